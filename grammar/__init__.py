@@ -1,0 +1,1 @@
+"""Text to tree: the grammar, the nodes, spreadsheets and diagnostics."""

@@ -1,0 +1,371 @@
+"""Declarations, the patches that variants make, and whole files."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from .base import Node
+from .expressions import Argument, Expression, Name, Text, TypeName
+from .statements import Block
+
+Visibility = Literal["open", "private", "hidden"]
+Timing = Literal["before", "instead of", "after", "forbid"]
+
+
+@frozen
+class Declaration(Node):
+    description: str = field(default="", kw_only=True)
+    """The text alone on the first line of its block. Braces in it are plain."""
+
+
+@frozen
+class Parameter(Node):
+    """`name: type`, `name = default` or both."""
+
+    name: Name
+    type: TypeName | None = None
+    default: Expression | None = None
+
+
+@frozen
+class Include(Declaration):
+    path: str
+
+
+@frozen
+class Option(Declaration):
+    """`option name[: type] = default [, from low to high | , from deck]`
+
+    With a deck, a default of `"Name"` or `none` asks for one row, and a list for several.
+    """
+
+    name: Name
+    default: Expression
+    type: TypeName | None = None
+    low: Expression | None = None
+    high: Expression | None = None
+    deck: Name | None = None
+
+
+@frozen
+class Value(Declaration):
+    """`has name[: type] [= first]` or `track name[: type] [= first] [, private]`"""
+
+    sort: Literal["has", "track"]
+    name: Name
+    type: TypeName | None = None
+    first: Expression | None = None
+    private: bool = False
+
+
+@frozen
+class Define(Declaration):
+    """`define name[(parameters)] = e`, whose body is then one `Give`, or the same head over a block."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    body: Block
+
+
+@frozen
+class Show(Declaration):
+    """`show "text"`: how a kind of thing reads."""
+
+    text: Expression
+
+
+@frozen
+class Cell(Node):
+    """One cell of a table, trimmed. The checker reads it by its field's type."""
+
+    text: str
+
+
+@frozen
+class Row(Node):
+    cells: tuple[Cell, ...]
+
+
+@frozen
+class Table(Declaration):
+    """`| a | b |` lines, or a spreadsheet. Every row is as wide as the header."""
+
+    header: Row
+    rows: tuple[Row, ...]
+    sheet: str | None = None
+    """The spreadsheet that the loader read it from, as its deck names it."""
+
+
+@frozen
+class Use(Node):
+    """One ability in `uses a(1), b`."""
+
+    ability: Name
+    arguments: tuple[Argument, ...] = ()
+
+
+@frozen
+class Entry(Declaration):
+    """`card "Name"` or `piece "Name"` in a deck.
+
+    `with field = value, …` and `uses …` stand on its first line or on lines of its block, beside a kind's members.
+    """
+
+    sort: Literal["card", "piece"]
+    name: Name
+    settings: tuple[Argument, ...] = ()
+    uses: tuple[Use, ...] = ()
+    members: tuple[Declaration, ...] = ()
+
+
+@frozen
+class Zone(Declaration):
+    """`zone`, `deck` or `grid`: `name of kind [from "file"]`, then in any order a visibility, `, holds n`,
+    `, in play` and a grid's `, rows by columns`. A deck's contents are tables and entries.
+    """
+
+    sort: Literal["zone", "deck", "grid"]
+    name: Name
+    kind: Name | None
+    """Left out only after `extend`."""
+    visibility: Visibility | None = None
+    holds: Expression | None = None
+    in_play: bool = False
+    rows: Expression | None = None
+    columns: Expression | None = None
+    file: Text | None = None
+    contents: tuple[Declaration, ...] = ()
+
+
+@frozen
+class Kind(Declaration):
+    """`card K`, `piece K [extends J]`, or `player`, whose name is `Player`.
+
+    Its members are values, defines, zones of all three sorts, a show, rules, modifies and actions.
+    """
+
+    sort: Literal["card", "piece", "player"]
+    name: Name
+    parent: Name | None = None
+    members: tuple[Declaration, ...] = ()
+
+
+@frozen
+class Enum(Declaration):
+    """`enum Name: a, b`"""
+
+    name: Name
+    values: tuple[Name, ...]
+
+
+@frozen
+class Symbols(Declaration):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Mark(Node):
+    """`hit`, `hit 2`, or a bare number, whose symbol is left out."""
+
+    symbol: Name | None
+    amount: int
+
+
+@frozen
+class Face(Node):
+    """Marks joined by `+`; `blank` has none."""
+
+    marks: tuple[Mark, ...]
+
+
+@frozen
+class Die(Declaration):
+    name: Name
+    faces: tuple[Face, ...]
+
+
+@frozen
+class Ability(Declaration):
+    """`ability name[(parameters)] of kind`, holding rules, modifies and actions."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    kind: Name
+    members: tuple[Declaration, ...] = ()
+
+
+@frozen
+class Phase(Declaration):
+    """`phase name[(parameters)]`; `tracks` are the `track` lines that it starts with."""
+
+    name: Name
+    parameters: tuple[Parameter, ...] = ()
+    tracks: tuple[Value, ...] = ()
+    body: Block = ()
+
+
+@frozen
+class Action(Declaration):
+    """`action [name] ["label"] [during a, b] [if condition]`. Its `choose` and `require` lines are in its body."""
+
+    name: Name | None
+    label: Text | None
+    during: tuple[Name, ...] = ()
+    condition: Expression | None = None
+    body: Block = ()
+
+
+@frozen
+class Rule(Declaration):
+    """`rule [name]: timing event [if condition] [, priority n]`"""
+
+    name: Name | None
+    timing: Timing
+    event: Name
+    condition: Expression | None = None
+    priority: int = 0
+    body: Block = ()
+
+
+@frozen
+class Modify(Declaration):
+    """`rule [name]: modify [kind.]define to value [if condition] [, priority n]`"""
+
+    name: Name | None
+    kind: Name | None
+    define: Name
+    value: Expression
+    condition: Expression | None = None
+    priority: int = 0
+
+
+@frozen
+class Invariant(Declaration):
+    """`invariant name`, `invariant name: after event [if condition]` or `invariant name: at end`"""
+
+    name: Name
+    body: Block
+    after: Name | None = None
+    condition: Expression | None = None
+    at_end: bool = False
+
+
+@frozen
+class Scenario(Declaration):
+    """`scenario name`, with `with players = 3, option = value` on its first line or at the start of its block."""
+
+    name: Name
+    body: Block
+    settings: tuple[Argument, ...] = ()
+
+
+@frozen
+class Possible(Declaration):
+    """`possible name: condition`"""
+
+    name: Name
+    condition: Expression
+
+
+@frozen
+class Metric(Declaration):
+    """`metric name = value`"""
+
+    name: Name
+    value: Expression
+
+
+@frozen
+class Prefer(Node):
+    """`prefer action by score [if condition]` or `prefer name during phase by score [if condition]`"""
+
+    subject: Name
+    score: Expression
+    during: Name | None = None
+    condition: Expression | None = None
+
+
+@frozen
+class Strategy(Declaration):
+    name: Name
+    preferences: tuple[Prefer, ...] = ()
+
+
+@frozen
+class Board(Declaration):
+    """`board name [during a, b] [, alone]`: what to draw, in `show`, `bar`, `status`, `let`, `if` and `for` lines.
+
+    Every board of a running phase is drawn, outermost first; `alone` hides all but the status of those before it.
+    """
+
+    name: Name
+    body: Block
+    during: tuple[Name, ...] = ()
+    alone: bool = False
+
+
+@frozen
+class Replace(Declaration):
+    """`replace <declaration>`. A member names its owner, `replace define Player.score = …`, `replace show Bone "…"`,
+    `replace card "Name" in deck`, unless it stands in that owner's `extend` block.
+    """
+
+    declaration: Declaration
+    owner: Name | None = None
+
+
+@frozen
+class Remove(Declaration):
+    """`remove <sort> [owner.]name`, `remove show Owner`, `remove card "Name" [from deck]`.
+
+    `sort` is the declaration's keyword. The owner is left out in its own `extend` block.
+    """
+
+    sort: str
+    name: Name | None
+    owner: Name | None = None
+
+
+@frozen
+class Extend(Declaration):
+    """`extend card K`, `extend piece K`, `extend player`, `extend deck d [from "file"]`, `extend enum E: a, b`,
+    `extend ability a`, `extend strategy s`. The block holds what is added, and `replace` and `remove` lines.
+
+    An extended ability's `kind` is an empty name.
+    """
+
+    addition: Kind | Zone | Enum | Ability | Strategy
+
+
+@frozen
+class SetOption(Declaration):
+    """`set option to value`"""
+
+    name: Name
+    value: Expression
+
+
+@frozen
+class Players(Node):
+    """`players 2` or `players 2 to 4`"""
+
+    fewest: int
+    most: int
+
+
+@frozen
+class Header(Declaration):
+    """`game "Title"` or `variant "Title" of "base"`. Its block holds `players` and `conflicts with "a", "b"`."""
+
+    title: str
+    base: Text | None = None
+    players: Players | None = None
+    conflicts: tuple[Text, ...] = ()
+
+
+@frozen
+class File(Node):
+    """An included file has no header."""
+
+    header: Header | None
+    declarations: tuple[Declaration, ...]

@@ -1,0 +1,297 @@
+"""Statements. A block is a tuple of them, and may be empty where a description stands alone."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from .base import Node
+from .expressions import Argument, Expression, Name, Text, TypeName
+
+
+@frozen
+class Statement(Node):
+    pass
+
+
+Block = tuple[Statement, ...]
+
+
+@frozen
+class Let(Statement):
+    """`let name[: type] = value`"""
+
+    name: Name
+    value: Expression
+    type: TypeName | None = None
+
+
+@frozen
+class Change(Statement):
+    """`set target to value`, `add value to target`, `subtract value from target`"""
+
+    verb: Literal["set", "add", "subtract"]
+    target: Expression
+    value: Expression
+
+
+@frozen
+class Branch(Node):
+    condition: Expression
+    body: Block
+
+
+@frozen
+class If(Statement):
+    """`if`, any number of `else if`, and `else`."""
+
+    branches: tuple[Branch, ...]
+    otherwise: Block = ()
+
+
+@frozen
+class For(Statement):
+    """`for name in source [if condition]`; the condition is read as each item's turn comes."""
+
+    name: Name
+    source: Expression
+    body: Block
+    condition: Expression | None = None
+
+
+@frozen
+class Repeat(Statement):
+    """`repeat count times`"""
+
+    count: Expression
+    body: Block
+
+
+@frozen
+class While(Statement):
+    condition: Expression
+    body: Block
+
+
+@frozen
+class TakeTurns(Statement):
+    """`take turns as name [from first] [until condition]`"""
+
+    name: Name
+    body: Block
+    first: Expression | None = None
+    until: Expression | None = None
+
+
+@frozen
+class PassTurn(Statement):
+    """`pass turn to player`"""
+
+    player: Expression
+
+
+@frozen
+class Cue(Node):
+    """`verb "text", …` under a scenario's `do`. `cannot` holds that a label is not offered at the next decision."""
+
+    verb: Literal["answer", "cannot", "rolls", "draws"]
+    texts: tuple[Text, ...]
+
+
+@frozen
+class Do(Statement):
+    """`do event[(arguments)] [as result]`"""
+
+    event: Name
+    arguments: tuple[Argument, ...] = ()
+    result: Name | None = None
+    script: tuple[Cue, ...] = ()
+
+
+@frozen
+class Stop(Statement):
+    event: Name
+
+
+@frozen
+class Cancel(Statement):
+    """`cancel`, which may repeat its event's name."""
+
+    event: Name | None = None
+
+
+@frozen
+class EndGame(Statement):
+    """`end game [won by winners] ["reason"]`"""
+
+    winners: Expression | None = None
+    reason: Text | None = None
+
+
+@frozen
+class Give(Statement):
+    value: Expression
+
+
+@frozen
+class Move(Statement):
+    """`move what to target [, on top]`"""
+
+    what: Expression
+    target: Expression
+    on_top: bool = False
+
+
+@frozen
+class Deal(Statement):
+    """`deal count from source to target`"""
+
+    count: Expression
+    source: Expression
+    target: Expression
+
+
+@frozen
+class Draw(Statement):
+    """`draw name from source [to target]`"""
+
+    name: Name
+    source: Expression
+    target: Expression | None = None
+
+
+@frozen
+class Peek(Statement):
+    """`peek count from source as name`"""
+
+    count: Expression
+    source: Expression
+    name: Name
+
+
+@frozen
+class Reveal(Statement):
+    """`reveal what [to viewers]`"""
+
+    what: Expression
+    viewers: Expression | None = None
+
+
+@frozen
+class Shuffle(Statement):
+    zone: Expression
+
+
+@frozen
+class Create(Statement):
+    """`create kind[(field = value, …)] in target [as name]`"""
+
+    kind: Name
+    arguments: tuple[Argument, ...]
+    target: Expression
+    name: Name | None = None
+
+
+@frozen
+class Destroy(Statement):
+    what: Expression
+
+
+@frozen
+class Reset(Statement):
+    what: Expression
+
+
+@frozen
+class Grant(Statement):
+    """`grant ability[(arguments)] to target [, during phase]`"""
+
+    ability: Name
+    arguments: tuple[Argument, ...]
+    target: Expression
+    during: Name | None = None
+
+
+@frozen
+class Revoke(Statement):
+    """`revoke ability from target`"""
+
+    ability: Name
+    target: Expression
+
+
+@frozen
+class Roll(Statement):
+    """`roll [count of] dice as name [, secretly]`, where `dice` is a die or a list of them."""
+
+    dice: Expression
+    name: Name
+    count: Expression | None = None
+    secretly: bool = False
+
+
+@frozen
+class Pick(Statement):
+    """`pick name from source at random [, secretly]`"""
+
+    name: Name
+    source: Expression
+    secretly: bool = False
+
+
+@frozen
+class Ask(Statement):
+    """`ask player [for name in source] ["prompt"]`, then its flags in any order.
+
+    `, taking a to b` fills `fewest` and `most`; `, taking n` fills `fewest` alone and means exactly that many.
+    """
+
+    player: Expression
+    name: Name | None = None
+    source: Expression | None = None
+    prompt: Text | None = None
+    if_able: bool = False
+    optional: bool = False
+    until_done: bool = False
+    secretly: bool = False
+    fewest: Expression | None = None
+    most: Expression | None = None
+
+
+@frozen
+class Say(Statement):
+    text: Expression
+
+
+@frozen
+class Expect(Statement):
+    """`expect condition [, "reason"]`"""
+
+    condition: Expression
+    reason: Text | None = None
+
+
+@frozen
+class Choose(Statement):
+    """`choose name in source [if condition]`, at the start of an action."""
+
+    name: Name
+    source: Expression
+    condition: Expression | None = None
+
+
+@frozen
+class Require(Statement):
+    """`require condition [, "reason"]`, at the start of an action."""
+
+    condition: Expression
+    reason: Text | None = None
+
+
+@frozen
+class Display(Statement):
+    """In a board: `show value [as "title"]`, `bar value of most [as "title"]`, `status value`."""
+
+    style: Literal["show", "bar", "status"]
+    value: Expression
+    most: Expression | None = None
+    title: Text | None = None

@@ -1,0 +1,1 @@
+"""Bridges to OpenSpiel, PettingZoo and pytest."""

@@ -1,0 +1,1 @@
+"""Finds and reads files, and applies includes and variants."""

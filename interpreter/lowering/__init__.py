@@ -1,0 +1,1 @@
+"""Checked tree to resumable Python."""

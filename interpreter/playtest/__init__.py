@@ -1,0 +1,1 @@
+"""Bots, simulation, odds, properties and coverage."""

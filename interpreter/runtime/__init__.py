@@ -1,0 +1,1 @@
+"""What lowered code runs on: state, zones, chance, the loop and views."""

@@ -1,0 +1,1 @@
+"""The command line, the prompt and the drawing. Only this package prints."""

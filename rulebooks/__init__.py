@@ -1,0 +1,1 @@
+"""The bundled games and variants. They hold no Python."""
