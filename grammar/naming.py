@@ -1,0 +1,48 @@
+"""Names for the rules and actions that their authors left unnamed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from . import nodes
+
+
+def member_names(owner: str, members: Sequence[nodes.Declaration]) -> list[str]:
+    """For each member, its name within `owner`: its own, a made-up one, or "" if it is no rule or action.
+
+    A made-up name (`before_damage`, `modify_speed`, a label's first word) gives way to every written name and to the
+    made-up ones before it, by ending in `_2`, `_3` and so on. The owner's name takes no part in it.
+    """
+    named = [member for member in members if isinstance(member, nodes.Rule | nodes.Modify | nodes.Action)]
+    taken = {member.name.text for member in named if member.name}
+    counts: dict[str, int] = {}
+
+    def name_of(member: nodes.Declaration) -> str:
+        if not isinstance(member, nodes.Rule | nodes.Modify | nodes.Action):
+            return ""
+        if member.name:
+            return member.name.text
+        name = stem = _stem(member)
+        while name in taken:
+            counts[stem] = counts.get(stem, 1) + 1
+            name = f"{stem}_{counts[stem]}"
+        taken.add(name)
+        return name
+
+    return [name_of(member) for member in members]
+
+
+def _stem(member: nodes.Rule | nodes.Modify | nodes.Action) -> str:
+    if isinstance(member, nodes.Rule):
+        return f"{member.timing.replace(' ', '_')}_{member.event.text}"
+    if isinstance(member, nodes.Modify):
+        return f"modify_{member.define.text}"
+    parts = member.label.parts if member.label else ()
+    label = unicodedata.normalize("NFC", " ".join(part for part in parts if isinstance(part, str)))
+    # Marks are kept, since many scripts cannot spell a word without them.
+    letters = "".join(c if f"_{c}".isidentifier() else " " for c in re.sub("['\u2019]", "", label.lower()))
+    usable = (word for word in letters.split() if word.isidentifier() and word not in _RESERVED)
+    return next(usable, "action")
+
+
+_RESERVED = frozenset({"if", "not", "true", "false", "none", "self"})
