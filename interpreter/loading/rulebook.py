@@ -1,11 +1,13 @@
 """What loading gives: one tree with every include and variant applied, and the files that it came from."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
+from .errors import Conflict
 
 
 @frozen
@@ -19,6 +21,8 @@ class Bundle:
     """Those stacked on it, in order."""
     bases: Mapping[str, str] = {}
     """For each variant's file, the file of its base."""
+    names: Mapping[str, str] = field(factory=dict, eq=False)
+    """What messages call each file. A file that is left out goes by its key."""
 
 
 @frozen
@@ -33,3 +37,12 @@ class Rulebook:
     """Scenarios whose authors did not have the whole stack of variants before them."""
     diagnostics: tuple[Diagnostic, ...] = ()
     """Warnings, and errors that left enough of a tree to check the rest."""
+    doubtful_names: frozenset[str] = frozenset()
+    """Names that may be declared in what an error made the loader drop, so that missing them is no further mistake."""
+    paths: Mapping[str, Path] = field(factory=dict, eq=False)
+    """The real path of each file that was read from disk, by the name of its `Source`."""
+
+    @property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        """The errors that say that two of the variants cannot be used together."""
+        return tuple(diagnostic for diagnostic in self.diagnostics if isinstance(diagnostic, Conflict))

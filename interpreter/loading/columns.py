@@ -1,0 +1,71 @@
+"""Which columns a deck's tables can have, and what their rows say."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ...grammar import nodes
+from ...grammar.spreadsheets import OWN_COLUMNS, column_key
+
+_WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")
+_FLAGS = {"true": "yes", "x": "yes", "1": "yes", "yes": "yes", "false": "no", "0": "no", "no": "no"}
+
+
+class Columns:
+    """Gathered from declarations and patches alike, since spreadsheets are read before variants are applied."""
+
+    def __init__(self, declarations: Iterable[nodes.Declaration]) -> None:
+        self._fields: dict[str, list[nodes.Value]] = defaultdict(list)
+        self._parents: dict[str, set[str]] = defaultdict(set)
+        self._deck_kinds: dict[str, str] = {}
+        for declaration in declarations:
+            self._survey(declaration)
+
+    def of(self, deck: nodes.Zone) -> dict[str, nodes.Value | None]:
+        """Each column's field, by `column_key`. The columns that every deck has may have none."""
+        columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
+        waiting = [deck.kind.text if deck.kind else self._deck_kinds.get(deck.name.text, "")]
+        seen = set(waiting)
+        for kind in waiting:
+            columns.update((column_key(field.name.text), field) for field in self._fields[kind])
+            waiting += sorted(self._parents[kind] - seen)
+            seen |= self._parents[kind]
+        return columns
+
+    def _survey(self, node: nodes.Node, owner: str = "") -> None:
+        match node:
+            case nodes.Value() if owner:
+                self._fields[owner].append(node)
+            case nodes.Zone() if node.kind:
+                self._deck_kinds[node.name.text] = node.kind.text
+            case nodes.Kind():
+                if node.parent:
+                    self._parents[node.name.text].add(node.parent.text)
+                for member in node.members:
+                    self._survey(member, node.name.text)
+            case nodes.Extend():
+                self._survey(node.addition, owner)
+            case nodes.Replace():
+                self._survey(node.declaration, node.owner.text if node.owner else owner)
+
+
+def row_values(table: nodes.Table, row: nodes.Row, columns: dict[str, nodes.Value | None]) -> dict[str, str]:
+    """The filled cells of the columns that count, by their fields' names, spelled as a tidy table would have them."""
+    values = {}
+    for title, cell in zip(table.header.cells, row.cells, strict=True):
+        key = column_key(title.text)
+        if key in columns and cell.text:
+            field = columns[key]
+            values[field.name.text if field else key] = _tidy(cell.text, key, field)
+    return values
+
+
+def _tidy(text: str, key: str, field: nodes.Value | None) -> str:
+    if field and _holds(field, "flag", nodes.Flag):
+        return _FLAGS.get(text.casefold(), text)
+    is_number = key == "copies" or (field and _holds(field, "number", nodes.Number))
+    return whole[1] if is_number and (whole := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+def _holds(field: nodes.Value, type_name: str, literal: type[nodes.Expression]) -> bool:
+    return field.type.name.text == type_name if field.type else isinstance(field.first, literal)

@@ -1,0 +1,100 @@
+"""From a name, a text or a bundle to one tree: read the layers, fill in spreadsheets, apply the variants."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from os import PathLike, fspath
+from pathlib import Path
+
+from attrs import evolve
+
+from ...grammar import nodes
+from ...grammar.diagnostics import RulebookError
+from .errors import Findings, Refusal, UnreadableRulebook, start_of
+from .headers import stacked_header
+from .outline import Outline
+from .patching import Patcher, without_patches
+from .reader import Layer, Reader
+from .rulebook import Bundle, Rulebook
+from .sheets import Sheets
+from .stores import BundleStore, DiskStore, Store
+
+Given = str | PathLike[str]
+
+
+def load_rulebook(
+    name: Given, variants: Sequence[Given] = (), *, overlay: Mapping[Path, str] | None = None
+) -> Rulebook:
+    """Loads a bundled name, a file or a folder, with variants stacked on it. `overlay` is an editor's unsaved text.
+
+    Mistakes are left in the result's `diagnostics`; `RulebookError` is raised only when there is no tree at all.
+    """
+    return _from_disk(DiskStore(overlay), name, variants)
+
+
+def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
+    """Loads a game, or a variant of a bundled one. It has no folder, and so no includes or spreadsheets."""
+    store = DiskStore()
+    return _load(store, store.hold(text, name), ())
+
+
+def rulebook_from_bundle(bundle: Bundle) -> Rulebook:
+    return _load(BundleStore(bundle), bundle.root, bundle.variants)
+
+
+def files_to_watch(name: Given, variants: Sequence[Given] = ()) -> frozenset[Path]:
+    """The real path of every file that loading reads or finds missing, however badly it goes."""
+    store = DiskStore()
+    with suppress(RulebookError):
+        _from_disk(store, name, variants)
+    return frozenset(store.paths.values())
+
+
+def _from_disk(store: DiskStore, name: Given, variants: Sequence[Given]) -> Rulebook:
+    if isinstance(variants, str | PathLike):
+        raise TypeError("variants must be a list of names or paths, not a single one")
+    root = _find(store, name)
+    rulebook = _load(store, root, [_find(store, variant, root) for variant in variants])
+    return evolve(rulebook, paths={store.name(key): store.paths[key] for key in rulebook.bundle.files})
+
+
+def _find(store: DiskStore, given: Given, stacked_on: str = "") -> str:
+    try:
+        return store.find(given, stacked_on=stacked_on)
+    except Refusal as refusal:
+        raise UnreadableRulebook([refusal.at(start_of(fspath(given)))]) from None
+
+
+def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
+    findings = Findings()
+    reader = Reader(store, findings)
+    layers = reader.read_stack(root, variants)
+    header = stacked_header(layers, findings)
+    declarations, inherited = _stack(layers, Sheets(reader, layers, findings), findings)
+    if findings.lost_a_file:
+        findings.doubtful_names |= {*reader.words(), "main"}
+    return Rulebook(
+        header,
+        tuple(node for node in declarations if isinstance(node, nodes.Declaration)),
+        reader.bundle(root, variants),
+        tuple(layer.header for layer in layers[1:]),
+        inherited,
+        tuple(dict.fromkeys(findings.diagnostics)),
+        frozenset(findings.doubtful_names),
+    )
+
+
+def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple[list[nodes.Node], frozenset[str]]:
+    """The declarations as the variants leave them, and the names of the inherited scenarios."""
+    game, *variants = layers
+    declarations = without_patches(sheets.fill(game), findings, "in a variant, and this is a game")
+    if not variants:
+        return declarations, frozenset()
+    outline = Outline(declarations, layer=game)
+    for variant in variants:
+        Patcher(variant, findings).apply(sheets.fill(variant), outline)
+    inherited = frozenset(
+        slot.name
+        for slot in outline
+        if isinstance(slot.node, nodes.Scenario) and slot.layer and not all(map(slot.layer.builds_on, layers))
+    )
+    return outline.closed(), inherited

@@ -1,0 +1,162 @@
+"""A tree opened up so that its parts can be found by name and changed, and then closed into a tree again.
+
+Every declaration, member, table row and symbol has a slot. A slot keeps its place when it is replaced, and stays
+behind, marked, when it is removed, so that a later variant can be told who took it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from attrs import define, evolve, field
+
+from ...grammar import nodes
+from ...grammar.naming import member_names
+from ...grammar.source import Span
+from .names import PLAYER, Key, changed, keys_of, keyword, members_of, name_of, row_names, space_of, with_members
+from .reader import Layer
+
+
+@define(eq=False)
+class Slot:
+    node: nodes.Node
+    home: "Outline"
+    layer: Layer | None = None
+    """Who wrote what it now holds."""
+    group: nodes.Table | nodes.Symbols | None = None
+    """The declaration that a row or a symbol came out of."""
+    name: str = ""
+    removed: bool = False
+    touches: dict[tuple[Layer, str], Span] = field(factory=dict)
+    """Where each variant first did each thing to it."""
+    _inside: "Outline | None" = None
+
+    @property
+    def parent(self) -> "Slot | None":
+        return self.home.owner
+
+    @property
+    def inside(self) -> "Outline":
+        if self._inside is None:
+            self._inside = Outline(members_of(self.node), self, self.layer)
+        return self._inside
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent.name}.{self.name}" if self.parent and not self.is_card else self.name
+
+    @property
+    def is_card(self) -> bool:
+        return isinstance(self.node, nodes.Row | nodes.Entry)
+
+    def refill(self, node: nodes.Node, layer: Layer) -> None:
+        self.node, self.layer, self.group, self._inside = node, layer, None, None
+
+    def closed(self) -> nodes.Node:
+        return self.node if self._inside is None else with_members(self.node, self._inside.closed())
+
+
+class Outline:
+    """The declarations of a game, or the members of one of them."""
+
+    def __init__(self, members: Iterable[nodes.Node], owner: Slot | None = None, layer: Layer | None = None) -> None:
+        self.owner = owner
+        self._slots: list[Slot] = []
+        self._index: dict[Key, list[Slot]] = defaultdict(list)
+        self._unnamed: dict[Key, Slot] | None = None
+        for member in members:
+            self.add(member, layer)
+
+    def __iter__(self) -> Iterator[Slot]:
+        self._name_the_unnamed()
+        return (slot for slot in self._slots if not slot.removed)
+
+    def add(self, node: nodes.Node, layer: Layer | None) -> None:
+        if isinstance(node, nodes.Kind) and node.sort == "player" and (players := self.find(PLAYER)):
+            for member in node.members:
+                players[0].inside.add(member, layer)
+        elif isinstance(node, nodes.Table):
+            for row, name in zip(node.rows, row_names(node), strict=True):
+                self._append(Slot(row, self, layer, node), [Key("card", name)] if name else [])
+        elif isinstance(node, nodes.Symbols):
+            for symbol in node.names:
+                alone = nodes.Symbols((symbol,), span=symbol.span)
+                self._append(Slot(alone, self, layer, node), keys_of(alone))
+        else:
+            self._append(Slot(node, self, layer), keys_of(node))
+
+    def declared(self, key: Key) -> list[Slot]:
+        """The slots that have a written name, with those that lost it by being removed."""
+        return self._index.get(key, [])
+
+    def history(self, key: Key) -> list[Slot]:
+        """The slots that a written or made-up name leads to, removed or not."""
+        if found := self.declared(key):
+            return found
+        unnamed = self._name_the_unnamed().get(key) if key.space in ("rule", "event") else None
+        return [unnamed] if unnamed else []
+
+    def find(self, key: Key) -> list[Slot]:
+        return [slot for slot in self.history(key) if not slot.removed]
+
+    def put(self, slot: Slot, node: nodes.Node) -> None:
+        """Changes what a slot holds, and so the names that lead to it."""
+        for key in set(keys_of(slot.node)) - set(keys_of(node)):
+            self._index[key].remove(slot)
+        for key in keys_of(node):
+            if slot not in self._index[key]:
+                self._index[key].append(slot)
+        slot.node = node
+
+    def closed(self) -> list[nodes.Node]:
+        kept = list(self)
+        members = _with_names_kept(kept)
+        result: list[nodes.Node] = []
+        for _, run in groupby(zip(kept, members, strict=True), key=lambda pair: id(pair[0].group)):
+            slots, parts = zip(*run, strict=True)
+            result += _regrouped(slots[0].group, parts)
+        return result
+
+    def _append(self, slot: Slot, keys: list[Key]) -> None:
+        slot.name = keys[0].name if keys else ""
+        self._slots.append(slot)
+        for key in keys:
+            self._index[key].append(slot)
+        if not keys:
+            self._unnamed = None
+
+    def _name_the_unnamed(self) -> dict[Key, Slot]:
+        # Removed slots are counted too, so that taking out `after_turn` does not rename `after_turn_2`.
+        if self._unnamed is None:
+            self._unnamed = {}
+            for slot, name in zip(self._slots, _made_up([slot.node for slot in self._slots]), strict=True):
+                if name and not name_of(slot.node):
+                    slot.name = name
+                    self._unnamed[Key(space_of(keyword(slot.node)), name)] = slot
+        return self._unnamed
+
+
+def _made_up(members: list[nodes.Node]) -> list[str]:
+    return member_names("", [node if isinstance(node, nodes.Declaration) else _NAMELESS for node in members])
+
+
+_NAMELESS = nodes.Declaration()
+
+
+def _with_names_kept(slots: list[Slot]) -> list[nodes.Node]:
+    """The slots' nodes, with a made-up name written in wherever it would now be made up differently."""
+    members = [slot.closed() for slot in slots]
+    return [
+        changed(node, name=nodes.Name(slot.name, span=node.span)) if name and name != slot.name else node
+        for slot, node, name in zip(slots, members, _made_up(members), strict=True)
+    ]
+
+
+def _regrouped(group: nodes.Table | nodes.Symbols | None, parts: Iterable[nodes.Node]) -> Iterable[nodes.Node]:
+    if isinstance(group, nodes.Table):
+        # A replaced row cuts its table in two, and each half needs a header of its own.
+        header = evolve(group.header, cells=tuple(evolve(cell) for cell in group.header.cells))
+        return [changed(group, header=header, rows=tuple(parts))]
+    if isinstance(group, nodes.Symbols):
+        return [evolve(group, names=tuple(part.names[0] for part in parts if isinstance(part, nodes.Symbols)))]
+    return parts

@@ -1,0 +1,242 @@
+"""Applies variants to a game's declarations.
+
+Each patch leaves a touch on what it changes, and on everything that holds that. Two touches on one slot clash when
+either is a `replace` or a `remove`, unless the later variant builds on the earlier.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Diagnostic
+from ...grammar.source import Span
+from . import targets
+from .errors import Conflict, Findings
+from .names import PLAYER, Key, keys_of, keyword, members_of, row_names, with_members
+from .outline import Outline, Slot
+from .reader import Layer
+from .targets import Aim, describe, is_there
+
+PATCHES = {nodes.Replace: "replace", nodes.Remove: "remove", nodes.Extend: "extend", nodes.SetOption: "set"}
+_WHOLE = ("replaces", "removes")
+_ALIKE = ({"zone", "deck", "grid"}, {"card", "piece", "player"}, {"has", "track"})
+_WAYS_OUT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
+
+
+def without_patches(members: Iterable[nodes.Node], findings: Findings, where: str) -> list[nodes.Node]:
+    """The members, less any patch among or inside them, which is reported as belonging `where`."""
+    kept = []
+    for member in members:
+        if type(member) in PATCHES:
+            findings.add(Diagnostic(member.span, f"`{PATCHES[type(member)]}` belongs {where}"))
+            _doubt(member, findings)
+        else:
+            kept.append(with_members(member, without_patches(members_of(member), findings, where)))
+    return kept
+
+
+class Patcher:
+    """Applies one variant."""
+
+    def __init__(self, layer: Layer, findings: Findings) -> None:
+        self._layer, self._findings = layer, findings
+        self._unparsed = frozenset(findings.doubtful_names)
+
+    def apply(self, declarations: Iterable[nodes.Node], within: Outline) -> None:
+        for declaration in declarations:
+            if self._findings.full or not self._applied(declaration, within):
+                _doubt(declaration, self._findings)
+
+    def _applied(self, node: nodes.Node, within: Outline) -> bool:
+        match node:
+            case nodes.Replace():
+                return self._replace(node, within)
+            case nodes.Remove():
+                return self._remove(node, within)
+            case nodes.SetOption():
+                return self._set(node, within)
+            case nodes.Extend():
+                return self._extend(node.addition, node.span, within)
+            case nodes.Kind(sort="player"):
+                return self._extend(node, node.span, within)
+        return self._declare(node, within)
+
+    def _declare(self, node: nodes.Node, within: Outline) -> bool:
+        if isinstance(node, nodes.Table):
+            named = zip(node.rows, row_names(node), strict=True)
+            rows = tuple(row for row, name in named if self._is_free(row, [Key("card", name)], within))
+            node = evolve(node, rows=rows)
+        elif not self._is_free(node, keys_of(node), within):
+            return False
+        within.add(self._cleaned(node), self._layer)
+        return True
+
+    def _replace(self, patch: nodes.Replace, within: Outline) -> bool:
+        new = self._cleaned(patch.declaration)
+        keys = keys_of(new)
+        if not keys:
+            self._findings.add(Diagnostic(patch.span, f"`replace` needs the name of the {keyword(new)} to replace"))
+            return False
+        aim = targets.aim_at(keyword(new), keys[:1], patch.owner)
+        slots = self._take(aim, "replaces", patch.span, within)
+        if not slots:
+            return False
+        first, *others = slots
+        if not self._is_free(new, keys, first.home, but=slots):
+            return False
+        for slot in others:
+            slot.removed = True
+        first.home.put(first, new)
+        first.refill(new, self._layer)
+        return True
+
+    def _remove(self, patch: nodes.Remove, within: Outline) -> bool:
+        slots = self._take(targets.aim_of_removal(patch, within), "removes", patch.span, within)
+        for slot in slots:
+            slot.removed = True
+        return bool(slots)
+
+    def _set(self, patch: nodes.SetOption, within: Outline) -> bool:
+        slots = self._take(Aim("option", (Key("value", patch.name.text),)), "sets", patch.span, within)
+        if not slots:
+            return False
+        slot, option = slots[0], slots[0].node
+        assert isinstance(option, nodes.Option)
+        if option.default != patch.value and self._clashes(slot, "sets", patch.span, against=["sets"]):
+            return False
+        slot.node = evolve(option, default=patch.value)
+        return True
+
+    def _extend(self, addition: nodes.Declaration, span: Span, within: Outline) -> bool:
+        key = keys_of(addition)[0]
+        if key == PLAYER and not within.history(PLAYER):
+            within.add(with_members(addition, ()), self._layer)
+        slots = self._take(Aim(keyword(addition), (key,)), "extends", span, within)
+        if not slots:
+            return False
+        slot = slots[0]
+        if isinstance(addition, nodes.Enum) and isinstance(slot.node, nodes.Enum):
+            if not self._is_free(addition, keys_of(addition)[1:], within):
+                return False
+            within.put(slot, evolve(slot.node, values=slot.node.values + addition.values))
+        self.apply(members_of(addition), slot.inside)
+        return True
+
+    def _take(self, aim: Aim, verb: str, span: Span, within: Outline) -> list[Slot]:
+        """The slots that a patch may change, now touched by it; none if it has been refused."""
+        matches = targets.find(aim, within)
+        if len(matches) > 1:
+            decks = " and ".join(f"'{slots[0].parent.name}'" for slots in matches if slots[0].parent)
+            self._findings.add(Diagnostic(span, f"there is a {aim} in {decks}", "Say which deck is meant."))
+            return []
+        history = matches[0] if matches else []
+        if any(self._clashes_anywhere(slot, verb, span) for slot in history):
+            return []
+        slots = [slot for slot in history if is_there(slot)]
+        if not slots:
+            self._report_missing(aim, verb, span, within, history)
+            return []
+        if not self._fits(aim, verb, span, slots[0]):
+            return []
+        for slot in slots:
+            slot.touches.setdefault((self._layer, verb), span)
+            for holder in _holders(slot):
+                holder.touches.setdefault((self._layer, "changes part of"), span)
+        return slots
+
+    def _fits(self, aim: Aim, verb: str, span: Span, slot: Slot) -> bool:
+        word = keyword(slot.node)
+        if isinstance(slot.node, nodes.Enum) and aim.name != slot.name:
+            message, hint = f"'{aim.name}' is a value of the enum '{slot.name}'", "Replace the whole enum."
+        elif verb != "replaces" and word != aim.word and not any({word, aim.word} <= alike for alike in _ALIKE):
+            message, hint = f"there is no {aim}, but {describe(slot)}", "`replace` can change it."
+            hint = f"Write `remove {word}`." if verb == "removes" else hint
+        elif verb in ("replaces", "sets") and (self._layer, verb) in slot.touches:
+            related = ((slot.touches[self._layer, verb], "first here"),)
+            self._findings.add(Diagnostic(span, f"this variant {verb} '{slot.path}' twice", related=related))
+            return False
+        else:
+            return True
+        self._findings.add(Diagnostic(span, message, hint, related=((slot.node.span, "declared here"),)))
+        return False
+
+    def _clashes_anywhere(self, slot: Slot, verb: str, span: Span) -> bool:
+        if self._clashes(slot, verb, span, against=None if verb in _WHOLE else _WHOLE):
+            return True
+        return any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in _holders(slot))
+
+    def _clashes(self, slot: Slot, verb: str, span: Span, against: Sequence[str] | None) -> bool:
+        """Reports the first touch, of those verbs or of any, by a variant that this one does not build on."""
+        for (other, other_verb), place in slot.touches.items():
+            if not self._layer.builds_on(other) and (against is None or other_verb in against):
+                also = "sets to another value" if verb == other_verb == "sets" else other_verb
+                self._conflict(span, f"{verb} '{slot.path}'", other, also, place)
+                return True
+        return False
+
+    def _conflict(self, span: Span, deed: str, other: Layer, verb: str, place: Span) -> None:
+        mine, theirs = self._layer.header.title, other.header.title
+        too = " too" if deed.startswith(f"{verb} '") else ""
+        message = f"conflict: '{mine}' {deed}, which '{theirs}' {verb}{too}"
+        self._findings.add(Conflict(span, message, _WAYS_OUT, related=((place, f"in '{theirs}'"),)))
+
+    def _is_free(self, node: nodes.Node, keys: Iterable[Key], within: Outline, but: Sequence[Slot] = ()) -> bool:
+        for key in keys:
+            for slot in within.declared(key):
+                adds_to_row = isinstance(node, nodes.Entry) and isinstance(slot.node, nodes.Row)
+                shares_name = isinstance(node, nodes.Row) and slot.layer is self._layer
+                if not (slot.removed or slot in but or adds_to_row or shares_name):
+                    self._report_taken(node, key.name, slot)
+                    return False
+        return True
+
+    def _report_taken(self, node: nodes.Node, name: str, slot: Slot) -> None:
+        span, place = _place_of(name, node), _place_of(name, slot.node)
+        extenders = [layer for layer, verb in slot.touches if verb == "extends" and name != slot.name]
+        for author in (slot.layer, *extenders):
+            if author and not self._layer.builds_on(author):
+                self._conflict(span, f"declares '{name}'", author, "declares", place)
+                return
+        hint = "Give this one another name."
+        if keyword(node) == keyword(slot.node) and name == slot.name and not isinstance(node, nodes.Symbols):
+            hint = f"To change it, write `replace {keyword(node)} …`; to keep both, give this one another name."
+        what = describe(slot) if name == slot.name else f"a value '{name}' in {describe(slot)}"
+        self._findings.add(Diagnostic(span, f"there is already {what}", hint, related=((place, "declared here"),)))
+
+    def _report_missing(self, aim: Aim, verb: str, span: Span, within: Outline, history: list[Slot]) -> None:
+        owners = targets.owners(aim.owner, within) if aim.owner and not history else []
+        if any(self._clashes(owner, "changes part of", span, against=_WHOLE) for owner in owners):
+            return
+        if within.owner and not aim.owner:
+            aim, within = evolve(aim, owner=within.owner.name), within.owner.home
+        if self._findings.lost_a_file or {aim.name, aim.owner} & self._unparsed:
+            return
+        gone = (slot for found in history for slot in (found, *_holders(found)))
+        related = tuple(
+            (at, "removed here") for slot in gone for (_, did), at in slot.touches.items() if did == "removes"
+        )
+        hint = "" if related else targets.why_missing(aim, within)
+        hint = hint or ("" if related else "If the base has changed, `bones show` lists what it has now.")
+        message = f"the rules under this variant have no {aim} to {verb.removesuffix('s')}"
+        self._findings.add(Diagnostic(span, message, hint, related=related))
+
+    def _cleaned(self, node: nodes.Node) -> nodes.Node:
+        where = "at the top of a variant, or in an `extend` block"
+        return with_members(node, without_patches(members_of(node), self._findings, where))
+
+
+def _holders(slot: Slot) -> list[Slot]:
+    return [slot.parent, *_holders(slot.parent)] if slot.parent else []
+
+
+def _place_of(name: str, node: nodes.Node) -> Span:
+    names = (child for child in nodes.children(node) if isinstance(child, nodes.Name) and child.text == name)
+    return next(names, node).span
+
+
+def _doubt(dropped: nodes.Node, findings: Findings) -> None:
+    """Notes the names that a dropped declaration would have brought."""
+    for node in nodes.walk(dropped):
+        if isinstance(node, nodes.Declaration) and not isinstance(node, nodes.Remove | nodes.SetOption):
+            findings.doubtful_names.update(key.name for key in keys_of(node))

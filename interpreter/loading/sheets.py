@@ -1,0 +1,62 @@
+"""Puts each deck's spreadsheet into the tree as a table."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ...grammar import nodes
+from ...grammar.diagnostics import RulebookError
+from ...grammar.spreadsheets import MOST_CELLS, SUFFIXES, read_table
+from .columns import Columns
+from .errors import Findings, Refusal
+from .reader import Layer, Reader, plain
+
+
+class Sheets:
+    """A header row is found by the fields that it names, so the fields of every layer's kinds are gathered first."""
+
+    def __init__(self, reader: Reader, layers: Sequence[Layer], findings: Findings) -> None:
+        self._reader, self._findings = reader, findings
+        self._cells_left = MOST_CELLS
+        self._columns = Columns(declaration for layer in layers for declaration in layer.declarations)
+
+    def fill(self, layer: Layer) -> list[nodes.Declaration]:
+        return [self._filled(declaration, layer) for declaration in layer.declarations]
+
+    def _filled(self, node: nodes.Declaration, layer: Layer) -> nodes.Declaration:
+        match node:
+            case nodes.Zone():
+                return self._filled_deck(node, layer)
+            case nodes.Kind() | nodes.Entry():
+                return evolve(node, members=tuple(self._filled(member, layer) for member in node.members))
+            case nodes.Extend():
+                addition = self._filled(node.addition, layer)
+                assert isinstance(addition, type(node.addition))
+                return evolve(node, addition=addition)
+            case nodes.Replace():
+                return evolve(node, declaration=self._filled(node.declaration, layer))
+        return node
+
+    def _filled_deck(self, deck: nodes.Zone, layer: Layer) -> nodes.Zone:
+        contents = tuple(self._filled(item, layer) for item in deck.contents)
+        if deck.file and not self._findings.full:
+            try:
+                contents = (self._table(deck, deck.file, layer), *contents)
+            except Refusal as refusal:
+                self._findings.add(refusal.at(deck.file.span))
+                self._findings.lost_a_file = True
+            except RulebookError as error:
+                self._findings.add(*error.diagnostics)
+                self._findings.lost_a_file = True
+        return evolve(deck, contents=contents)
+
+    def _table(self, deck: nodes.Zone, file: nodes.Text, layer: Layer) -> nodes.Table:
+        written = plain(file)
+        key = self._reader.key_beside(file.span, written, layer.key)
+        if not key.lower().endswith(SUFFIXES):
+            raise Refusal(f"'{written}' is not a spreadsheet", f"A spreadsheet's name ends in {', '.join(SUFFIXES)}.")
+        data = self._reader.read(key, "spreadsheets")
+        name = self._reader.store.name(key)
+        table = read_table(name, data, self._columns.of(deck), deck=deck.name.text, most_cells=self._cells_left)
+        self._cells_left -= len(table.rows) * len(table.header.cells)
+        return evolve(table, sheet=written)
