@@ -1,5 +1,7 @@
 """Mistakes as data: what is wrong, where, and what to do about it."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Literal
@@ -7,6 +9,10 @@ from typing import Literal
 from attrs import frozen
 
 from .source import Span
+
+UNSAFE_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_EXCERPT_REACH = 160
+_FOREIGN_CONSTANTS = {"True": "true", "False": "false", "None": "none", "null": "none", "nil": "none"}
 
 
 @frozen
@@ -23,7 +29,7 @@ class Diagnostic:
         lines = [f"{self.span}: {label}{self.message}", *excerpt(self.span)]
         for span, note in self.related:
             lines += [f"  {note}: {span}", *excerpt(span)]
-        return "\n".join([*lines, self.hint] if self.hint else lines)
+        return harmless("\n".join([*lines, self.hint] if self.hint else lines))
 
 
 class RulebookError(Exception):
@@ -43,12 +49,38 @@ def excerpt(span: Span) -> list[str]:
     if not line.strip():
         return []
     end = span.end_column if span.end_line == span.line else len(line) + 1
-    marks = " " * (span.column - 1) + "^" * max(1, end - span.column)
-    return [f"{span.line:5} | {line}", f"{'':5} | {marks}"]
+    start = span.column - 1
+    left, right = max(0, start - _EXCERPT_REACH), start + _EXCERPT_REACH
+    before = ("…" if left else "") + line[left:start]
+    shown = before + line[start:right] + ("…" if line[right:] else "")
+    indent = _width(before) + max(0, start - len(line))
+    marks = " " * indent + "^" * max(1, _width(line[start : min(end - 1, right)]))
+    return [f"{span.line:5} | {_printable(shown.rstrip())}", f"{'':5} | {marks}"]
+
+
+def harmless(text: str) -> str:
+    """The text with a stand-in for each character that a terminal would obey."""
+    return UNSAFE_CHARACTER.sub("\ufffd", text)
+
+
+def character_name(character: str) -> str:
+    return f"U+{ord(character):04X} {unicodedata.name(character, '').lower()}".strip()
+
+
+def _printable(text: str) -> str:
+    return harmless(text).replace("\t", "  ")
+
+
+def _width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
+    spacing = (c for c in _printable(text) if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint that names the closest of the known words, or nothing if none is close."""
+    if word in _FOREIGN_CONSTANTS:  # these are ordinary names, so they are only known to be wrong once looked up
+        return f"Did you mean '{_FOREIGN_CONSTANTS[word]}'?"
     by_folded = {name.casefold(): name for name in sorted(known)}
     close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)
     return f"Did you mean '{by_folded[close[0]]}'?" if close else ""

@@ -1,0 +1,81 @@
+"""Work kept between runs, in the user's own cache folder.
+
+An entry's key covers this package's source, so a stale one is never asked for, and each starts with a digest of
+itself, so a damaged one is never believed. Whatever goes wrong with the folder, the work is simply done again.
+"""
+
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import attrs
+from platformdirs import user_cache_path
+
+MAX_BYTES = 64 * 2**20
+MAX_ENTRIES = 500
+_DIGEST_SIZE = sha256().digest_size
+
+
+def key(*parts: str) -> str:
+    digest = sha256(_code_digest())
+    for part in parts:
+        digest.update(sha256(part.encode("utf-8", "surrogatepass")).digest())
+    return digest.hexdigest()
+
+
+def read(key: str) -> bytes | None:
+    try:
+        path = _folder() / key
+        saved = path.read_bytes()
+    except OSError:
+        return None
+    with suppress(OSError):
+        path.touch()  # the least recently used go first
+    data = saved[_DIGEST_SIZE:]
+    return data if saved[:_DIGEST_SIZE] == _seal(key, data) else None
+
+
+def write(key: str, data: bytes) -> None:
+    with suppress(OSError):
+        folder = _folder()
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+            file.write(_seal(key, data) + data)
+        os.replace(file.name, folder / key)
+        _trim(folder)
+
+
+def _seal(key: str, data: bytes) -> bytes:
+    return sha256(key.encode() + data).digest()
+
+
+def _folder() -> Path:
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    home = Path(chosen, "rulebones") if os.path.isabs(chosen) else user_cache_path("rulebones", appauthor=False)
+    folder = home / "parsed"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Entries are pickles, so they are trusted only where nobody else can have put them.
+    if sys.platform != "win32" and ((status := folder.stat()).st_uid != os.getuid() or status.st_mode & 0o022):
+        raise PermissionError(folder)
+    return folder
+
+
+def _trim(folder: Path) -> None:
+    entries = sorted(((path.stat(), path) for path in folder.iterdir()), key=lambda entry: -entry[0].st_mtime_ns)
+    size = 0
+    for count, (status, path) in enumerate(entries, 1):
+        size += status.st_size
+        if size > MAX_BYTES or count > MAX_ENTRIES:
+            path.unlink(missing_ok=True)
+
+
+@cache
+def _code_digest() -> bytes:
+    package = Path(__file__).parent
+    digest = sha256(f"{sys.version} {attrs.__version__}".encode())
+    for path in sorted([*package.rglob("*.py"), *package.glob("*.lark")]):
+        digest.update(path.read_bytes())
+    return digest.digest()

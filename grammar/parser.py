@@ -1,0 +1,79 @@
+"""Text to tree. A statement's or declaration's span is its own line, without the block under it.
+
+`reading` is imported only where it is needed, so that a run whose files are all in the cache never loads Lark.
+"""
+
+import json
+import re
+
+from . import nodes, tree_cache
+from .diagnostics import Diagnostic, RulebookError
+from .source import Source, Span
+
+_LINE_END = re.compile(r"\r\n?")
+
+
+def decode(name: str, data: bytes) -> Source:
+    """A file's text, however an editor saved it."""
+    encoding = json.detect_encoding(data)  # knows UTF-8, -16 and -32, with and without a byte-order mark
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        # The five bytes that Windows-1252 leaves out become U+FFFD, which is refused below.
+        text = _LINE_END.sub("\n", data.decode("cp1252" if encoding == "utf-8" else encoding, "replace"))
+        if "\ufffd" in text:
+            raise _undecodable(Source(name, text)) from None
+    return Source(name, _LINE_END.sub("\n", text))
+
+
+def _undecodable(source: Source) -> RulebookError:
+    before = source.text[: source.text.index("\ufffd")].split("\n")
+    line, column = len(before), len(before[-1]) + 1
+    span = Span(source, line, column, line, column + 1)
+    return RulebookError([Diagnostic(span, "this is not text in an encoding that can be read", "Save it as UTF-8.")])
+
+
+def parse_file(source: Source) -> nodes.File:
+    file, mistakes, _ = parse_tolerantly(source)
+    if mistakes:
+        raise RulebookError(mistakes)
+    return file
+
+
+def parse_tolerantly(source: Source) -> tuple[nodes.File, list[Diagnostic], frozenset[str]]:
+    """All that parses, every syntax error, and the words in the parts that were left out."""
+    if file := tree_cache.load(source):
+        return file, [], frozenset()
+    from .reading.assembler import Assembler
+
+    with tree_cache.collector_paused():
+        assembler = Assembler(source)
+        file = assembler.file()
+        if not assembler.mistakes:
+            tree_cache.save(source, file)
+    return file, assembler.diagnostics(), assembler.dropped_words()
+
+
+def parse_block(source: Source) -> nodes.Block:
+    """Statements, as they would stand in a phase."""
+    from .reading.assembler import Assembler
+
+    assembler = Assembler(source)
+    block = assembler.block()
+    if assembler.mistakes:
+        raise RulebookError(assembler.diagnostics())
+    return block
+
+
+def parse_expression(source: Source) -> nodes.Expression:
+    from .reading.lines import parse_line
+    from .reading.scanner import scan
+
+    lines = scan(source, descriptions=False)
+    if mistakes := [line.mistake for line in lines if line.mistake]:
+        raise RulebookError(mistakes)
+    if not lines or any(line.is_row for line in lines):
+        raise RulebookError([Diagnostic(Span(source, 1, 1, 1, 2), "expected a value here")])
+    expression = parse_line([token for line in lines for token in line.tokens], "expression")
+    assert isinstance(expression, nodes.Expression)
+    return expression

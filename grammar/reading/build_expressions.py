@@ -1,0 +1,86 @@
+"""Expression nodes. Lark calls the method of a rule as it reduces it, so no depth of nesting recurses."""
+
+from typing import Any, Literal, cast
+
+from attrs import evolve
+from lark import Transformer, v_args
+
+from .. import nodes
+from ..limits import MAX_NUMBER, NUMBER_BITS
+from ..nodes import Expression, Name
+from .fragments import Arguments
+from .tokens import Token, between, mistake
+
+_PYTHON_OPERATORS = {"==": "is", "!=": "is not"}
+
+
+@v_args(inline=True)
+class ExpressionBuilder(Transformer[Any, nodes.Node]):
+    def word(self, *tokens: Token) -> Name:
+        """Keywords that a node records, such as `instead of`."""
+        return Name(" ".join(token.text for token in tokens), span=between(tokens[0].span, tokens[-1].span))
+
+    def name(self, token: Token) -> Name:
+        return Name(token.text, span=token.span)
+
+    def number(self, token: Token) -> nodes.Number:
+        digits = token.text.lstrip("0") or "0"
+        if len(digits) > len(str(MAX_NUMBER)) or int(digits) > MAX_NUMBER:
+            message = f"this number is past the limit of {NUMBER_BITS} bits"
+            raise mistake(token.span, message, f"The largest is {MAX_NUMBER}.")
+        return nodes.Number(int(digits), span=token.span)
+
+    def constant(self, token: Token) -> Expression:
+        if token.text in ("true", "false"):
+            return nodes.Flag(token.text == "true", span=token.span)
+        return nodes.Self(span=token.span) if token.text == "self" else nodes.Nothing(span=token.span)
+
+    def text(self, *items: Token | Expression) -> nodes.Text:
+        parts = tuple(item.characters if isinstance(item, Token) else item for item in items[1:-1])
+        return nodes.Text(parts, span=between(items[0].span, items[-1].span))
+
+    def group(self, opener: Token, inner: Expression, *rest: Token) -> Expression:
+        return evolve(inner, span=between(opener.span, rest[-1].span))
+
+    def list_of(self, *items: Token | Expression) -> nodes.ListOf:
+        values = tuple(item for item in items if isinstance(item, Expression))
+        return nodes.ListOf(values, span=between(items[0].span, items[-1].span))
+
+    def comprehension(self, item: Expression, *rest: Any) -> nodes.Comprehension:
+        *clauses, key = rest
+        return nodes.Comprehension(item, tuple(clauses), key, span=between(item.span, (key or clauses[-1]).span))
+
+    def clause(self, word: Name, name: Name, source: Expression, condition: Expression | None) -> nodes.Clause:
+        return nodes.Clause(name, source, condition, span=between(word.span, (condition or source).span))
+
+    def argument(self, name: Name | None, value: Expression) -> nodes.Argument:
+        return nodes.Argument(value, name, span=between((name or value).span, value.span))
+
+    def arguments(self, *items: Token | nodes.Argument) -> Arguments:
+        values = tuple(item for item in items if isinstance(item, nodes.Argument))
+        return Arguments(values, between(items[0].span, items[-1].span))
+
+    def call(self, name: Name, arguments: Arguments) -> nodes.Call:
+        return nodes.Call(name, arguments.items, span=between(name.span, arguments.span))
+
+    def method_call(self, owner: Expression, name: Name, arguments: Arguments) -> nodes.Call:
+        return nodes.Call(name, arguments.items, owner, span=between(owner.span, arguments.span))
+
+    def field(self, owner: Expression, name: Name) -> nodes.Field:
+        return nodes.Field(owner, name, span=between(owner.span, name.span))
+
+    def unary(self, sign: Token, operand: Expression) -> nodes.Unary:
+        return nodes.Unary(cast(Literal["-", "not"], sign.text), operand, span=between(sign.span, operand.span))
+
+    def binary(self, left: Expression, *rest: Any) -> nodes.Binary:
+        *signs, right = rest
+        written = " ".join(sign.text for sign in signs)
+        operator = cast(nodes.Operator, _PYTHON_OPERATORS.get(written, written))
+        return nodes.Binary(operator, left, right, span=between(left.span, right.span))
+
+    def conditional(self, word: Token, *rest: Any) -> nodes.Conditional:
+        condition, _, chosen, _, otherwise = rest
+        return nodes.Conditional(condition, chosen, otherwise, span=between(word.span, otherwise.span))
+
+    def type_name(self, name: Name, of: nodes.TypeName | None) -> nodes.TypeName:
+        return nodes.TypeName(name, of, span=between(name.span, (of or name).span))

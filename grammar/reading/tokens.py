@@ -1,0 +1,62 @@
+"""Tokens, the lines that they make up, and the way a mistake in either is raised."""
+
+import re
+import unicodedata
+
+from attrs import Factory, define
+
+from ..diagnostics import Diagnostic, RulebookError
+from ..source import Span
+
+RESERVED = frozenset({"if", "not", "true", "false", "none", "self"})
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+ODD_SPACES = r"\u00a0\u2000-\u200a\u202f\u205f\u3000"
+_ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
+
+
+@define(eq=False)
+class Token:
+    kind: str
+    """NAME for any word, NUMBER, SIGN, OPEN_QUOTE, CLOSE_QUOTE, or CHARACTERS for a stretch of a text."""
+    text: str
+    """Empty for CHARACTERS, so that what a text says is never taken for a sign."""
+    span: Span
+    characters: str = ""
+    type: str = ""
+    """The terminal that the parser is handed it as."""
+
+
+@define(eq=False)
+class Line:
+    """A line with those that continue it, and the block under it. A table's row has no tokens."""
+
+    indent: str
+    span: Span
+    tokens: list[Token]
+    mistake: Diagnostic | None = None
+    block: list["Line"] = Factory(list)
+
+    @property
+    def keyword(self) -> str:
+        return self.tokens[0].text if self.tokens else ""
+
+    @property
+    def is_row(self) -> bool:
+        return not self.tokens and self.span.line_text.startswith("|", self.span.column - 1)
+
+
+def mistake(span: Span, message: str, hint: str = "") -> RulebookError:
+    return RulebookError([Diagnostic(span, message, hint)])
+
+
+def between(first: Span, last: Span) -> Span:
+    return Span(first.source, first.line, first.column, last.end_line, last.end_column)
+
+
+def with_plain_spaces(text: str) -> str:
+    """Non-breaking and other typographic spaces as ordinary ones; every column stays where it was."""
+    return text if text.isascii() else _ODD_SPACE.sub(" ", text)
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
