@@ -1,0 +1,1 @@
+"""How a tree becomes text again. `grammar.printer` is the way in."""

@@ -1,0 +1,211 @@
+"""Declarations as lines. Each sort gives its first line and the lines of its block; `_lines` joins them."""
+
+import re
+from collections.abc import Iterable
+
+from .. import nodes
+from .expressions import after, print_arguments, print_call, quoted
+from .expressions import print_expression as show
+from .statements import block_lines, indented, switch
+
+Parts = tuple[str, list[str]]
+
+
+def declaration_lines(declaration: nodes.Declaration) -> list[str]:
+    match declaration:
+        case nodes.Table():
+            return _table(declaration)
+        case nodes.Replace(new, owner):
+            return _lines("replace ", new, owner, declaration.description)
+        case nodes.Extend(addition):
+            return _lines("extend ", addition, None, declaration.description)
+    return _lines("", declaration, None, "")
+
+
+def _lines(verb: str, declaration: nodes.Declaration, owner: nodes.Name | None, description: str) -> list[str]:
+    prefix = "" if owner is None else f"{owner.text if owner.text.isidentifier() else _name_in_quotes(owner)}."
+    parts = _member(declaration, prefix) or _component(declaration, owner) or _check(declaration) or _rest(declaration)
+    head, block = parts
+    description = description or declaration.description
+    needs_block = isinstance(declaration, nodes.Define) and not declaration.body
+    return [verb + head, *indented([quoted(description), *block] if description or needs_block else block)]
+
+
+def _member(declaration: nodes.Declaration, prefix: str) -> Parts | None:
+    """What a kind may hold, and `replace` may therefore name by its owner."""
+    match declaration:
+        case nodes.Value(sort, name, written, first, private):
+            return (
+                f"{sort} {prefix}{name.text}{after(': ', written)}{after(' = ', first)}{switch('private', private)}",
+                [],
+            )
+        case nodes.Define(name, parameters, (nodes.Give(value),)):
+            return f"define {prefix}{name.text}{_parameters(parameters)} = {show(value)}", []
+        case nodes.Define(name, parameters, body):
+            return f"define {prefix}{name.text}{_parameters(parameters)}", block_lines(body)
+        case nodes.Zone():
+            return _zone(declaration, prefix)
+        case nodes.Action(named, label, during, condition, body):
+            head = f"action{after(' ' + prefix, named)}{after(' ', label)}{_during(during)}{after(' if ', condition)}"
+            return head, block_lines(body)
+        case nodes.Rule(timing=timing, event=event, body=body):
+            return _rule(declaration, prefix, f"{timing} {event.text}"), block_lines(body)
+        case nodes.Modify(kind=kind, define=define, value=value):
+            subject = f"{kind.text}.{define.text}" if kind else define.text
+            return _rule(declaration, prefix, f"modify {subject} to {show(value)}"), []
+    return None
+
+
+def _component(declaration: nodes.Declaration, owner: nodes.Name | None) -> Parts | None:
+    match declaration:
+        case nodes.Show(text):
+            return f"show{after(' ', owner)} {show(text)}", []
+        case nodes.Entry(sort, name, settings, uses, members):
+            used = ", ".join(print_call(use.ability, use.arguments) for use in uses)
+            head = f"{sort} {quoted(name.text)}{after(' in ', owner)}{_with(settings)}{used and f' uses {used}'}"
+            return head, _members(members)
+        case nodes.Kind(kind_sort, name, parent, members):
+            head = "player" if kind_sort == "player" else f"{kind_sort} {name.text}{after(' extends ', parent)}"
+            return head, _members(members)
+        case nodes.Option(name, default, written, low, high, deck):
+            bounds = after(", from ", deck or low) + after(" to ", high)
+            return f"option {name.text}{after(': ', written)} = {show(default)}{bounds}", []
+        case nodes.Enum(name, values):
+            return f"enum {name.text}: {_names(values)}", []
+        case nodes.Symbols(names):
+            return f"symbols {_names(names)}", []
+        case nodes.Die(name, faces):
+            return f"die {name.text}: {', '.join(' + '.join(map(_mark, face.marks)) or 'blank' for face in faces)}", []
+        case nodes.Ability(name, parameters, kind, members):
+            return f"ability {name.text}{_parameters(parameters)}{kind.text and f' of {kind.text}'}", _members(members)
+    return None
+
+
+def _check(declaration: nodes.Declaration) -> Parts | None:
+    match declaration:
+        case nodes.Invariant(name, body, event, condition, at_end):
+            when = ": at end" if at_end else after(": after ", event) + after(" if ", condition)
+            return f"invariant {name.text}{when}", block_lines(body)
+        case nodes.Scenario(name, body, settings):
+            return f"scenario {name.text}{_with(settings)}", block_lines(body)
+        case nodes.Possible(name, test):
+            return f"possible {name.text}: {show(test)}", []
+        case nodes.Metric(name, value):
+            return f"metric {name.text} = {show(value)}", []
+        case nodes.Strategy(name, preferences):
+            return f"strategy {name.text}", [
+                f"prefer {p.subject.text}{after(' during ', p.during)} by {show(p.score)}{after(' if ', p.condition)}"
+                for p in preferences
+            ]
+    return None
+
+
+def _rest(declaration: nodes.Declaration) -> Parts:
+    match declaration:
+        case nodes.Header():
+            return _header(declaration)
+        case nodes.Include(path):
+            return f"include {quoted(path)}", []
+        case nodes.Phase(name, parameters, tracks, body):
+            return f"phase {name.text}{_parameters(parameters)}", _members(tracks) + block_lines(body)
+        case nodes.Board(name, body, during, alone):
+            return f"board {name.text}{_during(during)}{switch('alone', alone)}", block_lines(body)
+        case nodes.SetOption(name, value):
+            return f"set {name.text} to {show(value)}", []
+        case nodes.Remove(sort, None, owner):
+            return f"remove {sort}{after(' ', owner)}", []
+        case nodes.Remove(sort, nodes.Name() as name, owner):
+            return f"remove {sort} {_removed(sort, name, owner)}", []
+    raise TypeError(f"not a declaration: {declaration!r}")
+
+
+def _removed(sort: str, name: nodes.Name, owner: nodes.Name | None) -> str:
+    # The tree does not say whether `card X` meant a kind or an entry, but how it was written does.
+    is_entry = sort in ("card", "piece") and (owner is not None or name.span.text.endswith('"'))
+    if is_entry or not name.text.isidentifier():
+        return _name_in_quotes(name) + after(" from ", owner)
+    if owner is None:
+        return name.text
+    return f"{owner.text if owner.text.isidentifier() else _name_in_quotes(owner)}.{name.text}"
+
+
+def _header(header: nodes.Header) -> Parts:
+    block = []
+    if players := header.players:
+        block.append(f"players {players.fewest}" + (f" to {players.most}" if players.most != players.fewest else ""))
+    if header.conflicts:
+        block.append(f"conflicts with {', '.join(map(show, header.conflicts))}")
+    return f"{'variant' if header.base else 'game'} {quoted(header.title)}{after(' of ', header.base)}", block
+
+
+def _zone(zone: nodes.Zone, prefix: str) -> Parts:
+    # Once a spreadsheet's rows are in the tree they are printed, and naming the file as well would add them twice.
+    is_read = any(isinstance(content, nodes.Table) and content.sheet for content in zone.contents)
+    head = (
+        f"{zone.sort} {prefix}{zone.name.text}{after(' of ', zone.kind)}"
+        + after(" from ", None if is_read else zone.file)
+        + after(", ", zone.rows)
+        + after(" by ", zone.columns)
+        + switch(zone.visibility or "", zone.visibility is not None)
+        + after(", holds ", zone.holds)
+        + switch("in play", zone.in_play)
+    )
+    return head, _members(zone.contents)
+
+
+def _members(members: Iterable[nodes.Declaration]) -> list[str]:
+    lines: list[str] = []
+    follows_table = False
+    for member in members:
+        if follows_table and isinstance(member, nodes.Table):
+            lines += ["", *_table(member, ruled=True)]
+        else:
+            lines += declaration_lines(member)
+        follows_table = isinstance(member, nodes.Table)
+    return lines
+
+
+def _table(table: nodes.Table, ruled: bool = False) -> list[str]:
+    """A rule under the header sets a table apart from the one before it."""
+    rows = [[_cell(cell.text) for cell in row.cells] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    if ruled or (table.rows and set(rows[1]) == {"-"}):
+        lines.insert(1, "|" + "|".join("-" * (width + 2) for width in widths) + "|")
+    return lines
+
+
+def _cell(text: str) -> str:
+    return re.sub(r"\\(?=[\\|])|\|", r"\\\g<0>", text).replace("\n", " ")
+
+
+def _rule(rule: nodes.Rule | nodes.Modify, prefix: str, what: str) -> str:
+    priority = switch(f"priority {rule.priority}", rule.priority != 0)
+    return f"rule{after(' ' + prefix, rule.name)}: {what}{after(' if ', rule.condition)}{priority}"
+
+
+def _mark(mark: nodes.Mark) -> str:
+    if mark.symbol is None:
+        return str(mark.amount)
+    return mark.symbol.text if mark.amount == 1 and mark.symbol.text != "blank" else f"{mark.symbol.text} {mark.amount}"
+
+
+def _parameters(parameters: tuple[nodes.Parameter, ...]) -> str:
+    printed = ", ".join(f"{p.name.text}{after(': ', p.type)}{after(' = ', p.default)}" for p in parameters)
+    return printed and f"({printed})"
+
+
+def _with(settings: tuple[nodes.Argument, ...]) -> str:
+    return f" with {print_arguments(settings)}" if settings else ""
+
+
+def _during(phases: tuple[nodes.Name, ...]) -> str:
+    return f" during {_names(phases)}" if phases else ""
+
+
+def _names(names: tuple[nodes.Name, ...]) -> str:
+    return ", ".join(name.text for name in names)
+
+
+def _name_in_quotes(name: nodes.Name) -> str:
+    return show(nodes.Text((name.text,)))

@@ -1,0 +1,111 @@
+"""Expressions as text, with only the brackets that they need."""
+
+import re
+from collections.abc import Iterable
+
+from .. import nodes
+
+_LOOSEST, _OR, _AND, _NOT, _COMPARISON, _RANGE, _SUM, _PRODUCT, _MINUS, _TIGHTEST = range(10)
+_LEVELS = {"or": _OR, "and": _AND, "..": _RANGE, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
+
+
+def print_expression(expression: nodes.Expression) -> str:
+    return _print(expression, _LOOSEST)
+
+
+def print_type(written: nodes.TypeName) -> str:
+    return f"{written.name.text} of {print_type(written.of)}" if written.of else written.name.text
+
+
+def print_arguments(arguments: Iterable[nodes.Argument]) -> str:
+    return ", ".join(
+        (f"{argument.name.text} = " if argument.name else "") + print_expression(argument.value)
+        for argument in arguments
+    )
+
+
+def print_call(name: nodes.Name, arguments: tuple[nodes.Argument, ...]) -> str:
+    """A name with its arguments, if it has any."""
+    return f"{name.text}({print_arguments(arguments)})" if arguments else name.text
+
+
+def after(words: str, node: nodes.Expression | nodes.TypeName | None) -> str:
+    """A part of a line that may be left out."""
+    if node is None:
+        return ""
+    return words + (print_type(node) if isinstance(node, nodes.TypeName) else print_expression(node))
+
+
+def quoted(text: str) -> str:
+    """A text in which braces are plain."""
+    return '"' + _escaped(text, r'["\\]') + '"'
+
+
+def _escaped(text: str, special: str) -> str:
+    return re.sub(special, r"\\\g<0>", text).replace("\n", " ")
+
+
+def _print(expression: nodes.Expression, least: int) -> str:
+    text, level = _with_level(expression)
+    return text if level >= least else f"({text})"
+
+
+def _with_level(expression: nodes.Expression) -> tuple[str, int]:
+    match expression:
+        case nodes.Binary(operator, left, right):
+            level = _LEVELS.get(operator, _COMPARISON)
+            chains = level not in (_COMPARISON, _RANGE)
+            sign = operator if level == _RANGE else f" {operator} "
+            return _print(left, level if chains else level + 1) + sign + _print(right, level + 1), level
+        case nodes.Unary("not", operand):
+            return "not " + _print(operand, _NOT), _NOT
+        case nodes.Unary(_, operand):
+            return "-" + _print(operand, _MINUS), _MINUS
+        case nodes.Conditional(condition, chosen, otherwise):
+            return (
+                f"if {_print(condition, _OR)} then {_print(chosen, _OR)} else {_print(otherwise, _LOOSEST)}",
+                _LOOSEST,
+            )
+        case nodes.Field(owner, name):
+            return f"{_print(owner, _TIGHTEST)}.{name.text}", _TIGHTEST
+        case nodes.Call(name, arguments, owner):
+            printed = []
+            for argument in arguments:
+                alone = len(arguments) == 1 and isinstance(argument.value, nodes.Comprehension)
+                value = _print(argument.value, _LOOSEST)
+                printed.append(
+                    (f"{argument.name.text} = " if argument.name else "") + (value[1:-1] if alone else value)
+                )
+            prefix = f"{_print(owner, _TIGHTEST)}." if owner else ""
+            return f"{prefix}{name.text}({', '.join(printed)})", _TIGHTEST
+    return _primary(expression), _TIGHTEST
+
+
+def _primary(expression: nodes.Expression) -> str:
+    # Plain loops, since a generator would add a frame of Python's stack to each of up to 200 levels.
+    parts = []
+    match expression:
+        case nodes.Name(text):
+            return text
+        case nodes.Number(value):
+            return str(value)
+        case nodes.Flag(flag):
+            return "true" if flag else "false"
+        case nodes.Nothing():
+            return "none"
+        case nodes.Self():
+            return "self"
+        case nodes.Text():
+            for part in expression.parts:
+                parts.append(_escaped(part, r'["\\{}]') if isinstance(part, str) else f"{{{_print(part, _LOOSEST)}}}")
+            return '"' + "".join(parts) + '"'
+        case nodes.ListOf(items):
+            for item in items:
+                parts.append(_print(item, _LOOSEST))
+            return f"[{', '.join(parts)}]"
+        case nodes.Comprehension(item, clauses, key):
+            for clause in clauses:
+                parts.append(f" for {clause.name.text} in {_print(clause.source, _LOOSEST)}")
+                parts.append(f" if {_print(clause.condition, _LOOSEST)}" if clause.condition else "")
+            return f"[{_print(item, _LOOSEST)}{''.join(parts)}{f' by {_print(key, _LOOSEST)}' if key else ''}]"
+    raise TypeError(f"not an expression: {expression!r}")

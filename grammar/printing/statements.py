@@ -1,0 +1,130 @@
+"""Statements as lines."""
+
+from collections.abc import Iterable
+
+from .. import nodes
+from .expressions import after, print_call
+from .expressions import print_expression as show
+
+_NOTHING = '"Nothing happens."'
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" if line else "" for line in lines]
+
+
+def switch(words: str, is_on: bool) -> str:
+    return f", {words}" if is_on else ""
+
+
+def block_lines(block: nodes.Block) -> list[str]:
+    lines: list[str] = []
+    for statement in block:
+        for head, body in _compound(statement):
+            lines += [head, *indented(block_lines(body) or [_NOTHING])]
+        if head := _flow(statement) or _things(statement) or _talk(statement):
+            lines.append(head)
+        if isinstance(statement, nodes.Do):
+            lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}" for cue in statement.script)
+    return lines
+
+
+def _compound(statement: nodes.Statement) -> list[tuple[str, nodes.Block]]:
+    match statement:
+        case nodes.If(branches, otherwise):
+            heads = [(f"{'else ' * bool(i)}if {show(b.condition)}", b.body) for i, b in enumerate(branches)]
+            return [*heads, ("else", otherwise)] if otherwise else heads
+        case nodes.For(name, source, body, condition):
+            return [(f"for {name.text} in {show(source)}{after(' if ', condition)}", body)]
+        case nodes.Repeat(count, body):
+            return [(f"repeat {show(count)} times", body)]
+        case nodes.While(test, body):
+            return [(f"while {show(test)}", body)]
+        case nodes.TakeTurns(name, body, first, until):
+            return [(f"take turns as {name.text}{after(' from ', first)}{after(' until ', until)}", body)]
+    return []
+
+
+def _flow(statement: nodes.Statement) -> str | None:
+    match statement:
+        case nodes.Let(name, value, written):
+            return f"let {name.text}{after(': ', written)} = {show(value)}"
+        case nodes.Change("set", target, value):
+            return f"set {show(target)} to {show(value)}"
+        case nodes.Change(verb, target, value):
+            return f"{verb} {show(value)} {'to' if verb == 'add' else 'from'} {show(target)}"
+        case nodes.PassTurn(player):
+            return f"pass turn to {show(player)}"
+        case nodes.Do(event, arguments, result):
+            return f"do {print_call(event, arguments)}{after(' as ', result)}"
+        case nodes.Stop(event):
+            return f"stop {event.text}"
+        case nodes.Cancel(named):
+            return f"cancel{after(' ', named)}"
+        case nodes.EndGame(winners, reason):
+            return f"end game{after(' won by ', winners)}{after(' ', reason)}"
+        case nodes.Give(value):
+            return f"give {show(value)}"
+    return None
+
+
+def _things(statement: nodes.Statement) -> str | None:
+    match statement:
+        case nodes.Move(what, target, on_top):
+            return f"move {show(what)} to {show(target)}{switch('on top', on_top)}"
+        case nodes.Deal(count, source, target):
+            return f"deal {show(count)} from {show(source)} to {show(target)}"
+        case nodes.Draw(name, source, place):
+            return f"draw {name.text} from {show(source)}{after(' to ', place)}"
+        case nodes.Peek(count, source, name):
+            return f"peek {show(count)} from {show(source)} as {name.text}"
+        case nodes.Reveal(what, viewers):
+            return f"reveal {show(what)}{after(' to ', viewers)}"
+        case nodes.Shuffle(zone):
+            return f"shuffle {show(zone)}"
+        case nodes.Create(kind, arguments, target, result):
+            return f"create {print_call(kind, arguments)} in {show(target)}{after(' as ', result)}"
+        case nodes.Destroy(what):
+            return f"destroy {show(what)}"
+        case nodes.Reset(what):
+            return f"reset {show(what)}"
+        case nodes.Grant(ability, arguments, target, during):
+            return f"grant {print_call(ability, arguments)} to {show(target)}{after(', during ', during)}"
+        case nodes.Revoke(ability, target):
+            return f"revoke {ability.text} from {show(target)}"
+        case nodes.Roll(dice, name, many, secretly):
+            return (
+                f"roll {f'{show(many)} of ' if many else ''}{show(dice)} as {name.text}{switch('secretly', secretly)}"
+            )
+        case nodes.Pick(name, source, secretly):
+            return f"pick {name.text} from {show(source)} at random{switch('secretly', secretly)}"
+    return None
+
+
+def _talk(statement: nodes.Statement) -> str | None:
+    match statement:
+        case nodes.Ask():
+            return _ask(statement)
+        case nodes.Say(text):
+            return f"say {show(text)}"
+        case nodes.Expect(condition, reason):
+            return f"expect {show(condition)}{after(', ', reason)}"
+        case nodes.Require(condition, reason):
+            return f"require {show(condition)}{after(', ', reason)}"
+        case nodes.Choose(name, source, test):
+            return f"choose {name.text} in {show(source)}{after(' if ', test)}"
+        case nodes.Display(style, value, most, title):
+            return f"{style} {show(value)}{after(' of ', most)}{after(' as ', title)}"
+    return None
+
+
+def _ask(ask: nodes.Ask) -> str:
+    return (
+        f"ask {show(ask.player)}{after(' for ', ask.name)}{after(' in ', ask.source)}{after(' ', ask.prompt)}"
+        + after(", taking ", ask.fewest)
+        + after(" to ", ask.most)
+        + switch("if able", ask.if_able)
+        + switch("optional", ask.optional)
+        + switch("until done", ask.until_done)
+        + switch("secretly", ask.secretly)
+    )
