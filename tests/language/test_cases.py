@@ -1,7 +1,7 @@
 """Runs the small rulebooks under cases/, each of which states its own result.
 
 A line `# --- title` starts a case. What stands before a file's first case is shared by all of them, except those with
-a `game` or `variant` line of their own. The others get a two-player header, and an empty `phase main` if they have none.
+a `game` or `variant` line of their own. The others get a two-player header and, if need be, an empty `phase main`.
 
 Every scenario must pass, except as these comments say, each on the line that the message must name:
 
