@@ -20,6 +20,7 @@ from attrs import frozen
 
 from . import nodes
 from .diagnostics import Diagnostic, RulebookError
+from .limits import find_control_character
 from .source import Source, Span
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
@@ -31,7 +32,6 @@ HEADER_WITHIN = 50
 WORKBOOK_SECONDS = 10
 
 OWN_COLUMNS = ("name", "copies", "abilities", "description")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _END = "\ue000end"
 
 _Row = tuple[int, list[str]]
@@ -102,7 +102,17 @@ def _card_rows(name: str, header: _Row, rows: Iterable[_Row], known: frozenset[s
         most_cells -= width
         if most_cells < 0:
             raise _error(name, number, 1, f"the spreadsheets go past the limit of {MOST_CELLS:,} cells in all")
-    return kept
+    return kept[:-1] if _ends_in_totals(kept) else kept
+
+
+def _ends_in_totals(rows: list[_Row]) -> bool:
+    """Whether the last row is labelled as a total, and does add up a column."""
+    if len(rows) < 2 or not {"total", "totals", "sum"} & {column_key(cell).rstrip(":") for cell in rows[-1][1]}:
+        return False
+    columns = zip(*(cells for _, cells in rows), strict=True)
+    return any(
+        last == str(sum(int(cell) for cell in above if re.fullmatch(r"-?\d{1,18}", cell))) for *above, last in columns
+    )
 
 
 def _table(name: str, header: _Row, rows: list[_Row]) -> nodes.Table:
@@ -128,7 +138,7 @@ def _table(name: str, header: _Row, rows: list[_Row]) -> nodes.Table:
 def _tidy_row(name: str, row: _Row) -> list[str]:
     number, cells = row
     for column, cell in enumerate(cells, 1):
-        if cell and (control := _CONTROL.search(cell)):
+        if cell and (control := find_control_character(cell.replace("\r", " ").replace("\u2028", " "))):
             message = f"row {number}, column {_letters(column)} holds the control character U+{ord(control[0]):04X}"
             raise _error(name, number, column, message, "Type the cell again without it.")
     return [cell and _tidy(cell) for cell in cells]

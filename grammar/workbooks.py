@@ -6,6 +6,7 @@ bytes with a cell in the far corner asks for hundreds of gigabytes, and a failur
 
 import io
 import json
+import re
 import sys
 import zipfile
 from contextlib import suppress
@@ -15,6 +16,8 @@ MOST_MEMORY = 600 * MEGABYTE
 MOST_UNPACKED = 100 * MEGABYTE
 MOST_TEXT = 10 * MEGABYTE
 MOST_AREA = 5_000_000
+
+_ERROR_CELL = re.compile(rb'(<(?:x:)?c [^<>]{0,80})t="e"')
 
 Sheet = tuple[str, list[tuple[int, list[str]]]]
 
@@ -27,7 +30,7 @@ def main() -> None:
     except MemoryError:
         raise
     except BaseException:  # A panic in the library is no Exception.
-        _answer("this file is damaged, locked with a password, or not an xlsx or ods workbook")
+        _answer(f"this workbook is damaged, locked with a password, or spread past the limit of {MOST_AREA:,} cells")
 
 
 def _answer(answer: str | list[Sheet]) -> None:
@@ -47,9 +50,10 @@ def _cap_memory() -> None:
 def _read(data: bytes) -> str | list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_UNPACKED:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
         return f"this workbook unpacks to more than the limit of {MOST_UNPACKED // MEGABYTE} MB"
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    workbook = CalamineWorkbook.from_filelike(_repacked(archive))
     sheets: list[Sheet] = []
     area = text = 0
     for about in workbook.sheets_metadata:
@@ -66,6 +70,17 @@ def _read(data: bytes) -> str | list[Sheet]:
             return f"this workbook holds more than the limit of {MOST_TEXT // MEGABYTE} MB of text"
         sheets.append((about.name, [(number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row))]))
     return sheets
+
+
+def _repacked(archive: zipfile.ZipFile) -> io.BytesIO:
+    """The archive with no part longer than it claims, and with errors such as #REF! as text, not read as blanks."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(result, "w") as copy:
+        for part in archive.infolist():
+            with archive.open(part) as file:
+                copy.writestr(part.filename, _ERROR_CELL.sub(rb'\1t="str"', file.read(part.file_size)))
+    result.seek(0)
+    return result
 
 
 def _text(value: object) -> str:

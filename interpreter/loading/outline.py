@@ -29,6 +29,8 @@ class Slot:
     removed: bool = False
     touches: dict[tuple[Layer, str], Span] = field(factory=dict)
     """Where each variant first did each thing to it."""
+    once_held: set[str] = field(factory=set)
+    """The names of all that was inside it when it was replaced or removed."""
     _inside: "Outline | None" = None
 
     @property
@@ -48,6 +50,9 @@ class Slot:
     @property
     def is_card(self) -> bool:
         return isinstance(self.node, nodes.Row | nodes.Entry)
+
+    def note_contents(self) -> None:
+        self.once_held |= {slot.name for slot in self.inside.everything()}
 
     def refill(self, node: nodes.Node, layer: Layer) -> None:
         self.node, self.layer, self.group, self._inside = node, layer, None, None
@@ -70,6 +75,14 @@ class Outline:
     def __iter__(self) -> Iterator[Slot]:
         self._name_the_unnamed()
         return (slot for slot in self._slots if not slot.removed)
+
+    def everything(self) -> Iterator[Slot]:
+        """Every slot at every depth, removed or not."""
+        self._name_the_unnamed()
+        for slot in self._slots:
+            yield slot
+            if not isinstance(slot.node, nodes.Row):
+                yield from slot.inside.everything()
 
     def add(self, node: nodes.Node, layer: Layer | None) -> None:
         if isinstance(node, nodes.Kind) and node.sort == "player" and (players := self.find(PLAYER)):

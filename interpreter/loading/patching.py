@@ -69,7 +69,16 @@ class Patcher:
             node = evolve(node, rows=rows)
         elif not self._is_free(node, keys_of(node), within):
             return False
+        if isinstance(node, nodes.Entry) and not self._add_to_rows(node, within):
+            return False
         within.add(self._cleaned(node), self._layer)
+        return True
+
+    def _add_to_rows(self, entry: nodes.Entry, within: Outline) -> bool:
+        for row in within.declared(Key("card", entry.name.text)):
+            if self._clashes(row, "extends", entry.span, against=_WHOLE):
+                return False
+            row.touches.setdefault((self._layer, "extends"), entry.span)
         return True
 
     def _replace(self, patch: nodes.Replace, within: Outline) -> bool:
@@ -140,6 +149,8 @@ class Patcher:
         if not self._fits(aim, verb, span, slots[0]):
             return []
         for slot in slots:
+            if verb in _WHOLE:
+                slot.note_contents()
             slot.touches.setdefault((self._layer, verb), span)
             for holder in _holders(slot):
                 holder.touches.setdefault((self._layer, "changes part of"), span)
@@ -205,8 +216,8 @@ class Patcher:
         self._findings.add(Diagnostic(span, f"there is already {what}", hint, related=((place, "declared here"),)))
 
     def _report_missing(self, aim: Aim, verb: str, span: Span, within: Outline, history: list[Slot]) -> None:
-        owners = targets.owners(aim.owner, within) if aim.owner and not history else []
-        if any(self._clashes(owner, "changes part of", span, against=_WHOLE) for owner in owners):
+        holders = targets.former_holders(aim, within)
+        if any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in holders):
             return
         if within.owner and not aim.owner:
             aim, within = evolve(aim, owner=within.owner.name), within.owner.home

@@ -74,9 +74,17 @@ def owners(name: str, within: Outline) -> list[Slot]:
     return [slot for slot in (*decks, *cards) if column_key(slot.name) == column_key(name)]
 
 
+def former_holders(aim: Aim, within: Outline) -> list[Slot]:
+    """What has been replaced or removed, and had in it what the aim asks for."""
+    holders = [slot for slot in within.everything() if aim.name in slot.once_held]
+    if aim.owner is None:
+        return holders if any(key.space == "card" for key in aim.keys) else []
+    return [slot for slot in holders if column_key(aim.owner) in map(column_key, (slot.name, *slot.once_held))]
+
+
 def why_missing(aim: Aim, within: Outline) -> str:
     """A hint for an aim that fits nothing."""
-    everything = list(_everything(within))
+    everything = list(filter(is_there, within.everything()))
     if aim.owner and not owners(aim.owner, within):
         known = [slot.name for slot in everything if any(slot.inside)]
         return f"There is no '{aim.owner}'. {did_you_mean(aim.owner, known)}".strip()
@@ -118,10 +126,3 @@ def _decks(within: Outline) -> Iterator[Slot]:
             yield slot
         elif isinstance(slot.node, nodes.Kind):
             yield from (member for member in slot.inside if isinstance(member.node, nodes.Zone))
-
-
-def _everything(within: Outline) -> Iterator[Slot]:
-    for slot in within:
-        yield slot
-        if not isinstance(slot.node, nodes.Row):
-            yield from _everything(slot.inside)

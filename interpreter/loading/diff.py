@@ -1,0 +1,194 @@
+"""How two sets of rules differ, whatever their layout, comments and files."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from ...grammar import nodes
+from ...grammar.printer import print_declaration
+from ...grammar.source import Span
+from .columns import Columns, row_values
+from .listing import source_of
+from .names import changed, keyword, space_of, with_members
+from .outline import Outline, Slot
+from .rulebook import Rulebook
+
+
+@frozen
+class ColumnChange:
+    column: str
+    before: str
+    after: str
+
+
+@frozen
+class Difference:
+    change: Literal["added", "removed", "changed"]
+    sort: str
+    """A declaration's keyword, or `field`, `card` (one in a deck), `kind`, `players` or `rule order`."""
+    name: str
+    """A member is `Owner.member`, and a card is `deck.Name`, or just `deck` if it has no name."""
+    before: str = ""
+    after: str = ""
+    before_place: Span | None = None
+    after_place: Span | None = None
+    columns: tuple[ColumnChange, ...] = ()
+    """What changed in a table's row. A blank cell is an empty text."""
+
+
+@frozen(eq=False)
+class _Part:
+    slot: Slot
+    name: str
+    columns: Columns
+    cells: dict[str, str]
+    """Only a row has any."""
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.slot.node, nodes.Row):
+            return ", ".join(f"{column} = {value}" for column, value in self.cells.items())
+        return source_of(self.slot.closed(), self.columns)
+
+    @property
+    def place(self) -> Span:
+        node = self.slot.node
+        was_set = isinstance(node, nodes.Option) and node.default.span.source is not node.span.source
+        return node.default.span if isinstance(node, nodes.Option) and was_set else node.span
+
+    @property
+    def sort(self) -> str:
+        if isinstance(self.slot.node, nodes.Value) and self.slot.parent:
+            return "field"
+        if isinstance(self.slot.node, nodes.Kind):
+            return "kind"
+        return "card" if self.slot.is_card else keyword(self.slot.node)
+
+
+def diff(a: Rulebook, b: Rulebook) -> list[Difference]:
+    """What must be done to `a` to make it `b`."""
+    old, new = (_parts(Outline(book.declarations), Columns(book.declarations), "") for book in (a, b))
+    return [*_headers(a.header, b.header), *_compare(old, new, "")]
+
+
+def _headers(old: nodes.Header, new: nodes.Header) -> Iterator[Difference]:
+    if (old.title, old.description) != (new.title, new.description):
+        before, after = (print_declaration(evolve(header, players=None)).rstrip() for header in (old, new))
+        yield Difference("changed", "game", new.title, before, after, old.span, new.span)
+    if old.players != new.players:
+        before, after = (_players(header.players) for header in (old, new))
+        yield Difference(
+            "changed", "players", "players", before, after, (old.players or old).span, (new.players or new).span
+        )
+
+
+def _players(players: nodes.Players | None) -> str:
+    if players is None:
+        return ""
+    return f"players {players.fewest}" + (f" to {players.most}" if players.most != players.fewest else "")
+
+
+def _parts(outline: Outline, columns: Columns, owner: str) -> list[_Part]:
+    deck = outline.owner.node if outline.owner else None
+    known = columns.of(deck) if isinstance(deck, nodes.Zone) else {}
+    parts = []
+    for slot in outline:
+        table, row = slot.group, slot.node
+        cells = row_values(table, row, known) if isinstance(table, nodes.Table) and isinstance(row, nodes.Row) else {}
+        parts.append(_Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells))
+    return parts
+
+
+def _compare(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Difference]:
+    partners = _partners(old, new)
+    kept = set(partners.values())
+    for part in old:
+        if part not in kept:
+            yield Difference("removed", part.sort, part.name, before=part.text, before_place=part.place)
+    for part in new:
+        if part in partners:
+            yield from _changes(partners[part], part)
+        else:
+            yield Difference("added", part.sort, part.name, after=part.text, after_place=part.place)
+    yield from _reorderings([part for part in old if part in kept], [part for part in new if part in partners], owner)
+
+
+def _partners(old: list[_Part], new: list[_Part]) -> dict[_Part, _Part]:
+    """For each new part, the old one that it continues. Rows with no name are matched by what they say."""
+    partners: dict[_Part, _Part] = {}
+    likenesses: list[Callable[[_Part], Hashable]] = [
+        lambda part: (_identity(part), type(part.slot.node), _said(part)),
+        lambda part: (_identity(part), type(part.slot.node), _said(part, but="copies")),
+        lambda part: (_identity(part), type(part.slot.node)) if part.slot.name else part,
+        lambda part: _identity(part) if part.slot.name else part,
+    ]
+    for likeness in likenesses:
+        waiting: dict[Hashable, deque[_Part]] = defaultdict(deque)
+        for part in old:
+            waiting[likeness(part)].append(part)
+        partners |= {part: queue.popleft() for part in new if (queue := waiting.get(likeness(part)))}
+        kept = set(partners.values())
+        old, new = [part for part in old if part not in kept], [part for part in new if part not in partners]
+    old, new = ([part for part in parts if not part.slot.name] for parts in (old, new))
+    return partners | dict(zip(new, old, strict=True)) if len(old) == len(new) else partners
+
+
+def _identity(part: _Part) -> Hashable:
+    return "card" if part.slot.is_card else space_of(keyword(part.slot.node)), part.slot.name
+
+
+def _said(part: _Part, but: str = "") -> frozenset[tuple[str, str]]:
+    """A row's cells, less those that only spell out the one copy that every card has."""
+    return frozenset(cell for cell in part.cells.items() if cell[0] != but and cell != ("copies", "1"))
+
+
+def _changes(old: _Part, new: _Part) -> Iterator[Difference]:
+    if isinstance(old.slot.node, nodes.Row) and isinstance(new.slot.node, nodes.Row):
+        touched = {column for column, _ in _said(old) ^ _said(new)}
+        titles = (column for column in old.cells | new.cells if column in touched)
+        columns = tuple(ColumnChange(title, old.cells.get(title, ""), new.cells.get(title, "")) for title in titles)
+        if columns:
+            yield Difference("changed", "card", new.name, old.text, new.text, old.place, new.place, columns)
+    elif type(old.slot.node) is type(new.slot.node) and isinstance(new.slot.node, _COMPARED_BY_MEMBER):
+        before, after = (source_of(with_members(part.slot.node, ()), part.columns) for part in (old, new))
+        if before != after:
+            yield Difference("changed", new.sort, new.name, before, after, old.place, new.place)
+        members = (_parts(part.slot.inside, part.columns, part.name) for part in (old, new))
+        yield from _compare(*members, owner=new.name)
+    elif old.slot.node != new.slot.node and not _only_named(old.slot, new.slot):
+        yield Difference("changed", new.sort, new.name, old.text, new.text, old.place, new.place)
+
+
+_COMPARED_BY_MEMBER = (nodes.Kind, nodes.Ability, nodes.Zone, nodes.Entry)
+
+
+def _only_named(old: Slot, new: Slot) -> bool:
+    """Whether one merely writes out the name that is made up for the other."""
+    one, other = old.node, new.node
+    unnamed = nodes.Rule | nodes.Modify | nodes.Action
+    return isinstance(one, unnamed) and isinstance(other, unnamed) and changed(one, name=other.name) == other
+
+
+def _reorderings(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Difference]:
+    """Where a rule stands is more than layout when another runs at the same moment."""
+    before, after = _by_moment(old), _by_moment(new)
+    for moment, rules in after.items():
+        earlier = [name for name in before.get(moment, {}) if name in rules]
+        later = [name for name in rules if name in before.get(moment, {})]
+        if earlier != later:
+            places = before[moment][earlier[0]], rules[later[0]]
+            name = f"{moment[0]} in {owner}" if owner else moment[0]
+            yield Difference("changed", "rule order", name, ", ".join(earlier), ", ".join(later), *places)
+
+
+def _by_moment(parts: Iterable[_Part]) -> dict[tuple[str, int], dict[str, Span]]:
+    moments: dict[tuple[str, int], dict[str, Span]] = defaultdict(dict)
+    for part in parts:
+        rule = part.slot.node
+        if isinstance(rule, nodes.Modify):
+            moments[f"modify {rule.define.text}", rule.priority][part.name] = rule.span
+        elif isinstance(rule, nodes.Rule) and rule.timing != "forbid":
+            moments[f"{rule.timing} {rule.event.text}", rule.priority][part.name] = rule.span
+    return moments
