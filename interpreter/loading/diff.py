@@ -118,14 +118,14 @@ def _compare(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Differe
 def _partners(old: list[_Part], new: list[_Part]) -> dict[_Part, _Part]:
     """For each new part, the old one that it continues. Rows with no name are matched by what they say."""
     partners: dict[_Part, _Part] = {}
-    likenesses: list[Callable[[_Part], Hashable]] = [
+    likenesses: list[Callable[[_Part], object]] = [
         lambda part: (_identity(part), type(part.slot.node), _said(part)),
         lambda part: (_identity(part), type(part.slot.node), _said(part, but="copies")),
         lambda part: (_identity(part), type(part.slot.node)) if part.slot.name else part,
         lambda part: _identity(part) if part.slot.name else part,
     ]
     for likeness in likenesses:
-        waiting: dict[Hashable, deque[_Part]] = defaultdict(deque)
+        waiting: dict[object, deque[_Part]] = defaultdict(deque)
         for part in old:
             waiting[likeness(part)].append(part)
         partners |= {part: queue.popleft() for part in new if (queue := waiting.get(likeness(part)))}
@@ -155,8 +155,8 @@ def _changes(old: _Part, new: _Part) -> Iterator[Difference]:
         before, after = (source_of(with_members(part.slot.node, ()), part.columns) for part in (old, new))
         if before != after:
             yield Difference("changed", new.sort, new.name, before, after, old.place, new.place)
-        members = (_parts(part.slot.inside, part.columns, part.name) for part in (old, new))
-        yield from _compare(*members, owner=new.name)
+        were, are = (_parts(part.slot.inside, part.columns, part.name) for part in (old, new))
+        yield from _compare(were, are, new.name)
     elif old.slot.node != new.slot.node and not _only_named(old.slot, new.slot):
         yield Difference("changed", new.sort, new.name, old.text, new.text, old.place, new.place)
 

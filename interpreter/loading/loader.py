@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
+from ...grammar.tree_cache import collector_paused
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
 from .headers import stacked_header
 from .outline import Outline
@@ -69,7 +70,8 @@ def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
     reader = Reader(store, findings)
     layers = reader.read_stack(root, variants)
     header = stacked_header(layers, findings)
-    declarations, inherited = _stack(layers, Sheets(reader, layers, findings), findings)
+    with collector_paused():
+        declarations, inherited = _stack(layers, Sheets(reader, layers, findings), findings)
     if findings.lost_a_file:
         findings.doubtful_names |= {*reader.words(), "main"}
     return Rulebook(
@@ -86,7 +88,7 @@ def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
 def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    declarations = without_patches(sheets.fill(game), findings, "in a variant, and this is a game")
+    declarations = without_patches(sheets.fill(game), findings)
     if not variants:
         return declarations, frozenset()
     outline = Outline(declarations, layer=game)

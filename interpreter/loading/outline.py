@@ -13,6 +13,7 @@ from attrs import define, evolve, field
 from ...grammar import nodes
 from ...grammar.naming import member_names
 from ...grammar.source import Span
+from ...grammar.spreadsheets import column_key
 from .names import PLAYER, Key, changed, keys_of, keyword, members_of, name_of, row_names, space_of, with_members
 from .reader import Layer
 
@@ -29,8 +30,6 @@ class Slot:
     removed: bool = False
     touches: dict[tuple[Layer, str], Span] = field(factory=dict)
     """Where each variant first did each thing to it."""
-    once_held: set[str] = field(factory=set)
-    """The names of all that was inside it when it was replaced or removed."""
     _inside: "Outline | None" = None
 
     @property
@@ -39,9 +38,7 @@ class Slot:
 
     @property
     def inside(self) -> "Outline":
-        if self._inside is None:
-            self._inside = Outline(members_of(self.node), self, self.layer)
-        return self._inside
+        return self._inside or self.open()
 
     @property
     def path(self) -> str:
@@ -51,11 +48,22 @@ class Slot:
     def is_card(self) -> bool:
         return isinstance(self.node, nodes.Row | nodes.Entry)
 
-    def note_contents(self) -> None:
-        self.once_held |= {slot.name for slot in self.inside.everything()}
+    @property
+    def holders(self) -> list["Slot"]:
+        return [self.parent, *self.parent.holders] if self.parent else []
+
+    @property
+    def is_there(self) -> bool:
+        """Whether neither it nor what holds it has been removed, and what holds it has not been replaced."""
+        return not self.removed and (not self.parent or (self.parent.inside is self.home and self.parent.is_there))
 
     def refill(self, node: nodes.Node, layer: Layer) -> None:
-        self.node, self.layer, self.group, self._inside = node, layer, None, None
+        self.node, self.layer, self.group = node, layer, None
+        self.open()
+
+    def open(self) -> "Outline":
+        self._inside = Outline(members_of(self.node), self, self.layer)
+        return self._inside
 
     def closed(self) -> nodes.Node:
         return self.node if self._inside is None else with_members(self.node, self._inside.closed())
@@ -66,6 +74,8 @@ class Outline:
 
     def __init__(self, members: Iterable[nodes.Node], owner: Slot | None = None, layer: Layer | None = None) -> None:
         self.owner = owner
+        self.directory: dict[str, list[Slot]] = owner.home.directory if owner else {}
+        """Every slot with a written name that the whole tree has ever had, by `column_key`."""
         self._slots: list[Slot] = []
         self._index: dict[Key, list[Slot]] = defaultdict(list)
         self._unnamed: dict[Key, Slot] | None = None
@@ -75,14 +85,6 @@ class Outline:
     def __iter__(self) -> Iterator[Slot]:
         self._name_the_unnamed()
         return (slot for slot in self._slots if not slot.removed)
-
-    def everything(self) -> Iterator[Slot]:
-        """Every slot at every depth, removed or not."""
-        self._name_the_unnamed()
-        for slot in self._slots:
-            yield slot
-            if not isinstance(slot.node, nodes.Row):
-                yield from slot.inside.everything()
 
     def add(self, node: nodes.Node, layer: Layer | None) -> None:
         if isinstance(node, nodes.Kind) and node.sort == "player" and (players := self.find(PLAYER)):
@@ -135,8 +137,12 @@ class Outline:
         self._slots.append(slot)
         for key in keys:
             self._index[key].append(slot)
-        if not keys:
+        if keys:
+            self.directory.setdefault(column_key(slot.name), []).append(slot)
+        else:
             self._unnamed = None
+        if members_of(slot.node):
+            slot.open()
 
     def _name_the_unnamed(self) -> dict[Key, Slot]:
         # Removed slots are counted too, so that taking out `after_turn` does not rename `after_turn_2`.

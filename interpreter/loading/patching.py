@@ -16,7 +16,7 @@ from .errors import Conflict, Findings
 from .names import PLAYER, Key, keys_of, keyword, members_of, row_names, with_members
 from .outline import Outline, Slot
 from .reader import Layer
-from .targets import Aim, describe, is_there
+from .targets import Aim, describe
 
 PATCHES = {nodes.Replace: "replace", nodes.Remove: "remove", nodes.Extend: "extend", nodes.SetOption: "set"}
 _WHOLE = ("replaces", "removes")
@@ -24,15 +24,15 @@ _ALIKE = ({"zone", "deck", "grid"}, {"card", "piece", "player"}, {"has", "track"
 _WAYS_OUT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
 
 
-def without_patches(members: Iterable[nodes.Node], findings: Findings, where: str) -> list[nodes.Node]:
-    """The members, less any patch among or inside them, which is reported as belonging `where`."""
-    kept = []
-    for member in members:
-        if type(member) in PATCHES:
-            findings.add(Diagnostic(member.span, f"`{PATCHES[type(member)]}` belongs {where}"))
-            _doubt(member, findings)
+def without_patches(declarations: Iterable[nodes.Declaration], findings: Findings) -> list[nodes.Node]:
+    """A game's declarations, less any patch among them, which is reported."""
+    kept: list[nodes.Node] = []
+    for declaration in declarations:
+        if word := PATCHES.get(type(declaration)):
+            findings.add(Diagnostic(declaration.span, f"`{word}` belongs in a variant, and this is a game"))
+            _doubt(declaration, findings)
         else:
-            kept.append(with_members(member, without_patches(members_of(member), findings, where)))
+            kept.append(declaration)
     return kept
 
 
@@ -71,7 +71,7 @@ class Patcher:
             return False
         if isinstance(node, nodes.Entry) and not self._add_to_rows(node, within):
             return False
-        within.add(self._cleaned(node), self._layer)
+        within.add(node, self._layer)
         return True
 
     def _add_to_rows(self, entry: nodes.Entry, within: Outline) -> bool:
@@ -82,7 +82,7 @@ class Patcher:
         return True
 
     def _replace(self, patch: nodes.Replace, within: Outline) -> bool:
-        new = self._cleaned(patch.declaration)
+        new = patch.declaration
         keys = keys_of(new)
         if not keys:
             self._findings.add(Diagnostic(patch.span, f"`replace` needs the name of the {keyword(new)} to replace"))
@@ -125,6 +125,14 @@ class Patcher:
         if not slots:
             return False
         slot = slots[0]
+        if (
+            isinstance(addition, nodes.Zone)
+            and isinstance(slot.node, nodes.Zone)
+            and addition.kind not in (None, slot.node.kind)
+        ):
+            related = ((slot.node.span, "declared here"),)
+            self._findings.add(Diagnostic(span, f"'{slot.name}' holds another kind of thing", related=related))
+            return False
         if isinstance(addition, nodes.Enum) and isinstance(slot.node, nodes.Enum):
             if not self._is_free(addition, keys_of(addition)[1:], within):
                 return False
@@ -139,20 +147,18 @@ class Patcher:
             decks = " and ".join(f"'{slots[0].parent.name}'" for slots in matches if slots[0].parent)
             self._findings.add(Diagnostic(span, f"there is a {aim} in {decks}", "Say which deck is meant."))
             return []
-        history = matches[0] if matches else []
+        history = matches[0]
         if any(self._clashes_anywhere(slot, verb, span) for slot in history):
             return []
-        slots = [slot for slot in history if is_there(slot)]
+        slots = [slot for slot in history if slot.is_there]
         if not slots:
             self._report_missing(aim, verb, span, within, history)
             return []
         if not self._fits(aim, verb, span, slots[0]):
             return []
         for slot in slots:
-            if verb in _WHOLE:
-                slot.note_contents()
             slot.touches.setdefault((self._layer, verb), span)
-            for holder in _holders(slot):
+            for holder in slot.holders:
                 holder.touches.setdefault((self._layer, "changes part of"), span)
         return slots
 
@@ -175,7 +181,7 @@ class Patcher:
     def _clashes_anywhere(self, slot: Slot, verb: str, span: Span) -> bool:
         if self._clashes(slot, verb, span, against=None if verb in _WHOLE else _WHOLE):
             return True
-        return any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in _holders(slot))
+        return any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in slot.holders)
 
     def _clashes(self, slot: Slot, verb: str, span: Span, against: Sequence[str] | None) -> bool:
         """Reports the first touch, of those verbs or of any, by a variant that this one does not build on."""
@@ -216,14 +222,15 @@ class Patcher:
         self._findings.add(Diagnostic(span, f"there is already {what}", hint, related=((place, "declared here"),)))
 
     def _report_missing(self, aim: Aim, verb: str, span: Span, within: Outline, history: list[Slot]) -> None:
-        holders = targets.former_holders(aim, within)
+        owners = targets.owners(aim.owner, within) if aim.owner else []
+        holders = (holder for owner in owners for holder in (owner, *owner.holders))
         if any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in holders):
             return
         if within.owner and not aim.owner:
             aim, within = evolve(aim, owner=within.owner.name), within.owner.home
         if self._findings.lost_a_file or {aim.name, aim.owner} & self._unparsed:
             return
-        gone = (slot for found in history for slot in (found, *_holders(found)))
+        gone = (slot for found in history for slot in (found, *found.holders))
         related = tuple(
             (at, "removed here") for slot in gone for (_, did), at in slot.touches.items() if did == "removes"
         )
@@ -231,14 +238,6 @@ class Patcher:
         hint = hint or ("" if related else "If the base has changed, `bones show` lists what it has now.")
         message = f"the rules under this variant have no {aim} to {verb.removesuffix('s')}"
         self._findings.add(Diagnostic(span, message, hint, related=related))
-
-    def _cleaned(self, node: nodes.Node) -> nodes.Node:
-        where = "at the top of a variant, or in an `extend` block"
-        return with_members(node, without_patches(members_of(node), self._findings, where))
-
-
-def _holders(slot: Slot) -> list[Slot]:
-    return [slot.parent, *_holders(slot.parent)] if slot.parent else []
 
 
 def _place_of(name: str, node: nodes.Node) -> Span:

@@ -1,14 +1,17 @@
 """Finds what a patch is aimed at, or says why it is not there."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from attrs import frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.spreadsheets import column_key
-from .names import SHOW, Key, keyword, space_of
+from .names import SHOW, Key, keyword, members_of, space_of
 from .outline import Outline, Slot
+
+_MOST_GUESSES = 3000
 
 
 @frozen
@@ -49,53 +52,34 @@ def aim_of_removal(patch: nodes.Remove, within: Outline) -> Aim:
 
 
 def find(aim: Aim, within: Outline) -> list[list[Slot]]:
-    """The slots that the aim fits, a list for each place that has any. Removed ones count only if there is no other."""
-    for usable in (lambda slots: any(map(is_there, slots)), bool):
-        for key in aim.keys:
-            found = (outline.history(key) for outline in _places(aim, key, within))
-            if matches := [slots for slots in found if usable(slots)]:
-                return matches if key.space == "card" else matches[:1]
-    return []
-
-
-def is_there(slot: Slot | None) -> bool:
-    return slot is None or (not slot.removed and is_there(slot.parent))
+    """The slots that the aim fits, a list for each place that has any. Those that are gone count if no others do."""
+    found = [outline.history(key) for key in aim.keys for outline in _places(aim, key, within)]
+    matches = [slots for slots in found if any(slot.is_there for slot in slots)]
+    if not matches:
+        return [[slot for slots in found for slot in slots]]
+    return [slots for slots in matches if slots[0].is_card] if matches[0][0].is_card else matches[:1]
 
 
 def owners(name: str, within: Outline) -> list[Slot]:
-    """Everything of that name that has members, removed or not."""
-    found = [slot for space in ("type", "ability", "value", "event") for slot in within.history(Key(space, name))]
-    if name == "player":
-        found += within.history(Key("type", "Player"))
-    if found:
-        return found
-    decks = list(_decks(within))
-    cards = [card for deck in decks for card in deck.inside if isinstance(card.node, nodes.Entry)]
-    return [slot for slot in (*decks, *cards) if column_key(slot.name) == column_key(name)]
-
-
-def former_holders(aim: Aim, within: Outline) -> list[Slot]:
-    """What has been replaced or removed, and had in it what the aim asks for."""
-    holders = [slot for slot in within.everything() if aim.name in slot.once_held]
-    if aim.owner is None:
-        return holders if any(key.space == "card" for key in aim.keys) else []
-    return [slot for slot in holders if column_key(aim.owner) in map(column_key, (slot.name, *slot.once_held))]
+    """Everything of that name, there or gone. An entry such as "Old Map" may be spelled `old_map`."""
+    found = within.directory.get(column_key(name), [])
+    return sorted(found, key=lambda slot: (slot.name != name, len(slot.holders)))
 
 
 def why_missing(aim: Aim, within: Outline) -> str:
     """A hint for an aim that fits nothing."""
-    everything = list(filter(is_there, within.everything()))
     if aim.owner and not owners(aim.owner, within):
-        known = [slot.name for slot in everything if any(slot.inside)]
+        known = [slot.name for slot in _some(within) if members_of(slot.node)]
         return f"There is no '{aim.owner}'. {did_you_mean(aim.owner, known)}".strip()
-    spaces = {key.space for key in aim.keys}
-    near = [slot for key in aim.keys for outline in _places(aim, key, within) for slot in outline]
     if aim.keys[0] == SHOW:
         return "To give a kind its first `show`, write one in an `extend` block."
-    for slot in (*near, *everything):
-        if slot.name == aim.name:
+    for slot in owners(aim.name, within):
+        if slot.is_there and slot.name == aim.name:
             return f"There is {describe(slot)}, at {slot.node.span}."
-    return did_you_mean(aim.name, (slot.name for slot in near if slot.name and _spaces(slot) & spaces))
+    anywhere = aim.keys[0].space == "card" and not aim.owner
+    near = _some(within) if anywhere else chain.from_iterable(_places(aim, aim.keys[0], within))
+    spaces = {"value" if key.space == "function" else key.space for key in aim.keys}
+    return did_you_mean(aim.name, (slot.name for slot in islice(near, _MOST_GUESSES) if _space(slot) in spaces))
 
 
 def describe(slot: Slot) -> str:
@@ -106,23 +90,18 @@ def describe(slot: Slot) -> str:
     return f"{'an' if word[0] in 'aeio' else 'a'} {word} '{slot.path}'"
 
 
-def _spaces(slot: Slot) -> set[str]:
-    return {"card"} if slot.is_card else {space_of(keyword(slot.node))}
+def _space(slot: Slot) -> str:
+    return "card" if slot.is_card else space_of(keyword(slot.node))
 
 
 def _places(aim: Aim, key: Key, within: Outline) -> list[Outline]:
     if aim.owner:
         return [owner.inside for owner in owners(aim.owner, within)]
     if key.space == "card" and within.owner is None:
-        return [deck.inside for deck in _decks(within)]
+        return list(dict.fromkeys(card.home for card in owners(key.name, within) if card.is_card))
     return [within]
 
 
-def _decks(within: Outline) -> Iterator[Slot]:
-    if within.owner and isinstance(within.owner.node, nodes.Zone):
-        yield within.owner
-    for slot in within:
-        if isinstance(slot.node, nodes.Zone):
-            yield slot
-        elif isinstance(slot.node, nodes.Kind):
-            yield from (member for member in slot.inside if isinstance(member.node, nodes.Zone))
+def _some(within: Outline) -> Iterator[Slot]:
+    """As many slots, from any depth, as are worth comparing with a misspelt name."""
+    return (slot for slot in islice(chain.from_iterable(within.directory.values()), _MOST_GUESSES) if slot.is_there)

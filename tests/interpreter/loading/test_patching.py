@@ -18,6 +18,7 @@ PATCHES = [
     ("replace rule first: modify Unit.speed to 1", 'after turn\n  say "first"', "modify Unit.speed to 1"),
     ('replace deck spent of Unit\n  piece "X"', "zone spent of Unit", 'deck spent of Unit\n  piece "X"'),
     ("remove rule first", 'rule first: after turn\n  say "first"\n', ""),
+    ("remove symbols hit", "hit, miss", "miss"),
     ("remove scenario plain", "scenario plain\n" + END, ""),
     ("remove piece Hero", "piece Hero extends Unit\n", ""),
     ("remove zone spent\ntrack spent = 0", "zone spent of Unit\n", "", END, END + "track spent = 0\n"),
@@ -28,7 +29,7 @@ PATCHES = [
     ("replace define Unit.speed(n = 1) = n", "speed = 2", "speed(n = 1) = n"),
     ('replace show Unit "?"', '"{name}"', '"?"'),
     ("remove show Unit", '  show "{name}"\n', ""),
-    ("remove rule tough.soak", '  rule soak: after turn\n    say "soak"\n', '  "Nothing."\n'),
+    ("remove rule tough.soak", '  rule soak: after turn\n    say "soak"\n', ""),
     ("remove rule old_owl.hoot", OWL, '  piece "Old Owl" with hp = 4\n'),
     ("remove rule Unit.before_turn_2", '  rule: before turn\n    say "two"\n', ""),
     ("remove rule Unit.before_turn", SAY_ONE + "  rule:", "  rule before_turn_2:"),
@@ -53,7 +54,7 @@ def test_a_patch_is_the_same_as_editing_the_base(case, variant, load):
     for old, new in zip(edits[::2], edits[1::2], strict=True):
         assert text.count(old) == 1
         text = text.replace(old, new)
-    patched, edited = load(variant("a", patch)), rulebook_from_text(text.replace('  "Nothing."\n', ""))
+    patched, edited = load(variant("a", patch)), rulebook_from_text(text)
     assert patched.diagnostics == edited.diagnostics == ()
     assert patched.declarations == edited.declarations
 
@@ -79,6 +80,7 @@ def test_a_patch_is_the_same_as_editing_the_base(case, variant, load):
         ('remove card "Ork"', ['no card "Ork"', "mean 'Orc'"]),
         ("extend deck unit\n  | hp |\n  | 1 |", ["no deck 'unit' to extend", "mean 'units'"]),
         ("remove rule first\nremove rule first", ["a.rules:3:1", "removed here: a.rules:2:1"]),
+        ("extend deck units of Hero\n  | hp |\n  | 1 |", ["'units' holds another kind"]),
         ("set size to 1\nset size to 2", ["sets 'size' twice"]),
         ('deck more of Unit\n  piece "Imp"\nremove piece "Imp"', ["in 'units' and 'more'"]),
     ],
@@ -105,6 +107,7 @@ CLASHES = [
     ("remove piece Unit", "remove rule Unit.before_turn"),
     ("replace deck units of Unit", 'remove card "Orc" from units'),
     ("replace deck units of Unit", 'remove card "Orc"'),
+    ("replace deck units of Unit", "remove rule old_owl.hoot"),
     ("remove deck units", "remove rule old_owl.hoot"),
     ('remove card "Orc"', 'replace piece "Orc" in units'),
     ('remove card "Orc"', 'extend deck units\n  piece "Orc" with hp = 9'),
