@@ -22,8 +22,8 @@ def block_lines(block: nodes.Block) -> list[str]:
     for statement in block:
         for head, body in _compound(statement):
             lines += [head, *indented(block_lines(body) or [_NOTHING])]
-        if head := _flow(statement) or _things(statement) or _talk(statement):
-            lines.append(head)
+        if line := _flow(statement) or _things(statement) or _talk(statement):
+            lines.append(line)
         if isinstance(statement, nodes.Do):
             lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}" for cue in statement.script)
     return lines

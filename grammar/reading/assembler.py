@@ -21,7 +21,7 @@ from .lines import parse_line
 from .outline import outline
 from .places import Place
 from .scanner import WORD, scan
-from .tables import read_tables
+from .tables import TableReader
 from .tokens import Line, composed, mistake, with_plain_spaces
 from .vocabulary import FORMS, TAKE_NO_BLOCK
 
@@ -39,18 +39,17 @@ class Assembler:
         self.mistakes: list[Diagnostic] = []
         self._dropped_lines: set[int] = set()
         self._depth = -1
+        self._table_reader = TableReader(source, self._reject)
         self._lines = outline(scan(source))
 
     def file(self) -> nodes.File:
         items = self._items(self._lines, places.FILE)
         header = items[0] if items and isinstance(items[0], nodes.Header) else None
-        for item in items[1:]:
-            if isinstance(item, nodes.Header):
+        for item in items:
+            if isinstance(item, nodes.Header) and item is not header:
                 self._report(item.span, "a file has one 'game' or 'variant' line, and it comes first")
             elif isinstance(item, places.HEADER.holds) and not header and not isinstance(items[0], _Broken):
                 self._report(item.span, "this line belongs under 'game' or 'variant'", _START_HINT)
-        if items and isinstance(items[0], places.HEADER.holds):
-            self._report(items[0].span, "this line belongs under 'game' or 'variant'", _START_HINT)
         declarations = tuple(item for item in _only(nodes.Declaration, items) if not isinstance(item, nodes.Header))
         lines = self.source.lines
         span = Span(self.source, 1, 1, len(lines), len(lines[-1]) + 1)
@@ -141,7 +140,7 @@ class Assembler:
         if rows[0].mistake:
             self._drop(rows[0], rows[-1])
             return []
-        return list(read_tables([row for row in rows if not row.mistake], self._reject))
+        return list(self._table_reader.tables([row for row in rows if not row.mistake]))
 
     # Blocks
 
@@ -150,7 +149,8 @@ class Assembler:
         if isinstance(node, nodes.Replace):
             return evolve(node, declaration=self._filled(evolve(node.declaration, span=line.span), line))
         if isinstance(node, nodes.Extend):
-            return evolve(node, addition=self._filled(evolve(node.addition, span=line.span), line, extending=True))
+            addition = evolve(_extended(node, line), span=line.span)
+            return evolve(node, addition=self._filled(addition, line, extending=True))
         place = _place_under(node)
         if not line.block:
             if isinstance(node, (*_CONTROL, nodes.Define)) and place and not _comment_under(line):
@@ -241,7 +241,8 @@ class Assembler:
                 hint = "A zone starts empty. Write 'deck' for one with first contents."
             self.mistakes.append(block[0].mistake or Diagnostic(block[0].span, message, hint))
             self._drop(block[0], block[-1])
-            self._items([under for under in block[1:] if under.keyword in FORMS], places.ANYWHERE)
+            if block[0].keyword in FORMS:  # or else it is meant as the rest of the line above
+                self._items(block[1:], places.ANYWHERE)
 
     def _drop(self, first: Line, last: Line) -> None:
         while last.block:
@@ -272,13 +273,14 @@ def _is_text(line: Line) -> bool:
 
 
 def _has_statement(items: list[Node]) -> bool:
-    return any(isinstance(item, places.BODY.holds) for item in reversed(items))
+    """Nothing is accepted after a statement but more of them, so the last item tells."""
+    return bool(items) and isinstance(items[-1], places.BODY.holds)
 
 
 def _may_describe(place: Place, earlier: list[Node]) -> bool:
     if place is places.FILE:
         return len(earlier) == 1 and isinstance(earlier[0], nodes.Header | _Broken)
-    return not earlier or isinstance(earlier[-1], Description | _Broken | Fittings | nodes.Players | Conflicts)
+    return not earlier or isinstance(earlier[-1], Description | Fittings | nodes.Players | Conflicts)
 
 
 def _may_be_continued(line: Line) -> bool:
@@ -301,6 +303,20 @@ def _as_read_in(place: Place, node: Node) -> Node:
         case nodes.Display("show", value, title=None) if nodes.Show in place.holds:
             return nodes.Show(value)
     return node
+
+
+def _extended(extend: nodes.Extend, line: Line) -> nodes.Declaration:
+    """`extend name`, with no sort, means a deck if rows or entries stand under it."""
+    addition = extend.addition
+    is_unsorted = line.tokens[1].span == addition.name.span
+    if is_unsorted and isinstance(addition, nodes.Kind) and any(map(_fills_a_deck, line.block)):
+        return nodes.Zone("deck", addition.name, None) if addition.sort == "card" else addition
+    return addition
+
+
+def _fills_a_deck(line: Line) -> bool:
+    words = (token.text for token in line.tokens if token.text not in ("replace", "remove"))
+    return line.is_row or next(words, "") in ("card", "piece")
 
 
 def _place_under(node: Node) -> Place | None:

@@ -62,7 +62,7 @@ class DeclarationBuilder(StatementBuilder):
         if high is None and isinstance(low, Name):
             return Flag("a deck", {"deck": low})
         if high is None and isinstance(low, nodes.Binary) and low.operator == "..":
-            low, high = low.left, low.right
+            return self.bounds(low.left, low.right)
         if high is None:
             hint = "Write 'from 1 to 10', or 'from' and the name of a deck."
             raise mistake(low.span, "an option's range needs both of its ends", hint)
@@ -227,6 +227,12 @@ class DeclarationBuilder(StatementBuilder):
 
     def extend(self, addition: Any) -> nodes.Extend:
         return nodes.Extend(addition)
+
+    def extend_named(self, name: Name, sheet: Text | None) -> nodes.Extend:
+        """Without a sort it is taken for a kind, until the assembler finds a deck's contents under it."""
+        if sheet:
+            return nodes.Extend(self.more_deck(name, None, sheet))
+        return nodes.Extend(nodes.Kind("player" if name.text == "Player" else "card", name))
 
     def more_deck(self, name: Name, kind: Name | None, sheet: Text | None) -> nodes.Zone:
         return nodes.Zone("deck", name, kind, **(self.file(sheet).fields if sheet else {}))

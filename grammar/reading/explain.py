@@ -1,17 +1,18 @@
 """What to say of a line that the grammar does not accept."""
 
+from typing import get_args
+
 from attrs import evolve, frozen
 
 from ..diagnostics import RulebookError, did_you_mean
+from ..nodes import Operator
 from ..source import Span
 from .habits import foreign_line, foreign_phrase
 from .tokens import CLOSERS, RESERVED, Token, mistake
 from .vocabulary import FORMS
 
 END = "$END"
-_OPERATORS = frozenset(
-    {"or", "and", "is", "in", "not", "<", "<=", ">", ">=", "==", "!=", "..", "+", "-", "*", "/", "%"}
-)
+_OPERATORS = frozenset({*get_args(Operator), "not", "==", "!="})
 _VALUE_STARTS = frozenset({"NAME", "NUMBER", "OPEN_QUOTE", "(", "[", "-", *RESERVED})
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "OPEN_QUOTE": "a text in quotes", END: "the end of the line"}
 
@@ -106,6 +107,8 @@ def _wanted(expected: frozenset[str]) -> str:
         expected -= _VALUE_STARTS
     elif expected & {"*", "and"}:  # a value could always go on, which is seldom what is missing
         expected -= {*_OPERATORS, ".", "(", "="}
+    if len(expected) > 1:
+        expected -= {"."}
     options += sorted(_CLASSES.get(option, f"'{option}'") for option in expected)
     if not options or len(options) > 8:
         return "a keyword"

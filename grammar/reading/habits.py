@@ -139,7 +139,7 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
         return "'is' and 'in' do not go together", "Write 'x in xs' or 'x not in xs'."
     if previous == "lambda":
         return "there are no functions without names", "Write 'sorted(x for x in xs by key)', or use 'define'."
-    if previous == "{" and word in ("{", "}"):
+    if previous == "{" and word == "}":
         return "braces in a text hold a value", "Write '\\{' for a plain brace."
     if word == "{":
         return "braces stand only inside a text", "Write a list as '[a, b]', and indent a block."

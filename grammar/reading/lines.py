@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import lark
 
@@ -21,6 +21,7 @@ from .explain import END, Failure, explain
 from .tokens import RESERVED, Token
 
 _MAX_READINGS = 32
+_MAX_TOKENS_READ = 500_000
 
 
 def parse_line(tokens: list[Token], start: str = "line") -> Node:
@@ -28,7 +29,7 @@ def parse_line(tokens: list[Token], start: str = "line") -> Node:
         tokens = tokens[:-1]
     readings: list[frozenset[int]] = [frozenset()]
     failures: list[Failure] = []
-    while readings and len(failures) < _MAX_READINGS:
+    while readings and len(failures) <= min(_MAX_READINGS, _MAX_TOKENS_READ // len(tokens)):
         as_names = readings.pop()
         forks: list[int] = []
         result = _read(tokens, start, as_names, forks)
@@ -43,7 +44,8 @@ def parse_line(tokens: list[Token], start: str = "line") -> Node:
 
 def _read(tokens: list[Token], start: str, as_names: frozenset[int], forks: list[int]) -> Node | Failure:
     """Try one reading of the line, and note in `forks` the keywords that could have been names."""
-    parser, terminals = _parser().parse_interactive("", start), _terminals()
+    parser: Any = _parser().parse_interactive("", start)  # its methods have no types
+    terminals = _terminals()
     passed_over: Iterable[str] = ()
     for index, token in enumerate([*tokens, Token(END, "", tokens[-1].span)]):
         choices = parser.choices()
@@ -54,11 +56,19 @@ def _read(tokens: list[Token], start: str, as_names: frozenset[int], forks: list
             elif "NAME" in choices:
                 forks.append(index)
         try:
-            result = parser.feed_token(cast(lark.Token, token))
+            result = parser.feed_token(token)
         except lark.UnexpectedToken:
-            return Failure(tokens, index, _spelt(parser.accepts()), _spelt(passed_over))
+            return Failure(tokens, index, _expected_after(tokens[:index], start), _spelt(passed_over))
         passed_over = choices if token.type == "NAME" else ()
     return cast(Node, result)
+
+
+def _expected_after(tokens: list[Token], start: str) -> frozenset[str]:
+    """A parser that has failed may have reduced too far to tell, so a fresh one is asked."""
+    parser: Any = _parser().parse_interactive("", start)
+    for token in tokens:
+        parser.feed_token(token)
+    return _spelt(parser.accepts())
 
 
 def _check_depth(root: Node) -> None:

@@ -7,7 +7,7 @@ join lines together: one that is left open spoils its own line and not the rest 
 
 import re
 
-from ..diagnostics import RulebookError, character_name
+from ..diagnostics import Diagnostic, RulebookError, character_name
 from ..limits import MAX_EXPRESSION_DEPTH, find_control_character, refuse_control_characters, too_deep
 from ..source import Source, Span
 from .tokens import CLOSERS, Line, Token, between, composed, mistake, with_plain_spaces
@@ -62,16 +62,21 @@ class _Brackets:
                 self.open.append((token, line))
                 if len(self.open) > MAX_EXPRESSION_DEPTH and not line.mistake:
                     line.mistake = too_deep(token.span).diagnostics[0]
-            elif token.text in (")", "]", "}") and self.open:
+            elif token.text in CLOSERS.values() and self.open:
+                innermost = [CLOSERS[opener.text] for opener, _ in self.open[-2:]]
+                if innermost[0] == token.text != innermost[-1]:
+                    self._abandon()
                 self.closed_on[self.open.pop()[1]] = line.span.line
 
     def give_up(self) -> None:
-        for token, line in reversed(self.open):
-            hint = f"Add the '{CLOSERS[token.text]}' that ends it."
-            error = mistake(token.span, f"this '{token.text}' is never closed", hint)
-            line.mistake = line.mistake or error.diagnostics[0]
-            self.unclosed.add(line)
-        self.open.clear()
+        while self.open:
+            self._abandon()
+
+    def _abandon(self) -> None:
+        token, line = self.open.pop()
+        hint = f"Add the '{CLOSERS[token.text]}' that ends it."
+        line.mistake = line.mistake or Diagnostic(token.span, f"this '{token.text}' is never closed", hint)
+        self.unclosed.add(line)
 
 
 def _joined(lines: list[Line], brackets: _Brackets) -> list[Line]:
@@ -138,6 +143,8 @@ class _LineScanner:
                 raise mistake(self.span(start, at), f"numbers are whole, so {text} cannot be written", hint)
             elif text in _SINGLE_QUOTES:
                 raise mistake(self.span(start, at), "a text stands in double quotes", 'Write it "like this".')
+            elif text == "{" and self.open_braces:
+                raise mistake(self.span(start, at), "braces in a text hold a value", "Write '\\{' for a plain brace.")
             else:
                 self.add("SIGN", _LOOK_ALIKES.get(text, text), start, at)
                 if text == "}" and self.open_braces:

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from ..diagnostics import Diagnostic
 from ..nodes import Cell, Row, Table
-from ..source import Span
+from ..source import Source, Span
 from .tokens import Line, between, composed, with_plain_spaces
 
 _CELL = re.compile(r"\|((?:\\[|\\]|[^|])*+)")
@@ -16,25 +16,43 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 _RULE = re.compile(r":?-+:?")
 
 
-def read_tables(lines: list[Line], reject: Callable[[Line, Diagnostic], None]) -> Iterator[Table]:
-    """The tables in a run of rows. After a gap, a row that looks like a header starts another."""
-    rows = [Row(tuple(_cells(line)), span=line.span) for line in lines]
-    header: Row | None = None
-    body: list[Row] = []
-    for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
-        if _is_rule(row, under_header=header is not None and rows[index - 1].span == header.span):
-            continue
-        if header is None or _starts_table(rows, index, header):
-            if header:
-                yield _table(header, body)
-            header, body = _without_comment(row), []
-        elif surplus := _surplus(row, len(header.cells)):
-            message = f"this row has more cells than the {len(header.cells)} of its header"
-            reject(line, Diagnostic(surplus.span, message, "Add a column, or write '\\|' for a bar inside a cell."))
-        else:
-            body.append(_fitted(row, len(header.cells)))
-    if header:
-        yield _table(header, body)
+class TableReader:
+    def __init__(self, source: Source, reject: Callable[[Line, Diagnostic], None]) -> None:
+        self.reject = reject
+        # Short rows under a very wide header would make a small file into a huge tree.
+        self.blanks_left = self.blank_limit = 2000 + len(source.text)
+
+    def tables(self, lines: list[Line]) -> Iterator[Table]:
+        """The tables in a run of rows. After a gap, a row that looks like a header starts another."""
+        rows = [Row(tuple(_cells(line)), span=line.span) for line in lines]
+        header: Row | None = None
+        columns: set[str] = set()
+        body: list[Row] = []
+        for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
+            if _is_rule(row, under_header=header is not None and rows[index - 1].span == header.span):
+                continue
+            if header is None or _starts_table(rows, index, columns):
+                if header:
+                    yield _table(header, body)
+                header, body = _without_comment(row), []
+                columns = {cell.text.casefold() for cell in header.cells}
+            elif mistake := self._misfit(row, len(header.cells)):
+                self.reject(line, mistake)
+            else:
+                body.append(_fitted(row, len(header.cells)))
+        if header:
+            yield _table(header, body)
+
+    def _misfit(self, row: Row, width: int) -> Diagnostic | None:
+        surplus = next((cell for cell in row.cells[width:] if cell.text), None)
+        if surplus and not surplus.text.startswith("#"):
+            message = f"this row has more cells than the {width} of its header"
+            return Diagnostic(surplus.span, message, "Add a column, or write '\\|' for a bar inside a cell.")
+        self.blanks_left -= max(0, width - len(row.cells))
+        if self.blanks_left < 0 and width > len(row.cells):
+            message = f"short rows leave out more cells than this file's limit of {self.blank_limit}"
+            return Diagnostic(row.span, message, "Write each row to its end, or use a narrower table.")
+        return None
 
 
 def _cells(line: Line) -> Iterator[Cell]:
@@ -56,12 +74,11 @@ def _is_rule(row: Row, under_header: bool) -> bool:
     return all(_RULE.fullmatch(cell.text) and (under_header or len(cell.text) > 1) for cell in row.cells)
 
 
-def _starts_table(rows: list[Row], index: int, header: Row) -> bool:
+def _starts_table(rows: list[Row], index: int, columns: set[str]) -> bool:
     if rows[index].span.line == rows[index - 1].span.line + 1:
         return False
     if index + 1 < len(rows) and _is_rule(rows[index + 1], under_header=False):
         return True
-    columns = {cell.text.casefold() for cell in header.cells if cell.text}
     words = [cell.text.casefold() for cell in rows[index].cells]
     return any(word in columns for word in words) and all(word[:1].isalpha() for word in words)
 
@@ -69,11 +86,6 @@ def _starts_table(rows: list[Row], index: int, header: Row) -> bool:
 def _without_comment(header: Row) -> Row:
     comment = next((i for i, cell in enumerate(header.cells) if i and cell.text.startswith("# ")), None)
     return evolve(header, cells=header.cells[:comment])
-
-
-def _surplus(row: Row, width: int) -> Cell | None:
-    first = next((cell for cell in row.cells[width:] if cell.text), None)
-    return None if first is None or first.text.startswith("#") else first
 
 
 def _fitted(row: Row, width: int) -> Row:

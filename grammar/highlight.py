@@ -1,0 +1,75 @@
+"""A Pygments lexer for `.rules` files.
+
+Keywords are soft, so a word is coloured as one only where no name could stand: at the start of a line, or straight
+after a value.
+"""
+
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, bygroups, include
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
+
+from .reading.scanner import WORD
+from .reading.vocabulary import DECLARATION_FORMS, FORMS, HEADER_FORMS, PATCH_FORMS
+
+_WORD_END = rf"(?!{WORD.pattern})"
+_LINE_END = r"(?=[ \t]*(?:,|#|$))"
+_DECLARES = "|".join([*HEADER_FORMS, *DECLARATION_FORMS])
+_PATCHES = "|".join(PATCH_FORMS)
+_STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
+_JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
+_TIMINGS = "before|instead of|after|forbid|modify|at end"
+_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|secretly|alone"
+_AFTER_VALUE = rf"(?:([ \t]+)({_JOINS}){_WORD_END})?"
+_QUOTE = '["\u201c\u201d\u201e]'
+
+
+class RulesLexer(RegexLexer):
+    name = "Rulebones"
+    aliases: ClassVar[list[str]] = ["rulebones", "rules"]  # type: ignore[misc]
+    filenames: ClassVar[list[str]] = ["*.rules"]  # type: ignore[misc]
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [
+            (r"^([ \t]*)(?=\|)", Whitespace, "row"),
+            (r'^([ \t]*)("(?:\\.|[^"\\\n])*")(?=[ \t]*(?:#|$))', bygroups(Whitespace, String.Doc)),
+            (
+                rf"^([ \t]*)((?:(?:{_PATCHES}) +)?(?:conflicts with|{_DECLARES})){_WORD_END}(?![.(,])",
+                bygroups(Whitespace, Keyword.Declaration),
+            ),
+            (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", bygroups(Whitespace, Keyword)),
+            (rf"(:)( *)({_TIMINGS}){_WORD_END}", bygroups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({_SWITCHES}){_LINE_END}", bygroups(Punctuation, Whitespace, Keyword)),
+            (r"(,)( *)(holds|taking|priority|from|during)(?= +[-\w])", bygroups(Punctuation, Whitespace, Keyword)),
+            (r"#.*", Comment.Single),
+            (r"\n", Whitespace),
+            include("value"),
+        ],
+        "value": [
+            (r"[^\S\n]+", Whitespace),
+            (rf"(?:if|not){_WORD_END}", Keyword),
+            (rf"(true|false|none|self){_WORD_END}{_AFTER_VALUE}", bygroups(Keyword.Constant, Whitespace, Keyword)),
+            (rf"(\d+){_AFTER_VALUE}", bygroups(Number.Integer, Whitespace, Keyword)),
+            (rf"{WORD.pattern}+(?=\()", Name.Function),
+            (rf"({WORD.pattern}){_AFTER_VALUE}", bygroups(Name, Whitespace, Keyword)),
+            (rf"([)\]]){_AFTER_VALUE}", bygroups(Punctuation, Whitespace, Keyword)),
+            (_QUOTE, String, "text"),
+            (r"\.\.|[-+*/%]|[<>=!]=?", Operator),
+            (r"[(\[.,:]", Punctuation),
+            (r".", Text),
+        ],
+        "text": [
+            (r"\\.", String.Escape),
+            (r"\{", String.Interpol, "braces"),
+            (rf'("|[\u201c\u201d](?![^"\n]*")){_AFTER_VALUE}', bygroups(String, Whitespace, Keyword), "#pop"),
+            (r"$", String, "#pop"),
+            (r'[^"\\{\n\u201c\u201d]+|.', String),
+        ],
+        "braces": [(r"\}|$", String.Interpol, "#pop"), include("value")],
+        "row": [
+            (r"\|", Punctuation),
+            (r"([ \t]*)(#[^|\n]*)$", bygroups(Whitespace, Comment.Single)),
+            (r"(?:\\\||[^|\n])+", String.Other),
+            (r"\n", Whitespace, "#pop"),
+        ],
+    }
