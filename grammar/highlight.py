@@ -4,6 +4,7 @@ Keywords are soft, so a word is coloured as one only where no name could stand: 
 after a value.
 """
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from pygments.lexer import RegexLexer, bygroups, include
@@ -11,6 +12,8 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 
 from .reading.scanner import WORD
 from .reading.vocabulary import DECLARATION_FORMS, FORMS, HEADER_FORMS, PATCH_FORMS
+
+_groups: Callable[..., Any] = bygroups  # which has no types of its own
 
 _WORD_END = rf"(?!{WORD.pattern})"
 _LINE_END = r"(?=[ \t]*(?:,|#|$))"
@@ -26,21 +29,21 @@ _QUOTE = '["\u201c\u201d\u201e]'
 
 class RulesLexer(RegexLexer):
     name = "Rulebones"
-    aliases: ClassVar[list[str]] = ["rulebones", "rules"]  # type: ignore[misc]
-    filenames: ClassVar[list[str]] = ["*.rules"]  # type: ignore[misc]
+    aliases: ClassVar[list[str]] = ["rulebones", "rules"]
+    filenames: ClassVar[list[str]] = ["*.rules"]
 
     tokens: ClassVar[dict[str, list[Any]]] = {
         "root": [
             (r"^([ \t]*)(?=\|)", Whitespace, "row"),
-            (r'^([ \t]*)("(?:\\.|[^"\\\n])*")(?=[ \t]*(?:#|$))', bygroups(Whitespace, String.Doc)),
+            (r'^([ \t]*)("(?:\\.|[^"\\\n])*")(?=[ \t]*(?:#|$))', _groups(Whitespace, String.Doc)),
             (
                 rf"^([ \t]*)((?:(?:{_PATCHES}) +)?(?:conflicts with|{_DECLARES})){_WORD_END}(?![.(,])",
-                bygroups(Whitespace, Keyword.Declaration),
+                _groups(Whitespace, Keyword.Declaration),
             ),
-            (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", bygroups(Whitespace, Keyword)),
-            (rf"(:)( *)({_TIMINGS}){_WORD_END}", bygroups(Punctuation, Whitespace, Keyword)),
-            (rf"(,)( *)({_SWITCHES}){_LINE_END}", bygroups(Punctuation, Whitespace, Keyword)),
-            (r"(,)( *)(holds|taking|priority|from|during)(?= +[-\w])", bygroups(Punctuation, Whitespace, Keyword)),
+            (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", _groups(Whitespace, Keyword)),
+            (rf"(:)( *)({_TIMINGS}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({_SWITCHES}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (r"(,)( *)(holds|taking|priority|from|during)(?= +[-\w])", _groups(Punctuation, Whitespace, Keyword)),
             (r"#.*", Comment.Single),
             (r"\n", Whitespace),
             include("value"),
@@ -48,11 +51,11 @@ class RulesLexer(RegexLexer):
         "value": [
             (r"[^\S\n]+", Whitespace),
             (rf"(?:if|not){_WORD_END}", Keyword),
-            (rf"(true|false|none|self){_WORD_END}{_AFTER_VALUE}", bygroups(Keyword.Constant, Whitespace, Keyword)),
-            (rf"(\d+){_AFTER_VALUE}", bygroups(Number.Integer, Whitespace, Keyword)),
-            (rf"{WORD.pattern}+(?=\()", Name.Function),
-            (rf"({WORD.pattern}){_AFTER_VALUE}", bygroups(Name, Whitespace, Keyword)),
-            (rf"([)\]]){_AFTER_VALUE}", bygroups(Punctuation, Whitespace, Keyword)),
+            (rf"(true|false|none|self){_WORD_END}{_AFTER_VALUE}", _groups(Keyword.Constant, Whitespace, Keyword)),
+            (rf"(\d+){_AFTER_VALUE}", _groups(Number.Integer, Whitespace, Keyword)),
+            (rf"{WORD.pattern}(?=\()", Name.Function),
+            (rf"({WORD.pattern}){_AFTER_VALUE}", _groups(Name, Whitespace, Keyword)),
+            (rf"([)\]]){_AFTER_VALUE}", _groups(Punctuation, Whitespace, Keyword)),
             (_QUOTE, String, "text"),
             (r"\.\.|[-+*/%]|[<>=!]=?", Operator),
             (r"[(\[.,:]", Punctuation),
@@ -61,14 +64,14 @@ class RulesLexer(RegexLexer):
         "text": [
             (r"\\.", String.Escape),
             (r"\{", String.Interpol, "braces"),
-            (rf'("|[\u201c\u201d](?![^"\n]*")){_AFTER_VALUE}', bygroups(String, Whitespace, Keyword), "#pop"),
+            (rf'("|[\u201c\u201d](?![^"\n]*")){_AFTER_VALUE}', _groups(String, Whitespace, Keyword), "#pop"),
             (r"$", String, "#pop"),
             (r'[^"\\{\n\u201c\u201d]+|.', String),
         ],
         "braces": [(r"\}|$", String.Interpol, "#pop"), include("value")],
         "row": [
             (r"\|", Punctuation),
-            (r"([ \t]*)(#[^|\n]*)$", bygroups(Whitespace, Comment.Single)),
+            (r"([ \t]*)(#[^|\n]*)$", _groups(Whitespace, Comment.Single)),
             (r"(?:\\\||[^|\n])+", String.Other),
             (r"\n", Whitespace, "#pop"),
         ],

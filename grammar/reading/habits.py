@@ -21,6 +21,7 @@ _FIRST_WORDS = {
     **dict.fromkeys(("elseif", "elsif"), "Write 'else if'."),
     **dict.fromkeys(("match", "switch", "case"), "Write 'if', 'else if' and 'else'."),
     **dict.fromkeys(("when", "on", "before", "after", "instead", "forbid"), f"Write '{FORMS['rule']}'."),
+    "//": "A comment starts with '#'.",
     "modify": "Write 'rule: modify define to value'.",
     "return": "Write 'give value' in a define, or 'stop' and the phase's name to leave a phase.",
     "break": "Give the loop a condition that ends it, or put it in a phase and 'stop' that phase.",

@@ -17,7 +17,7 @@ _CURLY_QUOTES = "\u201c\u201d\u201e\u201f"
 _SINGLE_QUOTES = "'`\u2018\u2019"
 _LOOK_ALIKES = {"\u2212": "-", "\u2013": "-", "\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u00d7": "*"}
 _NOT_IN_WORDS = _INVISIBLE + _CURLY_QUOTES + _SINGLE_QUOTES + "".join(_LOOK_ALIKES)
-WORD = re.compile(rf"(?:\w|[^\x00-\x7f{_NOT_IN_WORDS}])+")
+WORD = re.compile(rf"(?:\w|[^\x00-\x7f{_NOT_IN_WORDS}])++")
 _TOKEN = re.compile(
     rf"""[ \t{_INVISIBLE}]*+(?:
         (?P<end>\#|$)

@@ -13,6 +13,8 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 ODD_SPACES = r"\u00a0\u2000-\u200a\u202f\u205f\u3000"
 _ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
 
+_PIECE = re.compile(r".{1,500}[^ ]{0,100}", re.DOTALL)
+
 
 @define(eq=False)
 class Token:
@@ -59,4 +61,7 @@ def with_plain_spaces(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    """The text in NFC. That takes quadratic time on a long run of combining marks, so it is done in pieces."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize("NFC", piece) for piece in _PIECE.findall(text))
