@@ -1,1 +1,74 @@
-"""Checked tree to resumable Python."""
+"""Checked tree to resumable Python. `flow` explains how play is cut at its pauses."""
+
+from functools import partial
+
+from ...grammar import nodes
+from ..checker import definitions as checked
+from ..runtime.routines import Code
+from . import expressions
+from .calls import build_define, build_modifier
+from .checks import link_checks
+from .events import link_event, link_rule
+from .fields import link_components
+from .flow import block
+from .layout import Layout
+from .linker import Linker
+from .offers import link_action
+from .writer import THEN, Lines, Writer
+
+
+class Lowered:
+    """A program's `book`, and the means to lower what is typed during a game against it."""
+
+    def __init__(self, program: checked.Program) -> None:
+        self.layout = layout = Layout(program)
+        self.book = layout.book
+        self._all_seeing, self._guarded = linker, guarded = Linker(layout, False), Linker(layout, True)
+        link_components(linker)
+        for member in layout.members:
+            for each in (linker, guarded) if isinstance(member, checked.Define) else ():
+                method = layout.method(member, each.guarded)  # type: ignore[arg-type]
+                each.attach(layout[member.kind].make, method, partial(build_define, each, member))  # type: ignore[arg-type]
+        for event in program.events.values():
+            link_event(linker, event)
+            if isinstance(event, checked.Action):
+                link_action(linker, event)
+        for rule in program.rules.values():
+            if rule.timing == "modify":
+                linker.attach(layout[rule], "run", partial(build_modifier, linker, rule))
+            else:
+                link_rule(linker, rule)
+        link_checks(linker, guarded)
+        if score := program.player.members.get("score"):
+            linker.attach(self.book, "score", partial(_build_score, linker, score))
+
+    def finish(self) -> None:
+        """Lowers now all that would be lowered on first use."""
+        self._all_seeing.finish()
+        self._guarded.finish()
+
+    def expression(self, node: nodes.Expression, guarded: bool) -> Code:
+        """A function of the state."""
+
+        def build(name: str) -> Lines:
+            writer = Writer(linker, node)
+            return writer.finish(name, ["state"], writer.lines("return _0", expressions.lower(writer, node)))
+
+        linker = self._guarded if guarded else self._all_seeing
+        return linker.compile(build)
+
+    def statements(self, body: nodes.Block, guarded: bool) -> Code:
+        """A function of the state and the frame to go on with."""
+
+        def build(name: str) -> Lines:
+            writer = Writer(linker, body[0] if body else nodes.Node(), segmented=True)
+            return writer.finish(name, ["state", THEN], block(writer, body, writer.bind(THEN)))
+
+        linker = self._guarded if guarded else self._all_seeing
+        return linker.compile(build)
+
+
+def _build_score(linker: Linker, score: checked.Member, name: str) -> Lines:
+    writer = Writer(linker, score.node)
+    value = expressions.read(writer, score, writer.name("player"))
+    return writer.finish(name, ["state", "player"], writer.lines("return _0 + 0", value))

@@ -1,0 +1,70 @@
+"""What follows from who calls whom: recursion, which code can pause, what calls cost, and the order of first values."""
+
+from collections.abc import Iterable, Iterator
+
+from ..runtime import limits
+from .definitions import Define, Event, Field, Rule, Unit
+from .scope import Findings
+
+NODES_IN_A_STEP = 16
+_FREE_WORK = 40 * NODES_IN_A_STEP
+_TALLEST = 40
+
+
+def analyse(findings: Findings, units: Iterable[Unit]) -> None:
+    work: dict[Unit, int] = {}
+    height: dict[Unit, int] = {}
+    for group in components(units):
+        members = set(group)
+        outside = [(callee, count) for unit in group for callee, count in unit.calls.items() if callee not in members]
+        recursive = len(group) > 1 or group[0] in group[0].calls
+        fields = [unit for unit in group if isinstance(unit, Field)]
+        findings.program.order += fields
+        if fields and recursive:
+            findings.error(fields[0].span, f"the first value of '{fields[0].name}' depends on itself")
+        plays = isinstance(group[0], Event) or (isinstance(group[0], Rule) and group[0].timing != "modify")
+        below = [callee for callee, _ in outside if isinstance(callee, Event | Rule if plays else Define | Rule)]
+        tallness = max((height[callee] for callee in below), default=0) + (plays or isinstance(group[0], Define))
+        pauses = plays and (recursive or any(unit.pauses for unit in group + below))
+        for unit in group:
+            unit.recursive, unit.pauses = recursive, unit.pauses or pauses
+            if isinstance(unit, Event) and tallness > _TALLEST:
+                unit.tall = unit.pauses = True
+            if isinstance(unit, Define) and tallness == limits.DEFINE_DEPTH + 1:
+                findings.error(unit.span, f"this passes the limit of defines {limits.DEFINE_DEPTH} deep")
+            height[unit] = 0 if unit.tall or (plays and recursive) else tallness
+            # Reading a field costs nothing, however its first value was worked out.
+            calls = (work.get(callee, 0) * count for callee, count in unit.calls.items())
+            work[unit] = 0 if isinstance(unit, Field) else unit.size + sum(calls)
+            if isinstance(unit, Define | Event | Rule) and (work[unit] > _FREE_WORK or recursive):
+                unit.steps, work[unit] = 1 + work[unit] // NODES_IN_A_STEP, 1
+
+
+def components(units: Iterable[Unit]) -> Iterator[list[Unit]]:
+    """The groups that call one another, each after those that it calls (Tarjan's algorithm, without recursion)."""
+    number: dict[Unit, int] = {}
+    lowest: dict[Unit, int] = {}
+    open_units: list[Unit] = []
+    for root in units:
+        path = [] if root in number else [(root, iter(root.calls))]
+        while path:
+            unit, callees = path[-1]
+            if unit not in number:
+                number[unit] = lowest[unit] = len(number)
+                open_units.append(unit)
+            for callee in callees:
+                if callee not in number:
+                    path.append((callee, iter(callee.calls)))
+                    break
+                if callee in lowest:
+                    lowest[unit] = min(lowest[unit], number[callee])
+            else:
+                path.pop()
+                if path:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[unit])
+                if lowest[unit] == number[unit]:
+                    group: list[Unit] = []
+                    while unit in lowest:
+                        group.append(open_units.pop())
+                        del lowest[group[-1]]
+                    yield group

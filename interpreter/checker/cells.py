@@ -1,0 +1,157 @@
+"""Reads a table's cell by its field's type, forgiving the ways that spreadsheets and people write things."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ...grammar import nodes
+from ...grammar.spreadsheets import column_key
+from ..runtime import limits
+from ..runtime.values import PIPS, Die, Roll, Word, combine, face
+from .definitions import Ability, Card, Zone
+from .scope import Findings
+from .types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, UNKNOWN, Enum, Kind, ListOf, Type, a
+
+_NUMBER = re.compile(r"([+-]?)\s*(\d{1,30})(?:[.,](0*))?")
+_MARK = re.compile(r"(.*?)\s*(-?\d{1,30})?")
+_TOP_LEVEL_COMMA = re.compile(r"[,;](?![^(]*\))")
+_YES = ("yes", "y", "true", "x", "1", "1.0", "1,0", "✓", "✔")
+_NO = ("no", "n", "false", "0", "0.0", "0,0", "-", "\N{EN DASH}", "\N{EM DASH}")
+
+
+class _Unreadable(Exception):
+    def __init__(self, why: str, hint: str = "") -> None:
+        self.why, self.hint = why, hint
+
+
+class Reader:
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.cards: dict[str, list[tuple[Zone, Card]]] = {}
+        self.dice: dict[str, Die] = {}
+        for deck in findings.program.zones:
+            for card in deck.cards:
+                self.cards.setdefault(card.name.casefold(), []).append((deck, card))
+
+    def read(self, cell: nodes.Cell, column: str, wanted: Type, deck: Zone) -> Any:
+        try:
+            return self._value(cell.text, wanted, deck)
+        except _Unreadable as problem:
+            self.findings.error(cell, f"in the column '{column}', {problem.why}", problem.hint)
+            return None
+
+    def abilities(self, cell: nodes.Cell, kind: Kind, deck: Zone) -> list[tuple[Ability, tuple[Any, ...]]]:
+        found = []
+        for text in filter(None, map(str.strip, _TOP_LEVEL_COMMA.split(cell.text))):
+            try:
+                found.append(self._ability(text, kind, deck))
+            except _Unreadable as problem:
+                if not self.findings.doubtful & {column_key(text), column_key(text.rpartition(" ")[0])}:
+                    self.findings.error(cell, f"in the column 'abilities', {problem.why}", problem.hint)
+        return found
+
+    def _ability(self, text: str, kind: Kind, deck: Zone) -> tuple[Ability, tuple[Any, ...]]:
+        abilities = self.findings.program.abilities
+        name, bracket, rest = text.partition("(")
+        words = name.split()
+        size = next((n for n in range(min(len(words), 12), 0, -1) if _find(abilities, " ".join(words[:n]))), len(words))
+        plain = " ".join(word for word in words[:size] if not _NUMBER.fullmatch(word)) or name
+        ability: Ability = _find(abilities, " ".join(words[:size])) or self._among(abilities, plain, "ability")
+        self.findings.used.add(ability)
+        if ability.kind and not kind.is_a(ability.kind):
+            raise _Unreadable(f"'{ability.name}' is for {a(ability.kind)}, but this is {a(kind)}")
+        given = [part.strip() for part in rest.rstrip(") ").split(",") if part.strip()] if bracket else words[size:]
+        parameters = ability.parameters
+        if len(given) > len(parameters) > 0 and self.findings.type_of(parameters[-1]) is not NUMBER:
+            given[len(parameters) - 1 :] = [" ".join(given[len(parameters) - 1 :])]
+        if len(given) > len(parameters) or any(each.default is None for each in parameters[len(given) :]):
+            usage = " ".join([ability.name.replace("_", " "), *(f"<{each.name}>" for each in parameters)])
+            raise _Unreadable(f"'{text}' does not have the values that '{ability.name}' takes", f"Write '{usage}'.")
+        values = [
+            self._value(part, self.findings.type_of(each), deck) for part, each in zip(given, parameters, strict=False)
+        ]
+        return ability, (*values, *(each.default for each in parameters[len(given) :]))
+
+    def _value(self, text: str, wanted: Type, deck: Zone) -> Any:
+        if wanted in (TEXT, UNKNOWN):
+            return text
+        if wanted is NUMBER:
+            return _number(text)
+        if wanted is FLAG:
+            if text.casefold() not in _YES + _NO:
+                raise _Unreadable(f"'{text}' is not a flag", "Write 'yes' or 'no'.")
+            return text.casefold() in _YES
+        if wanted is SYMBOL:
+            return self._among(self.findings.program.symbols, text, "symbol")
+        if wanted is ROLL:
+            return combine(self._faces(text))
+        if wanted is DIE:
+            return self._die(text)
+        if isinstance(wanted, Enum):
+            return self._among(wanted.words, text, str(wanted))
+        if isinstance(wanted, Kind):
+            return self._card(text, wanted, deck)
+        if isinstance(wanted, ListOf) and not isinstance(wanted.item, ListOf):
+            return tuple(self._value(part.strip(), wanted.item, deck) for part in text.split(",") if part.strip())
+        raise _Unreadable(
+            f"a table cannot give {a(wanted)}", "Write the field's type, or give it in an entry's 'with'."
+        )
+
+    def _among(self, known: Mapping[str, Any], text: str, sort: str) -> Any:
+        found = _find(known, text)
+        if found is None:
+            listed = f"It can be: {', '.join(known)}." if 0 < len(known) < 12 else ""
+            raise _Unreadable(f"there is no {sort} '{text}'", self.findings.suggest(column_key(text), known) or listed)
+        return found
+
+    def _card(self, text: str, kind: Kind, deck: Zone) -> Card | None:
+        fitting = [(home, card) for home, card in self.cards.get(text.casefold(), ()) if card.kind.is_a(kind)]
+        if fitting:
+            return min(fitting, key=lambda pair: (pair[1].name != text, pair[0] is not deck))[1]
+        if text.casefold() in ("none", "-"):
+            return None
+        names = (card.name for pairs in self.cards.values() for _, card in pairs if card.kind.is_a(kind))
+        raise _Unreadable(f"no {kind} is called '{text}'", self.findings.suggest(text, names))
+
+    def _die(self, text: str) -> Die:
+        program = self.findings.program
+        if _find(program.dice, text) or not (re.search(r"[,+]|^-?\d|\s-?\d", text) or _find(program.symbols, text)):
+            die: Die = self._among(program.dice, text, "die")
+            self.findings.used.add(program.values.get(die.name))
+            return die
+        if text not in self.dice:
+            self.dice[text] = Die("", self._faces(text))
+        return self.dice[text]
+
+    def _faces(self, text: str) -> tuple[Roll, ...]:
+        return tuple(face(self._mark(mark.strip()) for mark in written.split("+")) for written in text.split(","))
+
+    def _mark(self, text: str) -> tuple[Word, int]:
+        symbols = self.findings.program.symbols
+        if (symbol := _find(symbols, text)) is not None:
+            return symbol, 1
+        match = _MARK.fullmatch(text)
+        if not text or match is None:
+            raise _Unreadable("a face is missing", "Write 'blank' for a face with nothing on it.")
+        if text.casefold() == "blank":
+            return PIPS, 0
+        return self._among(symbols, match[1], "symbol") if match[1] else PIPS, _number(match[2] or "1")
+
+
+def _find(known: Mapping[str, Any], text: str) -> Any:
+    if text in known:
+        return known[text]
+    key = column_key(text)
+    return known[key] if key in known else next((known[name] for name in known if column_key(name) == key), None)
+
+
+def _number(text: str) -> int:
+    match = _NUMBER.fullmatch(text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-"))
+    if match is None:
+        raise _Unreadable(f"'{text}' is not a whole number", "Write it in digits alone, such as 5 or -2.")
+    if match[3] == "000":
+        raise _Unreadable(f"'{text}' could be {match[2]} or {match[2]}000", "Write it in digits alone.")
+    number = int(match[1] + match[2])
+    if not limits.SMALLEST <= number <= limits.LARGEST:
+        raise _Unreadable(f"'{text}' passes the limit of 64 bits")
+    return number

@@ -1,0 +1,237 @@
+"""What a name or a field means where it stands, and what `is` has shown about it."""
+
+from ...grammar import nodes
+from .definitions import Action, BuiltIn, Constant, Define, Event, Field, Local, Member, PhaseValue, Value, Zone
+from .scope import Facts, Path, Scope
+from .types import (
+    DIE,
+    FLAG,
+    NONE,
+    NOTHING,
+    NUMBER,
+    ROLL,
+    TEXT,
+    UNKNOWN,
+    CellOf,
+    Enum,
+    Kind,
+    ListOf,
+    Record,
+    Type,
+    ZoneOf,
+    a,
+)
+
+_PYTHON_NAMES = {"True": "true", "False": "false", "None": "none", "null": "none", "yes": "true", "no": "false"}
+
+
+def lookup(scope: Scope, name: str) -> Value | None:
+    """A designer's names come before the built-in ones, so that a new built-in breaks no rulebook."""
+    program, kind = scope.program, scope.kind
+    return (
+        scope.names.get(name)
+        or (kind and kind.member(name))
+        or program.values.get(name)
+        or (kind and _thing_field(scope, kind, name))
+        or _built_in_values(scope).get(name)
+    )
+
+
+def _built_in_values(scope: Scope) -> dict[str, Value]:
+    player = scope.program.player
+    types = {"players": ListOf(player), "winners": ListOf(player), "chooser": player, "ended": FLAG, "ending": TEXT}
+    return {name: BuiltIn(name, type=found) for name, found in (types | {"blank": ROLL}).items()}
+
+
+def _thing_field(scope: Scope, kind: Kind, name: str) -> BuiltIn | None:
+    match name:
+        case "name" | "description":
+            return BuiltIn(name, type=TEXT)
+        case "cell":
+            return BuiltIn(name, type=scope.findings.cell_type(kind))
+        case "holder":
+            return BuiltIn(name, type=scope.findings.holder_type(kind))
+        case "seat" if kind is scope.program.player:
+            return BuiltIn(name, type=NUMBER)
+    return None
+
+
+def check_name(scope: Scope, node: nodes.Name) -> Type:
+    program, name = scope.program, node.text
+    value = lookup(scope, name)
+    enum = program.types.get(name)
+    if value is None and isinstance(enum, Enum):
+        value = Constant(name, enum.node, type=ListOf(enum), value=tuple(enum.words.values()))
+    if value is not None:
+        return use(scope, node, value)
+    if name in _PYTHON_NAMES:
+        return scope.findings.error(node, f"nothing is called '{name}'", f"Write '{_PYTHON_NAMES[name]}'.")
+    if function := program.functions.get(name) or (scope.kind and scope.kind.function(name)):
+        needs = ", ".join(parameter.name for parameter in function.parameters)
+        return scope.findings.error(node, f"'{name}' needs its arguments", f"Write '{name}({needs})'.")
+    known = [*scope.names, *program.values, *_built_in_values(scope), *(scope.kind.all_members() if scope.kind else ())]
+    elsewhere = _elsewhere(scope, name)
+    return scope.findings.unknown(node, f"nothing is called '{name}' here", () if elsewhere else known, elsewhere)
+
+
+def _elsewhere(scope: Scope, name: str) -> str:
+    program = scope.program
+    if name in program.events:
+        return f"'{name}' is a phase or action: run it with 'do {name}'."
+    if name in program.types:
+        return f"'{name}' is a kind, not one thing. Test for it with 'is {name}'."
+    for value in scope.names.values():
+        if isinstance(value.type, Kind) and value.type.member(name):
+            return f"Did you mean '{value.name}.{name}'?"
+    for event in program.events.values():
+        if not isinstance(event, Action) and any(value.name == name for value in event.tracks):
+            return f"Did you mean '{event.name}.{name}'?"
+    return ""
+
+
+def use(scope: Scope, name: nodes.Name, value: Value) -> Type:
+    scope.findings.refer(name, value)
+    if isinstance(value, Field | Define):
+        scope.findings.used.add(value.root)
+        scope.depend(value.root)
+    if isinstance(value, PhaseValue) and value.action is not None:
+        value.action.needs_phase = True
+    if scope.printing and value.private:
+        hint = "Everyone reads this text. Copy the value to an open track first if that is meant."
+        scope.findings.warn(name, f"this prints '{value.name}', which is a secret", hint)
+    return scope.findings.type_of(value.root if isinstance(value, Member) else value)
+
+
+def check_qualified(scope: Scope, node: nodes.Field) -> Type | None:
+    """`phase.value` and `Enum.value`, where the first name is no value that has such a field."""
+    owner, findings = node.owner, scope.findings
+    if not isinstance(owner, nodes.Name):
+        return None
+    event, enum = scope.program.events.get(owner.text), scope.program.types.get(owner.text)
+    if event is None and not isinstance(enum, Enum):
+        return None
+    if value := lookup(scope, owner.text):
+        hidden = findings.type_of(value)
+        if field_of(scope, hidden, node.name.text) or not (event and field_of(scope, Record(event), node.name.text)):
+            return None
+    if event is not None:
+        findings.program.meaning[owner] = event
+        if not (scope.event is event and scope.place != "board"):
+            event.reached = event.reached or not scope.findings.final
+        return check_field(scope, node, Record(event))
+    assert isinstance(enum, Enum)
+    findings.refer(owner, enum)
+    if node.name.text not in enum.words:
+        return findings.unknown(node.name, f"{enum} has no '{node.name.text}'", enum.words)
+    return use(scope, node.name, Constant(node.name.text, enum.node, type=enum, value=enum.words[node.name.text]))
+
+
+def field_of(scope: Scope, owner: Type, name: str) -> Value | None:
+    if isinstance(owner, Kind):
+        return owner.member(name) or _thing_field(scope, owner, name)
+    return _other_fields(scope, owner).get(name)
+
+
+def _other_fields(scope: Scope, owner: Type) -> dict[str, Value]:
+    if isinstance(owner, Record):
+        return {value.name: value for value in owner.event.values}
+    if isinstance(owner, CellOf):
+        types = {"row": NUMBER, "column": NUMBER, "occupant": owner.item}
+        return {name: BuiltIn(name, type=found) for name, found in types.items()}
+    faces: dict[str, Value] = {"faces": BuiltIn("faces", type=ListOf(ROLL))}
+    if owner is ROLL:
+        return faces | {name: Constant(name, type=NUMBER, value=word) for name, word in scope.program.symbols.items()}
+    return faces if owner is DIE else {}
+
+
+def check_field(scope: Scope, node: nodes.Field, owner: Type) -> Type:
+    findings, name = scope.findings, node.name.text
+    if owner in (UNKNOWN, NOTHING):
+        return UNKNOWN
+    if value := field_of(scope, owner, name):
+        if scope.printing and isinstance(owner, Kind) and not value.private and is_concealed(scope, node.owner):
+            hint = "Print the thing itself, which only those who see it can read, or 'reveal' it first."
+            findings.warn(node, f"this prints '{name}' of a thing that is a secret", hint)
+        return use(scope, node.name, value)
+    written = node.owner.span.text
+    if owner is NONE:
+        hint = "Write its type where it is declared, or give it a zone that can hold it."
+        return findings.error(node.name, f"'{written}' is always none, so it has no '{name}'", hint)
+    if isinstance(owner, ListOf | ZoneOf):
+        hint = f"Write 'count({written})'." if name in ("count", "length", "size", "len") else ""
+        return findings.error(node.name, f"{a(owner)} has no '{name}'", hint or f"Try 'x.{name} for x in {written}'.")
+    if not isinstance(owner, Kind):
+        return findings.unknown(node.name, f"{a(owner)} has no '{name}'", _other_fields(scope, owner))
+    if owner.function(name):
+        return findings.error(node.name, f"'{name}' needs its arguments", f"Write '{written}.{name}(…)'.")
+    if narrower := next((kind for kind in owner.family() if name in kind.members and not kind.is_entry), None):
+        hint = f"Only {a(narrower)} has it: test '{written} is {narrower}' first."
+        return findings.error(node.name, f"{a(owner)} has no '{name}'", hint)
+    return findings.unknown(
+        node.name,
+        f"{a(owner)} has no '{name}'",
+        [*owner.all_members(), "name", *(["seat"] if owner is scope.program.player else ["cell", "holder"])],
+    )
+
+
+def meaning_of(scope: Scope, node: nodes.Expression) -> Value | None:
+    """What a checked name or field refers to."""
+    name = node.name if isinstance(node, nodes.Field) else node
+    found = scope.program.meaning.get(name) if isinstance(name, nodes.Name) else None
+    return found if isinstance(found, Value) else None
+
+
+def is_concealed(scope: Scope, node: nodes.Expression) -> bool:
+    """Whether a checked expression plainly gives things out of a hidden or private zone."""
+    if isinstance(node, nodes.Comprehension):
+        return is_concealed(scope, node.item)
+    if isinstance(node, nodes.Call):
+        return isinstance(scope.program.meaning.get(node.name), BuiltIn) and any(
+            is_concealed(scope, argument.value) for argument in node.arguments[:1]
+        )
+    value = meaning_of(scope, node)
+    return value is not None and (value.visibility != "open" if isinstance(value, Zone) else value.concealed)
+
+
+def luck_in(scope: Scope, node: nodes.Expression) -> tuple[nodes.Statement, ...]:
+    found = (scope.program.meaning.get(part) for part in nodes.walk(node) if isinstance(part, nodes.Name))
+    return tuple({id(origin): origin for local in found if isinstance(local, Local) for origin in local.luck}.values())
+
+
+def path_of(scope: Scope, node: nodes.Expression) -> Path | None:
+    if isinstance(node, nodes.Self):
+        return ("self",)
+    if isinstance(node, nodes.Field):
+        if isinstance(scope.program.meaning.get(node.owner), Event):
+            return (meaning_of(scope, node),)
+        start = path_of(scope, node.owner)
+        return start and (*start, node.name.text)
+    value = meaning_of(scope, node)
+    if value is not None and is_of_self(value):
+        return ("self", value.name)
+    return value and (value.name if isinstance(value, BuiltIn) else value,)
+
+
+def is_of_self(value: Value) -> bool:
+    if isinstance(value, BuiltIn):
+        return value.name in ("name", "description", "cell", "holder", "seat")
+    return isinstance(value, Member) and value.kind is not None
+
+
+def facts_when(scope: Scope, condition: nodes.Expression | None, holds: bool = True) -> Facts:
+    """The kinds that a checked condition shows things to have."""
+    match condition:
+        case nodes.Unary(operator="not"):
+            return facts_when(scope, condition.operand, not holds)
+        case nodes.Binary(operator="and" | "or") if (condition.operator == "and") == holds:
+            return facts_when(scope, condition.left, holds) | facts_when(scope, condition.right, holds)
+        case nodes.Binary(operator="is" | "is not") if (condition.operator == "is") == holds:
+            kind, path = scope.program.meaning.get(condition.right), path_of(scope, condition.left)
+            if isinstance(kind, Kind) and path:
+                return {path: kind}
+    return {}
+
+
+def narrowed(scope: Scope, node: nodes.Expression, found: Type) -> Type:
+    kind = scope.facts.get(path_of(scope, node) or ()) if scope.facts and isinstance(found, Kind) else None
+    return kind if kind and isinstance(found, Kind) and kind.is_a(found) else found

@@ -1,0 +1,47 @@
+"""What is legal but probably not meant."""
+
+from ...grammar import nodes
+from .definitions import Action, Constant, Define, Definition, Event, Field, Option, Rule, Zone
+from .scope import Findings
+
+
+def warn_of_unused(findings: Findings) -> None:
+    program, used = findings.program, findings.used
+    members = [
+        member for kind in program.thing.family() for member in [*kind.members.values(), *kind.functions.values()]
+    ]
+    for value in [*program.values.values(), *program.functions.values(), *members]:
+        # A printed field may be there just to be read by people, and so may a zone's first contents.
+        watched = isinstance(value, Option | Define) or (isinstance(value, Field) and value.changes)
+        watched = watched or (isinstance(value, Zone) and not (value.cards and value.node.in_play))
+        watched = watched or (isinstance(value, Constant) and isinstance(value.node, nodes.Die))
+        if watched and value not in used and getattr(value, "overrides", None) is None:
+            _unused(findings, value, "is never used")
+    for ability in program.abilities.values():
+        if ability not in used:
+            _unused(findings, ability, "is never given to anything")
+    checks = [check for table in program.checks.values() for check in table.values()]
+    called = {callee for unit in [*program.events.values(), *program.rules.values(), *checks] for callee in unit.calls}
+    for event in program.events.values():
+        if event not in called and event.name != "main":
+            why = "is never offered: none of its phases has an 'ask'" if isinstance(event, Action) else "is never run"
+            _unused(findings, event, why)
+
+
+def _unused(findings: Findings, definition: Definition, why: str) -> None:
+    findings.warn(definition.span, f"'{definition.name}' {why}", "Use it, or remove it.")
+
+
+def warn_of_hidden_replacements(findings: Findings, event: Event) -> None:
+    """A later `instead of` that applies whenever an earlier one does, and never goes on to it."""
+    rules = sorted(event.timed("instead of"), key=lambda rule: rule.node.priority)
+    winners: dict[tuple[object, ...], Rule] = {}
+    for rule in reversed(rules):
+        owner = (rule.kind, rule.ability)
+        keys = [(None, None, None), (*owner, None), (*owner, rule.node.condition)]
+        if winner := next((winners[key] for key in keys if key in winners), None):
+            hint = f"Give '{winner.name}' an 'if', or let it go on with 'do {event.name}'."
+            message = f"'{rule.name}' never applies: '{winner.name}' always replaces '{event.name}' first"
+            findings.warn(rule.span, message, hint, (winner.span, "that rule"))
+        elif not any(isinstance(part, nodes.Do) and part.event.text == event.name for part in nodes.walk(rule.node)):
+            winners[keys[-1]] = rule

@@ -1,0 +1,298 @@
+"""Expressions to Python."""
+
+import ast
+from typing import Any
+
+from ...grammar import nodes
+from ..checker import definitions as checked
+from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf
+from ..runtime import limits
+from ..runtime.things import CELL
+from ..runtime.values import BLANK
+from . import calls, loops
+from .writer import ME, SELF, Writer
+
+_WITHIN = f"(n if {limits.SMALLEST} <= (n := _0) <= {limits.LARGEST} else overflow())"
+_ARITHMETIC = {"+": "_0 + _1", "-": "_0 - _1", "*": "_0 * _1", "/": "_0 // _1", "%": "_0 % _1"}
+_BUILT_IN_VALUES = {
+    "players": "state.players",
+    "chooser": "state.players[state.seat]",
+    "winners": "(state.ending[0] if state.ending else ())",
+    "ended": "(state.ending is not None)",
+    "ending": "(state.ending[2] if state.ending else '')",
+}
+_BUILT_IN_FIELDS = {
+    "name": "_0.name",
+    "description": "_0.description",
+    "seat": "_0.seat",
+    "cell": f"values[_0.at + {CELL}]",
+    "holder": "holder(state, _0)",
+    "row": "_0.row",
+    "column": "_0.column",
+    "occupant": "values[_0.slot]",
+    "faces": "_0.faces",
+}
+
+
+def lower(writer: Writer, node: nodes.Expression) -> ast.expr:
+    return stored_list(writer, node) if node in writer.program.listed else _lower(writer, node)
+
+
+def _lower(writer: Writer, node: nodes.Expression) -> ast.expr:
+    match node:
+        case nodes.Number() | nodes.Flag():
+            return writer.constant(node.value)
+        case nodes.Nothing():
+            return writer.constant(None)
+        case nodes.Self():
+            return writer.local(SELF)
+        case nodes.Name():
+            return read(writer, writer.meaning(node), None)
+        case nodes.Field():
+            return _field(writer.at(node), node)
+        case nodes.Binary():
+            return _binary(writer.at(node), node)
+        case nodes.Call():
+            return calls.lower_call(writer.at(node), node)
+        case nodes.Text():
+            return _text(writer.at(node), node)
+        case nodes.Unary(operator="not"):
+            return writer.py("not _0", lower(writer, node.operand))
+        case nodes.Unary(operand=nodes.Number(value=value)):
+            return writer.constant(-value)
+        case nodes.Unary():
+            return within(writer.at(node), writer.at(node).py("-_0", lower(writer, node.operand)))
+        case nodes.Conditional():
+            parts = (lower(writer, part) for part in (node.condition, node.chosen, node.otherwise))
+            return writer.py("(_1 if _0 else _2)", *parts)
+        case nodes.ListOf():
+            return writer.py("(_0,)", [comparable(writer, item) for item in node.items])
+        case nodes.Comprehension():
+            return loops.reduced(writer.at(node), "list", node)
+    raise AssertionError(node)
+
+
+def within(writer: Writer, number: ast.expr) -> ast.expr:
+    return writer.py(_WITHIN, number)
+
+
+def is_zone(writer: Writer, node: nodes.Expression) -> bool:
+    return isinstance(writer.type_of(node), ZoneOf)
+
+
+def declared_zone(writer: Writer, node: nodes.Expression) -> checked.Zone | None:
+    meaning = writer.meaning(node.name if isinstance(node, nodes.Field) else node)
+    return meaning if isinstance(meaning, checked.Zone) else None
+
+
+def items(writer: Writer, node: nodes.Expression) -> ast.expr:
+    """A list, or a zone's own list, to be read at once."""
+    if not is_zone(writer, node):
+        return _lower(writer, node)
+    zone = declared_zone(writer, node)
+    if zone is not None and zone.kind is None:
+        return writer.py("state.contents[_0]", writer.layout[zone].order)
+    return writer.at(node).py("state.contents[_0.index]", _lower(writer, node))
+
+
+def stored_list(writer: Writer, node: nodes.Expression) -> ast.expr:
+    """A list that later moves do not change."""
+    return writer.py("listed_out(state, _0)", items(writer, node)) if is_zone(writer, node) else _lower(writer, node)
+
+
+def comparable(writer: Writer, node: nodes.Expression) -> ast.expr:
+    """A range does not compare with a tuple, so lists inside lists and keys are always tuples."""
+    if isinstance(writer.type_of(node), ListOf) and not isinstance(node, nodes.ListOf | nodes.Comprehension):
+        return writer.at(node).py("listed_out(state, _0)", lower(writer, node))
+    return lower(writer, node)
+
+
+def several(writer: Writer, node: nodes.Expression) -> ast.expr:
+    """A list, where one item may stand for a list of it."""
+    if isinstance(writer.type_of(node), ListOf | ZoneOf):
+        return stored_list(writer, node)
+    return writer.py("(_0,)", lower(writer, node))
+
+
+def seen(writer: Writer, thing: ast.expr, found: Type | None) -> ast.expr:
+    """The thing, behind a guard if this code acts for one seat."""
+    if writer.linker.guarded and isinstance(found, Kind) and writer.layout.may_be_unseen(found):
+        return writer.py("seen_thing(state, _0)", thing)
+    return thing
+
+
+def slot(writer: Writer, value: checked.Value, owner: ast.expr | None) -> ast.expr:
+    """Where a value that can change is kept."""
+    layout = writer.layout
+    if isinstance(value, checked.PhaseValue):
+        if len(value.among) == 1:
+            return slot(writer, value.among[0], None)
+        return writer.py("slot_of(state, _0)", writer.constant({layout[v.owner]: layout.slots[v] for v in value.among}))
+    if not isinstance(value, checked.Field):
+        return writer.constant(layout.slots[value])
+    field = layout[value.root]
+    return writer.constant(field.slot) if owner is None else writer.attribute(owner, field.attribute)
+
+
+def running_slot(writer: Writer, value: checked.EventValue) -> ast.expr:
+    """For `phase.value`, which is an error while the phase is not running."""
+    test = "values[_0] is not UNSET" if value.owner.guarded else "is_running(state, _1)"
+    return writer.py(
+        f"(_0 if {test} else not_running(_1))", slot(writer, value, None), writer.constant(writer.layout[value.owner])
+    )
+
+
+def read(writer: Writer, value: checked.Value, owner: ast.expr | None, owner_type: Type | None = None) -> ast.expr:
+    if value in writer.locals:
+        return writer.local(value)
+    if isinstance(value, checked.Constant):
+        return (
+            writer.constant(value.value)
+            if owner is None
+            else writer.py("_0.amounts.get(_1, 0)", owner, int(value.value))
+        )
+    if isinstance(value, checked.BuiltIn):
+        if owner is None and value.name not in _BUILT_IN_FIELDS:
+            return writer.py(_BUILT_IN_VALUES[value.name]) if value.name != "blank" else writer.constant(BLANK)
+        thing = seen(writer, owner or writer.local(SELF), owner_type or writer.program.thing)
+        return writer.py(_BUILT_IN_FIELDS[value.name], thing)
+    if isinstance(value, checked.Member):
+        return _member(writer, value, owner or (writer.local(SELF) if value.kind else None))
+    if isinstance(value, checked.Parameter) and isinstance(value.owner, checked.Ability):
+        return writer.py("_0[2][_1]", writer.local(ME), value.place)
+    if value.private and writer.linker.guarded:
+        return writer.py("never_seen()")
+    return writer.py("values[_0]", slot(writer, value, None))
+
+
+def _member(writer: Writer, member: checked.Member, owner: ast.expr | None) -> ast.expr:
+    if isinstance(member, checked.Define):
+        return calls.call_define(writer, member, owner, [])
+    made = writer.layout[member.root]
+    if owner is None:
+        return writer.py("never_seen()" if member.private and writer.linker.guarded else "values[_0]", made.slot)
+    if member.private and writer.linker.guarded:
+        owner = writer.py("owned_thing(state, _0)", owner)
+    value = writer.attribute(seen(writer, owner, member.kind), made.attribute)
+    return writer.py("values[_0]", value) if member.changes else value
+
+
+def _field(writer: Writer, node: nodes.Field) -> ast.expr:
+    value = writer.meaning(node.name)
+    owner_type = writer.program.type_of.get(node.owner)
+    if isinstance(value, checked.EventValue):
+        if value.private and writer.linker.guarded:
+            return writer.py("never_seen()")
+        if isinstance(owner_type, Record):
+            return writer.py("_0[_1]", lower(writer, node.owner), value.place)
+        return writer.local(value) if value in writer.locals else writer.py("values[_0]", running_slot(writer, value))
+    if value is None:
+        # A field of an item of a list that is always empty.
+        return writer.constant(None)
+    return read(writer, value, owner_type and lower(writer, node.owner), owner_type)
+
+
+def _text(writer: Writer, node: nodes.Text) -> ast.expr:
+    if all(isinstance(part, str) for part in node.parts):
+        return writer.constant("".join(map(str, node.parts)))
+    return told(
+        writer, [writer.constant(part) if isinstance(part, str) else _part(writer, part) for part in node.parts]
+    )
+
+
+def told(writer: Writer, parts: list[ast.expr]) -> ast.expr:
+    text = writer.py("tell(state, _0)", parts)
+    return writer.py("as_seen(_0, state.viewer)", text) if writer.linker.guarded else text
+
+
+def _part(writer: Writer, node: nodes.Expression) -> ast.expr:
+    """In a label or a `show`, a part that reads a secret is shown only to those who share it."""
+    text = lower(writer, node)
+    bound = {clause.name.text for clause in nodes.walk(node) if isinstance(clause, nodes.Clause)}
+    for part in nodes.walk(node) if writer.masking else ():
+        value = writer.meaning(part.name if isinstance(part, nodes.Field) else part)
+        if part not in writer.program.type_of or not isinstance(value, checked.Value):
+            continue
+        if isinstance(part, nodes.Field) and isinstance(writer.program.type_of.get(part.owner), Kind):
+            plain_owner = (
+                isinstance(part.owner, nodes.Name | nodes.Self) and getattr(part.owner, "text", "") not in bound
+            )
+            if plain_owner and not isinstance(writer.type_of(part), Kind | CellOf):
+                text = writer.py("masked(state, _0, _1, _2)", text, lower(writer, part.owner), value.private)
+        elif isinstance(part, nodes.Name) and value.private:
+            owner = writer.local(SELF) if isinstance(value, checked.Member) and value.kind else None
+            text = writer.py("masked(state, _0, _1, True)", text, owner)
+        elif isinstance(part, nodes.Name) and ME in writer.locals and _is_own(value):
+            text = writer.py("masked(state, _0, _1, False)", text, writer.local(SELF))
+    return text
+
+
+def _is_own(value: checked.Value) -> bool:
+    return (
+        bool(value.kind)
+        if isinstance(value, checked.Member)
+        else isinstance(value, checked.BuiltIn) and value.name == "name"
+    )
+
+
+def _binary(writer: Writer, node: nodes.Binary) -> ast.expr:
+    operator = node.operator
+    if operator in ("is", "is not", "in", "not in"):
+        test = _same(writer, node) if operator.startswith("is") else _inside(writer, node)
+        return writer.py("not _0", test) if "not" in operator else test
+    if operator in ("<", "<=", ">", ">="):
+        return writer.py(f"_0 {operator} _1", comparable(writer, node.left), comparable(writer, node.right))
+    if isinstance(writer.type_of(node), ListOf) and operator != "..":
+        return combined(writer, operator, writer.type_of(node), items(writer, node.left), items(writer, node.right))
+    left, right = lower(writer, node.left), lower(writer, node.right)
+    if operator in ("and", "or"):
+        return writer.py(f"(_0 {operator} _1)", left, right)
+    if operator == "..":
+        return writer.py("range(_0, _1 + 1)", left, right)
+    return combined(writer, operator, writer.type_of(node), left, right)
+
+
+def combined(writer: Writer, operator: str, found: Type, left: ast.expr, right: ast.expr) -> ast.expr:
+    if isinstance(found, ListOf):
+        return writer.py("concatenate(state, _0, _1)" if operator == "+" else "without(state, _0, _1)", left, right)
+    if found is TEXT:
+        return told(writer, [left, right])
+    if found is ROLL:
+        return writer.py("total_roll(state, (_0, _1))", left, right)
+    result = writer.py(_ARITHMETIC[operator], left, right)
+    return result if operator == "%" else within(writer, result)
+
+
+def _same(writer: Writer, node: nodes.Binary) -> ast.expr:
+    kind: Any = writer.meaning(node.right)
+    left = writer.type_of(node.left)
+    if isinstance(kind, Kind):
+        thing = seen(writer, lower(writer, node.left), left)
+        return writer.py("isinstance(_0, _1)", thing, writer.constant(writer.layout[kind].make))
+    right, sides = writer.type_of(node.right), (node.left, node.right)
+    if (
+        NONE in (left, right)
+        or left is DIE
+        or isinstance(left, CellOf)
+        or (isinstance(left, ZoneOf) and isinstance(right, ZoneOf))
+    ):
+        return writer.py("_0 is _1", *(lower(writer, side) for side in sides))
+    if isinstance(left, Kind):
+        return writer.py("_0 is _1", *(seen(writer, lower(writer, side), writer.type_of(side)) for side in sides))
+    if isinstance(left, ListOf | ZoneOf):
+        return writer.py("listed_out(state, _0) == listed_out(state, _1)", *(items(writer, side) for side in sides))
+    return writer.py("_0 == _1", *(lower(writer, side) for side in sides))
+
+
+def _inside(writer: Writer, node: nodes.Binary) -> ast.expr:
+    wanted, among = comparable(writer, node.left), node.right
+    if is_zone(writer, among):
+        test = "seen_in(state, _0, _1)" if writer.linker.guarded else "((n := _0) is not None and values[n.at] is _1)"
+        return writer.py(test, wanted, lower(writer, among))
+    if isinstance(among, nodes.Binary) and among.operator == ".." and writer.type_of(node.left) is NUMBER:
+        low, high = lower(writer, among.left), lower(writer, among.right)
+        return writer.py("((_3 := _0) is not None and _1 <= _3 <= _2)", wanted, low, high, writer.temporary())
+    wanted = seen(writer, wanted, writer.type_of(node.left))
+    return writer.py(
+        "_1 in _0" if isinstance(among, nodes.ListOf) else "contains(state, _0, _1)", lower(writer, among), wanted
+    )

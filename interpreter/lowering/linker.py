@@ -1,0 +1,95 @@
+"""The namespace that lowered functions share.
+
+A function is lowered when it is first called, so a large rulebook starts quickly and pays only for what it plays.
+"""
+
+import ast
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from ...grammar import nodes
+from ..runtime import asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones
+from ..runtime.alike import unlike, untelling
+from ..runtime.book import Panel
+from ..runtime.recursion import deep_recursion
+from ..runtime.routines import Code, Grant
+from ..runtime.values import UNSET
+
+if TYPE_CHECKING:
+    from .layout import Layout
+
+Build = Callable[[str], list[ast.stmt]]
+"""Gives the definition of a function of that name, and of its helpers."""
+
+_MODULES = (asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones)
+_RUNTIME = {
+    name: value
+    for module in _MODULES
+    for name, value in vars(module).items()
+    if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
+} | {"unlike": unlike, "untelling": untelling, "Panel": Panel, "Grant": Grant, "UNSET": UNSET}
+
+
+class Linker:
+    def __init__(self, layout: "Layout", guarded: bool) -> None:
+        self.layout = layout
+        self.program = layout.program
+        self.guarded = guarded
+        """Its code raises `Unseen` rather than read what `state.viewer` cannot."""
+        self.sites: list[nodes.Node] = [nodes.Node()]
+        self.namespace: dict[str, Any] = _RUNTIME | {"SITES": self.sites}
+        self.waiting: list[Callable[[], Code]] = []
+        self._numbers = count()
+        self._names: dict[Hashable, str] = {}
+
+    def fresh(self, prefix: str) -> str:
+        return f"{prefix}{next(self._numbers)}"
+
+    def site(self, node: nodes.Node) -> int:
+        self.sites.append(node)
+        return len(self.sites) - 1
+
+    def constant(self, value: Any) -> str:
+        if id(value) not in self._names:
+            name = self._names[id(value)] = self.fresh("c")
+            self.namespace[name] = value
+        return self._names[id(value)]
+
+    def compile(self, build: Build) -> Code:
+        with deep_recursion():
+            name = self.fresh("f")
+            exec(compile(ast.Module(build(name), []), "<rules>", "exec"), self.namespace)
+            function: Code = self.namespace[name]
+            return function
+
+    def later(self, build: Build, install: Callable[[Code], object]) -> None:
+        """Installs a stand-in that installs the real function when it is first called."""
+        made: list[Code] = []
+
+        def make() -> Code:
+            if not made:
+                made.append(self.compile(build))
+                install(made[0])
+            return made[0]
+
+        self.waiting.append(make)
+        install(lambda *arguments: make()(*arguments))
+
+    def attach(self, holder: Any, attribute: str, build: Build) -> None:
+        self.later(build, lambda code: setattr(holder, attribute, code))
+
+    def put(self, table: dict[Any, Any], key: Hashable, build: Build) -> None:
+        self.later(build, lambda code: table.__setitem__(key, code))
+
+    def function(self, key: Hashable, build: Build) -> str:
+        """The name under which lowered code calls a function."""
+        if key not in self._names:
+            self._names[key] = self.fresh("g")
+            self.put(self.namespace, self._names[key], build)
+        return self._names[key]
+
+    def finish(self) -> None:
+        """Lowers all that is still waiting."""
+        while self.waiting:
+            self.waiting.pop()()

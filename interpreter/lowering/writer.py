@@ -1,0 +1,132 @@
+"""Writes one Python function: which locals it has, and which line of the rulebook it is at."""
+
+import ast
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from typing import Any
+
+from ...grammar import nodes
+from ..checker.types import Type
+from . import templates
+from .linker import Build, Linker
+
+THEN, ME, SELF = "then", "me", "this"
+"""The locals for the frame to go on with, the routine's `Live`, and the thing that it belongs to."""
+
+Lines = list[ast.stmt]
+
+
+class Writer:
+    def __init__(self, linker: Linker, node: nodes.Node, *, segmented: bool = False) -> None:
+        self.linker = linker
+        self.layout = linker.layout
+        self.program = linker.program
+        self.line = linker.site(node)
+        self.segmented = segmented
+        """It returns frames to the loop, so it may pause."""
+        self.masking = False
+        """In a label or a `show`, whose fields are for those who see them."""
+        self.unit: Any = None
+        self.locals: dict[Hashable, str] = {}
+        self.used: dict[str, None] = {}
+        self.module: Lines = []
+        self.pending: list[Callable[[], None]] = []
+
+    def inner(self) -> "Writer":
+        """For a block, whose own locals end with it."""
+        writer = copy(self)
+        writer.locals = dict(self.locals)
+        return writer
+
+    def at(self, node: nodes.Node) -> "Writer":
+        writer = copy(self)
+        writer.line = self.linker.site(node)
+        return writer
+
+    def at_caller(self) -> "Writer":
+        """For lines whose errors belong to the line that called this function."""
+        writer = copy(self)
+        writer.line = 0
+        return writer
+
+    def py(self, snippet: str, *holes: Any) -> ast.expr:
+        return templates.expression(snippet, holes, self.line)
+
+    def lines(self, snippet: str, *holes: Any) -> Lines:
+        return templates.statements(snippet, holes, self.line)
+
+    def name(self, identifier: str) -> ast.expr:
+        node: ast.expr = templates.placed(ast.Name(identifier, ast.Load()), self.line)
+        return node
+
+    def attribute(self, owner: ast.expr, identifier: str) -> ast.expr:
+        node: ast.expr = templates.placed(ast.Attribute(owner, identifier, ast.Load()), self.line)
+        return node
+
+    def constant(self, value: Any) -> ast.expr:
+        if value is None or type(value) in (int, bool, str):
+            return self.py("_0", value)
+        return self.name(self.linker.constant(value))
+
+    def bind(self, key: Hashable | None = None) -> ast.expr:
+        """A new local that lasts to the end of the block, across pauses."""
+        name = key if isinstance(key, str) else self.linker.fresh("v")
+        self.locals[name if key is None else key] = name
+        return self.name(name)
+
+    def temporary(self) -> ast.expr:
+        return self.name(self.linker.fresh("t"))
+
+    def local(self, key: Hashable) -> ast.expr:
+        self.used[self.locals[key]] = None
+        return self.name(self.locals[key])
+
+    def type_of(self, node: nodes.Node) -> Type:
+        found: Type = self.program.type_of[node]
+        return found
+
+    def meaning(self, node: nodes.Node) -> Any:
+        return self.program.meaning.get(node)
+
+    def define(self, name: str, parameters: Sequence[str], body: Lines) -> None:
+        (function,) = self.lines("def f():\n values = state.values\n _0", body)
+        assert isinstance(function, ast.FunctionDef)
+        function.name = name
+        function.args.args = [templates.placed(ast.arg(parameter), self.line) for parameter in parameters]
+        self.module.append(function)
+
+    def finish(self, name: str, parameters: Sequence[str], body: Lines) -> Lines:
+        """The function with all its helpers and segments."""
+        self.define(name, parameters, body)
+        while self.pending:
+            self.pending.pop()()
+        return self.module
+
+    def helper(self, write: Callable[["Writer"], Lines], state: ast.expr | None = None) -> ast.expr:
+        """A call of a function of its own, which is given the locals that it reads."""
+        writer = self.inner()
+        writer.used, writer.segmented = {}, False
+        body = write(writer)
+        outer = set(self.locals.values())
+        needed = [name for name in writer.used if name in outer]
+        self.used.update(dict.fromkeys(needed))
+        name = self.linker.fresh("h")
+        self.define(name, ["state", *needed], body)
+        return self.py("_0(_1, _2)", self.name(name), state or self.name("state"), [*map(self.name, needed)])
+
+    def separately(self, write: Callable[["Writer"], Lines]) -> Build:
+        """A function of the state and all the present locals, to be lowered some other time."""
+        scope = self.inner()
+
+        def build(name: str) -> Lines:
+            writer = scope.inner()
+            writer.module, writer.pending, writer.segmented = [], [], False
+            return writer.finish(name, ["state", *scope.locals.values()], write(writer))
+
+        return build
+
+    def charge(self, steps: int | ast.expr) -> Lines:
+        return self.lines("state.steps -= _0\nif state.steps < 0: out_of_steps()", steps) if steps else []
+
+    def watched(self, snippet: str, *holes: Any) -> Lines:
+        return self.lines(f"if state.watcher is not None: state.watcher.{snippet}", *holes)

@@ -1,0 +1,62 @@
+"""Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
+
+from collections.abc import Callable, Hashable, Mapping
+from random import Random
+
+from ...grammar.diagnostics import did_you_mean
+from ..errors import SetupError
+from ..game import Game
+from ..rules import Rules
+from ..runtime.errors import Unseen
+from ..runtime.loop import attempt
+from ..runtime.routines import Code, Question, Strategy
+from ..runtime.state import State
+
+Bot = Callable[[Game, Random], int]
+"""Gives the place of a choice. It is trusted with the real game, and must read only what its seat may."""
+
+
+def bot_named(rules: Rules, name: str) -> Bot:
+    strategies = rules.book.strategies
+    if name in strategies:
+        return strategy_bot(strategies[name])
+    if name == "random":
+        return random_bot
+    known = ["random", *strategies]
+    hint = did_you_mean(name, known) or f"The bots are: {', '.join(known)}."
+    raise SetupError(f"there is no bot {name!r}. {hint}")
+
+
+def random_bot(game: Game, random: Random) -> int:
+    return int(random.random() * len(game.state.options))
+
+
+def strategy_bot(strategy: Strategy) -> Bot:
+    def decide(game: Game, random: Random) -> int:
+        if len(game.state.options) == 1:
+            return 0
+        scores = score_choices(game, strategy, random)
+        best = max(scores)
+        places = [place for place, score in enumerate(scores) if score == best]
+        return places[int(random.random() * len(places))]
+
+    return decide
+
+
+def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
+    """A strategy that reaches for a secret is given a guess at it: the game dealt afresh."""
+    state = game.state
+    state.viewer = state.seat
+    try:
+        return attempt(state, scores, strategy.scorers)
+    except Unseen:
+        return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy.all_seeing)
+
+
+def scores(state: State, scorers: Mapping[Hashable, Code]) -> list[int]:
+    found = []
+    for move in state.options:
+        routine = move[0][0]
+        scorer = scorers.get((routine.phase, routine.name) if type(routine) is Question else routine)
+        found.append(scorer(state, *move) if scorer else 0)
+    return found

@@ -1,0 +1,76 @@
+"""Runs a rulebook's worked examples."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
+from ..game import Game
+from ..rules import Rules
+from ..runtime import asking, limits
+from ..runtime.errors import RuleError
+from ..runtime.loop import attempt
+from ..runtime.script import Cue
+from ..runtime.watcher import Watcher
+
+_LABELS_SHOWN = 12
+
+
+@frozen
+class ScenarioResult:
+    name: str
+    status: Literal["passed", "failed", "changed"]
+    """Changed is failed under variants that its author did not have."""
+    problem: Diagnostic | None = None
+
+
+def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> ScenarioResult:
+    try:
+        # Someone always watches, so that a mistake in a `say` shows too.
+        game = rules.start(seed=0, scenario=name, watcher=watcher or Watcher())
+        for _ in range(limits.DECISIONS):
+            if game.over:
+                break
+            follow_cue(game)
+        return ScenarioResult(name, "passed")
+    except RuleError as error:
+        problem = error.diagnostic
+    except RulebookError as error:
+        problem = error.diagnostics[0]
+    return ScenarioResult(name, "changed" if name in rules.rulebook.inherited_scenarios else "failed", problem)
+
+
+def follow_cue(game: Game) -> None:
+    """Answers the waiting decision as the scenario says. Raises `RuleError` if that cannot be done."""
+    state, labels = game.state, game.choices.labels
+    cues = state.script.due() if state.script else ()
+    for cue in cues:
+        if cue.verb == "cannot" and cue.text in labels:
+            raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
+    if not cues or cues[-1].verb != "answer":
+        question = asking.waiting_question(state)
+        assert question is not None
+        scenario = game.rules.book.scenarios[game.start.scenario or ""]
+        span = state.script.span if state.script else question.span
+        message = f"Player {state.seat + 1} is asked, and '{scenario.name}' has no answer left"
+        raise RuleError(Diagnostic(span, message, _offered(labels), related=((question.span, "asked"),)))
+    cue = cues[-1]
+    if cue.text not in labels and asking.taken_so_far(state) and state.script:
+        # One answer may give a whole list, as a player at the prompt would.
+        first, comma, rest = (part.strip() for part in cue.text.partition(","))
+        if comma:
+            answers = (cue._replace(text=first), cue._replace(text=rest), *state.script.answers[len(cues) :])
+            state.script, cue = state.script._replace(answers=answers), answers[0]
+    if cue.text not in labels:
+        raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is not offered', _why_not(game, cue, labels)))
+    game.choose(game.choices[labels.index(cue.text)])
+
+
+def _why_not(game: Game, cue: Cue, labels: list[str]) -> str:
+    reasons = (reason for label, reason, _ in attempt(game.state, asking.refusals) if label == cue.text)
+    return "\n".join(filter(None, [next(reasons, "") or did_you_mean(cue.text, labels), _offered(labels)]))
+
+
+def _offered(labels: list[str]) -> str:
+    more = f" and {len(labels) - _LABELS_SHOWN} more" if len(labels) > _LABELS_SHOWN else ""
+    return f"The choices are: {' | '.join(labels[:_LABELS_SHOWN])}{more}"

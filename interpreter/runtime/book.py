@@ -1,0 +1,80 @@
+"""A lowered rulebook: all that the runtime knows of a game before it is set up."""
+
+from typing import Any, NamedTuple
+
+from attrs import define, field
+
+from ...grammar.source import Span
+from .routines import Action, Code, Event, Routine, Rule, Strategy
+from .things import Field, Kind, ZonePlan
+from .values import Die
+
+# The first slots of every game. Zones that are never undecided share NEVER, which stays 0.
+NEVER, NEXT_TURN, FIRST_FREE_SLOT = range(3)
+
+
+@define(eq=False)
+class Option:
+    name: str
+    sort: str
+    """`number`, `flag`, `text`, `enum`, `row` or `rows`."""
+    default: Any
+    slot: int
+    span: Span
+    description: str = ""
+    low: int | None = None
+    high: int | None = None
+    values: dict[str, Any] = field(factory=dict)
+    """An enum's words or a deck's cards, by name."""
+
+
+@define(eq=False, repr=False)
+class Scenario(Routine):
+    players: int | None = None
+    options: dict[str, Any] = field(factory=dict)
+
+
+class Panel(NamedTuple):
+    """What a `show`, `bar` or `status` line gives."""
+
+    style: str
+    written: str
+    title: str | None
+    value: Any
+    most: int | None
+
+
+@define(eq=False, repr=False)
+class Board(Routine):
+    """`run(state, panels)` appends what `state.viewer` may see, and raises `Unseen` if it cannot go on."""
+
+    phases: tuple[Event, ...] = ()
+    alone: bool = False
+
+
+@define(eq=False)
+class Book:
+    player: Kind
+    main: Event
+    values: list[Any] = field(factory=list)
+    """The slots of the game itself, of its events, and of its lists of live rules, as they start."""
+    options: dict[str, Option] = field(factory=dict)
+    tracks: dict[Field, Any] = field(factory=dict)
+    order: tuple[Field, ...] = ()
+    """Every track and field, each after those that its first value reads."""
+    zones: tuple[ZonePlan, ...] = ()
+    dice: dict[str, Die] = field(factory=dict)
+    events: dict[str, Event] = field(factory=dict)
+    actions: dict[str, Action] = field(factory=dict)
+    rules: dict[str, Rule] = field(factory=dict)
+    score: Code | None = None
+    invariants: dict[str, Routine] = field(factory=dict)
+    always: tuple[Routine, ...] = ()
+    at_end: tuple[Routine, ...] = ()
+    scenarios: dict[str, Scenario] = field(factory=dict)
+    possibles: dict[str, Routine] = field(factory=dict)
+    metrics: dict[str, Routine] = field(factory=dict)
+    strategies: dict[str, Strategy] = field(factory=dict)
+    boards: tuple[Board, ...] = ()
+    secret_values: bool = False
+    """Some choices or rolls are secret, so where the things lie is not all that a seat may not know."""

@@ -1,0 +1,70 @@
+"""The loop that runs a game from one decision to the next."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from . import limits
+from .book import Scenario
+from .chance import scramble
+from .errors import FAULTS, rule_error
+from .events import Jump, check, end_game
+from .making import sweep
+from .routines import Frame, Move
+from .state import State
+
+Result = TypeVar("Result")
+
+
+def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
+    """Plays a state that was just set up as far as its first decision."""
+    state.luck = scramble(seed)
+    run(state, (_start, scenario or state.book.main))
+
+
+def advance(state: State, move: Move) -> None:
+    """Makes one of `state.options`. After a `RuleError` the state is of no further use."""
+    if state.watcher is not None:
+        attempt(state, state.watcher.chose, move)
+    state.result = move
+    run(state, state.frame)
+
+
+def run(state: State, frame: Frame | None) -> None:
+    state.steps = limits.STEPS
+    try:
+        while frame is not None:
+            try:
+                while frame is not None:
+                    frame = frame[0](state, frame)
+            except Jump as jump:
+                frame = jump.frame
+        if state.checking:
+            check(state, state.book.always if state.frame else state.book.always + state.book.at_end)
+        if state.watcher is not None:
+            state.watcher.paused(state)
+    except FAULTS as error:
+        raise rule_error(state, error) from None
+    if state.stock[3] < 0:
+        sweep(state)
+
+
+def attempt(state: State, code: Callable[..., Result], *arguments: Any) -> Result:
+    """Calls lowered code that changes nothing, such as a label or a metric, so that its faults are rule errors."""
+    steps, nesting = state.steps, state.nesting
+    state.steps = limits.STEPS
+    try:
+        return code(state, *arguments)
+    except FAULTS as error:
+        raise rule_error(state, error) from None
+    finally:
+        state.steps, state.nesting = steps, nesting
+
+
+def _start(state: State, frame: Frame) -> Any:
+    return frame[1].run(state, (_finish,))
+
+
+def _finish(state: State, _: Frame) -> None:
+    if state.ending is None:
+        end_game(state, (), "")
+    state.frame, state.options = None, ()

@@ -1,0 +1,161 @@
+"""Making, resetting and destroying things."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import limits
+from .errors import Fault, charge
+from .grids import lay_cells
+from .live import refresh, set_grants
+from .references import reachable
+from .secrets import viewers
+from .state import State, Stock
+from .things import GRANTS, REVEALED, TRACKS, Field, Kind, Player, Thing, Zone, ZonePlan
+from .zones import arrive, take_out
+
+_FRESH = (None, 0, None, ())
+
+
+def count_in(state: State, count: int) -> int:
+    """Makes room for more things, and gives the id of the first."""
+    made, present, destroyed, patience, spare = state.stock
+    if present + count > limits.THINGS:
+        raise Fault(f"this passes the limit of {limits.THINGS:,} things")
+    state.stock = Stock(made + count, present + count, destroyed, patience, spare)
+    return made
+
+
+def allocate(state: State, thing: Thing, number: int, key: str, name: str, previous: Thing | None = None) -> None:
+    """Gives a new thing its slots and zones: new ones, or those of a destroyed thing of its kind."""
+    kind, values = thing.kind, state.values
+    thing.id, thing.key, thing.name = number, key, name
+    thing.at = slot = previous.at if previous else len(values)
+    values[slot : slot + kind.size] = _FRESH + (None,) * (kind.size - TRACKS)
+    slot += TRACKS
+    for field in kind.fields:
+        if field.tracked:
+            setattr(thing, field.attribute, slot)
+            slot += 1
+    thing.zones = ()
+    for place, plan in enumerate(kind.zones):
+        zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
+        setattr(thing, plan.attribute, zone)
+        thing.zones += (zone,)
+
+
+def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone | None = None) -> Zone:
+    values = state.values
+    if previous:
+        zone = Zone(plan, holder, previous.index, previous.slot)
+    else:
+        zone = Zone(plan, holder, len(state.contents), len(values) if plan.visibility == "hidden" else 0)
+        state.contents.append([])
+        values += (0, 0) if zone.slot else ()
+    if plan.size is not None:
+        rows, columns = plan.size(state)
+        if rows < 1 or columns < 1:
+            raise Fault(f"a grid of {rows} by {columns} has no cells", span=plan.span)
+        try:
+            count_in(state, rows * columns)
+        except Fault as fault:
+            raise Fault(fault.message, span=plan.span) from None
+        lay_cells(zone, rows, columns, previous.cells[0].slot if previous else len(values))
+        values += () if previous else (None,) * (rows * columns)
+    return zone
+
+
+def fill(state: State, thing: Thing, field: Field) -> None:
+    """Gives a field its first value."""
+    value = thing.given[field] if field in thing.given else thing.kind.fields[field]
+    if callable(value):
+        value = value(state, thing)
+    if field.tracked:
+        state.values[getattr(thing, field.attribute)] = value
+    else:
+        setattr(thing, field.attribute, value)
+
+
+def printed_look(thing: Thing) -> tuple[Any, ...]:
+    kind = thing.kind
+    return (kind, thing.name, *[getattr(thing, field.attribute) for field in kind.fields if not field.tracked])
+
+
+def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], target: Any) -> Thing:
+    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
+    previous = None
+    if kind in state.stock.spare:
+        spare = dict(state.stock.spare)
+        previous, rest = spare.pop(kind)
+        state.stock = state.stock._replace(spare=spare | {kind: rest} if rest else spare)
+    number = count_in(state, 1)
+    thing = kind.make()
+    thing.card, thing.given, thing.grants = None, given, ()
+    allocate(state, thing, number, f"+{number}", name, previous)
+    for field in kind.fields:
+        fill(state, thing, field)
+    thing.unique = bool(kind.zones)
+    thing.look = thing if thing.unique else printed_look(thing)
+    arrive(state, thing, None, target)
+    return thing
+
+
+def reset(state: State, things: Sequence[Thing]) -> None:
+    for thing in things:
+        charge(state, thing.kind.size)
+        for field in thing.kind.fields:
+            if field.tracked:
+                slot = getattr(thing, field.attribute)
+                old = state.values[slot]
+                fill(state, thing, field)
+                if state.watcher is not None and state.values[slot] != old:
+                    state.watcher.changed(state, thing, field.name, slot, old)
+        set_grants(state, thing, thing.grants)
+
+
+def destroy(state: State, things: Sequence[Thing]) -> None:
+    values = state.values
+    doomed = list(things)
+    for thing in doomed:
+        for zone in thing.zones:
+            doomed += state.contents[zone.index]
+    charge(state, len(doomed))
+    for thing in doomed:
+        if isinstance(thing, Player):
+            raise Fault("a player cannot be destroyed")
+        zone = values[thing.at]
+        if zone is None:
+            continue
+        values[thing.at + REVEALED] = viewers(values, thing)
+        take_out(state, thing, zone)
+        values[thing.at] = None
+        if zone.in_play and (thing.kind.active or values[thing.at + GRANTS]):
+            refresh(state, [thing])
+        made, present, destroyed, patience, spare = state.stock
+        gone = 1 + sum(len(own.cells) for own in thing.zones)
+        state.stock = Stock(made, present - gone, (thing, destroyed), patience - 1, spare)
+        if state.watcher is not None:
+            state.watcher.moved(state, thing, zone, None)
+
+
+def sweep(state: State) -> None:
+    """Frees the slots of destroyed things that nothing refers to, so that a long game's copies do not grow.
+
+    Only at a decision, when no thing is held in a Python variable.
+    """
+    referred = reachable(state)
+    made, present, destroyed, _, spare = state.stock
+    spare, kept = dict(spare), None
+    while destroyed is not None:
+        thing, destroyed = destroyed
+        if thing in referred:
+            kept = (thing, kept)
+        elif thing.kind.created:
+            spare[thing.kind] = (thing, spare.get(thing.kind))
+            state.values[thing.at + GRANTS : thing.at + thing.kind.size] = [()] * (thing.kind.size - GRANTS)
+    state.stock = Stock(made, present, kept, 32 + len(referred) // 4, spare)
+    mixes = []
+    while state.mixes is not None:
+        mix, state.mixes = state.mixes
+        mixes.append(tuple(thing for thing in mix if thing in referred))
+    for mix in reversed(dict.fromkeys(mixes)):
+        state.mixes = (mix, state.mixes)

@@ -1,0 +1,87 @@
+"""The one visibility rule: who sees a thing follows from its zone, and from what was revealed."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from .errors import Unseen
+from .state import State
+from .things import EVERYONE, REVEALED, Player, Thing, Zone
+
+
+def viewers(values: list[Any], thing: Thing) -> int:
+    """A bit for each seat that sees the thing."""
+    seen = 0
+    while True:
+        seen |= values[thing.at + REVEALED]
+        zone: Zone | None = values[thing.at]
+        if zone is None:
+            return seen
+        if zone.viewers is not None:
+            return seen | zone.viewers
+        assert zone.holder is not None
+        if zone.private:
+            return seen | owner_bit(values, zone.holder)
+        thing = zone.holder
+
+
+def zone_viewers(values: list[Any], zone: Zone) -> int:
+    if zone.viewers is not None:
+        return zone.viewers
+    assert zone.holder is not None
+    return owner_bit(values, zone.holder) if zone.private else viewers(values, zone.holder)
+
+
+def owner_bit(values: list[Any], thing: Thing | None) -> int:
+    """The bit of the player that a thing belongs to, who alone sees what is private to it."""
+    while thing is not None and not isinstance(thing, Player):
+        zone = values[thing.at]
+        thing = zone.holder if zone else None
+    return 0 if thing is None else 1 << thing.index
+
+
+def sees(state: State, seat: int, thing: Thing) -> bool:
+    return bool(viewers(state.values, thing) >> seat & 1)
+
+
+def reveal(state: State, things: Sequence[Thing], players: Iterable[Player] | None) -> None:
+    bits = EVERYONE if players is None else sum({1 << player.index for player in players})
+    if players is not None and len(things) > 1:
+        # The others cannot tell what the viewers then do with which.
+        state.mixes = (tuple(things), state.mixes)
+    for thing in things:
+        state.values[thing.at + REVEALED] |= bits
+        if state.watcher is not None:
+            state.watcher.revealed(state, thing, bits)
+
+
+# Code that acts for `state.viewer` (strategies, boards, a player's questions) reads through these guards.
+
+
+def seen_thing(state: State, thing: Thing) -> Thing:
+    if thing is not None and not viewers(state.values, thing) >> state.viewer & 1:
+        raise Unseen
+    return thing
+
+
+def owned_thing(state: State, thing: Thing) -> Thing:
+    if thing is not None and not owner_bit(state.values, thing) >> state.viewer & 1:
+        raise Unseen
+    return thing
+
+
+def seen_things(state: State, things: Sequence[Thing]) -> Sequence[Thing]:
+    for thing in things:
+        seen_thing(state, thing)
+    return things
+
+
+def seen_in(state: State, thing: Thing | None, zone: Zone) -> bool:
+    if thing is None:
+        return False
+    if not zone_viewers(state.values, zone) >> state.viewer & 1:
+        seen_thing(state, thing)
+    return state.values[thing.at] is zone
+
+
+def never_seen() -> Any:
+    raise Unseen

@@ -1,0 +1,111 @@
+"""Values that never change: enum values, symbols, rolls and dice."""
+
+from collections.abc import Iterable, Mapping
+from typing import Final
+
+
+class Unset:
+    """What a phase's slot holds while the phase is not running."""
+
+
+UNSET: Final = Unset()
+
+
+class Word(int):
+    """An enum value or a symbol. It is its place in the declaration, so words sort as they were written."""
+
+    name: str
+
+    def __new__(cls, place: int, name: str) -> "Word":
+        word = super().__new__(cls, place)
+        word.name = name
+        return word
+
+    def __str__(self) -> str:
+        return self.name.replace("_", " ")
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+PIPS: Final = Word(0, "pips")
+
+
+class Roll:
+    """Amounts of symbols. A single face is a roll too; rolls are equal when their totals are."""
+
+    __slots__ = ("amounts", "faces")
+
+    def __init__(self, amounts: Mapping[Word, int], faces: "tuple[Roll, ...] | None" = None) -> None:
+        self.amounts = amounts
+        self.faces = (self,) if faces is None else faces
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Roll) and self.amounts == other.amounts
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.amounts.items()))
+
+    def __str__(self) -> str:
+        return ", ".join(face_text(face.amounts) for face in self.faces) or "blank"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+BLANK: Final = Roll({}, ())
+
+
+def face(marks: Iterable[tuple[Word, int]]) -> Roll:
+    amounts: dict[Word, int] = {}
+    for symbol, amount in marks:
+        amounts[symbol] = amounts.get(symbol, 0) + amount
+    return Roll({symbol: amount for symbol, amount in amounts.items() if amount})
+
+
+def combine(faces: tuple[Roll, ...]) -> Roll:
+    """The roll that shows these faces."""
+    if len(faces) == 1:
+        return faces[0]
+    amounts: dict[Word, int] = {}
+    for shown in faces:
+        for symbol, amount in shown.amounts.items():
+            amounts[symbol] = amounts.get(symbol, 0) + amount
+    if 0 in amounts.values():
+        amounts = {symbol: amount for symbol, amount in amounts.items() if amount}
+    return Roll(amounts, faces)
+
+
+def face_text(amounts: Mapping[Word, int]) -> str:
+    """A face as a `die` line writes it."""
+    marks = [
+        str(amount) if symbol == PIPS else str(symbol) if amount == 1 else f"{symbol} {amount}"
+        for symbol, amount in amounts.items()
+    ]
+    return " + ".join(marks) or "blank"
+
+
+def is_written(shown: Roll, text: str) -> bool:
+    """Whether a person who types `text` means this face."""
+
+    def marks(written: str) -> list[list[str]]:
+        words = (mark.replace("_", " ").casefold().split() for mark in written.split("+"))
+        found = (mark[:-1] if len(mark) > 1 and mark[-1] == "1" else mark for mark in words)
+        return sorted(mark for mark in found if mark not in (["0"], ["blank"]))
+
+    return bool(text.strip()) and marks(text) == marks(str(shown))
+
+
+class Die:
+    __slots__ = ("faces", "name")
+
+    def __init__(self, name: str, faces: tuple[Roll, ...]) -> None:
+        self.name = name
+        """Empty for a die that a table gives by its faces."""
+        self.faces = faces
+
+    def __str__(self) -> str:
+        return self.name.replace("_", " ") or f"[{', '.join(map(str, self.faces))}]"
+
+    def __repr__(self) -> str:
+        return f"<die {self}>"
