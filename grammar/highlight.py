@@ -22,7 +22,7 @@ _PATCHES = "|".join(PATCH_FORMS)
 _STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
 _JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
 _TIMINGS = "before|instead of|after|forbid|modify|at end"
-_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|secretly|alone"
+_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone"
 _AFTER_VALUE = rf"(?:([ \t]+)({_JOINS}){_WORD_END})?"
 _QUOTE = '["\u201c\u201d\u201e]'
 

@@ -243,6 +243,7 @@ class Ask(Statement):
     """`ask player [for name in source] ["prompt"]`, then its flags in any order.
 
     `, taking a to b` fills `fewest` and `most`; `, taking n` fills `fewest` alone and means exactly that many.
+    `, unless forced` makes a lone choice without asking, and goes on if there is none.
     """
 
     player: Expression
@@ -255,6 +256,7 @@ class Ask(Statement):
     secretly: bool = False
     fewest: Expression | None = None
     most: Expression | None = None
+    unless_forced: bool = False
 
 
 @frozen
@@ -289,9 +291,13 @@ class Require(Statement):
 
 @frozen
 class Display(Statement):
-    """In a board: `show value [as "title"]`, `bar value of most [as "title"]`, `status value`."""
+    """In a board: `show value [by caption] [as "title"]`, `bar value of most [as "title"]`, `status value`.
+
+    The caption is what is drawn for each item, `it`, of a grid, a zone or a list.
+    """
 
     style: Literal["show", "bar", "status"]
     value: Expression
     most: Expression | None = None
     title: Text | None = None
+    caption: Expression | None = None

@@ -113,8 +113,8 @@ def _talk(statement: nodes.Statement) -> str | None:
             return f"require {show(condition)}{after(', ', reason)}"
         case nodes.Choose(name, source, test):
             return f"choose {name.text} in {show(source)}{after(' if ', test)}"
-        case nodes.Display(style, value, most, title):
-            return f"{style} {show(value)}{after(' of ', most)}{after(' as ', title)}"
+        case nodes.Display(style, value, most, title, caption):
+            return f"{style} {show(value)}{after(' of ', most)}{after(' by ', caption)}{after(' as ', title)}"
     return None
 
 
@@ -126,5 +126,6 @@ def _ask(ask: nodes.Ask) -> str:
         + switch("if able", ask.if_able)
         + switch("optional", ask.optional)
         + switch("until done", ask.until_done)
+        + switch("unless forced", ask.unless_forced)
         + switch("secretly", ask.secretly)
     )

@@ -300,7 +300,7 @@ def _as_read_in(place: Place, node: Node) -> Node:
     match node:
         case nodes.Change("set", nodes.Name() as name, value) if nodes.SetOption in place.holds:
             return nodes.SetOption(name, value)
-        case nodes.Display("show", value, title=None) if nodes.Show in place.holds:
+        case nodes.Display("show", value, title=None, caption=None) if nodes.Show in place.holds:
             return nodes.Show(value)
     return node
 

@@ -166,8 +166,8 @@ class StatementBuilder(ExpressionBuilder):
     def require(self, condition: Expression, reason: Text | None) -> nodes.Require:
         return nodes.Require(condition, reason)
 
-    def show(self, value: Expression, title: Text | None) -> nodes.Display:
-        return nodes.Display("show", value, title=title)
+    def show(self, value: Expression, caption: Expression | None, title: Text | None) -> nodes.Display:
+        return nodes.Display("show", value, title=title, caption=caption)
 
     def bar(self, value: Expression, most: Expression, title: Text | None) -> nodes.Display:
         return nodes.Display("bar", value, most, title)

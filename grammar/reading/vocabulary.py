@@ -70,12 +70,13 @@ STATEMENT_FORMS = {
     "revoke": "revoke ability from thing",
     "roll": "roll [n of] die as name",
     "pick": "pick name from list at random",
-    "ask": 'ask player [for name in list] ["prompt"] [, if able | optional | until done | taking a to b | secretly]',
+    "ask": 'ask player [for name in list] ["prompt"]'
+    " [, if able | optional | until done | taking a to b | unless forced | secretly]",
     "say": 'say "text"',
     "expect": 'expect condition [, "reason"]',
     "choose": "choose name in list [if condition]",
     "require": 'require condition [, "reason"]',
-    "show": 'show "text", or in a board show value [as "title"]',
+    "show": 'show "text", or in a board show value [by caption] [as "title"]',
     "bar": 'bar value of most [as "title"]',
     "status": "status value",
 }

@@ -227,7 +227,7 @@ def _ask_for_action(scope: Scope, node: nodes.Ask, phases: tuple[Event, ...]) ->
     phase.offers = True
     for action in phase.actions:
         scope.depend(action)
-    lenient = node.if_able or node.optional or node.until_done
+    lenient = node.if_able or node.unless_forced or node.optional or node.until_done
     if not phase.actions and not lenient and not scope.findings.doubtful:
         hint = f"Add an action 'during {phase.name}', or ask for a value with 'ask <player> for x in xs'."
         scope.findings.warn(node, f"no action is offered during '{phase.name}'", hint)

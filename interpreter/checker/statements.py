@@ -245,6 +245,11 @@ def _display(scope: Scope, node: nodes.Display) -> None:
     if node.style == "bar":
         for part in filter(None, [node.value, node.most]):
             expect(scope, part, NUMBER, "'bar'")
+    elif node.caption is not None:
+        inner = scope.inner()
+        item = Local("it", node.value, type=items(scope, node.value, "'show … by'"))
+        scope.program.meaning[node] = inner.names["it"] = item
+        expect(inner, node.caption, TEXT, "'by'")
     elif isinstance(check(scope, node.value), Record):
         mismatch(scope, node.value, f"'{node.style}' needs a value")
     check_optional(scope, node.title)

@@ -88,7 +88,7 @@ def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
 def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    declarations = without_patches(sheets.fill(game), findings)
+    declarations = without_patches(sheets.fill(game), game, findings)
     if not variants:
         return declarations, frozenset()
     outline = Outline(declarations, layer=game)

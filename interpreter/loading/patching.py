@@ -24,16 +24,22 @@ _ALIKE = ({"zone", "deck", "grid"}, {"card", "piece", "player"}, {"has", "track"
 _WAYS_OUT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
 
 
-def without_patches(declarations: Iterable[nodes.Declaration], findings: Findings) -> list[nodes.Node]:
-    """A game's declarations, less any patch among them, which is reported."""
+def without_patches(declarations: Iterable[nodes.Declaration], game: Layer, findings: Findings) -> list[nodes.Node]:
+    """A game's declarations, with what it `extend`s filled out. Any other patch among them is reported."""
     kept: list[nodes.Node] = []
+    extensions: list[nodes.Node] = []
     for declaration in declarations:
-        if word := PATCHES.get(type(declaration)):
-            findings.add(Diagnostic(declaration.span, f"`{word}` belongs in a variant, and this is a game"))
+        parts = nodes.walk(declaration) if isinstance(declaration, nodes.Extend) else [declaration]
+        if patch := next((part for part in parts if type(part) in PATCHES and type(part) is not nodes.Extend), None):
+            findings.add(Diagnostic(patch.span, f"`{PATCHES[type(patch)]}` belongs in a variant, and this is a game"))
             _doubt(declaration, findings)
         else:
-            kept.append(declaration)
-    return kept
+            (extensions if isinstance(declaration, nodes.Extend) else kept).append(declaration)
+    if not extensions:
+        return kept
+    outline = Outline(kept, layer=game)
+    Patcher(game, findings).apply(extensions, outline)
+    return outline.closed()
 
 
 class Patcher:
@@ -237,6 +243,8 @@ class Patcher:
         hint = "" if related else targets.why_missing(aim, within)
         hint = hint or ("" if related else "If the base has changed, `bones show` lists what it has now.")
         message = f"the rules under this variant have no {aim} to {verb.removesuffix('s')}"
+        if self._layer.base is None:
+            message, hint = f"there is no {aim} to extend", targets.why_missing(aim, within)
         self._findings.add(Diagnostic(span, message, hint, related=related))
 
 

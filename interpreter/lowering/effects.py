@@ -67,9 +67,18 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             return lower_expect(writer, node)
         case nodes.Display():
             parts = [part and lower(writer, part) for part in (node.title, node.value, node.most)]
-            panel = writer.py("Panel(_0, _1, _2, _3, _4)", node.style, node.value.span.text, *parts)
+            captions = node.caption and writer.helper(lambda inner: _captions(inner, node))
+            panel = writer.py("Panel(_0, _1, _2, _3, _4, _5)", node.style, node.value.span.text, *parts, captions)
             return writer.lines("try: panels.append(_0)\nexcept Unseen: pass", panel)
     raise AssertionError(node)
+
+
+def _captions(writer: Writer, node: nodes.Display) -> Lines:
+    assert node.caption is not None
+    source, item = items(writer, node.value), writer.bind(writer.meaning(node))
+    held = writer.local(writer.meaning(node))
+    each = writer.lines("try: found[_0] = _1\nexcept Unseen: pass", held, lower(writer, node.caption))
+    return writer.lines("found = {}\nfor _0 in _1:\n _2\nreturn found", item, source, writer.charge(1) + each)
 
 
 def made(writer: Writer, name: nodes.Name) -> ast.expr:

@@ -22,8 +22,16 @@ def ask_action(state: State, then: Frame, question: Question, player: Player, sc
     moves = _action_moves(state, question, player)
     if not moves:
         return then if question.if_able or question.optional or question.until_done else _no_choice(question, player)
+    return _put(state, (_perform, then, question, player, scope), moves)
+
+
+def _put(state: State, frame: Frame, moves: list[Move]) -> Frame | None:
+    """Waits for one of the moves, unless the question lets a lone one be made at once."""
+    if frame[2].unless_forced and len(moves) == 1:
+        state.result = moves[0]
+        return frame
     state.options = moves
-    state.frame = (_perform, then, question, player, scope)
+    state.frame = frame
     return None
 
 
@@ -59,9 +67,7 @@ def ask_value(
     if not moves:
         state.result = None
         return then if question.if_able or question.optional else _no_choice(question, player)
-    state.options = [*moves, PASS] if question.optional else moves
-    state.frame = (_answer, then, question, player, scope, items)
-    return None
+    return _put(state, (_answer, then, question, player, scope, items), [*moves, PASS] if question.optional else moves)
 
 
 def _value_moves(state: State, question: Question, player: Player, items: Sequence[Any]) -> list[Move]:
@@ -98,9 +104,8 @@ def ask_several(
     if not moves or (short and not question.if_able):
         state.result = taken
         return then
-    state.frame = (_take, then, question, player, scope, items, fewest, most, taken)
-    state.options = moves + _ways_to_finish(state.frame)
-    return None
+    frame = (_take, then, question, player, scope, items, fewest, most, taken)
+    return _put(state, frame, moves + _ways_to_finish(frame))
 
 
 def _ways_to_finish(frame: Frame) -> list[Move]:

@@ -42,6 +42,8 @@ class Panel(NamedTuple):
     title: str | None
     value: Any
     most: int | None
+    captions: dict[Any, str] | None = None
+    """After `by`: the text to draw for each item. One that the viewer may not read is left out."""
 
 
 @define(eq=False, repr=False)

@@ -104,6 +104,7 @@ class Question(Routine):
     if_able: bool = False
     optional: bool = False
     until_done: bool = False
+    unless_forced: bool = False
     secretly: bool = False
     taking: bool = False
 

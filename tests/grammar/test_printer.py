@@ -65,7 +65,7 @@ values = leaves | larger(leaves)
 texts = some(words | names).map(joined_text)
 arguments = some(build(n.Argument, values, maybe(names)))
 setups = some(build(n.Argument, values, names))
-switches = dict.fromkeys(("if_able", "optional", "until_done", "secretly"), flags)
+switches = dict.fromkeys(("if_able", "optional", "until_done", "unless_forced", "secretly"), flags)
 simple = st.one_of(
     build(n.Let, names, values, maybe(types)),
     build(n.Change, one(["set", "add", "subtract"]), values, values),
@@ -86,7 +86,7 @@ simple = st.one_of(
     build(n.Pick, names, values, flags),
     build(n.Ask, values, prompt=maybe(texts), **switches),
     build(n.Ask, values, names, values, maybe(texts), fewest=values, most=maybe(values), **switches),
-    build(n.Display, st.just("show"), values, title=maybe(texts)),
+    build(n.Display, st.just("show"), values, title=maybe(texts), caption=maybe(values)),
     build(n.Display, st.just("bar"), values, values, maybe(texts)),
     build(n.Display, st.just("status"), values),
 )
