@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from .engine import Engine
 from .history import Act, Past, Redeal, blank, origin, split, steps_of
 from .records import Diverged, Record, encode_outcome, find_move, follow, record
-from .runtime.asking import moves_now, waiting_question
+from .runtime.asking import renew_choices, waiting_question
 from .runtime.chance import Chance, scramble
 from .runtime.errors import RuleError
+from .runtime.events import forget_snapshots
 from .runtime.loop import attempt
 from .runtime.redeal import redeal
 from .runtime.state import State
@@ -32,9 +33,7 @@ def resample(engine: Engine, state: State, past: Past, seat: int, seed: int) -> 
         state = _with_other_secrets(engine, state, past, seat, random)
     fresh = _dealt_afresh(state, seat, random)
     fresh.luck = scramble(random.getrandbits(64))
-    for event in engine.book.events.values():
-        if event.earlier:
-            fresh.values[event.earlier] = None
+    forget_snapshots(fresh)
     return fresh
 
 
@@ -45,8 +44,7 @@ def _dealt_afresh(state: State, seat: int, random: Random) -> State:
         if not redeal(fresh, seat, random) or fresh.frame is None or fresh.seat == seat:
             return fresh
         with suppress(RuleError):
-            if moves := attempt(fresh, moves_now):
-                fresh.options = moves
+            if attempt(fresh, renew_choices):
                 return fresh
     return fresh
 

@@ -47,8 +47,8 @@ def declare(findings: Findings, declarations: Sequence[nodes.Declaration]) -> No
     blocks = _declare_types(findings, declarations)
     _declare_symbols(findings, declarations)
     for kind in program.thing.family():
-        for node in blocks.get(kind, ()):
-            declare_members(findings, kind, kind.name, node.members)
+        for block in blocks.get(kind, ()):
+            declare_members(findings, kind, kind.name, block.members)
     for node, name in zip(declarations, member_names("", declarations), strict=True):
         _declare_one(findings, node, name)
     for zone in list(program.zones):
@@ -76,9 +76,9 @@ def _declare_types(findings: Findings, declarations: Sequence[nodes.Declaration]
         elif isinstance(node, nodes.Enum) and findings.claim(
             program.types, enum := Enum(node.name.text, node), node.name
         ):
-            for place, name in enumerate(node.values):
-                word = enum.words[name.text] = Word(place, name.text)
-                findings.claim(program.values, Constant(name.text, name, type=enum, value=word), name)
+            for place, value in enumerate(node.values):
+                word = enum.words[value.text] = Word(place, value.text)
+                findings.claim(program.values, Constant(value.text, value, type=enum, value=word), value)
     for kind, written in blocks.items():
         if written and (name := written[0].parent) and (parent := findings.kind_named(name)):
             if parent.is_a(kind):
@@ -216,7 +216,7 @@ def _declare_member(findings: Findings, kind: Kind | None, node: nodes.Value | n
 
 
 def _zone(findings: Findings, owner: Kind | None, node: nodes.Zone) -> Zone:
-    holds = node.kind and findings.kind_named(node.kind)
+    holds = findings.kind_named(node.kind) if node.kind else None
     if holds is findings.program.player:
         findings.error(node.kind or node, "a zone cannot hold players", "Keep them in a 'track … : list of Player'.")
     if node.sort == "deck" and owner not in (None, findings.program.player):

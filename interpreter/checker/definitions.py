@@ -173,7 +173,7 @@ class Event(Unit):
 
     @property
     def guarded(self) -> bool:
-        return self.recursive or self.reached or self.grants or self.remembers
+        return self.recursive or self.reached or self.grants
 
     def timed(self, timing: str) -> list["Rule"]:
         return [rule for rule in self.rules if rule.timing == timing]

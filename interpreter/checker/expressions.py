@@ -79,7 +79,7 @@ def common(scope: Scope, checked: Sequence[nodes.Expression], why: str) -> Type:
     """The one type of several checked expressions."""
     result: Type = NOTHING
     for node in checked:
-        found = scope.program.type_of[node]
+        found: Type = scope.program.type_of[node]
         both = found if result is NOTHING else join(result, found)
         if both is None:
             return scope.findings.error(node, f"{why}: this is {a(found)}, after {a(result)}")
@@ -109,7 +109,7 @@ def conform(scope: Scope, node: nodes.Expression, wanted: Type, who: str) -> Non
 
 
 def mismatch(scope: Scope, node: nodes.Expression, need: str, wanted: Type | None = None) -> Type:
-    found = scope.program.type_of[node]
+    found: Type = scope.program.type_of[node]
     if found is UNKNOWN:
         return UNKNOWN
     return scope.findings.error(node, f"{need}, but this is {a(found)}", _advice(node.span.text, found, wanted))

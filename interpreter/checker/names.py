@@ -209,7 +209,7 @@ def path_of(scope: Scope, node: nodes.Expression) -> Path | None:
     value = meaning_of(scope, node)
     if value is not None and is_of_self(value):
         return ("self", value.name)
-    return value and (value.name if isinstance(value, BuiltIn) else value,)
+    return None if value is None else (value.name if isinstance(value, BuiltIn) else value,)
 
 
 def is_of_self(value: Value) -> bool:

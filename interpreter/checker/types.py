@@ -161,8 +161,8 @@ def fits(found: Type, wanted: Type) -> bool:
     match found, wanted:
         case Kind(), Kind():
             return found.is_a(wanted)
-        case (ListOf(), ListOf()) | (ZoneOf(), ZoneOf()):
-            return fits(found.item, wanted.item)
+        case (ListOf(item), ListOf(other)) | (ZoneOf(item), ZoneOf(other)):
+            return fits(item, other)
         case CellOf(), CellOf():
             return True
     return found is NONE and is_reference(wanted) and wanted is not NOTHING
@@ -181,13 +181,12 @@ def join(left: Type, right: Type) -> Type | None:
         case CellOf(), CellOf():
             return CellOf(join(left.item, right.item) or UNKNOWN)
         case ListOf(), ListOf():
-            if isinstance(left.item, ZoneOf | ListOf) and isinstance(right.item, ZoneOf | ListOf):  # noqa: SIM102
-                if type(left.item) is not type(right.item):
-                    return None
+            if {type(left.item), type(right.item)} == {ZoneOf, ListOf}:
+                return None
             item = join(left.item, right.item)
             return item and ListOf(item)
-        case (ListOf(), ZoneOf()) | (ZoneOf(), ListOf()):
-            return join(ListOf(left.item), ListOf(right.item))
+        case (ListOf(one), ZoneOf(other)) | (ZoneOf(other), ListOf(one)):
+            return join(ListOf(one), ListOf(other))
     return left if left == right else None
 
 

@@ -54,14 +54,10 @@ _OF_VALUES = {
 }
 
 
-def is_built_in(writer: Writer, node: nodes.Call) -> bool:
-    return isinstance(writer.meaning(node.name), checked.BuiltIn)
-
-
 def lower_call(writer: Writer, node: nodes.Call) -> ast.expr:
     if fused := loops.fusing(writer, node):
         return loops.reduced(writer, *fused)
-    if is_built_in(writer, node):
+    if writer.is_built_in(node):
         return _built_in(writer, node, writer.meaning(node))
     define = writer.meaning(node.name)
     if define is None:
@@ -72,8 +68,8 @@ def lower_call(writer: Writer, node: nodes.Call) -> ast.expr:
 
 
 def arguments(writer: Writer, call: nodes.Node, parameters: Sequence[checked.Parameter]) -> list[ast.expr]:
-    given = zip(writer.meaning(call), parameters, strict=True)
-    return [expressions.lower(writer, value or parameter.default) for value, parameter in given]
+    given: list[Any] = [value or each.default for value, each in zip(writer.meaning(call), parameters, strict=True)]
+    return [expressions.lower(writer, value) for value in given]
 
 
 def call_define(writer: Writer, define: checked.Define, owner: ast.expr | None, given: list[ast.expr]) -> ast.expr:

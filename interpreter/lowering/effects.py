@@ -4,7 +4,7 @@ import ast
 
 from ...grammar import nodes
 from ..checker import definitions as checked
-from ..checker.types import Kind, ListOf, ZoneOf, item_of
+from ..checker.types import TEXT, Kind, ListOf, ZoneOf, item_of
 from . import calls
 from .expecting import lower_expect
 from .expressions import combined, comparable, is_zone, items, lower, running_slot, several, slot, stored_list, told
@@ -21,7 +21,9 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             return _move(writer, node)
         case nodes.Deal():
             source, target = _fitting(writer, node.source, node.target, lower(writer, node.source))
-            return writer.lines("deal(state, _0, _1, _2)", lower(writer, node.count), source, target)
+            return writer.lines(
+                "if (count_ := _0) > 0: deal(state, count_, _1, _2)", lower(writer, node.count), source, target
+            )
         case nodes.Draw():
             return _draw(writer, node)
         case nodes.Peek():
@@ -52,7 +54,10 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             secret = node.secretly or node in writer.program.secret
             return _bound(writer, node.name, "pick(state, _0, _1)", stored_list(writer, node.source), secret)
         case nodes.Say():
-            return writer.watched("said(state, _0)", told(writer, [lower(writer, node.text)]))
+            text = lower(writer, node.text)
+            return writer.watched(
+                "said(state, _0)", text if writer.type_of(node.text) is TEXT else told(writer, [text])
+            )
         case nodes.PassTurn():
             return writer.lines("pass_turn(state, _0)", lower(writer, node.player))
         case nodes.Stop():

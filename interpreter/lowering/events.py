@@ -20,20 +20,24 @@ from .writer import ME, THEN, Lines, Writer
 
 def link_event(linker: Linker, event: checked.Event) -> None:
     made = linker.layout[event]
-    linker.attach(made, "run", partial(build_event, linker, event, event.pauses))
+    linker.function(event, partial(build_event, linker, event, False), holder=made)
     if event.pauses or isinstance(event, checked.Action):
         linker.attach(made, "finish", partial(_build_finish, linker, event))
     if made.instead:
         linker.attach(made, "body", partial(_build_body, linker, event))
 
 
-def build_event(linker: Linker, event: checked.Event, segmented: bool, name: str) -> Lines:
+def build_event(linker: Linker, event: checked.Event, chosen: bool, name: str) -> Lines:
+    """With `chosen`, an action as a player's move starts it: always with a frame, and with its values in the move."""
+    segmented = chosen or event.pauses
     writer, made = Writer(linker, event.node, segmented=segmented), linker.layout[event]
     writer.unit, this = event, writer.constant(made)
     then = writer.bind(THEN) if segmented else None
     body = owned(writer, event) if isinstance(event, checked.Action) else []
     given = [linker.fresh("p") for _ in event.parameters]
-    parameters = ["state", *[THEN] * segmented, *[ME] * (ME in writer.locals), *given]
+    parameters = ["state", *[THEN] * segmented, *(["move_"] if chosen else [ME] * (ME in writer.locals) + given)]
+    if chosen:
+        body = writer.lines("(me, _0) = move_", [*map(writer.name, given)]) + body
     opening = "open_event(state, _0, _1)" if event.guarded else "state.stack = (_0, state.stack, None, _1)"
     body += writer.at_caller().lines(opening, this, then) + writer.at_caller().charge(event.steps)
     firsts = [*map(writer.name, given), *(_first_value(writer, track) for track in event.tracks)]
@@ -41,7 +45,7 @@ def build_event(linker: Linker, event: checked.Event, segmented: bool, name: str
         body += writer.lines("values[_0] = _1", linker.layout.slots[value], first)
     body += writer.watched("entered(state, _0)", this)
     if event.remembers:
-        body += writer.lines("if state.checking: remember(state, _0)", this)
+        body += writer.lines("values[_0] = snapshot(state) if state.checking else None", made.earlier)
     middle: Sequel = [Step(True, partial(_replace, event))] if made.instead else _own_body(event)
     steps = [*_firing(linker, event, "before"), *middle, *_ending(linker, event)]
     if event.recursive or event.tall:

@@ -11,7 +11,7 @@ from ..runtime.errors import FAULTS, Unmet
 from ..runtime.state import State
 from ..runtime.texts import describe
 from ..runtime.things import Zone
-from . import calls, loops
+from . import loops
 from .expressions import lower
 from .writer import THEN, Lines, Writer
 
@@ -67,7 +67,7 @@ class _Report:
         fused = loops.fusing(scope, node)
         if fused and fused[0] in ("all", "any"):
             yield from self._culprit(scope, fused[1], fused[0] == "any", state, held)
-        elif not (calls.is_built_in(scope, node) and node.name.text == "earlier"):
+        elif not (scope.is_built_in(node) and node.name.text == "earlier"):
             for argument in node.arguments:
                 yield from self._values(scope, argument.value, state, held)
 

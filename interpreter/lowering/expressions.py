@@ -6,13 +6,13 @@ from typing import Any
 from ...grammar import nodes
 from ..checker import definitions as checked
 from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf
-from ..runtime import limits
 from ..runtime.things import CELL
 from ..runtime.values import BLANK
 from . import calls, loops
 from .writer import ME, SELF, Writer
 
-_WITHIN = f"(n if {limits.SMALLEST} <= (n := _0) <= {limits.LARGEST} else overflow())"
+# Python compares quickest below 2**30, so the real limit is tested only beyond that.
+_WITHIN = f"(n if {1 - 2**30} < (n := _0) < {2**30 - 1} else within(n))"
 _ARITHMETIC = {"+": "_0 + _1", "-": "_0 - _1", "*": "_0 * _1", "/": "_0 // _1", "%": "_0 % _1"}
 _BUILT_IN_VALUES = {
     "players": "state.players",

@@ -223,7 +223,9 @@ def _do(writer: Writer, node: nodes.Do, then: ast.expr | None) -> Lines:
             "_0 = begin_script(state, _1, _2, (_3,))", scripted, then, writer.constant(node.span), cues
         )
         then = scripted
-    run = writer.py("_0.run", made(writer, node.event))
+    # What a seat types is lowered apart from the rules, and has no name for their functions.
+    name = writer.linker.names.get(event)
+    run = writer.name(name) if name else writer.py("_0.run", made(writer, node.event))
     if event.pauses:
         return body + writer.lines("return _0(state, _1, _2)", run, then, given)
     body += writer.lines("_0(state, _1)", run, given)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...grammar.source import Span
 from ..checker import definitions as checked
 from ..checker import types
 from ..runtime import book, routines, things
@@ -181,6 +182,7 @@ class Layout:
             invariants=table(checks["invariant"]),
             always=tuple(self.made[each] for each in standing if not each.node.at_end),
             at_end=tuple(self.made[each] for each in standing if each.node.at_end),
+            snapshots=tuple(event.earlier for event in events.values() if event.earlier),
             scenarios=table(checks["scenario"]),
             possibles=table(checks["possible"]),
             metrics=table(checks["metric"]),
@@ -233,5 +235,5 @@ class Layout:
         return any(each.created for each in plain) or len(set(names)) < len(names)
 
 
-def _identity(definition: checked.Definition, sort: str) -> tuple[Any, ...]:
+def _identity(definition: checked.Definition, sort: str) -> tuple[str, str, Span, str]:
     return definition.name, sort, definition.span, definition.description

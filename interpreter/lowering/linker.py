@@ -5,7 +5,7 @@ A function is lowered when it is first called, so a large rulebook starts quickl
 
 import ast
 from collections.abc import Callable, Hashable
-from itertools import count
+from itertools import count, product
 from typing import TYPE_CHECKING, Any
 
 from ...grammar import nodes
@@ -13,7 +13,7 @@ from ..runtime import asking, chance, errors, events, functions, grids, live, ma
 from ..runtime.alike import unlike, untelling
 from ..runtime.book import Panel
 from ..runtime.recursion import deep_recursion
-from ..runtime.routines import Code, Grant
+from ..runtime.routines import Code, Grant, Routine
 from ..runtime.values import UNSET
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _RUNTIME = {
     for module in _MODULES
     for name, value in vars(module).items()
     if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
-} | {"unlike": unlike, "untelling": untelling, "Panel": Panel, "Grant": Grant, "UNSET": UNSET}
+} | {"unlike": unlike, "untelling": untelling, "Panel": Panel, "Grant": Grant, "UNSET": UNSET, "product": product}
 
 
 class Linker:
@@ -41,7 +41,7 @@ class Linker:
         self.namespace: dict[str, Any] = _RUNTIME | {"SITES": self.sites}
         self.waiting: list[Callable[[], Code]] = []
         self._numbers = count()
-        self._names: dict[Hashable, str] = {}
+        self.names: dict[Hashable, str] = {}
 
     def fresh(self, prefix: str) -> str:
         return f"{prefix}{next(self._numbers)}"
@@ -51,10 +51,10 @@ class Linker:
         return len(self.sites) - 1
 
     def constant(self, value: Any) -> str:
-        if id(value) not in self._names:
-            name = self._names[id(value)] = self.fresh("c")
+        if id(value) not in self.names:
+            name = self.names[id(value)] = self.fresh("c")
             self.namespace[name] = value
-        return self._names[id(value)]
+        return self.names[id(value)]
 
     def compile(self, build: Build) -> Code:
         with deep_recursion():
@@ -82,12 +82,18 @@ class Linker:
     def put(self, table: dict[Any, Any], key: Hashable, build: Build) -> None:
         self.later(build, lambda code: table.__setitem__(key, code))
 
-    def function(self, key: Hashable, build: Build) -> str:
-        """The name under which lowered code calls a function."""
-        if key not in self._names:
-            self._names[key] = self.fresh("g")
-            self.put(self.namespace, self._names[key], build)
-        return self._names[key]
+    def function(self, key: Hashable, build: Build, holder: Routine | None = None) -> str:
+        """The name under which lowered code calls a function, which may also be a routine's `run`."""
+
+        def install(code: Code) -> None:
+            self.namespace[self.names[key]] = code
+            if holder is not None:
+                holder.run = code
+
+        if key not in self.names:
+            self.names[key] = self.fresh("g")
+            self.later(build, install)
+        return self.names[key]
 
     def finish(self) -> None:
         """Lowers all that is still waiting."""

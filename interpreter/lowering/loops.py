@@ -15,11 +15,7 @@ _LIMITED = f"if len(found) > {limits.ITEMS}: too_long()\n"
 _REDUCERS = {
     "list": ("found = []", "found.append(_0)", _LIMITED + "return tuple(found)"),
     "count": ("found = 0", "found += 1", "return found"),
-    "sum": (
-        "found = 0",
-        "found += _0",
-        f"return found if {limits.SMALLEST} <= found <= {limits.LARGEST} else overflow()",
-    ),
+    "sum": ("found = 0", "found += _0", "return _0"),
     "empty": ("", "return False", "return True"),
     "any": ("", "if _0: return True", "return False"),
     "all": ("", "if not _0: return False", "return True"),
@@ -35,7 +31,7 @@ def fusing(writer: Writer, node: nodes.Expression) -> tuple[str, nodes.Comprehen
     """The reducer and comprehension of an expression that is one loop and nothing else."""
     if isinstance(node, nodes.Comprehension):
         return "list", node
-    if not isinstance(node, nodes.Call) or not expressions.calls.is_built_in(writer, node):
+    if not isinstance(node, nodes.Call) or not writer.is_built_in(node):
         return None
     name, source = node.name.text, writer.meaning(node)[0]
     if name not in _REDUCERS or not isinstance(source, nodes.Comprehension) or (source.key and name not in _KEYED):
@@ -52,7 +48,8 @@ def returning(writer: Writer, reducer: str, node: nodes.Comprehension) -> Lines:
     headers = open_loops(writer, node, leaves_early=not start)
     item = expressions.comparable(writer, node.item)
     key = expressions.comparable(writer, node.key) if node.key else item
-    return writer.lines(start) + nest(writer, headers, writer.lines(each, item, key)) + writer.lines(end)
+    total = expressions.within(writer, writer.name("found"))
+    return writer.lines(start) + nest(writer, headers, writer.lines(each, item, key)) + writer.lines(end, total)
 
 
 Header = tuple[Lines, ast.expr, ast.expr, Lines]

@@ -113,8 +113,31 @@ def _build_offer(linker: Linker, action: checked.Action, explaining: bool, name:
                 return lines + here.lines("for _0 in _1:\n _2", variable, held, inside + rest(place + 1))
         return lines + _accept(writer, action, explaining)
 
-    lines = rest(0)
+    lines = _every_combination(writer, action, early) if not explaining and _is_free(linker, action) else rest(0)
     return writer.finish(name, ["state", ME, "moves"], body + counters + lines)
+
+
+def _is_free(linker: Linker, action: checked.Action) -> bool:
+    """Whether every combination of its `choose` lines is a choice."""
+    chooses = _chooses(action)
+    read = (linker.program.meaning.get(part) for line in chooses for part in nodes.walk(line.source))
+    return (
+        len(chooses) == len(action.heading) > 0
+        and not action.timed("forbid")
+        and not any(line.condition for line in chooses)
+        and not any(value in action.parameters for value in read)
+    )
+
+
+def _every_combination(writer: Writer, action: checked.Action, early: list[checked.EventValue]) -> Lines:
+    body, held = [], []
+    for value, line in zip(action.parameters, _chooses(action), strict=True):
+        here = writer.at(line)
+        held.append(here.temporary())
+        body += here.lines("_0 = _1", held[-1], _candidates(here, line, value in early))
+        body += here.lines("tried = len(_0)" if len(held) == 1 else "tried *= len(_0)", held[-1])
+        body += here.lines(f"if not 0 < tried <= {limits.COMBINATIONS}: return tried and too_many_combinations()")
+    return body + writer.lines("state.steps -= tried\nmoves += product((me,), _0)", held)
 
 
 def _candidates(writer: Writer, line: nodes.Choose, merging: bool) -> ast.expr:

@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any
 
 from ...grammar import nodes
+from ..checker.definitions import BuiltIn
 from ..checker.types import Type
 from . import templates
 from .linker import Build, Linker
@@ -87,6 +88,9 @@ class Writer:
 
     def meaning(self, node: nodes.Node) -> Any:
         return self.program.meaning.get(node)
+
+    def is_built_in(self, call: nodes.Call) -> bool:
+        return isinstance(self.meaning(call.name), BuiltIn)
 
     def define(self, name: str, parameters: Sequence[str], body: Lines) -> None:
         (function,) = self.lines("def f():\n values = state.values\n _0", body)

@@ -18,10 +18,23 @@ from .texts import as_seen, describe, zone_name
 from .things import Player, Zone
 
 
-def ask_action(state: State, then: Frame, question: Question, player: Player, scope: tuple[Any, ...]) -> Frame | None:
-    moves = _action_moves(state, question, player)
+def ask_action(state: State, then: Frame, question: Any, player: Player, scope: tuple[Any, ...]) -> Frame | None:
+    state.seat = player.index
+    phase = question.phase
+    moves: list[Move] = []
+    for live in state.values[phase.offers]:
+        owner = live[1]
+        if owner is None or owner is player or not isinstance(owner, Player):
+            offer = live[0].offer
+            offer(state, live, moves)
+            if len(moves) > limits.CHOICES:
+                raise _too_many(live[0])
     if not moves:
         return then if question.if_able or question.optional or question.until_done else _no_choice(question, player)
+    if phase.merges and len(moves) > 1:
+        moves = merge_moves(state, moves)
+    if question.until_done or question.optional:
+        moves.append(DONE if question.until_done else PASS)
     return _put(state, (_perform, then, question, player, scope), moves)
 
 
@@ -35,29 +48,12 @@ def _put(state: State, frame: Frame, moves: list[Move]) -> Frame | None:
     return None
 
 
-def _action_moves(state: State, question: Question, player: Player) -> list[Move]:
-    state.seat = player.index
-    phase = question.phase
-    assert phase is not None
-    moves: list[Move] = []
-    for live in state.values[phase.offers]:
-        owner = live[1]
-        if owner is None or owner is player or not isinstance(owner, Player):
-            live[0].offer(state, live, moves)
-            if len(moves) > limits.CHOICES:
-                raise _too_many(live[0])
-    if phase.merges and len(moves) > 1:
-        moves = merge_moves(state, moves)
-    if moves and (question.until_done or question.optional):
-        moves.append(DONE if question.until_done else PASS)
-    return moves
-
-
 def _perform(state: State, frame: Frame) -> Any:
     move = state.result
     if move is DONE or move is PASS:
         return frame[1]
-    return move[0][0].perform(state, (_ask_again, frame) if frame[2].until_done else frame[1], *move)
+    perform = move[0][0].perform
+    return perform(state, (_ask_again, frame) if frame[2].until_done else frame[1], move)
 
 
 def ask_value(
@@ -104,8 +100,8 @@ def ask_several(
     if not moves or (short and not question.if_able):
         state.result = taken
         return then
-    frame = (_take, then, question, player, scope, items, fewest, most, taken)
-    return _put(state, frame, moves + _ways_to_finish(frame))
+    moves += [PASS] if question.optional and not taken else [DONE] if len(taken) >= fewest else []
+    return _put(state, (_take, then, question, player, scope, items, fewest, most, taken), moves)
 
 
 def _ways_to_finish(frame: Frame) -> list[Move]:
@@ -135,15 +131,9 @@ def _ask_again(state: State, frame: Frame) -> Any:
     return (ask_action if handler is _perform else ask_value if handler is _answer else ask_several)(state, *arguments)
 
 
-def moves_now(state: State) -> list[Move]:
-    """What the waiting question would offer if it were put now."""
-    frame = state.frame
-    assert frame is not None
-    question, player = frame[2], frame[3]
-    if frame[0] is _perform:
-        return _action_moves(state, question, player)
-    ways = _ways_to_finish(frame) if frame[0] is _take else [PASS] if question.optional else []
-    return _value_moves(state, question, player, frame[5]) + ways
+def renew_choices(state: State) -> bool:
+    """Works the waiting choices out again, and says whether there still are any."""
+    return _ask_again(state, ask_again(state)) is None
 
 
 def waiting_question(state: State) -> Question | None:

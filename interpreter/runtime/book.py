@@ -73,6 +73,8 @@ class Book:
     invariants: dict[str, Routine] = field(factory=dict)
     always: tuple[Routine, ...] = ()
     at_end: tuple[Routine, ...] = ()
+    snapshots: tuple[int, ...] = ()
+    """The slots in which events keep the state as they began."""
     scenarios: dict[str, Scenario] = field(factory=dict)
     possibles: dict[str, Routine] = field(factory=dict)
     metrics: dict[str, Routine] = field(factory=dict)

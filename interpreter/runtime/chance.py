@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from . import limits
 from .errors import Fault, charge
 from .script import scripted
+from .secrets import mix
 from .state import State
 from .things import Thing, Zone
 from .values import Die, Roll, combine
@@ -75,8 +76,7 @@ def pick(state: State, items: Sequence[Any], secret: bool) -> Any:
         index = overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
     if isinstance(picked, Thing):
-        charge(state, len(items))
-        state.mixes = (items, state.mixes)
+        mix(state, [item for item in items if item is not None])
     if state.watcher is not None:
         state.watcher.picked(state, picked, secret)
     return picked

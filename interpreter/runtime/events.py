@@ -33,8 +33,6 @@ def open_event(state: State, event: Event, then: Frame | None) -> None:
     state.stack = (event, state.stack, values[event.first : event.past], then)
     if event.grants:
         values[event.grants] = ()
-    if event.earlier:
-        values[event.earlier] = None
     if event.nests:
         state.depth += 1
         state.steps -= 2
@@ -71,10 +69,10 @@ def fire(state: State, hook: int) -> None:
     values = state.values
     lives = values[hook]
     for live in lives:
-        rule = live[0]
-        if (values[hook] is lives or live in values[hook]) and (rule.applies is None or rule.applies(state, live)):
+        applies = live[0].applies
+        if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
             _open_rule(state, live)
-            rule.run(state, live)
+            live[0].run(state, live)
             close(state)
 
 
@@ -83,8 +81,9 @@ def fire_pausing(state: State, then: Frame, hook: int, lives: Sequence[Live], pl
     while place < len(lives):
         live = lives[place]
         rule = live[0]
+        applies = rule.applies
         place += 1
-        if (values[hook] is lives or live in values[hook]) and (rule.applies is None or rule.applies(state, live)):
+        if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
             _open_rule(state, live)
             if rule.pauses:
                 return rule.run(state, (_fire_rest, then, hook, lives, place), live)
@@ -241,9 +240,16 @@ def end_game(state: State, winners: Sequence[Player | None], reason: str) -> Fra
     return None
 
 
-def remember(state: State, event: Event) -> None:
-    """Keeps the state as an event begins, for `earlier`."""
-    state.values[event.earlier] = state.clone()
+def snapshot(state: State) -> State:
+    """The state as an event begins, for `earlier`."""
+    twin = state.clone()
+    forget_snapshots(twin)
+    return twin
+
+
+def forget_snapshots(state: State) -> None:
+    for slot in state.book.snapshots:
+        state.values[slot] = None
 
 
 def check(state: State, invariants: Sequence[Routine]) -> None:

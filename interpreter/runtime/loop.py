@@ -21,17 +21,20 @@ def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
     run(state, (_start, scenario or state.book.main))
 
 
-def advance(state: State, move: Move) -> None:
+def run(state: State, frame: Frame) -> None:
+    """Goes on from a frame in place of the one that waits."""
+    state.frame = frame
+    advance(state, None)
+
+
+def advance(state: State, move: Move | None) -> None:
     """Makes one of `state.options`. After a `RuleError` the state is of no further use."""
-    if state.watcher is not None:
-        attempt(state, state.watcher.chose, move)
-    state.result = move
-    run(state, state.frame)
-
-
-def run(state: State, frame: Frame | None) -> None:
+    frame = state.frame
     state.steps = limits.STEPS
     try:
+        if state.watcher is not None and move is not None:
+            state.watcher.chose(state, move)
+        state.result = move
         while frame is not None:
             try:
                 while frame is not None:
@@ -44,7 +47,7 @@ def run(state: State, frame: Frame | None) -> None:
             state.watcher.paused(state)
     except FAULTS as error:
         raise rule_error(state, error) from None
-    if state.stock[3] < 0:
+    if state.stock.patience < 0:
         sweep(state)
 
 

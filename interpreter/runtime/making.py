@@ -8,7 +8,7 @@ from .errors import Fault, charge
 from .grids import lay_cells
 from .live import refresh, set_grants
 from .references import reachable
-from .secrets import viewers
+from .secrets import mixes, set_mixes, viewers
 from .state import State, Stock
 from .things import GRANTS, REVEALED, TRACKS, Field, Kind, Player, Thing, Zone, ZonePlan
 from .zones import arrive, take_out
@@ -144,7 +144,8 @@ def sweep(state: State) -> None:
     """
     referred = reachable(state)
     made, present, destroyed, _, spare = state.stock
-    spare, kept = dict(spare), None
+    spare = dict(spare)
+    kept: Any = None
     while destroyed is not None:
         thing, destroyed = destroyed
         if thing in referred:
@@ -153,9 +154,4 @@ def sweep(state: State) -> None:
             spare[thing.kind] = (thing, spare.get(thing.kind))
             state.values[thing.at + GRANTS : thing.at + thing.kind.size] = [()] * (thing.kind.size - GRANTS)
     state.stock = Stock(made, present, kept, 32 + len(referred) // 4, spare)
-    mixes = []
-    while state.mixes is not None:
-        mix, state.mixes = state.mixes
-        mixes.append(tuple(thing for thing in mix if thing in referred))
-    for mix in reversed(dict.fromkeys(mixes)):
-        state.mixes = (mix, state.mixes)
+    set_mixes(state, [[thing for thing in mix if thing in referred] for mix in mixes(state)])

@@ -10,7 +10,7 @@ from typing import Any
 
 from .live import refresh
 from .references import relabel
-from .secrets import sees
+from .secrets import mixes, sees, set_mixes, widest
 from .state import State
 from .things import CELL, REVEALED, WHERE, Thing, Zone
 from .zones import printed_order
@@ -29,14 +29,14 @@ def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
     for owner in _owners_at_work(state):
         places.pop(owner, None)
     swaps = {thing: thing for thing in places}
-    mixes = _widest_mixes(state, places)
-    state.mixes = None
-    for mix in mixes:
-        state.mixes = (tuple([swaps[thing] for thing in mix]), state.mixes)
+    renamed = []
+    for mix in widest(frozenset(places.keys() & mix) for mix in mixes(state)):
+        renamed.append([swaps[thing] for thing in mix])
         for group in _exchangeable(values, sorted(mix, key=places.__getitem__), swaps):
             dealt = sorted([swaps[thing] for thing in group], key=printed_order)
             random.shuffle(dealt)
             swaps.update(zip(group, dealt, strict=True))
+    set_mixes(state, renamed)
     swaps = {old: new for old, new in swaps.items() if old is not new}
     if swaps:
         _swap(state, swaps, places)
@@ -47,16 +47,6 @@ def _owners_at_work(state: State) -> list[Any]:
     """A rule or action that is under way belongs to its own thing and no other."""
     rules = [entry[3][1] for entry in state.entries() if entry[0].sort in ("before", "after", "instead of")]
     return rules + [move[0][1] for move in state.options if move[0][1] and not sees(state, state.seat, move[0][1])]
-
-
-def _widest_mixes(state: State, unseen: dict[Thing, Any]) -> list[frozenset[Thing]]:
-    found: dict[frozenset[Thing], None] = {}
-    link = state.mixes
-    while link is not None:
-        mix, link = link
-        found[frozenset(unseen.keys() & mix)] = None
-    mixes = [mix for mix in reversed(found) if len(mix) > 1]
-    return [mix for mix in mixes if not any(mix < other for other in mixes)]
 
 
 def _exchangeable(values: list[Any], mix: list[Thing], swaps: dict[Thing, Thing]) -> list[list[Thing]]:

@@ -10,9 +10,10 @@ from .things import EVERYONE, REVEALED, Player, Thing, Zone
 
 def viewers(values: list[Any], thing: Thing) -> int:
     """A bit for each seat that sees the thing."""
-    seen = 0
+    seen: int = 0
     while True:
-        seen |= values[thing.at + REVEALED]
+        revealed: int = values[thing.at + REVEALED]
+        seen |= revealed
         zone: Zone | None = values[thing.at]
         if zone is None:
             return seen
@@ -43,11 +44,47 @@ def sees(state: State, seat: int, thing: Thing) -> bool:
     return bool(viewers(state.values, thing) >> seat & 1)
 
 
+def mix(state: State, things: Sequence[Thing]) -> None:
+    """Notes that someone who did not see these things can no longer tell them apart."""
+    state.steps -= len(things) >> 2
+    earlier = state.mixes
+    count = earlier[2] + 1 if earlier else 1
+    state.mixes = (things, earlier, count)
+    if count & 63 == 0:
+        # A long game mixes the same things again and again.
+        set_mixes(state, widest(map(frozenset, mixes(state))))
+
+
+def mixes(state: State) -> list[Sequence[Thing]]:
+    """Earliest first."""
+    found, link = [], state.mixes
+    while link is not None:
+        found.append(link[0])
+        link = link[1]
+    return found[::-1]
+
+
+def set_mixes(state: State, groups: Iterable[Iterable[Thing]]) -> None:
+    state.mixes = None
+    for group in groups:
+        state.mixes = (tuple(group), state.mixes, 0)
+
+
+def widest(groups: Iterable[frozenset[Thing]]) -> list[frozenset[Thing]]:
+    """Without those that add nothing to another."""
+    found = [group for group in dict.fromkeys(groups) if len(group) > 1]
+    holding: dict[Thing, list[frozenset[Thing]]] = {}
+    for group in found:
+        for thing in group:
+            holding.setdefault(thing, []).append(group)
+    return [group for group in found if not any(group < other for other in holding[next(iter(group))])]
+
+
 def reveal(state: State, things: Sequence[Thing], players: Iterable[Player] | None) -> None:
     bits = EVERYONE if players is None else sum({1 << player.index for player in players})
     if players is not None and len(things) > 1:
         # The others cannot tell what the viewers then do with which.
-        state.mixes = (tuple(things), state.mixes)
+        mix(state, tuple(things))
     for thing in things:
         state.values[thing.at + REVEALED] |= bits
         if state.watcher is not None:

@@ -15,7 +15,7 @@ from .routines import Action, Code, Grant, Rule
 EVERYONE = -1
 """Viewers are a bit for each seat."""
 
-# A thing's first slots; its tracks follow. Hot code relies on WHERE being 0.
+# A thing's first slots; its tracks follow. Hot code relies on WHERE being 0 and REVEALED 1.
 WHERE, REVEALED, CELL, GRANTS, TRACKS = range(5)
 
 
@@ -120,18 +120,9 @@ class Player(Thing):
 
 class Zone:
     __slots__ = (
-        "cells",
-        "columns",
-        "holder",
-        "in_play",
-        "index",
-        "lines",
-        "plain",
-        "plan",
-        "private",
-        "slot",
-        "viewers",
-    )
+        "cells", "columns", "follows_holder", "holder", "in_play", "index", "lines", "plain", "plan", "private",
+        "quiet", "slot", "viewers",
+    )  # fmt: skip
 
     def __init__(self, plan: ZonePlan, holder: Thing | None, index: int, slot: int) -> None:
         self.plan = plan
@@ -143,6 +134,8 @@ class Zone:
         self.private = plan.visibility == "private"
         self.plain = plan.holds is None and plan.size is None
         """Anything can simply join it."""
+        self.quiet = self.plain and not plan.in_play
+        """And no rule comes or goes with what joins or leaves it."""
         self.cells: tuple[Cell, ...] = ()
         self.columns = 0
         self.lines: dict[int, tuple[tuple[Cell, ...], ...]] = {}
@@ -154,6 +147,7 @@ class Zone:
             self.viewers = 1 << holder.index if self.private else EVERYONE
         elif holder is None:
             self.viewers = 0 if self.private else EVERYONE
+        self.follows_holder = self.viewers is None and not self.private
 
     @property
     def key(self) -> str:
@@ -165,6 +159,7 @@ class Zone:
 
 class Cell:
     __slots__ = ("column", "neighbours", "row", "slot", "zone")
+    plain = quiet = False
 
     def __init__(self, zone: Zone, row: int, column: int, slot: int) -> None:
         self.zone = zone

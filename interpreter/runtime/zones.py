@@ -12,6 +12,7 @@ from .chance import INCREMENT, MASK, MULTIPLIER, Chance, advance_luck, overrule
 from .errors import Fault, charge, out_of_steps
 from .live import refresh
 from .script import scripted_decided
+from .secrets import mix
 from .state import State
 from .texts import as_seen, describe, zone_name
 from .things import CELL, EVERYONE, GRANTS, REVEALED, Cell, Thing, Zone
@@ -25,14 +26,23 @@ def move(state: State, thing: Thing, target: Any, on_top: bool = False) -> None:
     if source is None:
         raise Fault(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
     things = state.contents[source.index]
-    if source.private and getattr(target, "viewers", 0) != EVERYONE:
-        # The others cannot tell which of them it was.
-        state.mixes = (tuple(things), state.mixes)
     if values[source.slot] or source.cells or len(things) > 64:
         take_out(state, thing, source)
     else:
         things.remove(thing)
-    arrive(state, thing, source, target, on_top)
+    if target.quiet and source.quiet and not (on_top or thing.zones) and state.watcher is None:
+        state.contents[target.index].append(thing)
+        values[thing.at] = target
+        values[thing.at + 1] = 0  # REVEALED
+    else:
+        arrive(state, thing, source, target, on_top)
+    if source.private:
+        zone = values[thing.at]
+        while zone.follows_holder:
+            zone = values[zone.holder.at] or source
+        if zone.viewers != EVERYONE:
+            # The others cannot tell which of them it was.
+            mix(state, (thing, *things))
 
 
 def move_all(state: State, things: Sequence[Thing], target: Any, on_top: bool) -> None:
@@ -63,7 +73,7 @@ def take_out(state: State, thing: Thing, zone: Zone) -> None:
 def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top: bool = False) -> None:
     """Puts a thing that is in no zone's list into a zone or onto a cell."""
     values = state.values
-    if type(target) is Zone and target.plain and not on_top and not (target.holder and thing.zones):
+    if target.plain and not on_top and not (thing.zones and target.holder):
         zone = target
         state.contents[zone.index].append(thing)
     else:
@@ -128,21 +138,22 @@ def deal(state: State, count: int, source: Zone, target: Any) -> None:
     things = state.contents[source.index]
     if count > len(things):
         count = len(things)
-    if count <= 0:
-        return
     state.steps -= count
     if state.steps < 0:
         out_of_steps()
     values, slot = state.values, source.slot
-    unattended = state.oracle is None and state.script is None
-    while count:
+    plainly = target.quiet and source.quiet and state.watcher is state.oracle is state.script is None
+    while count > 0:
         count -= 1
         undecided = values[slot]
-        if undecided and unattended and not values[slot + 1]:
-            # The same as `_decide` and `move`, without the detour by the top: most games spend their time here.
+        if plainly and undecided and not values[slot + 1] and target.viewers is not None:
+            # The same as `_decide` and `move`, without the detour by the top: card games spend their time here.
             state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
             values[slot] = undecided - 1
-            arrive(state, things.pop(luck * undecided >> 64), source, target)
+            thing = things.pop(luck * undecided >> 64)
+            state.contents[target.index].append(thing)
+            values[thing.at] = target
+            values[thing.at + 1] = 0  # REVEALED
         else:
             move(state, _decide(state, source, 0), target)
 
@@ -183,7 +194,7 @@ def shuffle(state: State, zone: Zone) -> None:
     things.sort(key=printed_order)
     for thing in things:
         values[thing.at + REVEALED] = 0
-    state.mixes = (tuple(things), state.mixes)
+    mix(state, tuple(things))
     if zone.slot:
         values[zone.slot], values[zone.slot + 1] = len(things), 0
     else:
