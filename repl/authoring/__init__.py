@@ -1,0 +1,1 @@
+"""What the commands for writing rulebooks share."""
