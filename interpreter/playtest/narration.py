@@ -1,0 +1,234 @@
+"""Play as lines of text. Each line is told once, secrets and all, and then read as one seat may read it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+from ..game import Game
+from ..history import Edit, blank, origin, split, steps_of
+from ..replay import take
+from ..runtime import asking
+from ..runtime.errors import RuleError
+from ..runtime.loop import attempt
+from ..runtime.routines import Action, Move, Routine
+from ..runtime.secrets import owner_bit, viewers, zone_viewers
+from ..runtime.state import State
+from ..runtime.texts import Mention, as_seen, describe, join, settle, zone_name
+from ..runtime.things import EVERYONE, REVEALED, Cell, Player, Thing, Zone
+from ..runtime.values import Die, Roll
+from ..runtime.watcher import Watcher
+
+Reader = int | None
+"""A seat, `ONLOOKER`, or `None` for someone who sees everything."""
+ONLOOKER = 1 << 20
+"""A seat that no player has, so it sees only what everyone does."""
+
+Result = TypeVar("Result")
+
+
+class Line(NamedTuple):
+    sort: str
+    """`choice`, `secret`, `said`, `roll`, `move`, `change`, `edit` or `end`."""
+    text: str
+    items: tuple[str, ...] = ()
+    """What the text leads up to: the faces rolled, or the things moved."""
+    viewers: int = EVERYONE
+
+
+def sees(reader: Reader, seen: int) -> bool:
+    return reader is None or bool(seen >> reader & 1)
+
+
+def reading(text: str, reader: Reader) -> str:
+    return str(text) if reader is None else as_seen(text, reader)
+
+
+def read(lines: Iterable[Line], reader: Reader) -> list[Line]:
+    """The lines that a reader is shown, in plain text."""
+    found: list[Line] = []
+    for sort, text, items, seen in lines:
+        line = Line(sort, reading(text, reader), tuple(reading(item, reader) for item in items))
+        # How many secret choices were made in a row is a secret too.
+        repeated = sort == "secret" and line.text != text and found[-1:] == [line]
+        if sees(reader, seen) and not repeated:
+            found.append(line)
+    return found
+
+
+def sentence(line: Line) -> str:
+    return f"{line.text}: {', '.join(line.items)}" if line.items else line.text
+
+
+def story(game: Game, seat: Reader = None) -> list[str]:
+    """A game so far, told by playing it again. With no seat, nothing is hidden."""
+    links = steps_of(game.past) or []
+    engine, narrator = game.rules.engine, Narrator()
+    state = blank(engine, origin(links))
+    for link in links:
+        state.watcher = narrator
+        narrator.begin(split(link[1])[0])
+        state = take(engine, state, link)
+    return [sentence(line) for line in read(narrator.lines, seat)]
+
+
+def quietly(state: State, code: Callable[..., Result], *arguments: Any) -> Result:
+    """Works something out in the middle of play, unheard by the watcher."""
+    watcher, state.watcher = state.watcher, None
+    try:
+        return attempt(state, code, *arguments)
+    finally:
+        state.watcher = watcher
+
+
+def told(state: State, value: Any, also: int = 0) -> str:
+    """A value's text, where `also` are seats that just saw it. A faulty `show` does not stop play."""
+    slot = value.at + REVEALED if isinstance(value, Thing) else None
+    if slot is not None:
+        revealed = state.values[slot]
+        state.values[slot] |= also
+    try:
+        return quietly(state, zone_name if isinstance(value, Zone) else describe, value)
+    except RuleError:
+        return secret(value.name, "?", viewers(state.values, value)) if isinstance(value, Thing) else "?"
+    finally:
+        if slot is not None:
+            state.values[slot] = revealed
+
+
+def secret(shown: str, hidden: str, seen: int) -> str:
+    return shown if seen == EVERYONE else join([Mention(shown, hidden, seen)])
+
+
+def track_viewers(state: State, owner: Thing | Routine | None, name: str) -> int:
+    """Who may know a value of a thing, of an event or of the game."""
+    if isinstance(owner, Routine):
+        return 0 if name in getattr(owner, "private", ()) else EVERYONE
+    private = any(field.private for field in (owner.kind.fields if owner else state.book.tracks) if field.name == name)
+    if private or owner is None:
+        return owner_bit(state.values, owner) if private else EVERYONE
+    return EVERYONE if isinstance(owner, Player) else viewers(state.values, owner)
+
+
+def result(state: State) -> str:
+    """How a finished game came out."""
+    assert state.ending is not None
+    winners, scores, reason = state.ending
+    names = [player.name for player in winners]
+    verdict = (
+        f"{', '.join(names[:-1])} and {names[-1]} share the win."
+        if len(names) > 1
+        else f"{names[0] if names else 'Nobody'} wins."
+    )
+    tally = ", ".join(f"{player.name} has {score}" for player, score in zip(state.players, scores, strict=False))
+    return join(["Game over. ", reason, " " if reason else "", verdict, f" Scores: {tally}." if scores else ""])
+
+
+class Narrator(Watcher):
+    """Tells choices, chance and `say` lines, and the moves and changes that those leave untold."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        """Those of the steps that are over."""
+        self.pending: list[Line] = []
+        """Those of the step under way."""
+        self._chosen: Move = ()
+
+    def begin(self, act: object) -> None:
+        """Announces a step. Only an edit needs it, since a watcher does not hear of those."""
+        self.pending, self._chosen = [Line("edit", f"Edit: {act.text}")] if isinstance(act, Edit) else [], ()
+
+    def chose(self, state: State, move: Move) -> None:
+        self.pending, self._chosen = [], move
+        name, question = state.players[state.seat].name, asking.waiting_question(state)
+        text = join([name, ": ", quietly(state, asking.label, move)])
+        if question is not None and question.secretly:
+            self.pending.append(Line("secret", secret(text, f"{name} chooses in secret.", 1 << state.seat)))
+        else:
+            self.pending.append(Line("choice", text))
+
+    def paused(self, state: State) -> None:
+        if state.frame is None and state.ending is not None:
+            self.pending.append(Line("end", result(state)))
+        self.lines += (line._replace(text=settle(state, line.text)) for line in self.pending)
+        self.pending, self._chosen = [], ()
+
+    def said(self, state: State, text: str) -> None:
+        last = self.pending[-1] if self.pending else None
+        if last and last.sort == "move" and last.viewers == EVERYONE and _is_public(text) and _retells(text, last):
+            self.pending.pop()
+        self.pending.append(Line("said", text))
+
+    def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
+        for name, run in groupby(zip(dice, roll.faces, strict=False), key=lambda pair: pair[0].name):
+            faces = tuple(secret(str(face), "?", 0 if hidden else EVERYONE) for _, face in run)
+            self._add("roll", f"Rolled {name.replace('_', ' ')}".strip(), faces, EVERYONE)
+
+    def picked(self, state: State, value: Any, hidden: bool) -> None:
+        self._add("move", "Picked at random", (told(state, value),), 0 if hidden else EVERYONE)
+
+    def revealed(self, state: State, thing: Thing, seen: int) -> None:
+        zone = state.values[thing.at]
+        where = [" in ", told(state, zone)] if zone else []
+        self._add("move", join(["Revealed", *where]), (told(state, thing),), seen)
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        zone = target.zone if isinstance(target, Cell) else target
+        before = zone_viewers(state.values, source) if source else 0
+        after = zone_viewers(state.values, zone) if zone else 0
+        if self._label_tells(state, thing, target):
+            return
+        shown = told(state, thing, before)
+        if zone and zone.cells:
+            cell = next(cell for cell in zone.cells if state.values[cell.slot] is thing)
+            self._add(
+                "move", join([shown, " moves to " if source is zone else " arrives at ", str(cell)]), (), EVERYONE
+            )
+        elif source and zone and before != after:
+            self._add("move", _way(state, source, zone), (shown,), before | after)
+
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+        new = state.values[slot]
+        if not isinstance(owner, Thing) or new == old or name == "abilities":
+            return
+        if isinstance(owner, Player):
+            before, after = join([f"{owner.name}'s {name.replace('_', ' ')} ", told(state, old)]), told(state, new)
+        elif owner.kind.show is not None and state.values[owner.at] and state.values[owner.at].cells:
+            after, state.values[slot] = told(state, owner), old
+            before, state.values[slot] = told(state, owner), new
+        else:
+            return
+        if before != after:
+            self._add("change", join([before, " → ", after]), (), track_viewers(state, owner, name))
+
+    def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
+        """Whether the chosen action itself does this, to something that it named."""
+        move = self._chosen
+        if not move or not isinstance(move[0][0], Action) or not state.stack or state.stack[0] is not move[0][0]:
+            return False
+        return any(part is thing or part is target for part in (move[0][1], *move[1:]))
+
+    def _add(self, sort: str, text: str, items: tuple[str, ...], seen: int) -> None:
+        last = self.pending[-1] if self.pending else None
+        joins = last and items and sort == "move" and len(last.items) < _MOST_ITEMS
+        if last and joins and (last.sort, last.text, last.viewers) == (sort, text, seen):
+            self.pending[-1] = last._replace(items=last.items + items)
+        else:
+            self.pending.append(Line(sort, text, items, seen))
+
+
+_MOST_ITEMS = 60
+
+
+def _way(state: State, source: Zone, target: Zone) -> str:
+    if isinstance(target.holder, Player) and source.viewers == 0:
+        return join([target.holder.name, " draws from ", told(state, source)])
+    return join(["From ", told(state, source), " to ", told(state, target)])
+
+
+def _is_public(text: str) -> bool:
+    return as_seen(text, None) == text
+
+
+def _retells(text: str, line: Line) -> bool:
+    """Whether a text names all that a line was about, by names long enough not to be there by chance."""
+    return bool(line.items) and all(len(item) > 3 and _is_public(item) and item in text for item in line.items)
