@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from ..grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
+from ..grammar.tree_cache import collector_paused
 from .engine import Engine
 from .errors import SetupError
 from .game import Game
@@ -23,7 +24,8 @@ Path = str | PathLike[str]
 def load(name: Path, variants: Sequence[Path] = (), options: Mapping[str, Any] | None = None) -> "Rules":
     """A bundled name or a path, with variants stacked on it in order. Raises `RulebookError` with every mistake."""
     stack = [variants] if isinstance(variants, str | PathLike) else variants
-    return from_rulebook(load_rulebook(name, stack), options)
+    with collector_paused():
+        return from_rulebook(load_rulebook(name, stack), options)
 
 
 def load_text(text: str, name: str = "rules.rules", options: Mapping[str, Any] | None = None) -> "Rules":
@@ -32,7 +34,8 @@ def load_text(text: str, name: str = "rules.rules", options: Mapping[str, Any] |
 
 
 def from_rulebook(rulebook: Rulebook, options: Mapping[str, Any] | None = None) -> "Rules":
-    rules = Rules(Engine(rulebook), options or {})
+    with collector_paused():
+        rules = Rules(Engine(rulebook), options or {})
     rules.table(rules.players[0])  # mistakes in laying out the components are mistakes in the rulebook
     return rules
 

@@ -86,9 +86,17 @@ def _firing(linker: Linker, event: checked.Event, timing: str) -> list[Step]:
 
     def write(writer: Writer, then: ast.expr | None) -> Lines:
         hook = linker.layout.slots[event, timing]
-        if then is None:
+        if then is not None:
+            return writer.lines("return fire_pausing(state, _0, _1, values[_1]) if values[_1] else _0", then, hook)
+        if any(rule.kind for rule in rules):
             return writer.lines("if values[_0]: fire(state, _0)", hook)
-        return writer.lines("return fire_pausing(state, _0, _1, values[_1])", then, hook)
+        # The game's own rules are always live, so their order is known now.
+        conditions = {linker.layout[rule]: rule.node.condition for rule in rules}
+        body: Lines = []
+        for live in linker.layout.values[hook]:
+            test = lower(writer, condition) if (condition := conditions[live[0]]) else True
+            body += writer.lines("if _0: fire_one(state, _1)", test, writer.constant(live))
+        return body
 
     return [Step(any(rule.pauses for rule in rules), write)] if rules else []
 

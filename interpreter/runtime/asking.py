@@ -35,7 +35,10 @@ def ask_action(state: State, then: Frame, question: Any, player: Player, scope: 
         moves = merge_moves(state, moves)
     if question.until_done or question.optional:
         moves.append(DONE if question.until_done else PASS)
-    return _put(state, (_perform, then, question, player, scope), moves)
+    if question.unless_forced:
+        return _put(state, (_perform, then, question, player, scope), moves)
+    state.options, state.frame = moves, (_perform, then, question, player, scope)
+    return None
 
 
 def _put(state: State, frame: Frame, moves: list[Move]) -> Frame | None:

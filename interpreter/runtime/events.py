@@ -71,9 +71,13 @@ def fire(state: State, hook: int) -> None:
     for live in lives:
         applies = live[0].applies
         if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
-            _open_rule(state, live)
-            live[0].run(state, live)
-            close(state)
+            fire_one(state, live)
+
+
+def fire_one(state: State, live: Live) -> None:
+    _open_rule(state, live)
+    live[0].run(state, live)
+    close(state)
 
 
 def fire_pausing(state: State, then: Frame, hook: int, lives: Sequence[Live], place: int = 0) -> Any:
@@ -84,11 +88,10 @@ def fire_pausing(state: State, then: Frame, hook: int, lives: Sequence[Live], pl
         applies = rule.applies
         place += 1
         if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
-            _open_rule(state, live)
             if rule.pauses:
+                _open_rule(state, live)
                 return rule.run(state, (_fire_rest, then, hook, lives, place), live)
-            rule.run(state, live)
-            close(state)
+            fire_one(state, live)
     return then
 
 

@@ -193,7 +193,7 @@ def shuffle(state: State, zone: Zone) -> None:
     charge(state, len(things))
     things.sort(key=printed_order)
     for thing in things:
-        values[thing.at + REVEALED] = 0
+        values[thing.at + 1] = 0  # REVEALED
     mix(state, tuple(things))
     if zone.slot:
         values[zone.slot], values[zone.slot + 1] = len(things), 0
