@@ -1,10 +1,12 @@
 """Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
 
 from collections.abc import Callable, Hashable, Mapping
+from inspect import signature
 from random import Random
 
 from ...grammar.diagnostics import did_you_mean
-from ..errors import SetupError
+from ..choices import Choice
+from ..errors import IllegalChoice, SetupError
 from ..game import Game
 from ..rules import Rules
 from ..runtime.errors import Unseen
@@ -14,6 +16,9 @@ from ..runtime.state import State
 
 Bot = Callable[[Game, Random], int]
 """Gives the place of a choice. It is trusted with the real game, and must read only what its seat may."""
+
+OwnBot = Callable[[Game, Random], Choice | str]
+"""A user's bot. It gives a choice or its label, and may do what it likes with the game that it is given."""
 
 
 def bot_named(rules: Rules, name: str) -> Bot:
@@ -25,6 +30,24 @@ def bot_named(rules: Rules, name: str) -> Bot:
     known = ["random", *strategies]
     hint = did_you_mean(name, known) or f"The bots are: {', '.join(known)}."
     raise SetupError(f"there is no bot {name!r}. {hint}")
+
+
+def own_bot(bot: OwnBot) -> Bot:
+    """Shows the bot only a game that was dealt afresh for its seat."""
+    try:
+        signature(bot).bind(None, None)
+    except (TypeError, ValueError):
+        raise SetupError(f"a bot is a name, or a function of a game and a Random, not {bot!r}") from None
+
+    def decide(game: Game, random: Random) -> int:
+        guess = game.resample(game.state.seat, random.getrandbits(62))
+        choice = bot(guess, random)
+        labels = game.choices.labels
+        if not isinstance(choice, Choice | str) or str(choice) not in labels:
+            raise IllegalChoice(f"the bot chose {choice!r}, which is not among {labels[:20]}")
+        return labels.index(str(choice))
+
+    return decide
 
 
 def random_bot(game: Game, random: Random) -> int:

@@ -1,0 +1,199 @@
+"""Two setups played on the same seeds, and which of their differences are more than luck.
+
+Each game is paired with its twin, so luck that they share cancels. Every measure is tested at the level divided by the
+number of measures (Bonferroni's rule), so that the level bounds the chance of any false alarm at all.
+"""
+
+from collections.abc import Callable, Sequence
+from math import gcd, sqrt
+from typing import Any, NamedTuple
+
+from attrs import define
+
+from ...errors import SetupError
+from ...game import Game
+from ...rules import Rules
+from . import summary
+from .batches import Failures, Run
+from .playing import Failure, Played, play
+from .setup import Seating, Setup
+from .statistics import LEVEL, chance_of_imbalance, mean_interval, normal_point
+from .tally import whole_win
+
+MOST_LABELS = 40
+
+
+class Measure(NamedTuple):
+    sort: str
+    name: str
+    label: str | None = None
+    """With one, the measure is how often the ending or metric reads so."""
+
+
+SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
+
+
+@define
+class Pairs:
+    count: int = 0
+    first: int = 0
+    second: int = 0
+    squares: int = 0
+    """Of the differences."""
+    step: int = 0
+    """What every difference is a multiple of."""
+    flags: bool = False
+
+    def add(self, first: int, second: int) -> None:
+        self.merge(Pairs(1, first, second, (second - first) ** 2, second - first, isinstance(first, bool)))
+
+    def merge(self, later: "Pairs") -> None:
+        self.count += later.count
+        self.first += later.first
+        self.second += later.second
+        self.squares += later.squares
+        self.step = gcd(self.step, later.step)
+        self.flags = later.flags
+
+
+class _Sums(NamedTuple):
+    games: int
+    measures: dict[Measure, Pairs]
+    failures: tuple[Failures, Failures]
+
+
+def compare(
+    first: Rules | Game,
+    second: Rules | Game,
+    games: int = 2000,
+    *,
+    players: int | None = None,
+    bots: Seating = "random",
+    seed: int | None = None,
+    second_seed: int | None = None,
+    level: float = LEVEL,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> dict[str, Any]:
+    """Gives what `bones compare --json` prints."""
+    if players is None and isinstance(first, Rules) and isinstance(second, Rules):
+        players = fewest_for_both(first, second)
+    ours = Setup(first, players, bots, seed)
+    theirs = Setup(second, players, bots, ours.seed if second_seed is None else second_seed)
+    comparison = Comparison(ours, theirs, games, level)
+    comparison.run(jobs, cluster)
+    return comparison.report()
+
+
+def fewest_for_both(first: Rules, second: Rules) -> int:
+    for players in first.players:
+        if players in second.players:
+            return players
+    raise SetupError(f"no number of players suits both {first.title} and {second.title}")
+
+
+class Comparison(Run):
+    def __init__(self, first: Setup, second: Setup, games: int, level: float = LEVEL) -> None:
+        super().__init__(games)
+        if not 1e-9 <= level < 1:
+            raise SetupError(f"the level is the chance of a false alarm, between 0 and 1, so it cannot be {level}")
+        if first.players != second.players:
+            raise SetupError(f"games of {first.players} and {second.players} players cannot be compared seat by seat")
+        self.setups, self.level, self.games = (first, second), level, 0
+        self.measures: dict[Measure, Pairs] = {}
+        self.failures = (Failures(), Failures())
+
+    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
+        self._play(_play_batch, self.setups, jobs, cluster, progress)
+
+    def absorb(self, sums: _Sums) -> None:
+        self.games += sums.games
+        for measure, pairs in sums.measures.items():
+            if measure in self.measures:
+                self.measures[measure].merge(pairs)
+            elif measure.label is None or sum(each.label is not None for each in self.measures) < MOST_LABELS:
+                self.measures[measure] = pairs
+        for ours, theirs in zip(self.failures, sums.failures, strict=True):
+            ours.merge(theirs)
+
+    def failure_counts(self) -> Sequence[Failures]:
+        return self.failures
+
+    def report(self) -> dict[str, Any]:
+        # What never happened, and an ending that never varied, tell nothing and would only blunt the other tests.
+        telling = [
+            measure
+            for measure, pairs in self.measures.items()
+            if measure.sort not in ("winners", "ending") or pairs.first + pairs.second not in (0, 2 * self.games)
+        ]
+        telling.sort(key=lambda measure: SORTS.index(measure.sort))
+        first, second = (
+            summary.of_setup(setup) | summary.of_failures(failures)
+            for setup, failures in zip(self.setups, self.failures, strict=True)
+        )
+        return {
+            "first": first,
+            "second": second,
+            "games": self.games,
+            "seconds": self.seconds,
+            "interrupted": self.interrupted,
+            "level": self.level,
+            "differences": [self._difference(measure, len(telling)) for measure in telling],
+        }
+
+    def _difference(self, measure: Measure, tests: int) -> dict[str, Any]:
+        pairs, level = self.measures[measure], self.level / tests
+        count, total = pairs.count if measure.label is None else self.games, pairs.second - pairs.first
+        unit = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1
+        chance = chance_of_imbalance(total, pairs.squares, pairs.step)
+        real = chance < level
+        interval = mean_interval(count, total, pairs.squares, level) if real else None
+        if interval is None:
+            # The test's own margin, which takes in zero. It is never less than if one game had differed by one.
+            reach = normal_point(level) * sqrt(pairs.squares or unit * unit) + (pairs.step or unit)
+            interval = (total - reach) / count, (total + reach) / count
+        return {
+            "sort": measure.sort,
+            "name": measure.name if measure.label is None else f"{measure.name}: {measure.label or 'no reason given'}",
+            "rate": measure.sort == "win_share" or pairs.flags,
+            "first": pairs.first / (count * unit),
+            "second": pairs.second / (count * unit),
+            "difference": total / (count * unit),
+            "interval": [end / unit for end in interval],
+            "p": min(1.0, chance * tests),
+            "real": real,
+        }
+
+
+def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
+    measures: dict[Measure, Pairs] = {}
+    games, failures = 0, (Failures(), Failures())
+    common = set(setups[0].rules.book.metrics) & set(setups[1].rules.book.metrics)
+    for first, second in zip(*(play(setup, numbers, []) for setup in setups), strict=True):
+        if isinstance(first, Failure) or isinstance(second, Failure):
+            for result, failed in zip((first, second), failures, strict=True):
+                if isinstance(result, Failure):
+                    failed.add(result)
+            continue
+        games += 1
+        ours, theirs = _measured(setups[0], first, common), _measured(setups[1], second, common)
+        for measure in ours | theirs:
+            if measure.label is not None or (measure in ours and measure in theirs):
+                measures.setdefault(measure, Pairs()).add(ours.get(measure, False), theirs.get(measure, False))
+    return _Sums(games, measures, failures)
+
+
+def _measured(setup: Setup, played: Played, metrics: set[str]) -> dict[Measure, int]:
+    decisions, (winners, scores, reason), readings, _ = played
+    share, seats = whole_win(setup.players) // (len(winners) or 1), {winner.index for winner in winners}
+    found = {Measure("win_share", f"seat {n + 1} win share"): share * (n in seats) for n in range(setup.players)}
+    found[Measure("winners", "nobody wins")] = not winners
+    found[Measure("winners", "the win is shared")] = len(winners) > 1
+    found |= {Measure("score", f"seat {seat} score"): score for seat, score in enumerate(scores, 1)}
+    found[Measure("length", "decisions")] = decisions
+    for name, value in zip(setup.rules.book.metrics, readings, strict=True):
+        if name in metrics:
+            found |= (
+                {Measure("metric", name, value): True} if isinstance(value, str) else {Measure("metric", name): value}
+            )
+    return found | {Measure("ending", "ending", str(reason)): True}

@@ -1,0 +1,152 @@
+"""Plays games to their end. Every game depends only on its setup and its number."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
+
+from ...game import Game
+from ...runtime import limits
+from ...runtime.chance import INCREMENT, MASK, MULTIPLIER, scramble
+from ...runtime.errors import RuleError
+from ...runtime.loop import advance, attempt, begin
+from ...runtime.routines import Routine
+from ...runtime.state import Ending, State
+from ...runtime.texts import describe
+from ...runtime.things import Thing, Zone
+from ...runtime.values import Word
+from ..bots import Bot
+from .setup import Setup
+
+Reading = int | str
+"""A metric's value: a number, a flag, or anything else as it reads."""
+
+Played = tuple[int, Ending, tuple[Reading, ...], tuple[Reading, ...]]
+"""A finished game's decisions, ending, metrics and groups. A plain tuple, since one is made for each game."""
+
+
+class Failure(NamedTuple):
+    """A game that met a rule error, or did not end."""
+
+    number: int
+    seed: int
+    message: str
+    unfinished: bool
+    choices: Sequence[int] | None
+    """The places of the choices that went well; `None` if the game could not even start."""
+
+    def game(self, setup: Setup) -> Game | None:
+        """The game just before things went wrong."""
+        if self.choices is None:
+            return None
+        game = setup.start(self.seed)
+        for place in self.choices:
+            game.act(place)
+        return game
+
+
+def play(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
+    """Adds to `taken` the action of each choice in the games that finish."""
+    return _play_bare(setup, numbers, taken) if setup.bare else [_play(setup, number, taken) for number in numbers]
+
+
+def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
+    """Random games, with no `Game` and no `Random`: seeding one takes as long as a short game."""
+    results: list[Played | Failure] = []
+    clone, take, decisions = setup.table.clone, taken.append, range(limits.DECISIONS + 1)
+    reads = bool(setup.rules.book.metrics or setup.grouping)
+    for number in numbers:
+        seed, state = setup.seed_of(number), clone()
+        luck, before = scramble(~seed), len(taken)
+        try:
+            begin(state, seed)
+            for count in decisions:
+                if state.frame is None:
+                    ending: Any = state.ending
+                    results.append(_played(setup, count, state) if reads else (count, ending, (), ()))
+                    break
+                luck = (luck * MULTIPLIER + INCREMENT) & MASK
+                options = state.options
+                move = options[luck * len(options) >> 64]
+                take(move[0][0])
+                advance(state, move)
+            else:
+                raise _Unfinished
+        except (RuleError, _Unfinished):
+            del taken[before:]
+            results.append(_play(setup, number, taken, _same_choices(seed)))
+    return results
+
+
+class _Unfinished(Exception):
+    pass
+
+
+def _same_choices(seed: int) -> Bot:
+    """Chooses as `_play_bare` does, so that a game that failed there can be played again with its history."""
+    luck = scramble(~seed)
+
+    def decide(game: Game, _: Random) -> int:
+        nonlocal luck
+        luck = (luck * MULTIPLIER + INCREMENT) & MASK
+        return luck * len(game.state.options) >> 64
+
+    return decide
+
+
+def _play(setup: Setup, number: int, taken: list[Routine], everyone: Bot | None = None) -> Played | Failure:
+    seed, bots = setup.seed_of(number), [everyone] * setup.players if everyone else setup.bots
+    try:
+        game = setup.start(seed)
+    except RuleError as error:
+        return Failure(number, seed, str(error), False, None)
+    random, places, actions = Random(seed), list[int](), []
+    try:
+        while (state := game.state).frame is not None:
+            if len(places) == limits.DECISIONS:
+                return Failure(number, seed, f"it has not ended after {len(places):,} decisions", True, places)
+            place = bots[state.seat](game, random)
+            actions.append(state.options[place][0][0])
+            game.act(place)
+            places.append(place)
+        played = _played(setup, len(places), state)
+    except RuleError as error:
+        message = str(error)
+        if len(actions) > len(places):
+            with suppress(RuleError):
+                message += f"\nIt came of Player {game.state.seat + 1} choosing {game.choices[place].label!r}."
+        return Failure(number, seed, message, False, places)
+    taken += actions
+    return played
+
+
+def _played(setup: Setup, decisions: int, state: State) -> Played:
+    assert state.ending is not None
+    return (decisions, state.ending, *attempt(state, _readings, setup))
+
+
+def _readings(state: State, setup: Setup) -> tuple[tuple[Reading, ...], tuple[Reading, ...]]:
+    metrics = tuple([_reading(state, metric.run(state)) for metric in state.book.metrics.values()])
+    if setup.grouping is None:
+        return metrics, ()
+    found = setup.grouping(state)
+    items = _items(state, found)
+    return metrics, tuple(
+        dict.fromkeys(_reading(state, item) for item in ([found] if items is None else items or [None]))
+    )
+
+
+def _reading(state: State, value: Any) -> Reading:
+    if isinstance(value, int) and not isinstance(value, Word):
+        return value
+    if isinstance(value, Thing):  # not as it is shown, which changes with its tracks
+        return value.name
+    if items := _items(state, value):
+        return ", ".join(describe(state, _reading(state, item)) for item in items)
+    return str(describe(state, value))
+
+
+def _items(state: State, value: Any) -> Sequence[Any] | None:
+    if isinstance(value, Zone):
+        return state.contents[value.index]
+    return value if isinstance(value, tuple | list) else None

@@ -1,0 +1,107 @@
+"""What a run's games have in common: the rules, who plays, where they start and the seed."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...errors import SaveError, SetupError
+from ...game import Game
+from ...history import Reseed
+from ...records import Record
+from ...rules import Rules
+from ...runtime.chance import scramble
+from ...saves import document, open_document
+from ..bots import OwnBot, bot_named, own_bot, random_bot
+
+Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
+"""One bot for every seat, one for each, or some by seat with `random` in the rest."""
+
+# Games' seeds have 48 bits, so that a spreadsheet keeps all their digits. An odd stride never repeats one.
+STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
+
+
+class Setup:
+    """`source` is the rules, or a game to play on from. `by` is an expression that is read at the end of each game."""
+
+    def __init__(
+        self,
+        source: Rules | Game,
+        players: int | None = None,
+        bots: Seating = "random",
+        seed: int | None = None,
+        by: str | None = None,
+    ) -> None:
+        if not isinstance(source, Rules | Game):
+            raise SetupError(f"games are played by rules from `load`, or on from a game, not from {source!r}")
+        if seed is not None and not isinstance(seed, int):
+            raise SetupError(f"a seed is a whole number, not {seed!r}")
+        self.rules = rules = source.rules if isinstance(source, Game) else source
+        self.position = _position(source, players) if isinstance(source, Game) else None
+        self.players = self.position.players if self.position else rules.players[0] if players is None else players
+        self.table = rules.table(self.players)
+        self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+        self.first_seed = scramble(self.seed)
+        self.seated = _by_seat(bots, self.players)
+        named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
+        self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
+        self.bare = self.position is None and all(bot is random_bot for bot in self.bots)
+        """Nobody looks at these games, so they need no history."""
+        self.by = by
+        self.grouping = None if by is None else rules.engine.typed(self.table, by, statements=False, guarded=False)
+        rules.engine.lowered.finish()
+
+    @property
+    def bot_names(self) -> list[str]:
+        return [bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in self.seated]
+
+    def seed_of(self, number: int) -> int:
+        """Games count from 0."""
+        return (self.first_seed + number * STRIDE) & SEEDS
+
+    def start(self, seed: int) -> Game:
+        if self.position is None:
+            return self.rules.start(self.players, seed)
+        game = self.position.clone()
+        game.act(Reseed(scramble(seed)))
+        return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        saved = self.position and document(self.position)
+        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by)
+
+
+def _unpack(rules: Rules, saved: Record | None, *rest: Any) -> Setup:
+    return Setup(rules if saved is None else replayed(saved, "the position", rules), *rest)
+
+
+def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
+    """A save's last position, by its own rules or by others. An earlier one would answer another question."""
+    game, problem = open_document(saved, name, rules=rules)
+    if problem:
+        raise SaveError(problem)
+    return game
+
+
+def _position(game: Game, players: int | None) -> Game:
+    if game.over:
+        raise SetupError("this game is over, so there is nothing to play on from")
+    if game.start.scenario is not None:
+        raise SetupError(f"this game is the scenario '{game.start.scenario}', which cannot be played on to an end")
+    if players not in (None, game.players):
+        raise SetupError(f"this game has {game.players} players, so it cannot go on with {players}")
+    position = game.clone()
+    position.state.checking = False
+    return position
+
+
+def _by_seat(bots: Seating, players: int) -> list[str | OwnBot]:
+    if isinstance(bots, Mapping):
+        for seat in bots:
+            if seat not in range(players):
+                raise SetupError(f"there is no seat {seat!r}: they go from 0 to {players - 1}")
+        return [bots.get(seat, "random") for seat in range(players)]
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        return [bots] * players
+    if len(bots) != players:
+        raise SetupError(f"{players} players need {players} bots, not {len(bots)}")
+    return list(bots)

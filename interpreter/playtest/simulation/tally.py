@@ -1,0 +1,113 @@
+"""Sums over games. They are whole numbers, so they come out the same however the games are shared out, and their size
+does not grow with the number of games."""
+
+from collections import Counter
+from math import lcm
+
+from attrs import define, field
+
+from .playing import Played, Reading
+
+MOST_BARS = 1000
+MOST_LABELS = 200
+OTHER = "(all others)"
+
+
+@define
+class Distribution:
+    """The numbers and the texts that something came to."""
+
+    count: int = 0
+    total: int = 0
+    squares: int = 0
+    least: int | None = None
+    most: int | None = None
+    bars: Counter[int] = field(factory=Counter)
+    shift: int = 0
+    """A bar holds the numbers that are equal without their lowest `shift` bits."""
+    labels: Counter[str] = field(factory=Counter)
+    flags: bool = False
+
+    def add(self, value: Reading, times: int) -> None:
+        if isinstance(value, str):
+            self.labels[value] += times
+            return
+        self.flags = isinstance(value, bool)
+        self.count += times
+        self.total += value * times
+        self.squares += value * value * times
+        self._reach(int(value))
+        self.bars[value >> self.shift] += times
+
+    def merge(self, later: "Distribution") -> None:
+        """Of too many texts, the earliest keep their own count."""
+        for label, times in later.labels.items():
+            self.labels[label if label in self.labels or len(self.labels) < MOST_LABELS else OTHER] += times
+        if later.least is None or later.most is None:
+            return
+        self.flags = later.flags
+        self.count += later.count
+        self.total += later.total
+        self.squares += later.squares
+        self._reach(later.least)
+        self._reach(later.most)
+        self._widen(max(0, later.shift - self.shift))
+        for bar, times in later.bars.items():
+            self.bars[bar >> self.shift - later.shift] += times
+        while len(self.bars) > MOST_BARS:
+            self._widen(1)
+
+    def _reach(self, value: int) -> None:
+        if self.least is None or value < self.least:
+            self.least = value
+        if self.most is None or value > self.most:
+            self.most = value
+
+    def _widen(self, bits: int) -> None:
+        if bits:
+            narrow, self.bars, self.shift = self.bars, Counter(), self.shift + bits
+            for bar, times in narrow.items():
+                self.bars[bar >> bits] += times
+
+
+def whole_win(players: int) -> int:
+    """The number of parts that any number of winners can share evenly."""
+    return lcm(*range(1, players + 1))
+
+
+class Tally:
+    def __init__(self, players: int, metrics: int) -> None:
+        self.whole = whole_win(players)
+        self.wins = [0] * players
+        self.shares = [0] * players
+        self.unwon = self.shared = 0
+        self.length, self.endings = Distribution(), Distribution()
+        self.scores = [Distribution() for _ in range(players)]
+        self.metrics = [Distribution() for _ in range(metrics)]
+
+    @property
+    def games(self) -> int:
+        return self.length.count
+
+    def add(self, played: Played, times: int) -> None:
+        decisions, (winners, scores, reason), metrics, _ = played
+        for winner in winners:
+            self.wins[winner.index] += times
+            self.shares[winner.index] += times * self.whole // len(winners)
+        self.unwon += times * (not winners)
+        self.shared += times * (len(winners) > 1)
+        self.length.add(decisions, times)
+        self.endings.add(str(reason), times)
+        for distribution, value in [*zip(self.scores, scores, strict=False), *zip(self.metrics, metrics, strict=True)]:
+            distribution.add(value, times)
+
+    def merge(self, later: "Tally") -> None:
+        self.wins = [*map(sum, zip(self.wins, later.wins, strict=True))]
+        self.shares = [*map(sum, zip(self.shares, later.shares, strict=True))]
+        self.unwon += later.unwon
+        self.shared += later.shared
+        for ours, theirs in zip(self._distributions(), later._distributions(), strict=True):
+            ours.merge(theirs)
+
+    def _distributions(self) -> list[Distribution]:
+        return [self.length, self.endings, *self.scores, *self.metrics]

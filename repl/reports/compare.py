@@ -1,0 +1,54 @@
+"""A comparison as a table and a verdict."""
+
+from typing import Any
+
+from .figures import counted, failures, number, percent, say, table, written
+
+Report = dict[str, Any]
+
+
+def draw(report: Report) -> None:
+    first, second = report["first"], report["second"]
+    say(f"First:  {_described(first, second)}\nSecond: {_described(second, first)}")
+    seeds = (
+        f"seed {first['seed']}" if first["seed"] == second["seed"] else f"seeds {first['seed']} and {second['seed']}"
+    )
+    say(f"{counted(report['games'], 'game')} of each, {counted(first['players'], 'player')}, {seeds}")
+    if report["interrupted"]:
+        say("Interrupted: these are the games that were done.")
+    if report["games"]:
+        table(("", "First", "Second", "Change", "Could be", ""), map(_row, report["differences"]), left=(0, 5))
+        _verdict(report)
+    for side in "first", "second":
+        if report[side]["failures"]:
+            say(f"\nBy the {side} rules:")
+            failures(report[side])
+
+
+def _described(side: Report, other: Report) -> str:
+    options = [
+        f"{name} = {written(value)}"
+        for name, value in side["options"].items()
+        if other["options"].get(name, value) != value
+    ]
+    bots = side["bots"][0] if len(set(side["bots"])) == 1 else " against ".join(side["bots"])
+    return ", ".join([side["title"], *options, f"played by {bots}"])
+
+
+def _row(found: Report) -> list[str]:
+    plain, scale = (percent, 100) if found["rate"] else (number, 1)
+    places = 1 if found["rate"] else 2
+    change, low, high = (
+        f"{round(x * scale, places) + 0.0:+,.{places}f}" for x in (found["difference"], *found["interval"])
+    )
+    verdict = "real" if found["real"] else ""
+    return [found["name"], plain(found["first"]), plain(found["second"]), change, f"{low} to {high}", verdict]
+
+
+def _verdict(report: Report) -> None:
+    real = sum(found["real"] for found in report["differences"])
+    if real:
+        say(f"\n{counted(real, 'difference')} {'is' if real == 1 else 'are'} real. Any others could be luck.")
+    else:
+        say("\nNo difference is more than luck could give. More --games would show smaller ones.")
+    say(f"The chance of any false alarm is at most {report['level'] * 100:g}%. Rates change in percentage points.")
