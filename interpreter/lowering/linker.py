@@ -5,13 +5,14 @@ A function is lowered when it is first called, so a large rulebook starts quickl
 
 import ast
 from collections.abc import Callable, Hashable
-from itertools import count, product
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from ...grammar import nodes
 from ..runtime import asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones
 from ..runtime.alike import unlike, untelling
 from ..runtime.book import Panel
+from ..runtime.combinations import Combinations
 from ..runtime.recursion import deep_recursion
 from ..runtime.routines import Code, Grant, Routine
 from ..runtime.values import UNSET
@@ -28,7 +29,14 @@ _RUNTIME = {
     for module in _MODULES
     for name, value in vars(module).items()
     if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
-} | {"unlike": unlike, "untelling": untelling, "Panel": Panel, "Grant": Grant, "UNSET": UNSET, "product": product}
+} | {
+    "unlike": unlike,
+    "untelling": untelling,
+    "Panel": Panel,
+    "Grant": Grant,
+    "UNSET": UNSET,
+    "Combinations": Combinations,
+}
 
 
 class Linker:

@@ -113,31 +113,38 @@ def _build_offer(linker: Linker, action: checked.Action, explaining: bool, name:
                 return lines + here.lines("for _0 in _1:\n _2", variable, held, inside + rest(place + 1))
         return lines + _accept(writer, action, explaining)
 
-    lines = _every_combination(writer, action, early) if not explaining and _is_free(linker, action) else rest(0)
+    lines = rest(0)
     return writer.finish(name, ["state", ME, "moves"], body + counters + lines)
 
 
-def _is_free(linker: Linker, action: checked.Action) -> bool:
-    """Whether every combination of its `choose` lines is a choice."""
+def has_free_choices(linker: Linker, phase: checked.Event) -> bool:
+    """Whether a phase has one action, always live, and every combination of its `choose` lines is a choice."""
+    if len(phase.actions) != 1 or linker.layout[phase].merges:
+        return False
+    (action,) = phase.actions
     chooses = _chooses(action)
     read = (linker.program.meaning.get(part) for line in chooses for part in nodes.walk(line.source))
     return (
-        len(chooses) == len(action.heading) > 0
-        and not action.timed("forbid")
-        and not any(line.condition for line in chooses)
+        len(chooses) == len(action.heading) > 1
+        and not (action.kind or action.timed("forbid") or any(line.condition for line in chooses))
         and not any(value in action.parameters for value in read)
     )
 
 
-def _every_combination(writer: Writer, action: checked.Action, early: list[checked.EventValue]) -> Lines:
+def build_combinations(linker: Linker, action: checked.Action, name: str) -> Lines:
+    """Gives nothing where the usual way must take over: with no choice, or with too many."""
+    writer, early = Writer(linker, action.node), _merged_early(linker, action)
+    writer.unit = action
     body, held = [], []
     for value, line in zip(action.parameters, _chooses(action), strict=True):
         here = writer.at(line)
         held.append(here.temporary())
         body += here.lines("_0 = _1", held[-1], _candidates(here, line, value in early))
-        body += here.lines("tried = len(_0)" if len(held) == 1 else "tried *= len(_0)", held[-1])
-        body += here.lines(f"if not 0 < tried <= {limits.COMBINATIONS}: return tried and too_many_combinations()")
-    return body + writer.lines("state.steps -= tried\nmoves += product((me,), _0)", held)
+        body += here.lines("size = len(_0)" if len(held) == 1 else "size *= len(_0)", held[-1])
+        body += here.lines(f"if not 0 < size <= {limits.CHOICES}: return None")
+    parts = [writer.constant(((linker.layout[action], None, ()),)), *(writer.py("[*_0]", each) for each in held)]
+    body += writer.lines("moves = Combinations()\nmoves.parts = (_0,)\nmoves.size = size\nreturn moves", parts)
+    return writer.finish(name, ["state"], body)
 
 
 def _candidates(writer: Writer, line: nodes.Choose, merging: bool) -> ast.expr:

@@ -21,6 +21,12 @@ from .things import Player, Zone
 def ask_action(state: State, then: Frame, question: Any, player: Player, scope: tuple[Any, ...]) -> Frame | None:
     state.seat = player.index
     phase = question.phase
+    combinations = phase.combinations
+    if combinations is not None and not (question.optional or question.until_done or question.unless_forced):
+        every = combinations(state)
+        if every is not None:
+            state.options, state.frame = every, (_perform, then, question, player, scope)
+            return None
     moves: list[Move] = []
     for live in state.values[phase.offers]:
         owner = live[1]
@@ -35,10 +41,7 @@ def ask_action(state: State, then: Frame, question: Any, player: Player, scope: 
         moves = merge_moves(state, moves)
     if question.until_done or question.optional:
         moves.append(DONE if question.until_done else PASS)
-    if question.unless_forced:
-        return _put(state, (_perform, then, question, player, scope), moves)
-    state.options, state.frame = moves, (_perform, then, question, player, scope)
-    return None
+    return _put(state, (_perform, then, question, player, scope), moves)
 
 
 def _put(state: State, frame: Frame, moves: list[Move]) -> Frame | None:

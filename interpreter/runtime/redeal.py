@@ -83,7 +83,7 @@ def _swap(state: State, swaps: dict[Thing, Thing], places: dict[Thing, tuple[int
             undecided = slice(values[zone.slot + 1], values[zone.slot + 1] + values[zone.slot])
             things = state.contents[zone.index]
             things[undecided] = sorted(things[undecided], key=printed_order)
-    roots = (state.frame, state.stack, state.options)
+    roots = (state.frame, state.stack, list(state.options))
     state.frame, state.stack, state.options = relabel(roots, swaps, done)
     if any(zone.in_play for zone in zones):
         refresh(state, list(swaps))

@@ -11,7 +11,7 @@ def reachable(state: State) -> set[Thing]:
     """Every thing that is in a zone or could still be named by the rules."""
     found: set[Thing] = set()
     visited: set[int] = set()
-    waiting: list[Any] = [state.values, state.contents, state.frame, state.stack, state.options, state.script]
+    waiting: list[Any] = [state.values, state.contents, state.frame, state.stack, [*state.options], state.script]
     while waiting:
         item = waiting.pop()
         if isinstance(item, tuple | list):

@@ -77,6 +77,8 @@ class Event(Routine):
     offers: int = 0
     merges: bool = False
     """Some of its choices may be alike."""
+    combinations: Code | None = None
+    """A quicker way to its choices, where they are simply all the combinations of one action."""
     body: Code = no_code
     finish: Code = no_code
     """Runs its `after` rules and leaves it."""
