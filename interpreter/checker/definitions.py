@@ -271,6 +271,8 @@ class Program:
     type_of: Notes = field(factory=Notes)
     meaning: Notes = field(factory=Notes)
     """For each name, what it declares or refers to; for a call, `do` or the like, its arguments in order."""
+    known: Notes = field(factory=Notes)
+    """For each unknown name, those that could have stood there, with their meanings where it is a dictionary."""
     listed: Notes = field(factory=Notes)
     """The zones that are read as lists."""
     secret: Notes = field(factory=Notes)

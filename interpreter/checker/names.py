@@ -69,7 +69,8 @@ def check_name(scope: Scope, node: nodes.Name) -> Type:
     if function := program.functions.get(name) or (scope.kind and scope.kind.function(name)):
         needs = ", ".join(parameter.name for parameter in function.parameters)
         return scope.findings.error(node, f"'{name}' needs its arguments", f"Write '{name}({needs})'.")
-    known = [*scope.names, *program.values, *_built_in_values(scope), *(scope.kind.all_members() if scope.kind else ())]
+    known = {**_built_in_values(scope), **program.values, **(fields_of(scope, scope.kind) if scope.kind else {})}
+    known |= scope.names
     elsewhere = _elsewhere(scope, name)
     return scope.findings.unknown(node, f"nothing is called '{name}' here", () if elsewhere else known, elsewhere)
 
@@ -132,6 +133,14 @@ def field_of(scope: Scope, owner: Type, name: str) -> Value | None:
     return _other_fields(scope, owner).get(name)
 
 
+def fields_of(scope: Scope, kind: Kind) -> dict[str, Value]:
+    """The names worth suggesting for a thing of this kind."""
+    built_in = ("name", "description", *(["seat"] if kind is scope.program.player else ["cell", "holder"]))
+    found = {name: value for name in built_in if (value := _thing_field(scope, kind, name))}
+    functions = {name: define for each in reversed(list(kind.lineage())) for name, define in each.functions.items()}
+    return {**found, **functions, **kind.all_members()}
+
+
 def _other_fields(scope: Scope, owner: Type) -> dict[str, Value]:
     if isinstance(owner, Record):
         return {value.name: value for value in owner.event.values}
@@ -167,11 +176,7 @@ def check_field(scope: Scope, node: nodes.Field, owner: Type) -> Type:
     if narrower := next((kind for kind in owner.family() if name in kind.members and not kind.is_entry), None):
         hint = f"Only {a(narrower)} has it: test '{written} is {narrower}' first."
         return findings.error(node.name, f"{a(owner)} has no '{name}'", hint)
-    return findings.unknown(
-        node.name,
-        f"{a(owner)} has no '{name}'",
-        [*owner.all_members(), "name", *(["seat"] if owner is scope.program.player else ["cell", "holder"])],
-    )
+    return findings.unknown(node.name, f"{a(owner)} has no '{name}'", fields_of(scope, owner))
 
 
 def meaning_of(scope: Scope, node: nodes.Expression) -> Value | None:

@@ -68,6 +68,7 @@ class Findings:
         return did_you_mean(word, known) if len(self.program.diagnostics) < _MOST_SUGGESTIONS else ""
 
     def unknown(self, name: nodes.Name, message: str, known: Iterable[str], hint: str = "") -> Type:
+        known = self.program.known[name] = known if isinstance(known, dict) else list(known)
         if name.text in self.doubtful:
             return UNKNOWN
         return self.error(name, message, self.suggest(name.text, known) or hint)

@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, harmless
-from ...interpreter import SetupError, load
-from ...interpreter.loading import UnreadableRulebook, files_to_watch
-from ...interpreter.runtime.recursion import deep_recursion
+from ...interpreter import SetupError
+from ...interpreter.loading import UnreadableRulebook, files_to_watch, load_rulebook
 from ..arguments import FAILED, AsJson, Players, RulesName, Settings, Variants, parse_settings, print_json
+from ..authoring.examining import examine
 from ..authoring.places import diagnostic_record
 
 Watch = Annotated[bool, typer.Option("--watch", help="Check again whenever one of the files is saved.")]
@@ -41,20 +41,12 @@ def command(
 
 
 def _examine(name: str, stack: Sequence[str], options: Mapping[str, str], players: int | None) -> list[Diagnostic]:
-    found: list[Diagnostic] = []
     try:
-        rules = load(name, stack, options)
-        found += rules.warnings
-        with deep_recursion():
-            rules.engine.lowered.finish()
-        # A zone may be big enough for the fewest players and too small for the most.
-        for count in rules.players if players is None else [players]:
-            rules.table(count)
+        return examine(load_rulebook(name, stack), options, players)
     except UnreadableRulebook:
         raise
     except RulebookError as error:
-        found += error.diagnostics
-    return found
+        return list(error.diagnostics)
 
 
 def _errors(found: Sequence[Diagnostic]) -> int:

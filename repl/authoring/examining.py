@@ -1,0 +1,27 @@
+"""All that can be found wrong with rules without playing them."""
+
+from collections.abc import Mapping
+
+from ...grammar.diagnostics import Diagnostic, RulebookError
+from ...interpreter.loading import Rulebook
+from ...interpreter.rules import from_rulebook
+from ...interpreter.runtime.recursion import deep_recursion
+
+
+def examine(
+    rulebook: Rulebook, options: Mapping[str, str] | None = None, players: int | None = None, *, quick: bool = False
+) -> list[Diagnostic]:
+    """Errors and warnings. `quick` leaves out the code that no table needs, and all but the fewest players."""
+    found: list[Diagnostic] = []
+    try:
+        rules = from_rulebook(rulebook, options)
+        found += rules.warnings
+        if not quick:
+            with deep_recursion():
+                rules.engine.lowered.finish()
+            # A zone may be big enough for the fewest players and too small for the most.
+            for count in rules.players if players is None else [players]:
+                rules.table(count)
+    except RulebookError as error:
+        found += error.diagnostics
+    return found

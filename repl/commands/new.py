@@ -1,0 +1,44 @@
+"""`bones new`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...interpreter import SetupError, load
+from ..arguments import AsJson, print_json
+from ..authoring.starters import starter_game, starter_variant
+
+Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The file to write; .rules is added if need be.")]
+Base = Annotated[str | None, typer.Option("--of", metavar="RULES", help="Write a variant of these rules.")]
+
+
+def command(name: Name = None, base: Base = None, as_json: AsJson = False) -> None:
+    """Write a starter game, or with --of a starter variant. Nothing is ever overwritten."""
+    path = _path(name or ("my_game" if base is None else "my_variant"))
+    _write(path, starter_game(path) if base is None else starter_variant(path, load(base)))
+    if as_json:
+        print_json({"path": str(path), "base": base})
+        return
+    print(f"Wrote {path}. Open it in an editor, and then:")
+    for verb in "check", "test", "play":
+        print(f"  bones {verb} {shlex.quote(str(path))}")
+
+
+def _path(name: str) -> Path:
+    if not name.isprintable() or name.endswith(("/", "\\")) or Path(name).name in ("", "..", ".rules"):
+        raise SetupError(f"{name!r} cannot be the name of a rulebook. Try one like my_game.")
+    return Path(name if name.endswith(".rules") else f"{name}.rules")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise SetupError(f"there is already a file '{path}'. Choose another name, or move that one.") from None
+    except OSError as error:
+        raise SetupError(f"cannot write '{path}': {error.strerror}") from None

@@ -1,0 +1,201 @@
+"""The protocol: documents, positions in the editor's units, and one handler for each request."""
+
+import asyncio
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls import uris
+from pygls.lsp.server import LanguageServer
+
+from ...grammar.diagnostics import Diagnostic
+from ...grammar.source import Source, Span
+from ...grammar.spreadsheets import SUFFIXES
+from .analysis import Analyses, Analysis
+from .completion import complete
+from .meanings import declared_at, description, file_at, form_at, meaning_at, signature
+
+_QUIET_SECONDS = 0.2
+"""How long typing must pause before the rules are checked again."""
+_START = types.Range(types.Position(0, 0), types.Position(0, 0))
+_KINDS = {
+    "keyword": types.CompletionItemKind.Keyword,
+    "value": types.CompletionItemKind.Variable,
+    "field": types.CompletionItemKind.Field,
+    "function": types.CompletionItemKind.Function,
+    "event": types.CompletionItemKind.Event,
+    "type": types.CompletionItemKind.Class,
+}
+
+
+class RulesServer(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("rulebones", version("rulebones"), types.TextDocumentSyncKind.Full)
+        self.analyses = Analyses()
+        self.open_uris: dict[Path, str] = {}
+        self._marked: set[Path] = set()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def changed(self, path: Path) -> None:
+        self.analyses.forget(path)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._publish)
+
+    def take_text(self, uri: str) -> None:
+        path, text = _path(uri), self.workspace.get_text_document(uri).source
+        self.open_uris[path], self.analyses.texts[path] = uri, re.sub(r"\r\n?", "\n", text)
+        self.changed(path)
+
+    def uri(self, path: Path) -> str:
+        return self.open_uris.get(path) or path.as_uri()
+
+    def cursor(self, uri: str, position: types.Position) -> tuple[Path, str, int, int]:
+        """The file, the line's text, and the line and column as a span counts them."""
+        path = _path(uri)
+        lines = self.analyses.text(path).split("\n")
+        number = min(position.line, len(lines) - 1)
+        text, units, column = lines[number], 0, 0
+        while column < len(text) and units < position.character:
+            units += self.workspace.position_codec.client_num_units(text[column])
+            column += 1
+        return path, text, number + 1, column + 1
+
+    def location(self, analysis: Analysis, span: Span) -> types.Location:
+        path = analysis.path_of(span)
+        if path.suffix.lower() in SUFFIXES:  # a cell's column is no place in the text, so its whole row is marked
+            return types.Location(
+                self.uri(path), types.Range(types.Position(span.line - 1, 0), types.Position(span.line, 0))
+            )
+        ends = (span.line, span.column), (span.end_line, span.end_column)
+        return types.Location(self.uri(path), types.Range(*(self._position(span.source, *end) for end in ends)))
+
+    def _position(self, source: Source, line: int, column: int) -> types.Position:
+        text = "".join(source.lines[line - 1 : line])
+        return types.Position(line - 1, self.workspace.position_codec.client_num_units(text[: column - 1]))
+
+    def _publish(self) -> None:
+        found: dict[Path, list[types.Diagnostic]] = defaultdict(list, {path: [] for path in self.open_uris})
+        for analysis in dict.fromkeys(filter(None, map(self.analyses.of, self.open_uris))):
+            for diagnostic in (shown for each in analysis.diagnostics for shown in self._with_echoes(analysis, each)):
+                marks, mark = found[analysis.path_of(diagnostic.span)], self._mark(analysis, diagnostic)
+                if mark not in marks:
+                    marks.append(mark)
+        for path in found.keys() | self._marked:
+            marks = found.get(path, [])
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri(path), marks))
+        self._marked = {path for path, marks in found.items() if marks}
+
+    def _with_echoes(self, analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
+        """A spreadsheet is seldom open in the editor, so its mistakes are shown where it is named too."""
+        yield diagnostic
+        sheet = analysis.path_of(diagnostic.span)
+        if sheet.suffix.lower() not in SUFFIXES:
+            return
+        for path in analysis.files & self.analyses.texts.keys():
+            source = Source(str(path), self.analyses.texts[path])
+            for number, text in enumerate(source.lines, 1):
+                if (start := text.find(sheet.name) + 1) and file_at(path, text, start) == sheet:
+                    span, cell = Span(source, number, start, number, start + len(sheet.name)), diagnostic.span
+                    message = f"row {cell.line}, column {cell.column}: {diagnostic.message}"
+                    yield Diagnostic(span, message, diagnostic.hint, diagnostic.severity, ((cell, "the row"),))
+
+    def _mark(self, analysis: Analysis, diagnostic: Diagnostic) -> types.Diagnostic:
+        return types.Diagnostic(
+            range=self.location(analysis, diagnostic.span).range,
+            message="\n".join(filter(None, [diagnostic.message, diagnostic.hint])),
+            severity=types.DiagnosticSeverity[diagnostic.severity.title()],
+            source="bones",
+            related_information=[
+                types.DiagnosticRelatedInformation(self.location(analysis, span), note)
+                for span, note in diagnostic.related
+            ],
+        )
+
+
+def _path(uri: str) -> Path:
+    """A document that was never saved is given a name in the working folder."""
+    on_disk = uris.to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(os.path.realpath(on_disk or re.sub(r"\W", "_", uri) + ".rules"))
+
+
+def _initialized(server: RulesServer, params: types.InitializedParams) -> None:
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+        watchers = [types.FileSystemWatcher(f"**/*{suffix}") for suffix in (".rules", *SUFFIXES)]
+        options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+        wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([wish]))
+
+
+def _opened(server: RulesServer, params: types.DidOpenTextDocumentParams) -> None:
+    server.take_text(params.text_document.uri)
+
+
+def _edited(server: RulesServer, params: types.DidChangeTextDocumentParams) -> None:
+    server.take_text(params.text_document.uri)
+
+
+def _saved(server: RulesServer, params: types.DidSaveTextDocumentParams) -> None:
+    server.changed(_path(params.text_document.uri))
+
+
+def _closed(server: RulesServer, params: types.DidCloseTextDocumentParams) -> None:
+    path = _path(params.text_document.uri)
+    server.analyses.texts.pop(path, None)
+    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+    server.open_uris.pop(path, None)
+    server.changed(path)
+
+
+def _changed_on_disk(server: RulesServer, params: types.DidChangeWatchedFilesParams) -> None:
+    for change in params.changes:
+        server.changed(_path(change.uri))
+
+
+def _completion(server: RulesServer, params: types.CompletionParams) -> types.CompletionList:
+    path, _, line, column = server.cursor(params.text_document.uri, params.position)
+    analysis = server.analyses.of(path) if path in server.open_uris and path.suffix == ".rules" else None
+    found = complete(analysis, server.analyses.texts, path, line, column) if analysis else []
+    items = [
+        types.CompletionItem(each.label, kind=_KINDS[each.sort], detail=each.detail, documentation=each.description)
+        for each in found
+    ]
+    return types.CompletionList(is_incomplete=False, items=items)
+
+
+def _hover(server: RulesServer, params: types.HoverParams) -> types.Hover | None:
+    path, text, line, column = server.cursor(params.text_document.uri, params.position)
+    analysis = server.analyses.of(path)
+    meaning = analysis and meaning_at(analysis, path, text, line, column)
+    said = f"{signature(meaning)}\n\n{description(meaning)}".strip() if meaning else form_at(text, column)
+    # Plain text, since a description is not Markdown.
+    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, said)) if said else None
+
+
+def _definition(server: RulesServer, params: types.DefinitionParams) -> types.Location | None:
+    path, text, line, column = server.cursor(params.text_document.uri, params.position)
+    if file := file_at(path, text, column):
+        return types.Location(server.uri(file), _START)
+    analysis = server.analyses.of(path)
+    meaning = analysis and meaning_at(analysis, path, text, line, column)
+    span = meaning and declared_at(meaning)
+    return server.location(analysis, span) if analysis and span else None
+
+
+def make_server() -> RulesServer:
+    server = RulesServer()
+    server.feature(types.INITIALIZED)(_initialized)
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_edited)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_changed_on_disk)
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["."]))(_completion)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
+    return server
