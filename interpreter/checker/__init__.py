@@ -94,6 +94,8 @@ def _check_header(findings: Findings, header: nodes.Header) -> nodes.Players:
             findings.error(header, "there is no 'phase main'", "The game starts there: add one.")
     elif main.parameters:
         findings.error(main.span, "'main' cannot have parameters", "Use an 'option' or a 'track'.")
+    else:
+        main.pauses = True  # the loop starts it with a frame, even if it asks nothing
     players = header.players
     if players is None:
         if "players" not in findings.doubtful:

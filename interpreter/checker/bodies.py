@@ -133,6 +133,8 @@ def split_action(findings: Findings, action: Action) -> None:
             value.infer = partial(_chosen_type, findings, action, value)
             findings.claim(chosen, value, line.name)
     action.parameters = tuple(chosen.values())
+    # A `choose` that comes too late is reported once, not again wherever its name is used before it.
+    findings.doubtful |= {line.name.text for line in action.body if isinstance(line, nodes.Choose)}
     if len(chosen) > MOST_LOOPS:
         findings.error(action.span, f"this passes the limit of {MOST_LOOPS} 'choose' lines")
     if node.condition is not None:

@@ -119,6 +119,7 @@ def _advice(written: str, found: Type, wanted: Type | None) -> str:
     several = isinstance(found, ListOf | ZoneOf)
     if wanted is FLAG:
         test = "not empty({})" if several else "{} > 0" if found is NUMBER else "{} is not none"
+        test = "{} is not blank" if found is ROLL else '{} is not ""' if found is TEXT else test
         return f"Did you mean '{test.format(written)}'?"
     if wanted is NUMBER and (several or found is ROLL):
         return f"Did you mean '{f'count({written})' if several else f'{written}.pips'}'?"

@@ -87,6 +87,9 @@ def _elsewhere(scope: Scope, name: str) -> str:
     for event in program.events.values():
         if not isinstance(event, Action) and any(value.name == name for value in event.tracks):
             return f"Did you mean '{event.name}.{name}'?"
+    for kind in program.thing.family():
+        if name in kind.members and not kind.is_entry:
+            return f"Each {kind} has its own '{name}': say which one's, as in 'x.{name}'."
     return ""
 
 

@@ -242,3 +242,8 @@ phase main
         sizes.append((len(game.state.values), len(game.state.contents)))
     assert sizes[0] == sizes[1]
     assert game.evaluate("[kept.heat, first(fire).heat]") == [7, 1]
+
+
+def test_a_game_that_asks_nothing_is_over_at_once():
+    game = load_text('game "Quick"\n  players 2\nphase main\n  end game won by last(players)').start()
+    assert game.over and list(game.outcome.winners) == [1]
