@@ -1,0 +1,82 @@
+"""Which parts of a rulebook have been reached."""
+
+from typing import Any, NamedTuple
+
+from ...rules import Rules
+from ...runtime.routines import Event, Move, Routine, Rule
+from ...runtime.secrets import viewers
+from ...runtime.state import State
+from ...runtime.things import Card, Cell, Thing, Zone
+from ...runtime.watcher import Watcher
+
+SORTS = ("phase", "action", "rule", "card", "invariant")
+
+
+class Part(NamedTuple):
+    sort: str
+    name: str
+    place: str
+
+
+def parts_of(rules: Rules) -> dict[Any, Part]:
+    """Each routine and card. A part's place in this order stands for it in other processes."""
+    book, layout = rules.book, rules.engine.lowered.layout
+    cards = [layout[card] for zone in rules.engine.program.zones for card in zone.cards]
+    sorted_parts: list[tuple[str, Any]] = [
+        *((event.sort, event) for event in book.events.values()),
+        *(("rule", rule) for rule in book.rules.values()),
+        *(("card", card) for card in cards if card.copies),
+        *(("invariant", invariant) for invariant in book.invariants.values()),
+    ]
+    return {each: Part(sort, each.name, f"{each.span.source.name}:{each.span.line}") for sort, each in sorted_parts}
+
+
+class Coverage(Watcher):
+    """Crosses parts off. A card counts once it is chosen, given to an event, fires, or moves into anyone's sight."""
+
+    def __init__(self, rules: Rules, missing: frozenset[int] | None = None) -> None:
+        self.missing: dict[Any, int] = {
+            part: number for number, part in enumerate(parts_of(rules)) if missing is None or number in missing
+        }
+        self._wants_cards = any(type(part) is Card for part in self.missing)
+
+    @property
+    def numbers(self) -> frozenset[int]:
+        return frozenset(self.missing.values())
+
+    def entered(self, state: State, routine: Routine) -> None:
+        if routine in self.missing:
+            del self.missing[routine]
+        if self._wants_cards:
+            if isinstance(routine, Event):
+                self._use(state.values[routine.first : routine.past])
+            else:
+                self._use(state.stack[3][1:2])
+
+    def chose(self, state: State, move: Move) -> None:
+        if self._wants_cards:
+            self._use((move[0][1], *move[1:]))
+
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+        self.missing.pop(rule, None)
+
+    def forbade(self, state: State, rule: Rule) -> None:
+        self.missing.pop(rule, None)
+
+    def checked(self, state: State, invariant: Routine) -> None:
+        self.missing.pop(invariant, None)
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        if thing.card in self.missing and target is not None and viewers(state.values, thing):
+            del self.missing[thing.card]
+
+    def revealed(self, state: State, thing: Thing, viewers: int) -> None:
+        self.missing.pop(thing.card, None)
+
+    def picked(self, state: State, value: Any, secret: bool) -> None:
+        self._use((value,))
+
+    def _use(self, values: Any) -> None:
+        for value in values:
+            if isinstance(value, Thing):
+                self.missing.pop(value.card, None)

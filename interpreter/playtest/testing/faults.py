@@ -1,0 +1,41 @@
+"""What can go wrong in a game, and the checks that every rulebook gets for free."""
+
+from attrs import field, frozen
+
+from ....grammar.diagnostics import Diagnostic
+from ...runtime.errors import Breach, RuleError
+
+RULE_ERROR, DEAD_END, STALL = "no_rule_error", "no_dead_end", "no_stall"
+ZONES, COPIES, SAVES, SECRETS = "one_zone_each", "copies_agree", "saves_agree", "secrets_stay_secret"
+FREE_CHECKS = (RULE_ERROR, DEAD_END, STALL, ZONES, COPIES, SAVES, SECRETS)
+
+
+@frozen
+class Fault:
+    """Two faults are equal when they are the same mistake, in whichever game it shows."""
+
+    sort: str
+    """`invariant`, `free`, `scenario`, `possible` or `unfinished`."""
+    name: str
+    line: str = ""
+    """Tells one rule error from another."""
+    message: str = field(default="", eq=False)
+    place: str = field(default="", eq=False)
+    text: str = field(default="", eq=False)
+    """The message with its line of the rulebook, and any values and hints."""
+    values: tuple[tuple[str, str], ...] = field(default=(), eq=False)
+
+
+def diagnosed(sort: str, name: str, diagnostic: Diagnostic, line: str = "") -> Fault:
+    return Fault(sort, name, line, diagnostic.message, str(diagnostic.span), str(diagnostic))
+
+
+def of_breach(breach: Breach) -> Fault:
+    found = breach.diagnostic
+    return Fault("invariant", breach.name, "", found.message, str(found.span), str(found), breach.values)
+
+
+def of_error(error: RuleError) -> Fault:
+    found = error.diagnostic
+    name = DEAD_END if found.message.endswith("has no legal choice") else RULE_ERROR
+    return diagnosed("free", name, found, f"{found.span.source.name}:{found.span.line}")

@@ -1,0 +1,132 @@
+"""The free checks that look at a position. Each gives what is wrong with it, or nothing."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from ....grammar.diagnostics import Diagnostic
+from ....grammar.source import Span
+from ...game import Game
+from ...records import position
+from ...runtime.asking import waiting_question
+from ...runtime.errors import RuleError, Unseen
+from ...runtime.loop import advance, attempt
+from ...runtime.state import State
+from ...saves import document, open_document
+from ..bots import score_choices
+from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, diagnosed, of_error
+
+_STEPS_COMPARED = 8
+_LONGEST_VALUE = 100
+
+
+def misplaced_thing(game: Game, _: Random) -> str:
+    state, zones = game.state, list(game.state.zones())
+    listed = Counter(thing for zone in zones for thing in state.contents[zone.index])
+    for zone in zones:
+        for thing in state.contents[zone.index]:
+            if listed[thing] > 1 or state.values[thing.at] is not zone:
+                return f"{thing.name} is in '{zone.key}' and somewhere else too"
+    lost = state.stock.present - len(listed) - len(state.players) - sum(len(zone.cells) for zone in zones)
+    return f"{lost} of the things that were made and not destroyed are in no zone" if lost else ""
+
+
+def copy_differs(game: Game, random: Random) -> str:
+    # A replay stands in for the original, which must not be played on.
+    before, original = position(game.state), game.rules.replayer.state_at(game.past)
+    problem = _going_on(original, game.clone().state, random)
+    problem = problem or _difference(before, position(game.state))
+    return problem and f"a copy of the game does not go on as the original does: {problem}"
+
+
+def save_differs(game: Game, random: Random) -> str:
+    saved = json.loads(json.dumps(document(game)))
+    resumed, problem = open_document(saved, "the save", rules=game.rules)
+    resumed.state.luck = int(saved["luck"], 16)
+    problem = problem or _going_on(game.state.clone(), resumed.state, random)
+    return problem and f"a resumed save does not go on as the original does: {problem}"
+
+
+def secret_shows(game: Game, random: Random) -> str:
+    deciding = game.seat or 0
+    for seat in dict.fromkeys([deciding, random.randrange(game.players)]):
+        seen = game.view(seat)
+        with suppress(RuleError):  # a fresh deal need not be one that play can reach
+            if problem := _difference(seen, game.resample(seat, random.getrandbits(62)).view(seat)):
+                return f"what Player {seat + 1} sees depends on what they cannot know. Dealt afresh, {problem}"
+    return ""
+
+
+AUDITS: dict[str, Callable[[Game, Random], str]] = {
+    ZONES: misplaced_thing,
+    SECRETS: secret_shows,
+    COPIES: copy_differs,
+    SAVES: save_differs,
+}
+
+
+def audit(game: Game, names: tuple[str, ...], random: Random) -> Iterator[Fault]:
+    for name in names:
+        try:
+            if problem := AUDITS[name](game, random):
+                yield diagnosed("free", name, Diagnostic(asked_at(game.state), problem))
+        except RuleError as error:
+            yield of_error(error)
+
+
+def read_everything(game: Game) -> None:
+    """Runs what only people, bots and reports would, so that its rule errors show too."""
+    state, book = game.state, game.rules.book
+    game.view(state.seat)
+    running = state.running()
+    for board in book.boards:
+        if not board.phases or any(phase in running for phase in board.phases):
+            state.viewer = state.seat
+            with suppress(Unseen):
+                attempt(state, board.run, [])
+    for reading in [*book.possibles.values(), *(book.metrics.values() if game.over else ())]:
+        attempt(state, reading.run)
+    for strategy in book.strategies.values() if len(state.options) > 1 else ():
+        score_choices(game, strategy, Random(0))
+
+
+def asked_at(state: State) -> Span:
+    return (waiting_question(state) or state.book.main).span
+
+
+def _going_on(original: State, other: State, random: Random) -> str:
+    original.checking = other.checking = False
+    for _ in range(_STEPS_COMPARED):
+        if original.frame is None or len(original.options) != len(other.options):
+            break
+        index = random.randrange(len(original.options))
+        errors = [_error_in(state, index) for state in (original, other)]
+        if any(errors):
+            return _difference(*errors, "the rule error")
+    ends = [position(state) | {"choices": len(state.options), "luck": state.luck} for state in (original, other)]
+    return _difference(*ends)
+
+
+def _error_in(state: State, index: int) -> str:
+    try:
+        advance(state, state.options[index])
+    except RuleError as error:
+        return error.diagnostic.message
+    return ""
+
+
+def _difference(one: Any, other: Any, path: str = "") -> str:
+    """The first place where two pieces of JSON-ready data differ."""
+    if one == other:
+        return ""
+    if isinstance(one, dict) and isinstance(other, dict):
+        key = next(key for key in [*one, *other] if key not in one or key not in other or one[key] != other[key])
+        return _difference(one.get(key, "missing"), other.get(key, "missing"), f"{path} > {key}" if path else key)
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        place = next(place for place, item in enumerate(one) if item != other[place])
+        return _difference(one[place], other[place], f"{path} > {place + 1}")
+    was, now = (json.dumps(value, ensure_ascii=False)[:_LONGEST_VALUE] for value in (one, other))
+    return f"{path} changes from {was} to {now}"

@@ -1,0 +1,167 @@
+"""Small changes to a rulebook's tree, each of which its checks ought to notice."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from attrs import evolve, fields
+
+from ....grammar import nodes
+from ....grammar.diagnostics import did_you_mean
+from ....grammar.printer import print_expression
+from ....grammar.source import Span
+from ...errors import SetupError
+from ...loading import Rulebook
+
+Route = tuple[tuple[str, int | None], ...]
+"""Each attribute on the way down, with the place in it if it holds several nodes."""
+
+_CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy, nodes.Board)
+_LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Show, nodes.Expect, nodes.TypeName)
+_OPERATORS = {
+    "<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "is": ("is not",), "is not": ("is",),
+    "in": ("not in",), "not in": ("in",), "and": ("or",), "or": ("and",), "+": ("-",), "-": ("+",), "*": ("+",),
+    "/": ("*",), "%": ("/",),
+}  # fmt: skip
+_OPPOSITES = [("min", "max"), ("any", "all"), ("highest", "lowest"), ("first", "last"), ("add", "subtract")]
+_OPPOSITE = {word: other for pair in _OPPOSITES for word, other in (pair, pair[::-1])}
+_FLAGS = {"if_able": "if able", "optional": "optional", "until_done": "until done", "on_top": "on top"}
+
+
+class Change(NamedTuple):
+    span: Span
+    words: str
+    node: nodes.Node | None
+    """What takes the old node's place, if anything does."""
+
+
+class Mutant(NamedTuple):
+    route: Route
+    change: Change
+    owners: tuple[nodes.Declaration, ...]
+    """The declarations that it is in, outermost first."""
+
+    @property
+    def names(self) -> list[str]:
+        names = (getattr(owner, "name", None) for owner in self.owners)
+        return [name.text for name in names if isinstance(name, nodes.Name)]
+
+    def applied_to(self, rulebook: Rulebook) -> Rulebook:
+        changed: Rulebook = _replaced(rulebook, self.route, self.change.node)
+        return changed
+
+
+def mutants_of(rulebook: Rulebook, within: Sequence[str] = ()) -> list[Mutant]:
+    """`within` holds files, folders or names of declarations, in which `*` matches anything."""
+    unplayed = _only_for_checks(rulebook.declarations)
+    found = [
+        mutant
+        for place, declaration in enumerate(rulebook.declarations)
+        if place not in unplayed
+        for mutant in _mutants(declaration, (("declarations", place),), ())
+    ]
+    for pattern in within:
+        if not any(_is_within(mutant, pattern) for mutant in found):
+            known = {name for each in found for name in (*each.names, *PurePath(each.change.span.source.name).parts)}
+            hint = did_you_mean(pattern, known) or "Give a file, a folder or the name of a phase, rule or action."
+            raise SetupError(f"there is nothing to change in {pattern!r}. {hint}")
+    return [mutant for mutant in found if not within or any(_is_within(mutant, pattern) for pattern in within)]
+
+
+def _is_within(mutant: Mutant, pattern: str) -> bool:
+    file, path = f"/{PurePath(mutant.change.span.source.name).as_posix()}", PurePath(pattern).as_posix().lstrip("/")
+    in_file = any(fnmatch(file, f"*/{path}{end}") for end in ("", "/*")) or path.endswith(file)
+    return in_file or any(fnmatch(name, pattern) for name in mutant.names)
+
+
+def _only_for_checks(declarations: Sequence[nodes.Declaration]) -> set[int]:
+    """The places of the defines and phases that play never mentions."""
+    unused: dict[str, list[int]] = {}
+    used: list[nodes.Node] = []
+    for place, each in enumerate(declarations):
+        if isinstance(each, nodes.Define | nodes.Phase) and each.name.text != "main":
+            unused.setdefault(each.name.text, []).append(place)
+        elif not isinstance(each, _CHECKS):
+            used.append(each)
+    for declaration in used:
+        for part in nodes.walk(declaration):
+            if isinstance(part, nodes.Name):
+                used += [declarations[place] for place in unused.pop(part.text, ())]
+    return {place for places in unused.values() for place in places}
+
+
+def _mutants(node: nodes.Node, route: Route, owners: tuple[nodes.Declaration, ...]) -> Iterator[Mutant]:
+    if isinstance(node, _LEFT_ALONE) or (isinstance(node, nodes.Table) and node.sheet) or _only_talks(node):
+        return
+    owners = (*owners, node) if isinstance(node, nodes.Declaration) else owners
+    yield from (Mutant(route, change, owners) for change in _changes(node))
+    for attribute in fields(type(node)):
+        name, value = attribute.name, getattr(node, attribute.name)
+        if isinstance(node, nodes.Option) and name != "default":
+            continue  # its bounds say which games there are, not how one is played
+        for place, child in enumerate(value) if isinstance(value, tuple) else [(None, value)]:
+            if isinstance(child, nodes.Node):
+                yield from _mutants(child, (*route, (name, place)), owners)
+
+
+def _changes(node: nodes.Node) -> Iterator[Change]:
+    def rewritten(new: nodes.Expression) -> Change:
+        return Change(node.span, f"`{node.span.text}` → `{print_expression(new)}`", new)
+
+    match node:
+        case nodes.Binary():
+            yield from (rewritten(evolve(node, operator=other)) for other in _OPERATORS.get(node.operator, ()))  # type: ignore[arg-type]
+        case nodes.Unary():
+            yield rewritten(node.operand)
+        case nodes.Number():
+            yield from (rewritten(evolve(node, value=other)) for other in _neighbours(node.value))
+        case nodes.Flag():
+            yield rewritten(evolve(node, value=not node.value))
+        case nodes.Call(owner=None) if node.name.text in _OPPOSITE:
+            other = _OPPOSITE[node.name.text]
+            yield Change(node.span, f"`{node.name.text}` → `{other}`", evolve(node, name=evolve(node.name, text=other)))
+        case nodes.Cell() if node.text.isascii() and node.text.isdigit() and len(node.text) < 18:
+            for number in _neighbours(int(node.text)):
+                yield Change(node.span, f"`{node.text}` → `{number}`", evolve(node, text=str(number)))
+        case nodes.Mark():
+            yield Change(node.span, f"`{node.span.text}` → one more", evolve(node, amount=node.amount + 1))
+        case nodes.Rule() | nodes.Modify():
+            yield Change(node.span, "rule dropped", None)
+        case nodes.Statement():
+            yield from _statement_changes(node)
+
+
+def _statement_changes(node: nodes.Statement) -> Iterator[Change]:
+    has_a_block = isinstance(node, nodes.If | nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns)
+    if not isinstance(node, nodes.Let | nodes.Choose | nodes.Give):
+        yield Change(node.span, "block dropped" if has_a_block else "line dropped", None)
+    if isinstance(node, nodes.Change) and node.verb in _OPPOSITE:
+        other: Any = _OPPOSITE[node.verb]
+        yield Change(node.span, f"`{node.verb}` → `{other}`", evolve(node, verb=other))
+    for attribute, written in _FLAGS.items():
+        if getattr(node, attribute, False):
+            yield Change(node.span, f"`, {written}` dropped", evolve(node, **{attribute: False}))  # type: ignore[arg-type]
+
+
+def _only_talks(node: nodes.Node) -> bool:
+    if not isinstance(node, nodes.If | nodes.For | nodes.Rule):
+        return False
+    statements = [part for part in nodes.walk(node) if isinstance(part, nodes.Statement)]
+    return any(isinstance(part, nodes.Say) for part in statements) and all(
+        isinstance(part, nodes.Say | nodes.If | nodes.For | nodes.Let) for part in statements
+    )
+
+
+def _neighbours(number: int) -> list[int]:
+    return [number + 1, number - 1] if number else [1]
+
+
+def _replaced(holder: Any, route: Route, new: nodes.Node | None) -> Any:
+    if not route:
+        return new
+    (name, place), value = route[0], getattr(holder, route[0][0])
+    if place is None:
+        return evolve(holder, **{name: _replaced(value, route[1:], new)})
+    item = _replaced(value[place], route[1:], new)
+    return evolve(holder, **{name: (*value[:place], *([] if item is None else [item]), *value[place + 1 :])})

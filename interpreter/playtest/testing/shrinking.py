@@ -1,0 +1,186 @@
+"""Makes the game that shows a fault as small as it can: fewer choices, fewer players, plainer options and luck.
+
+Cutting a choice out changes whose turn it is and what they hold, so cuts alone soon stick. Between them, short games
+are played afresh from points along the best one. Work is counted in decisions, so that a seed gives one result; the
+clock only stops rules that are too slow to get through that work.
+"""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from random import Random
+from typing import Any
+
+from ....grammar.diagnostics import RulebookError
+from ...game import Game
+from ...runtime.errors import RuleError
+from ..bots import Bot
+from .case import Case, Turn, take_turn
+from .plans import Setup, Space, Style, picker
+from .showing import Judge, Shown
+from .styles import bot_for
+
+SECONDS = 10.0
+_WORK = 150_000
+_FRESH_WORK = 8_000
+_FRESH_GAMES = 1_200
+_CHECKPOINTS = 100
+_HABITS = ("random", "random", "random", "by action", "tastes", "tastes")
+
+
+class _Spent(Exception):
+    """The work or the time is used up."""
+
+
+def shrink(judge: Judge, space: Space, shown: Shown, seconds: float = SECONDS) -> Shown:
+    shrinker = _Shrinker(judge, space, shown, time.monotonic() + seconds)
+    with suppress(_Spent):
+        shrinker.run()
+    return shrinker.best
+
+
+def _size(case: Case) -> tuple[Any, ...]:
+    luck = [place for turn in case.turns for place, _ in turn.outcomes]
+    choices = sum(turn.place for turn in case.turns)
+    return case.decisions, case.setup.players, len(case.setup.options), len(luck), sum(luck), choices
+
+
+class _Shrinker:
+    def __init__(self, judge: Judge, space: Space, shown: Shown, deadline: float) -> None:
+        self.judge, self.space, self.best, self.deadline = judge, space, shown, deadline
+        self.size, self.last_work = _size(shown.case), judge.work + _WORK
+        self.random = Random(0)
+        self.checkpoints: dict[int, Game] = {}
+        """The best game, by how many turns it has had."""
+
+    @property
+    def turns(self) -> Sequence[Turn]:
+        return self.best.case.turns
+
+    def run(self) -> None:
+        if not self.judge.in_every_step:
+            self._cut_the_end()
+        before = None
+        while before != self.size[:3]:
+            before = self.size[:3]
+            self._plainer_setup()
+            if self.judge.in_every_step:
+                self._play_afresh()
+            self._cut()
+        self._plainer_setup()
+        self._plainer_turns()
+
+    def _keep(self, shown: Shown | None, unchanged: int) -> bool:
+        if shown is None or (size := _size(shown.case)) >= self.size:
+            return False
+        self.best, self.size = shown, size
+        self.checkpoints = {count: game for count, game in self.checkpoints.items() if count <= unchanged}
+        return True
+
+    def _spend(self) -> None:
+        if self.judge.work > self.last_work or time.monotonic() > self.deadline:
+            raise _Spent
+
+    def _after(self, count: int) -> Game:
+        """The best game after so many turns, which must be short of the fault."""
+        self._spend()
+        done = max((done for done in self.checkpoints if done <= count), default=0)
+        game = self.checkpoints[done].clone() if done else self.judge.begin(self.best.case)
+        gap = 1 + len(self.turns) // _CHECKPOINTS
+        for place in range(done, count):
+            take_turn(game, self.turns[place], [])
+            if (place + 1) % gap == 0:
+                self.checkpoints[place + 1] = game.clone()
+        self.judge.work += count - done + 1
+        self.judge.attend(game)
+        return game
+
+    def _try(self, kept: int, rest: Iterable[Turn]) -> bool:
+        played = self.best.case._replace(turns=self.turns[:kept])
+        try:
+            return self._keep(self.judge.go_on(self._after(kept), played, rest), kept)
+        except RulebookError:  # the fault is in laying out the components, so there are no turns to change
+            return False
+
+    def _cut_the_end(self) -> None:
+        """Finds by halving the first point at which it shows, trying early points first."""
+        fine = 0
+        while fine + 1 < len(self.turns):
+            count = min(2 * fine + 1, (fine + len(self.turns)) // 2)
+            self.last_work = self.judge.work + _WORK
+            if not self._try(count, ()):
+                fine = count
+
+    def _cut(self) -> None:
+        size = max(1, len(self.turns) // 2)
+        while size:
+            # From the end, where a try costs least.
+            start = len(self.turns) - 1 - size
+            while start >= 1:
+                self._try(start, self.turns[start + size :])
+                start = min(start - (size if size > 4 else 1), len(self.turns) - 1 - size)
+            size = size // 2 if size > 4 else size - 1
+
+    def _setups(self) -> Iterator[Setup]:
+        """Those that are plainer than the best one."""
+        players, options = self.best.case.setup
+        yield from (Setup(fewer, options) for fewer in self.space.players if fewer < players)
+        if len(options) > 1:
+            yield Setup(players, {})
+        yield from (Setup(players, {name: options[name] for name in options if name != gone}) for gone in options)
+
+    def _plainer_setup(self) -> None:
+        def fits(setup: Setup) -> bool:
+            self._spend()
+            return self._keep(self.judge.show(self.best.case._replace(setup=setup)), 0)
+
+        while any(map(fits, self._setups())):
+            pass
+
+    def _play_afresh(self) -> None:
+        last_work, pick = self.judge.work + _FRESH_WORK, picker(self.random)
+        for _ in range(_FRESH_GAMES):
+            if self.judge.work > last_work or self.size[:3] == (0, self.space.players[0], 0):
+                return
+            self._spend()
+            case, kept = self.best.case, self.random.randrange(len(self.turns)) * pick((0, 0, 1))
+            if not kept:
+                setup = pick([self.space.plainest, pick([case.setup, *self._setups()])])
+                case = Case(setup, self.random.getrandbits(48), [])
+            try:
+                game = self._after(kept) if kept else self.judge.begin(case)
+            except (RulebookError, RuleError):
+                continue
+            bot = bot_for(game, Style(pick(_HABITS)))
+            plainer = (case.setup.players, len(case.setup.options)) < self.size[1:3]
+            turns = self._invented(game, bot, len(self.turns) - max(1, kept) - (not plainer))
+            played = case._replace(turns=self.turns[:kept])
+            self._keep(self.judge.go_on(game, played, turns if kept else chain([Turn()], turns)), kept)
+
+    def _invented(self, game: Game, bot: Bot, count: int) -> Iterator[Turn]:
+        for _ in range(count):
+            if game.over:
+                return
+            yield Turn(bot(game, self.random))
+
+    def _plainer_turns(self) -> None:
+        """The first outcome of each chance and the first of each decision's choices, wherever they will do."""
+        place = 0
+        while place < len(self.turns):
+            count = len(self.turns[place].outcomes)
+            if not (count > 1 and self._level(place, range(count))):
+                for number in range(count):
+                    self._level(place, range(number, number + 1))
+            if place < len(self.turns) and self.turns[place].place:
+                self._try(place, [Turn(0, None, self.turns[place].outcomes), *self.turns[place + 1 :]])
+            place += 1
+
+    def _level(self, place: int, numbers: range) -> bool:
+        if place >= len(self.turns):
+            return False
+        turn = self.turns[place]
+        if not any(outcome[0] for outcome in turn.outcomes[numbers.start : numbers.stop]):
+            return False
+        outcomes = tuple((0, None) if number in numbers else each for number, each in enumerate(turn.outcomes))
+        return self._try(place, [turn._replace(outcomes=outcomes), *self.turns[place + 1 :]])

@@ -1,0 +1,170 @@
+"""A whole test of a rulebook: its scenarios, the failures of earlier runs, a search, and shrinking."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import define, field, frozen
+
+from ....grammar.diagnostics import Diagnostic, did_you_mean
+from ...errors import SetupError
+from ...rules import Rules
+from ..scenarios import ScenarioResult, run_scenario
+from .case import Case
+from .coverage import Coverage, Part, parts_of
+from .failures import Finding, known_cases, tell
+from .faults import FREE_CHECKS, Fault, diagnosed
+from .plans import Planner, Space
+from .search import long_enough, search
+from .showing import Judge, Shown
+from .shrinking import SECONDS, shrink
+from .trial import Tally
+
+Progress = Callable[[str, int, int], None]
+"""Is told what is being done, how many are done, and how many there are."""
+
+_SHRINKING_IN_ALL = 60.0
+
+
+@frozen(kw_only=True)
+class Settings:
+    games: int = 500
+    seed: int = 0
+    players: int | None = None
+    """Otherwise every count is tried."""
+    seconds: float | None = None
+    """The search stops by then, though it has games left."""
+    only: str | None = None
+    scenarios: bool = True
+    strict: bool = False
+    """A changed scenario fails."""
+    failures: Path | None = None
+    """The folder in which failures are saved, and from which they are tried again."""
+    examples: Path | None = None
+    """The folder in which the games that show `possible` lines are saved."""
+    jobs: int = 1
+    cluster: str | None = None
+
+
+@define
+class Report:
+    rules: Rules
+    settings: Settings
+    games: int = 0
+    decisions: int = 0
+    seconds: float = 0.0
+    """Spent searching."""
+    scenarios: list[ScenarioResult] = field(factory=list)
+    retried: int = 0
+    """How many failures of earlier runs were tried again."""
+    failures: list[Finding] = field(factory=list)
+    unfinished: list[Finding] = field(factory=list)
+    possibles: list[Finding] = field(factory=list)
+    """Those that came true."""
+    parts: list[Part] = field(factory=list)
+    unreached: list[Part] = field(factory=list)
+    interrupted: bool = False
+
+
+def check_names(rules: Rules) -> list[str]:
+    book = rules.book
+    return [*book.scenarios, *book.invariants, *book.possibles, *FREE_CHECKS]
+
+
+def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_: None) -> Report:
+    """Ctrl-C during the search ends it, and what was found by then is reported."""
+    only, known = settings.only, check_names(rules)
+    if only is not None and only not in known:
+        raise SetupError(f"there is no check {only!r}. {did_you_mean(only, known)}".strip())
+    if settings.failures and settings.failures.exists() and not settings.failures.is_dir():
+        raise SetupError(f"{settings.failures}: failures are kept in a folder, and this is not one")
+    run = _Run(rules, settings, progress)
+    run.scenarios()
+    if only is None or only in known[len(rules.book.scenarios) :]:
+        run.retry_failures()
+        run.search()
+        run.explain()
+    parts = list(parts_of(rules).values())
+    run.report.parts, run.report.unreached = parts, [parts[number] for number in sorted(run.tally.missing)]
+    return run.report
+
+
+class _Run:
+    def __init__(self, rules: Rules, settings: Settings, progress: Progress) -> None:
+        self.rules, self.settings, self.progress = rules, settings, progress
+        self.space = Space.of(rules, settings.players)
+        self.report, self.tally = Report(rules, settings), Tally()
+        self.known: dict[Fault, Shown] = {}
+
+    def _wants(self, name: str) -> bool:
+        return self.settings.only in (None, name)
+
+    def scenarios(self) -> None:
+        coverage = Coverage(self.rules)
+        names = [name for name in self.rules.scenarios if self._wants(name) and self.settings.scenarios]
+        for done, name in enumerate(names):
+            self.progress("scenarios", done, len(names))
+            result = run_scenario(self.rules, name, coverage)
+            self.report.scenarios.append(result)
+            if result.problem and (result.status == "failed" or self.settings.strict):
+                self.report.failures.append(Finding(diagnosed("scenario", name, result.problem)))
+        self.tally.missing = coverage.numbers
+
+    def retry_failures(self) -> None:
+        folder = self.settings.failures
+        for fault, case in known_cases(self.rules, self.space, folder) if folder else ():
+            if self._wants(fault.name):
+                self.report.retried += 1
+                judge = Judge(self.rules, fault, 10 * long_enough(self.tally))
+                if shown := judge.show(case, wherever=True):
+                    self.known[shown.fault] = shown
+
+    def search(self) -> None:
+        settings, report, tally = self.settings, self.report, self.tally
+        if not settings.games:
+            return
+        planner, began = Planner.of(self.space, settings.seed), time.time()
+        deadline = None if settings.seconds is None else began + settings.seconds
+
+        def played() -> bool:
+            self.progress("games", tally.games, settings.games)
+            return Fault("possible", settings.only or "") in tally.found
+
+        try:
+            search(self.rules, planner, tally, settings.games, played, deadline, settings.jobs, settings.cluster)
+        except KeyboardInterrupt:
+            report.interrupted = True
+        report.games, report.decisions, report.seconds = tally.games, tally.decisions, time.time() - began
+
+    def explain(self) -> None:
+        report, found = self.report, dict(self.tally.found)
+        for fault, shown in self.known.items():
+            if fault not in found or shown.case.decisions <= found[fault][1].decisions:
+                found[fault] = shown
+        # A rule error ends its game, so it may have kept the wanted check from being made.
+        wanted = [each for each in found.values() if self._wants(each[0].name) or each[0].line]
+        faults = sum(fault.sort != "possible" for fault, _ in wanted)
+        seconds = 1.0 if report.interrupted else min(SECONDS, _SHRINKING_IN_ALL / max(1, faults))
+        lists = {"possible": report.possibles, "unfinished": report.unfinished}
+        for done, (fault, case) in enumerate(wanted):
+            self.progress("shrinking", done, len(wanted))
+            lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
+        for name, possible in self.rules.book.possibles.items():
+            if report.games and not report.interrupted and self._wants(name) and Fault("possible", name) not in found:
+                games = f"{report.games:,} games" if report.games > 1 else "1 game"
+                hint = "If it is only rare, play more games, or write a strategy that aims for it."
+                never = Diagnostic(possible.span, f"'{name}' was never reached in {games}", hint)
+                report.failures.append(Finding(diagnosed("possible", name, never)))
+
+    def _finding(self, fault: Fault, case: Case, seconds: float) -> Finding:
+        settings, is_example = self.settings, fault.sort == "possible"
+        if is_example and not (settings.examples or settings.only):
+            return Finding(fault, case.decisions, case.setup)
+        judge = Judge(self.rules, fault, long_enough(self.tally))
+        shown = judge.show(case)
+        if shown is None:  # only an audit's own luck can fail to repeat
+            judge = Judge(self.rules, Fault("unfinished", ""), 0)
+            shown = (judge.show(case) or Shown(fault, case))._replace(fault=fault)
+        elif fault.sort != "unfinished":
+            shown = shrink(judge, self.space, shown, seconds)
+        return tell(judge, shown, settings.examples if is_example else settings.failures, fault in self.known)

@@ -1,0 +1,210 @@
+"""Plays one planned game under every check."""
+
+from random import Random
+from typing import Any
+
+from attrs import define, field, frozen
+
+from ....grammar.diagnostics import RulebookError
+from ...game import Game
+from ...history import Fated, Past
+from ...rules import Rules
+from ...runtime import limits
+from ...runtime.errors import RuleError
+from ...runtime.loop import advance, attempt, begin
+from ...runtime.routines import Routine
+from ..bots import random_bot
+from . import stalls
+from .case import Case, Turn, case_of, laid_out
+from .coverage import Coverage
+from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
+from .free_checks import audit, read_everything
+from .plans import Plan, Style
+from .styles import Dice, Rut, bot_for
+
+_CHECKPOINT_EVERY = 16
+_LONGEST_REPLAYED = 5_000
+
+
+@frozen
+class Knowledge:
+    """What earlier games have shown, which steers the next."""
+
+    missing: frozenset[int] | None = None
+    """The parts not yet reached."""
+    shown: frozenset[str] = frozenset()
+    """The `possible` lines that have come true."""
+    audited: frozenset[str] = frozenset()
+    """The places of the `ask` lines at which the free checks have looked."""
+    strategic: bool = True
+    audits: bool = True
+    endless: int = 0
+    """Once a game has failed to end, the decisions after which others are simply given up."""
+
+
+@define
+class Tally:
+    """What some games have shown."""
+
+    games: int = 0
+    decisions: int = 0
+    longest: int = 0
+    """Of those that ended."""
+    lengths: dict[bool, list[int]] = field(factory=lambda: {False: [0, 0], True: [0, 0]})
+    """The games and decisions played by strategies, and by the rest."""
+    found: dict[Fault, tuple[Fault, Case]] = field(factory=dict)
+    """The shortest game for each fault, and for each `possible` line."""
+    missing: frozenset[int] = frozenset()
+    audited: set[str] = field(factory=set)
+    endless: bool = False
+
+
+class Referee:
+    """Plays games one after another, adding to its tally."""
+
+    def __init__(self, rules: Rules, numbers: tuple[int, ...], known: Knowledge) -> None:
+        self.rules, self.numbers, self.known = rules, numbers, known
+        self.tally = Tally()
+        self.coverage = Coverage(rules, known.missing)
+        self.possibles = [each for name, each in rules.book.possibles.items() if name not in known.shown]
+        self._questions: set[Routine] = set()
+        self._plan: Plan
+        self._random: Random
+
+    def play(self, plan: Plan, random: Random, number: int) -> Game | None:
+        """Gives the game, unless a rule error spoilt it."""
+        self._plan, self._random = plan, random
+        self.tally.games += 1
+        try:
+            game = laid_out(self.rules, plan.setup, plan.seed)
+        except RulebookError as error:
+            self._note(of_error(RuleError(error.diagnostics[0])), None, 0)
+            return None
+        # Only a watched game words its `say` lines, so some are watched even when nothing is left to reach.
+        game.state.watcher = self.coverage if self.coverage.missing or number % 16 == 0 else None
+        game.state.checking = True
+        if not self._play(game, number):
+            return None
+        return game
+
+    def _play(self, game: Game, number: int) -> bool:
+        plan, random, tally, state = self._plan, self._random, self.tally, game.state
+        style, unreached = plan.style, self.coverage.missing
+        bot, rut, retries = bot_for(game, style, unreached), Rut(), style.retries
+        dice = Dice(style.luck, random, self.numbers, unreached) if style.luck != "fair" or retries else None
+        patience = 0 if style[:3] == Style()[:3] else style.patience
+        limit = self.known.endless or limits.DECISIONS
+        checkpoints: list[tuple[Game, int]] = []
+        state.oracle, questions, breaches = dice, self._questions, state.breaches
+        step: Any = game.start
+        made = played = 0
+        audit_at = _audit_gap(random, number)
+        try:
+            while True:
+                try:
+                    if game.past is None:
+                        begin(state, plan.seed)
+                    else:
+                        advance(state, state.options[step])
+                finally:
+                    if dice and dice.met:
+                        step, dice.met = Fated(step, tuple(dice.met)), []
+                    game.past = (game.past, step)
+                if state.breaches is not breaches:
+                    for breach in state.breaches[len(breaches) :]:
+                        self._note(of_breach(breach), game.past, made)
+                    breaches = state.breaches
+                if self.possibles:
+                    self._look_for_possibles(game, made)
+                frame = state.frame
+                if frame is None:
+                    if not (retries and checkpoints and state.ending and not state.ending.winners):
+                        break
+                    retries -= 1
+                    made = _take_back(game, checkpoints, random)
+                    state, breaches = game.state, game.state.breaches
+                elif frame[2] not in questions:
+                    self._audit_a_new_question(game, frame[2], made)
+                elif played >= audit_at:
+                    self._audit(game, made, thoroughly=random.random() < 0.15)
+                    audit_at += _audit_gap(random, number) + played
+                if made >= limit:
+                    self._judge_endless(game, made)
+                    break
+                if patience and made > 16 and (made > patience or rut.is_in(state)):
+                    bot, patience = random_bot, 0
+                    if dice:
+                        dice.luck = "fair"
+                if retries and made % _CHECKPOINT_EVERY == 0:
+                    checkpoints.append((game.clone(), made))
+                step = bot(game, random)
+                made += 1
+                played += 1
+            if game.over:
+                tally.longest = max(tally.longest, made)
+                if number < 4 or number % 256 == 0:
+                    self._audit(game, made, thoroughly=number < 2)
+        except RuleError as error:
+            self._note(of_error(error), game.past, made)
+            return False
+        finally:
+            tally.decisions += played
+            counts = tally.lengths[style.habit == "strategy"]
+            counts[:] = counts[0] + 1, counts[1] + made
+        return True
+
+    def _look_for_possibles(self, game: Game, made: int) -> None:
+        for possible in self.possibles:
+            if attempt(game.state, possible.run):
+                self.possibles = [each for each in self.possibles if each is not possible]
+                self._note(Fault("possible", possible.name), game.past, made)
+
+    def _audit_a_new_question(self, game: Game, question: Routine, made: int) -> None:
+        self._questions.add(question)
+        if str(question.span) not in self.known.audited:
+            self.tally.audited.add(str(question.span))
+            self._audit(game, made, thoroughly=False)
+
+    def _audit(self, game: Game, made: int, thoroughly: bool) -> None:
+        if not self.known.audits:
+            return
+        twin, names = game.clone(), (ZONES, SECRETS, COPIES, SAVES)
+        faults = []
+        try:
+            read_everything(twin)
+        except RuleError as error:
+            faults.append(of_error(error))
+        replays = made <= _LONGEST_REPLAYED
+        names = names[: 4 if thoroughly and replays else 2 if replays or not twin.rules.book.secret_values else 1]
+        for fault in [*faults, *audit(twin, names, Random(made))]:
+            self._note(fault, game.past, made)
+
+    def _judge_endless(self, game: Game, made: int) -> None:
+        if self.known.endless:
+            return
+        if not stalls.can_end(game, limits.DECISIONS, at_random_too=False):
+            self._note(stalls.stall(game), game.past, made)
+        elif self._plan.style[:3] == Style()[:3]:
+            self._note(stalls.unfinished(game, made), game.past, made)
+        else:
+            return
+        self.tally.endless = True
+
+    def _note(self, fault: Fault, past: Past | None, made: int) -> None:
+        known, (setup, _, seed) = self.tally.found.get(fault), self._plan
+        if known is None or made < known[1].decisions:
+            self.tally.found[fault] = fault, case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
+
+
+def _audit_gap(random: Random, number: int) -> int:
+    """The decisions until the next look at a position. A search looks often at first, and then as its cost allows."""
+    return int(random.expovariate(1 / (150 if number < 64 else 1500)))
+
+
+def _take_back(game: Game, checkpoints: list[tuple[Game, int]], random: Random) -> int:
+    """Goes back a way, now and then a long way, and gives the decisions made by then."""
+    del checkpoints[max(1, len(checkpoints) - int(random.paretovariate(1)) * 2) :]
+    (earlier, made), ended = checkpoints.pop(), game.state
+    game.state, game.past = earlier.state, earlier.past
+    game.state.watcher, game.state.oracle = ended.watcher, ended.oracle
+    return made

@@ -1,0 +1,33 @@
+"""Findings in words, as both the command line and pytest give them."""
+
+from typing import Any
+
+from .failures import Finding
+
+_FIRST_LINES, _LAST_LINES = 6, 24
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def finding_text(finding: Finding) -> str:
+    return "\n".join(filter(None, [finding.fault.text, game_text(finding)]))
+
+
+def game_text(finding: Finding) -> str:
+    if finding.setup is None:
+        return ""
+    players, options = finding.setup
+    settings = [f"{name}={_written(value)}" for name, value in options.items()]
+    heading = ", ".join([counted(players, "player"), *settings, counted(finding.decisions or 0, "choice")])
+    lines = list(finding.story)
+    if (left_out := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
+        lines[_FIRST_LINES:-_LAST_LINES] = [f"… {left_out:,} more lines …"]
+    return "\n".join([f"The game ({heading}){':' if lines else ''}", *(f"  {line}" for line in lines)])
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return f'"{", ".join(value)}"'
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
