@@ -1,4 +1,4 @@
-"""What `simulate` and `compare` share: their arguments, the progress bar, and the saves of games that failed."""
+"""What `simulate`, `compare` and `odds` share: arguments, the progress bar, and the saves of games that failed."""
 
 import re
 import sys
@@ -9,10 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from ..interpreter import SaveError, SetupError
+from ..interpreter import Rules, SaveError, SetupError
 from ..interpreter.playtest.simulation import Failure, Setup
 from ..interpreter.playtest.simulation.batches import Run
-from .arguments import FAILED, INTERRUPTED
+from ..interpreter.playtest.simulation.setup import replayed
+from ..interpreter.saves import read_document
+from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
 
 Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
 Bots = Annotated[
@@ -22,6 +24,27 @@ Bots = Annotated[
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on a running Dask cluster.")]
 FailureFolder = Annotated[Path, typer.Option("--failures", metavar="DIR", help="Where to save games that fail.")]
+
+
+def rules_and_save(
+    name: str | None, variants: Sequence[str] | None, settings: Sequence[str] | None, load: Path | None
+) -> tuple[Rules, dict[str, Any] | None]:
+    if load is None:
+        if name is None:
+            raise SetupError("name the rules, or give --load SAVE. `bones list` shows the bundled games.")
+        return load_rules(name, variants, settings), None
+    saved = read_document(load)
+    own = replayed(saved, str(load)).rules
+    if name is None:
+        if variants:
+            raise SetupError("to use a save with a variant, name the rules too: RULES --with … --load …")
+        return own.with_options(parse_settings(settings)), saved
+    # What was set for the saved game still holds; what was left alone is for these rules to say.
+    rules, usual = load_rules(name, variants, None), Rules(own.engine, {}).options
+    kept = {
+        option: value for option, value in own.options.items() if value != usual[option] and option in rules.options
+    }
+    return rules.with_options(kept | parse_settings(settings)), saved
 
 
 def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:

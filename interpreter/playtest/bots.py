@@ -1,6 +1,7 @@
 """Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from inspect import signature
 from random import Random
 
@@ -13,6 +14,8 @@ from ..runtime.errors import Unseen
 from ..runtime.loop import attempt
 from ..runtime.routines import Code, Question, Strategy
 from ..runtime.state import State
+from .judging import Judge
+from .search import Search
 
 Bot = Callable[[Game, Random], int]
 """Gives the place of a choice. It is trusted with the real game, and must read only what its seat may."""
@@ -27,9 +30,28 @@ def bot_named(rules: Rules, name: str) -> Bot:
         return strategy_bot(strategies[name])
     if name == "random":
         return random_bot
-    known = ["random", *strategies]
+    if name.partition(":")[0] == "search":
+        return search_bot(rules, name)
+    known = ["random", "search", *strategies]
     hint = did_you_mean(name, known) or f"The bots are: {', '.join(known)}."
     raise SetupError(f"there is no bot {name!r}. {hint}")
+
+
+def search_bot(rules: Rules, name: str) -> Bot:
+    """After `search`, with colons: the budget, then the depth; a strategy for the playouts; a metric to go by."""
+    book, parts = rules.book, name.split(":")[1:]
+    styles: dict[str, Strategy | None] = {**book.strategies, "random": book.strategies.get("random")}
+    numbers = [int(part) for part in parts if part.isdecimal() and len(part) < 10]
+    named = [styles[part] for part in parts if part in styles]
+    metrics = [book.metrics[part] for part in parts if part in book.metrics and part not in styles]
+    if len([*numbers[:2], *named[:1], *metrics[:1]]) < len(parts) or numbers[:1] == [0]:
+        known = [*styles, *book.metrics]
+        hints = [did_you_mean(part, known) for part in parts if part not in known]
+        form = "Write search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC], as in search:500."
+        raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
+    strategy = [*named, *styles.values()][0]
+    advice = None if strategy is None else partial(scores, scorers=strategy.all_seeing)
+    return Search(Judge(rules, *metrics), advice, *numbers)
 
 
 def own_bot(bot: OwnBot) -> Bot:

@@ -14,12 +14,22 @@ import typer
 from ...interpreter import Game, Rules, SetupError
 from ...interpreter.playtest.simulation import Setup, Simulation
 from ...interpreter.playtest.simulation.setup import replayed
-from ...interpreter.saves import read_document
-from ..arguments import AsJson, Players, Seed, Settings, Variants, load_rules, parse_settings, print_json
+from ..arguments import AsJson, Players, Seed, Settings, Variants, parse_settings, print_json
 from ..reports import simulate as drawing
 from ..reports import simulate_plot
 from ..reports.simulate_csv import game_rows
-from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
+from ..simulating import (
+    Bots,
+    Cluster,
+    FailureFolder,
+    Games,
+    Jobs,
+    exit_after,
+    progress_bar,
+    rules_and_save,
+    save_failures,
+    seat_bots,
+)
 
 MOST_SWEPT = 200
 
@@ -49,7 +59,7 @@ def command(
     """Play many games with bots, and report who wins and how."""
     if plot:
         simulate_plot.check(plot)
-    rules, saved = _rules_and_save(name, variants, settings, load)
+    rules, saved = rules_and_save(name, variants, settings, load)
     points = _points(rules, sweep or (), parse_settings(settings))
     simulations = []
     for options in points:
@@ -70,27 +80,6 @@ def command(
     if plot and whole["games"]:
         simulate_plot.draw(whole, plot)
     exit_after(simulations)
-
-
-def _rules_and_save(
-    name: str | None, variants: Sequence[str] | None, settings: Sequence[str] | None, load: Path | None
-) -> tuple[Rules, dict[str, Any] | None]:
-    if load is None:
-        if name is None:
-            raise SetupError("name the rules to simulate, or give --load SAVE. `bones list` shows the bundled games.")
-        return load_rules(name, variants, settings), None
-    saved = read_document(load)
-    own = replayed(saved, str(load)).rules
-    if name is None:
-        if variants:
-            raise SetupError("to play on from a save with a variant, name the rules too: RULES --with … --load …")
-        return own.with_options(parse_settings(settings)), saved
-    # What was set for the saved game still holds; what was left alone is for these rules to say.
-    rules, usual = load_rules(name, variants, None), Rules(own.engine, {}).options
-    kept = {
-        option: value for option, value in own.options.items() if value != usual[option] and option in rules.options
-    }
-    return rules.with_options(kept | parse_settings(settings)), saved
 
 
 def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> list[dict[str, Any]]:

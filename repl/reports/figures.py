@@ -47,16 +47,22 @@ def bar(part: float) -> str:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> None:
+    for line in table_lines(heads, rows, left):
+        print(line)
+
+
+def table_lines(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> list[str]:
     """Columns stand to the right, but for those in `left`. One with nothing in it is left out."""
     lines = [[harmless(" ".join(cell.split())) for cell in row] for row in [heads, *rows]]
     shown = [column for column in range(len(heads)) if any(line[column] for line in lines[1:])]
     if not shown:
-        return
+        return []
     widths, lefts = {column: max(cell_len(line[column]) for line in lines) for column in shown}, set(left)
-    print()
+    drawn = [""]
     for line in lines:
         padded = [(line[column], " " * (widths[column] - cell_len(line[column])), column in lefts) for column in shown]
-        print("  ".join(cell + room if leads else room + cell for cell, room, leads in padded).rstrip())
+        drawn.append("  ".join(cell + room if leads else room + cell for cell, room, leads in padded).rstrip())
+    return drawn
 
 
 def bars(title: str, counts: Sequence[tuple[str, int]]) -> None:

@@ -9,9 +9,8 @@ Report = dict[str, Any]
 
 
 def draw(report: Report) -> None:
-    say(
-        f"{report['title']}: {counted(report['games'], 'game')} of {counted(report['players'], 'player')}, {_pace(report)}"
-    )
+    games, players = counted(report["games"], "game"), counted(report["players"], "player")
+    say(f"{report['title']}: {games} of {players}, {_pace(report)}")
     if report["interrupted"]:
         say("Interrupted: these are the games that were done.")
     if "sweep" in report:

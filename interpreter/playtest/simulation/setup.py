@@ -4,12 +4,15 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ....grammar.diagnostics import RulebookError
 from ...errors import SaveError, SetupError
 from ...game import Game
 from ...history import Reseed
 from ...records import Record
 from ...rules import Rules
 from ...runtime.chance import scramble
+from ...runtime.routines import Code
+from ...runtime.state import State
 from ...saves import document, open_document
 from ..bots import OwnBot, bot_named, own_bot, random_bot
 
@@ -21,7 +24,7 @@ STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
 
 
 class Setup:
-    """`source` is the rules, or a game to play on from. `by` is an expression that is read at the end of each game."""
+    """`source` is the rules, or a game to play on from. `by` is a metric or an expression, read at each end."""
 
     def __init__(
         self,
@@ -47,7 +50,7 @@ class Setup:
         self.bare = self.position is None and all(bot is random_bot for bot in self.bots)
         """Nobody looks at these games, so they need no history."""
         self.by = by
-        self.grouping = None if by is None else rules.engine.typed(self.table, by, statements=False, guarded=False)
+        self.grouping = None if by is None else _grouping(rules, self.table, by)
         rules.engine.lowered.finish()
 
     @property
@@ -80,6 +83,15 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     if problem:
         raise SaveError(problem)
     return game
+
+
+def _grouping(rules: Rules, table: State, by: str) -> Code:
+    if by.strip() in rules.book.metrics:
+        return lambda state: rules.book.metrics[by.strip()].run(state)
+    try:
+        return rules.engine.typed(table, by, statements=False, guarded=False)
+    except RulebookError as error:
+        raise SetupError(f"the games cannot be split by this:\n{error}") from None
 
 
 def _position(game: Game, players: int | None) -> Game:

@@ -1,0 +1,166 @@
+"""Exact odds of dice and draws.
+
+A question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. Counts, dice and zones
+are expressions of the language.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import icepool
+from attrs import frozen
+
+from ...grammar.diagnostics import RulebookError
+from ..errors import SecretError, SetupError
+from ..game import Game
+from ..rules import Rules
+from ..runtime.errors import RuleError, Unseen
+from ..runtime.loop import attempt
+from ..runtime.state import State
+from ..runtime.things import Zone
+from ..runtime.values import PIPS, Die, Roll, Word, face, face_text
+from .draws import Draw
+
+MOST_DICE = 500
+MOST_WORK = 2_000_000
+MOST_COMBINATIONS = 40
+EXAMPLES = "Ask for dice, as in '3 of DIE' or '2 of DIE + OTHER_DIE + 1', or for a draw, as in '2 from ZONE'."
+
+Chances = dict[int, Fraction]
+
+
+@frozen
+class Odds:
+    question: str
+    totals: dict[str, Chances]
+    """For each symbol of the dice, or each printed number of the things drawn: the chance of every total, in order."""
+    combinations: dict[str, Fraction]
+    """For dice with several symbols, the chance of each whole roll, unless there are very many."""
+    at_least_one: dict[str, Fraction]
+    """For a draw, the chance that each thing is in it."""
+
+    def mean(self, name: str) -> Fraction:
+        return sum((total * chance for total, chance in self.totals[name].items()), Fraction())
+
+    def at_least(self, name: str, least: int) -> Fraction:
+        return sum((chance for total, chance in self.totals[name].items() if total >= least), Fraction())
+
+
+class _Term(NamedTuple):
+    sign: int
+    count: int
+    source: Any
+    written: str
+
+
+def odds(game: Game | Rules, text: str, seat: int | None = None, *, players: int | None = None) -> Odds:
+    """By what a seat knows, or all-seeing. Given only rules, a draw is from the zone as printed, shuffled.
+
+    Raises `SetupError` for a question that has no answer, and `SecretError` for one that rests on a secret.
+    """
+    rules = game.rules if isinstance(game, Game) else game
+    players = rules.players[0] if players is None else players
+    state = (game.state if isinstance(game, Game) else rules.table(players)).clone()
+    if seat is not None and seat not in range(len(state.players)):
+        raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
+    terms = [_term(rules, state, seat, sign, written) for sign, written in _split(text)]
+    if not any(isinstance(term.source, Zone) for term in terms):
+        return _of_dice(text, terms)
+    if len(terms) > 1 or terms[0].sign < 0:
+        raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
+    draw = Draw(state, terms[0].source, terms[0].count, seat, shuffled=not isinstance(game, Game))
+    return Odds(text, draw.totals(), {}, draw.at_least_one())
+
+
+def _outside_brackets(text: str) -> str:
+    """The text with what is in brackets or quotes blanked out."""
+    masked, depth = [], 0
+    for character in re.sub(r'"(?:\\.|[^"\\])*"', lambda found: "_" * len(found[0]), text):
+        depth += character in "(["
+        masked.append("_" if depth else character)
+        depth -= character in ")]" and depth > 0
+    return "".join(masked)
+
+
+def _split(text: str) -> Iterator[tuple[int, str]]:
+    for found in re.finditer(r"(?:^\s*([+-]?)|([+-]))([^+-]*)", _outside_brackets(text)):
+        written = text[found.start(3) : found.end(3)].strip()
+        if not written:
+            raise SetupError(f"something is missing in {text!r}. {EXAMPLES}")
+        yield -1 if "-" in (found[1], found[2]) else 1, written
+
+
+def _term(rules: Rules, state: State, seat: int | None, sign: int, written: str) -> _Term:
+    text = re.sub(r"^(\d+)(d\d+)$", r"\1 of \2", re.sub(r"^(roll|draw|deal)\s+(?!(of|from)\b)", "", written))
+    found = re.search(r"\s(of|from)\s", _outside_brackets(text))
+    count = _value(rules, state, seat, text[: found.start()]) if found else 1
+    if type(count) is not int or count < 0:
+        raise SetupError(f"in {written!r}, how many must be a number from 0 up")
+    return _Term(sign, count, _value(rules, state, seat, text[found.end() :] if found else text), written)
+
+
+def _value(rules: Rules, state: State, seat: int | None, text: str) -> Any:
+    try:
+        code = rules.engine.typed(state, text.strip(), statements=False, guarded=seat is not None)
+        state.viewer = seat or 0
+        return attempt(state, code)
+    except Unseen:
+        raise SecretError(f"Player {state.viewer + 1} cannot see that") from None
+    except (RulebookError, RuleError) as error:
+        dice = f" The dice are: {', '.join(rules.book.dice)}." if rules.book.dice else ""
+        raise SetupError(f"{error}\n{EXAMPLES}{dice}") from None
+
+
+def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:
+    """The faces of each die. A number or a roll is a die with one face."""
+    source = term.source
+    if type(source) is int or isinstance(source, Roll):
+        return [[source if isinstance(source, Roll) else face([(PIPS, source)])]]
+    dice = source if isinstance(source, tuple | list) else [source]
+    if not all(isinstance(die, Die) for die in dice):
+        raise SetupError(f"{term.written!r} is not a die, a list of dice or a zone. {EXAMPLES}")
+    return [die.faces for die in dice]
+
+
+def _of_dice(text: str, terms: Sequence[_Term]) -> Odds:
+    if sum(term.count * max(1, len(_dice_of(term))) for term in terms) > MOST_DICE:
+        raise SetupError(f"exact odds are worked out for at most {MOST_DICE} dice")
+    symbols = sorted({symbol for term in terms for die in _dice_of(term) for shown in die for symbol in shown.amounts})
+    symbols = symbols or [PIPS]
+    dice = [
+        [tuple(term.sign * shown.amounts.get(symbol, 0) for symbol in symbols) for shown in die]
+        for term in terms
+        for die in [*_dice_of(term)] * term.count
+    ]
+    totals = {
+        symbol.name: _total([shown[place] for shown in die] for die in dice) for place, symbol in enumerate(symbols)
+    }
+    return Odds(text, totals, _combinations(dice, symbols) if len(symbols) > 1 else {}, {})
+
+
+def _total(dice: Iterable[list[int]]) -> Chances:
+    total, work = icepool.Die([0]), 0
+    for faces in dice:
+        die = icepool.Die(faces)
+        if (work := work + len(total) * len(die)) > MOST_WORK:
+            raise SetupError("these dice have too many totals to work out exactly. Try fewer.")
+        total += die
+    return {outcome: Fraction(ways, total.denominator()) for outcome, ways in total.items()}
+
+
+def _combinations(dice: Sequence[list[tuple[int, ...]]], symbols: Sequence[Word]) -> dict[str, Fraction]:
+    total = icepool.Die([icepool.Vector([0] * len(symbols))])
+    for faces in dice:
+        total += icepool.Die(Counter(map(icepool.Vector, faces)))
+        if len(total) > MOST_COMBINATIONS:
+            return {}
+    likeliest = sorted(total.items(), key=lambda pair: -pair[1])
+    return {_written(symbols, amounts): Fraction(ways, total.denominator()) for amounts, ways in likeliest}
+
+
+def _written(symbols: Sequence[Word], amounts: Iterable[int]) -> str:
+    shown: Mapping[Word, int] = face(zip(symbols, amounts, strict=True)).amounts
+    return face_text(shown)

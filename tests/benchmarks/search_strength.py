@@ -1,0 +1,73 @@
+"""How well `search` plays, with seats alternating. Run it as a script, with the names of some matches or none for all.
+
+python tests/benchmarks/search_strength.py [--games N] [--jobs N] [--bot search:500] [MATCH ...]
+"""
+
+import argparse
+from functools import cache
+
+from rulebones.interpreter import load
+from rulebones.interpreter.playtest.simulation import Setup, Simulation
+from rulebones.interpreter.playtest.simulation.statistics import rate_interval
+
+LINES = ["A1 B1 C1", "A2 B2 C2", "A3 B3 C3", "A1 A2 A3", "B1 B2 B3", "C1 C2 C3", "A1 B2 C3", "C1 B2 A3"]
+SQUARES = frozenset(" ".join(LINES).split())
+
+
+@cache
+def value(mover, other):
+    """Tic-tac-toe by minimax, for the side to move."""
+    if any(other.issuperset(line.split()) for line in LINES):
+        return -1
+    return max((-value(other, mover | {square}) for square in SQUARES - mover - other), default=0)
+
+
+def perfect(game, random):
+    """Any of the best squares."""
+    mover, other = (
+        frozenset(game.evaluate(f"[m.cell for m in squares if m.owner {test} chooser]")) for test in ("is", "is not")
+    )
+    best = [c for c in game.choices if -value(other, mover | {c.label}) == value(mover, other)]
+    return random.choice(best)
+
+
+MATCHES = {
+    "noughts-random": ("tic_tac_toe", "random", 200),
+    "noughts-perfect": ("tic_tac_toe", perfect, 200),
+    "bones-random": ("game_of_bones", "random", 60),
+    "bones-greedy": ("game_of_bones", "greedy", 100),
+}
+
+
+def match(name, bot, rival, games, jobs=1):
+    """Games won alone, drawn and lost, and the processor seconds."""
+    rules, results, seconds = load(name), [], 0
+    for seat in 0, 1:
+        rows = []
+        simulation = Simulation(Setup(rules, 2, {seat: bot, 1 - seat: rival}, seed=seat), games // 2, rows.append)
+        simulation.run(jobs)
+        assert simulation.tally.games == games // 2
+        results += [(seat in row.winners) - (1 - seat in row.winners) for row in rows]
+        seconds += simulation.processor_seconds
+    return results.count(1), results.count(0), results.count(-1), seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("matches", nargs="*", metavar="MATCH", help=", ".join(MATCHES))
+    parser.add_argument("--games", type=int)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--bot", default="search")
+    given = parser.parse_args()
+    for title in given.matches or MATCHES:
+        name, rival, games = MATCHES[title]
+        won, drawn, lost, seconds = match(name, given.bot, rival, given.games or games, given.jobs)
+        games = won + drawn + lost
+        low, high = rate_interval(won / games, games)
+        print(
+            f"{title}: {won} won ({low:.0%} to {high:.0%}), {drawn} drawn, {lost} lost; {seconds / games:.2f} s a game"
+        )
+
+
+if __name__ == "__main__":
+    main()
