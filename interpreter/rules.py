@@ -104,7 +104,7 @@ class Rules:
             seed = secrets.randbits(48)
         elif not isinstance(seed, int):
             raise SetupError(f"a seed is a whole number, not {seed!r}")
-        rules, players = (self, players) if scenario is None else self._for_scenario(scenario)
+        rules, players = (self, players) if scenario is None else self.for_scenario(scenario)
         start = Start(self.players[0] if players is None else players, rules.options, seed, scenario)
         state = rules.table(start.players).clone()
         state.checking, state.watcher, state.oracle = check, watcher, oracle
@@ -115,7 +115,8 @@ class Rules:
         game.act(start)
         return game
 
-    def _for_scenario(self, name: str) -> tuple["Rules", int | None]:
+    def for_scenario(self, name: str) -> tuple["Rules", int | None]:
+        """The rules with a scenario's options, and how many players it asks for."""
         if name not in self.book.scenarios:
             raise SetupError(f"there is no scenario {name!r}. {did_you_mean(name, self.book.scenarios)}".strip())
         if problems := self.engine.program.checks["scenario"][name].problems:

@@ -115,7 +115,7 @@ def read_document(path: Path) -> Record:
             raise SaveError(f"{path}: there is no such file")
         if path.stat().st_size > LARGEST:
             raise SaveError(f"{path}: this passes the limit of {LARGEST // 1_000_000} MB for a save")
-        found = json.loads(path.read_bytes())
+        found, changes = _first_part(path.read_bytes())
     except OSError as error:
         raise SaveError(f"{path}: cannot be read: {error.strerror}") from None
     except json.JSONDecodeError as error:
@@ -128,7 +128,28 @@ def read_document(path: Path) -> Record:
         raise SaveError(
             f"{path}: this save is from a newer Rulebones (format {found['rulebones_save']}). Upgrade to open it."
         )
-    return found
+    return _with_changes(found, changes)
+
+
+def _first_part(data: bytes) -> tuple[Any, list[str]]:
+    """A save, and the whole lines that a journal has added after it."""
+    text = data.decode(json.detect_encoding(data), errors="surrogateescape")
+    found, end = json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip()))
+    return found, [line for line in text[end:].split("\n")[:-1] if line.strip()]
+
+
+def _with_changes(saved: Record, changes: list[str]) -> Record:
+    for line in changes:
+        try:
+            change = json.loads(line)
+            if not 0 <= change["keep"] <= len(saved["steps"]):
+                raise ValueError
+            saved["steps"][change["keep"] :] = list(change["steps"])
+            saved["notes"] = change.get("notes", saved.get("notes", {}))
+        except (LookupError, TypeError, ValueError, RecursionError):
+            # A step that cannot be read makes the game open just before it, and say so.
+            return saved | {"steps": [*saved["steps"], None]} if isinstance(saved.get("steps"), list) else saved
+    return saved
 
 
 def open_document(

@@ -10,11 +10,11 @@ from ..replay import take
 from ..runtime import asking
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.routines import Action, Move, Routine
+from ..runtime.routines import Event, Move, Routine
 from ..runtime.secrets import owner_bit, viewers, zone_viewers
 from ..runtime.state import State
 from ..runtime.texts import Mention, as_seen, describe, join, settle, zone_name
-from ..runtime.things import EVERYONE, REVEALED, Cell, Player, Thing, Zone
+from ..runtime.things import CELL, EVERYONE, REVEALED, Cell, Player, Thing, Zone
 from ..runtime.values import Die, Roll
 from ..runtime.watcher import Watcher
 
@@ -24,6 +24,7 @@ ONLOOKER = 1 << 20
 """A seat that no player has, so it sees only what everyone does."""
 
 Result = TypeVar("Result")
+_MOST_ITEMS = 60
 
 
 class Line(NamedTuple):
@@ -33,6 +34,8 @@ class Line(NamedTuple):
     items: tuple[str, ...] = ()
     """What the text leads up to: the faces rolled, or the things moved."""
     viewers: int = EVERYONE
+    gist: tuple[str, ...] = ()
+    """A `say` that holds all of these makes the line needless."""
 
 
 def sees(reader: Reader, seen: int) -> bool:
@@ -46,7 +49,7 @@ def reading(text: str, reader: Reader) -> str:
 def read(lines: Iterable[Line], reader: Reader) -> list[Line]:
     """The lines that a reader is shown, in plain text."""
     found: list[Line] = []
-    for sort, text, items, seen in lines:
+    for sort, text, items, seen, _ in lines:
         line = Line(sort, reading(text, reader), tuple(reading(item, reader) for item in items))
         # How many secret choices were made in a row is a secret too.
         repeated = sort == "secret" and line.text != text and found[-1:] == [line]
@@ -126,109 +129,116 @@ def result(state: State) -> str:
 class Narrator(Watcher):
     """Tells choices, chance and `say` lines, and the moves and changes that those leave untold."""
 
-    def __init__(self) -> None:
-        self.lines: list[Line] = []
-        """Those of the steps that are over."""
-        self.pending: list[Line] = []
-        """Those of the step under way."""
+    def __init__(self, lines: list[Line] | None = None) -> None:
+        self.lines = [] if lines is None else lines
+        self._pending: list[Line] = []
+        """Those of the step under way. Who may read a thing's name is not known until it is over."""
         self._chosen: Move = ()
+        self._secretly = False
 
     def begin(self, act: object) -> None:
         """Announces a step. Only an edit needs it, since a watcher does not hear of those."""
-        self.pending, self._chosen = [Line("edit", f"Edit: {act.text}")] if isinstance(act, Edit) else [], ()
+        if isinstance(act, Edit):
+            self._pending = [Line("edit", "Edit: " + "; ".join(line.strip() for line in act.text.split("\n")))]
+
+    def flush(self, state: State) -> None:
+        self.lines += (line._replace(text=settle(state, line.text)) for line in self._pending)
+        self._pending = []
 
     def chose(self, state: State, move: Move) -> None:
-        self.pending, self._chosen = [], move
         name, question = state.players[state.seat].name, asking.waiting_question(state)
-        text = join([name, ": ", quietly(state, asking.label, move)])
-        if question is not None and question.secretly:
-            self.pending.append(Line("secret", secret(text, f"{name} chooses in secret.", 1 << state.seat)))
+        assert question is not None
+        self._pending, self._chosen, self._secretly = [], move, question.secretly
+        text = join([name, " chooses " if move[0][0] is question else ": ", quietly(state, asking.label, move)])
+        if question.secretly:
+            self._pending.append(Line("secret", secret(text, f"{name} chooses in secret.", 1 << state.seat)))
         else:
-            self.pending.append(Line("choice", text))
+            self._pending.append(Line("choice", text))
 
     def paused(self, state: State) -> None:
         if state.frame is None and state.ending is not None:
-            self.pending.append(Line("end", result(state)))
-        self.lines += (line._replace(text=settle(state, line.text)) for line in self.pending)
-        self.pending, self._chosen = [], ()
+            self._pending.append(Line("end", result(state)))
+        self.flush(state)
+        self._chosen, self._secretly = (), False
 
     def said(self, state: State, text: str) -> None:
-        last = self.pending[-1] if self.pending else None
-        if last and last.sort == "move" and last.viewers == EVERYONE and _is_public(text) and _retells(text, last):
-            self.pending.pop()
-        self.pending.append(Line("said", text))
+        self._drop_retold(text)
+        self._pending.append(Line("said", text))
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
         for name, run in groupby(zip(dice, roll.faces, strict=False), key=lambda pair: pair[0].name):
             faces = tuple(secret(str(face), "?", 0 if hidden else EVERYONE) for _, face in run)
-            self._add("roll", f"Rolled {name.replace('_', ' ')}".strip(), faces, EVERYONE)
+            roller = None if self._secretly else _roller(state, named=bool(name))
+            whose = [" for ", told(state, roller)] if roller else []
+            self._pending.append(Line("roll", join([f"Rolled {name.replace('_', ' ')}".strip(), *whose]), faces))
 
     def picked(self, state: State, value: Any, hidden: bool) -> None:
-        self._add("move", "Picked at random", (told(state, value),), 0 if hidden else EVERYONE)
+        self._gather("Picked at random", told(state, value), 0 if hidden else EVERYONE)
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
         zone = state.values[thing.at]
-        where = [" in ", told(state, zone)] if zone else []
-        self._add("move", join(["Revealed", *where]), (told(state, thing),), seen)
+        self._gather(join(["Revealed in ", told(state, zone)]) if zone else "Revealed", told(state, thing), seen)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = target.zone if isinstance(target, Cell) else target
-        before = zone_viewers(state.values, source) if source else 0
-        after = zone_viewers(state.values, zone) if zone else 0
-        if self._label_tells(state, thing, target):
+        if zone is None or self._label_tells(state, thing, target):
             return
-        shown = told(state, thing, before)
-        if zone and zone.cells:
-            cell = next(cell for cell in zone.cells if state.values[cell.slot] is thing)
-            self._add(
-                "move", join([shown, " moves to " if source is zone else " arrives at ", str(cell)]), (), EVERYONE
-            )
-        elif source and zone and before != after:
-            self._add("move", _way(state, source, zone), (shown,), before | after)
+        before, after = zone_viewers(state.values, source) if source else 0, zone_viewers(state.values, zone)
+        if zone.cells:
+            shown, cell = told(state, thing, before), str(state.values[thing.at + CELL])
+            text = join([shown, " moves to " if source is zone else " arrives at ", cell])
+            self._drop_retold(text)
+            self._pending.append(Line("move", text, (), EVERYONE, (shown, cell)))
+        elif source and before != after and (after or not source.plan.cards):  # not when a deck is being made up
+            self._gather(_way(state, source, zone), told(state, thing, before), before | after)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
         new = state.values[slot]
         if not isinstance(owner, Thing) or new == old or name == "abilities":
             return
         if isinstance(owner, Player):
-            before, after = join([f"{owner.name}'s {name.replace('_', ' ')} ", told(state, old)]), told(state, new)
-        elif owner.kind.show is not None and state.values[owner.at] and state.values[owner.at].cells:
+            before, after = join([f"{owner.name}'s {name.replace('_', ' ')}: ", told(state, old)]), told(state, new)
+        elif owner.kind.show is not None and state.values[owner.at + CELL]:
             after, state.values[slot] = told(state, owner), old
             before, state.values[slot] = told(state, owner), new
         else:
             return
         if before != after:
-            self._add("change", join([before, " → ", after]), (), track_viewers(state, owner, name))
+            self._pending.append(Line("change", join([before, " → ", after]), (), track_viewers(state, owner, name)))
 
     def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
         """Whether the chosen action itself does this, to something that it named."""
         move = self._chosen
-        if not move or not isinstance(move[0][0], Action) or not state.stack or state.stack[0] is not move[0][0]:
+        if not move or self._secretly or not state.stack or state.stack[0] is not move[0][0]:
             return False
         return any(part is thing or part is target for part in (move[0][1], *move[1:]))
 
-    def _add(self, sort: str, text: str, items: tuple[str, ...], seen: int) -> None:
-        last = self.pending[-1] if self.pending else None
-        joins = last and items and sort == "move" and len(last.items) < _MOST_ITEMS
-        if last and joins and (last.sort, last.text, last.viewers) == (sort, text, seen):
-            self.pending[-1] = last._replace(items=last.items + items)
-        else:
-            self.pending.append(Line(sort, text, items, seen))
+    def _gather(self, text: str, item: str, seen: int) -> None:
+        """Things that go the same way share a line."""
+        items: tuple[str, ...] = (item,)
+        last = self._pending[-1] if self._pending else None
+        if last and (last.sort, last.text, last.viewers) == ("move", text, seen) and len(last.items) < _MOST_ITEMS:
+            items = self._pending.pop().items + items
+        # A short name, such as a number, may be in a later text by chance.
+        self._pending.append(Line("move", text, items, seen, items if min(map(len, items)) > 4 else ()))
+
+    def _drop_retold(self, text: str) -> None:
+        public = as_seen(text, None)
+        while self._pending and self._pending[-1].gist and all(part in public for part in self._pending[-1].gist):
+            self._pending.pop()
 
 
-_MOST_ITEMS = 60
+def _roller(state: State, named: bool) -> Thing | None:
+    """Whom the running event is about. A die with no name more likely belongs to the last thing that it was given."""
+    event = state.stack[0] if state.stack else None
+    if not isinstance(event, Event):
+        return None
+    given = zip(event.names, state.values[event.first : event.past], strict=False)
+    things = [value for name, value in given if isinstance(value, Thing) and name not in event.private]
+    return things[0 if named else -1] if things else None
 
 
 def _way(state: State, source: Zone, target: Zone) -> str:
     if isinstance(target.holder, Player) and source.viewers == 0:
         return join([target.holder.name, " draws from ", told(state, source)])
     return join(["From ", told(state, source), " to ", told(state, target)])
-
-
-def _is_public(text: str) -> bool:
-    return as_seen(text, None) == text
-
-
-def _retells(text: str, line: Line) -> bool:
-    """Whether a text names all that a line was about, by names long enough not to be there by chance."""
-    return bool(line.items) and all(len(item) > 3 and _is_public(item) and item in text for item in line.items)

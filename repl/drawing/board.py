@@ -1,0 +1,99 @@
+"""The table: the panels of the boards that apply, fitted into the room that there is."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rich.text import Text
+
+from ...interpreter import RuleError, SecretError
+from ...interpreter.runtime.book import Board, Panel
+from .default_board import default_panels, shown
+from .layout import beside, cut, flow, hanging, rule, spoken, styled
+from .panels import grid, is_grid, pieces, title_of
+from .sight import Sight
+
+_SIDE = 30
+"""The columns that a grid leaves for the panels beside it, if it can."""
+_PHASES_NAMED = 2
+
+
+def heading(sight: Sight, who: str, width: int) -> Text:
+    phases = [spoken(routine.name) for routine in sight.state.running() if routine.sort == "phase"][1:]
+    where = " › ".join(phases[-_PHASES_NAMED:]) if sight.state.frame else ""  # noqa: RUF001
+    return rule(styled(who, "bold") + styled(f" · {where}" if where else ""), width)
+
+
+def board(sight: Sight, width: int, height: int | None = None) -> list[Text]:
+    panels = _panels(sight)
+    statuses = [styled(sight.text(panel.value), "cyan") for panel in panels if panel.style == "status"]
+    others = [panel for panel in panels if panel.style != "status"]
+    for ruled, packed in (True, False), (False, False), (False, True):
+        lines = flow(statuses, width, " · ") + arranged(sight, others, width, ruled, packed)
+        if height is None or len(lines) <= height:
+            return lines
+    assert height is not None
+    return cut(lines, height, "… `look` shows the whole table.", width)
+
+
+def _panels(sight: Sight) -> list[Panel]:
+    panels: list[Panel] = []
+    boards = _boards(sight)
+    for each in boards:
+        if each.alone:
+            panels = [panel for panel in panels if panel.style == "status"]
+        try:
+            with suppress(SecretError):
+                sight.run(each.run, panels)
+        except RuleError as error:
+            panels.append(shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
+    return panels if boards else list(default_panels(sight))
+
+
+def _boards(sight: Sight) -> list[Board]:
+    """Outermost first."""
+    depth = {routine: place for place, routine in enumerate(sight.state.running(), 1)}
+    places = {each: max((depth.get(phase, -1) for phase in each.phases), default=0) for each in sight.state.book.boards}
+    return sorted((each for each, place in places.items() if place >= 0), key=places.__getitem__)
+
+
+def arranged(sight: Sight, panels: Sequence[Panel], width: int, ruled: bool = True, packed: bool = False) -> list[Text]:
+    """Panels go one under another, but those after a grid go beside it for as long as they fit."""
+    lines: list[Text] = []
+    grids = [place for place, panel in enumerate(panels) if is_grid(panel)]
+    lines += _listed(sight, panels[: grids[0]] if grids else panels, width, packed)
+    for place, end in zip(grids, [*grids[1:], len(panels)], strict=False):
+        rest = list(panels[place + 1 : end])
+        drawn = grid(sight, panels[place], width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, ruled)
+        at = max(line.cell_len for line in drawn) + 2
+        side: list[Text] = []
+        count = 0
+        while count < len(rest) and width - at >= _SIDE - 2:
+            longer = _listed(sight, rest[: count + 1], width - at, packed, narrow=True)
+            if len(longer) > len(drawn) + (2 if not count else 0):
+                break
+            side, count = longer, count + 1
+        lines += (beside(drawn, side, at) if side else drawn) + _listed(sight, rest[count:], width, packed)
+    return lines
+
+
+def _listed(sight: Sight, panels: Sequence[Panel], width: int, packed: bool, narrow: bool = False) -> list[Text]:
+    titles = [title_of(sight, panel) for panel in panels]
+    indent = max((title.cell_len + 2 for title in titles if title.cell_len + 2 <= width * 3 // 5), default=0)
+    lines: list[Text] = []
+    for panel, title in zip(panels, titles, strict=True):
+        items, gap = pieces(sight, panel)
+        widest = max(item.cell_len for item in items)
+        if packed or (not title and panel.title is None):
+            lines += flow([title + " " + items[0], *items[1:]] if title else items, width, gap)
+        elif title.cell_len >= indent or widest > width - indent or (narrow and len(flow(items, width - indent)) > 1):
+            lines += flow([title], width) if title else []
+            lines += (Text(" ") + line for line in _spread(items, gap, width - 1))
+        else:
+            lines += hanging(title, _spread(items, gap, width - indent), indent)
+    return flow(lines, width, "   ") if packed else lines
+
+
+def _spread(items: list[Text], gap: str, width: int) -> list[Text]:
+    """Texts that need several lines are easier to read with one each."""
+    lines = flow(items, width, gap)
+    return lines if len(lines) == 1 or gap == " " or len(items) > 8 else flow(items, width, " " * width)

@@ -1,0 +1,79 @@
+"""What to draw for a rulebook that does not say: its values, its zones and its players."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ...interpreter import RulebookError, RuleError, SecretError
+from ...interpreter.runtime.book import Panel
+from ...interpreter.runtime.live import abilities
+from ...interpreter.runtime.things import Player, Thing, Zone
+from ...interpreter.runtime.values import BLANK
+from .layout import spoken
+from .sight import Sight
+
+_MOST_DETAILED = 12
+
+
+def default_panels(sight: Sight) -> Iterator[Panel]:
+    state = sight.state
+    for name, value in (sight.tracks() | sight.phase_values()).items():
+        if not isinstance(value, Thing) and value not in (None, "", ()):
+            yield Panel("status", name, None, f"{spoken(name)} {sight.text(value)}", None)
+    zones: list[Zone] = [state.values[plan.slot] for plan in state.book.zones]
+    for zone in zones:
+        things = state.contents[zone.index]
+        if zone.cells or any(map(sight.sees, things)):
+            yield shown(spoken(zone.plan.name).capitalize() if not zone.cells else None, zone)
+        if zone.cells or zone.in_play:
+            for thing in filter(sight.sees, things[:_MOST_DETAILED]):
+                yield from _standing(sight, thing)
+    piles = [zone for zone in zones if not zone.cells and not any(map(sight.sees, state.contents[zone.index]))]
+    counts = [f"{spoken(zone.plan.name)} {count}" for zone in piles if (count := len(state.contents[zone.index]))]
+    if counts:
+        yield shown("Face down", counts)
+    for player in state.players:
+        yield from _player(sight, player)
+
+
+def shown(title: str | None, value: Any) -> Panel:
+    return Panel("show", "", title, value, None)
+
+
+def bars(fields: Mapping[str, Any]) -> dict[str, tuple[int, int]]:
+    """The numbers that have a `max_` beside them."""
+    pairs = {name: (value, fields.get(f"max_{name}")) for name, value in fields.items()}
+    return {name: (now, most) for name, (now, most) in pairs.items() if type(now) is int and type(most) is int}
+
+
+def notable(sight: Sight, fields: Mapping[str, Any]) -> list[str]:
+    """Those that are not zero, false or empty."""
+    return [
+        spoken(name) if value is True else f"{spoken(name)} {sight.text(value)}"
+        for name, value in fields.items()
+        if value not in (None, "", (), BLANK) and value is not False and not (type(value) is int and value == 0)
+    ]
+
+
+def _standing(sight: Sight, thing: Thing) -> Iterator[Panel]:
+    barred = bars(sight.fields(thing))
+    for name, (now, most) in barred.items():
+        yield Panel("bar", "", f"{thing.name} {spoken(name)}", now, most)
+    tracks = sight.fields(thing, tracked_only=True)
+    notes = notable(sight, {name: tracks[name] for name in tracks if name.removeprefix("max_") not in barred})
+    notes += (sight.text(text) for text in abilities(sight.state, thing))
+    notes += (sight.text(held) for zone in thing.zones for held in sight.state.contents[zone.index][:_MOST_DETAILED])
+    if notes:
+        yield shown("" if barred else thing.name, notes)
+
+
+def _player(sight: Sight, player: Player) -> Iterator[Panel]:
+    fields = sight.fields(player, tracked_only=True)
+    if "score" not in fields and sight.state.book.score:
+        with suppress(RuleError, RulebookError, SecretError):
+            fields["score"] = sight.evaluate(f"item(players, {player.seat}).score")
+    if fields:
+        yield shown(player.name, [f"{spoken(name)} {sight.text(value)}" for name, value in fields.items()])
+    for zone in player.zones:
+        if zone.cells or sight.state.contents[zone.index]:
+            yield shown(sight.text(zone), zone)

@@ -1,0 +1,65 @@
+"""Fitting pieces of text into lines, by the columns that they fill."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from ...grammar.diagnostics import harmless
+
+
+def styled(text: str, style: str = "") -> Text:
+    """Anyone's text as one harmless line."""
+    line = Text()
+    return line.append(harmless(text).replace("\n", " ").replace("\t", " "), style)
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def clipped(text: Text, width: int, pad: bool = False) -> Text:
+    text = text.copy()
+    text.truncate(max(1, width), overflow="ellipsis", pad=pad)
+    return text
+
+
+def centred(text: Text, width: int) -> Text:
+    return clipped(Text(" " * max(0, (width - text.cell_len) // 2)) + text, width, pad=True)
+
+
+def flow(items: Iterable[Text], width: int, gap: str = " ") -> list[Text]:
+    """As many to a line as fit."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
+            lines[-1].append(gap, "dim").append_text(item)
+        else:
+            lines.append(clipped(item, width))
+    return lines
+
+
+def columns(items: Sequence[Text], width: int) -> list[Text]:
+    """Row by row, in columns of one width."""
+    widest = min(width, max(item.cell_len for item in items))
+    return flow((clipped(item, widest, pad=True) for item in items), width, "  ")
+
+
+def hanging(title: Text, lines: Iterable[Text], indent: int) -> list[Text]:
+    return [
+        (Text(" " * indent) if place else clipped(title, indent - 1, pad=True) + " ") + line
+        for place, line in enumerate(lines)
+    ]
+
+
+def beside(left: Sequence[Text], right: Sequence[Text], at: int) -> list[Text]:
+    return [clipped(one, at, pad=True) + other for one, other in zip_longest(left, right, fillvalue=Text())]
+
+
+def cut(lines: list[Text], height: int, note: str, width: int) -> list[Text]:
+    return lines if len(lines) <= height else [*lines[: max(0, height - 1)], clipped(styled(note, "dim"), width)]
+
+
+def rule(title: Text, width: int) -> Text:
+    line = styled("── ", "dim") + clipped(title, width - 4)
+    return line + styled(" " + "─" * (width - line.cell_len - 1), "dim")

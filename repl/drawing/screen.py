@@ -1,0 +1,69 @@
+"""Where the lines go. Nothing reaches the terminal but through here, and no text is ever read as markup."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import IO
+
+from rich.console import Console
+from rich.text import Text
+
+from .layout import styled
+
+_PLAIN_MARKS = str.maketrans("─│┌┬┐├┼┤└┴┘█░·›→…×▸", "-|+++++++++#..>>~x>")  # noqa: RUF001
+_WIDEST = 120
+
+
+class Screen:
+    def __init__(self, file: IO[str] | None = None, *, terminal: bool | None = None) -> None:
+        self.file = file or sys.stdout
+        self.terminal = self.file.isatty() if terminal is None else terminal
+        coloured = self.terminal and not os.environ.get("NO_COLOR")
+        self.console = Console(file=self.file, color_system="auto" if coloured else None, force_terminal=self.terminal)
+        self._unicode = self.console.encoding.startswith("utf")
+
+    @property
+    def width(self) -> int:
+        return max(10, min(_WIDEST, self.console.width if self.terminal else _from_environment("COLUMNS", 80)))
+
+    @property
+    def height(self) -> int:
+        return max(8, self.console.height if self.terminal else _from_environment("LINES", 24))
+
+    def show(self, lines: Iterable[Text]) -> None:
+        """Lines that already fit."""
+        for line in lines:
+            line.rstrip()
+            if not self._unicode:
+                line.plain = line.plain.translate(_PLAIN_MARKS)
+            if self.console.color_system:
+                self.console.print(line, soft_wrap=True)
+            else:
+                self.file.write(line.plain + "\n")
+
+    def say(self, text: str, style: str = "") -> None:
+        self.show(part for line in text.split("\n") for part in self.wrap(styled(line, style)))
+
+    def quote(self, text: str, style: str = "") -> None:
+        """Source and messages about it, which wrapping would spoil."""
+        self.show(styled(line, style) for line in text.split("\n"))
+
+    def wrap(self, line: Text) -> list[Text]:
+        """Later parts of a long line are indented under the first."""
+        width = self.width
+        if line.cell_len <= width:
+            return [line]
+        margin = min(len(line) - len(line.plain.lstrip()), width // 3)
+        parts = line[margin:].wrap(self.console, width - margin - 2)
+        return [Text(" " * (margin + 2 * bool(place))) + part for place, part in enumerate(parts)]
+
+    def clear(self) -> None:
+        """The scrollback goes too, since it holds what the last player saw."""
+        if self.terminal:
+            self.file.write("\n" * 200 if self.console.is_dumb_terminal else "\x1b[H\x1b[2J\x1b[3J")
+            self.file.flush()
+
+
+def _from_environment(name: str, default: int) -> int:
+    value = os.environ.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 6 else default

@@ -1,0 +1,127 @@
+"""The ways to a game: fresh rules, a save, or edited rules under the game so far."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import asdict, define, evolve, field, frozen
+
+from ...interpreter import RuleError, Rules, load
+from ...interpreter.history import Start
+from ...interpreter.records import Record
+from ...interpreter.saves import open_document, read_document
+from ...interpreter.settings import settle_options
+from .timeline import Timeline
+
+
+@frozen
+class Source:
+    """Where the rules came from, for `reload`."""
+
+    name: str
+    variants: Sequence[str] = ()
+    options: Mapping[str, Any] = field(factory=dict)
+
+    def anchored(self) -> "Source":
+        """The same from any working folder."""
+        name, *variants = (
+            os.path.abspath(each) if os.path.exists(each) else each for each in (self.name, *self.variants)
+        )
+        return evolve(self, name=name, variants=variants)
+
+    def load(self) -> Rules:
+        return load(self.name, self.variants, self.options)
+
+
+@define
+class Habits:
+    """How a game is being played. Only the bots go into a save that is handed on."""
+
+    bots: dict[int, str] = field(factory=dict)
+    author: bool = False
+    real_dice: bool = False
+    skip_forced: bool = False
+    checking: bool = True
+    source: Source | None = None
+
+    def noted(self, whole: bool) -> Record:
+        bots = {"bots": {str(seat): name for seat, name in self.bots.items()}}
+        return asdict(self) | bots if whole else bots
+
+    @classmethod
+    def from_notes(cls, notes: Any, players: int, whole: bool) -> "Habits":
+        """Notes that make no sense are ignored: the game matters more."""
+        try:
+            bots = {int(seat): str(name) for seat, name in notes["bots"].items() if 0 <= int(seat) < players}
+            if not whole:
+                return cls(bots)
+            found = notes["source"]
+            source = found and Source(str(found["name"]), list(map(str, found["variants"])), dict(found["options"]))
+            flags = (bool(notes[name]) for name in ("author", "real_dice", "skip_forced", "checking"))
+            return evolve(cls(bots, *flags), source=source or None)  # type: ignore[arg-type]
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return cls()
+
+
+@define
+class Opening:
+    timeline: Timeline
+    habits: Habits
+    notes: Record = field(factory=dict)
+    """What else the save had to say, such as the fault that comes next."""
+    problems: list[str] = field(factory=list)
+    replaces: Path | None = None
+    """The journal that this game's own takes over from."""
+
+
+def fresh(rules: Rules, players: int | None, seed: int | None, scenario: str | None, habits: Habits) -> Opening:
+    if scenario is not None:
+        rules, players = rules.for_scenario(scenario)
+        seed, habits = seed or 0, evolve(habits, author=True, checking=False)
+    seed = secrets.randbits(48) if seed is None else seed
+    start = Start(rules.players[0] if players is None else players, rules.options, seed, scenario)
+    return Opening(Timeline(rules, start, habits.checking), habits)
+
+
+def saved(path: Path, checking: bool, own: bool = False) -> Opening:
+    """Only the user's `own` autosave may name files or lift secrecy."""
+    opening = _opened(read_document(path), str(path), None, checking, own)
+    opening.replaces = path if own and not opening.problems else None
+    return opening
+
+
+def reloaded(timeline: Timeline, habits: Habits, source: Source, notes: Record) -> Opening:
+    """Options that were left alone follow the new defaults."""
+    old, defaults = timeline.rules.options, settle_options(timeline.rules.book, {})
+    changed = {name: value for name, value in old.items() if value != defaults[name] or name in source.options}
+    rules = evolve(source, options={}).load()
+    rules = rules.with_options({name: value for name, value in changed.items() if name in rules.options})
+    habits = evolve(habits, source=source)
+    if not timeline.moments:
+        return fresh(rules, timeline.start.players, timeline.start.seed, timeline.start.scenario, habits)
+    opening = _opened(timeline.document(notes), source.name, rules, habits.checking, False)
+    opening.habits = habits
+    return opening
+
+
+def _opened(document: Record, name: str, rules: Rules | None, checking: bool, own: bool) -> Opening:
+    game, problem = open_document(document, name, rules=rules)
+    notes, problems = dict(game.notes or {}), [problem] if problem else []
+    habits = Habits.from_notes(notes.pop("play", None), game.players, own)
+    habits.checking &= checking and game.start.scenario is None
+    habits.author |= game.start.scenario is not None
+    steps = [entry if isinstance(entry, dict) else {} for entry in document["steps"]]
+    try:
+        timeline = Timeline.of(game, steps, habits.checking)
+    except RuleError as error:
+        if not habits.checking:
+            raise
+        habits.checking = False
+        timeline = Timeline.of(game, steps, False)
+        problems.append(f"Invariants are not being checked, since one of them fails to run:\n{error}")
+    marks = notes.pop("undone_after_seeing", None)
+    if isinstance(marks, list):
+        timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks if type(mark) is int]
+    return Opening(timeline, habits, notes, problems)

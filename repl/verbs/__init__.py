@@ -1,0 +1,1 @@
+"""What can be typed at the prompt, and the loop that reads it."""

@@ -1,0 +1,36 @@
+"""A sitting, from the greeting to how to come back."""
+
+from ..drawing.layout import styled
+from ..drawing.screen import Screen
+from ..session.errors import Quit
+from ..session.keyboard import keyboard_for
+from ..session.opening import Opening
+from ..session.session import Session
+from .dialogue import Dialogue
+from .playing import announce
+
+
+def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) -> None:
+    screen = screen or Screen()
+    session = Session(screen, keyboard_for(screen), opening)
+    dialogue, timeline = Dialogue(session), opening.timeline
+    session.show([styled(timeline.rules.title, "bold") + styled("  Type a choice, or `help`.", "dim")])
+    announce(session, opening)
+    if paused or timeline.start.scenario is not None:
+        session.held, session.stepper.goal = True, None if timeline.moments else "step"
+    try:
+        dialogue.run()
+    except Quit:
+        _farewell(session)
+    except KeyboardInterrupt:
+        _farewell(session)
+        raise
+
+
+def _farewell(session: Session) -> None:
+    session.keep(at_prompt=True)
+    if session.timeline.state.frame is not None:
+        if session.seats.hot:
+            session.screen.clear()
+        kept = session.autosave.working
+        session.screen.say("`bones play --resume` goes on from here." if kept else "The game was not autosaved.", "dim")

@@ -1,0 +1,44 @@
+"""A command of the prompt."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..session.errors import Refused
+from ..session.session import Session
+
+
+class Verb(NamedTuple):
+    run: Callable[[Session, str], None]
+    """Its docstring is the help."""
+    form: str
+    """Its name, then its arguments."""
+    offers: Callable[[Session], Iterable[str]] = lambda _: ()
+    """What its argument may be completed to."""
+    leaves_step: bool = False
+    """A step that is paused is given up first."""
+
+    @property
+    def name(self) -> str:
+        return self.form.split()[0]
+
+    def obey(self, session: Session, argument: str) -> None:
+        wanted = self.form.partition(" ")[2]
+        if (argument and not wanted) or (wanted and not argument and not wanted.startswith("[")):
+            raise Refused(f"Write: {self.form}")
+        self.run(session, argument)
+
+
+def count_in(text: str, default: int) -> int:
+    if text and not (text.isdecimal() and len(text) < 10 and int(text)):
+        raise Refused(f"'{text[:60]}' is not a number from 1 up.")
+    return int(text) if text else default
+
+
+def switched(text: str, now: bool) -> bool:
+    if text not in ("", "on", "off"):
+        raise Refused("Write `on` or `off`.")
+    return text == "on" if text else not now
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "\"'" else text
