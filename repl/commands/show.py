@@ -1,5 +1,7 @@
 """`bones show`"""
 
+import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -34,5 +36,7 @@ def command(
     if as_json:
         titles = [header.title for header in rulebook.variants]
         print_json({"game": rulebook.header.title, "variants": titles, "name": part, "text": text})
-    else:
-        print(harmless(text).rstrip("\n"))
+        return
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a file must keep every name, whatever the system's code page
+    print(harmless(text).rstrip("\n"))

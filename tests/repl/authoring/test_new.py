@@ -31,7 +31,7 @@ def test_a_starter_variant_of_each_game_is_sound_and_so_are_its_suggestions(bone
     assert "my_rule" in load(with_every_suggestion("mine.rules")).book.rules
 
 
-@pytest.mark.parametrize("base", ["game_of_bones", "teams", "tic_tac_toe"])
+@pytest.mark.parametrize("base", ["game_of_bones", "kuhn_poker", "tic_tac_toe"])
 def test_a_starter_variant_passes_bones_test_strictly(bones, base):
     bones("new", "--of", base)
     assert bones("test", "my_variant.rules", "--games", "20", "--strict").status == 0

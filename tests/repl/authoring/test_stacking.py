@@ -1,0 +1,17 @@
+from itertools import permutations
+
+import pytest
+
+from rulebones.interpreter.loading import bundled
+
+VARIANTS = [each.name for each in bundled() if each.is_variant and each.game == "game_of_bones"]
+BOTH_SCORE_THEIR_OWN_WAY = {"grave_robbers", "teams"}
+
+
+@pytest.mark.parametrize(("first", "second"), list(permutations(VARIANTS, 2)))
+def test_two_variants_of_game_of_bones_pass_together_or_conflict(bones, first, second):
+    ran = bones("test", "game_of_bones", "--with", first, "--with", second, "--games", "25", "--seed", "1")
+    if {first, second} == BOTH_SCORE_THEIR_OWN_WAY:
+        assert ran.status == 1 and "conflict" in ran.err
+    else:
+        assert ran.status == 0, ran.out + ran.err
