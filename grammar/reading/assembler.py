@@ -28,6 +28,11 @@ from .vocabulary import FORMS, TAKE_NO_BLOCK
 N = TypeVar("N", bound=Node)
 _CONTROL = (nodes.Branch, Else, nodes.For, nodes.Repeat, nodes.While, nodes.TakeTurns)
 
+_DECLARE_NOTHING = frozenset({
+    "add", "subtract", "if", "else", "while", "repeat", "move", "deal", "shuffle", "reveal", "destroy", "reset",
+    "grant", "revoke", "say", "expect", "require", "stop", "end", "give",
+})  # fmt: skip
+
 
 class _Broken(Node):
     """Stands in for a line that was left out, so that its `else` is not reported as well."""
@@ -66,8 +71,9 @@ class Assembler:
         return [*found[:MAX_SYNTAX_ERRORS], Diagnostic(found[MAX_SYNTAX_ERRORS].span, message)]
 
     def dropped_words(self) -> frozenset[str]:
-        text = with_plain_spaces("\n".join(self.source.lines[number - 1] for number in self._dropped_lines))
-        return frozenset(composed(word) for word in WORD.findall(text) if not word.isdecimal())
+        lines = (WORD.findall(with_plain_spaces(self.source.lines[number - 1])) for number in self._dropped_lines)
+        declaring = (words for words in lines if words and words[0] not in _DECLARE_NOTHING)
+        return frozenset(composed(word) for words in declaring for word in words if not word.isdecimal())
 
     # Lines
 

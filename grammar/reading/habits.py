@@ -1,6 +1,6 @@
 """Habits from other languages, each answered with the form that a rulebook uses."""
 
-from ..diagnostics import RulebookError
+from ..diagnostics import RulebookError, did_you_mean
 from .tokens import Token, between, mistake
 from .vocabulary import FORMS
 
@@ -62,19 +62,29 @@ def foreign_line(tokens: list[Token]) -> RulebookError | None:
     if (at := _assignment_sign(tokens)) is not None:
         return _assignment(tokens[:at], tokens[at], tokens[at + 1 :])
     if first.text == "set" and (at := _assignment_sign(tokens[1:])) is not None:
-        return _assignment(tokens[1 : at + 1], tokens[at + 1], tokens[at + 2 :])
+        return _assignment(tokens[1 : at + 1], tokens[at + 1], tokens[at + 2 :], may_be_new=False)
     if first.text == "pass" and len(tokens) == 1:
         hint = "A block with nothing to do holds only a description in quotes. Or write 'pass turn to player'."
         return mistake(first.span, "'pass' alone does nothing", hint)
     if first.text == "remove" and len(tokens) > 2 and tokens[2].text == "from":
         hint = "Write 'subtract x from list', 'move x to zone' or 'destroy x'."
         return mistake(first.span, "'remove' is how a variant takes a declaration away", hint)
-    if first.kind == "NAME" and first.text not in FORMS and len(tokens) > 1 and tokens[1].text == "(":
-        hint = f"To run a phase or an action, write 'do {_written(tokens)}'."
+    if first.kind == "NAME" and first.text not in FORMS and (hint := _missing_keyword(tokens)):
         return mistake(first.span, f"a line cannot start with '{first.text}'", hint)
+    if first.text == "draw" and len(tokens) > 1 and tokens[1].text.isdecimal():
+        return mistake(tokens[1].span, "'draw' names the one thing that it takes", f"Write '{FORMS['deal']}'.")
     if [token.kind for token in tokens[:3]] == ["OPEN_QUOTE", "CLOSE_QUOTE", "OPEN_QUOTE"]:
         return mistake(first.span, "a description has one pair of quotes", "Give each of its lines its own pair.")
     return None
+
+
+def _missing_keyword(tokens: list[Token]) -> str:
+    second = "".join(token.text for token in tokens[1:2])
+    if second in ("(", ".") and any(token.text in _COMPARISONS for token in tokens):
+        return f"To check it, write 'expect {_written(tokens)}'. To act on it, write 'if'."
+    if second == "(":
+        return f"To run a phase or an action, write 'do {_written(tokens)}'."
+    return f"For a field, write 'has {_written(tokens)}' or 'track …'." if second == ":" and len(tokens) > 2 else ""
 
 
 def _assignment_sign(tokens: list[Token]) -> int | None:
@@ -85,9 +95,9 @@ def _assignment_sign(tokens: list[Token]) -> int | None:
     return at if at < len(tokens) and tokens[0].kind == "NAME" and tokens[at].text in _ASSIGNMENTS else None
 
 
-def _assignment(target: list[Token], sign: Token, value: list[Token]) -> RulebookError:
+def _assignment(target: list[Token], sign: Token, value: list[Token], may_be_new: bool = True) -> RulebookError:
     hint = _ASSIGNMENTS[sign.text].format(_written(target), _written(value))
-    if sign.text == "=" and len(target) == 1:
+    if sign.text == "=" and len(target) == 1 and may_be_new:
         hint += f" For a new name, write 'let {_written(target)} = {_written(value)}'."
     return mistake(sign.span, f"'{sign.text}' does not change a value", hint)
 
@@ -114,6 +124,10 @@ def _unfinished(tokens: list[Token], expected: frozenset[str]) -> RulebookError 
     if "else" in expected:
         hint = "Write 'if condition then a else b'."
         return mistake(tokens[-1].span, "an 'if' that gives a value needs an 'else'", hint)
+    if "by" in expected and tokens[0].text in ("zone", "deck") and tokens[-2].text == ",":
+        hint = did_you_mean(tokens[-1].text, ("open", "private", "hidden"))
+        hint = hint or "After the comma comes 'open', 'private', 'hidden', 'holds n' or 'in play'."
+        return mistake(tokens[-1].span, f"a {tokens[0].text} cannot be '{tokens[-1].text}'", hint)
     if "true" in expected and tokens[-1].text in ("=", "and", "or", "+", "-", "*", "/"):
         hint = "Finish it. To go on in the next line, put the whole value in brackets."
         return mistake(tokens[-1].span, f"the line ends where a value should follow '{tokens[-1].text}'", hint)
@@ -138,6 +152,10 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
         return "a text needs no 'f' before it", "Leave it out: every text fills in its {braces}."
     if previous == "in" and (before[-2:-1] == ["is"] or before[-3:-1] == ["is", "not"]):
         return "'is' and 'in' do not go together", "Write 'x in xs' or 'x not in xs'."
+    if before[-2:] == ["for", "each"]:
+        return "'for' takes no 'each'", f"Write 'for {word} in …'."
+    if word == "to" and before[-2:-1] == ["in"] and previous.isdecimal():
+        return "a range is written with '..'", f"Write '{previous}..{''.join(after[:1])}'."
     if previous == "lambda":
         return "there are no functions without names", "Write 'sorted(x for x in xs by key)', or use 'define'."
     if previous == "{" and word == "}":

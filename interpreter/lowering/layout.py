@@ -104,17 +104,15 @@ class Layout:
                 *_identity(rule, rule.timing),
                 pauses=rule.pauses,
                 subject=rule.subject.name,
-                hook=self.slots[key],
+                hooks=(self.slots[key],),
                 rank=rank,
             )
         for ability in self.program.abilities.values():
             own = tuple(self.made[behaviour] for behaviour in ability.behaviours)
             self.made[ability] = routines.Ability(*_identity(ability, "ability"), routines=own)
         lists: dict[int, list[Any]] = {}
-        for behaviour in sorted(
-            (self.made[each] for each in self.program.behaviours), key=lambda r: getattr(r, "rank", 0)
-        ):
-            for hook in behaviour.hooks if isinstance(behaviour, routines.Action) else (behaviour.hook,):
+        for behaviour in sorted((self.made[each] for each in self.program.behaviours), key=lambda r: r.rank):
+            for hook in behaviour.hooks:
                 lists.setdefault(hook, []).append((behaviour, None, ()))
         for hook, lives in lists.items():
             self.values[hook] = tuple(lives)
@@ -179,6 +177,7 @@ class Layout:
             events=events,
             actions={name: event for name, event in events.items() if isinstance(event, routines.Action)},
             rules=table(program.rules),
+            hooks=frozenset(hook for made in self.made.values() for hook in getattr(made, "hooks", ())),
             invariants=table(checks["invariant"]),
             always=tuple(self.made[each] for each in standing if not each.node.at_end),
             at_end=tuple(self.made[each] for each in standing if each.node.at_end),

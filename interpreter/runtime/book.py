@@ -69,6 +69,8 @@ class Book:
     events: dict[str, Event] = field(factory=dict)
     actions: dict[str, Action] = field(factory=dict)
     rules: dict[str, Rule] = field(factory=dict)
+    hooks: frozenset[int] = frozenset()
+    """The slots that list live rules and actions."""
     score: Code | None = None
     invariants: dict[str, Routine] = field(factory=dict)
     always: tuple[Routine, ...] = ()

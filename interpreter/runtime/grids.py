@@ -31,7 +31,8 @@ def cell(zone: Zone, row: int, column: int) -> Cell | None:
 
 
 def distance(start: Cell, end: Cell) -> int:
-    return abs(start.row - end.row) + abs(start.column - end.column)
+    down, across = start.row - end.row, start.column - end.column
+    return (down if down > 0 else -down) + (across if across > 0 else -across)
 
 
 def route(state: State, start: Cell, end: Cell) -> tuple[Cell, ...]:

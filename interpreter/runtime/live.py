@@ -4,15 +4,18 @@ Each event and define has a slot, its hook, that lists them in order. The lists 
 leaves play, so rules that are not live cost nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import insort
+from collections.abc import Sequence
 from typing import Any
 
 from .errors import Fault, charge, not_running
-from .routines import Ability, Action, Event, Grant, Live, Rule
+from .routines import Ability, Event, Grant, Live
 from .state import State
 from .texts import describe, with_article
 from .things import GRANTS, Kind, Player, Thing
 from .values import UNSET
+
+_FEW = 32
 
 
 def in_play(values: list[Any], thing: Thing | None) -> bool:
@@ -24,16 +27,12 @@ def in_play(values: list[Any], thing: Thing | None) -> bool:
     return True
 
 
-def hooks_of(routine: Rule | Action) -> tuple[int, ...]:
-    return routine.hooks if isinstance(routine, Action) else (routine.hook,)
-
-
 def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -> None:
     """Mends the lists after these things moved or changed abilities."""
     values = state.values
-    added: dict[int, list[Live]] = {
-        hook: [] for grant in lost for routine in grant.ability.routines for hook in hooks_of(routine)
-    }
+    added: dict[int, list[Live]] = {}
+    for gone in lost:
+        added.update({hook: [] for routine in gone.ability.routines for hook in routine.hooks})
     touched: set[Thing | None] = set()
     for root in things:
         playing = in_play(values, root)
@@ -45,40 +44,51 @@ def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -
             for zone in thing.zones:
                 if zone.in_play:
                     family += state.contents[zone.index]
-            for live in _lives(values, thing):
-                for hook in hooks_of(live[0]):
-                    entries = added.setdefault(hook, [])
-                    if playing:
-                        entries.append(live)
-    places: dict[Thing | None, tuple[int, ...]] = {None: ()}
+            if thing.kind.routines or values[thing.at + GRANTS]:
+                for live in _lives(values, thing):
+                    for hook in live[0].hooks:
+                        entries = added.setdefault(hook, [])
+                        if playing:
+                            entries.append(live)
     for hook, entries in added.items():
-        charge(state, len(values[hook]))
-        lives = [live for live in values[hook] if live[1] not in touched] + entries
-        if entries and len(lives) > 1:
-            lives.sort(key=lambda live: (getattr(live[0], "rank", 0), _place(state, live[1], places)))
-        values[hook] = tuple(lives)
+        state.steps -= len(values[hook]) >> 2
+        lives = [live for live in values[hook] if live[1] not in touched]
+        values[hook] = tuple(_merged(state, lives, entries) if entries else lives)
+    charge(state, len(touched))
 
 
-def _lives(values: list[Any], thing: Thing) -> Iterator[Live]:
-    for routine in thing.kind.routines:
-        yield routine, thing, ()
+def _lives(values: list[Any], thing: Thing) -> list[Live]:
+    lives: list[Live] = [(routine, thing, ()) for routine in thing.kind.routines]
     for ability, arguments, _ in values[thing.at + GRANTS]:
         for routine in ability.routines:
-            yield routine, thing, arguments
+            lives.append((routine, thing, arguments))
+    return lives
 
 
-def _place(state: State, thing: Thing | None, places: dict[Thing | None, tuple[int, ...]]) -> tuple[int, ...]:
-    """Zone order: the game's zones, then each player and theirs; what a thing holds comes right after it."""
-    if thing not in places:
-        assert thing is not None
+def _merged(state: State, lives: list[Live], entries: list[Live]) -> list[Live]:
+    """By priority, then the game's own first, then in zone order."""
+    if len(entries) == 1 and not lives:
+        return entries
+    positions: dict[Thing, int] = {}
+
+    def order(live: Live) -> list[int]:
+        path, thing = [], live[1]
+        while thing is not None and (zone := state.values[thing.at]) is not None:
+            things = state.contents[zone.index]
+            if len(things) > _FEW and thing not in positions:
+                positions.update(zip(things, range(len(things)), strict=True))
+            path += positions[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
+            thing = zone.holder
         if isinstance(thing, Player):
-            places[thing] = (len(state.book.zones), thing.index)
-        else:
-            zone = state.values[thing.at]
-            outer = (*_place(state, zone.holder, places), zone.plan.order)
-            for position, neighbour in enumerate(state.contents[zone.index]):
-                places[neighbour] = (*outer, position)
-    return places[thing]
+            path += thing.index, len(state.book.zones)
+        path.append(live[0].rank)
+        return path[::-1]
+
+    if len(entries) > _FEW:
+        return sorted(lives + entries, key=order)
+    for live in entries:
+        insort(lives, live, key=order)
+    return lives
 
 
 def set_grants(state: State, thing: Thing, grants: tuple[Grant, ...]) -> None:

@@ -150,8 +150,8 @@ def sweep(state: State) -> None:
         thing, destroyed = destroyed
         if thing in referred:
             kept = (thing, kept)
-        elif thing.kind.created:
+        elif thing.card is None:
             spare[thing.kind] = (thing, spare.get(thing.kind))
             state.values[thing.at + GRANTS : thing.at + thing.kind.size] = [()] * (thing.kind.size - GRANTS)
-    state.stock = Stock(made, present, kept, 32 + len(referred) // 4, spare)
-    set_mixes(state, [[thing for thing in mix if thing in referred] for mix in mixes(state)])
+    state.stock = Stock(made, present, kept, 32 + present // 8, spare)
+    set_mixes(state, [[thing for thing in mix if thing.card or thing in referred] for mix in mixes(state)])

@@ -65,8 +65,7 @@ def _exchangeable(values: list[Any], mix: list[Thing], swaps: dict[Thing, Thing]
 
 def _swap(state: State, swaps: dict[Thing, Thing], places: dict[Thing, tuple[int, int]]) -> None:
     old, done = state.values, dict[int, Any]()
-    hooks = {rule.hook for rule in state.book.rules.values()}
-    hooks.update(hook for action in state.book.actions.values() for hook in action.hooks)
+    hooks = state.book.hooks
     values = state.values = [
         relabel(value, swaps, done) if isinstance(value, Thing | tuple) and value and slot not in hooks else value
         for slot, value in enumerate(old)

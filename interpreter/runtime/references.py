@@ -6,12 +6,14 @@ from typing import Any
 from .state import State
 from .things import Cell, Thing, Zone
 
+_PLAIN = {int, bool, str, type(None)}
+
 
 def reachable(state: State) -> set[Thing]:
-    """Every thing that is in a zone or could still be named by the rules."""
+    """At least every created thing that is in a zone or could still be named by the rules."""
     found: set[Thing] = set()
     visited: set[int] = set()
-    waiting: list[Any] = [state.values, state.contents, state.frame, state.stack, [*state.options], state.script]
+    waiting: list[Any] = [state, state.frame, state.stack, [*state.options], state.script]
     while waiting:
         item = waiting.pop()
         if isinstance(item, tuple | list):
@@ -19,7 +21,8 @@ def reachable(state: State) -> set[Thing]:
                 visited.add(id(item))
                 waiting += item
         elif isinstance(item, Thing):
-            if item not in found:
+            # What is printed on a card was there before anything was created.
+            if item.card is None and item not in found:
                 found.add(item)
                 waiting += item.given.values()
                 waiting += [getattr(item, field.attribute) for field in item.kind.fields]
@@ -28,7 +31,8 @@ def reachable(state: State) -> set[Thing]:
         elif isinstance(item, Cell):
             waiting.append(item.zone)
         elif isinstance(item, State):
-            waiting += item.values, item.contents
+            waiting += {id(value): value for value in item.values if type(value) not in _PLAIN}.values()
+            waiting += [thing for things in item.contents for thing in things if thing.card is None]
     return found
 
 

@@ -51,8 +51,8 @@ class Routine:
 class Rule(Routine):
     subject: str = ""
     """The event or define that it is about."""
-    hook: int = 0
-    """The slot that lists it while it is live."""
+    hooks: tuple[int, ...] = ()
+    """The slots that list it while it is live: a rule has one."""
     rank: int = 0
     applies: Code | None = None
 
@@ -91,6 +91,7 @@ class Action(Event):
     needs_phase: bool = False
     """It, or a rule about it, reads its phase's values."""
     hooks: tuple[int, ...] = ()
+    rank: int = 0
     offer: Code = no_code
     perform: Code = no_code
     label: Code = no_code

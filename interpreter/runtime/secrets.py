@@ -95,8 +95,10 @@ def reveal(state: State, things: Sequence[Thing], players: Iterable[Player] | No
 
 
 def seen_thing(state: State, thing: Thing) -> Thing:
-    if thing is not None and not viewers(state.values, thing) >> state.viewer & 1:
-        raise Unseen
+    if thing is not None:
+        zone = state.values[thing.at]
+        if (zone is None or zone.viewers != EVERYONE) and not viewers(state.values, thing) >> state.viewer & 1:
+            raise Unseen
     return thing
 
 

@@ -26,8 +26,9 @@ def move(state: State, thing: Thing, target: Any, on_top: bool = False) -> None:
     if source is None:
         raise Fault(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
     things = state.contents[source.index]
+    was = -1
     if values[source.slot] or source.cells or len(things) > 64:
-        take_out(state, thing, source)
+        was = take_out(state, thing, source)
     else:
         things.remove(thing)
     if target.quiet and source.quiet and not (on_top or thing.zones) and state.watcher is None:
@@ -35,7 +36,7 @@ def move(state: State, thing: Thing, target: Any, on_top: bool = False) -> None:
         values[thing.at] = target
         values[thing.at + 1] = 0  # REVEALED
     else:
-        arrive(state, thing, source, target, on_top)
+        arrive(state, thing, source, target, on_top, was)
     if source.private:
         zone = values[thing.at]
         while zone.follows_holder:
@@ -52,10 +53,12 @@ def move_all(state: State, things: Sequence[Thing], target: Any, on_top: bool) -
 
 
 def move_zone(state: State, source: Zone, target: Any, on_top: bool) -> None:
-    move_all(state, peek(state, len(state.contents[source.index]), source), target, on_top)
+    things = state.contents[source.index]
+    move_all(state, peek(state, len(things), source) if state.values[source.slot] else things.copy(), target, on_top)
 
 
-def take_out(state: State, thing: Thing, zone: Zone) -> None:
+def take_out(state: State, thing: Thing, zone: Zone) -> int:
+    """Gives the place that it had."""
     values, things = state.values, state.contents[zone.index]
     place = things.index(thing)
     state.steps -= place >> 4
@@ -68,9 +71,10 @@ def take_out(state: State, thing: Thing, zone: Zone) -> None:
             values[zone.slot] -= 1
     if zone.cells:
         values[values[thing.at + CELL].slot] = values[thing.at + CELL] = None
+    return place
 
 
-def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top: bool = False) -> None:
+def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top: bool = False, was: int = -1) -> None:
     """Puts a thing that is in no zone's list into a zone or onto a cell."""
     values = state.values
     if target.plain and not on_top and not (thing.zones and target.holder):
@@ -82,7 +86,9 @@ def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top:
     values[at] = zone
     values[at + REVEALED] = 0
     if (zone.in_play or (source is not None and source.in_play)) and (thing.kind.active or values[at + GRANTS]):
-        refresh(state, [thing])
+        in_order = zone is source and was >= 0 and state.contents[zone.index][was] is thing
+        if not in_order:
+            refresh(state, [thing])
     if state.watcher is not None:
         state.watcher.moved(state, thing, source, target)
 

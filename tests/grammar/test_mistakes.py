@@ -108,7 +108,7 @@ def test_a_broken_if_takes_its_else_along():
     assert tolerated("phase p\n  if a =\n    say b\n  else\n    say c\n  say d\n") == (
         clean("phase p\n  say d\n"),
         1,
-        {"if", "a", "say", "b", "else", "c"},
+        set(),
     )
 
 
