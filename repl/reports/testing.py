@@ -1,6 +1,5 @@
 """What `bones test` found, as lines of text and as JSON."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from textwrap import fill, indent
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from ...interpreter.playtest.testing.coverage import SORTS, Part
 from ...interpreter.playtest.testing.failures import Finding
 from ...interpreter.playtest.testing.suite import Report
-from ...interpreter.playtest.testing.wording import counted, finding_text, game_text
+from ...interpreter.playtest.testing.wording import counted, finding_text, game_text, opening_lines
 
 _PARTS_SHOWN = 40
 _WIDTH = 100
@@ -89,7 +88,7 @@ def _summary(report: Report) -> Iterator[str]:
 
 
 def _example(finding: Finding) -> str:
-    return "\n".join([f"POSSIBLE {finding.fault.name}", game_text(finding), *_opening(finding)])
+    return "\n".join([f"POSSIBLE {finding.fault.name}", game_text(finding), *opening_lines(finding)])
 
 
 def _changed(report: Report) -> Iterator[str]:
@@ -130,14 +129,7 @@ def _of_sort(parts: Sequence[Part], sort: str) -> list[Part]:
 
 
 def _with_its_save(finding: Finding) -> str:
-    return "\n".join([finding_text(finding), *_opening(finding)])
-
-
-def _opening(finding: Finding) -> Iterator[str]:
-    if finding.save:
-        yield f"Open it with: bones play --load {shlex.quote(str(finding.save))}"
-    if finding.next_step and (finding.save or not finding.decisions):
-        yield finding.next_step
+    return "\n".join([finding_text(finding), *opening_lines(finding)])
 
 
 def _verdict(report: Report) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -68,7 +68,7 @@ AUDITS: dict[str, Callable[[Game, Random], str]] = {
 }
 
 
-def audit(game: Game, names: tuple[str, ...], random: Random) -> Iterator[Fault]:
+def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
     for name in names:
         try:
             if problem := AUDITS[name](game, random):
@@ -105,9 +105,9 @@ def _going_on(original: State, other: State, random: Random) -> str:
         index = random.randrange(len(original.options))
         errors = [_error_in(state, index) for state in (original, other)]
         if any(errors):
-            return _difference(*errors, "the rule error")
+            return _difference(errors[0], errors[1], "the rule error")
     ends = [position(state) | {"choices": len(state.options), "luck": state.luck} for state in (original, other)]
-    return _difference(*ends)
+    return _difference(ends[0], ends[1])
 
 
 def _error_in(state: State, index: int) -> str:

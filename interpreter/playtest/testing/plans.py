@@ -21,6 +21,7 @@ Pick = Callable[[Sequence[Any]], Any]
 MARATHON = 60_000
 """The most decisions for which a style is kept up. Random play takes over from there."""
 DRAWN = 40
+_RETRIES = 20
 _MOST_VALUES = 90  # Hypothesis mixes this program's own constants into wider draws, which would unsettle a seed
 _HABITS = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
 _LUCKS = ("fair", "fair", "fair", "fair", "fair", "fair", "loaded", "loaded", "high", "low")
@@ -94,7 +95,9 @@ class Space:
                 if option.high - option.low >= _MOST_VALUES and pick((False, True)):
                     near = (number + step for number in self.numbers for step in (0, 1, -1))
                     return _any_of([option.low, option.high, *(number for number in near if number in span)], pick)
-                return option.low + _below(option.high - option.low + 1, pick)
+                reach = pick((_MOST_VALUES, 1000, option.high - option.low))  # more often near the default than far
+                low, high = max(option.low, default - reach), min(option.high, default + reach)
+                return low + _below(high - low + 1, pick)
             case "number":  # nothing says how far it may go, so it stays close, and on the same side of 0
                 near = (default + step for step in (0, 1, -1, 2, -2))
                 return pick([number for number in near if number * default > 0 or number >= default == 0])
@@ -111,14 +114,14 @@ class Space:
         """`strategic` says that strategies earn what they cost, and are to play a large share of the games."""
         luck = pick(_LUCKS)
         if self.strategies and pick(range(40)) >= (24 if strategic else 39):
-            return Style("strategy", pick(self.strategies), luck, 10_000, pick((0, 0, 8)))
+            return Style("strategy", pick(self.strategies), luck, 10_000, pick((0, 0, _RETRIES)))
         habit = pick(_HABITS)
         subject = _any_of(self.actions, pick) if habit in ("favour", "avoid") else ""
         # Half are kept up for twice as long as the rest, and so on, which gives long runs at a small mean cost.
         patience = 32
         while patience < MARATHON and pick((False, True)):
             patience *= 2
-        return Style(habit, subject, luck, min(patience, MARATHON), pick((0,) * 19 + (8,)))
+        return Style(habit, subject, luck, min(patience, MARATHON), pick((0,) * 19 + (_RETRIES,)))
 
     def openings(self, random: Random) -> list[Style]:
         """Styles that every search tries early, each kept up for as long as may be."""

@@ -72,6 +72,7 @@ def _knowledge(tally: Tally) -> Knowledge:
         frozenset(fault.name for fault in tally.found if fault.sort == "possible"),
         frozenset(tally.audited),
         strategic,
+        patience=long_enough(tally),
         endless=long_enough(tally) if tally.endless else 0,
     )
 

@@ -1,10 +1,13 @@
 """Tells a game that cannot end from one that its players have only dragged out."""
 
+from bisect import bisect_left
 from contextlib import suppress
 from random import Random
 
 from ....grammar.diagnostics import Diagnostic
 from ...game import Game
+from ...history import steps_of
+from ...runtime import limits
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance
 from .faults import STALL, Fault, diagnosed
@@ -15,10 +18,33 @@ from .styles import Dice, Rut, bot_for
 _MOST_ACTIONS = 6
 
 
-def can_end(game: Game, decisions: int, *, at_random_too: bool = True) -> bool:
+def is_stalled(game: Game, patience: int) -> bool:
+    """For a game that has gone on past the limit. `patience` is the decisions in which one that can end should.
+
+    A game may only have been taken a long way from its end. Then far more patience ends it from the first position at
+    which the usual amount did not, which is never so of a trap.
+    """
+    far_more = min(limits.DECISIONS, 20 * patience)
+    if _ends(game, Style(), limits.DECISIONS, {}) or can_end(game, patience):
+        return False
+    links = steps_of(game.past) or []
+
+    def at(place: int) -> Game:
+        return Game(game.rules, game.start, game.rules.replayer.state_at(links[place]), links[place])
+
+    def is_stuck(place: int) -> bool:
+        return not can_end(at(place), patience)
+
+    fine, stuck = -1, 0
+    while stuck < len(links) - 1 and not is_stuck(stuck):
+        fine, stuck = stuck, min(2 * stuck + 1, len(links) - 1)
+    return not can_end(at(bisect_left(range(stuck), True, fine + 1, key=is_stuck)), far_more)
+
+
+def can_end(game: Game, decisions: int) -> bool:
     """Whether any way of playing on ends the game within so many decisions."""
     offered: dict[str, None] = {}
-    if _ends(game, Style(), decisions if at_random_too else min(decisions, 200), offered):
+    if _ends(game, Style(), decisions, offered):
         return True
     styles = [Style("favour", name) for name in list(offered)[:_MOST_ACTIONS]] + [Style("first"), Style("last")]
     styles += [Style("strategy", name) for name in game.rules.book.strategies]
@@ -51,5 +77,5 @@ def stall(game: Game) -> Fault:
 
 
 def unfinished(game: Game, decisions: int) -> Fault:
-    message = f"random play had not ended this game after {decisions:,} decisions, though it can be ended"
+    message = f"this game was given up after {decisions:,} decisions, though it may yet end"
     return diagnosed("unfinished", "unfinished", Diagnostic(asked_at(game.state), message, severity="warning"))

@@ -22,7 +22,7 @@ from .free_checks import audit, read_everything
 from .plans import Plan, Style
 from .styles import Dice, Rut, bot_for
 
-_CHECKPOINT_EVERY = 16
+_CHECKPOINT_EVERY = 8
 _LONGEST_REPLAYED = 5_000
 
 
@@ -38,6 +38,8 @@ class Knowledge:
     """The places of the `ask` lines at which the free checks have looked."""
     strategic: bool = True
     audits: bool = True
+    patience: int = 1000
+    """The decisions in which a game that can end should."""
     endless: int = 0
     """Once a game has failed to end, the decisions after which others are simply given up."""
 
@@ -168,23 +170,24 @@ class Referee:
     def _audit(self, game: Game, made: int, thoroughly: bool) -> None:
         if not self.known.audits:
             return
-        twin, names = game.clone(), (ZONES, SECRETS, COPIES, SAVES)
-        faults = []
+        twin, replays = game.clone(), made <= _LONGEST_REPLAYED
+        names = [ZONES, SECRETS] if replays or not self.rules.book.secret_values else [ZONES]
+        names += [COPIES, SAVES] if thoroughly and replays else []
         try:
             read_everything(twin)
         except RuleError as error:
-            faults.append(of_error(error))
-        replays = made <= _LONGEST_REPLAYED
-        names = names[: 4 if thoroughly and replays else 2 if replays or not twin.rules.book.secret_values else 1]
-        for fault in [*faults, *audit(twin, names, Random(made))]:
+            self._note(of_error(error), game.past, made)
+        for fault in audit(twin, names, Random(made)):
             self._note(fault, game.past, made)
 
     def _judge_endless(self, game: Game, made: int) -> None:
         if self.known.endless:
             return
-        if not stalls.can_end(game, limits.DECISIONS, at_random_too=False):
+        # A large option, such as a number of rounds, may well ask for a game this long.
+        is_large = any(type(value) is int and abs(value) > 1000 for value in self._plan.setup.options.values())
+        if not is_large and stalls.is_stalled(game, self.known.patience):
             self._note(stalls.stall(game), game.past, made)
-        elif self._plan.style[:3] == Style()[:3]:
+        elif is_large or self._plan.style[:3] == Style()[:3]:
             self._note(stalls.unfinished(game, made), game.past, made)
         else:
             return
@@ -203,7 +206,7 @@ def _audit_gap(random: Random, number: int) -> int:
 
 def _take_back(game: Game, checkpoints: list[tuple[Game, int]], random: Random) -> int:
     """Goes back a way, now and then a long way, and gives the decisions made by then."""
-    del checkpoints[max(1, len(checkpoints) - int(random.paretovariate(1)) * 2) :]
+    del checkpoints[max(1, len(checkpoints) + 1 - int(random.paretovariate(0.8))) :]
     (earlier, made), ended = checkpoints.pop(), game.state
     game.state, game.past = earlier.state, earlier.past
     game.state.watcher, game.state.oracle = ended.watcher, ended.oracle

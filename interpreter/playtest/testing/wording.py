@@ -1,5 +1,7 @@
 """Findings in words, as both the command line and pytest give them."""
 
+import shlex
+from collections.abc import Iterator
 from typing import Any
 
 from .failures import Finding
@@ -25,6 +27,13 @@ def game_text(finding: Finding) -> str:
     if (left_out := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
         lines[_FIRST_LINES:-_LAST_LINES] = [f"… {left_out:,} more lines …"]
     return "\n".join([f"The game ({heading}){':' if lines else ''}", *(f"  {line}" for line in lines)])
+
+
+def opening_lines(finding: Finding) -> Iterator[str]:
+    if finding.save:
+        yield f"Open it with: bones play --load {shlex.quote(str(finding.save))}"
+    if finding.next_step and (finding.save or not finding.decisions):
+        yield finding.next_step
 
 
 def _written(value: Any) -> str:

@@ -1,0 +1,189 @@
+"""Each free check can fail, and none fails a correct game."""
+
+import pytest
+
+from rulebones.interpreter import RuleError, SaveError, resume
+from rulebones.interpreter.runtime.state import State
+
+CARDS = """
+    game "Cards"
+      players 2
+    card Card
+      has rank: number
+      show "{rank}"
+    deck pile of Card
+      | rank |
+      | 1    |
+      | 2    |
+      | 3    |
+      | 4    |
+      | 5    |
+      | 6    |
+    player
+      zone hand of Card, private
+    phase main
+      shuffle pile
+      take turns as p until empty(pile)
+        do turn(p)
+    phase turn(p: Player)
+      ask p
+    action take during turn
+      deal 1 from pile to p.hand
+"""
+
+PASSING = """
+    game "Passing"
+      players 2
+    track score = 0
+    track turns = 0
+    track jammed = false
+    phase main
+      take turns as p until score >= 5 and not jammed
+        add 1 to turns
+        ask p, optional
+    action work during main
+      add 1 to score
+"""
+
+
+def names(report):
+    return [failure.fault.name for failure in report.failures]
+
+
+def test_a_correct_game_passes(check, tmp_path):
+    assert names(check(CARDS)) == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_rule_errors_on_two_lines_are_two_faults(check):
+    actions = """
+    action spy during turn
+      say "{first(p.hand).rank}"
+    action split during turn
+      say "{1 / (count(p.hand) - 2)}"
+    """
+    report = check(CARDS + actions)
+    assert names(report) == ["no_rule_error"] * 2
+    assert sorted(failure.decisions for failure in report.failures) == [1, 5]
+    assert len({failure.save for failure in report.failures}) == 2
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        'action look "look at {6 / (count(pile) - 3)}" during turn\n      deal 1 from pile to p.hand',
+        "metric ratio = 1 / count(pile)",
+        "board broken\n      show 1 / (count(pile) - 3)",
+        'strategy broken\n      prefer take by 1 / (count(pile) - 3)\n    action wait during turn\n      say "…"',
+    ],
+)
+def test_rule_errors_in_what_play_alone_never_reads(check, broken):
+    assert names(check(f"{CARDS}    {broken}")) == ["no_rule_error"]
+
+
+def test_a_dead_end(check):
+    (failure,) = check(CARDS + "    rule full: forbid take if count(p.hand) is 2").failures
+    assert (failure.fault.name, failure.decisions) == ("no_dead_end", 4)
+    with pytest.raises(RuleError, match="no legal choice"):
+        resume(failure.save).choose("take")
+
+
+def test_a_rule_error_before_the_first_decision(check):
+    text = CARDS + '    rule early: before main\n      pick n from 1..20 at random\n      say "{1 / (n - 9)}"'
+    (failure,) = check(text).failures
+    assert (failure.decisions, failure.next_step) == (0, "It comes before the first decision.")
+    assert check(text, games=0).failures[0].known
+
+
+def test_a_save_from_before_the_first_decision_says_why_it_stops(check):
+    (failure,) = check(CARDS + "    rule early: before main\n      deal 1 / 0 from pile to pile").failures
+    with pytest.raises(SaveError, match="divides by zero"):
+        resume(failure.save)
+
+
+def test_an_option_with_which_the_components_cannot_be_laid_out(check):
+    (failure,) = check(CARDS + "    option parts = 2, from 0 to 2\n    track share = 6 / parts").failures
+    assert (failure.fault.message, failure.setup, failure.save) == ("this divides by zero", (2, {"parts": 0}), None)
+
+
+def test_a_stall_is_shrunk_to_the_choice_that_traps_the_game(check, short_limit):
+    (failure,) = check(
+        PASSING + "    action jam during main\n      require score is 2\n      set jammed to true"
+    ).failures
+    assert (failure.fault.name, failure.decisions) == ("no_stall", 3)
+    assert "jam" in resume(failure.save).choices.labels
+
+
+def test_passing_for_ever_is_no_stall(check, short_limit):
+    report = check(PASSING)
+    assert not report.failures and not report.unfinished
+
+
+def test_a_long_way_back_is_no_stall(check, short_limit):
+    # Random play is all but sure to be lost, but steady work ends the game from anywhere.
+    text = (
+        PASSING
+        + "    action undo during main\n      subtract 9 from score\n    action toil during main\n      add 1 to score"
+    )
+    assert names(check(text)) == []
+
+
+def test_a_game_too_long_for_random_play_is_unfinished_and_does_not_fail(check, short_limit):
+    report = check(PASSING.replace("score >= 5", "score >= 2000"), 10)
+    assert not report.failures
+    assert [finding.decisions for finding in report.unfinished] == [3000]
+    assert not resume(report.unfinished[0].save).over
+
+
+def test_loaded_dice_do_not_make_a_reroll_run_away(check):
+    reroll = """
+    die coin: 0, 1
+    action flip during turn
+      let heads = 0
+      while heads is not 3
+        roll 6 of coin as flipped
+        set heads to flipped.pips
+    """
+    assert names(check(CARDS + reroll)) == []
+
+
+def test_a_prompt_that_gives_away_a_rivals_card(check):
+    leaky = CARDS.replace("ask p\n", 'ask p "They hold {sum(card.rank for card in next_player(p).hand)}"\n')
+    (failure,) = check(leaky).failures
+    assert (failure.fault.name, failure.decisions) == ("secrets_stay_secret", 1)
+    assert "prompt changes from" in failure.fault.message
+
+
+@pytest.mark.parametrize("fault", ["doubled", "lost"])
+def test_a_thing_in_two_zones_or_none(check, monkeypatch, fault):
+    from rulebones.interpreter.runtime import zones
+
+    arrive = zones.arrive
+
+    def faulty(state, thing, source, target, on_top=False):
+        arrive(state, thing, source, target, on_top)
+        hand = state.contents[target.index]
+        if len(hand) == 2:
+            hand[1:] = [thing, thing] if fault == "doubled" else []
+
+    monkeypatch.setattr(zones, "arrive", faulty)
+    assert "one_zone_each" in names(check(CARDS, 20))
+
+
+def test_a_copy_that_forgets_the_luck(check, monkeypatch):
+    clone = State.clone
+
+    def forgetful(state):
+        twin = clone(state)
+        twin.luck = state.luck // 2
+        return twin
+
+    monkeypatch.setattr(State, "clone", forgetful)
+    assert "copies_agree" in names(check(CARDS, 20))
+
+
+def test_a_save_that_confuses_the_cards(check, monkeypatch):
+    from rulebones.interpreter import records
+
+    monkeypatch.setattr(records, "_following", lambda wanted, taken: lambda *_: next(wanted) and 0)
+    assert names(check(CARDS, 20)) == ["saves_agree"]
