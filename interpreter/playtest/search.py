@@ -25,8 +25,8 @@ from ..runtime.state import State
 from ..runtime.things import CELL, Thing
 from .judging import LOSS, WIN, Judge
 
-WORK, MOST_TRIES = 5000, 1000
-"""With no budget given, there are as many tries as make about this many decisions, up to the most."""
+MOST_TRIES, WORK, ADVISED_WORK = 3000, 25_000, 5000
+"""With no budget given, the tries make about so many decisions in all: fewer if a strategy must weigh each one."""
 DEPTH = 60
 GUESSES = 48
 """Dealing afresh costs more than a short playout, so each guess at the secrets may serve many tries."""
@@ -78,6 +78,7 @@ class _Tree:
         self.worth = search.judge.for_players(game.players)
         self.open = not game.rules.book.secret_values and game.state.mixes is None
         self.choices = [_Node() for _ in game.state.options]
+        self.favourites: set[int] = set()
         self.guesses: list[State] = []
         self.luck = random.getrandbits(62)
         self.least, self.most, self.decisions = float("inf"), float("-inf"), 0
@@ -85,28 +86,32 @@ class _Tree:
     def best(self) -> int:
         scores = self._scores(self._guess(0))
         ranked = self._ranked(scores)
-        favourites = {place for place in ranked if scores[place] == scores[ranked[0]]}
-        self._try(ranked[0], 0)
-        budget = self.search.budget or max(2 * FIRST_ROUND, min(MOST_TRIES, WORK // self.decisions))
-        running = ranked[: _field(budget, FIRST_ROUND) if self.search.advice else budget]
-        tried, left = 0, budget
+        self.favourites = {place for place in ranked if scores[place] == scores[ranked[0]]}
+        self._try(ranked[0])
+        work = ADVISED_WORK if self.search.advice else WORK
+        left = self.search.budget or max(2 * FIRST_ROUND, min(MOST_TRIES, work // self.decisions))
+        running = field = ranked[: _field(left, FIRST_ROUND) if self.search.advice else left]
+        tried = 0
         while len(running) > 1:
             tries = max(1, left // (len(running) * ceil(log2(len(running)))))
-            for number in range(tried, tried + tries):
-                for place in running:
-                    if self.choices[place].visits == number:
-                        self._try(place, number)
-                    if self._is_won(self.choices[place], self.seat):
-                        return place
             tried, left = tried + tries, left - tries * len(running)
-            running.sort(key=lambda place: -self._standing(self.choices[place], place in favourites))
-            del running[(len(running) + 1) // 2 if left > 0 else 1 :]
+            for place in running:
+                node = self.choices[place]
+                while node.visits < tried and node.proven is None:
+                    self._try(place)
+                if self._is_won(node, self.seat):
+                    return place
+            # A choice that is now proved may be worse than one that was dropped.
+            proved = any(self.choices[place].proven for place in running)
+            running = sorted(field if proved else running, key=self._standing, reverse=True)[: (len(running) + 1) // 2]
         return running[0]
 
-    def _standing(self, node: _Node, favourite: bool) -> float:
+    def _standing(self, place: int) -> float:
+        node = self.choices[place]
         if node.proven is not None:
             return node.proven[self.seat]
-        return node.total / node.visits + favourite * TRUST * (self.most - self.least) / sqrt(node.visits)
+        trust = TRUST * (self.most - self.least) if self.search.advice and place in self.favourites else 0
+        return node.total / node.visits + trust / sqrt(node.visits)
 
     def _is_won(self, node: _Node, seat: int) -> bool:
         return node.proven is not None and node.proven[seat] >= WIN and not self.search.judge.graded
@@ -118,11 +123,11 @@ class _Tree:
         state.luck, state.checking, state.script = scramble(self.luck + number), False, None
         return state
 
-    def _try(self, place: int, number: int) -> None:
+    def _try(self, place: int) -> None:
         path = [_Step(self.choices[place], self.seat, (), False)]
         self.decisions += 1
         try:
-            worth = path[0].node.proven or self._descend(self._guess(number), place, path)
+            worth = self._descend(self._guess(self.choices[place].visits), place, path)
         except RuleError:  # perhaps only in this guess; if in the real game too, that will say so
             worth = [LOSS] * self.game.players
         self.least, self.most = min(self.least, *worth), max(self.most, *worth)

@@ -1,0 +1,202 @@
+"""Any rulebook as an OpenSpiel game. It needs the `openspiel` extra."""
+
+import re
+from hashlib import blake2b
+from typing import Any, ClassVar
+
+from ..errors import SetupError
+from ..playtest.extras import require
+from ..rules import Rules
+from ..runtime import limits
+from .open_spiel_memory import information_state, observation
+from .open_spiel_tree import Node, Tree
+from .spaces import Spaces
+
+pyspiel, numpy = require("pyspiel", "openspiel"), require("numpy", "openspiel")
+Game: Any = pyspiel.Game
+State: Any = pyspiel.State
+
+_registered: dict[str, type["RulesGame"]] = {}
+
+
+def game(
+    rules: Rules,
+    players: int | None = None,
+    payoff: str | None = None,
+    spare_actions: int | None = None,
+    most_decisions: int = limits.DECISIONS,
+) -> "RulesGame":
+    """The game is also registered, so that `pyspiel.load_game` knows its short name from then on."""
+    if not isinstance(rules, Rules):
+        raise SetupError(f"this takes rules from `load`, not {rules!r}")
+    settings = (rules.players[0] if players is None else players, payoff, spare_actions, most_decisions)
+    bundle = rules.rulebook.bundle
+    identity = repr((sorted(bundle.files.items()), bundle.root, bundle.variants, rules.options, settings))
+    title = re.sub(r"[^a-z0-9]+", "_", rules.title.casefold()).strip("_")
+    name = f"rulebones_{title}_{blake2b(identity.encode(), digest_size=4).hexdigest()}"
+    if name not in _registered:
+        tree = Tree(Spaces(rules, *settings[:3]), most_decisions)
+        held = {"name": name, "tree": tree, "recipe": (rules, *settings), "game_type": _game_type(name, tree.spaces)}
+        _registered[name] = made = type(name, (RulesGame,), held)
+        pyspiel.register_game(held["game_type"], made)
+    return _registered[name]()
+
+
+def _game_type(name: str, spaces: Spaces) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name=name,
+        long_name=spaces.rules.title,
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC if spaces.has_chance else kinds.ChanceMode.DETERMINISTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION
+        if spaces.has_secrets
+        else kinds.Information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM if spaces.zero_sum else kinds.Utility.GENERAL_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=spaces.players,
+        min_num_players=spaces.players,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+    )
+
+
+class RulesGame(Game):  # type: ignore[misc]
+    """Each set of rules has a subclass of its own, since OpenSpiel makes a game from its class alone."""
+
+    name: ClassVar[str]
+    tree: ClassVar[Tree]
+    recipe: ClassVar[tuple[Any, ...]]
+    game_type: ClassVar[Any]
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        spaces = self.tree.spaces
+        facts = pyspiel.GameInfo(
+            num_distinct_actions=spaces.actions,
+            max_chance_outcomes=self.tree.most_outcomes if spaces.has_chance else 0,
+            num_players=spaces.players,
+            min_utility=-spaces.most_payoff,
+            max_utility=spaces.most_payoff,
+            utility_sum=0.0 if spaces.zero_sum else None,
+            max_game_length=self.tree.most_decisions,
+        )
+        super().__init__(self.game_type, facts, params or {})
+
+    def new_initial_state(self) -> "RulesState":
+        return RulesState(self)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
+        one_seat = pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if params or (iig_obs_type and not (iig_obs_type.public_info and iig_obs_type.private_info == one_seat)):
+            raise SetupError("an observation is all that one seat knows, and takes no parameters")
+        return Observer(self.tree.spaces, bool(iig_obs_type and iig_obs_type.perfect_recall))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return game, self.recipe
+
+    def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
+        return self.__reduce__()
+
+
+class _Path:
+    """A node with the way to it. OpenSpiel deep-copies and pickles a state's attributes, and this makes both cheap."""
+
+    def __init__(self, name: str, node: Node, actions: Any = None) -> None:
+        self.name, self.node, self.actions = name, node, actions
+
+    def then(self, action: int) -> "_Path":
+        return _Path(self.name, self.node.tree.child(self.node, action), (action, self.actions))
+
+    def history(self) -> list[int]:
+        found, link = [], self.actions
+        while link is not None:
+            found.append(link[0])
+            link = link[1]
+        return found[::-1]
+
+    def __deepcopy__(self, _: Any) -> "_Path":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _follow, (self.name, self.history())
+
+
+def _follow(name: str, actions: list[int]) -> _Path:
+    path = _Path(name, _registered[name].tree.root)
+    for action in actions:
+        path = path.then(action)
+    return path
+
+
+class RulesState(State):  # type: ignore[misc]
+    def __init__(self, game: RulesGame) -> None:
+        super().__init__(game)
+        self._path = _Path(game.name, game.tree.root)
+
+    @property
+    def node(self) -> Node:
+        return self._path.node
+
+    def current_player(self) -> Any:
+        node = self.node
+        return pyspiel.PlayerId.CHANCE if node.outcomes else pyspiel.PlayerId.TERMINAL if node.over else node.state.seat
+
+    def is_terminal(self) -> bool:
+        return self.node.over
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self.node.legal)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [(action, outcome.chance) for action, outcome in self.node.outcomes.items()]
+
+    def _apply_action(self, action: int) -> None:
+        self._path = self._path.then(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        node = self.node
+        if player == pyspiel.PlayerId.CHANCE:
+            texts = [outcome.text for outcome in node.outcomes.values()]
+            text = node.outcomes[action].text if action in node.outcomes else "chance"
+            return text if texts.count(text) == 1 else f"{text} #{action}"
+        if player == node.state.seat and action in node.labels:
+            return node.labels[action]
+        names = node.tree.spaces.action_names
+        return names[action] if action < len(names) else f"spare {action}"
+
+    def returns(self) -> list[float]:
+        return list(self.node.tree.spaces.payoffs(self.node.state))
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self._path.history()))
+
+    def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
+        return _state_after, (_registered[self._path.name](), self._path.history())
+
+    def __deepcopy__(self, _: Any) -> Any:
+        return self.clone()
+
+
+def _state_after(game: RulesGame, actions: list[int]) -> RulesState:
+    state = game.new_initial_state()
+    for action in actions:
+        state.apply_action(action)
+    return state
+
+
+class Observer:
+    def __init__(self, spaces: Spaces, recall: bool) -> None:
+        self.spaces, self.recall = spaces, recall
+        self.tensor = None if recall else numpy.zeros(spaces.size, numpy.float32)
+        self.dict = {} if recall else {"observation": self.tensor}
+
+    def set_from(self, state: RulesState, player: int) -> None:
+        if self.tensor is not None:
+            seen = self.spaces.observation(state.node.state, player)
+            self.tensor.fill(0)
+            self.tensor[list(seen)] = list(seen.values())
+
+    def string_from(self, state: RulesState, player: int) -> str:
+        return (information_state if self.recall else observation)(state.node, player)

@@ -1,0 +1,90 @@
+"""All that a seat has done, heard and seen: its information state, with perfect recall."""
+
+import json
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any
+
+from ..runtime.asking import label, waiting_question
+from ..runtime.loop import attempt
+from ..runtime.state import State
+from ..runtime.texts import as_seen, describe, join, settle, zone_name
+from ..runtime.things import Cell, Thing, Zone
+from ..runtime.values import Die, Roll
+from ..runtime.views import view
+from ..runtime.watcher import Watcher
+from .open_spiel_tree import Node
+
+_SECRET = "chooses in secret"
+
+
+def observation(node: Node, seat: int) -> str:
+    if node.outcomes and node.before:
+        node = node.before
+    if seat not in node.observations:
+        node.observations[seat] = json.dumps(attempt(node.state, view, seat), ensure_ascii=False, separators=(",", ":"))
+    return node.observations[seat]
+
+
+def information_state(node: Node, seat: int) -> str:
+    """A line for each step, ending in a digest of the seat's view after it; then the present view in full."""
+    last, unread = node.before if node.outcomes else node, []
+    while last is not None and seat not in last.memories:
+        unread.append(last)
+        last = last.before
+    memory = last.memories[seat] if last else None
+    for each in reversed(unread):
+        line = _line(each, seat)
+        # How many things were taken in secret is a secret too.
+        repeated = memory is not None and memory[0] == line and _SECRET in line
+        memory = each.memories[seat] = memory if repeated else (line, memory)
+    lines = []
+    while memory is not None:
+        lines.append(memory[0])
+        memory = memory[1]
+    return "\n".join([*reversed(lines), observation(node, seat)])
+
+
+def _line(node: Node, seat: int) -> str:
+    listener = _Listener()
+    after = node.run(listener)
+    texts = [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *listener.heard]]
+    return f"{'; '.join(texts)} [{blake2b(observation(node, seat).encode(), digest_size=8).hexdigest()}]"
+
+
+def _choice(node: Node, seat: int) -> list[str]:
+    if node.before is None or node.place is None:
+        return []
+    state = node.before.state
+    chooser, question = state.players[state.seat].name, waiting_question(state)
+    if state.seat == seat:
+        action = next(action for action, places in node.before.legal.items() if node.place in places)
+        return [f"{chooser}: {node.before.labels[action]}"]
+    if question is not None and question.secretly:
+        return [f"{chooser} {_SECRET}"]
+    return [join([chooser, ": ", attempt(state, label, state.options[node.place])])]
+
+
+class _Listener(Watcher):
+    """What happens in the open between two decisions may leave no trace in a view."""
+
+    def __init__(self) -> None:
+        self.heard: list[str] = []
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        where = "nowhere" if target is None else zone_name(state, target) if isinstance(target, Zone) else str(target)
+        self.heard.append(join([describe(state, thing), " to ", where]))
+
+    def revealed(self, state: State, thing: Thing, viewers: int) -> None:
+        self.heard.append(join([describe(state, thing), " is shown"]))
+
+    def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None:
+        if not secret:
+            self.heard.append(f"roll {roll}")
+
+    def picked(self, state: State, value: Any, secret: bool) -> None:
+        if not secret:
+            self.heard.append(join(["pick ", describe(state, value)]))
+
+    def said(self, state: State, text: str) -> None:
+        self.heard.append(text)
