@@ -19,8 +19,10 @@ import pytest
 
 from rulebones.grammar.diagnostics import RulebookError
 from rulebones.grammar.parser import parse_block, parse_file
+from rulebones.grammar.reading.vocabulary import FORMS
 from rulebones.grammar.source import Source
 from rulebones.interpreter import load
+from rulebones.interpreter.checker.calls import BUILT_IN
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -142,3 +144,10 @@ def test_a_wrong_example_fails(block, error, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(error):
         run_page(block, "page.md")
+
+
+def test_the_reference_has_every_keyword_and_function():
+    pages = [ROOT / "docs/language.md", ROOT / "docs/authoring.md", *ROOT.glob("docs/language/*.md")]
+    prose = FENCE.sub("", "\n".join(page.read_text(encoding="utf-8") for page in pages))
+    assert [word for word in FORMS if not re.search(rf"`{word}\b", prose)] == []
+    assert [name for name in BUILT_IN if f"`{name}(" not in prose] == []
