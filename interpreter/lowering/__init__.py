@@ -13,7 +13,7 @@ from .fields import link_components
 from .flow import block
 from .layout import Layout
 from .linker import Linker
-from .offers import build_combinations, has_free_choices, link_action
+from .offers import build_pairs, link_action, offers_pairs
 from .writer import THEN, Lines, Writer
 
 
@@ -34,8 +34,8 @@ class Lowered:
             if isinstance(event, checked.Action):
                 link_action(linker, event)
         for phase in program.events.values():
-            if has_free_choices(linker, phase):
-                linker.attach(layout[phase], "combinations", partial(build_combinations, linker, phase.actions[0]))
+            if offers_pairs(linker, phase):
+                linker.attach(layout[phase], "pairs", partial(build_pairs, linker, phase.actions[0]))
         for rule in program.rules.values():
             if rule.timing == "modify":
                 linker.attach(layout[rule], "run", partial(build_modifier, linker, rule))

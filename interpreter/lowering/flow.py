@@ -214,9 +214,11 @@ def _do(writer: Writer, node: nodes.Do, then: ast.expr | None) -> Lines:
         body = writer.lines("within_phase(state, _0)", made(writer, node.event)) if event.needs_phase else []
     if _in_scenario(writer):
         cues = [
-            writer.py("Cue(_0, _1, _2)", cue.verb, lower(writer, text), writer.constant(text.span))
+            writer.py(
+                "Cue(_0, _1, _2)", cue.verb, lower(writer, text) if text else "", writer.constant((text or cue).span)
+            )
             for cue in node.script
-            for text in cue.texts
+            for text in cue.texts or [None]
         ]
         scripted = writer.temporary()
         body += writer.lines(
@@ -253,6 +255,7 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
         until_done=node.until_done,
         secretly=node.secretly,
         taking=taking,
+        bare=not (node.optional or node.until_done or node.unless_forced),
     )
     scope = writer.inner()
     scope.locals = {

@@ -12,7 +12,7 @@ from ...grammar import nodes
 from ..runtime import asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones
 from ..runtime.alike import unlike, untelling
 from ..runtime.book import Panel
-from ..runtime.combinations import Combinations
+from ..runtime.pairs import Pairs
 from ..runtime.recursion import deep_recursion
 from ..runtime.routines import Code, Grant, Routine
 from ..runtime.values import UNSET
@@ -35,7 +35,7 @@ _RUNTIME = {
     "Panel": Panel,
     "Grant": Grant,
     "UNSET": UNSET,
-    "Combinations": Combinations,
+    "Pairs": Pairs,
 }
 
 

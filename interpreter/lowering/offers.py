@@ -117,34 +117,41 @@ def _build_offer(linker: Linker, action: checked.Action, explaining: bool, name:
     return writer.finish(name, ["state", ME, "moves"], body + counters + lines)
 
 
-def has_free_choices(linker: Linker, phase: checked.Event) -> bool:
-    """Whether a phase has one action, always live, and every combination of its `choose` lines is a choice."""
+def offers_pairs(linker: Linker, phase: checked.Event) -> bool:
+    """Whether a phase has one action, always live, and every pair from its two `choose` lines is a choice."""
     if len(phase.actions) != 1 or linker.layout[phase].merges:
         return False
     (action,) = phase.actions
     chooses = _chooses(action)
     read = (linker.program.meaning.get(part) for line in chooses for part in nodes.walk(line.source))
     return (
-        len(chooses) == len(action.heading) > 1
+        len(chooses) == len(action.heading) == 2
         and not (action.kind or action.timed("forbid") or any(line.condition for line in chooses))
         and not any(value in action.parameters for value in read)
     )
 
 
-def build_combinations(linker: Linker, action: checked.Action, name: str) -> Lines:
+def build_pairs(linker: Linker, action: checked.Action, name: str) -> Lines:
     """Gives nothing where the usual way must take over: with no choice, or with too many."""
     writer, early = Writer(linker, action.node), _merged_early(linker, action)
     writer.unit = action
-    body, held = [], []
-    for value, line in zip(action.parameters, _chooses(action), strict=True):
-        here = writer.at(line)
-        held.append(here.temporary())
-        body += here.lines("_0 = _1", held[-1], _candidates(here, line, value in early))
-        body += here.lines("size = len(_0)" if len(held) == 1 else "size *= len(_0)", held[-1])
-        body += here.lines(f"if not 0 < size <= {limits.CHOICES}: return None")
-    parts = [writer.constant(((linker.layout[action], None, ()),)), *(writer.py("[*_0]", each) for each in held)]
-    body += writer.lines("moves = Combinations()\nmoves.parts = (_0,)\nmoves.size = size\nreturn moves", parts)
-    return writer.finish(name, ["state"], body)
+    sources = [
+        _candidates(writer.at(line), line, True)
+        if value in early
+        else writer.at(line).py("_0[:]", _candidates(writer.at(line), line, False))
+        for value, line in zip(action.parameters, _chooses(action), strict=True)
+    ]
+    snippet = f"""
+moves = Pairs()
+moves.live = _0
+moves.firsts = firsts = _1
+if firsts:
+    moves.seconds = seconds = _2
+    moves.size = size = len(firsts) * len(seconds)
+    if 0 < size <= {limits.CHOICES}: return moves
+"""
+    live = writer.constant((linker.layout[action], None, ()))
+    return writer.finish(name, ["state"], writer.lines(snippet, live, *sources))
 
 
 def _candidates(writer: Writer, line: nodes.Choose, merging: bool) -> ast.expr:

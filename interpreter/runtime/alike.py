@@ -24,15 +24,15 @@ def untelling(state: State, items: Sequence[Any]) -> Sequence[Any]:
     return mixed
 
 
-def unlike(state: State, zone: Zone) -> Any:
+def unlike(state: State, zone: Zone) -> list[Any]:
     """A zone's things, with those that the chooser can see to be alike given once."""
     things = state.contents[zone.index]
-    if zone.viewers is not None and zone.viewers >> state.seat & 1 and zone.plan.kind.constant and not zone.cells:
+    if zone.told_by_look >> state.seat & 1:
         firsts = {}
         for thing in things:
             if thing.look not in firsts:
                 firsts[thing.look] = thing
-        return firsts.values()
+        return [*firsts.values()]
     return unlike_items(state, things)
 
 

@@ -21,9 +21,9 @@ from .things import Player, Zone
 def ask_action(state: State, then: Frame, question: Any, player: Player, scope: tuple[Any, ...]) -> Frame | None:
     state.seat = player.index
     phase = question.phase
-    combinations = phase.combinations
-    if combinations is not None and not (question.optional or question.until_done or question.unless_forced):
-        every = combinations(state)
+    pairs = phase.pairs
+    if pairs is not None and question.bare:
+        every = pairs(state)
         if every is not None:
             state.options, state.frame = every, (_perform, then, question, player, scope)
             return None

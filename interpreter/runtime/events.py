@@ -243,6 +243,14 @@ def end_game(state: State, winners: Sequence[Player | None], reason: str) -> Fra
     return None
 
 
+def halt(state: State, _: Frame) -> Frame:
+    """Leaves a scenario's `do` at the decision that waits."""
+    assert state.script is not None
+    _unwind(state, None)
+    state.script = state.script.answered()
+    return state.script.then
+
+
 def snapshot(state: State) -> State:
     """The state as an event begins, for `earlier`."""
     twin = state.clone()

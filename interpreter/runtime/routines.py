@@ -77,8 +77,8 @@ class Event(Routine):
     offers: int = 0
     merges: bool = False
     """Some of its choices may be alike."""
-    combinations: Code | None = None
-    """A quicker way to its choices, where they are simply all the combinations of one action."""
+    pairs: Code | None = None
+    """A quicker way to its choices, where they are simply all the pairs of one action."""
     body: Code = no_code
     finish: Code = no_code
     """Runs its `after` rules and leaves it."""
@@ -110,6 +110,8 @@ class Question(Routine):
     unless_forced: bool = False
     secretly: bool = False
     taking: bool = False
+    bare: bool = False
+    """It adds no choice of its own, and always asks."""
 
 
 @define(eq=False, repr=False)

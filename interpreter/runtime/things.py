@@ -121,7 +121,7 @@ class Player(Thing):
 class Zone:
     __slots__ = (
         "cells", "columns", "follows_holder", "holder", "in_play", "index", "lines", "plain", "plan", "private",
-        "quiet", "slot", "viewers",
+        "quiet", "slot", "takes_any", "told_by_look", "viewers",
     )  # fmt: skip
 
     def __init__(self, plan: ZonePlan, holder: Thing | None, index: int, slot: int) -> None:
@@ -147,6 +147,10 @@ class Zone:
             self.viewers = 1 << holder.index if self.private else EVERYONE
         elif holder is None:
             self.viewers = 0 if self.private else EVERYONE
+        self.told_by_look = (self.viewers or 0) if plan.kind.constant and plan.size is None else 0
+        """The seats for whom its things differ only in how they are printed."""
+        self.takes_any = self.quiet and (holder is None or isinstance(holder, Player))
+        """Quiet, and held by no thing, so that nothing can end up inside itself."""
         self.follows_holder = self.viewers is None and not self.private
 
     @property
@@ -159,7 +163,7 @@ class Zone:
 
 class Cell:
     __slots__ = ("column", "neighbours", "row", "slot", "zone")
-    plain = quiet = False
+    plain = quiet = takes_any = False
 
     def __init__(self, zone: Zone, row: int, column: int, slot: int) -> None:
         self.zone = zone

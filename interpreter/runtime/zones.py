@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from .chance import INCREMENT, MASK, MULTIPLIER, Chance, advance_luck, overrule
-from .errors import Fault, charge, out_of_steps
+from .errors import Fault, charge
 from .live import refresh
 from .script import scripted_decided
 from .secrets import mix
@@ -141,26 +141,29 @@ def fitting(state: State, things: Any, target: Any) -> Any:
 
 
 def deal(state: State, count: int, source: Zone, target: Any) -> None:
-    things = state.contents[source.index]
-    if count > len(things):
-        count = len(things)
-    state.steps -= count
-    if state.steps < 0:
-        out_of_steps()
-    values, slot = state.values, source.slot
-    plainly = target.quiet and source.quiet and state.watcher is state.oracle is state.script is None
-    while count > 0:
-        count -= 1
-        undecided = values[slot]
-        if plainly and undecided and not values[slot + 1] and target.viewers is not None:
-            # The same as `_decide` and `move`, without the detour by the top: card games spend their time here.
+    values, things = state.values, state.contents[source.index]
+    undecided = values[source.slot]
+    if (
+        count <= undecided
+        and target.takes_any
+        and source.quiet
+        and not values[source.slot + 1]
+        and state.watcher is state.oracle is state.script is None
+    ):
+        # The same as below, without the detour by the top: card games spend their time here.
+        values[source.slot] = left = undecided - count
+        state.steps -= count
+        while undecided > left:
             state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
-            values[slot] = undecided - 1
             thing = things.pop(luck * undecided >> 64)
             state.contents[target.index].append(thing)
             values[thing.at] = target
             values[thing.at + 1] = 0  # REVEALED
-        else:
+            undecided -= 1
+    elif things:
+        count = min(count, len(things))
+        charge(state, count)
+        for _ in range(count):
             move(state, _decide(state, source, 0), target)
 
 
