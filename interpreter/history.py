@@ -7,10 +7,13 @@ where an oracle had its say.
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from ..grammar.diagnostics import Diagnostic
 from .engine import Engine
-from .runtime.asking import ask_again
+from .runtime.asking import ask_again, labels
 from .runtime.chance import Chance
-from .runtime.loop import advance, begin, run
+from .runtime.errors import RuleError
+from .runtime.events import halt
+from .runtime.loop import advance, attempt, begin, run
 from .runtime.routines import Frame
 from .runtime.state import Oracle, State
 
@@ -98,6 +101,11 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         state.luck = act.luck
     else:
         raise AssertionError(act)
+    while state.script is not None and (due := state.script.due()) and due[-1].verb == "halt":
+        for cue in due[:-1]:
+            if cue.text in attempt(state, labels):
+                raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
+        run(state, (halt,))
 
 
 def edit_frame(state: State, code: Any) -> Frame:

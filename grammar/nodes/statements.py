@@ -91,9 +91,12 @@ class PassTurn(Statement):
 
 @frozen
 class Cue(Node):
-    """`verb "text", …` under a scenario's `do`. `cannot` holds that a label is not offered at the next decision."""
+    """`verb "text", …` under a scenario's `do`. `cannot` holds that a label is not offered at the next decision.
 
-    verb: Literal["answer", "cannot", "rolls", "draws"]
+    `halt` has no texts: it leaves the `do` at the next decision.
+    """
+
+    verb: Literal["answer", "cannot", "rolls", "draws", "halt"]
     texts: tuple[Text, ...]
 
 

@@ -25,7 +25,7 @@ def block_lines(block: nodes.Block) -> list[str]:
         if line := _flow(statement) or _things(statement) or _talk(statement):
             lines.append(line)
         if isinstance(statement, nodes.Do):
-            lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}" for cue in statement.script)
+            lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}".rstrip() for cue in statement.script)
     return lines
 
 

@@ -84,6 +84,9 @@ class StatementBuilder(ExpressionBuilder):
         texts = (item if isinstance(item, Text) else Text((item.span.text,), span=item.span) for item in items)
         return nodes.Cue(verb.text, tuple(texts))
 
+    def halt(self) -> nodes.Cue:
+        return nodes.Cue("halt", ())
+
     def stop(self, event: Name) -> nodes.Stop:
         return nodes.Stop(event)
 

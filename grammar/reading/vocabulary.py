@@ -86,6 +86,7 @@ CUE_FORMS = {
     "cannot": 'cannot "label"',
     "rolls": 'rolls "face, face"',
     "draws": 'draws "Name"',
+    "halt": "halt",
 }
 
 FORMS = {
