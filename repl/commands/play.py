@@ -42,7 +42,12 @@ def command(
 
     source = None if name is None else opening.Source(name, variants or (), parse_settings(settings))
     if load is not None or resume:
-        given = {"--players": players, "--seed": seed, "--scenario": scenario, "--set": settings or None}
+        given: dict[str, object] = {
+            "--players": players,
+            "--seed": seed,
+            "--scenario": scenario,
+            "--set": settings or None,
+        }
         given |= {"--with": None if name else variants or None, "--load": load if resume else None}
         for option in (option for option, value in given.items() if value is not None):
             raise SetupError(f"{option} cannot go with {'--resume' if resume else '--load'}: the save settles it")

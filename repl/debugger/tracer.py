@@ -65,7 +65,7 @@ def causes(state: State) -> list[Cause]:
     found: list[Cause] = []
     outer: dict[Event, Any] = {}
     for entry in state.entries():
-        routine, values = entry[0], []
+        routine, values = entry[0], list[Any]()
         if isinstance(routine, Event):
             values, outer[routine] = outer.get(routine) or state.values[routine.first : routine.past], entry[2]
         if routine is not TURNS:
@@ -129,6 +129,8 @@ class Tracer(Watcher):
         self._tell(state, "turn", f"{player.name}'s turn", current_span(), (), None)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+        if state.values[slot] == old:
+            return
         seen = track_viewers(state, owner, name)
         if isinstance(owner, Routine):
             whose, seen = f"{owner.name}.", seen & self.may_follow(state)

@@ -11,11 +11,11 @@ from ...interpreter.playtest.narration import reading, sees
 from ...interpreter.runtime.loop import attempt
 from ...interpreter.runtime.routines import Rule
 from ...interpreter.runtime.state import State
-from ...interpreter.runtime.things import Thing, Zone
+from ...interpreter.runtime.things import CELL, Cell, Thing, Zone
 from ...interpreter.runtime.watcher import Watcher
 from ..drawing.layout import styled
 from ..drawing.sight import Sight
-from ..session.entries import folded
+from ..session.entries import folded, matching
 from ..session.timeline import Timeline
 from .citing import explained, place, source_line
 from .stops import routines_called
@@ -59,7 +59,20 @@ class Inquiry:
         subjects |= {value} if isinstance(value, Zone | Thing) else set()
         lines = [styled(f"{text} is {self.sight.text(value)[:500]}", "bold"), *modifiers]
         last = self._last_of(subjects, changes_first=True)
+        # A thing that moved often only changes where the expression looks, so the last value that was set comes first.
+        if last and _is_move(last[1]) and not isinstance(value, Zone | Thing | Cell | tuple | list):
+            last_set = self._last_of(subjects - self._places(), changes_first=True)
+            if last_set and last_set[1].sort == "change" and not _is_move(last_set[1]):
+                later = styled(f"Since then: {reading(last[1].text, self.sight.reader)}", "dim")
+                return [*lines, *self._account(last_set, ""), later]
         return lines + self._account(last, "" if modifiers else "Nothing that it reads has changed since the set-up.")
+
+    def _places(self) -> set[Hashable]:
+        """The subjects that say where things are."""
+        state = self.sight.state
+        zones = list(state.zones())
+        slots = (thing.at + offset for zone in zones for thing in state.contents[zone.index] for offset in (0, CELL))
+        return {*zones, *slots}
 
     def _named(self, text: str) -> set[Hashable]:
         """A rule, a thing in sight, a field, or a thing and then one of its fields."""
@@ -71,7 +84,9 @@ class Inquiry:
             for name in self.sight.fields(thing, tracked_only=True):
                 found |= {name} if wanted == folded(name) else set()
                 found |= {(thing, name)} if any(wanted == f"{own} {folded(name)}" for own in names) else set()
-        return found or set(routines_called(self.sight.state.book, text))
+        things = list(self.sight.things())
+        roughly = (things[place] for place in matching(text, [thing.name for thing in things]))
+        return found or set(routines_called(self.sight.state.book, text)) or set(roughly)
 
     def _read_by(self, expression: str) -> tuple[set[Hashable], list[Text]]:
         state = self.sight.state.clone()
@@ -97,7 +112,7 @@ class Inquiry:
         began, wanted = None, set(subjects)
         for found in self.backwards(lambda touched: not wanted.isdisjoint(touched)):
             happening = found[1]
-            if wanted.isdisjoint(happening.subjects) or self._unseen(happening, wanted):
+            if wanted.isdisjoint(happening.subjects) or (_is_move(happening) and self._unseen(happening, wanted)):
                 continue
             if happening.sort == "change" or not changes_first:
                 return found
@@ -108,8 +123,7 @@ class Inquiry:
     def _unseen(self, happening: Happening, wanted: set[Hashable]) -> bool:
         """To ask after a thing is not to learn where it went while it was out of sight."""
         by_zone = any(isinstance(subject, Zone) for subject in wanted.intersection(happening.subjects))
-        moved = bool(happening.subjects) and isinstance(happening.subjects[0], Thing)
-        return moved and not by_zone and reading(happening.text, self.sight.reader) != happening.text
+        return not by_zone and reading(happening.text, self.sight.reader) != happening.text
 
     def _account(self, found: tuple[int | None, Happening] | None, otherwise: str) -> list[Text]:
         if found is None:
@@ -125,6 +139,10 @@ class Inquiry:
 
 
 _OPENINGS = ("choice", "secret", "edit")
+
+
+def _is_move(happening: Happening) -> bool:
+    return bool(happening.subjects) and isinstance(happening.subjects[0], Thing)
 
 
 class _Noting(list[Any]):
@@ -146,4 +164,5 @@ class _Modifiers(Watcher):
 
     def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
         if len(self.found) < _MOST_REPLAYED:
-            self.found.append((rule, owner, *(tuple(each) if isinstance(each, list) else each for each in (old, new))))
+            old, new = (tuple(each) if isinstance(each, list) else each for each in (old, new))
+            self.found.append((rule, owner, old, new))

@@ -38,7 +38,9 @@ def _discreet(sight: Sight, label: str, reason: str, span: Span) -> Refusal:
     state = sight.state
     for rule in state.book.rules.values():
         if rule.span is span and not any(
-            live[0] is rule and sees(sight.reader, owner_viewers(state, live[1])) for live in state.values[rule.hook]
+            live[0] is rule and sees(sight.reader, owner_viewers(state, live[1]))
+            for hook in rule.hooks
+            for live in state.values[hook]
         ):
             return label, "Something that you cannot see forbids it.", NOWHERE
     return label, reason, span

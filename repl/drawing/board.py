@@ -2,19 +2,32 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from rich.text import Text
 
 from ...interpreter import RuleError, SecretError
 from ...interpreter.runtime.book import Board, Panel
 from .default_board import default_panels, shown
-from .layout import beside, cut, flow, hanging, rule, spoken, styled
+from .layout import beside, clipped, cut, flow, folded_over, hanging, rule, spoken, styled
 from .panels import grid, is_grid, pieces, title_of
 from .sight import Sight
 
-_SIDE = 30
+_SIDE = 29
 """The columns that a grid leaves for the panels beside it, if it can."""
 _PHASES_NAMED = 2
+_ONE_EACH = 10
+
+
+class Fit(NamedTuple):
+    whole: bool
+    """Long texts go on over several lines."""
+    ruled: bool
+    packed: bool = False
+    """Panels share lines."""
+
+
+_FITS = Fit(True, True), Fit(False, True), Fit(False, False), Fit(False, False, packed=True)
 
 
 def heading(sight: Sight, who: str, width: int) -> Text:
@@ -27,8 +40,8 @@ def board(sight: Sight, width: int, height: int | None = None) -> list[Text]:
     panels = _panels(sight)
     statuses = [styled(sight.text(panel.value), "cyan") for panel in panels if panel.style == "status"]
     others = [panel for panel in panels if panel.style != "status"]
-    for ruled, packed in (True, False), (False, False), (False, True):
-        lines = flow(statuses, width, " · ") + arranged(sight, others, width, ruled, packed)
+    for fit in _FITS:
+        lines = flow(statuses, width, " · ") + arranged(sight, others, width, fit)
         if height is None or len(lines) <= height:
             return lines
     assert height is not None
@@ -46,7 +59,7 @@ def _panels(sight: Sight) -> list[Panel]:
                 sight.run(each.run, panels)
         except RuleError as error:
             panels.append(shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
-    return panels if boards else list(default_panels(sight))
+    return panels if boards or (sight.state.book.boards and sight.state.frame) else list(default_panels(sight))
 
 
 def _boards(sight: Sight) -> list[Board]:
@@ -56,44 +69,48 @@ def _boards(sight: Sight) -> list[Board]:
     return sorted((each for each, place in places.items() if place >= 0), key=places.__getitem__)
 
 
-def arranged(sight: Sight, panels: Sequence[Panel], width: int, ruled: bool = True, packed: bool = False) -> list[Text]:
+def arranged(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit = _FITS[0]) -> list[Text]:
     """Panels go one under another, but those after a grid go beside it for as long as they fit."""
     lines: list[Text] = []
     grids = [place for place, panel in enumerate(panels) if is_grid(panel)]
-    lines += _listed(sight, panels[: grids[0]] if grids else panels, width, packed)
+    lines += _listed(sight, panels[: grids[0]] if grids else panels, width, fit)
     for place, end in zip(grids, [*grids[1:], len(panels)], strict=False):
         rest = list(panels[place + 1 : end])
-        drawn = grid(sight, panels[place], width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, ruled)
+        drawn = grid(sight, panels[place], width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, fit.ruled)
         at = max(line.cell_len for line in drawn) + 2
         side: list[Text] = []
         count = 0
         while count < len(rest) and width - at >= _SIDE - 2:
-            longer = _listed(sight, rest[: count + 1], width - at, packed, narrow=True)
+            longer = _listed(sight, rest[: count + 1], width - at, fit)
             if len(longer) > len(drawn) + (2 if not count else 0):
                 break
             side, count = longer, count + 1
-        lines += (beside(drawn, side, at) if side else drawn) + _listed(sight, rest[count:], width, packed)
+        lines += (beside(drawn, side, at) if side else drawn) + _listed(sight, rest[count:], width, fit)
     return lines
 
 
-def _listed(sight: Sight, panels: Sequence[Panel], width: int, packed: bool, narrow: bool = False) -> list[Text]:
+def _listed(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit) -> list[Text]:
     titles = [title_of(sight, panel) for panel in panels]
     indent = max((title.cell_len + 2 for title in titles if title.cell_len + 2 <= width * 3 // 5), default=0)
     lines: list[Text] = []
     for panel, title in zip(panels, titles, strict=True):
         items, gap = pieces(sight, panel)
-        widest = max(item.cell_len for item in items)
-        if packed or (not title and panel.title is None):
+        cramped = width - indent < _SIDE and len(flow(items, width - indent, gap)) > 1
+        if fit.packed or (not title and panel.title is None):
             lines += flow([title + " " + items[0], *items[1:]] if title else items, width, gap)
-        elif title.cell_len >= indent or widest > width - indent or (narrow and len(flow(items, width - indent)) > 1):
+        elif title.cell_len >= indent or cramped or max(item.cell_len for item in items) > width - indent:
             lines += flow([title], width) if title else []
-            lines += (Text(" ") + line for line in _spread(items, gap, width - 1))
+            lines += (Text(" ") + line for line in _spread(items, gap, width - 1, fit))
         else:
-            lines += hanging(title, _spread(items, gap, width - indent), indent)
-    return flow(lines, width, "   ") if packed else lines
+            lines += hanging(title, _spread(items, gap, width - indent, fit), indent)
+    return flow(lines, width, "   ") if fit.packed else lines
 
 
-def _spread(items: list[Text], gap: str, width: int) -> list[Text]:
+def _spread(items: list[Text], gap: str, width: int, fit: Fit) -> list[Text]:
     """Texts that need several lines are easier to read with one each."""
     lines = flow(items, width, gap)
-    return lines if len(lines) == 1 or gap == " " or len(items) > 8 else flow(items, width, " " * width)
+    if gap == " " or (len(lines) == 1 and sum(item.cell_len for item in items) <= width):
+        return lines
+    if fit.whole:
+        return [line for item in items for line in folded_over(item, width)]
+    return [clipped(item, width) for item in items] if len(items) <= _ONE_EACH else lines

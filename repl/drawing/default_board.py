@@ -10,6 +10,7 @@ from ...interpreter.runtime.live import abilities
 from ...interpreter.runtime.things import Player, Thing, Zone
 from ...interpreter.runtime.values import BLANK
 from .layout import spoken
+from .panels import bars
 from .sight import Sight
 
 _MOST_DETAILED = 12
@@ -18,32 +19,30 @@ _MOST_DETAILED = 12
 def default_panels(sight: Sight) -> Iterator[Panel]:
     state = sight.state
     for name, value in (sight.tracks() | sight.phase_values()).items():
-        if not isinstance(value, Thing) and value not in (None, "", ()):
+        if not isinstance(value, Thing) and value is not False and value not in (None, "", ()):
             yield Panel("status", name, None, f"{spoken(name)} {sight.text(value)}", None)
     zones: list[Zone] = [state.values[plan.slot] for plan in state.book.zones]
+    drawn: set[Zone] = set()
     for zone in zones:
         things = state.contents[zone.index]
+        if not zone.cells and zone.plan.cards and len(things) > _MOST_DETAILED:
+            continue
         if zone.cells or any(map(sight.sees, things)):
+            drawn.add(zone)
             yield shown(spoken(zone.plan.name).capitalize() if not zone.cells else None, zone)
         if zone.cells or zone.in_play:
             for thing in filter(sight.sees, things[:_MOST_DETAILED]):
                 yield from _standing(sight, thing)
-    piles = [zone for zone in zones if not zone.cells and not any(map(sight.sees, state.contents[zone.index]))]
+    piles = [zone for zone in zones if zone not in drawn]
     counts = [f"{spoken(zone.plan.name)} {count}" for zone in piles if (count := len(state.contents[zone.index]))]
     if counts:
-        yield shown("Face down", counts)
+        yield shown("Piles", counts)
     for player in state.players:
         yield from _player(sight, player)
 
 
 def shown(title: str | None, value: Any) -> Panel:
     return Panel("show", "", title, value, None)
-
-
-def bars(fields: Mapping[str, Any]) -> dict[str, tuple[int, int]]:
-    """The numbers that have a `max_` beside them."""
-    pairs = {name: (value, fields.get(f"max_{name}")) for name, value in fields.items()}
-    return {name: (now, most) for name, (now, most) in pairs.items() if type(now) is int and type(most) is int}
 
 
 def notable(sight: Sight, fields: Mapping[str, Any]) -> list[str]:
@@ -64,7 +63,7 @@ def _standing(sight: Sight, thing: Thing) -> Iterator[Panel]:
     notes += (sight.text(text) for text in abilities(sight.state, thing))
     notes += (sight.text(held) for zone in thing.zones for held in sight.state.contents[zone.index][:_MOST_DETAILED])
     if notes:
-        yield shown("" if barred else thing.name, notes)
+        yield shown("" if barred else thing.name, ", ".join(notes))
 
 
 def _player(sight: Sight, player: Player) -> Iterator[Panel]:

@@ -7,8 +7,9 @@ from ...interpreter.runtime.live import abilities
 from ...interpreter.runtime.routines import Ability, Action, Rule
 from ...interpreter.runtime.things import CELL, GRANTS, Thing, Zone
 from .board import arranged
-from .default_board import bars, notable, shown
+from .default_board import notable, shown
 from .layout import spoken, styled
+from .panels import bars
 from .screen import Screen
 from .sight import Sight
 

@@ -1,5 +1,6 @@
 """Fitting pieces of text into lines, by the columns that they fill."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -22,6 +23,22 @@ def clipped(text: Text, width: int, pad: bool = False) -> Text:
     text = text.copy()
     text.truncate(max(1, width), overflow="ellipsis", pad=pad)
     return text
+
+
+def shortened(text: Text, width: int) -> Text:
+    """The name gives way before the figure after it does."""
+    figure = re.search(r" \S*\d\S*", text.plain)
+    if text.cell_len <= width or figure is None or width - len(figure[0]) < 4:
+        return clipped(text, width)
+    return clipped(text[: figure.start()], width - len(figure[0])) + text[figure.start() : figure.end()]
+
+
+def folded_over(text: Text, width: int) -> list[Text]:
+    """Word by word, with the later lines indented."""
+    if text.cell_len <= width:
+        return [text]
+    first, *rest = flow(text.split(" "), width - 2)
+    return [first, *(Text("  ") + line for line in rest)]
 
 
 def centred(text: Text, width: int) -> Text:

@@ -63,7 +63,8 @@ def _whole(items: Numbered) -> list[Text]:
 def _rows(groups: Sequence[Numbered], fewest: int) -> Iterator[Numbered]:
     """An action with enough choices starts a row of its own; the others share."""
     for small, run in groupby(groups, key=lambda group: len(group) < fewest):
-        yield from [[item for group in run for item in group]] if small else run
+        alike = list(run)
+        yield from [[item for group in alike for item in group]] if small else alike
 
 
 def _in_columns(groups: Sequence[Numbered], width: int) -> list[Text]:

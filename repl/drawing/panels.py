@@ -1,6 +1,6 @@
 """How one `show` or `bar` line looks: a grid, a row of cards, dice faces or a bar."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -8,10 +8,10 @@ from rich.text import Text
 from ...interpreter.runtime.book import Panel
 from ...interpreter.runtime.things import Cell, Player, Thing, Zone
 from ...interpreter.runtime.values import Roll
-from .layout import centred, flow, spoken, styled
+from .layout import centred, flow, shortened, spoken, styled
 from .sight import Sight
 
-_BAR = 10
+_BAR, _SMALL_BAR = 10, 4
 _MOST_BACKS = 7
 _MOST_ITEMS = 1000
 _MOST_ROWS = 100
@@ -38,14 +38,14 @@ def pieces(sight: Sight, panel: Panel) -> tuple[list[Text], str]:
         return [bar(value, panel.most or 0)], " "
     if isinstance(value, Roll):
         return faces(map(str, value.faces)) or [styled("none", "dim")], " "
-    items = sight.state.contents[value.index] if isinstance(value, Zone) else value
+    items: Any = sight.state.contents[value.index] if isinstance(value, Zone) else value
     if not isinstance(items, tuple | list | range):
         return [styled(word) for word in sight.text(value).split(" ")], " "
     if not items:
         return [styled("none", "dim")], " "
     more = [styled("…", "dim")] if items[_MOST_ITEMS : _MOST_ITEMS + 1] else []
     if all(isinstance(item, Thing) and not isinstance(item, Player) for item in items[:_MOST_ITEMS]):
-        return _cards(sight, panel, list(items)) + more, " "
+        return _cards(sight, panel, list(items)) + more, " · " if panel.captions else " "
     if all(isinstance(item, Roll) for item in items[:_MOST_ITEMS]) and not panel.captions:
         return faces(map(str, items[:_MOST_ITEMS])) + more, " "
     return [styled(_caption(sight, panel, item)) for item in items[:_MOST_ITEMS]] + more, " · "
@@ -57,13 +57,23 @@ def _caption(sight: Sight, panel: Panel, item: Any) -> str:
 
 def _cards(sight: Sight, panel: Panel, things: Sequence[Thing]) -> list[Text]:
     seen = [thing for thing in things if sight.sees(thing)]
-    cards = [_boxed(styled(_caption(sight, panel, thing), _colour(sight, thing))) for thing in seen[:_MOST_ITEMS]]
+    cards = [_card(sight, panel, thing) for thing in seen[:_MOST_ITEMS]]
     unseen = len(things) - len(seen)
     return cards + ([styled(f"{unseen} unseen", "dim")] if unseen > _MOST_BACKS else [styled("[?]", "dim")] * unseen)
 
 
-def _boxed(text: Text) -> Text:
-    return styled("[", "dim") + text + styled("]", "dim")
+def _card(sight: Sight, panel: Panel, thing: Thing) -> Text:
+    text = styled(_caption(sight, panel, thing), _colour(sight, thing))
+    if not panel.captions:
+        return styled("[", "dim") + text + styled("]", "dim")
+    gauges = list(bars(sight.fields(thing)).values())
+    return _gauge(*gauges[0], _SMALL_BAR) + " " + text if gauges else text
+
+
+def bars(fields: Mapping[str, Any]) -> dict[str, tuple[int, int]]:
+    """The numbers that have a `max_` beside them."""
+    pairs = {name: (value, fields.get(f"max_{name}")) for name, value in fields.items()}
+    return {name: (now, most) for name, (now, most) in pairs.items() if type(now) is int and type(most) is int}
 
 
 def _colour(sight: Sight, thing: Thing) -> str:
@@ -79,10 +89,14 @@ def faces(texts: Iterable[str]) -> list[Text]:
 
 
 def bar(value: int, most: int) -> Text:
-    length = min(_BAR, max(1, most))
-    filled = min(length, -(-value * length // most)) if value > 0 < most else 0
+    return _gauge(value, most, min(_BAR, max(1, most))) + styled(f" {value}/{most}")
+
+
+def _gauge(value: int, most: int, length: int) -> Text:
+    """Only nothing looks empty, and only the most looks full."""
+    filled = length if value >= most > 0 else max(1, value * length // most) if value > 0 < most else 0
     colour = "green" if 2 * value > most else "yellow" if 4 * value > most else "red"
-    return styled("█" * filled, colour) + styled("░" * (length - filled), "dim") + styled(f" {value}/{most}")
+    return styled("█" * filled, colour) + styled("░" * (length - filled), "dim")
 
 
 def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
@@ -104,7 +118,7 @@ def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
     wall = styled("│" if ruled or size > 3 else " ", "dim")
     for number, row in enumerate(rows, 1):
         lines += edge("├", "┼", "┤") if number > 1 else edge("┌", "┬", "┐")
-        texts = (centred(text if text or ruled else styled("·", "dim"), size) for text in row)
+        texts = (centred(shortened(text, size) if text or ruled else styled("·", "dim"), size) for text in row)
         lines.append(styled(f"{number:<{margin}}", "dim") + wall + wall.join(texts) + wall)
     lines += edge("└", "┴", "┘")
     if across < zone.columns or len(rows) < len(starts):

@@ -99,7 +99,7 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
     """Each part is read against the list on the screen. All is tried on a copy, so a wrong list takes nothing."""
     labels, first = game.choices.labels, game.state.options
     taken, fewest, most = taken_so_far(game.state) or ((), 0, 0)
-    trial, places = game.clone(), []
+    trial, places = game.clone(), list[int]()
     for count, part in enumerate(parts):
         wanted = one_choice(part, labels) if folded(part) != "done" or not count else None
         if count and not _still_taking(trial):

@@ -15,7 +15,7 @@ from .keyboard import Keyboard
 class RealDice:
     """The oracle of one step. Draws and secret rolls stay with the computer."""
 
-    def __init__(self, screen: Screen, keyboard: Keyboard, catch_up: Callable[[], None]) -> None:
+    def __init__(self, screen: Screen, keyboard: Keyboard, catch_up: Callable[[], object]) -> None:
         self._screen = screen
         self._keyboard = keyboard
         self._catch_up = catch_up

@@ -39,7 +39,7 @@ class Recorder(Narrator):
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
         super().changed(state, owner, name, slot, old)
-        self.touched.update(changed_subjects(owner, name, slot))
+        self.touched.update(changed_subjects(owner, name, slot) if state.values[slot] != old else ())
         self._shown |= state.book.secret_values and track_viewers(state, owner, name) == EVERYONE
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:

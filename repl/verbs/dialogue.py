@@ -157,11 +157,8 @@ class Dialogue:
         if exact(line, labels) is not None:
             return True
         alike = [label for label in labels if folded(label).split()[:1] == [folded(word)]]
-        return (
-            line != word
-            and bool(alike)
-            and bool(matching(line, alike) or refused(self.session.sight, line, exactly=True))
-        )
+        opening = " ".join(line.split()[:2])
+        return line != word and bool(matching(line, alike) or matching(opening, alike))
 
     def _command(self, verb: Verb, argument: str) -> None:
         if verb.leaves_step and self.session.inside:

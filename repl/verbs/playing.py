@@ -66,8 +66,8 @@ def _lasting(state: State, span: str) -> Callable[[State], bool]:
         return lambda now: now.seat == state.seat and len(state.players) > 1
     named = [entry for entry in phases if entry[0].name == span]
     # Copies of a game share its stack, so this very run of the phase can be told from the next.
-    run = (turns[::-1] if span == "turn" and turns else named or phases or [None])[0]
-    return lambda now: any(entry is run for entry in now.entries())
+    runs = turns[-1:] if span == "turn" and turns else (named or phases)[:1]
+    return lambda now: any(entry is run for entry in now.entries() for run in runs)
 
 
 def forced(session: Session, setting: str) -> None:
