@@ -27,7 +27,11 @@ class Engine:
         self.rulebook = rulebook
         with deep_recursion():
             self.program = check(
-                rulebook.header, rulebook.declarations, rulebook.inherited_scenarios, rulebook.doubtful_names
+                rulebook.header,
+                rulebook.declarations,
+                rulebook.inherited_scenarios,
+                rulebook.doubtful_names,
+                rulebook.base_files,
             )
             found = in_reading_order([*rulebook.diagnostics, *self.program.diagnostics])
             if any(diagnostic.severity == "error" for diagnostic in found):

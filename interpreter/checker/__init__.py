@@ -26,6 +26,7 @@ def check(
     declarations: Sequence[nodes.Declaration],
     inherited_scenarios: frozenset[str] = frozenset(),
     doubtful: frozenset[str] = frozenset(),
+    base_files: frozenset[str] = frozenset(),
 ) -> Program:
     """The program can be lowered only if its `diagnostics` hold no error."""
     guesses: dict[int, Type] = {}
@@ -44,7 +45,7 @@ def check(
     roots = [member for member in members if member.overrides is None]
     analyse(findings, [*program.values.values(), *roots, *program.functions.values(), *program.events.values()])
     if not doubtful and not any(found.severity == "error" for found in program.diagnostics):
-        warn_of_unused(findings)
+        warn_of_unused(findings, base_files)
         for event in program.events.values():
             warn_of_hidden_replacements(findings, event)
     program.diagnostics = list(dict.fromkeys(program.diagnostics))

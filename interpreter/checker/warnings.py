@@ -1,11 +1,20 @@
 """What is legal but probably not meant."""
 
+from collections.abc import Iterator
+
 from ...grammar import nodes
 from .definitions import Action, Constant, Define, Definition, Event, Field, Option, Rule, Zone
 from .scope import Findings
 
 
-def warn_of_unused(findings: Findings) -> None:
+def warn_of_unused(findings: Findings, base_files: frozenset[str]) -> None:
+    """What a variant leaves idle in its game's files is not its author's to tidy."""
+    for definition, why in _unused(findings):
+        if definition.span.source.name not in base_files:
+            findings.warn(definition.span, f"'{definition.name}' {why}", "Use it, or remove it.")
+
+
+def _unused(findings: Findings) -> Iterator[tuple[Definition, str]]:
     program, used = findings.program, findings.used
     members = [
         member for kind in program.thing.family() for member in [*kind.members.values(), *kind.functions.values()]
@@ -16,20 +25,16 @@ def warn_of_unused(findings: Findings) -> None:
         watched = watched or (isinstance(value, Zone) and not (value.cards and value.node.in_play))
         watched = watched or (isinstance(value, Constant) and isinstance(value.node, nodes.Die))
         if watched and value not in used and getattr(value, "overrides", None) is None:
-            _unused(findings, value, "is never used")
+            yield value, "is never used"
     for ability in program.abilities.values():
         if ability not in used:
-            _unused(findings, ability, "is never given to anything")
+            yield ability, "is never given to anything"
     checks = [check for table in program.checks.values() for check in table.values()]
     called = {callee for unit in [*program.events.values(), *program.rules.values(), *checks] for callee in unit.calls}
     for event in program.events.values():
         if event not in called and event.name != "main":
             why = "is never offered: none of its phases has an 'ask'" if isinstance(event, Action) else "is never run"
-            _unused(findings, event, why)
-
-
-def _unused(findings: Findings, definition: Definition, why: str) -> None:
-    findings.warn(definition.span, f"'{definition.name}' {why}", "Use it, or remove it.")
+            yield event, why
 
 
 def warn_of_hidden_replacements(findings: Findings, event: Event) -> None:

@@ -82,6 +82,7 @@ def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
         inherited,
         tuple(dict.fromkeys(findings.diagnostics)),
         frozenset(findings.doubtful_names),
+        base_files=frozenset(node.span.source.name for node in layers[0].declarations if len(layers) > 1),
     )
 
 

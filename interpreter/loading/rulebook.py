@@ -41,6 +41,8 @@ class Rulebook:
     """Names that may be declared in what an error made the loader drop, so that missing them is no further mistake."""
     paths: Mapping[str, Path] = field(factory=dict, eq=False)
     """The real path of each file that was read from disk, by the name of its `Source`."""
+    base_files: frozenset[str] = field(default=frozenset(), eq=False)
+    """Under variants, the names of the game's own sources."""
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

@@ -50,7 +50,7 @@ class Analysis:
         if (book := self.rulebook) is None:
             return None
         with deep_recursion():
-            return check(book.header, book.declarations, book.inherited_scenarios, book.doubtful_names)
+            return check(book.header, book.declarations, book.inherited_scenarios, book.doubtful_names, book.base_files)
 
     def path_of(self, span: Span) -> Path:
         known = self.rulebook.paths.get(span.source.name) if self.rulebook else None

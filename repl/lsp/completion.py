@@ -34,6 +34,7 @@ _ENDINGS += (" at random", " then x else x", " by x", " of x")
 _JOINING_WORDS = frozenset(
     {"after", "as", "at", "before", "by", "during", "extends", "forbid", "from", "hidden", "holds", "if", "in"}
     | {"instead", "of", "open", "optional", "priority", "private", "secretly", "taking", "times", "to", "until"}
+    | {"able", "done", "forced", "play", "random", "top", "turn", "turns", "unless", "won"}
 )
 _VALUE_WORDS = ("true", "false", "none", "not")
 _MEMBERS = ("has", "track", "define", "zone", "deck", "grid", "show", "rule", "action")

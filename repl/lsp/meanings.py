@@ -21,7 +21,8 @@ from .analysis import Analysis
 
 Meaning = definitions.Definition | Kind | Enum
 
-_PATCH = re.compile(r"\s*(replace|remove|extend|set)\b")
+_UNNOTED = re.compile(r"\s*(replace|remove|extend|set|die|symbols)\b")
+"""Lines whose names the checker does not note: a patch is gone from the tree by then, and a face is only data."""
 
 
 def meaning_at(analysis: Analysis, path: Path, text: str, line: int, column: int) -> Meaning | None:
@@ -32,9 +33,8 @@ def meaning_at(analysis: Analysis, path: Path, text: str, line: int, column: int
     for node, meaning in program.meaning.entries.values():
         if isinstance(node, nodes.Name) and _holds(node.span, line, column) and analysis.path_of(node.span) == path:
             return meaning if isinstance(meaning, Meaning) else None
-    # What a patch aims at is not in the tree that was checked.
     word = word_at(text, column)
-    if word is None or not (patch := _PATCH.match(text)) or word.start() < patch.end():
+    if word is None or not (start := _UNNOTED.match(text)) or word.start() < start.end():
         return None
     owner = re.search(r"(\w+)\.$", text[: word.start()])
     return next(_called(program, word[0], owner and owner[1]), None)

@@ -237,6 +237,7 @@ def test_hover(editor, text, said):
         (RULE + "  say skeleton.‸needs", "game_of_bones.rules", "needs: number"),
         (VARIANT + "zone pit of Bo‸ne", "game_of_bones.rules", "Bone"),
         (VARIANT + "enum Mood: calm, wild\ntrack mood = wi‸ld", "v.rules", "wild"),
+        (VARIANT + "symbols hit, miss\ndie d: hit, mi‸ss", "v.rules", "miss"),
         ('variant "V" of "p‸ig"', "pig.rules", 'game "Pig"'),
     ],
 )
