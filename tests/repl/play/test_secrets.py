@@ -1,0 +1,80 @@
+"""No secret shows through the board, the log, undo, a label, a count or the debugger."""
+
+import re
+
+import pytest
+
+SECOND_SEATS = re.compile(r"Zither|Zebra|zebra|800\d|\b21[12]\b|\b90\d\b|\b111\d\b|whisper|hush")
+QUESTIONS = (
+    "look", "look zones", "look hand", "look Player 2", "log all", "where", "why", "why murmurs", "why plan",
+    "why hand",
+    "why last(players).hand", "why last(players).plan", "trace last", "eval last(players).hand", "rules", "scenario",
+    "eval last(players).plan", "eval first(last(players).hand).code", "eval [p.code for p in last(players).hand]",
+    "watch last(players).plan", "watch last(players).hand", "break last(players).plan > 0", "choices",
+    'do say "{last(players).hand} {last(players).plan}"', "do set murmurs to last(players).plan", "odds 1 from right",
+)  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def a_bot_that_keeps_its_cards(folder):
+    with (folder / "spies.rules").open("a") as rules:
+        rules.write("\nstrategy quiet\n  prefer note by 1\n")
+
+
+def leaks(played):
+    return SECOND_SEATS.findall("\n".join(played.replies))
+
+
+def test_the_questions_do_find_secrets_for_an_author(play):
+    found = leaks(play("spies.rules --bot quiet --author", "1", "note", *QUESTIONS))
+    assert {"Zither", "Zebra", "8001", "whisper"} <= set(found)
+
+
+def test_nothing_is_told_of_a_bot(play):
+    played = play("spies.rules --bot quiet", "trace", "1", "why not shout", "shout", "note", *QUESTIONS, "undo", "redo")
+    assert "Player 2 chooses in secret." in played.text
+    assert "Almond" in played.text
+    assert "cannot see forbids it" in played.replies[3]
+    assert leaks(played) == []
+
+
+def test_nothing_is_told_at_any_pause(play):
+    lines = [line for _ in range(14) for line in ("step", "where", "why", "trace last", "rules", "eval bid")]
+    played = play("spies.rules --bot quiet", "1", "step note", *lines)
+    assert "Its cause is hidden from you" in played.text
+    assert leaks(played) == []
+
+
+def test_a_break_on_an_unseen_rule_stays_silent(play):
+    assert "paused>" not in play("spies.rules --bot quiet", "break whisper", "1", "note").text
+    assert "paused>" in play("spies.rules --bot quiet --author", "break whisper", "1", "note").text
+
+
+def test_in_hot_seat_each_reads_only_their_own(play):
+    replies = play("spies.rules", "1", "note", "1", "note", "log all", "undo", "log all").replies
+    firsts, seconds = "\n".join([*replies[:2], *replies[4:6]]), "\n".join([*replies[2:4], *replies[6:8]])
+    assert not SECOND_SEATS.search(firsts)
+    assert not re.search(r"Almond|Apricot|\b111\b", seconds)
+    assert "Zither" in seconds
+    assert "Pass the screen to Player 2" in replies[6]
+
+
+def test_how_many_were_taken_in_secret_is_secret(play, folder):
+    rules = 'game "G"\n  players 2\nphase main\n  take turns as p\n    ask p for ns in 5..9, taking 0 to 4, secretly\n'
+    (folder / "g.rules").write_text(rules)
+    assert play("g.rules", "done").replies[1] == play("g.rules", "5, 6, 7").replies[1]
+
+
+def test_a_forced_choice_is_still_handed_over(play, folder):
+    rules = 'game "G"\n  players 2\nphase main\n  take turns as p\n    ask p for n in p.seat..2, secretly\n'
+    (folder / "g.rules").write_text(rules)
+    assert "── Player 1" in play("g.rules --skip-forced --bot random", "1").replies[1]
+    assert "── Player 2" in play("g.rules --skip-forced", "1").replies[1]
+
+
+def test_a_broken_invariant_keeps_secret_values(play, folder):
+    with (folder / "spies.rules").open("a") as rules:
+        rules.write("\ninvariant modest\n  expect last(players).plan < 5\n")
+    played = play("spies.rules --bot quiet", "1", "note", "continue")
+    assert "'modest' is broken" in played.text
+    assert leaks(played) == []

@@ -1,0 +1,96 @@
+"""Through a real pseudo-terminal."""
+
+import os
+import re
+import signal
+import sys
+
+import pytest
+
+pexpect = pytest.importorskip("pexpect")
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+
+CLEAR = "\x1b[3J"
+READY = "\x1b[?2004h"
+"""prompt_toolkit turns bracketed paste on when it starts to read."""
+
+
+@pytest.fixture
+def start():
+    children = []
+
+    def spawn(arguments, **environment):
+        child = pexpect.spawn(
+            sys.executable,
+            ["-m", "rulebones.repl", "play", *arguments.split()],
+            dimensions=(24, 80),
+            encoding="utf-8",
+            timeout=60,
+            env=os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | environment,
+        )
+        child.delaybeforesend = None
+        children.append(child)
+        child.expect_exact(READY)
+        return child
+
+    yield spawn
+    for child in children:
+        child.close(force=True)
+
+
+def enter(child, keys):
+    child.send(keys + "\r")
+    child.expect_exact(READY)
+    return plain(child.before)
+
+
+def plain(text):
+    return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", text)
+
+
+def test_a_whole_game_against_a_bot_with_completion_and_history(start):
+    child = start("game_of_bones --bot greedy --seed 1")
+    assert re.search(r"\x1b\[[\d;]*3\dm", child.before)
+    assert re.search(r"^30\r$", enter(child, "eval count(bone_p\t)"), re.MULTILINE)
+    assert re.search(r"^30\r$", enter(child, "\x1b[A"), re.MULTILINE)
+    for _ in range(20):
+        screen = enter(child, "1")
+        if "Game over" in screen:
+            break
+    assert re.search(r"wins|share the win", screen)
+    child.send("\r")
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
+
+
+def test_no_colour(start):
+    child = start("skirmish.rules", NO_COLOR="1")
+    assert "Mud Troll" in child.before
+    assert "\x1b" not in child.before.partition("Dex left")[0]
+
+
+def test_hot_seat_clears_the_screen_and_keeps_histories_apart(start):
+    child = start("spies.rules")
+    assert "Almond" not in child.before
+    assert "Almond" in enter(child, "")
+    enter(child, "111")
+    child.send("note\r")
+    child.expect_exact(READY)
+    assert plain(child.before.rpartition(CLEAR)[2]).strip() == "Pass the screen to Player 2."
+    screen = enter(child, "") + enter(child, "\x1b[A\x1b[A") + enter(child, "log")
+    assert "Zebra" in screen
+    assert not re.search("Almond|111", screen)
+
+
+@pytest.mark.parametrize(("way", "status"), [("\x03", 130), ("\x04", 0), (signal.SIGHUP, None), (signal.SIGKILL, None)])
+def test_however_it_ends_resume_is_at_the_same_decision_with_the_same_dice(start, play, way, status):
+    expected = play("market.rules --seed 8", "gamble", "shop", "pear", "done", "gamble").replies
+    child = start("market.rules --seed 8")
+    for line in "gamble", "shop", "pear":
+        enter(child, line)
+    child.send(way) if isinstance(way, str) else child.kill(way)
+    child.expect(pexpect.EOF)
+    child.close()
+    assert child.exitstatus == status
+    assert "Traceback" not in child.before
+    assert play("--resume", "done", "gamble").replies[1:3] == expected[4:6]
