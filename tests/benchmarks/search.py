@@ -9,13 +9,20 @@ import time
 from random import Random
 
 from rulebones.interpreter import load
+from rulebones.interpreter.playtest.testing.plans import Planner, Space
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 
 
-def simulate(rules, games, check):
+def setups(rules, games):
+    """The players and options that the search will try, since those decide what a decision costs."""
+    plans = Planner.of(Space.of(rules), 0).plans(range(games), strategic=False)
+    return [(rules.with_options(plan.setup.options), plan.setup.players) for plan, _ in plans]
+
+
+def simulate(setups, check):
     random, decisions = Random(0), 0
-    for seed in range(games):
-        game = rules.start(rules.players[seed % len(rules.players)], seed, check=check)
+    for seed, (rules, players) in enumerate(setups):
+        game = rules.start(players, seed, check=check)
         while not game.over:
             choices = game.choices
             game.choose(choices[int(random.random() * len(choices))])
@@ -39,7 +46,8 @@ def microseconds(play, *arguments):
 def main(name="game_of_bones", games="5000"):
     rules = load(name)
     rules.engine.lowered.finish()
-    plain, checked = (microseconds(simulate, rules, int(games), check) for check in (False, True))
+    tables = setups(rules, int(games))
+    plain, checked = (microseconds(simulate, tables, check) for check in (False, True))
     searched = microseconds(search, rules, int(games))
     print(f"{name}, {games} games: plain {plain:.1f} µs, with invariants {checked:.1f} µs, search {searched:.1f} µs")
     print(f"Beyond the invariants' work, a search costs {(searched - checked + plain) / plain:.1f} times plain play.")

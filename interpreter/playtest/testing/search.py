@@ -66,7 +66,7 @@ def play_batch(shared: tuple[Rules, Planner], batch: Batch) -> Tally:
 def _knowledge(tally: Tally) -> Knowledge:
     (other_games, other_decisions), (games, decisions) = tally.lengths[False], tally.lengths[True]
     # Strategies are slow. They keep a large share only if they go deeper into the game than the other styles do.
-    strategic = tally.games < 100 or decisions * other_games > 1.3 * other_decisions * games
+    strategic = tally.games < 48 or decisions * other_games > 1.3 * other_decisions * games
     return Knowledge(
         tally.missing,
         frozenset(fault.name for fault in tally.found if fault.sort == "possible"),

@@ -201,7 +201,7 @@ class Referee:
 
 def _audit_gap(random: Random, number: int) -> int:
     """The decisions until the next look at a position. A search looks often at first, and then as its cost allows."""
-    return int(random.expovariate(1 / (150 if number < 64 else 1500)))
+    return int(random.expovariate(1 / (200 if number < 64 else 1000 if number < 500 else 4000)))
 
 
 def _take_back(game: Game, checkpoints: list[tuple[Game, int]], random: Random) -> int:

@@ -1,0 +1,165 @@
+"""Too Many Bones: its scenarios, its odds, whole adventures, and its variants alone and in pairs."""
+
+from functools import cache
+from itertools import combinations
+from math import comb, sqrt
+from random import Random
+
+import pytest
+
+from rulebones.interpreter import RulebookError, load, load_text
+from rulebones.interpreter.loading.library import FOLDER, bundled
+from rulebones.interpreter.playtest.scenarios import run_scenario
+from rulebones.interpreter.playtest.testing.coverage import Coverage, parts_of
+
+GAME = "too_many_bones"
+VARIANTS = sorted(each.name for each in bundled() if each.game == GAME and each.is_variant)
+CONFLICTS = {("new_gearloc", "own_box"), ("new_tyrant", "own_box")}
+PROCEDURE = tuple(f"{GAME}/{part}" for part in (f"{GAME}.rules", "components/", "adventure/", "battle/"))
+LONGEST_ADVENTURE = 20_000
+
+
+@cache
+def rules_with(*variants):
+    return load(GAME, variants=variants)
+
+
+def problems(rules, names, watcher=None):
+    results = (run_scenario(rules, name, watcher) for name in names)
+    return [f"{result.name}: {result.problem}" for result in results if result.status != "passed"]
+
+
+def play_at_random(rules, players, seed):
+    game, random = rules.start(players=players, seed=seed, check=True), Random(seed)
+    for _ in range(LONGEST_ADVENTURE):
+        if game.over:
+            break
+        game.choose(random.choice(game.choices))
+    assert game.over
+    assert not game.breaches
+    return game
+
+
+def test_it_loads_without_warnings():
+    assert not rules_with().warnings
+
+
+def test_every_scenario_passes_and_together_they_fire_the_whole_procedure():
+    rules = rules_with()
+    coverage, parts = Coverage(rules), parts_of(rules)
+    procedure = [each for each, part in parts.items() if part.place.startswith(PROCEDURE)]
+    routines = [each for each in procedure if parts[each].sort in ("phase", "action", "rule")]
+    assert problems(rules, rules.scenarios, coverage) == []
+    assert {"main", "battle", "walk", "out_of_time"} <= {each.name for each in routines}
+    assert [each.name for each in routines if each in coverage.missing] == []
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_random_adventures_end_with_every_invariant_kept(size):
+    for seed, tyrant in enumerate(rules_with().start(seed=0).evaluate("[one.name for one in tyrants]")):
+        # Random play seldom lasts, unless a wipe only fails the encounter.
+        wipe = "fails_encounter" if (seed + size) % 2 else "loses_game"
+        rules = rules_with().with_options({"tyrant": tyrant, "party_size": size, "party_wipe": wipe})
+        game = play_at_random(rules, players=1 + seed % size, seed=seed)
+        assert game.evaluate("count(gearlocs)") == size
+
+
+def test_no_line_is_wider_than_120_columns():
+    lines = ((path, line) for path in (FOLDER / GAME).rglob("*.rules") for line in path.read_text("utf-8").splitlines())
+    assert [f"{path.name}: {line}" for path, line in lines if len(line) > 120] == []
+
+
+# Odds
+
+TRIES = 3000
+TRIALS = f"""
+variant "Trials" of "{GAME}"
+
+track passes: list of number = []
+track finds: list of number = []
+
+replace phase main
+  do given_ada
+  for stat in [Atk, Def]
+    for dice in 1..4
+      set ada.attack to dice
+      set ada.defence to dice
+      let passed = 0
+      repeat {TRIES} times
+        do training_roll(ada, stat) as attempt
+        add (if attempt.passed then 1 else 0) to passed
+      add passed to passes
+  destroy loot_deck
+  repeat {TRIES} times
+    do search_for_loot(ada) as searched
+    add searched.finds to finds
+"""
+
+
+@cache
+def trials():
+    return load_text(TRIALS).start(seed=1)
+
+
+def assert_near(times, chance):
+    """Within four standard errors."""
+    assert times / TRIES == pytest.approx(chance, abs=4 * sqrt(chance * (1 - chance) / TRIES))
+
+
+@pytest.mark.parametrize("dice", [1, 2, 3, 4])
+def test_attack_training_passes_five_times_in_six_for_each_die(dice):
+    assert_near(trials().evaluate(f"item(passes, {dice})"), (5 / 6) ** dice)
+
+
+@pytest.mark.parametrize("dice", [1, 2, 3, 4])
+def test_defence_training_passes_eight_times_in_nine_for_each_die(dice):
+    assert_near(trials().evaluate(f"item(passes, 4 + {dice})"), (8 / 9) ** dice)
+
+
+def test_a_search_finds_a_card_for_each_bones_on_six_attack_dice():
+    finds = trials().evaluate("finds")
+    assert_near(sum(found > 0 for found in finds), 1 - (5 / 6) ** 6)
+    for found in (1, 2, 3):
+        assert_near(finds.count(found), comb(6, found) * (1 / 6) ** found * (5 / 6) ** (6 - found))
+
+
+# Variants
+
+
+def test_the_variants_are_listed():
+    assert VARIANTS == ["arena", "harsh_campaign", "new_gearloc", "new_tyrant", "own_box"]
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_variant_passes_its_own_checks(variant):
+    rules = rules_with(variant)
+    own = [name for name in rules.scenarios if name not in rules.rulebook.inherited_scenarios]
+    assert own
+    assert problems(rules, own) == []
+    assert not rules.warnings
+    play_at_random(rules, players=2, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("variant", "option", "name", "where"),
+    [
+        ("new_gearloc", "party", ["Wick"], "first(gearlocs)"),
+        ("new_tyrant", "tyrant", "Magpie King", "the_tyrant"),
+        ("arena", "tyrant", "Mother Sump", "the_tyrant"),
+    ],
+)
+def test_a_variants_card_is_chosen_by_an_option(variant, option, name, where):
+    rules = rules_with(variant).with_options({option: name, "party_wipe": "fails_encounter"})
+    assert play_at_random(rules, players=1, seed=2).evaluate(f"{where}.name") in name
+
+
+@pytest.mark.parametrize("pair", list(combinations(VARIANTS, 2)), ids="+".join)
+def test_two_variants_stack_or_are_refused_as_a_conflict(pair):
+    if pair in CONFLICTS:
+        for order in (pair, pair[::-1]):
+            with pytest.raises(RulebookError, match="conflict: "):
+                load(GAME, variants=order)
+    else:
+        rules = load(GAME, variants=pair, options={"party_wipe": "fails_encounter"})
+        for players in (1, 2):
+            play_at_random(rules, players, seed=players)
