@@ -55,7 +55,7 @@ class Tree:
         alike: dict[Hashable, list[int]] = {}
         for place, item in enumerate(chance.outcomes):
             plain = chance.sort == "draw" and _is_plain(state, item) and item.look in self._looks
-            key = ("look", item.look) if plain else ("face", item) if isinstance(item, Roll) else place
+            key: Hashable = ("look", item.look) if plain else ("face", item) if isinstance(item, Roll) else place
             alike.setdefault(key, []).append(place)
         found = {}
         for key, places in alike.items():

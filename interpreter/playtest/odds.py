@@ -51,7 +51,7 @@ class Odds:
 
 class _Term(NamedTuple):
     sign: int
-    count: int
+    times: int
     source: Any
     written: str
 
@@ -71,7 +71,7 @@ def odds(game: Game | Rules, text: str, seat: int | None = None, *, players: int
         return _of_dice(text, terms)
     if len(terms) > 1 or terms[0].sign < 0:
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
-    draw = Draw(state, terms[0].source, terms[0].count, seat, shuffled=not isinstance(game, Game))
+    draw = Draw(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(game, Game))
     return Odds(text, draw.totals(), {}, draw.at_least_one())
 
 
@@ -126,14 +126,14 @@ def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:
 
 
 def _of_dice(text: str, terms: Sequence[_Term]) -> Odds:
-    if sum(term.count * max(1, len(_dice_of(term))) for term in terms) > MOST_DICE:
+    if sum(term.times * max(1, len(_dice_of(term))) for term in terms) > MOST_DICE:
         raise SetupError(f"exact odds are worked out for at most {MOST_DICE} dice")
     symbols = sorted({symbol for term in terms for die in _dice_of(term) for shown in die for symbol in shown.amounts})
     symbols = symbols or [PIPS]
     dice = [
         [tuple(term.sign * shown.amounts.get(symbol, 0) for symbol in symbols) for shown in die]
         for term in terms
-        for die in [*_dice_of(term)] * term.count
+        for die in [*_dice_of(term)] * term.times
     ]
     totals = {
         symbol.name: _total([shown[place] for shown in die] for die in dice) for place, symbol in enumerate(symbols)

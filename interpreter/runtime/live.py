@@ -72,7 +72,8 @@ def _merged(state: State, lives: list[Live], entries: list[Live]) -> list[Live]:
     positions: dict[Thing, int] = {}
 
     def order(live: Live) -> list[int]:
-        path, thing = [], live[1]
+        path: list[int] = []
+        thing = live[1]
         while thing is not None and (zone := state.values[thing.at]) is not None:
             things = state.contents[zone.index]
             if len(things) > _FEW and thing not in positions:

@@ -78,7 +78,7 @@ def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top:
     """Puts a thing that is in no zone's list into a zone or onto a cell."""
     values = state.values
     if target.plain and not on_top and not (thing.zones and target.holder):
-        zone = target
+        zone: Zone = target
         state.contents[zone.index].append(thing)
     else:
         zone = _place(state, thing, target, on_top)
@@ -86,7 +86,7 @@ def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top:
     values[at] = zone
     values[at + REVEALED] = 0
     if (zone.in_play or (source is not None and source.in_play)) and (thing.kind.active or values[at + GRANTS]):
-        in_order = zone is source and was >= 0 and state.contents[zone.index][was] is thing
+        in_order = source is zone and was >= 0 and state.contents[zone.index][was] is thing
         if not in_order:
             refresh(state, [thing])
     if state.watcher is not None:
@@ -148,7 +148,7 @@ def deal(state: State, count: int, source: Zone, target: Any) -> None:
         and target.takes_any
         and source.quiet
         and not values[source.slot + 1]
-        and state.watcher is state.oracle is state.script is None
+        and not (state.watcher or state.oracle or state.script)
     ):
         # The same as below, without the detour by the top: card games spend their time here.
         values[source.slot] = left = undecided - count

@@ -45,7 +45,9 @@ def pieces(sight: Sight, panel: Panel) -> tuple[list[Text], str]:
         return [styled("none", "dim")], " "
     more = [styled("…", "dim")] if items[_MOST_ITEMS : _MOST_ITEMS + 1] else []
     if all(isinstance(item, Thing) and not isinstance(item, Player) for item in items[:_MOST_ITEMS]):
-        return _cards(sight, panel, list(items)) + more, " · " if panel.captions else " "
+        return _cards(
+            sight, panel, [item for item in items if isinstance(item, Thing)]
+        ) + more, " · " if panel.captions else " "
     if all(isinstance(item, Roll) for item in items[:_MOST_ITEMS]) and not panel.captions:
         return faces(map(str, items[:_MOST_ITEMS])) + more, " "
     return [styled(_caption(sight, panel, item)) for item in items[:_MOST_ITEMS]] + more, " · "

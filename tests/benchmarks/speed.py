@@ -2,8 +2,8 @@
 
     python tests/benchmarks/speed.py [--rounds N]
 
-All the jobs take turns, round after round, so that a busy machine slows each alike. A job's figure is its best round, in
-processor time. The OpenSpiel rows need the `openspiel` extra.
+All the jobs take turns, round after round, so that a busy machine slows each alike. A job's figure is its best round,
+in processor time. The OpenSpiel rows need the `openspiel` extra.
 """
 
 import argparse
