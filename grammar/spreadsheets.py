@@ -33,6 +33,11 @@ WORKBOOK_SECONDS = 10
 
 OWN_COLUMNS = ("name", "copies", "abilities", "description")
 _END = "\ue000end"
+_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t]*\r?$", re.MULTILINE)
+_NUMBER = re.compile(r"-?\d{1,18}")
+_ABOUT_A_COLUMN = re.compile(
+    r"\(.*\)|\[.*\]|:?-{2,}:?|units?:?|text|string|number|int(eger)?|flag|bool(ean)?|y(es)?/no?", re.IGNORECASE
+)
 
 _Row = tuple[int, list[str]]
 """A row that is not blank, with its number."""
@@ -102,7 +107,26 @@ def _card_rows(name: str, header: _Row, rows: Iterable[_Row], known: frozenset[s
         most_cells -= width
         if most_cells < 0:
             raise _error(name, number, 1, f"the spreadsheets go past the limit of {MOST_CELLS:,} cells in all")
+    kept = kept[1:] if _starts_with_units(titles, used, kept) else kept
     return kept[:-1] if _ends_in_totals(kept) else kept
+
+
+def _starts_with_units(titles: list[str], used: list[int], rows: list[_Row]) -> bool:
+    """Whether the first row only tells about the columns: `(kg)`, `number`, or with no name, words over numbers."""
+    if len(rows) < 2:
+        return False
+    first, *others = (cells for _, cells in rows)
+    told = [index for index in used if first[index] and not _ABOUT_A_COLUMN.fullmatch(first[index])]
+
+    def counts_in(index: int) -> bool:
+        below = [cells[index] for cells in others if cells[index]]
+        return bool(below) and not re.search(r"\d", first[index]) and all(map(_NUMBER.fullmatch, below))
+
+    names = [index for index in used if column_key(titles[index]) == "name" and all(row[index] for row in others)]
+    if told:
+        return bool(names) and names[0] not in told and all(map(counts_in, told))
+    # A card may well be called "Flag" or "(blank)".
+    return any(first[index] for index in used if index not in names)
 
 
 def _ends_in_totals(rows: list[_Row]) -> bool:
@@ -110,9 +134,7 @@ def _ends_in_totals(rows: list[_Row]) -> bool:
     if len(rows) < 2 or not {"total", "totals", "sum"} & {column_key(cell).rstrip(":") for cell in rows[-1][1]}:
         return False
     columns = zip(*(cells for _, cells in rows), strict=True)
-    return any(
-        last == str(sum(int(cell) for cell in above if re.fullmatch(r"-?\d{1,18}", cell))) for *above, last in columns
-    )
+    return any(last == str(sum(int(cell) for cell in above if _NUMBER.fullmatch(cell))) for *above, last in columns)
 
 
 def _table(name: str, header: _Row, rows: list[_Row]) -> nodes.Table:
@@ -151,7 +173,7 @@ def _tidy(cell: str) -> str:
 
 
 def _text_rows(name: str, data: bytes, known: frozenset[str]) -> Iterator[_Row]:
-    text = _decode(name, data).removesuffix("\x1a")
+    text = _FENCE.sub("", _decode(name, data).removesuffix("\x1a"))
     declared = re.match(r'"?sep=([^"\r\n])', text, re.IGNORECASE)
     separators = declared[1] if declared else "\t,;|" if name.lower().endswith(".tsv") else ",;\t|"
 

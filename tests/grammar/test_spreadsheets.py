@@ -102,6 +102,10 @@ SAVED = {
     "quotes and spaces": 'name, "max_hp" ,flying\n"Éowyn" ,5,yes\n"Crème\nBrûlée",12\n',
     "decomposed accents": CLEAN.replace("É", "E\u0301"),
     "totals": CLEAN + "Total,17,\n",
+    "units": CLEAN.replace("\nÉ", "\n,points,(yes or no)\nÉ"),
+    "types": CLEAN.replace("\nÉ", "\ntext,Number,yes/no\nÉ"),
+    "a Markdown fence": f"```csv\n{CLEAN}```\n",
+    "a Markdown table": "|name|max_hp|flying|\n|---|--:|:---|\n|Éowyn|5|yes|\n|Crème Brûlée|12||\n",
     "header twice": CLEAN.replace("\nC", "\nname,max_hp,flying\nC"),
 }
 
@@ -227,6 +231,11 @@ def test_a_small_workbook_cannot_fill_memory(name, make):
 def test_a_broken_formula_is_not_read_as_blank():
     data = xlsx('<row><c r="B2" t="e"><f>Z9</f><v>#REF!</v></c></row>', Cards=CARDS[:1])
     assert texts(read(data, "cards.xlsx"))[1] == ["", "#REF!", ""]
+
+
+@pytest.mark.parametrize("row", ["Flag,,", "Rat,five,", ",1O,", ",,yes", "(blank),3,"])
+def test_a_first_row_that_may_be_a_card_is_not_taken_for_units(row):
+    assert texts(read(CLEAN.replace("\nÉ", f"\n{row}\nÉ")))[1] == row.split(",")
 
 
 def test_a_card_may_be_called_total():
