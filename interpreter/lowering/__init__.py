@@ -45,10 +45,10 @@ class Lowered:
         if score := program.player.members.get("score"):
             linker.attach(self.book, "score", partial(_build_score, linker, score))
 
-    def finish(self) -> None:
-        """Lowers now all that would be lowered on first use."""
-        self._all_seeing.finish()
-        self._guarded.finish()
+    def finish(self, *, for_bots: bool = False) -> None:
+        """Lowers now what would be lowered on first use: all of it, or what games between bots may run."""
+        self._all_seeing.finish(for_bots)
+        self._guarded.finish(for_bots)
 
     def expression(self, node: nodes.Expression, guarded: bool) -> Code:
         """A function of the state."""

@@ -7,19 +7,21 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker import definitions as checked
-from ..checker.types import NUMBER, ROLL, ListOf, item_of
+from ..checker.types import NUMBER, ROLL, Kind, ListOf, item_of
 from ..runtime import limits
+from ..runtime.functions import FEW
 from . import expressions, loops
 from .linker import Linker
 from .writer import ME, SELF, Lines, Writer
 
+_IS_SHORT = f"type(n := _0) is tuple and 0 < len(n) <= {FEW}"
 # Functions whose first argument is read as a list.
 _OF_ITEMS = {
     "count": "len(_0)",
     "empty": "(not _0)",
-    "sum": "total(state, _0)",
-    "min": "extreme(state, _0, False)",
-    "max": "extreme(state, _0, True)",
+    "sum": "(total(state, n) if (n := _0) or n is None else 0)",
+    "min": f"(min(n) if {_IS_SHORT} else extreme(state, n, False))",
+    "max": f"(max(n) if {_IS_SHORT} else extreme(state, n, True))",
     "any": "any(whole(state, _0))",
     "all": "all(whole(state, _0))",
     "named": "named(state, _0, _1)",
@@ -49,7 +51,6 @@ _OF_VALUES = {
     "cells": "cells(_0)",
     "lines": "lines(state, _0, _1)",
     "neighbours": "_0.neighbours",
-    "distance": "distance(_0, _1)",
     "route": "route(state, _0, _1)",
 }
 
@@ -100,6 +101,12 @@ def _built_in(writer: Writer, node: nodes.Call, given: Sequence[nodes.Expression
         case "earlier":
             before = writer.py("values[_0] or state", writer.layout[writer.unit.events[0]].earlier)
             return writer.helper(lambda inner: inner.lines("return _0", expressions.lower(inner, first)), before)
+        case "distance":
+            ends = [part for value in given for part in writer.reused(expressions.lower(writer, value))]
+            return writer.py("abs(_0.row - _2.row) + abs(_1.column - _3.column)", *ends)
+        case "min" | "max" if len(given) == 2 and writer.type_of(node) is NUMBER:
+            both = [part for value in given for part in writer.reused(expressions.lower(writer, value))]
+            return writer.py(f"(_1 if _0 {'<' if name == 'min' else '>'} _2 else _3)", *both)
         case "min" | "max" if len(given) > 1:
             return writer.py(f"{name}(_0)", [expressions.comparable(writer, value) for value in given])
     rest = [
@@ -201,9 +208,9 @@ def build_modifier(linker: Linker, rule: checked.Rule, name: str) -> Lines:
     body = owned(writer, rule) + writer.charge(rule.steps)
     result, *rest = [writer.bind(local) for local in rule.locals]
     it = rest[0] if rule.subject.kind else None
-    if node.kind is not None and rule.locals[1].type is not rule.subject.kind:
-        narrower = writer.constant(writer.layout[rule.locals[1].type].make)
-        body += writer.lines("if not isinstance(_0, _1): return _2", it, narrower, result)
+    narrower = node.kind and rule.locals[1].type
+    if isinstance(narrower, Kind) and narrower is not rule.subject.kind:
+        body += writer.lines("if not _0: return _1", expressions.is_a(writer, rest[0], narrower), result)
     if node.condition is not None:
         body += writer.lines("if not _0: return _1", expressions.lower(writer, node.condition), result)
     body += writer.lines("new = _0", expressions.lower(writer, node.value))

@@ -16,15 +16,15 @@ from .writer import ME, THEN, Lines, Writer
 def link_checks(linker: Linker, guarded: Linker) -> None:
     checks, layout = linker.program.checks, linker.layout
     for check in checks["invariant"].values():
-        linker.attach(layout[check], "run", partial(_build_invariant, linker, check))
+        linker.attach(layout[check], "run", partial(_build_invariant, linker, check), seldom=True)
     for check in checks["scenario"].values():
         if not check.problems:
-            linker.attach(layout[check], "run", partial(_build_scenario, linker, check))
+            linker.attach(layout[check], "run", partial(_build_scenario, linker, check), seldom=True)
     for check in [*checks["possible"].values(), *checks["metric"].values()]:
         value = check.node.value if isinstance(check.node, nodes.Metric) else check.node.condition
         linker.attach(layout[check], "run", partial(_build_reading, linker, value))
     for check in checks["board"].values():
-        guarded.attach(layout[check], "run", partial(_build_board, guarded, check))
+        guarded.attach(layout[check], "run", partial(_build_board, guarded, check), seldom=True)
     for check in checks["strategy"].values():
         for key, preferences in _by_choice(linker, check).items():
             guarded.put(layout[check].scorers, key, partial(_build_scorer, guarded, preferences))

@@ -6,7 +6,7 @@ from typing import Any
 from ...grammar import nodes
 from ..checker import definitions as checked
 from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf
-from ..runtime.things import CELL
+from ..runtime.things import CELL, EVERYONE
 from ..runtime.values import BLANK
 from . import calls, loops
 from .writer import ME, SELF, Writer
@@ -117,7 +117,8 @@ def several(writer: Writer, node: nodes.Expression) -> ast.expr:
 def seen(writer: Writer, thing: ast.expr, found: Type | None) -> ast.expr:
     """The thing, behind a guard if this code acts for one seat."""
     if writer.linker.guarded and isinstance(found, Kind) and writer.layout.may_be_unseen(found):
-        return writer.py("seen_thing(state, _0)", thing)
+        in_the_open = f"_0 is not None and (n := values[_1.at]) is not None and n.viewers == {EVERYONE}"
+        return writer.py(f"(_1 if {in_the_open} else seen_thing(state, _1))", *writer.reused(thing))
     return thing
 
 
@@ -260,7 +261,8 @@ def combined(writer: Writer, operator: str, found: Type, left: ast.expr, right: 
     if found is ROLL:
         return writer.py("total_roll(state, (_0, _1))", left, right)
     result = writer.py(_ARITHMETIC[operator], left, right)
-    return result if operator == "%" else within(writer, result)
+    shrinks = operator == "%" or (operator == "/" and isinstance(right, ast.Constant) and right.value != -1)
+    return result if shrinks else within(writer, result)
 
 
 def _same(writer: Writer, node: nodes.Binary) -> ast.expr:
@@ -268,7 +270,7 @@ def _same(writer: Writer, node: nodes.Binary) -> ast.expr:
     left = writer.type_of(node.left)
     if isinstance(kind, Kind):
         thing = seen(writer, lower(writer, node.left), left)
-        return writer.py("isinstance(_0, _1)", thing, writer.constant(writer.layout[kind].make))
+        return is_a(writer, thing, kind)
     right, sides = writer.type_of(node.right), (node.left, node.right)
     if (
         NONE in (left, right)
@@ -284,6 +286,13 @@ def _same(writer: Writer, node: nodes.Binary) -> ast.expr:
     return writer.py("_0 == _1", *(lower(writer, side) for side in sides))
 
 
+def is_a(writer: Writer, thing: ast.expr, kind: Kind) -> ast.expr:
+    """`isinstance` is slow to say no."""
+    if kind.children:
+        return writer.py("type(_0) in _1", thing, writer.constant(writer.layout.family(kind)))
+    return writer.py("type(_0) is _1", thing, writer.constant(writer.layout[kind].make))
+
+
 def _inside(writer: Writer, node: nodes.Binary) -> ast.expr:
     wanted, among = comparable(writer, node.left), node.right
     if is_zone(writer, among):
@@ -293,6 +302,5 @@ def _inside(writer: Writer, node: nodes.Binary) -> ast.expr:
         low, high = lower(writer, among.left), lower(writer, among.right)
         return writer.py("((_3 := _0) is not None and _1 <= _3 <= _2)", wanted, low, high, writer.temporary())
     wanted = seen(writer, wanted, writer.type_of(node.left))
-    return writer.py(
-        "_1 in _0" if isinstance(among, nodes.ListOf) else "contains(state, _0, _1)", lower(writer, among), wanted
-    )
+    test = "_1 in _0" if isinstance(among, nodes.ListOf) else "contains(state, _0, _1)"
+    return writer.py(test, lower(writer, among), wanted)

@@ -13,6 +13,7 @@ from ...grammar import nodes
 from ..checker import definitions as checked
 from ..checker.calls import MOST_LOOPS
 from ..checker.statements import goes_on
+from ..checker.types import Kind, item_of
 from ..runtime import limits
 from ..runtime.routines import Question
 from . import calls, loops
@@ -255,6 +256,7 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
         until_done=node.until_done,
         secretly=node.secretly,
         taking=taking,
+        of_things=node.source is not None and isinstance(item_of(writer.type_of(node.source)), Kind),
         bare=not (node.optional or node.until_done or node.unless_forced),
     )
     scope = writer.inner()

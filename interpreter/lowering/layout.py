@@ -20,6 +20,8 @@ class Layout:
         self.slots: dict[Any, int] = {}
         """By option or event value, or by (subject, timing) for a hook."""
         self.methods: dict[checked.Define, int] = {}
+        self._families: dict[types.Kind, frozenset[type]] = {}
+        self._unseen: dict[types.Kind, bool] = {}
         self.members = [
             member for kind in program.thing.family() for member in [*kind.members.values(), *kind.functions.values()]
         ]
@@ -141,6 +143,7 @@ class Layout:
             )
             made.fields = dict.fromkeys(self.made[field] for field in fields)
             made.size += sum(field.changes for field in fields)
+            made.has_secrets = any(field.private for field in made.fields)
             made.zones = tuple(self.made[member] for member in members if isinstance(member, checked.Zone))
             made.routines = tuple(
                 self.made[each] for owner in reversed(list(kind.lineage())) for each in owner.behaviours
@@ -212,7 +215,18 @@ class Layout:
         """A kind's define is a method of its things, so that a kind under it can have its own."""
         return f"{'s' if guarded else 'd'}{self.methods.setdefault(define.root, len(self.methods))}"
 
+    def family(self, kind: types.Kind) -> frozenset[type]:
+        """The classes of a kind and of those under it."""
+        if kind not in self._families:
+            self._families[kind] = frozenset(self.made[each].make for each in kind.family())
+        return self._families[kind]
+
     def may_be_unseen(self, kind: types.Kind) -> bool:
+        if kind not in self._unseen:
+            self._unseen[kind] = self._is_in_closed_zone(kind)
+        return self._unseen[kind]
+
+    def _is_in_closed_zone(self, kind: types.Kind) -> bool:
         kinds = [kind]
         for each in kinds:
             for zone in self.program.zones:

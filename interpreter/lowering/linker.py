@@ -48,6 +48,8 @@ class Linker:
         self.sites: list[nodes.Node] = [nodes.Node()]
         self.namespace: dict[str, Any] = _RUNTIME | {"SITES": self.sites}
         self.waiting: list[Callable[[], Code]] = []
+        self.seldom: list[Callable[[], Code]] = []
+        """Also waiting, but of no use to bots."""
         self._numbers = count()
         self.names: dict[Hashable, str] = {}
 
@@ -71,7 +73,7 @@ class Linker:
             function: Code = self.namespace[name]
             return function
 
-    def later(self, build: Build, install: Callable[[Code], object]) -> None:
+    def later(self, build: Build, install: Callable[[Code], object], seldom: bool = False) -> None:
         """Installs a stand-in that installs the real function when it is first called."""
         made: list[Code] = []
 
@@ -81,11 +83,11 @@ class Linker:
                 install(made[0])
             return made[0]
 
-        self.waiting.append(make)
+        (self.seldom if seldom else self.waiting).append(make)
         install(lambda *arguments: make()(*arguments))
 
-    def attach(self, holder: Any, attribute: str, build: Build) -> None:
-        self.later(build, lambda code: setattr(holder, attribute, code))
+    def attach(self, holder: Any, attribute: str, build: Build, *, seldom: bool = False) -> None:
+        self.later(build, lambda code: setattr(holder, attribute, code), seldom)
 
     def put(self, table: dict[Any, Any], key: Hashable, build: Build) -> None:
         self.later(build, lambda code: table.__setitem__(key, code))
@@ -103,7 +105,9 @@ class Linker:
             self.later(build, install)
         return self.names[key]
 
-    def finish(self) -> None:
+    def finish(self, for_bots: bool) -> None:
         """Lowers all that is still waiting."""
+        while self.seldom and not for_bots:
+            self.seldom.pop()()
         while self.waiting:
             self.waiting.pop()()

@@ -13,7 +13,7 @@ from .writer import Lines, Writer
 _LIMITED = f"if len(found) > {limits.ITEMS}: too_long()\n"
 # What comes before the loops, for each item (`_0`, with its key `_1`), and after them.
 _REDUCERS = {
-    "list": ("found = []", "found.append(_0)", _LIMITED + "return tuple(found)"),
+    "list": ("found = []", "found.append(_0)", "return tuple(found)"),
     "count": ("found = 0", "found += 1", "return found"),
     "sum": ("found = 0", "found += _0", "return _0"),
     "empty": ("", "return False", "return True"),
@@ -46,6 +46,8 @@ def reduced(writer: Writer, reducer: str, node: nodes.Comprehension) -> ast.expr
 def returning(writer: Writer, reducer: str, node: nodes.Comprehension) -> Lines:
     start, each, end = _REDUCERS["sorted" if reducer == "list" and node.key else reducer]
     headers = open_loops(writer, node, leaves_early=not start)
+    if reducer == "list" and (len(node.clauses) > 1 or _may_be_lazy(writer, node.clauses[0])):
+        end = _LIMITED + end
     item = expressions.comparable(writer, node.item)
     key = expressions.comparable(writer, node.key) if node.key else item
     total = expressions.within(writer, writer.name("found"))
@@ -65,14 +67,18 @@ def open_loops(writer: Writer, node: nodes.Comprehension, leaves_early: bool) ->
         test = (
             writer.lines("if not _0: continue", expressions.lower(writer, clause.condition)) if clause.condition else []
         )
-        # Only numbers come in lazy lists, which may be far longer than is ever read.
-        if leaves_early or item_of(writer.type_of(clause.source)) is NUMBER:
+        if leaves_early or _may_be_lazy(writer, clause):
             headers.append(([], variable, source, writer.charge(steps) + test))
         else:
             held = writer.temporary()
             cost = writer.py("len(_0)" if steps == 1 else "len(_0) * _1", held, steps)
             headers.append((writer.lines("_0 = _1", held, source) + writer.charge(cost), variable, held, test))
     return headers
+
+
+def _may_be_lazy(writer: Writer, clause: nodes.Clause) -> bool:
+    """Only numbers come in lazy lists, which may be far longer than is ever read."""
+    return item_of(writer.type_of(clause.source)) is NUMBER
 
 
 def nest(writer: Writer, headers: Sequence[Header], body: Lines) -> Lines:

@@ -18,11 +18,12 @@ def link_action(linker: Linker, action: checked.Action) -> None:
     made, layout = linker.layout[action], linker.layout
     linker.attach(made, "perform", partial(build_event, linker, action, True))
     linker.attach(made, "offer", partial(_build_offer, linker, action, False))
-    linker.attach(made, "explain", partial(_build_offer, linker, action, True))
-    linker.attach(made, "label", partial(_build_label, linker, action))
+    linker.attach(made, "explain", partial(_build_offer, linker, action, True), seldom=True)
+    linker.attach(made, "label", partial(_build_label, linker, action), seldom=True)
     early = _merged_early(linker, action)
     kinds = [action.kind, *(value.type for value in action.parameters if value not in early)]
-    if any(isinstance(kind, Kind) and layout.may_be_alike(kind) for kind in kinds) or _may_repeat(linker, action):
+    made.may_be_alike = any(isinstance(kind, Kind) and layout.may_be_alike(kind) for kind in kinds)
+    if made.may_be_alike or _may_repeat(linker, action):
         for phase in made.phases:
             phase.merges = True
 

@@ -78,6 +78,13 @@ class Writer:
     def temporary(self) -> ast.expr:
         return self.name(self.linker.fresh("t"))
 
+    def reused(self, value: ast.expr) -> tuple[ast.expr, ast.expr]:
+        """A value for its first use, and for those after it."""
+        if isinstance(value, ast.Name | ast.Constant):
+            return value, value
+        held = self.temporary()
+        return self.py("(_0 := _1)", held, value), held
+
     def local(self, key: Hashable) -> ast.expr:
         self.used[self.locals[key]] = None
         return self.name(self.locals[key])
@@ -93,7 +100,9 @@ class Writer:
         return isinstance(self.meaning(call.name), BuiltIn)
 
     def define(self, name: str, parameters: Sequence[str], body: Lines) -> None:
-        (function,) = self.lines("def f():\n values = state.values\n _0", body)
+        parts = (part for line in body for part in ast.walk(line))
+        reads = any(type(part) is ast.Name and part.id == "values" for part in parts)
+        (function,) = self.lines("def f():\n values = state.values\n _0" if reads else "def f():\n _0", body)
         assert isinstance(function, ast.FunctionDef)
         function.name = name
         function.args.args = [templates.placed(ast.arg(parameter), self.line) for parameter in parameters]

@@ -47,17 +47,19 @@ def merge_moves(state: State, moves: list[Any]) -> list[Any]:
     """The same for whole moves, once their requirements have had their say about each thing."""
     firsts: dict[Hashable, Any] = {}
     for move in moves:
-        routine, owner, arguments = move[0]
-        items = (owner, *move[1:])
-        for item in items:
-            if isinstance(item, Thing) and not item.unique:
-                # One thing chosen twice differs from two alike ones, so each also counts where it first stands.
-                key = (routine, arguments, *[(_likeness(state, item), items.index(item)) for item in items])
-                break
-        else:
-            key = move
-        firsts.setdefault(key, move)
-    return list(firsts.values())
+        firsts.setdefault(_move_likeness(state, move) if move[0][0].may_be_alike else move, move)
+    return [*firsts.values()]
+
+
+def _move_likeness(state: State, move: Any) -> Hashable:
+    routine, owner, arguments = move[0]
+    items = (owner, *move[1:])
+    for item in items:
+        if isinstance(item, Thing) and not item.unique:
+            # One thing chosen twice differs from two alike ones, so each also counts where it first stands.
+            return (routine, arguments, *[(_likeness(state, item), items.index(item)) for item in items])
+    same: Hashable = move
+    return same
 
 
 def _likeness(state: State, item: Any) -> Any:
@@ -66,6 +68,6 @@ def _likeness(state: State, item: Any) -> Any:
     values, at = state.values, item.at
     if values[at + CELL] is not None or not sees(state, state.seat, item):
         return item
-    if any(field.private for field in item.kind.fields) and not owner_bit(values, item) >> state.seat & 1:
+    if item.kind.has_secrets and not owner_bit(values, item) >> state.seat & 1:
         return item
     return (item.look, values[at], *values[at + GRANTS : at + item.kind.size])

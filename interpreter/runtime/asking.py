@@ -77,7 +77,8 @@ def _value_moves(state: State, question: Question, player: Player, items: Sequen
     if len(items) > limits.COMBINATIONS:
         raise _too_many(question)
     live = (question, None, ())
-    moves: list[Move] = [(live, item) for item in unlike_items(state, items)]
+    offered = unlike_items(state, items) if question.of_things else dict.fromkeys(items)
+    moves: list[Move] = [(live, item) for item in offered]
     if len(moves) > limits.CHOICES:
         raise _too_many(question)
     return moves
@@ -108,11 +109,6 @@ def ask_several(
         return then
     moves += [PASS] if question.optional and not taken else [DONE] if len(taken) >= fewest else []
     return _put(state, (_take, then, question, player, scope, items, fewest, most, taken), moves)
-
-
-def _ways_to_finish(frame: Frame) -> list[Move]:
-    question, fewest, taken = frame[2], frame[6], frame[8]
-    return [PASS] if question.optional and not taken else [DONE] if len(taken) >= fewest else []
 
 
 def _take(state: State, frame: Frame) -> Any:

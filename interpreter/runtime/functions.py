@@ -1,6 +1,5 @@
 """The built-in functions on lists and rolls. A list is a tuple or a range; a zone's own list is only ever read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
@@ -12,14 +11,16 @@ from .things import Thing, Zone
 from .values import Roll, Word, combine, face
 from .zones import decided
 
+FEW = 8
+"""So many items cost no steps, and lowered code deals with them in place."""
+
 
 def whole(state: State, items: Sequence[Any]) -> Sequence[Any]:
     """The items, about to be gone through one by one."""
-    count = len(items)
-    if count > limits.ITEMS:
-        too_long()
-    if count > 8:
-        charge(state, count >> 2)
+    if len(items) > FEW:
+        if len(items) > limits.ITEMS:
+            too_long()
+        charge(state, len(items) >> 2)
     return items
 
 
@@ -132,19 +133,22 @@ def listed_out(state: State, items: Sequence[Any] | None) -> tuple[Any, ...] | N
 
 def concatenate(state: State, left: Sequence[Any], right: Sequence[Any]) -> tuple[Any, ...]:
     size = len(left) + len(right)
-    if size > limits.ITEMS:
-        too_long()
-    charge(state, size >> 6)
+    if size >> 6:
+        if size > limits.ITEMS:
+            too_long()
+        charge(state, size >> 6)
     return (*left, *right)
 
 
 def without(state: State, items: Sequence[Any], unwanted: Sequence[Any]) -> tuple[Any, ...]:
     """Each unwanted item takes out the first that is equal to it."""
-    owed = Counter(whole(state, unwanted))
+    owed: dict[Any, int] = {}
+    for candidate in whole(state, unwanted):
+        owed[candidate] = owed.get(candidate, 0) + 1
     charge(state, len(whole(state, items)))
     kept = []
     for candidate in items:
-        if owed[candidate] > 0:
+        if owed.get(candidate):
             owed[candidate] -= 1
         else:
             kept.append(candidate)
@@ -154,7 +158,3 @@ def without(state: State, items: Sequence[Any], unwanted: Sequence[Any]) -> tupl
 def holder(state: State, thing: Thing) -> Thing | None:
     zone: Zone | None = state.values[thing.at]
     return zone.holder if zone else None
-
-
-def inside(state: State, thing: Thing | None, zone: Zone) -> bool:
-    return thing is not None and state.values[thing.at] is zone

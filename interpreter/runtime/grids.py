@@ -30,30 +30,35 @@ def cell(zone: Zone, row: int, column: int) -> Cell | None:
     return zone.cells[place] if 0 <= place < len(cells(zone)) and 1 <= column <= zone.columns else None
 
 
-def distance(start: Cell, end: Cell) -> int:
-    down, across = start.row - end.row, start.column - end.column
-    return (down if down > 0 else -down) + (across if across > 0 else -across)
-
-
 def route(state: State, start: Cell, end: Cell) -> tuple[Cell, ...]:
     """Of several shortest ways, the one whose steps come first row by row."""
-    if start.zone is not end.zone or start is end:
+    zone = start.zone
+    if zone is not end.zone:
         return ()
-    charge(state, len(start.zone.cells))
-    came_from = {start: start}
-    frontier = [start]
+    charge(state, len(zone.cells))
+    # Rules ask for the ways from one cell to many, so the last search is kept.
+    position = (start, state.values[zone.cells[0].slot : zone.cells[-1].slot + 1])
+    searched, came_from = zone.last_search
+    if searched != position:
+        came_from = _search(state, start)
+        zone.last_search = position, came_from
+    way = []
+    here = came_from.get(end, start)
+    while here is not start:
+        way.append(here)
+        here = came_from[here]
+    return tuple(way[::-1])
+
+
+def _search(state: State, start: Cell) -> dict[Cell, Cell]:
+    values, came_from, frontier = state.values, {start: start}, [start]
     for here in frontier:
         for neighbour in here.neighbours:
-            if neighbour is end:
-                way = []
-                while here is not start:
-                    way.append(here)
-                    here = came_from[here]
-                return tuple(reversed(way))
-            if neighbour not in came_from and state.values[neighbour.slot] is None:
+            if neighbour not in came_from:
                 came_from[neighbour] = here
-                frontier.append(neighbour)
-    return ()
+                if values[neighbour.slot] is None:
+                    frontier.append(neighbour)
+    return came_from
 
 
 def lines(state: State, zone: Zone, length: int) -> tuple[tuple[Cell, ...], ...]:

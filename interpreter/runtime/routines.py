@@ -90,6 +90,8 @@ class Action(Event):
     phases: tuple[Event, ...] = ()
     needs_phase: bool = False
     """It, or a rule about it, reads its phase's values."""
+    may_be_alike: bool = False
+    """Its owner, or a thing that it chooses, may have a twin."""
     hooks: tuple[int, ...] = ()
     rank: int = 0
     offer: Code = no_code
@@ -110,6 +112,7 @@ class Question(Routine):
     unless_forced: bool = False
     secretly: bool = False
     taking: bool = False
+    of_things: bool = False
     bare: bool = False
     """It adds no choice of its own, and always asks."""
 

@@ -63,6 +63,7 @@ class Kind:
     """Play can make more of these."""
     constant: bool = False
     """Neither this kind nor any under it has tracks or abilities."""
+    has_secrets: bool = False
     active: bool = False
     """It has rules, actions or zones in play."""
 
@@ -120,8 +121,8 @@ class Player(Thing):
 
 class Zone:
     __slots__ = (
-        "cells", "columns", "follows_holder", "holder", "in_play", "index", "lines", "plain", "plan", "private",
-        "quiet", "slot", "takes_any", "told_by_look", "viewers",
+        "cells", "columns", "follows_holder", "holder", "in_play", "index", "last_search", "lines", "plain", "plan",
+        "private", "quiet", "slot", "takes_any", "told_by_look", "viewers",
     )  # fmt: skip
 
     def __init__(self, plan: ZonePlan, holder: Thing | None, index: int, slot: int) -> None:
@@ -139,6 +140,7 @@ class Zone:
         self.cells: tuple[Cell, ...] = ()
         self.columns = 0
         self.lines: dict[int, tuple[tuple[Cell, ...], ...]] = {}
+        self.last_search: tuple[Any, dict[Cell, Cell]] = (None, {})
         self.viewers: int | None = None
         """Who sees into it, unless that depends on where its holder is."""
         if plan.visibility == "hidden":
