@@ -1,7 +1,6 @@
-"""Too Many Bones: its scenarios, its odds, whole adventures, and its variants alone and in pairs."""
+"""Too Many Bones: its scenarios, its odds, whole adventures, and the options that its variants extend."""
 
 from functools import cache
-from itertools import combinations
 from math import comb, sqrt
 from random import Random
 
@@ -14,19 +13,15 @@ from rulebones.interpreter.playtest.testing.coverage import Coverage, parts_of
 
 GAME = "too_many_bones"
 VARIANTS = sorted(each.name for each in bundled() if each.game == GAME and each.is_variant)
-CONFLICTS = {("new_gearloc", "own_box"), ("new_tyrant", "own_box")}
-PROCEDURE = tuple(f"{GAME}/{part}" for part in (f"{GAME}.rules", "components/", "adventure/", "battle/"))
+STORY_DECKS = [
+    f"{sort}_{part}" for sort in ("special", "general", "solo", "tyrant") for part in ("encounters", "choices")
+]
 LONGEST_ADVENTURE = 20_000
 
 
 @cache
 def rules_with(*variants):
     return load(GAME, variants=variants)
-
-
-def problems(rules, names, watcher=None):
-    results = (run_scenario(rules, name, watcher) for name in names)
-    return [f"{result.name}: {result.problem}" for result in results if result.status != "passed"]
 
 
 def play_at_random(rules, players, seed):
@@ -44,14 +39,16 @@ def test_it_loads_without_warnings():
     assert not rules_with().warnings
 
 
-def test_every_scenario_passes_and_together_they_fire_the_whole_procedure():
+def test_every_scenario_passes_and_together_they_reach_every_rule_and_card():
     rules = rules_with()
     coverage, parts = Coverage(rules), parts_of(rules)
-    procedure = [each for each, part in parts.items() if part.place.startswith(PROCEDURE)]
-    routines = [each for each in procedure if parts[each].sort in ("phase", "action", "rule")]
-    assert problems(rules, rules.scenarios, coverage) == []
-    assert {"main", "battle", "walk", "out_of_time"} <= {each.name for each in routines}
-    assert [each.name for each in routines if each in coverage.missing] == []
+    # An encounter or choice that is only a row has no rule to fire: test_too_many_bones_cards.py reads those.
+    stories = {card for pile in STORY_DECKS for card in rules.start().evaluate(f"[one.name for one in {pile}]")}
+    wanted = {each: part.name for each, part in parts.items() if part.sort != "invariant" and part.name not in stories}
+    results = [run_scenario(rules, name, coverage) for name in rules.scenarios]
+    assert [f"{result.name}: {result.problem}" for result in results if result.status != "passed"] == []
+    assert {"main", "walk", "out_of_time", "Boiler", "Mother Sump", "Turnip Broth"} <= set(wanted.values())
+    assert [name for each, name in wanted.items() if each in coverage.missing] == []
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4])
@@ -123,21 +120,11 @@ def test_a_search_finds_a_card_for_each_bones_on_six_attack_dice():
         assert_near(finds.count(found), comb(6, found) * (1 / 6) ** found * (5 / 6) ** (6 - found))
 
 
-# Variants
+# Variants. Their own checks are run by test_bundled.py, alone and in pairs.
 
 
 def test_the_variants_are_listed():
     assert VARIANTS == ["arena", "harsh_campaign", "new_gearloc", "new_tyrant", "own_box"]
-
-
-@pytest.mark.parametrize("variant", VARIANTS)
-def test_a_variant_passes_its_own_checks(variant):
-    rules = rules_with(variant)
-    own = [name for name in rules.scenarios if name not in rules.rulebook.inherited_scenarios]
-    assert own
-    assert problems(rules, own) == []
-    assert not rules.warnings
-    play_at_random(rules, players=2, seed=1)
 
 
 @pytest.mark.parametrize(
@@ -150,16 +137,11 @@ def test_a_variant_passes_its_own_checks(variant):
 )
 def test_a_variants_card_is_chosen_by_an_option(variant, option, name, where):
     rules = rules_with(variant).with_options({option: name, "party_wipe": "fails_encounter"})
+    assert not rules.warnings
     assert play_at_random(rules, players=1, seed=2).evaluate(f"{where}.name") in name
 
 
-@pytest.mark.parametrize("pair", list(combinations(VARIANTS, 2)), ids="+".join)
-def test_two_variants_stack_or_are_refused_as_a_conflict(pair):
-    if pair in CONFLICTS:
-        for order in (pair, pair[::-1]):
-            with pytest.raises(RulebookError, match="conflict: "):
-                load(GAME, variants=order)
-    else:
-        rules = load(GAME, variants=pair, options={"party_wipe": "fails_encounter"})
-        for players in (1, 2):
-            play_at_random(rules, players, seed=players)
+@pytest.mark.parametrize("pair", [("new_gearloc", "own_box"), ("own_box", "new_tyrant")], ids="+".join)
+def test_adding_to_a_deck_conflicts_with_replacing_it(pair):
+    with pytest.raises(RulebookError, match="conflict: "):
+        load(GAME, variants=pair)
