@@ -4,10 +4,11 @@ The past is a linked list, `(earlier past, step)`, that copies share. Chance fol
 where an oracle had its say.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..grammar.diagnostics import Diagnostic
+from ..grammar.diagnostics import Diagnostic, RulebookError
 from .engine import Engine
 from .runtime.asking import ask_again, labels
 from .runtime.chance import Chance
@@ -16,6 +17,11 @@ from .runtime.events import halt
 from .runtime.loop import advance, attempt, begin, run
 from .runtime.routines import Frame
 from .runtime.state import Oracle, State
+
+_STATEMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^;"])+')
+_OPENERS = ("for", "if", "repeat", "while")
+_DEEPEST = 100
+"""More blocks than the parser allows, so that indenting a long line takes little room."""
 
 
 class Start(NamedTuple):
@@ -96,16 +102,37 @@ def perform(engine: Engine, state: State, act: Act) -> None:
     elif isinstance(act, Start):
         begin(state, act.seed, engine.book.scenarios[act.scenario] if act.scenario else None)
     elif isinstance(act, Edit):
-        run(state, edit_frame(state, engine.typed(state, act.text, statements=True, guarded=False)))
+        _run_edit(engine, state, act.text)
     elif isinstance(act, Reseed):
         state.luck = act.luck
     else:
         raise AssertionError(act)
-    while state.script is not None and (due := state.script.due()) and due[-1].verb == "halt":
+    while state.script is not None and (due := state.script.due()) and due[-1].verb in ("halt", "edit"):
         for cue in due[:-1]:
             if cue.text in attempt(state, labels):
                 raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
-        run(state, (halt,))
+        if due[-1].verb == "halt":
+            run(state, (halt,))
+            continue
+        state.script = state.script.answered()
+        try:
+            _run_edit(engine, state, block_of(due[-1].text))
+        except RulebookError as error:
+            fault = error.diagnostics[0]
+            raise RuleError(Diagnostic(due[-1].span, fault.message, fault.hint)) from None
+
+
+def block_of(line: str) -> str:
+    """Statements on one line have `;` between them, and all that follow a `for`, `if` or the like are its block."""
+    lines, depth = [], 0
+    for statement in filter(None, map(str.strip, _STATEMENT.findall(line))):
+        lines.append("  " * min(depth, _DEEPEST) + statement)
+        depth += statement.split()[0] in _OPENERS
+    return "\n".join(lines)
+
+
+def _run_edit(engine: Engine, state: State, text: str) -> None:
+    run(state, edit_frame(state, engine.typed(state, text, statements=True, guarded=False)))
 
 
 def edit_frame(state: State, code: Any) -> Frame:

@@ -93,10 +93,10 @@ class PassTurn(Statement):
 class Cue(Node):
     """`verb "text", …` under a scenario's `do`. `cannot` holds that a label is not offered at the next decision.
 
-    `halt` has no texts: it leaves the `do` at the next decision.
+    `halt` has no texts: it leaves the `do` at the next decision. `edit` runs statements there, and asks afresh.
     """
 
-    verb: Literal["answer", "cannot", "rolls", "draws", "halt"]
+    verb: Literal["answer", "cannot", "rolls", "draws", "halt", "edit"]
     texts: tuple[Text, ...]
 
 

@@ -69,7 +69,7 @@ def _cannot_be_under(line: Line, parent: Line | None) -> bool:
     if parent is None:
         return False
     if parent.keyword == "do":
-        return line.keyword not in ("answer", "cannot", "rolls", "draws", "halt")
+        return line.keyword not in ("answer", "cannot", "rolls", "draws", "halt", "edit")
     return _takes_no_block(parent) and (line.keyword.isalpha() or not parent.keyword.isalpha())
 
 

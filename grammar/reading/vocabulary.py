@@ -87,6 +87,7 @@ CUE_FORMS = {
     "rolls": 'rolls "face, face"',
     "draws": 'draws "Name"',
     "halt": "halt",
+    "edit": 'edit "statements"',
 }
 
 FORMS = {

@@ -28,7 +28,7 @@ class Script(NamedTuple):
     drawn: frozenset[Thing] = frozenset()
 
     def due(self) -> tuple[Cue, ...]:
-        """The cues for the waiting decision: any `cannot`s, then its answer or a `halt`."""
+        """The cues for the waiting decision: any `cannot`s, then its answer, a `halt` or an `edit`."""
         count = next((place + 1 for place, cue in enumerate(self.answers) if cue.verb != "cannot"), len(self.answers))
         return self.answers[:count]
 
@@ -39,7 +39,7 @@ class Script(NamedTuple):
 def begin_script(state: State, then: Frame, span: Span, cues: Sequence[Cue]) -> Frame:
     rolls = (cue._replace(text=face.strip()) for cue in cues if cue.verb == "rolls" for face in cue.text.split(","))
     done = (_end_script, then)
-    answers = tuple(cue for cue in cues if cue.verb in ("answer", "cannot", "halt"))
+    answers = tuple(cue for cue in cues if cue.verb in ("answer", "cannot", "halt", "edit"))
     state.script = Script(done, span, answers, tuple(rolls), tuple(cue for cue in cues if cue.verb == "draws"))
     return done
 
@@ -49,7 +49,7 @@ def _end_script(state: State, frame: Frame) -> Any:
     assert script is not None
     for left, what in (script.answers, "asked for"), (script.rolls, "rolled"), (script.draws, "drawn"):
         for cue in left:
-            if cue.verb == "halt":
+            if cue.verb in ("halt", "edit"):
                 raise Fault("this was never reached: no decision came", span=cue.span)
             never = "tested: no decision came" if cue.verb == "cannot" else what
             raise Fault(f'"{cue.text}" was never {never}', span=cue.span)

@@ -77,7 +77,7 @@ def _cues(timeline: Timeline, drawn: list[Thing]) -> Iterator[tuple[str, str]]:
     for moment in timeline.moments:
         act, outcomes = split(moment.past[1])
         if isinstance(act, Edit):
-            raise Refused("A scenario cannot hold an edit in the middle of its `do`. `save` keeps this game whole.")
+            yield "edit", "; ".join(line.strip() for line in act.text.split("\n"))
         if isinstance(act, int):
             yield "answer", quietly(state, labels)[act]
         found: list[tuple[str, str]] = []
