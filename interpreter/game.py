@@ -16,6 +16,7 @@ from .runtime.chance import Chance
 from .runtime.errors import Breach, Unseen
 from .runtime.loop import advance, attempt, run
 from .runtime.state import State
+from .runtime.watcher import Watcher
 
 if TYPE_CHECKING:
     from .rules import Rules
@@ -131,6 +132,7 @@ class Game:
         if seat is not None:
             trial = self.state.clone()
             trial.viewer = self._seat(seat)
+            trial.watcher = Watcher()  # a `say` is worked out only if someone listens
             try:
                 run(trial, edit_frame(trial, code))
             except Unseen:

@@ -1,7 +1,9 @@
 """The `bones` command."""
 
+import errno
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import typer
@@ -37,9 +39,15 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(error, FAILED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        # Python would complain again when it flushes at exit.
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EIO, errno.ENOSPC):
+            raise
+        # The output has nowhere to go, and Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:
+            with suppress(OSError):
+                os.write(sys.stderr.fileno(), f"{error.strerror}\n".encode())
+            sys.exit(WRONG_CALL)
 
 
 def _fail(error: Exception, status: int) -> None:

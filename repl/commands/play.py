@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...interpreter import SetupError
-from ..arguments import Players, Seed, Settings, Variants, parse_settings
+from ..arguments import FAILED, Players, Seed, Settings, Variants, parse_settings
 
 
 def _flag(name: str, text: str) -> typer.models.OptionInfo:
@@ -62,4 +62,5 @@ def command(
     habits.author |= author
     habits.real_dice |= real_dice
     habits.skip_forced |= skip_forced
-    sit(opened, paused)
+    if not sit(opened, paused):
+        raise typer.Exit(FAILED)

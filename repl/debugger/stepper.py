@@ -88,7 +88,7 @@ class Stepper:
     def report_watches(self, sight: Sight, where: Text) -> None:
         for probe in self.watches:
             value, key = probe.value(sight), (probe.text, sight.reader)
-            if value is not UNKNOWN and (now := sight.text(value)[:500]) != self._watched.get(key):
+            if value is not UNKNOWN and (now := sight.contents_or_text(value)[:500]) != self._watched.get(key):
                 before = f"{self._watched[key]} → " if key in self._watched else ""
                 self._watched[key] = now
                 self._show([styled(f"watch {probe.text}: {before}{now}", "magenta") + where])

@@ -1,5 +1,6 @@
 """Where play can be told to stop: at a phase, action or rule, when a condition comes true, or both."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -9,8 +10,11 @@ from ...grammar.diagnostics import RulebookError, did_you_mean
 from ...grammar.parser import parse_expression
 from ...grammar.source import Source
 from ...interpreter import RuleError, SecretError
+from ...interpreter.checker import check_typed
+from ...interpreter.checker.definitions import Unit
 from ...interpreter.runtime.book import Book
-from ...interpreter.runtime.routines import Routine
+from ...interpreter.runtime.recursion import deep_recursion
+from ...interpreter.runtime.routines import Event, Routine
 from ..drawing.sight import Sight
 from ..session.errors import Refused
 from .tracer import Happening
@@ -52,6 +56,23 @@ class Probe:
             return sight.evaluate(self.text)
         except RuleError:
             return UNKNOWN
+        except RulebookError:
+            if not any(self._fits_inside(sight, event) for event in sight.state.book.events.values()):
+                raise
+            return UNKNOWN
+
+    def _fits_inside(self, sight: Sight, event: Event) -> bool:
+        """Whether it would make sense if this phase or action were running."""
+        if set(event.names).isdisjoint(re.findall(r"\w+", self.text)):
+            return False
+        program = sight.engine.program
+        running = [program.events[each.name] for each in (*sight.state.running(), event) if isinstance(each, Event)]
+        try:
+            with deep_recursion():
+                check_typed(program, parse_expression(Source("<typed>", self.text)), running, Unit(""))
+        except RulebookError:
+            return False
+        return True
 
 
 @define

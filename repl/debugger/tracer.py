@@ -84,6 +84,8 @@ class Tracer(Watcher):
         """Who may know what `modify` and `forbid` rules do, since nothing tells what they were asked about."""
         self._chain: tuple[Cause, ...] | None = None
         self._weighed: set[str] = set()
+        self._in_turns = False
+        """A `take turns` loop has announced a turn, so the phase that plays it is not another."""
 
     def _causes(self, state: State) -> tuple[Cause, ...]:
         if self._chain is None:
@@ -118,7 +120,9 @@ class Tracer(Watcher):
             values = state.values[routine.first : routine.past] if isinstance(routine, Event) else ()
             self._chain += (cause(state, routine, owner_of(state.stack), values),)
         outer = [entry[0] for entry in state.entries()][1:] if is_turn(routine) else None
-        starts_turn = outer is not None and not any(each is TURNS or is_turn(each) for each in outer)
+        starts_turn = (
+            outer is not None and not self._in_turns and not any(each is TURNS or is_turn(each) for each in outer)
+        )
         text = self._causes(state)[-1].text
         self._tell(state, "turn" if starts_turn else "enter", text, routine.span, entered_subjects(routine), None)
 
@@ -126,6 +130,7 @@ class Tracer(Watcher):
         self._chain = self._causes(state)[:-1]
 
     def turn_began(self, state: State, player: Thing) -> None:
+        self._in_turns = True
         self._tell(state, "turn", f"{player.name}'s turn", current_span(), (), None)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:

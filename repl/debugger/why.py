@@ -16,6 +16,7 @@ from ...interpreter.runtime.watcher import Watcher
 from ..drawing.layout import styled
 from ..drawing.sight import Sight
 from ..session.entries import folded, matching
+from ..session.errors import Refused
 from ..session.timeline import Timeline
 from .citing import explained, place, source_line
 from .stops import routines_called
@@ -53,11 +54,13 @@ class Inquiry:
             value = self.sight.evaluate(text)
         except RulebookError:
             if not (subjects := self._named(text)):
+                if " " in text and all(word.isalpha() and word.istitle() for word in text.split()):
+                    raise Refused(f"Nothing in sight is called '{text[:60]}'.") from None
                 raise
             return self._account(self._last_of(subjects), f"Nothing has happened to '{text}' yet.")
         subjects, modifiers = self._read_by(text)
         subjects |= {value} if isinstance(value, Zone | Thing) else set()
-        lines = [styled(f"{text} is {self.sight.text(value)[:500]}", "bold"), *modifiers]
+        lines = [styled(f"{text} is {self.sight.contents_or_text(value)[:500]}", "bold"), *modifiers]
         last = self._last_of(subjects, changes_first=True)
         # A thing that moved often only changes where the expression looks, so the last value that was set comes first.
         if last and _is_move(last[1]) and not isinstance(value, Zone | Thing | Cell | tuple | list):
@@ -133,7 +136,7 @@ class Inquiry:
         if at is not None:
             first = next((line for line in self.timeline.moments[at].lines if line.sort in _OPENINGS), None)
             after = f'after "{reading(first.text, self.sight.reader)}"' if first else "before any choice"
-            ago = len(self.timeline.moments) - 1 - at
+            ago = self.timeline.steps_told(at) - 1
             lines.append(styled(f"  {after}" + (f", {ago} step{'s' * (ago > 1)} ago" if ago else ""), "dim"))
         return lines
 

@@ -38,28 +38,38 @@ def heading(sight: Sight, who: str, width: int) -> Text:
 
 def board(sight: Sight, width: int, height: int | None = None) -> list[Text]:
     panels = _panels(sight)
-    statuses = [styled(sight.text(panel.value), "cyan") for panel in panels if panel.style == "status"]
-    others = [panel for panel in panels if panel.style != "status"]
+    statuses = _status_lines(sight, panels, width)
+    others = [panel for group in panels for panel in group if panel.style != "status"]
     for fit in _FITS:
-        lines = flow(statuses, width, " · ") + arranged(sight, others, width, fit)
+        lines = statuses + arranged(sight, others, width, fit)
         if height is None or len(lines) <= height:
             return lines
     assert height is not None
     return cut(lines, height, "… `look` shows the whole table.", width)
 
 
-def _panels(sight: Sight) -> list[Panel]:
-    panels: list[Panel] = []
+def _status_lines(sight: Sight, groups: Sequence[Sequence[Panel]], width: int) -> list[Text]:
+    """Those of one board stay on one line, if that takes no more lines in all."""
+    parts = [[styled(sight.text(each.value), "cyan") for each in group if each.style == "status"] for group in groups]
+    tight = flow((part for group in parts for part in group), width, " · ")
+    grouped = flow((line for group in parts for line in flow(group, width, " · ")), width, " · ")
+    return min(grouped, tight, key=len)
+
+
+def _panels(sight: Sight) -> list[list[Panel]]:
+    """Board by board."""
+    groups: list[list[Panel]] = []
     boards = _boards(sight)
     for each in boards:
         if each.alone:
-            panels = [panel for panel in panels if panel.style == "status"]
+            groups = [[panel for panel in group if panel.style == "status"] for group in groups]
+        groups.append(panels := [])
         try:
             with suppress(SecretError):
                 sight.run(each.run, panels)
         except RuleError as error:
             panels.append(shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
-    return panels if boards or (sight.state.book.boards and sight.state.frame) else list(default_panels(sight))
+    return groups if boards or (sight.state.book.boards and sight.state.frame) else [list(default_panels(sight))]
 
 
 def _boards(sight: Sight) -> list[Board]:
@@ -91,19 +101,31 @@ def arranged(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit = _FITS
 
 def _listed(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit) -> list[Text]:
     titles = [title_of(sight, panel) for panel in panels]
-    indent = max((title.cell_len + 2 for title in titles if title.cell_len + 2 <= width * 3 // 5), default=0)
+    contents = [pieces(sight, panel, width - 1) for panel in panels]
+    indents = (_indent(title, items, gap, width) for title, (items, gap) in zip(titles, contents, strict=True))
+    indent = max(indents, default=0)
     lines: list[Text] = []
-    for panel, title in zip(panels, titles, strict=True):
-        items, gap = pieces(sight, panel)
-        cramped = width - indent < _SIDE and len(flow(items, width - indent, gap)) > 1
+    for panel, title, (items, gap) in zip(panels, titles, contents, strict=True):
         if fit.packed or (not title and panel.title is None):
             lines += flow([title + " " + items[0], *items[1:]] if title else items, width, gap)
-        elif title.cell_len >= indent or cramped or max(item.cell_len for item in items) > width - indent:
+        elif title.cell_len >= indent or not _hangs(items, gap, width - indent):
             lines += flow([title], width) if title else []
-            lines += (Text(" ") + line for line in _spread(items, gap, width - 1, fit))
+            margin = " " if title and items[0].plain[:1] not in "█░" else ""  # gauges set a list off by themselves
+            lines += (Text(margin) + line for line in _spread(items, gap, width - len(margin), fit))
         else:
             lines += hanging(title, _spread(items, gap, width - indent, fit), indent)
     return flow(lines, width, "   ") if fit.packed else lines
+
+
+def _indent(title: Text, items: list[Text], gap: str, width: int) -> int:
+    """What a panel needs for its title, if its contents can go beside that."""
+    indent = title.cell_len + 2
+    return indent if indent <= width * 3 // 5 and _hangs(items, gap, width - indent) else 0
+
+
+def _hangs(items: list[Text], gap: str, room: int) -> bool:
+    cramped = room < _SIDE and len(flow(items, room, gap)) > 1
+    return not cramped and max(item.cell_len for item in items) <= room
 
 
 def _spread(items: list[Text], gap: str, width: int, fit: Fit) -> list[Text]:

@@ -31,10 +31,11 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
             drawn.add(zone)
             yield shown(spoken(zone.plan.name).capitalize() if not zone.cells else None, zone)
         if zone.cells or zone.in_play:
-            for thing in filter(sight.sees, things[:_MOST_DETAILED]):
-                yield from _standing(sight, thing)
+            standing = {thing: _standing(sight, thing) for thing in filter(sight.sees, things[:_MOST_DETAILED])}
+            if captions := {thing: text for thing, text in standing.items() if text}:
+                yield Panel("show", "", "", list(captions), None, captions)
     piles = [zone for zone in zones if zone not in drawn]
-    counts = [f"{spoken(zone.plan.name)} {count}" for zone in piles if (count := len(state.contents[zone.index]))]
+    counts = [f"{count} in {spoken(zone.plan.name)}" for zone in piles if (count := len(state.contents[zone.index]))]
     if counts:
         yield shown("Piles", counts)
     for player in state.players:
@@ -54,16 +55,15 @@ def notable(sight: Sight, fields: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def _standing(sight: Sight, thing: Thing) -> Iterator[Panel]:
+def _standing(sight: Sight, thing: Thing) -> str:
+    """Nothing if there is no more to it than its name."""
     barred = bars(sight.fields(thing))
-    for name, (now, most) in barred.items():
-        yield Panel("bar", "", f"{thing.name} {spoken(name)}", now, most)
+    gauges = [f"{spoken(name)} {now}/{most}" for name, (now, most) in barred.items()]
     tracks = sight.fields(thing, tracked_only=True)
     notes = notable(sight, {name: tracks[name] for name in tracks if name.removeprefix("max_") not in barred})
     notes += (sight.text(text) for text in abilities(sight.state, thing))
     notes += (sight.text(held) for zone in thing.zones for held in sight.state.contents[zone.index][:_MOST_DETAILED])
-    if notes:
-        yield shown("" if barred else thing.name, ", ".join(notes))
+    return f"{thing.name}: {', '.join(gauges + notes)}" if gauges or notes else ""
 
 
 def _player(sight: Sight, player: Player) -> Iterator[Panel]:

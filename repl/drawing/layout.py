@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from rich.cells import chop_cells
 from rich.text import Text
 
 from ...grammar.diagnostics import harmless
@@ -25,20 +26,40 @@ def clipped(text: Text, width: int, pad: bool = False) -> Text:
     return text
 
 
-def shortened(text: Text, width: int) -> Text:
-    """The name gives way before the figure after it does."""
+def name_and_figure(text: Text) -> tuple[Text, Text]:
+    """Of `Mud Troll 3/4 asleep`, these are `Mud Troll` and ` 3/4`."""
     figure = re.search(r" \S*\d\S*", text.plain)
-    if text.cell_len <= width or figure is None or width - len(figure[0]) < 4:
+    return (text[: figure.start()], text[figure.start() : figure.end()]) if figure else (text, Text())
+
+
+def shortened(text: Text, width: int) -> Text:
+    """First `3/4` becomes `3`. Then the name gives way before the figure after it does."""
+    name, figure = name_and_figure(text)
+    if text.cell_len <= width or width - figure.cell_len < 4:
         return clipped(text, width)
-    return clipped(text[: figure.start()], width - len(figure[0])) + text[figure.start() : figure.end()]
+    figure = figure[: len(figure.plain.partition("/")[0])]
+    return clipped(name, width - figure.cell_len) + figure
 
 
 def folded_over(text: Text, width: int) -> list[Text]:
-    """Word by word, with the later lines indented."""
+    """Word by word, with the later lines indented past any gauge or choice's number."""
     if text.cell_len <= width:
         return [text]
-    first, *rest = flow(text.split(" "), width - 2)
-    return [first, *(Text("  ") + line for line in rest)]
+    lead = re.match(r"[█░]+ | *\d+\) ", text.plain)
+    start = lead.end() if lead and lead.end() < width // 3 else 0
+    first, *rest = flow(words(text[start:], width - max(start, 2)), width - max(start, 2))
+    return [text[:start] + first, *(Text(" " * max(start, 2)) + line for line in rest)]
+
+
+def words(text: Text, width: int) -> list[Text]:
+    """What a line may be broken into: a figure stays with the word before it, and a word that is too long is split."""
+    pieces = []
+    for word in re.finditer(r"\S+(?: \d\S*)?", text.plain):
+        at = word.start()
+        for part in chop_cells(word[0], max(2, width)):
+            pieces.append(text[at : at + len(part)])
+            at += len(part)
+    return pieces or [Text()]
 
 
 def centred(text: Text, width: int) -> Text:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ...interpreter import Game
 from ...interpreter.runtime.asking import taken_so_far, waiting_question
-from .layout import columns, cut, flow, hanging, styled
+from .layout import columns, cut, flow, folded_over, hanging, styled
 from .sight import Sight
 
 _FEW = 8
@@ -70,8 +70,12 @@ def _rows(groups: Sequence[Numbered], fewest: int) -> Iterator[Numbered]:
 def _in_columns(groups: Sequence[Numbered], width: int) -> list[Text]:
     lines: list[Text] = []
     for group in _rows(groups, 2):
-        in_a_row = flow(_whole(group), width, "   ")
-        lines += in_a_row if len(in_a_row) == 1 else columns(_whole(group), width)
+        items = _whole(group)
+        if any(item.cell_len > width for item in items):
+            lines += (line for item in items for line in folded_over(item, width))
+        else:
+            in_a_row = flow(items, width, "   ")
+            lines += in_a_row if len(in_a_row) == 1 else columns(items, width)
     return lines
 
 

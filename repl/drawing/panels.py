@@ -1,5 +1,6 @@
 """How one `show` or `bar` line looks: a grid, a row of cards, dice faces or a bar."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from rich.text import Text
 from ...interpreter.runtime.book import Panel
 from ...interpreter.runtime.things import Cell, Player, Thing, Zone
 from ...interpreter.runtime.values import Roll
-from .layout import centred, flow, shortened, spoken, styled
+from .layout import centred, flow, name_and_figure, shortened, spoken, styled, words
 from .sight import Sight
 
 _BAR, _SMALL_BAR = 10, 4
@@ -31,7 +32,7 @@ def title_of(sight: Sight, panel: Panel) -> Text:
     return styled(sight.text(panel.value) if isinstance(panel.value, Zone) else spoken(panel.written), "bold")
 
 
-def pieces(sight: Sight, panel: Panel) -> tuple[list[Text], str]:
+def pieces(sight: Sight, panel: Panel, width: int) -> tuple[list[Text], str]:
     """What a panel holds, and what goes between two of them."""
     value = panel.value
     if panel.style == "bar":
@@ -40,7 +41,7 @@ def pieces(sight: Sight, panel: Panel) -> tuple[list[Text], str]:
         return faces(map(str, value.faces)) or [styled("none", "dim")], " "
     items: Any = sight.state.contents[value.index] if isinstance(value, Zone) else value
     if not isinstance(items, tuple | list | range):
-        return [styled(word) for word in sight.text(value).split(" ")], " "
+        return words(styled(sight.text(value)), width), " "
     if not items:
         return [styled("none", "dim")], " "
     more = [styled("…", "dim")] if items[_MOST_ITEMS : _MOST_ITEMS + 1] else []
@@ -68,7 +69,8 @@ def _card(sight: Sight, panel: Panel, thing: Thing) -> Text:
     text = styled(_caption(sight, panel, thing), _colour(sight, thing))
     if not panel.captions:
         return styled("[", "dim") + text + styled("]", "dim")
-    gauges = list(bars(sight.fields(thing)).values())
+    # A gauge means nothing without its figures.
+    gauges = [(now, most) for now, most in bars(sight.fields(thing)).values() if f"{now}/{most}" in text.plain]
     return _gauge(*gauges[0], _SMALL_BAR) + " " + text if gauges else text
 
 
@@ -110,6 +112,7 @@ def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
     rows = [[_occupant(sight, panel, cell) for cell in zone.cells[at : at + across]] for at in starts[:_MOST_ROWS]]
     size = min(max(3, *(text.cell_len + 2 * ruled for row in rows for text in row)), (width - margin - 1) // across - 1)
     size = max(1, size)
+    rows = _nicknamed(rows, size)
     letters = (centred(styled(str(cell).rstrip("0123456789"), "dim"), size) for cell in zone.cells[:across])
     lines = flow([title_of(sight, panel)], width) if panel.title is not None else []
     lines.append(Text(" " * (margin + 1)) + Text(" ").join(letters))
@@ -126,6 +129,20 @@ def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
     if across < zone.columns or len(rows) < len(starts):
         lines += flow([styled(f"… of {len(starts)} by {zone.columns}", "dim")], width)
     return lines
+
+
+def _nicknamed(rows: list[list[Text]], size: int) -> list[list[Text]]:
+    """A name that is too long for its cell goes by its last word, unless that is another's too."""
+    names = {name_and_figure(text)[0].plain for row in rows for text in row}
+    endings = Counter(name.rpartition(" ")[2] for name in names)
+
+    def nickname(text: Text) -> Text:
+        name, figure = name_and_figure(text)
+        ending = name.plain.rpartition(" ")[2]
+        fitting = text.cell_len > size and len(ending) > 2 and endings[ending] == 1
+        return name[len(name) - len(ending) :] + figure if fitting else text
+
+    return [[nickname(text) for text in row] for row in rows]
 
 
 def _occupant(sight: Sight, panel: Panel, cell: Cell) -> Text:

@@ -7,12 +7,12 @@ from attrs import frozen
 
 from ...interpreter import SecretError
 from ...interpreter.engine import Engine
-from ...interpreter.playtest.narration import Reader, quietly, reading, sees, told, track_viewers
+from ...interpreter.playtest.narration import Reader, quietly, reading, sees, told
 from ...interpreter.runtime.errors import Unseen
 from ...interpreter.runtime.routines import Code
-from ...interpreter.runtime.secrets import viewers
+from ...interpreter.runtime.secrets import owner_bit, viewers
 from ...interpreter.runtime.state import State
-from ...interpreter.runtime.things import Player, Thing
+from ...interpreter.runtime.things import Player, Thing, Zone
 from ...interpreter.runtime.views import event_values, field_value
 
 HIDDEN = "That is hidden from you. A game that is started with --author hides nothing."
@@ -27,6 +27,10 @@ class Sight:
     def text(self, value: Any) -> str:
         return reading(told(self.state, value), self.reader)
 
+    def contents_or_text(self, value: Any) -> str:
+        """Someone who asks after a zone wants more than its name."""
+        return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
+
     def sees(self, thing: Thing) -> bool:
         return isinstance(thing, Player) or sees(self.reader, viewers(self.state.values, thing))
 
@@ -37,10 +41,11 @@ class Sight:
             yield from filter(self.sees, self.state.contents[zone.index])
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
+        public, private = self.sees(thing), sees(self.reader, owner_bit(self.state.values, thing))
         return {
             field.name: field_value(self.state, thing, field)
             for field in thing.kind.fields
-            if (field.tracked or not tracked_only) and sees(self.reader, track_viewers(self.state, thing, field.name))
+            if (field.tracked or not tracked_only) and (private if field.private else public)
         }
 
     def tracks(self) -> dict[str, Any]:

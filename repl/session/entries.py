@@ -52,7 +52,7 @@ def one_choice(text: str, labels: Sequence[str]) -> int:
     digits = text.removeprefix("#")
     if digits.isdecimal():
         if len(digits) > 9 or not 1 <= int(digits) <= len(labels):
-            raise Refused(f"There is no choice {brief(digits)}: they go from 1 to {len(labels)}.")
+            raise Refused(f"There is no such choice: they go from 1 to {len(labels)}.")
         return int(digits) - 1
     found = matching(text, labels)
     if not found:

@@ -8,12 +8,16 @@ from typing import Any
 
 from attrs import asdict, define, evolve, field, frozen
 
-from ...interpreter import RuleError, Rules, load
+from ...interpreter import RuleError, Rules, SetupError, load
 from ...interpreter.history import Start
+from ...interpreter.playtest.bots import bot_named
 from ...interpreter.records import Record
 from ...interpreter.saves import open_document, read_document
 from ...interpreter.settings import settle_options
 from .timeline import Timeline
+
+_MOST_MARKS = 10_000
+_DEEPEST_NOTE = 50
 
 
 @frozen
@@ -89,6 +93,9 @@ def saved(path: Path, checking: bool, own: bool = False) -> Opening:
     """Only the user's `own` autosave may name files or lift secrecy."""
     opening = _opened(read_document(path), str(path), None, checking, own)
     opening.replaces = path if own and not opening.problems else None
+    state = opening.timeline.state
+    if not own and state.frame is not None and state.seat in opening.habits.bots:
+        opening.problems.append("This save gives the next choice to a bot.")
     return opening
 
 
@@ -98,7 +105,8 @@ def reloaded(timeline: Timeline, habits: Habits, source: Source, notes: Record) 
     changed = {name: value for name, value in old.items() if value != defaults[name] or name in source.options}
     rules = evolve(source, options={}).load()
     rules = rules.with_options({name: value for name, value in changed.items() if name in rules.options})
-    habits = evolve(habits, source=source)
+    habits = evolve(habits, source=source, bots=dict(habits.bots))
+    _fit_bots(rules, habits, own=True)
     if not timeline.moments:
         return fresh(rules, timeline.start.players, timeline.start.seed, timeline.start.scenario, habits)
     opening = _opened(timeline.document(notes), source.name, rules, habits.checking, False)
@@ -110,6 +118,7 @@ def _opened(document: Record, name: str, rules: Rules | None, checking: bool, ow
     game, problem = open_document(document, name, rules=rules)
     notes, problems = dict(game.notes or {}), [problem] if problem else []
     habits = Habits.from_notes(notes.pop("play", None), game.players, own)
+    problems += _fit_bots(game.rules, habits, own)
     habits.checking &= checking and game.start.scenario is None
     habits.author |= game.start.scenario is not None
     steps = [entry if isinstance(entry, dict) else {} for entry in document["steps"]]
@@ -123,5 +132,25 @@ def _opened(document: Record, name: str, rules: Rules | None, checking: bool, ow
         problems.append(f"Invariants are not being checked, since one of them fails to run:\n{error}")
     marks = notes.pop("undone_after_seeing", None)
     if isinstance(marks, list):
-        timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks if type(mark) is int]
-    return Opening(timeline, habits, notes, problems)
+        timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks[:_MOST_MARKS] if type(mark) is int]
+    return Opening(timeline, habits, notes if _shallow(notes, _DEEPEST_NOTE) else {}, problems)
+
+
+def _fit_bots(rules: Rules, habits: Habits, own: bool) -> list[str]:
+    """A bot that has gone gives way to `random`, and someone else's save does not say how long a search may think."""
+    problems = []
+    for seat, name in habits.bots.items():
+        parts = name[:200].split(":")
+        habits.bots[seat] = ":".join(part for part in parts if own or not part.isdecimal())
+        try:
+            bot_named(rules, habits.bots[seat])
+        except SetupError:
+            habits.bots[seat] = "random"
+            problems.append(f"There is no bot '{name[:60]}', so `random` plays for Player {seat + 1}.")
+    return problems
+
+
+def _shallow(value: Any, depth: int) -> bool:
+    """Notes are written out again, which deep ones could not be."""
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return depth > 0 and all(_shallow(each, depth - 1) for each in inner)

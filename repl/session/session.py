@@ -14,6 +14,7 @@ from ...interpreter.records import Record
 from ...interpreter.runtime import limits
 from ...interpreter.runtime.state import State
 from ..debugger.stepper import Stepper
+from ..debugger.stops import Stop
 from ..debugger.tracer import Happening, Tracer
 from ..drawing.layout import styled
 from ..drawing.news import news
@@ -41,6 +42,8 @@ class Session:
         """Set by a command that lets a paused step go on."""
         self.stale = True
         """The table has changed since it was drawn."""
+        self.faulted = False
+        """The last step failed or broke an invariant."""
         self.notices: list[str] = []
         """To be shown under the next news, where they will not scroll away."""
         self.adopt(opening)
@@ -96,14 +99,16 @@ class Session:
     def take(self, act: Act, automatic: bool = False) -> None:
         timeline = self.timeline
         dice = RealDice(self.screen, self.keyboard, self.catch_up) if self.habits.real_dice else None
+        unbroken, goal = len(timeline.state.breaches), self.stepper.goal
         try:
             timeline.take(act, automatic, self.stepper.watchers(timeline.state, lambda: self.secretive), dice)
         except BaseException as error:
-            self.failures += isinstance(error, RuleError)
+            self.faulted = isinstance(error, RuleError)
+            self.failures += self.faulted
             self.held, self.stepper.goal, self.stepper.heard = True, None, []
             self.forget_unplayed()
             raise
-        self.stale = True
+        self.stale, self.faulted = True, len(timeline.state.breaches) > unbroken
         self.keep()
         if dice and dice.waiting:
             self.screen.say(f"No die was left for: {', '.join(dice.waiting)[:200]}", "red")
@@ -111,6 +116,8 @@ class Session:
             self.held = True
             self.catch_up()
             self.show(reasons)
+        if isinstance(goal, Stop) and self.stepper.goal is not goal:
+            self.seats.takeovers = {}  # `auto` was the way there
 
     def choose(self, places: Sequence[int]) -> None:
         """Several are undone as one."""
@@ -167,6 +174,10 @@ class Session:
         lines, reader = self.timeline.lines, self.seats.reader
         first, self._read[reader] = self._read.get(reader, self._first_unread), len(lines)
         return self.show(news(line for line in read(lines[first:], reader) if line.sort != "end"))
+
+    def skip_news(self) -> None:
+        """The reader knows the game so far."""
+        self._read[self.seats.reader] = len(self.timeline.lines)
 
     def pass_screen(self, seat: int, along: bool = False) -> None:
         """`along` is for people with no secrets, who have all read what any of them has."""

@@ -1,6 +1,7 @@
 """The steps of a game, with copies along the way so that any earlier state is a few steps from one."""
 
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 from typing import Any
 
 from attrs import define
@@ -133,6 +134,12 @@ class Timeline:
             self.lines += moment.lines
         self.state = self.state_after(len(self.moments))
         return True
+
+    def steps_told(self, first: int = 0, past: int | None = None) -> int:
+        """How many of these steps to speak of. A run of secret choices counts as one, since its length is secret."""
+        moments = self.moments[first:past]
+        keys = (each.seat if each.lines and each.lines[0].sort == "secret" else each for each in moments)
+        return sum(1 for _ in groupby(keys))
 
     def all_marks(self) -> list[int]:
         """With one for a step that is under way, since a save does not hold what that has shown."""

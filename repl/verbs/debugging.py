@@ -70,11 +70,13 @@ def watch(session: Session, text: str) -> None:
     if text:
         probe = Probe(text)
         if probe.vet(sight) is UNKNOWN:
-            session.screen.say(f"watch {text}: it has no value yet")
+            session.screen.say(f"watch {text}: it has no value here")
         session.stepper.watch(probe, sight)
         return
     values = ((probe.text, probe.value(sight)) for probe in session.stepper.watches)
-    listed = (f"watch {text}: {'?' if value is UNKNOWN else sight.text(value)[:500]}" for text, value in values)
+    listed = (
+        f"watch {text}: {'?' if value is UNKNOWN else sight.contents_or_text(value)[:500]}" for text, value in values
+    )
     session.screen.say("\n".join(listed) or "Nothing is watched.")
 
 
@@ -140,7 +142,7 @@ def why(session: Session, text: str) -> None:
 def evaluate(session: Session, expression: str) -> None:
     """The value of any expression, with the running phases' values in reach."""
     sight = session.sight
-    text = sight.text(sight.evaluate(expression))
+    text = sight.contents_or_text(sight.evaluate(expression))
     session.screen.say(text[:_LONGEST_VALUE] + "…" * (len(text) > _LONGEST_VALUE) or '""')
 
 

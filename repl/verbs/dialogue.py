@@ -51,7 +51,7 @@ class Dialogue:
             self._rule_error(error)
 
     def _rule_error(self, error: RuleError) -> None:
-        self.session.notices.append(f"{error}\nThe game is as it was before that step.")
+        self.session.notices.append(f"{error}\nThe game is as it was before that step. `step` can go through it.")
         self.session.stale = True
 
     def _paused(self) -> None:

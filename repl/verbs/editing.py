@@ -1,13 +1,13 @@
 """Commands that change the position or the rules, or write play down as a scenario."""
 
 import os
-import re
 
 from ...interpreter import SecretError
-from ...interpreter.history import Edit, edit_frame
+from ...interpreter.history import Edit, block_of, edit_frame
 from ...interpreter.playtest.narration import reading
 from ...interpreter.runtime.errors import Unseen
 from ...interpreter.runtime.loop import run
+from ...interpreter.runtime.watcher import Watcher
 from ...interpreter.saves import write_atomically
 from ..debugger.scenario_writer import trouble_with, write_scenario
 from ..drawing.sight import HIDDEN
@@ -18,23 +18,17 @@ from .looking import declared_names
 from .playing import path_in
 from .verb import Verb
 
-_STATEMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^;"])+')
-_OPENERS = ("for", "if", "repeat", "while")
-
 
 def do(session: Session, text: str) -> None:
     """Runs statements, with `;` between them; those after a `for`, `if` or `repeat` are its block. It is logged."""
     if session.inside or session.game.over:
         session.require_choices()
-    lines, depth = [], 0
-    for statement in filter(None, map(str.strip, _STATEMENT.findall(text))):
-        lines.append("  " * depth + statement)
-        depth += statement.split()[0] in _OPENERS
-    block, sight = "\n".join(lines), session.sight
+    block, sight = block_of(text), session.sight
     code = sight.engine.typed(sight.state, block, statements=True, guarded=sight.reader is not None)
     if sight.reader is not None:
         # It is tried with other luck, so that an edit which fails tells nothing of the dice to come.
         trial = sight.state.clone()
+        trial.watcher = Watcher()  # a `say` is worked out only if someone listens
         trial.viewer, trial.luck = sight.reader, session.random("trial").getrandbits(64)
         try:
             run(trial, edit_frame(trial, code))
@@ -57,15 +51,15 @@ def reload(session: Session, name: str) -> None:
         new.marks.append(fitting)
     session.adopt(opening)
     session.seats.holder, session.held = holder, session.held or fitting < len(old.moments)
+    session.skip_news()
     if fitting >= len(old.moments):
-        session.notices += [f"Reloaded. All {len(old.moments)} steps still fit.", *opening.problems]
+        session.notices += [f"Reloaded. All {old.steps_told()} steps still fit.", *opening.problems]
         return
     misfit = old.moments[fitting].lines[:1]
     what = reading(misfit[0].text, session.seats.reader) if misfit else "the next one"
     cause = opening.problems[0].partition("since after that ")[2]
-    session.notices.append(
-        f'Reloaded. The game stops fitting at step {fitting + 1} of {len(old.moments)}, "{what}": {cause}'
-    )
+    step = f"step {old.steps_told(0, fitting + 1)} of {old.steps_told()}"
+    session.notices.append(f'Reloaded. The game stops fitting at {step}, "{what}": {cause}')
     session.notices += [f"The game as it was is in {kept.path}"] * kept.working
 
 

@@ -148,6 +148,8 @@ def odds(session: Session, text: str) -> None:
     if reader is not None and reader >= game.players:
         raise Refused("Odds go by what a seat knows, and you have none. Start with --author, or use `bones odds`.")
     game.state = session.sight.state
+    for die in game.rules.book.dice:  # as `look` and the log write them
+        text = text.replace(spoken(die), die)
     session.screen.quote("\n".join(lines(odds(game, text, reader))))
 
 

@@ -10,7 +10,8 @@ from .dialogue import Dialogue
 from .playing import announce
 
 
-def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) -> None:
+def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) -> bool:
+    """Says whether all went well: it did not if bots or a scenario were left stopped at a fault in the rules."""
     screen = screen or Screen()
     session = Session(screen, keyboard_for(screen), opening)
     dialogue, timeline = Dialogue(session), opening.timeline
@@ -25,6 +26,7 @@ def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) ->
     except KeyboardInterrupt:
         _farewell(session)
         raise
+    return not session.faulted or (bool(session.seats.people) and session.timeline.start.scenario is None)
 
 
 def _farewell(session: Session) -> None:

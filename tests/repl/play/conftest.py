@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from rulebones.repl.cli import main
+from rulebones.repl.session import opening
 
 HERE = Path(__file__).parent
 
@@ -22,6 +23,7 @@ class Played(NamedTuple):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("RULEBONES_AUTOSAVES", str(tmp_path / "autosaves"))
+    monkeypatch.setattr(opening.secrets, "randbits", lambda _: 1)  # the seed, where none is given
     for name in "COLUMNS", "LINES", "NO_COLOR":
         monkeypatch.delenv(name, raising=False)
     for rules in *HERE.glob("*.rules"), HERE.parents[1] / "examples" / "skirmish.rules":

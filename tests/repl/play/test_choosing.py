@@ -1,12 +1,10 @@
+import os
 import subprocess
 import sys
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from rulebones.interpreter import load, resume
-from rulebones.repl.verbs.table import VERBS
 
 BONES = [sys.executable, "-m", "rulebones.repl", "play"]
 
@@ -149,17 +147,9 @@ def test_odds(play):
     assert "1/36" in play("market.rules", "odds 2 of d6").replies[1]
 
 
-WORDS = [
-    *(name for name in VERBS if name not in ("quit", "hint", "auto", "odds")),
-    *["not", "if", "1", "2", "-1", "#", ":", ",", ";", '"', "(", "{", "\\", "²", "٣", "x9", "all", "on", "last", "."],
-    *["mat", "hero", "hero.hp", "damage", "round", "is", "to", "set", "roll", "destroy", "stop", "battle", "step to"],
-    *["\x1b[2J", "\x9b", "\x00", "\u202e", "\t", "[bold]", "漢字", "~nobody", "1..999999999999", "1/0", "end game"],
-]
-
-
-@settings(max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join) | st.binary(), min_size=25))
-def test_mangled_lines_never_crash_or_reach_the_terminal(play, lines):
-    played = play("skirmish.rules --seed 1", *(line for line in lines if line != b"\n"))
-    assert (played.status, played.errors) == (0, "")
-    assert not {"\x1b", "\x9b", "\x00", "\u202e", "\r"} & set(played.text)
+def test_output_that_cannot_be_written_ends_play_with_a_message():
+    if not os.path.exists("/dev/full"):
+        pytest.skip("needs a device that is always full")
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*BONES, "pig"], input=b"roll\n", stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"No space left on device\n")

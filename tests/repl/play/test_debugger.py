@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.scenarios import run_scenario
+from rulebones.repl.cli import main
 
 FIGHT = "skirmish.rules --seed 1 --real-dice"
 # The adder misses, and the hero walks up to the troll.
@@ -56,6 +59,21 @@ def test_breaks_stay_until_cleared(play):
     assert ["Break" in replies[at] for at in (2, 4, 7, 8, 12)] == [False, True, False, True, False]
     assert "Did you mean 'gamble'" in replies[13]
     assert "not true or false" in replies[14]
+
+
+def test_a_break_or_watch_may_name_the_values_of_a_phase_that_is_not_running(play):
+    lines = "watch amount", "break amount > 2", "break amuont > 2", "attack troll 2", "hit, hit 2"
+    replies = after(play(FIGHT, *APPROACH, *lines), 3)
+    assert "no value here" in replies[0]
+    assert "nothing is called 'amuont'" in replies[2]
+    assert "watch amount: 3" in replies[4]
+    assert "Break 1" in replies[4]
+
+
+def test_auto_hands_back_once_until_is_reached(play):
+    replies = play("pig", "until at_stake > 0", "auto game", "continue").replies
+    assert "Reached" in replies[2]
+    assert "── Player 1" in replies[3]
 
 
 def test_watch_names_the_line(play):
@@ -118,7 +136,7 @@ def test_a_bot_that_breaks_the_rules_is_held(play, folder):
         rules.write("\nstrategy clumsy\n  prefer trip by 1\n")
     played = play("market.rules --bot 1=clumsy", "eval coins")
     assert played.text.count("divides by zero") == 1
-    assert (played.status, played.replies[1]) == (0, "10")
+    assert (played.status, played.replies[1]) == (1, "10")
 
 
 def rewriting(path, old, new):
@@ -152,6 +170,10 @@ def test_reload_of_faulty_rules_changes_nothing(play, folder):
     [
         ("market.rules --set price=1", ["gamble", "shop", "1 1", "shop", "1"]),
         ("market.rules", ["gamble", "leave"]),
+        (
+            "market.rules",
+            ['do set coins to 3; for f in stall; roll d6 as r; say "{f}; {r}"; add r.pips to luck', "gamble"],
+        ),
         ("spies.rules --author", ["1", "lay", "3", "2", "note"]),
         ("skirmish.rules", ["auto game random"]),
     ],
@@ -183,3 +205,26 @@ def test_a_scenarios_answers_play_themselves(play):
     assert "Player 1: hold" in played.replies[1]
     assert "passes" in played.replies[1]
     assert "passes" in played.replies[3]
+
+
+def test_a_scenario_that_fails_says_where_and_exits_with_1(play, folder):
+    with (folder / "market.rules").open("a") as rules:
+        rules.write('\nscenario wrong\n  do main\n    answer "gift"\n    halt\n  expect coins is 99\n')
+    played = play("market.rules --scenario wrong", "continue")
+    assert "expect coins is 99" in played.replies[1]
+    assert played.status == 1
+
+
+def test_a_failure_of_bones_test_opens_one_choice_before_the_fault(play, folder):
+    rules = 'game "G"\n  players 1\ndie d6: 1, 2, 3, 4, 5, 6\ntrack total = 0\nphase main\n  repeat 5 times\n'
+    rules += "    ask first(players) for n in 1..2\n    roll d6 as r\n    add n * r.pips to total\n"
+    (folder / "g.rules").write_text(rules + "invariant small\n  expect total < 20\n")
+    with pytest.raises(SystemExit):
+        main(["test", "g.rules", "--games", "20", "--seed", "1", "--failures", "found"])
+    (folder / "g.rules").unlink()
+    (path,) = (folder / "found").glob("*.json")
+    choice = re.search(r'To see it, Player 1 chooses "(\d)"', play(f"--load found/{path.name}").text)[1]
+    played = play(f"--load found/{path.name}", "eval total < 20", choice, "why")
+    assert (played.status, played.replies[1]) == (0, "true")
+    assert "'small' is broken" in played.replies[2]
+    assert "add n * r.pips to total" in played.replies[3]

@@ -35,7 +35,7 @@ def test_every_decision_fits(play, folder, monkeypatch, rules, columns, rows):
 
 
 def test_an_adventure_fits_80_by_24_with_every_choice_shown(play):
-    played = play("too_many_bones --players 4 --seed 1", *["auto choice"] * 150)
+    played = play("too_many_bones --players 4 --seed 1 --no-check", *["auto choice"] * 150)
     drawn = decisions(played)
     assert any("┌" in line for lines in drawn for line in lines)
     assert max(map(len, drawn)) < 24
@@ -70,3 +70,23 @@ def test_boards_follow_the_phase_and_draw_bars_and_dice(play, folder):
     assert "Cup  [2] [5]" in replies[2]
     assert "Luck 0" in replies[2]
     assert "Purse" not in replies[2]
+
+
+def test_long_names_give_way_to_what_tells_them_apart(play, folder):
+    rules = (folder / "skirmish.rules").read_text()
+    assert "Troll 4/4 │" in play("skirmish.rules").text
+    (folder / "skirmish.rules").write_text(rules.replace("Reed Adder", "Reed Troll"))
+    text = play("skirmish.rules").text
+    assert "│Mud Troll 4│" in text
+    assert "│Reed Tro… 2│" in text
+
+
+def test_a_label_that_is_wider_than_the_screen_is_shown_whole(play, folder, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    label = "龍" * 25
+    (folder / "g.rules").write_text(
+        f'game "G"\n  players 1\nphase main\n  ask first(players) for t in ["{label}"]\n', encoding="utf-8"
+    )
+    (lines,) = decisions(play("g.rules"))
+    assert "".join(lines).count("龍") == 25
+    assert max(map(cell_len, lines)) <= 20

@@ -61,8 +61,10 @@ def test_in_hot_seat_each_reads_only_their_own(play):
 
 def test_how_many_were_taken_in_secret_is_secret(play, folder):
     rules = 'game "G"\n  players 2\nphase main\n  take turns as p\n    ask p for ns in 5..9, taking 0 to 4, secretly\n'
+    questions = "log", "why marks", "reload", "trace last"
+    rules = rules.replace("phase main\n", "track marks = 0\nphase main\n  set marks to 1\n")
     (folder / "g.rules").write_text(rules)
-    assert play("g.rules", "done").replies[1] == play("g.rules", "5, 6, 7").replies[1]
+    assert play("g.rules", "done", *questions).replies[1:] == play("g.rules", "5, 6, 7", *questions).replies[1:]
 
 
 def test_a_forced_choice_is_still_handed_over(play, folder):

@@ -4,6 +4,8 @@ import os
 import re
 import signal
 import sys
+import time
+from contextlib import suppress
 
 import pytest
 
@@ -19,13 +21,14 @@ READY = "\x1b[?2004h"
 def start():
     children = []
 
-    def spawn(arguments, **environment):
+    def spawn(arguments, hangs_up=True, **environment):
         child = pexpect.spawn(
             sys.executable,
             ["-m", "rulebones.repl", "play", *arguments.split()],
             dimensions=(24, 80),
             encoding="utf-8",
             timeout=60,
+            ignore_sighup=not hangs_up,
             env=os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | environment,
         )
         child.delaybeforesend = None
@@ -82,15 +85,47 @@ def test_hot_seat_clears_the_screen_and_keeps_histories_apart(start):
     assert not re.search("Almond|111", screen)
 
 
-@pytest.mark.parametrize(("way", "status"), [("\x03", 130), ("\x04", 0), (signal.SIGHUP, None), (signal.SIGKILL, None)])
-def test_however_it_ends_resume_is_at_the_same_decision_with_the_same_dice(start, play, way, status):
+def test_neither_undo_nor_thinking_changes_the_luck_and_a_narrow_window_is_heeded(start):
+    child = start("game_of_bones --bot random --seed 5")
+    first = enter(child, "3").partition("Player 1:")[2]
+    assert "marked in the log" in " ".join(enter(child, "undo").split())
+    assert "would choose" in enter(child, "hint search:20")
+    assert enter(child, "3").partition("Player 1:")[2] == first != ""
+    child.setwinsize(20, 40)
+    child.send("\r")
+    child.expect_exact("──")
+    child.expect_exact(READY)
+    lines = plain(child.before).splitlines()
+    assert 5 < len(lines) <= 20
+    assert max(map(len, lines)) <= 40
+
+
+def close_window(child):
+    """Leaves the descriptor open on nothing, for pexpect to close."""
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), child.child_fd)
+
+
+ENDINGS = {
+    "Ctrl-C": (lambda child: child.send("\x03"), 130),
+    "Ctrl-D": (lambda child: child.send("\x04"), 0),
+    "closed": (close_window, None),
+    "closed under nohup": (close_window, 2),
+    "killed": (lambda child: child.kill(signal.SIGKILL), None),
+}
+
+
+@pytest.mark.parametrize("way", ENDINGS)
+def test_however_it_ends_resume_is_at_the_same_decision_with_the_same_dice(start, play, way):
     expected = play("market.rules --seed 8", "gamble", "shop", "pear", "done", "gamble").replies
-    child = start("market.rules --seed 8")
+    child = start("market.rules --seed 8", hangs_up="nohup" not in way)
     for line in "gamble", "shop", "pear":
         enter(child, line)
-    child.send(way) if isinstance(way, str) else child.kill(way)
-    child.expect(pexpect.EOF)
-    child.close()
-    assert child.exitstatus == status
-    assert "Traceback" not in child.before
+    end, status = ENDINGS[way]
+    end(child)
+    deadline = time.monotonic() + 60
+    while child.isalive() and time.monotonic() < deadline:
+        with suppress(pexpect.EOF):
+            child.expect(pexpect.TIMEOUT, timeout=0.05)
+    assert (child.isalive(), child.exitstatus) == (False, status)
     assert play("--resume", "done", "gamble").replies[1:3] == expected[4:6]

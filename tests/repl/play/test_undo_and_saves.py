@@ -141,24 +141,6 @@ def test_a_bad_save_leaves_the_game_alone(play, folder, change, message):
     assert replies[3] == "100"
 
 
-@pytest.mark.parametrize("notes", [{"play": 3}, {"play": {"bots": {"0": "gone", "9": "random"}}}, {"message": [1]}])
-def test_senseless_notes_do_not_stop_a_save_from_opening(play, folder, notes):
-    play("market.rules", "log", "save a.json")
-    (folder / "a.json").write_text(json.dumps(json.loads((folder / "a.json").read_text()) | {"notes": notes}))
-    assert play("--load a.json", "eval luck").replies[1] == "100"
-
-
-def test_a_saves_message_is_shown_harmlessly_and_it_cannot_lift_secrecy(play, folder):
-    play("spies.rules --author --bot random", "save a.json")
-    game = resume(journals(folder)[0])
-    game.notes |= {"message": "Next comes \x1b[2Jthe fault."}
-    game.save("b.json")
-    text = play("--load b.json").text
-    assert "the fault." in text
-    assert "\x1b" not in text
-    assert "Zebra" not in text
-
-
 def test_save_never_overwrites_other_files(play, folder):
     before = (folder / "market.rules").read_text()
     replies = play("market.rules", "save market.rules", "save no/such/folder.json", "save", "save").replies
