@@ -139,7 +139,7 @@ class Writer:
         return build
 
     def charge(self, steps: int | ast.expr) -> Lines:
-        return self.lines("state.steps -= _0\nif state.steps < 0: out_of_steps()", steps) if steps else []
+        return self.lines("state.steps -= _0\nif state.steps < 0: more_steps(state)", steps) if steps else []
 
     def watched(self, snippet: str, *holes: Any) -> Lines:
         return self.lines(f"if state.watcher is not None: state.watcher.{snippet}", *holes)

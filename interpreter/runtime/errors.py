@@ -16,6 +16,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import NOWHERE, Span
 from . import limits
+from .meter import INSTALMENT, Meter
 from .routines import Routine
 from .state import State
 from .things import Thing
@@ -73,7 +74,7 @@ class Breach:
         return str(self.diagnostic)
 
 
-FAULTS = (Fault, AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError)
+FAULTS = (Fault, AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError, MemoryError)
 
 
 def rule_error(state: State, error: Exception) -> Exception:
@@ -112,6 +113,8 @@ def _innermost(frames: Iterable[tuple[FrameType, int]]) -> nodes.Node | None:
 def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
     if isinstance(error, RecursionError):
         return Fault("this goes round in circles, or is nested too deeply to work out")
+    if isinstance(error, MemoryError):
+        return _out_of_memory()
     if site is None:
         return None
     if isinstance(error, ZeroDivisionError):
@@ -136,11 +139,29 @@ def _chain_text(running: Sequence[Routine]) -> str:
     return f"While running: {' > '.join(names)}" if names else ""
 
 
-def out_of_steps() -> NoReturn:
-    raise Fault(
-        f"this passes the limit of {limits.STEPS:,} steps between two decisions",
-        "Look for a loop that never ends or never asks.",
-    )
+def more_steps(state: State) -> None:
+    """The next instalment, if there is one to be had."""
+    meter = state.meter = state.meter or Meter()
+    left = meter.steps + state.steps
+    if left < 0 or meter.out_of_time():
+        limit = f"{limits.STEPS:,} steps" if left < 0 else f"{limits.SECONDS} seconds of work"
+        hint = "Look for a loop that never ends or never asks."
+        raise Fault(f"this passes the limit of {limit} between two decisions", hint)
+    weigh(state, meter)
+    state.steps = min(left, INSTALMENT)
+    meter.steps = left - state.steps
+
+
+def weigh(state: State, meter: Meter) -> None:
+    if growth := meter.growth():
+        state.stock = state.stock._replace(memory=state.stock.memory + growth)
+        if state.stock.memory > limits.MEGABYTES << 20:
+            raise _out_of_memory()
+
+
+def _out_of_memory() -> Fault:
+    hint = "Look for long lists or texts that are kept, or for a loop that never ends."
+    return Fault(f"this passes the limit of {limits.MEGABYTES} MB of memory for one game", hint)
 
 
 def overflow() -> NoReturn:
@@ -166,4 +187,4 @@ def not_running(event: Any) -> NoReturn:
 def charge(state: State, steps: int) -> None:
     state.steps -= steps
     if state.steps < 0:
-        out_of_steps()
+        more_steps(state)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from ...grammar.diagnostics import Diagnostic
 from . import limits
 from .book import NEXT_TURN
-from .errors import Breach, Fault, Unmet, not_running, out_of_steps
+from .errors import Breach, Fault, Unmet, charge, more_steps, not_running
 from .live import expire
 from .routines import Action, Event, Frame, Live, Routine, Stack
 from .state import Ending, State
@@ -39,7 +39,7 @@ def open_event(state: State, event: Event, then: Frame | None) -> None:
         if state.depth > limits.FRAMES:
             raise Fault(f"this passes the limit of {limits.FRAMES:,} frames", _cycle(state))
         if state.steps < 0:
-            out_of_steps()
+            more_steps(state)
 
 
 def _cycle(state: State) -> str:
@@ -68,10 +68,16 @@ def fire(state: State, hook: int) -> None:
     """Runs a hook's rules, none of which can pause."""
     values = state.values
     lives = values[hook]
+    state.steps -= len(lives)
     for live in lives:
         applies = live[0].applies
-        if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
+        if (values[hook] is lives or _is_live(state, live, hook)) and (applies is None or applies(state, live)):
             fire_one(state, live)
+
+
+def _is_live(state: State, live: Live, hook: int) -> bool:
+    charge(state, len(state.values[hook]) >> 4)
+    return live in state.values[hook]
 
 
 def fire_one(state: State, live: Live) -> None:
@@ -82,12 +88,13 @@ def fire_one(state: State, live: Live) -> None:
 
 def fire_pausing(state: State, then: Frame, hook: int, lives: Sequence[Live], place: int = 0) -> Any:
     values = state.values
+    state.steps -= 0 if place else len(lives)
     while place < len(lives):
         live = lives[place]
         rule = live[0]
         applies = rule.applies
         place += 1
-        if (values[hook] is lives or live in values[hook]) and (applies is None or applies(state, live)):
+        if (values[hook] is lives or _is_live(state, live, hook)) and (applies is None or applies(state, live)):
             if rule.pauses:
                 _open_rule(state, live)
                 return rule.run(state, (_fire_rest, then, hook, lives, place), live)
@@ -104,7 +111,7 @@ def _open_rule(state: State, live: Live) -> None:
     state.stack = (live[0], state.stack, None, live)
     state.steps -= 1
     if state.steps < 0:
-        out_of_steps()
+        more_steps(state)
     if state.watcher is not None:
         state.watcher.entered(state, live[0])
 
@@ -113,10 +120,13 @@ def replace(state: State, then: Frame, event: Event, owner: Live | None, lives: 
     """Runs the last `instead of` rule that applies among the first `left`, or else the event's own body."""
     now = state.values[event.instead]
     while left:
+        state.steps -= 1
         left -= 1
         live = lives[left]
         rule = live[0]
-        if (now is lives or live in now) and (rule.applies is None or rule.applies(state, live)):
+        if (now is lives or _is_live(state, live, event.instead)) and (
+            rule.applies is None or rule.applies(state, live)
+        ):
             _open_rule(state, live)
             return rule.run(state, (_close_then, then), (*live, (event, owner, lives, left)))
     return event.body(state, then, owner)
@@ -253,6 +263,7 @@ def halt(state: State, _: Frame) -> Frame:
 
 def snapshot(state: State) -> State:
     """The state as an event begins, for `earlier`."""
+    charge(state, (len(state.values) >> 5) + (len(state.contents) >> 2))
     twin = state.clone()
     forget_snapshots(twin)
     return twin
@@ -264,9 +275,7 @@ def forget_snapshots(state: State) -> None:
 
 
 def check(state: State, invariants: Sequence[Routine]) -> None:
-    steps = state.steps
     for invariant in invariants:
-        state.steps = limits.STEPS
         try:
             invariant.run(state)
         except Unmet as unmet:
@@ -275,4 +284,3 @@ def check(state: State, invariants: Sequence[Routine]) -> None:
                 message = f"the invariant '{invariant.name}' is broken: {unmet.message}"
                 diagnostic = Diagnostic(unmet.span, message, unmet.hint)
                 state.breaches += (Breach(invariant.name, unmet.span, unmet.message, unmet.values, diagnostic),)
-    state.steps = steps

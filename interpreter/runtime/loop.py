@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from . import limits
 from .book import Scenario
 from .chance import scramble
-from .errors import FAULTS, rule_error
+from .errors import FAULTS, rule_error, weigh
 from .events import Jump, check, end_game
 from .making import sweep
+from .meter import INSTALMENT
 from .routines import Frame, Move
 from .state import State
 
@@ -30,7 +30,7 @@ def run(state: State, frame: Frame) -> None:
 def advance(state: State, move: Move | None) -> None:
     """Makes one of `state.options`. After a `RuleError` the state is of no further use."""
     frame = state.frame
-    state.steps = limits.STEPS
+    state.steps = INSTALMENT
     try:
         if state.watcher is not None and move is not None:
             state.watcher.chose(state, move)
@@ -45,6 +45,9 @@ def advance(state: State, move: Move | None) -> None:
             check(state, state.book.always if state.frame else state.book.always + state.book.at_end)
         if state.watcher is not None:
             state.watcher.paused(state)
+        if state.meter is not None:
+            meter, state.meter = state.meter, None
+            weigh(state, meter)
     except FAULTS as error:
         raise rule_error(state, error) from None
     if state.stock.patience < 0:
@@ -53,14 +56,17 @@ def advance(state: State, move: Move | None) -> None:
 
 def attempt(state: State, code: Callable[..., Result], *arguments: Any) -> Result:
     """Calls lowered code that changes nothing, such as a label or a metric, so that its faults are rule errors."""
-    steps, nesting = state.steps, state.nesting
-    state.steps = limits.STEPS
+    steps, meter, nesting, stock = state.steps, state.meter, state.nesting, state.stock
+    state.steps, state.meter = INSTALMENT, None
     try:
         return code(state, *arguments)
     except FAULTS as error:
         raise rule_error(state, error) from None
     finally:
-        state.steps, state.nesting = steps, nesting
+        if state.meter is not None:
+            # That was heavy work, so whatever this is inside of should look at its own meter soon.
+            steps, state.stock = min(steps, 0), state.stock._replace(memory=stock.memory)
+        state.steps, state.meter, state.nesting = steps, meter, nesting
 
 
 def _start(state: State, frame: Frame) -> Any:

@@ -18,10 +18,10 @@ _FRESH = (None, 0, None, ())
 
 def count_in(state: State, count: int) -> int:
     """Makes room for more things, and gives the id of the first."""
-    made, present, destroyed, patience, spare = state.stock
+    made, present, destroyed, patience, spare, memory = state.stock
     if present + count > limits.THINGS:
         raise Fault(f"this passes the limit of {limits.THINGS:,} things")
-    state.stock = Stock(made + count, present + count, destroyed, patience, spare)
+    state.stock = Stock(made + count, present + count, destroyed, patience, spare, memory)
     return made
 
 
@@ -130,9 +130,9 @@ def destroy(state: State, things: Sequence[Thing]) -> None:
         values[thing.at] = None
         if zone.in_play and (thing.kind.active or values[thing.at + GRANTS]):
             refresh(state, [thing])
-        made, present, destroyed, patience, spare = state.stock
+        made, present, destroyed, patience, spare, memory = state.stock
         gone = 1 + sum(len(own.cells) for own in thing.zones)
-        state.stock = Stock(made, present - gone, (thing, destroyed), patience - 1, spare)
+        state.stock = Stock(made, present - gone, (thing, destroyed), patience - 1, spare, memory)
         if state.watcher is not None:
             state.watcher.moved(state, thing, zone, None)
 
@@ -143,7 +143,7 @@ def sweep(state: State) -> None:
     Only at a decision, when no thing is held in a Python variable.
     """
     referred = reachable(state)
-    made, present, destroyed, _, spare = state.stock
+    made, present, destroyed, _, spare, memory = state.stock
     spare = dict(spare)
     kept: Any = None
     while destroyed is not None:
@@ -153,5 +153,5 @@ def sweep(state: State) -> None:
         elif thing.card is None:
             spare[thing.kind] = (thing, spare.get(thing.kind))
             state.values[thing.at + GRANTS : thing.at + thing.kind.size] = [()] * (thing.kind.size - GRANTS)
-    state.stock = Stock(made, present, kept, 32 + present // 8, spare)
+    state.stock = Stock(made, present, kept, 32 + present // 8, spare, memory)
     set_mixes(state, [[thing for thing in mix if thing.card or thing in referred] for mix in mixes(state)])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import limits
+from .meter import INSTALMENT, Meter
 from .routines import Frame, Move, Routine, Stack
 from .things import Kind, Player, Thing, Zone
 
@@ -34,14 +34,17 @@ class Stock(NamedTuple):
     patience: int = 32
     """How many more may be destroyed before it is worth looking for slots to use again."""
     spare: dict[Kind, Any] = {}  # noqa: RUF012 (replaced, never changed)
+    memory: int = 0
+    """The bytes that the process has grown by while this game was being worked on."""
 
 
 class State:
     """Only `values` and `contents` change in place. All else is replaced, so a copy shares it."""
 
     __slots__ = (
-        "book", "breaches", "checking", "contents", "depth", "ending", "frame", "luck", "mixes", "nesting", "options",
-        "oracle", "players", "result", "script", "seat", "stack", "steps", "stock", "values", "viewer", "watcher",
+        "book", "breaches", "checking", "contents", "depth", "ending", "frame", "luck", "meter", "mixes", "nesting",
+        "options", "oracle", "players", "result", "script", "seat", "stack", "steps", "stock", "values",
+        "viewer", "watcher",
     )  # fmt: skip
 
     def __init__(self, book: "Book") -> None:
@@ -66,7 +69,8 @@ class State:
         self.watcher: Watcher | None = None
         self.oracle: Oracle | None = None
         # These mean nothing between two decisions.
-        self.steps = limits.STEPS
+        self.steps = INSTALMENT
+        self.meter: Meter | None = None
         self.nesting = 0
         self.result: Any = None
         self.viewer = 0
@@ -90,8 +94,8 @@ class State:
         twin.depth = self.depth
         twin.checking = self.checking
         twin.breaches = self.breaches
-        twin.watcher = twin.oracle = twin.result = None
-        twin.steps = limits.STEPS
+        twin.watcher = twin.oracle = twin.result = twin.meter = None
+        twin.steps = INSTALMENT
         twin.nesting = twin.viewer = 0
         return twin
 
