@@ -9,6 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from ...grammar import nodes
+from ...grammar.tree_cache import collector_paused
 from ..runtime import asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones
 from ..runtime.alike import unlike, untelling
 from ..runtime.book import Panel
@@ -67,7 +68,7 @@ class Linker:
         return self.names[id(value)]
 
     def compile(self, build: Build) -> Code:
-        with deep_recursion():
+        with deep_recursion(), collector_paused():
             name = self.fresh("f")
             exec(compile(ast.Module(build(name), []), "<rules>", "exec"), self.namespace)
             function: Code = self.namespace[name]
