@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ..grammar.diagnostics import Diagnostic, RulebookError
 from .engine import Engine
 from .runtime.asking import ask_again, labels
-from .runtime.chance import Chance
+from .runtime.chance import Chance, Drawn, Stretch
 from .runtime.errors import RuleError
 from .runtime.events import halt
 from .runtime.loop import advance, attempt, begin, run
@@ -83,6 +83,8 @@ def forcing(outcomes: Iterable[int]) -> Oracle:
 def noting(oracle: Oracle | None, noted: list[tuple[Chance, int]]) -> Oracle:
     def note(state: State, chance: Chance, lucky: int) -> int:
         index = oracle(state, chance, lucky) if oracle else lucky
+        if type(chance.outcomes) is Stretch:
+            chance = chance._replace(outcomes=Drawn(chance.outcomes, index))
         noted.append((chance, index))
         return index
 

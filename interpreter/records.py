@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .engine import Engine
 from .history import Act, Edit, Fated, Redeal, Reseed, Start, Step, forcing, noting, perform, split
 from .runtime.chance import Chance
+from .runtime.functions import bulk
 from .runtime.routines import Action, Grant, Move, Question
 from .runtime.state import Oracle, State
 from .runtime.things import CELL, GRANTS, REVEALED, Cell, Thing, Zone
@@ -15,6 +16,9 @@ from .runtime.values import Die, Roll, Word
 from .runtime.views import event_values
 
 Record = dict[str, Any]
+
+_DIGEST_EVERY = 50
+_MOST_DIGESTED = 1_000
 
 
 class Diverged(Exception):
@@ -128,7 +132,12 @@ def _place_of(chance: Chance, outcome: Any) -> int:
     raise Diverged(f"a {chance.sort} can no longer come out as it did")
 
 
-def position(state: State) -> Record:
+def _summary(value: Any) -> Any:
+    """Many things may share one long list, which must not be written out for each."""
+    return "long" if bulk(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
+
+
+def position(state: State, encode: Callable[[Any], Any] = encode) -> Record:
     """Everything that the rules can read, secrets and all."""
     values, book = state.values, state.book
 
@@ -154,4 +163,9 @@ def position(state: State) -> Record:
 
 
 def digest(state: State) -> str:
-    return hashlib.sha256(json.dumps(position(state), sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(position(state, _summary), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def digest_is_due(state: State, steps: int) -> bool:
+    """The more things there are the longer a digest takes, so the rarer they are."""
+    return steps % (_DIGEST_EVERY * (1 + state.stock.present // _MOST_DIGESTED)) == 0

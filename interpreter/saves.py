@@ -15,7 +15,7 @@ from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
 from .history import Act, Edit, Past, Redeal, Reseed, Start, blank, origin, split, steps_of
 from .loading import Bundle
-from .records import Diverged, Record, digest, encode_act, find_move, follow, record
+from .records import Diverged, Record, digest, digest_is_due, encode_act, find_move, follow, record
 from .replay import take
 from .rules import Rules, from_bundle
 from .runtime.errors import RuleError
@@ -24,7 +24,6 @@ from .runtime.watcher import Watcher
 
 FORMAT = 1
 LARGEST = 100_000_000
-DIGEST_EVERY = 50
 
 
 class SaveWarning(UserWarning):
@@ -49,7 +48,7 @@ def document(game: Game) -> Record:
     state = blank(engine, origin(links))
     for number, link in enumerate(links, 1):
         entry, state = entry_for(game.rules, state, link)
-        steps.append(entry | {"digest": digest(state)} if number % DIGEST_EVERY == 0 or link is game.past else entry)
+        steps.append(entry | {"digest": digest(state)} if digest_is_due(state, number) or link is game.past else entry)
     return heading(game.rules, game.start) | {"steps": steps, "luck": f"{state.luck:x}", "notes": game.notes or {}}
 
 
@@ -122,6 +121,8 @@ def read_document(path: Path) -> Record:
         raise SaveError(f"{path}:{error.lineno}:{error.colno}: this is damaged, or is not a save") from None
     except (ValueError, RecursionError):
         raise SaveError(f"{path}: this is damaged, or is not a save") from None
+    except MemoryError:
+        raise SaveError(f"{path}: this passes the limit of the memory that there is") from None
     if not isinstance(found, dict) or type(found.get("rulebones_save")) is not int:
         raise SaveError(f"{path}: this is not a Rulebones save")
     if found["rulebones_save"] > FORMAT:

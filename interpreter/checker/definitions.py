@@ -37,6 +37,8 @@ class Unit(Definition):
 
     calls: dict["Unit", int] = field(factory=dict)
     size: int = 1
+    carried: int = 0
+    """How many names in all are in view where it may pause, since lowering lists them at each such place."""
     pauses: bool = False
     recursive: bool = False
     tall: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...grammar import nodes
+from ...grammar.limits import MAX_EXPRESSION_DEPTH
 from . import calls
 from .definitions import Value
 from .names import check_field, check_name, check_qualified, facts_when, is_concealed, lookup, narrowed
@@ -30,9 +31,16 @@ from .types import (
 
 
 def check(scope: Scope, node: nodes.Expression) -> Type:
-    scope.unit.size += 1
-    found = scope.program.type_of[node] = _type_of(scope, node)
+    scope.grow(node)
+    found = _type_of(scope, node)
+    if isinstance(node, nodes.ListOf | nodes.Comprehension) and _depth(found) > MAX_EXPRESSION_DEPTH:
+        found = scope.findings.error(node, f"this passes the limit of lists {MAX_EXPRESSION_DEPTH} deep")
+    scope.program.type_of[node] = found
     return found
+
+
+def _depth(found: Type) -> int:
+    return 1 + _depth(found.item) if isinstance(found, ListOf) else 0
 
 
 def _type_of(scope: Scope, node: nodes.Expression) -> Type:

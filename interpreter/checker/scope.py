@@ -259,6 +259,17 @@ class Scope:
             self.names.update({parameter.name: parameter for parameter in ability.parameters})
         return self
 
+    def grow(self, node: nodes.Node) -> None:
+        """Counts a statement or a value toward the size of its declaration."""
+        unit = self.unit
+        before = unit.size + unit.carried // 4
+        unit.size += 1
+        if isinstance(node, nodes.Ask | nodes.Do):
+            unit.carried += len(self.names)
+        if before <= limits.PARTS < unit.size + unit.carried // 4:
+            message = f"'{unit.name}' passes the limit of {limits.PARTS:,} statements and values in one declaration"
+            self.findings.error(node, message, "Split it into phases or defines.")
+
     def depend(self, callee: Unit) -> None:
         self.unit.calls[callee] = self.unit.calls.get(callee, 0) + 1
 

@@ -33,7 +33,7 @@ _MISPLACED = {
 def check_block(scope: Scope, block: nodes.Block) -> None:
     """Checks statements in a scope that they may add to."""
     for statement in block:
-        scope.unit.size += 1
+        scope.grow(statement)
         if scope.place in _ONLY and not isinstance(statement, _ONLY[scope.place][0]):
             _, why, allowed = _ONLY[scope.place]
             scope.findings.error(statement, f"{why}, so this cannot stand in it", f"It may use {allowed}.")

@@ -66,7 +66,8 @@ def _lower(writer: Writer, node: nodes.Expression) -> ast.expr:
             parts = (lower(writer, part) for part in (node.condition, node.chosen, node.otherwise))
             return writer.py("(_1 if _0 else _2)", *parts)
         case nodes.ListOf():
-            return writer.py("(_0,)", [comparable(writer, item) for item in node.items])
+            listed = writer.py("(_0,)", [comparable(writer, item) for item in node.items])
+            return writer.at(node).py("nested(state, _0)", listed) if may_be_long(writer, *node.items) else listed
         case nodes.Comprehension():
             return loops.reduced(writer.at(node), "list", node)
     raise AssertionError(node)
@@ -74,6 +75,24 @@ def _lower(writer: Writer, node: nodes.Expression) -> ast.expr:
 
 def within(writer: Writer, number: ast.expr) -> ast.expr:
     return writer.py(_WITHIN, number)
+
+
+def may_be_long(writer: Writer, *parts: nodes.Expression) -> bool:
+    """Whether any is a list or a text whose length is not plain to see."""
+    return any(
+        may_be_long(writer, *part.items)
+        if isinstance(part, nodes.ListOf)
+        else _is_sequence(writer.type_of(part)) and not _is_plain_text(part)
+        for part in parts
+    )
+
+
+def _is_sequence(found: Type) -> bool:
+    return found is TEXT or isinstance(found, ListOf)
+
+
+def _is_plain_text(node: nodes.Expression) -> bool:
+    return isinstance(node, nodes.Text) and all(isinstance(part, str) for part in node.parts)
 
 
 def is_zone(writer: Writer, node: nodes.Expression) -> bool:
@@ -194,7 +213,7 @@ def _field(writer: Writer, node: nodes.Field) -> ast.expr:
 
 
 def _text(writer: Writer, node: nodes.Text) -> ast.expr:
-    if all(isinstance(part, str) for part in node.parts):
+    if _is_plain_text(node):
         return writer.constant("".join(map(str, node.parts)))
     return told(
         writer, [writer.constant(part) if isinstance(part, str) else _part(writer, part) for part in node.parts]
@@ -255,7 +274,8 @@ def _binary(writer: Writer, node: nodes.Binary) -> ast.expr:
 
 def combined(writer: Writer, operator: str, found: Type, left: ast.expr, right: ast.expr) -> ast.expr:
     if isinstance(found, ListOf):
-        return writer.py("concatenate(state, _0, _1)" if operator == "+" else "without(state, _0, _1)", left, right)
+        listed = writer.py("concatenate(state, _0, _1)" if operator == "+" else "without(state, _0, _1)", left, right)
+        return writer.py("nested(state, _0)", listed) if _is_sequence(found.item) else listed
     if found is TEXT:
         return told(writer, [left, right])
     if found is ROLL:

@@ -46,8 +46,10 @@ def reduced(writer: Writer, reducer: str, node: nodes.Comprehension) -> ast.expr
 def returning(writer: Writer, reducer: str, node: nodes.Comprehension) -> Lines:
     start, each, end = _REDUCERS["sorted" if reducer == "list" and node.key else reducer]
     headers = open_loops(writer, node, leaves_early=not start)
-    if reducer == "list" and (len(node.clauses) > 1 or _may_be_lazy(writer, node.clauses[0])):
-        end = _LIMITED + end
+    if start == "found = []" and (len(node.clauses) > 1 or _may_be_lazy(writer, node.clauses[0])):
+        each += "\n" + _LIMITED
+    if start == "found = []" and expressions.may_be_long(writer, node.item, node.key or node.item):
+        end = "nested(state, found)\n" + end
     item = expressions.comparable(writer, node.item)
     key = expressions.comparable(writer, node.key) if node.key else item
     total = expressions.within(writer, writer.name("found"))

@@ -76,6 +76,7 @@ def _value_moves(state: State, question: Question, player: Player, items: Sequen
     state.seat = player.index
     if len(items) > limits.COMBINATIONS:
         raise _too_many(question)
+    state.steps -= len(items)
     live = (question, None, ())
     offered = unlike_items(state, items) if question.of_things else dict.fromkeys(items)
     moves: list[Move] = [(live, item) for item in offered]

@@ -18,6 +18,7 @@ from .values import Die, Roll, combine
 MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407
 MASK = 2**64 - 1
+_COPIED = 200
 
 
 class Chance(NamedTuple):
@@ -26,6 +27,36 @@ class Chance(NamedTuple):
     source: Die | Zone | None
     outcomes: Sequence[Any]
     secret: bool = False
+
+
+class Stretch(Sequence[Any]):
+    """Some of a long zone's list, not copied, so it holds only while an oracle is being asked."""
+
+    def __init__(self, things: list[Thing], start: int, count: int) -> None:
+        self._things, self._places = things, range(start, start + count)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._things[self._places[index]]
+
+
+class Drawn(Sequence[Any]):
+    """What is kept of a `Stretch`: its length, and the one thing that came of it."""
+
+    def __init__(self, outcomes: Stretch, index: int) -> None:
+        self._count, self._known = len(outcomes), {index: outcomes[index]}
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._known[index]
+
+
+def drawing(zone: Zone, things: list[Thing], start: int, count: int) -> Chance:
+    return Chance("draw", zone, things[start : start + count] if count <= _COPIED else Stretch(things, start, count))
 
 
 def scramble(seed: int) -> int:
@@ -76,6 +107,7 @@ def pick(state: State, items: Sequence[Any], secret: bool) -> Any:
         index = overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
     if isinstance(picked, Thing):
+        charge(state, len(items) >> 2)
         mix(state, [item for item in items if item is not None])
     if state.watcher is not None:
         state.watcher.picked(state, picked, secret)

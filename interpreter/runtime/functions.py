@@ -7,6 +7,7 @@ from typing import Any
 from . import limits
 from .errors import Fault, charge, overflow, too_long
 from .state import State
+from .texts import Told
 from .things import Thing, Zone
 from .values import Roll, Word, combine, face
 from .zones import decided
@@ -21,6 +22,36 @@ def whole(state: State, items: Sequence[Any]) -> Sequence[Any]:
         if len(items) > limits.ITEMS:
             too_long()
         charge(state, len(items) >> 2)
+    return items
+
+
+def bulk(value: Any, most: int) -> int:
+    """Its items, with those of the lists inside it, counted until they pass `most`. 64 characters count as one."""
+    if isinstance(value, str):
+        return 1 + (len(value) >> 6)
+    if isinstance(value, Roll):
+        return len(value.faces) or 1
+    if not (isinstance(value, tuple | list) and value):
+        return 1
+    sorts = {*map(type, value)}
+    if sorts <= {str, Told}:
+        return len(value) + (sum(map(len, value)) >> 6)
+    if sorts.isdisjoint((tuple, str, Told, Roll)):
+        return len(value)
+    found = 0
+    for inner in value:
+        found += bulk(inner, most - found)
+        if found > most:
+            break
+    return found
+
+
+def nested(state: State, items: Sequence[Any]) -> Sequence[Any]:
+    """A new list of lists or texts. They are shared, so it is cheap to make one that takes for ever to compare."""
+    found = bulk(items, limits.ITEMS)
+    if found > limits.ITEMS:
+        too_long()
+    charge(state, found >> 4)
     return items
 
 

@@ -73,6 +73,7 @@ def lines(state: State, zone: Zone, length: int) -> tuple[tuple[Cell, ...], ...]
         ]
         if len(runs) * length > limits.ITEMS:
             too_long()
+        charge(state, len(runs) * length)
         if len(zone.lines) > 8:
             zone.lines.clear()
         zone.lines[length] = tuple(

@@ -8,6 +8,8 @@ STEPS = 10_000_000
 SECONDS = 10
 MEGABYTES = 400
 FRAMES = 1_000
+PARTS = 50_000
+"""Statements and values in one declaration, which is lowered all at once."""
 DEFINE_DEPTH = 100
 DECISIONS = 100_000
 DICE = 10_000

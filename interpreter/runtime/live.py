@@ -122,6 +122,7 @@ def grant(state: State, things: Sequence[Thing], given: Grant) -> None:
 
 
 def revoke(state: State, things: Sequence[Thing], ability: Ability) -> None:
+    charge(state, len(things))
     for thing in things:
         set_grants(state, thing, tuple(held for held in state.values[thing.at + GRANTS] if held.ability is not ability))
 

@@ -28,6 +28,7 @@ def count_in(state: State, count: int) -> int:
 def allocate(state: State, thing: Thing, number: int, key: str, name: str, previous: Thing | None = None) -> None:
     """Gives a new thing its slots and zones: new ones, or those of a destroyed thing of its kind."""
     kind, values = thing.kind, state.values
+    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
     thing.id, thing.key, thing.name = number, key, name
     thing.at = slot = previous.at if previous else len(values)
     values[slot : slot + kind.size] = _FRESH + (None,) * (kind.size - TRACKS)
@@ -81,7 +82,6 @@ def printed_look(thing: Thing) -> tuple[Any, ...]:
 
 
 def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], target: Any) -> Thing:
-    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
     previous = None
     if kind in state.stock.spare:
         spare = dict(state.stock.spare)

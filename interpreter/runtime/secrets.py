@@ -81,6 +81,7 @@ def widest(groups: Iterable[frozenset[Thing]]) -> list[frozenset[Thing]]:
 
 
 def reveal(state: State, things: Sequence[Thing], players: Iterable[Player] | None) -> None:
+    state.steps -= len(things)
     bits = EVERYONE if players is None else sum({1 << player.index for player in players})
     if players is not None and len(things) > 1:
         # The others cannot tell what the viewers then do with which.

@@ -75,13 +75,13 @@ def _print(state: State, zone: Zone) -> list[Thing]:
     for card in zone.plan.cards:
         try:
             first = count_in(state, card.copies)
+            for number in range(first, first + card.copies):
+                thing = card.kind.make()
+                thing.card = card
+                allocate(state, thing, number, f"{zone.key}:{len(things) + 1}", card.name)
+                things.append(thing)
         except Fault as fault:
-            raise Fault(fault.message, span=card.span) from None
-        for number in range(first, first + card.copies):
-            thing = card.kind.make()
-            thing.card = card
-            allocate(state, thing, number, f"{zone.key}:{len(things) + 1}", card.name)
-            things.append(thing)
+            raise Fault(fault.message, span=fault.span or card.span) from None
     return things
 
 

@@ -8,6 +8,7 @@ from .errors import charge, too_long
 from .secrets import owner_bit, viewers
 from .state import State
 from .things import EVERYONE, Player, Thing, Zone
+from .values import Roll
 
 
 class Mention(NamedTuple):
@@ -86,20 +87,24 @@ def describe(state: State, value: Any) -> str:
         value = state.contents[value.index]
     if isinstance(value, tuple | list | range):
         return listed(state, value, ", ") if value else "nothing"
+    if isinstance(value, Roll):
+        charge(state, len(value.faces))
     return "none" if value is None else str(value)
 
 
 def tell(state: State, *values: Any) -> str:
     text = join([describe(state, value) for value in values])
-    charge(state, len(text) >> 8)
+    charge(state, 1 + (len(text) >> 8))
     return text
 
 
 def listed(state: State, items: Any, separator: str) -> str:
     charge(state, len(items))
-    return join(
+    text = join(
         piece for place, item in enumerate(items) for piece in (separator if place else "", describe(state, item))
     )
+    charge(state, len(text) >> 8)
+    return text
 
 
 def masked(state: State, value: Any, thing: Thing | None, private: bool) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .asking import labels, prompt, taken_so_far
+from .functions import whole
 from .live import abilities
 from .routines import Event
 from .secrets import owner_bit, sees
@@ -23,7 +24,7 @@ def plain(state: State, value: Any, seat: int | None = None) -> Any:
     if isinstance(value, range) and len(value[:1001]) > 1000 and seat is not None:
         return f"{value[0]}..{value[-1]}"
     if isinstance(value, tuple | list | range):
-        return [plain(state, item, seat) for item in value]
+        return [plain(state, item, seat) for item in whole(state, value)]
     text = describe(state, value)
     return str(text) if seat is None else as_seen(text, seat)
 

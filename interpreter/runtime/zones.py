@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from .chance import INCREMENT, MASK, MULTIPLIER, Chance, advance_luck, overrule
+from .chance import INCREMENT, MASK, MULTIPLIER, advance_luck, drawing, overrule
 from .errors import Fault, charge
 from .live import refresh
 from .script import scripted_decided
@@ -184,7 +184,7 @@ def _decide(state: State, zone: Zone, place: int) -> Thing:
     if undecided and place == values[zone.slot + 1]:
         index = advance_luck(state, undecided)
         if state.oracle is not None or state.script is not None:
-            index = overrule(state, Chance("draw", zone, things[place : place + undecided]), index)
+            index = overrule(state, drawing(zone, things, place, undecided), index)
         things.insert(place, things.pop(place + index))
         values[zone.slot] -= 1
         values[zone.slot + 1] += 1
@@ -211,7 +211,7 @@ def shuffle(state: State, zone: Zone) -> None:
         for place in range(len(things) - 1):
             index = advance_luck(state, len(things) - place)
             if state.oracle is not None or state.script is not None:
-                index = overrule(state, Chance("draw", zone, things[place:]), index)
+                index = overrule(state, drawing(zone, things, place, len(things) - place), index)
             things.insert(place, things.pop(place + index))
     if zone.in_play:
         refresh(state, things)

@@ -9,11 +9,11 @@ from attrs import define
 from ...interpreter import Game, Rules
 from ...interpreter.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
 from ...interpreter.playtest.narration import Line
-from ...interpreter.records import Record, digest, encode_act, encode_outcome
+from ...interpreter.records import Record, digest, digest_is_due, encode_act, encode_outcome
 from ...interpreter.replay import take
 from ...interpreter.runtime.state import Oracle, State
 from ...interpreter.runtime.watcher import Watcher
-from ...interpreter.saves import DIGEST_EVERY, heading
+from ...interpreter.saves import heading
 from .recorder import Chorus, Recorder
 
 CHECKPOINT_EVERY = 32
@@ -85,7 +85,7 @@ class Timeline:
             self.under_way = state.watcher = state.oracle = None
         if recorder.met:
             entry["chance"] = [encode_outcome(*each) for each in recorder.met]
-        if (len(self.moments) + 1) % DIGEST_EVERY == 0:
+        if digest_is_due(state, len(self.moments) + 1):
             entry["digest"] = digest(state)
         step = Fated(act, tuple(index for _, index in recorder.met)) if oracle and recorder.met else act
         # A scenario's cues may be cut up between two steps, which a replay would not do.
