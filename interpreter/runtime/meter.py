@@ -6,18 +6,33 @@ Nearly every decision makes do with its first instalment, and never has a meter.
 """
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from time import thread_time
 
 from . import limits
 
 INSTALMENT = 1_000
 
+_allowance: ContextVar[int] = ContextVar("allowance", default=0)
+
+
+@contextmanager
+def allowing(steps: int) -> Iterator[None]:
+    """Lowers the limit, for a tool that expects endless loops and cannot wait for each. 0 leaves it as it is."""
+    before = _allowance.set(steps)
+    try:
+        yield
+    finally:
+        _allowance.reset(before)
+
 
 class Meter:
     __slots__ = ("deadline", "peak", "steps")
 
     def __init__(self) -> None:
-        self.steps = limits.STEPS - INSTALMENT
+        self.steps = (_allowance.get() or limits.STEPS) - INSTALMENT
         """Those not yet handed out."""
         self.deadline = thread_time() + limits.SECONDS
         self.peak = _peak_memory()

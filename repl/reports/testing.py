@@ -84,7 +84,9 @@ def _summary(report: Report) -> Iterator[str]:
         work = f"{counted(report.decisions, 'decision')}, {report.seconds:.1f} s"
         yield f"Search: {counted(report.games, 'game')} ({work}{stopped}) with --seed {report.settings.seed}"
     for finding in report.possibles:
-        yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'decision')}"
+        yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
+    if any(not finding.story for finding in report.possibles):
+        yield "  (--only NAME tells the game that shows one, and --examples DIR saves them all)"
 
 
 def _example(finding: Finding) -> str:
@@ -94,7 +96,11 @@ def _example(finding: Finding) -> str:
 def _changed(report: Report) -> Iterator[str]:
     changed = [result for result in report.scenarios if result.status == "changed"]
     if changed and not report.settings.strict:
-        lines = [f"  {each.name}: {each.problem.span}: {each.problem.message}" for each in changed if each.problem]
+        problems = ((each.name, each.problem) for each in changed if each.problem)
+        lines = (
+            f"  {name}: {problem.span}: {problem.message}\n    {problem.span.line_text.strip()}"
+            for name, problem in problems
+        )
         yield "\n".join(["Inherited scenarios that these rules change (--strict fails them):", *lines])
 
 

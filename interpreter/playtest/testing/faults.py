@@ -26,6 +26,13 @@ class Fault:
     values: tuple[tuple[str, str], ...] = field(default=(), eq=False)
 
 
+RUNAWAY = Fault("free", RULE_ERROR, "runaway")
+"""A loop that never asks. It is stopped on whichever line it has got to, so lines cannot tell two of them apart."""
+
+HASTY_STEPS = 20_000
+"""Each runaway takes seconds to meet the real limit. Once one is known, others are given up after so many steps."""
+
+
 def diagnosed(sort: str, name: str, diagnostic: Diagnostic, line: str = "") -> Fault:
     return Fault(sort, name, line, diagnostic.message, str(diagnostic.span), str(diagnostic))
 
@@ -37,5 +44,7 @@ def of_breach(breach: Breach) -> Fault:
 
 def of_error(error: RuleError) -> Fault:
     found = error.diagnostic
+    if found.message.endswith("between two decisions"):
+        return diagnosed("free", RULE_ERROR, found, RUNAWAY.line)
     name = DEAD_END if found.message.endswith("has no legal choice") else RULE_ERROR
     return diagnosed("free", name, found, f"{found.span.source.name}:{found.span.line}")

@@ -77,16 +77,22 @@ def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
             yield of_error(error)
 
 
-def read_everything(game: Game) -> None:
-    """Runs what only people, bots and reports would, so that its rule errors show too."""
-    state, book = game.state, game.rules.book
-    game.view(state.seat)
-    running = state.running()
-    for board in book.boards:
+def read_the_screen(game: Game) -> None:
+    """Words the choices and runs the boards, as only play by people would, so that their rule errors show too."""
+    state, running = game.state, game.state.running()
+    _ = game.prompt, game.choices.labels
+    for board in game.rules.book.boards:
         if not board.phases or any(phase in running for phase in board.phases):
             state.viewer = state.seat
             with suppress(Unseen):
                 attempt(state, board.run, [])
+
+
+def read_everything(game: Game) -> None:
+    """The screen, and all that only bots and reports would run."""
+    state, book = game.state, game.rules.book
+    read_the_screen(game)
+    game.view(state.seat)
     for reading in [*book.possibles.values(), *(book.metrics.values() if game.over else ())]:
         attempt(state, reading.run)
     for strategy in book.strategies.values() if len(state.options) > 1 else ():

@@ -16,6 +16,7 @@ from attrs import define, field
 
 from ....grammar import nodes
 from ....grammar.diagnostics import RulebookError
+from ....grammar.tree_cache import collector_paused
 from ...history import split, steps_of
 from ...records import digest
 from ...rules import Rules, from_rulebook
@@ -133,6 +134,11 @@ def _plans(space: Space, seed: int, games: int) -> Iterator[Plan]:
 
 
 def judge_mutant(baseline: _Baseline, mutant: Mutant) -> Verdict:
+    with collector_paused():  # the mutant's rules then die young, and no search of the whole heap is needed
+        return _verdict(baseline, mutant)
+
+
+def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
     original = baseline.rules
     try:
         rules = from_rulebook(

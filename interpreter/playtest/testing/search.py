@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...rules import Rules
 from ..spreading import MOST_JOBS, spread, undisturbed
+from .faults import RUNAWAY
 from .plans import Planner
 from .trial import Knowledge, Referee, Tally
 
@@ -41,8 +42,8 @@ def search(
                     _add(tally, result)
                 if is_enough():
                     return
-                if result.endless or _is_past(deadline):
-                    break  # each game like that one would take as long
+                if result.has_slow_news or _is_past(deadline):
+                    break
 
 
 def _round(first: int, games: int, known: Knowledge, deadline: float | None) -> Iterator[Batch]:
@@ -57,7 +58,7 @@ def play_batch(shared: tuple[Rules, Planner], batch: Batch) -> Tally:
     referee = Referee(rules, planner.space.numbers, batch.known)
     for number, (plan, random) in zip(batch.numbers, planner.plans(batch.numbers, batch.known.strategic), strict=True):
         referee.play(plan, random, number)
-        if referee.tally.endless or _is_past(batch.deadline):
+        if referee.tally.has_slow_news or _is_past(batch.deadline):
             break
     referee.tally.missing = referee.coverage.numbers
     return referee.tally
@@ -74,6 +75,7 @@ def _knowledge(tally: Tally) -> Knowledge:
         strategic,
         patience=long_enough(tally),
         endless=long_enough(tally) if tally.endless else 0,
+        runaway=RUNAWAY in tally.found,
     )
 
 

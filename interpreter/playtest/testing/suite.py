@@ -9,11 +9,12 @@ from attrs import define, field, frozen
 from ....grammar.diagnostics import Diagnostic, did_you_mean
 from ...errors import SetupError
 from ...rules import Rules
+from ...runtime.meter import allowing
 from ..scenarios import ScenarioResult, run_scenario
 from .case import Case
 from .coverage import Coverage, Part, parts_of
 from .failures import Finding, known_cases, tell
-from .faults import FREE_CHECKS, Fault, diagnosed
+from .faults import FREE_CHECKS, HASTY_STEPS, RUNAWAY, Fault, diagnosed
 from .plans import Planner, Space
 from .search import long_enough, search
 from .showing import Judge, Shown
@@ -161,10 +162,22 @@ class _Run:
         if is_example and not (settings.examples or settings.only):
             return Finding(fault, case.decisions, case.setup)
         judge = Judge(self.rules, fault, long_enough(self.tally))
+        folder = settings.examples if is_example else settings.failures
+        is_hasty = RUNAWAY in (*self.tally.found, *self.known) and fault.sort != "unfinished"
+        if is_hasty and (shown := self._shrunk_in_haste(judge, case, seconds)):
+            with allowing(HASTY_STEPS):
+                return tell(judge, shown, folder, fault in self.known)
         shown = judge.show(case)
         if shown is None:  # only an audit's own luck can fail to repeat
             judge = Judge(self.rules, Fault("unfinished", ""), 0)
             shown = (judge.show(case) or Shown(fault, case))._replace(fault=fault)
         elif fault.sort != "unfinished":
             shown = shrink(judge, self.space, shown, seconds)
-        return tell(judge, shown, settings.examples if is_example else settings.failures, fault in self.known)
+        return tell(judge, shown, folder, fault in self.known)
+
+    def _shrunk_in_haste(self, judge: Judge, case: Case, seconds: float) -> Shown | None:
+        """For rules that can run away: shrinks under a low limit, if what comes of that holds under the real one."""
+        with allowing(HASTY_STEPS):
+            shown = judge.show(case)
+            shown = shown and shrink(judge, self.space, shown, seconds)
+        return shown and judge.show(shown.case)

@@ -1,5 +1,6 @@
 """Plays one planned game under every check."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -12,13 +13,14 @@ from ...rules import Rules
 from ...runtime import limits
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
+from ...runtime.meter import allowing
 from ...runtime.routines import Routine
 from ..bots import random_bot
 from . import stalls
 from .case import Case, Turn, case_of, laid_out
 from .coverage import Coverage
-from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
-from .free_checks import audit, read_everything
+from .faults import COPIES, HASTY_STEPS, RUNAWAY, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
+from .free_checks import audit, read_everything, read_the_screen
 from .plans import Plan, Style
 from .styles import Dice, Rut, bot_for
 
@@ -42,6 +44,8 @@ class Knowledge:
     """The decisions in which a game that can end should."""
     endless: int = 0
     """Once a game has failed to end, the decisions after which others are simply given up."""
+    runaway: bool = False
+    """A game has met a loop that never asks."""
 
 
 @define
@@ -59,6 +63,11 @@ class Tally:
     missing: frozenset[int] = frozenset()
     audited: set[str] = field(factory=set)
     endless: bool = False
+
+    @property
+    def has_slow_news(self) -> bool:
+        """Whether a game took very long, as others like it will until they are played knowing that."""
+        return self.endless or RUNAWAY in self.found
 
 
 class Referee:
@@ -85,9 +94,8 @@ class Referee:
         # Only a watched game words its `say` lines, so some are watched even when nothing is left to reach.
         game.state.watcher = self.coverage if self.coverage.missing or number % 16 == 0 else None
         game.state.checking = True
-        if not self._play(game, number):
-            return None
-        return game
+        with allowing(HASTY_STEPS if self.known.runaway else 0):
+            return game if self._play(game, number) else None
 
     def _play(self, game: Game, number: int) -> bool:
         plan, random, tally, state = self._plan, self._random, self.tally, game.state
@@ -100,7 +108,7 @@ class Referee:
         state.oracle, questions, breaches = dice, self._questions, state.breaches
         step: Any = game.start
         made = played = 0
-        audit_at = _audit_gap(random, number)
+        audit_at, read_at = _audit_gap(random, number), _reading_gap(random, number)
         try:
             while True:
                 try:
@@ -130,6 +138,9 @@ class Referee:
                 elif played >= audit_at:
                     self._audit(game, made, thoroughly=random.random() < 0.15)
                     audit_at += _audit_gap(random, number) + played
+                elif played >= read_at:
+                    self._read(read_the_screen, game, made)
+                    read_at = played + _reading_gap(random, number) + played // 16
                 if made >= limit:
                     self._judge_endless(game, made)
                     break
@@ -173,12 +184,16 @@ class Referee:
         twin, replays = game.clone(), made <= _LONGEST_REPLAYED
         names = [ZONES, SECRETS] if replays or not self.rules.book.secret_values else [ZONES]
         names += [COPIES, SAVES] if thoroughly and replays else []
-        try:
-            read_everything(twin)
-        except RuleError as error:
-            self._note(of_error(error), game.past, made)
+        self._read(read_everything, game, made)
         for fault in audit(twin, names, Random(made)):
             self._note(fault, game.past, made)
+
+    def _read(self, reader: Callable[[Game], None], game: Game, made: int) -> None:
+        try:
+            if self.known.audits:
+                reader(game.clone())
+        except RuleError as error:
+            self._note(of_error(error), game.past, made)
 
     def _judge_endless(self, game: Game, made: int) -> None:
         if self.known.endless:
@@ -194,6 +209,8 @@ class Referee:
         self.tally.endless = True
 
     def _note(self, fault: Fault, past: Past | None, made: int) -> None:
+        if self.known.runaway and fault == RUNAWAY:  # it was given up early, and might have ended
+            return
         known, (setup, _, seed) = self.tally.found.get(fault), self._plan
         if known is None or made < known[1].decisions:
             self.tally.found[fault] = fault, case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
@@ -202,6 +219,11 @@ class Referee:
 def _audit_gap(random: Random, number: int) -> int:
     """The decisions until the next look at a position. A search looks often at first, and then as its cost allows."""
     return int(random.expovariate(1 / (200 if number < 64 else 1000 if number < 500 else 4000)))
+
+
+def _reading_gap(random: Random, number: int) -> int:
+    """The same for the screen, which costs far less to read than a position does to audit."""
+    return 0 if number < 4 else int(random.expovariate(1 / min(number, 400)))
 
 
 def _take_back(game: Game, checkpoints: list[tuple[Game, int]], random: Random) -> int:

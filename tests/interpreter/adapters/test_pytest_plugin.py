@@ -62,7 +62,7 @@ def test_a_changed_scenario_is_an_expected_failure_unless_strict(run, pytester):
 def test_mistakes_are_collection_errors_without_a_traceback(run, pytester):
     pytester.makefile(".rules", typo=RACE.format(most="distanse"))
     result = run("typo.rules")
-    result.stdout.fnmatch_lines(["typo.rules:12:*", "Did you mean 'distance'?"])
+    result.stdout.fnmatch_lines(["*typo.rules:12:22: *", "Did you mean 'distance'?"])
     result.stdout.no_fnmatch_line("*Traceback*")
     run("race.rules", "--rules-seed=x").stdout.fnmatch_lines(["rules_seed needs a whole number*"])
 

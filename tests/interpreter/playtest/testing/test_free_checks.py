@@ -3,6 +3,7 @@
 import pytest
 
 from rulebones.interpreter import RuleError, SaveError, resume
+from rulebones.interpreter.runtime.meter import Meter
 from rulebones.interpreter.runtime.state import State
 
 CARDS = """
@@ -114,6 +115,40 @@ def test_a_stall_is_shrunk_to_the_choice_that_traps_the_game(check, short_limit)
     assert "jam" in resume(failure.save).choices.labels
 
 
+SPINNING = """
+    action spin during main
+      require score is 2
+      while true
+        add 1 to turns
+        add 0 to score
+"""
+
+
+def test_a_loop_that_never_asks_is_one_fault_and_is_waited_for_only_twice(check, monkeypatch):
+    monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 100_000)
+    meters, made = [], Meter.__init__
+
+    def noting(meter):
+        made(meter)
+        meters.append(meter.steps)
+
+    monkeypatch.setattr(Meter, "__init__", noting)
+    report = check(PASSING + SPINNING + "    invariant low\n      expect score < 5", 40)
+    assert {(each.fault.name, each.decisions) for each in report.failures} == {("no_rule_error", 3), ("low", 5)}
+    runaway = next(each for each in report.failures if each.fault.line)
+    with pytest.raises(RuleError, match="100,000 steps"):
+        resume(runaway.save).choose("spin")
+    assert sum(steps > 50_000 for steps in meters) == 3  # to find it, to confirm the shrunk game, and just now
+
+
+def test_long_work_that_does_end_is_not_taken_for_the_runaway(check, monkeypatch):
+    monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 200_000)
+    monkeypatch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", 0.5)
+    toil = "    action toil during main\n      require score is 0\n      for n in 1..30000\n        set turns to n"
+    (failure,) = check(PASSING + SPINNING + toil, 20).failures
+    assert failure.next_step.endswith('chooses "spin".')
+
+
 def test_passing_for_ever_is_no_stall(check, short_limit):
     report = check(PASSING)
     assert not report.failures and not report.unfinished
@@ -160,8 +195,8 @@ def test_a_thing_in_two_zones_or_none(check, monkeypatch, fault):
 
     arrive = zones.arrive
 
-    def faulty(state, thing, source, target, on_top=False):
-        arrive(state, thing, source, target, on_top)
+    def faulty(state, thing, source, target, *where):
+        arrive(state, thing, source, target, *where)
         hand = state.contents[target.index]
         if len(hand) == 2:
             hand[1:] = [thing, thing] if fault == "doubled" else []
