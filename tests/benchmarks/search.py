@@ -1,7 +1,8 @@
-"""What a search costs beside plain simulation: `python tests/benchmarks/search.py [RULES] [GAMES]`.
+"""What a search costs beside plain simulation: `python tests/benchmarks/search.py [RULES] [GAMES] [RUNS]`.
 
-All three figures are processor time for one decision, with the rules loaded and lowered, the best of three runs. The
-invariants' own work is the difference between random play with them and without, on the same seeds.
+Each figure is processor time for one decision, with the rules loaded and lowered, the best of three runs taken in turn.
+Players and options are pinned, as they are in a simulation, since those decide what a decision costs. The invariants'
+own work is the difference between random play with them and without, on the same seeds.
 """
 
 import sys
@@ -9,48 +10,50 @@ import time
 from random import Random
 
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.testing.plans import Planner, Space
+from rulebones.interpreter.playtest.simulation import simulate
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
+from rulebones.interpreter.runtime.loop import advance
 
 
-def setups(rules, games):
-    """The players and options that the search will try, since those decide what a decision costs."""
-    plans = Planner.of(Space.of(rules), 0).plans(range(games), strategic=False)
-    return [(rules.with_options(plan.setup.options), plan.setup.players) for plan, _ in plans]
+def simulated(rules, games):
+    return simulate(rules, games, seed=0)["decisions"]
 
 
-def simulate(setups, check):
-    random, decisions = Random(0), 0
-    for seed, (rules, players) in enumerate(setups):
-        game = rules.start(players, seed, check=check)
-        while not game.over:
-            choices = game.choices
-            game.choose(choices[int(random.random() * len(choices))])
+def unchecked(rules, games, check=False):
+    fraction, decisions = Random(0).random, 0
+    for seed in range(games):
+        state = rules.start(seed=seed, check=check).state
+        while state.frame is not None:
+            advance(state, state.options[int(fraction() * len(state.options))])
             decisions += 1
     return decisions
 
 
-def search(rules, games):
-    return run_checks(rules, Settings(games=games, scenarios=False)).decisions
+def checked(rules, games):
+    return unchecked(rules, games, check=True)
 
 
-def microseconds(play, *arguments):
-    def once():
-        began = time.process_time()
-        decisions = play(*arguments)
-        return 1e6 * (time.process_time() - began) / decisions
-
-    return min(once() for _ in range(3))
+def searched(rules, games):
+    return run_checks(rules, Settings(games=games, players=rules.players[0], scenarios=False)).decisions
 
 
-def main(name="game_of_bones", games="5000"):
+def microseconds(play, rules, games):
+    began = time.process_time()
+    decisions = play(rules, games)
+    return 1e6 * (time.process_time() - began) / decisions
+
+
+def main(name="game_of_bones", games="2000", runs="3"):
     rules = load(name)
+    rules = rules.with_options(rules.options)
     rules.engine.lowered.finish()
-    tables = setups(rules, int(games))
-    plain, checked = (microseconds(simulate, tables, check) for check in (False, True))
-    searched = microseconds(search, rules, int(games))
-    print(f"{name}, {games} games: plain {plain:.1f} µs, with invariants {checked:.1f} µs, search {searched:.1f} µs")
-    print(f"Beyond the invariants' work, a search costs {(searched - checked + plain) / plain:.1f} times plain play.")
+    searched(rules, 1)  # imports Hypothesis
+    ways = (simulated, unchecked, checked, searched)
+    timings = [[microseconds(way, rules, int(games)) for way in ways] for _ in range(int(runs))]
+    plain, bare, with_invariants, search = map(min, zip(*timings, strict=True))
+    invariants = with_invariants - bare
+    print(f"{name}, {games} games: simulation {plain:.1f} µs, invariants {invariants:.1f} µs, search {search:.1f} µs")
+    print(f"Beyond the invariants' work, a search costs {(search - invariants) / plain:.1f} times plain simulation.")
 
 
 if __name__ == "__main__":
