@@ -18,10 +18,12 @@ from rulebones.interpreter.playtest.bots import bot_named
 from rulebones.interpreter.runtime.watcher import Watcher
 
 ROWS = {
-    "random": ("random", "normal", 2000),
-    "veteran": ("veteran", "normal", 1600),
-    "easy": ("veteran", "easy", 400),
-    "hard": ("veteran", "hard", 400),
+    "random": ("random", {}, 2000),
+    # Random play seldom reaches the later days, unless a wipe only fails the encounter.
+    "lasting": ("random", {"party_wipe": "fails_encounter"}, 400),
+    "veteran": ("veteran", {}, 1600),
+    "easy": ("veteran", {"difficulty": "easy"}, 400),
+    "hard": ("veteran", {"difficulty": "hard"}, 400),
 }
 SIZES = (1, 2, 3, 4)
 MOST_DECISIONS = 10_000
@@ -83,9 +85,9 @@ def main():
         parser.error(f"there is no row {min(unknown)!r}")
     rules, faults = load("too_many_bones"), 0
     for row in given.rows or ROWS:
-        bot_name, difficulty, games = ROWS[row]
-        print(f"{bot_name} on {difficulty}")
-        table = rules.with_options({"difficulty": difficulty})
+        bot_name, options, games = ROWS[row]
+        print(f"{row}: {bot_name}, {options or 'default options'}")
+        table = rules.with_options(options)
         faults += measure(table, bot_name, given.games or games, given.seed, given.set_size)
     sys.exit(1 if faults else 0)
 
