@@ -13,6 +13,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -61,6 +62,7 @@ class CellSpan(Span):
         )
 
 
+@lru_cache(maxsize=1024)
 def column_key(text: str) -> str:
     """What a header or a field's name comes to when case and spacing are ignored: "Max HP" gives `max_hp`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")

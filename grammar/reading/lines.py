@@ -60,6 +60,8 @@ def _read(tokens: list[Token], start: str, as_names: frozenset[int], forks: list
         except lark.UnexpectedToken:
             return Failure(tokens, index, _expected_after(tokens[:index], start), _spelt(passed_over))
         passed_over = choices if token.type == "NAME" else ()
+        if index > 1000 and index & (index - 1) == 0:
+            _refuse_early(parser.parser_state.value_stack)
     return cast(Node, result)
 
 
@@ -69,6 +71,13 @@ def _expected_after(tokens: list[Token], start: str) -> frozenset[str]:
     for token in tokens:
         parser.feed_token(token)
     return _spelt(parser.accepts())
+
+
+def _refuse_early(read_so_far: list[object]) -> None:
+    """Each time that a long line's length doubles, so that a megabyte of operators need not be read to its end."""
+    for part in read_so_far:
+        if isinstance(part, Node):
+            _check_depth(part)
 
 
 def _check_depth(root: Node) -> None:
