@@ -23,7 +23,9 @@ Bots = Annotated[
 ]
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on a running Dask cluster.")]
-FailureFolder = Annotated[Path, typer.Option("--failures", metavar="DIR", help="Where to save games that fail.")]
+FailureFolder = Annotated[
+    Path, typer.Option("--failures", metavar="DIR", file_okay=False, help="Where to save games that fail.")
+]
 
 
 def rules_and_save(

@@ -5,7 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
+from functools import partial
 from itertools import islice
+from operator import call
 from typing import Any
 from uuid import uuid4
 
@@ -26,12 +28,14 @@ def on_cluster(
     distributed = require("distributed", "cluster")
     packed = require("cloudpickle", "cluster").dumps((function, shared))
     with _connect(distributed, address) as client:
-        # Made by a task and not scattered, so that it can be made again if the worker that holds it is lost.
-        parcel, label = client.submit(bytes, packed, pure=False), uuid4().hex
+        # Made by tasks and not scattered, so that they can be made again if the worker that holds them is lost. All
+        # that is ours travels as bytes, so the scheduler needs nothing but Dask.
+        work = client.submit(pickle.loads, pickle.dumps(_work), pure=False)
+        submit = partial(client.submit, call, work, uuid4().hex, client.submit(bytes, packed, pure=False), pure=False)
         coming, pending = iter(tasks), deque[Any]()
         while True:
             room = max(0, AHEAD * _threads(client, address) - len(pending))
-            pending += [client.submit(_work, label, parcel, pickle.dumps(t), pure=False) for t in islice(coming, room)]
+            pending += [submit(pickle.dumps(task)) for task in islice(coming, room)]
             if not pending:
                 return
             yield _result(distributed, client, pending.popleft(), address)
@@ -63,6 +67,8 @@ def _result(distributed: Any, client: Any, future: Any, address: str) -> Any:
             return future.result(timeout=PATIENCE)
         except TimeoutError:
             _threads(client, address)
+        except ImportError as error:
+            raise SetupError(f"a worker at {address} lacks what the work needs: {error}. Install it there.") from None
         except (CancelledError, distributed.KilledWorker) as error:
             raise SetupError(f"the cluster at {address} gave up on the work: {error}") from None
 

@@ -10,4 +10,6 @@ def require(module: str, extra: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise SetupError(f"this needs {module}, which comes with an extra: pip install 'rulebones[{extra}]'") from None
+        raise SetupError(
+            f"this needs {module}, which comes with an extra. In your clone of Rulebones, run: pip install '.[{extra}]'"
+        ) from None

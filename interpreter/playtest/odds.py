@@ -61,6 +61,8 @@ def odds(game: Game | Rules, text: str, seat: int | None = None, *, players: int
 
     Raises `SetupError` for a question that has no answer, and `SecretError` for one that rests on a secret.
     """
+    if isinstance(game, Game) and players not in (None, game.players):
+        raise SetupError(f"this game has {game.players} players, not {players}")
     rules = game.rules if isinstance(game, Game) else game
     players = rules.players[0] if players is None else players
     state = (game.state if isinstance(game, Game) else rules.table(players)).clone()
@@ -71,6 +73,8 @@ def odds(game: Game | Rules, text: str, seat: int | None = None, *, players: int
         return _of_dice(text, terms)
     if len(terms) > 1 or terms[0].sign < 0:
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
+    if not terms[0].times:
+        raise SetupError(f"{text!r} draws nothing")
     draw = Draw(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(game, Game))
     return Odds(text, draw.totals(), {}, draw.at_least_one())
 

@@ -17,7 +17,7 @@ from ...interpreter.playtest.simulation.setup import replayed
 from ..arguments import AsJson, Players, Seed, Settings, Variants, parse_settings, print_json
 from ..reports import simulate as drawing
 from ..reports import simulate_plot
-from ..reports.simulate_csv import game_rows
+from ..reports.simulate_csv import game_rows, refuse_to_replace
 from ..simulating import (
     Bots,
     Cluster,
@@ -60,6 +60,8 @@ def command(
     if plot:
         simulate_plot.check(plot)
     rules, saved = rules_and_save(name, variants, settings, load)
+    if csv:
+        refuse_to_replace(csv, [load, *rules.rulebook.paths.values()])
     points = _points(rules, sweep or (), parse_settings(settings))
     simulations = []
     for options in points:
@@ -128,4 +130,5 @@ def _run(
 def _swept(reports: list[dict[str, Any]], options: list[str]) -> dict[str, Any]:
     shared = {key: reports[0][key] for key in ("title", "players", "bots", "seed")}
     totals = {key: sum(each[key] for each in reports) for key in ("games", "decisions", "seconds")}
-    return shared | totals | {"interrupted": reports[-1]["interrupted"], "swept": options, "sweep": reports}
+    ends = {key: any(each[key] for each in reports) for key in ("interrupted", "abandoned")}
+    return shared | totals | ends | {"swept": options, "sweep": reports}

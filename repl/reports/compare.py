@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .figures import counted, failures, number, percent, say, table, written
+from .figures import counted, cut_short, failures, number, percent, say, table, written
 
 Report = dict[str, Any]
 
@@ -14,8 +14,7 @@ def draw(report: Report) -> None:
         f"seed {first['seed']}" if first["seed"] == second["seed"] else f"seeds {first['seed']} and {second['seed']}"
     )
     say(f"{counted(report['games'], 'game')} of each, {counted(first['players'], 'player')}, {seeds}")
-    if report["interrupted"]:
-        say("Interrupted: these are the games that were done.")
+    cut_short(report)
     if report["games"]:
         table(("", "First", "Second", "Change", "Could be", ""), map(_row, report["differences"]), left=(0, 5))
         _verdict(report)

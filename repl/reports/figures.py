@@ -1,5 +1,6 @@
 """Numbers, tables and bars as plain text, so that nothing in a rulebook is ever read as markup."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -82,6 +83,13 @@ def bins(histogram: dict[str, Any], most: int = MOST_BARS) -> list[tuple[int, in
     return [(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
 
 
+def cut_short(report: dict[str, Any]) -> None:
+    if report["interrupted"]:
+        say("Interrupted: these are the games that were done.")
+    if report["abandoned"]:
+        say("The first games never ended, so the rest were not played.")
+
+
 def failures(report: dict[str, Any]) -> None:
     parts = [(report["errors"], "met a rule error"), (report["unfinished"], "did not end")]
     if told := [f"{counted(count, 'game')} {what}" for count, what in parts if count]:
@@ -89,6 +97,6 @@ def failures(report: dict[str, Any]) -> None:
     for failure in report["failures"]:
         say(f"\nGame {failure['game']:,}, seed {failure['seed']}: {failure['message']}")
         if failure["save"]:
-            say(f"To see it: bones play --load {failure['save']}")
+            say(f"To see it: bones play --load {shlex.quote(failure['save'])}")
         else:
             say(f"It was not saved: {failure.get('save_error', 'it failed before its first decision')}.")

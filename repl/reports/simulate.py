@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .figures import MOST_BARS, bars, between, bins, counted, failures, number, percent, say, table, written
+from .figures import MOST_BARS, bars, between, bins, counted, cut_short, failures, number, percent, say, table, written
 
 Report = dict[str, Any]
 
@@ -11,8 +11,7 @@ Report = dict[str, Any]
 def draw(report: Report) -> None:
     games, players = counted(report["games"], "game"), counted(report["players"], "player")
     say(f"{report['title']}: {games} of {players}, {_pace(report)}")
-    if report["interrupted"]:
-        say("Interrupted: these are the games that were done.")
+    cut_short(report)
     if "sweep" in report:
         _draw_parts(report)
         for name, point in parts_of(report)[1]:
@@ -25,6 +24,8 @@ def draw(report: Report) -> None:
         _draw_measures(report)
         _draw_actions(report["actions"])
         _draw_parts(report)
+        if report.get("by") in report["options"].keys() - report["metrics"].keys():
+            say(f"{report['by']} is an option, so it is the same in every game. Try --sweep {report['by']}.")
     failures(report)
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,12 @@ def check_writable(path: Path) -> None:
         raise SetupError(f"{path}: cannot write here: it is not a file")
     if not os.path.isdir(path.parent):
         raise SetupError(f"{path}: cannot write here: there is no such folder")
+
+
+def refuse_to_replace(path: Path, inputs: Iterable[Path | None]) -> None:
+    """A deck's spreadsheet is a .csv too, and completing a name in the shell finds it first."""
+    if any(each and os.path.realpath(each) == os.path.realpath(path) for each in inputs):
+        raise SetupError(f"{path}: the games are played from this file, so their rows cannot go in it")
 
 
 def _heads(setup: Setup, swept: Sequence[str]) -> list[str]:

@@ -35,12 +35,14 @@ def draw(report: Report, path: Path) -> None:
 def _figure(report: Report) -> Any:
     title, parts = parts_of(report)
     parts = [(name, part) for name, part in parts if part["games"]]
-    first = parts[0][1] if parts else report
-    measures = [place for place, (_, found) in enumerate(measures_of(first)) if found["mean"] is not None]
+    wholes = [part for _, part in parts] or [report]
+    measures = [place for place, each in enumerate(zip(*map(measures_of, wholes), strict=True)) if _varies(each)]
     panels = min(MOST_PANELS, 1 + len(measures))
     columns = min(3, panels)
     rows = -(-panels // columns)
-    figure = require("matplotlib.figure", "plot").Figure(figsize=(4.4 * columns, 3.4 * rows), layout="constrained")
+    figure = require("matplotlib.figure", "plot").Figure(
+        figsize=(max(6.0, 4.4 * columns), 3.4 * rows), layout="constrained"
+    )
     figure.suptitle(harmless(f"{report['title']}: {counted(report['games'], 'game')}, with 95% intervals"))
     wins, *others = [figure.add_subplot(rows, columns, place + 1) for place in range(panels)]
     if parts:
@@ -50,7 +52,7 @@ def _figure(report: Report) -> Any:
     wins.set_ylim(bottom=0)
     wins.yaxis.set_major_formatter("{x:.0%}")
     for axes, place in zip(others, measures, strict=False):
-        name, found = measures_of(first)[place]
+        name, found = measures_of(wholes[0])[place]
         if parts:
             each = [measures_of(part)[place][1] for _, part in parts]
             _points(axes, title, parts, [(one["mean"], one.get("interval")) for one in each])
@@ -58,6 +60,10 @@ def _figure(report: Report) -> Any:
         else:
             _histogram(axes, name, found)
     return figure
+
+
+def _varies(measures: Sequence[tuple[str, Report]]) -> bool:
+    return len({found[end] for _, found in measures if found["mean"] is not None for end in ("min", "max")}) > 1
 
 
 def _wins_by_seat(axes: Any, report: Report) -> None:
@@ -69,19 +75,24 @@ def _wins_by_seat(axes: Any, report: Report) -> None:
 
 
 def _wins_by_part(axes: Any, title: str, parts: Sequence[tuple[str, Report]]) -> None:
-    for head, seat, key in win_columns([part for _, part in parts]):
+    columns = win_columns([part for _, part in parts])
+    for _, seat, key in columns:
         rates = [(part["seats"][seat][key], part["seats"][seat][f"{key}_interval"]) for _, part in parts]
-        _points(axes, title, parts, rates, head)
-    axes.legend()
+        aside = 0.5 * ((seat + 0.5) / len(columns) - 0.5)  # so that no seat's interval hides another's
+        _points(axes, title, parts, rates, aside).set_label(f"Seat {seat + 1}")
+    axes.set_title("Win share" if len(columns) > 1 else "Wins")
+    if len(columns) > 1:
+        axes.legend()
 
 
-def _points(axes: Any, title: str, parts: Sequence[tuple[str, Report]], found: Sequence[Any], label: str = "") -> None:
+def _points(axes: Any, title: str, parts: Sequence[tuple[str, Report]], found: Sequence[Any], aside: float = 0) -> Any:
     found = [(float("nan") if value is None else value, interval) for value, interval in found]
-    axes.errorbar(range(len(parts)), [value for value, _ in found], _reaches(found), fmt="o", capsize=3, label=label)
+    places = [place + aside for place in range(len(parts))]
     ticks = range(0, len(parts), -(-len(parts) // 16))
     names = [harmless(parts[tick][0])[:24] for tick in ticks]
     axes.set_xticks(ticks, names, **({"rotation": 35, "ha": "right"} if len("".join(names)) > 36 else {}))
-    axes.set_xlabel(harmless(title))
+    axes.set(xlabel=harmless(title), xlim=(-0.5, len(parts) - 0.5))
+    return axes.errorbar(places, [value for value, _ in found], _reaches(found), fmt="o", capsize=3, clip_on=False)
 
 
 def _reaches(found: Sequence[Any]) -> list[list[float]]:

@@ -4,11 +4,15 @@ python tests/benchmarks/search_strength.py [--games N] [--jobs N] [--bot search:
 """
 
 import argparse
+from collections import Counter
+from contextlib import closing
 from functools import cache
+from time import process_time
 
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.simulation import Setup, Simulation
+from rulebones.interpreter.playtest.simulation import simulate
 from rulebones.interpreter.playtest.simulation.statistics import rate_interval
+from rulebones.interpreter.playtest.spreading import spread
 
 LINES = ["A1 B1 C1", "A2 B2 C2", "A3 B3 C3", "A1 A2 A3", "B1 B2 B3", "C1 C2 C3", "A1 B2 C3", "C1 B2 A3"]
 SQUARES = frozenset(" ".join(LINES).split())
@@ -40,16 +44,22 @@ MATCHES = {
 
 
 def match(name, bot, rival, games, jobs=1):
-    """Games won alone, drawn and lost, and the processor seconds."""
-    rules, results, seconds = load(name), [], 0
-    for seat in 0, 1:
-        rows = []
-        simulation = Simulation(Setup(rules, 2, {seat: bot, 1 - seat: rival}, seed=seat), games // 2, rows.append)
-        simulation.run(jobs)
-        assert simulation.tally.games == games // 2
-        results += [(seat in row.winners) - (1 - seat in row.winners) for row in rows]
-        seconds += simulation.processor_seconds
-    return results.count(1), results.count(0), results.count(-1), seconds
+    """After each pair of games, one from either seat: those won alone, drawn and lost, and the processor seconds."""
+    rules, results, seconds = load(name), Counter(), 0
+    with closing(spread(pair, (rules, bot, rival), range(games // 2), jobs=jobs)) as pairs:
+        for outcomes, spent in pairs:
+            results.update(outcomes)
+            seconds += spent
+            yield results[1], results[0], results[-1], seconds
+
+
+def pair(table, seed):
+    rules, bot, rival = table
+    rows, began = [], process_time()
+    for seats in (bot, rival), (rival, bot):
+        simulate(rules, 1, players=2, bots=seats, seed=2 * seed + len(rows), each_game=rows.append)
+    assert [row.failure for row in rows] == ["", ""]
+    return [(seat in row.winners) - (1 - seat in row.winners) for seat, row in enumerate(rows)], process_time() - began
 
 
 def main():
@@ -61,12 +71,12 @@ def main():
     given = parser.parse_args()
     for title in given.matches or MATCHES:
         name, rival, games = MATCHES[title]
-        won, drawn, lost, seconds = match(name, given.bot, rival, given.games or games, given.jobs)
-        games = won + drawn + lost
-        low, high = rate_interval(won / games, games)
-        print(
-            f"{title}: {won} won ({low:.0%} to {high:.0%}), {drawn} drawn, {lost} lost; {seconds / games:.2f} s a game"
-        )
+        for won, drawn, lost, seconds in match(name, given.bot, rival, given.games or games, given.jobs):
+            played = won + drawn + lost
+            low, high = rate_interval(won / played, played)
+            line = f"{title}: {won} won ({low:.0%} to {high:.0%}), {drawn} drawn, {lost} lost"
+            print(f"\r{line}; {seconds / played:.2f} s a game", end="  ", flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ class Run:
         """Those that failed included."""
         self.seconds = self.processor_seconds = 0.0
         """Playing time, without loading."""
-        self.interrupted = False
+        self.interrupted = self.abandoned = False
         self._size = 1
 
     def absorb(self, sums: Any) -> None:
@@ -91,6 +91,7 @@ class Run:
                         if progress:
                             progress(self)
                     if any(each.unfinished == self.played == HOPELESS for each in self.failure_counts()):
+                        self.abandoned = self.played < self.wanted
                         break
         except KeyboardInterrupt:
             self.interrupted = True

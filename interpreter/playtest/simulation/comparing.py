@@ -5,7 +5,7 @@ number of measures (Bonferroni's rule), so that the level bounds the chance of a
 """
 
 from collections.abc import Callable, Sequence
-from math import gcd, sqrt
+from math import gcd, inf, sqrt
 from typing import Any, NamedTuple
 
 from attrs import define
@@ -137,6 +137,7 @@ class Comparison(Run):
             "games": self.games,
             "seconds": self.seconds,
             "interrupted": self.interrupted,
+            "abandoned": self.abandoned,
             "level": self.level,
             "differences": [self._difference(measure, len(telling)) for measure in telling],
         }
@@ -152,14 +153,16 @@ class Comparison(Run):
             # The test's own margin, which takes in zero. It is never less than if one game had differed by one.
             reach = normal_point(level) * sqrt(pairs.squares or unit * unit) + (pairs.step or unit)
             interval = (total - reach) / count, (total + reach) / count
+        rate = measure.sort == "win_share" or pairs.flags
+        most = 1.0 if rate else inf
         return {
             "sort": measure.sort,
             "name": measure.name if measure.label is None else f"{measure.name}: {measure.label or 'no reason given'}",
-            "rate": measure.sort == "win_share" or pairs.flags,
+            "rate": rate,
             "first": pairs.first / (count * unit),
             "second": pairs.second / (count * unit),
             "difference": total / (count * unit),
-            "interval": [end / unit for end in interval],
+            "interval": [max(-most, min(most, end / unit)) for end in interval],
             "p": min(1.0, chance * tests),
             "real": real,
         }

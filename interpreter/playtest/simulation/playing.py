@@ -5,12 +5,13 @@ from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
+from ...errors import SetupError
 from ...game import Game
 from ...runtime import limits
 from ...runtime.chance import INCREMENT, MASK, MULTIPLIER, scramble
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
-from ...runtime.routines import Routine
+from ...runtime.routines import Code, Routine
 from ...runtime.state import Ending, State
 from ...runtime.texts import describe
 from ...runtime.things import Thing, Zone
@@ -122,18 +123,22 @@ def _play(setup: Setup, number: int, taken: list[Routine], everyone: Bot | None 
 
 def _played(setup: Setup, decisions: int, state: State) -> Played:
     assert state.ending is not None
-    return (decisions, state.ending, *attempt(state, _readings, setup))
+    metrics = attempt(state, _metrics)
+    try:
+        return decisions, state.ending, metrics, attempt(state, _groups, setup.grouping) if setup.grouping else ()
+    except RuleError as error:  # the fault is in the question, and not in the rules
+        raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
 
 
-def _readings(state: State, setup: Setup) -> tuple[tuple[Reading, ...], tuple[Reading, ...]]:
-    metrics = tuple([_reading(state, metric.run(state)) for metric in state.book.metrics.values()])
-    if setup.grouping is None:
-        return metrics, ()
-    found = setup.grouping(state)
+def _metrics(state: State) -> tuple[Reading, ...]:
+    return tuple([_reading(state, metric.run(state)) for metric in state.book.metrics.values()])
+
+
+def _groups(state: State, grouping: Code) -> tuple[Reading, ...]:
+    """By a list, a game counts once for each different item."""
+    found = grouping(state)
     items = _items(state, found)
-    return metrics, tuple(
-        dict.fromkeys(_reading(state, item) for item in ([found] if items is None else items or [None]))
-    )
+    return tuple(dict.fromkeys(_reading(state, item) for item in ([found] if items is None else items or [None])))
 
 
 def _reading(state: State, value: Any) -> Reading:

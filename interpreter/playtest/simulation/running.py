@@ -95,6 +95,7 @@ class Simulation(Run):
             **summary.of_setup(setup),
             "seconds": self.seconds,
             "interrupted": self.interrupted,
+            "abandoned": self.abandoned,
             **summary.of_tally(self.tally, setup),
             "actions": {name: {"count": count, "per_game": count / (games or 1)} for name, count in actions},
             **summary.of_failures(self.failures),

@@ -51,7 +51,7 @@ class Setup:
         """Nobody looks at these games, so they need no history."""
         self.by = by
         self.grouping = None if by is None else _grouping(rules, self.table, by)
-        rules.engine.lowered.finish()
+        rules.engine.lowered.finish(for_bots=True)
 
     @property
     def bot_names(self) -> list[str]:
@@ -79,7 +79,12 @@ def _unpack(rules: Rules, saved: Record | None, *rest: Any) -> Setup:
 
 def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     """A save's last position, by its own rules or by others. An earlier one would answer another question."""
-    game, problem = open_document(saved, name, rules=rules)
+    try:
+        game, problem = open_document(saved, name, rules=rules)
+    except SaveError as error:
+        problem = str(error)
+    if problem and rules is not None:
+        raise SaveError(f"the saved choices cannot all be made again by these rules and options.\n{problem}")
     if problem:
         raise SaveError(problem)
     return game
