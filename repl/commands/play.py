@@ -1,10 +1,12 @@
 """`bones play`"""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...grammar.tree_cache import collector_paused
 from ...interpreter import SetupError
 from ..arguments import FAILED, Players, Seed, Settings, Variants, parse_settings
 
@@ -36,31 +38,37 @@ def command(
     no_check: Annotated[bool, _flag("--no-check", "Do not check invariants.")] = False,
 ) -> None:
     """Play a game, and step through its rules."""
-    from ..session import autosave, opening
-    from ..session.seats import parse_bots
-    from ..verbs.sitting import sit
+    # Starting makes a great many objects that last, and to keep looking through them would take a quarter of its time.
+    with collector_paused():
+        from ..session import autosave, opening
+        from ..session.seats import parse_bots
+        from ..verbs.sitting import sit
 
-    source = None if name is None else opening.Source(name, variants or (), parse_settings(settings))
-    if load is not None or resume:
-        given: dict[str, object] = {
-            "--players": players,
-            "--seed": seed,
-            "--scenario": scenario,
-            "--set": settings or None,
-        }
-        given |= {"--with": None if name else variants or None, "--load": load if resume else None}
-        for option in (option for option, value in given.items() if value is not None):
-            raise SetupError(f"{option} cannot go with {'--resume' if resume else '--load'}: the save settles it")
-        opened = opening.saved(load or autosave.latest(name), not no_check, own=resume)
-    elif source is None:
-        raise SetupError("name the rules to play, or give --load SAVE or --resume. `bones list` shows the games.")
-    else:
-        opened = opening.fresh(source.load(), players, seed, scenario, opening.Habits(checking=not no_check))
-    habits = opened.habits
-    habits.source = habits.source or (source and source.anchored())
-    habits.bots |= parse_bots(bots or (), opened.timeline.start.players)
-    habits.author |= author
-    habits.real_dice |= real_dice
-    habits.skip_forced |= skip_forced
-    if not sit(opened, paused):
-        raise typer.Exit(FAILED)
+        source = None if name is None else opening.Source(name, variants or (), parse_settings(settings))
+        if load is not None or resume:
+            given: dict[str, object] = {
+                "--players": players,
+                "--seed": seed,
+                "--scenario": scenario,
+                "--set": settings or None,
+            }
+            given |= {"--with": None if name else variants or None, "--load": load if resume else None}
+            for option in (option for option, value in given.items() if value is not None):
+                raise SetupError(f"{option} cannot go with {'--resume' if resume else '--load'}: the save settles it")
+            opened = opening.saved(load or autosave.latest(name), not no_check, own=resume)
+        elif source is None:
+            raise SetupError("name the rules to play, or give --load SAVE or --resume. `bones list` shows the games.")
+        else:
+            opened = opening.fresh(source.load(), players, seed, scenario, opening.Habits(checking=not no_check))
+        habits = opened.habits
+        habits.source = habits.source or (source and source.anchored())
+        habits.bots |= parse_bots(bots or (), opened.timeline.start.players)
+        habits.author |= author
+        habits.real_dice |= real_dice
+        habits.skip_forced |= skip_forced
+        gc.freeze()
+    try:
+        if not sit(opened, paused):
+            raise typer.Exit(FAILED)
+    finally:
+        gc.unfreeze()

@@ -63,7 +63,8 @@ def _panels(sight: Sight) -> list[list[Panel]]:
     for each in boards:
         if each.alone:
             groups = [[panel for panel in group if panel.style == "status"] for group in groups]
-        groups.append(panels := [])
+        panels: list[Panel] = []
+        groups.append(panels)
         try:
             with suppress(SecretError):
                 sight.run(each.run, panels)
