@@ -29,6 +29,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})(\w*) *(.*)\n((?:.*\n)*?)\1\2 *$", re.MULTILINE)
 FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
 COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
+EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
@@ -116,6 +117,8 @@ def anchors(page):
 
 @each_page
 def test_the_examples_run(page, tmp_path, monkeypatch):
+    for module in EXTRAS.get(page.name, ()):
+        pytest.importorskip(module)
     monkeypatch.chdir(tmp_path)
     run_page(page.read_text(encoding="utf-8"), str(page))
 
