@@ -14,6 +14,7 @@ _TALLEST = 40
 def analyse(findings: Findings, units: Iterable[Unit]) -> None:
     work: dict[Unit, int] = {}
     height: dict[Unit, int] = {}
+    depth: dict[Unit, int] = {}  # unlike the height, it is not started afresh at a tall event
     for group in components(units):
         members = set(group)
         outside = [(callee, count) for unit in group for callee, count in unit.calls.items() if callee not in members]
@@ -25,6 +26,9 @@ def analyse(findings: Findings, units: Iterable[Unit]) -> None:
         plays = isinstance(group[0], Event) or (isinstance(group[0], Rule) and group[0].timing != "modify")
         below = [callee for callee, _ in outside if isinstance(callee, Event | Rule if plays else Define | Rule)]
         tallness = max((height[callee] for callee in below), default=0) + (plays or isinstance(group[0], Define))
+        deepest = plays + max((depth[callee] for callee in below), default=0)
+        if deepest == limits.FRAMES + 1 and isinstance(group[0], Event | Rule):
+            findings.error(group[0].span, f"this passes the limit of {limits.FRAMES:,} frames inside one another")
         pauses = plays and (recursive or any(unit.pauses for unit in group + below))
         for unit in group:
             unit.recursive, unit.pauses = recursive, unit.pauses or pauses
@@ -32,6 +36,7 @@ def analyse(findings: Findings, units: Iterable[Unit]) -> None:
                 unit.tall = unit.pauses = True
             if isinstance(unit, Define) and tallness == limits.DEFINE_DEPTH + 1:
                 findings.error(unit.span, f"this passes the limit of defines {limits.DEFINE_DEPTH} deep")
+            depth[unit] = deepest
             height[unit] = 0 if unit.tall or (plays and recursive) else tallness
             # Reading a field costs nothing, however its first value was worked out.
             calls = (work.get(callee, 0) * count for callee, count in unit.calls.items())

@@ -115,7 +115,8 @@ class Reader:
 
     def _die(self, text: str) -> Die:
         program = self.findings.program
-        if _find(program.dice, text) or not (re.search(r"[,+]|^-?\d|\s-?\d", text) or _find(program.symbols, text)):
+        has_faces = re.search(r"(?i)[,+]|^-?\d|\s-?\d|^blank$", text) or _find(program.symbols, text)
+        if _find(program.dice, text) or not has_faces:
             die: Die = self._among(program.dice, text, "die")
             self.findings.used.add(program.values.get(die.name))
             return die

@@ -5,6 +5,7 @@ import ast
 from ...grammar import nodes
 from ..checker import definitions as checked
 from ..checker.types import TEXT, Kind, ListOf, ZoneOf, item_of
+from ..runtime import limits
 from . import calls
 from .expecting import lower_expect
 from .expressions import combined, comparable, is_zone, items, lower, running_slot, several, slot, stored_list, told
@@ -74,7 +75,8 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             parts = [part and lower(writer, part) for part in (node.title, node.value, node.most)]
             captions = node.caption and writer.helper(lambda inner: _captions(inner, node))
             panel = writer.py("Panel(_0, _1, _2, _3, _4, _5)", node.style, node.value.span.text, *parts, captions)
-            return writer.lines("try: panels.append(_0)\nexcept Unseen: pass", panel)
+            room = writer.lines(f"if len(panels) >= {limits.PANELS}: board_too_long()")
+            return room + writer.lines("try: panels.append(_0)\nexcept Unseen: pass", panel)
     raise AssertionError(node)
 
 

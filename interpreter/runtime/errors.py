@@ -112,7 +112,7 @@ def _innermost(frames: Iterable[tuple[FrameType, int]]) -> nodes.Node | None:
 
 def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
     if isinstance(error, RecursionError):
-        return Fault("this goes round in circles, or is nested too deeply to work out")
+        return Fault("this goes round in circles, or passes the limit on nesting")
     if isinstance(error, MemoryError):
         return _out_of_memory()
     if site is None:
@@ -170,6 +170,10 @@ def overflow() -> NoReturn:
 
 def too_long() -> NoReturn:
     raise Fault(f"this passes the limit of {limits.ITEMS:,} items in a list or a text")
+
+
+def board_too_long() -> NoReturn:
+    raise Fault(f"this passes the limit of {limits.PANELS:,} lines shown on a board")
 
 
 def too_many_combinations() -> NoReturn:

@@ -69,7 +69,7 @@ def _panels(sight: Sight) -> list[list[Panel]]:
             with suppress(SecretError):
                 sight.run(each.run, panels)
         except RuleError as error:
-            panels.append(shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
+            panels.insert(0, shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
     return groups if boards or (sight.state.book.boards and sight.state.frame) else [list(default_panels(sight))]
 
 

@@ -12,10 +12,8 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parent.parent))
 
 from robustness.commands import capped_bones
-from robustness.edges import EDGES, PLAY
+from robustness.edges import EDGES, PLACE, PLAY
 from robustness.runaways import COMMANDS, runaways
-
-PLACE = re.compile(r"\.(rules|csv):\d+:\d+|\.json")
 
 
 def cases():

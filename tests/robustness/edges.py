@@ -1,9 +1,11 @@
 """Each limit, with a way to write a rulebook that just meets it or just passes it."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 HEADER = 'game "Edge"\n  players 1\ncard Chip\n  has value = 1\nzone bag of Chip\ndie d2: 1, 2\ntrack n = 0\n'
+PLACE = re.compile(r"\.(rules|csv):\d+:\d+|\.json")
 MEGABYTE = 2**20
 PLAY = "simulate game.rules --games 1 --jobs 1 --seed 1"
 
@@ -64,7 +66,7 @@ def bases(depth):
 
 def chain(sort, depth):
     if sort == "define":
-        return [*(f"define d{n} = d{n + 1} + 1" for n in range(1, depth)), f"define d{depth} = n"]
+        return [*(f"define v{n} = v{n + 1} + 1" for n in range(1, depth)), f"define v{depth} = n"]
     return [*(f"phase p{n}\n  do p{n + 1}" for n in range(1, depth)), f"phase p{depth}\n  add 1 to n"]
 
 
@@ -106,9 +108,9 @@ EDGES = {
     "choices of a value": Edge(lambda n: playing(f"ask first(players) for a in 1..{n}"), 100_000, "100,000"),
     "steps": Edge(lambda n: playing(f"repeat {n} times", "  set n to 1"), 9_999_900, "10,000,000", True, 10_000_001),
     "frames": Edge(lambda n: game(RECURSION, main=[f"do dive({n})"]), 1000, "1,000"),
-    "a chain of phases": Edge(lambda n: game(*chain("phase", n), main=["do p1"]), 999, "1,000", beyond=1100),
+    "a chain of phases": Edge(lambda n: game(*chain("phase", n), main=["do p1"]), 999, "1,000"),
     "recursive defines": Edge(lambda n: game(COUNTDOWN, main=[f"set n to down({n})"]), 100, "100"),
-    "a chain of defines": Edge(lambda n: game(*chain("define", n), main=["set n to d1"]), 100, "100"),
+    "a chain of defines": Edge(lambda n: game(*chain("define", n), main=["set n to v1"]), 100, "100"),
     "numbers": Edge(lambda n: playing(f"set n to {n - 1}", "add 1 to n"), 2**63 - 1, "64 bits"),
     "dice": Edge(lambda n: playing(f"roll {n} of d2 as rolled"), 10_000, "10,000"),
     "decisions": Edge(

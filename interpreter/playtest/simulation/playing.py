@@ -1,7 +1,6 @@
 """Plays games to their end. Every game depends only on its setup and its number."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,7 +15,6 @@ from ...runtime.state import Ending, State
 from ...runtime.texts import describe
 from ...runtime.things import Thing, Zone
 from ...runtime.values import Word
-from ..bots import Bot
 from .setup import Setup
 
 Reading = int | str
@@ -58,7 +56,7 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
     reads = bool(setup.rules.book.metrics or setup.grouping)
     for number in numbers:
         seed, state = setup.seed_of(number), clone()
-        luck, before = scramble(~seed), len(taken)
+        luck, before, count = scramble(~seed), len(taken), -1
         try:
             begin(state, seed)
             for count in decisions:
@@ -72,31 +70,45 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
                 take(move[0][0])
                 advance(state, move)
             else:
-                raise _Unfinished
-        except (RuleError, _Unfinished):
+                del taken[before:]
+                results.append(_retraced(setup, number, count, None))
+        except RuleError as error:
             del taken[before:]
-            results.append(_play(setup, number, taken, _same_choices(seed)))
+            results.append(_retraced(setup, number, count, str(error)))
     return results
 
 
-class _Unfinished(Exception):
-    pass
-
-
-def _same_choices(seed: int) -> Bot:
-    """Chooses as `_play_bare` does, so that a game that failed there can be played again with its history."""
-    luck = scramble(~seed)
-
-    def decide(game: Game, _: Random) -> int:
-        nonlocal luck
+def _retraced(setup: Setup, number: int, good: int, error: str | None) -> Failure:
+    """Finds the choices of a game that failed in `_play_bare`. The step that failed may be slow, so it is left out."""
+    seed = setup.seed_of(number)
+    if good < 0:
+        return Failure(number, seed, str(error), False, None)
+    game, luck, places = setup.start(seed), scramble(~seed), []
+    while True:
         luck = (luck * MULTIPLIER + INCREMENT) & MASK
-        return luck * len(game.state.options) >> 64
+        place = luck * len(game.state.options) >> 64
+        if len(places) == good:
+            break
+        game.act(place)
+        places.append(place)
+    if error is None:
+        return _unfinished(number, seed, places)
+    return Failure(number, seed, error + ("" if game.over else _blame(game, place)), False, places)
 
-    return decide
+
+def _unfinished(number: int, seed: int, places: list[int]) -> Failure:
+    return Failure(number, seed, f"it has not ended after {len(places):,} decisions", True, places)
 
 
-def _play(setup: Setup, number: int, taken: list[Routine], everyone: Bot | None = None) -> Played | Failure:
-    seed, bots = setup.seed_of(number), [everyone] * setup.players if everyone else setup.bots
+def _blame(game: Game, place: int) -> str:
+    try:
+        return f"\nIt came of Player {game.state.seat + 1} choosing {game.choices[place].label!r}."
+    except RuleError:
+        return ""
+
+
+def _play(setup: Setup, number: int, taken: list[Routine]) -> Played | Failure:
+    seed, bots = setup.seed_of(number), setup.bots
     try:
         game = setup.start(seed)
     except RuleError as error:
@@ -105,18 +117,15 @@ def _play(setup: Setup, number: int, taken: list[Routine], everyone: Bot | None 
     try:
         while (state := game.state).frame is not None:
             if len(places) == limits.DECISIONS:
-                return Failure(number, seed, f"it has not ended after {len(places):,} decisions", True, places)
+                return _unfinished(number, seed, places)
             place = bots[state.seat](game, random)
             actions.append(state.options[place][0][0])
             game.act(place)
             places.append(place)
         played = _played(setup, len(places), state)
     except RuleError as error:
-        message = str(error)
-        if len(actions) > len(places):
-            with suppress(RuleError):
-                message += f"\nIt came of Player {game.state.seat + 1} choosing {game.choices[place].label!r}."
-        return Failure(number, seed, message, False, places)
+        blame = _blame(game, place) if len(actions) > len(places) else ""
+        return Failure(number, seed, f"{error}{blame}", False, places)
     taken += actions
     return played
 

@@ -1,5 +1,6 @@
 """A real Dask scheduler and two workers, each a process that listens on 127.0.0.1 alone."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -58,7 +59,9 @@ def nodes(tmp_path_factory):
 def test_a_cluster_changes_nothing(nodes, figures, line, status):
     load("kuhn_poker").start(seed=1).save("begun.json")
     Path("broken.rules").write_text('variant "V" of "pig"\ninvariant low\n  expect all(p.score < 8 for p in players)')
-    assert figures(f"{line} --seed 1 --cluster {nodes[0]}", status) == figures(f"{line} --seed 1", status)
+    alone = figures(f"{line} --seed 1", status)
+    shutil.rmtree("failures", ignore_errors=True)  # or they would be tried first
+    assert figures(f"{line} --seed 1 --cluster {nodes[0]}", status) == alone
 
 
 def test_a_user_s_bot_is_sent_along_and_its_faults_come_back(nodes):

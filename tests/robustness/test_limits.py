@@ -1,0 +1,32 @@
+"""The quick part of `tests/benchmarks/limits.py`: runaways get less time, and the largest rulebooks are left out."""
+
+import pytest
+
+from .edges import EDGES, PLACE, PLAY
+from .runaways import COMMANDS, runaways
+
+RUNAWAYS = runaways()
+
+
+@pytest.mark.parametrize("name", [name for name, edge in EDGES.items() if not edge.slow])
+def test_what_just_meets_a_limit_plays_and_one_more_is_refused(bones, name):
+    edge = EDGES[name]
+    ran = bones(edge.files(edge.most), PLAY)
+    assert ran.status == 0 and "limit" not in ran.output, ran.output
+    ran = bones(edge.files(edge.most + 1), PLAY)
+    assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
+
+
+@pytest.mark.parametrize("name", ["size of rules", "size of spreadsheets", "copies", "grid cells"])
+def test_what_is_too_large_is_refused(bones, name):
+    edge = EDGES[name]
+    ran = bones(edge.files(edge.most + 1), PLAY)
+    assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
+
+
+@pytest.mark.parametrize(("title", "command"), RUNAWAYS)
+def test_a_runaway_is_stopped_at_a_line(bones, title, command):
+    files = {"game.rules": RUNAWAYS[title, command]}
+    ran = bones(files, COMMANDS[command], STEPS=200_000, SECONDS=0.2, MEGABYTES=50, DECISIONS=200)
+    assert ran.status in (0, 1) and "limit" in ran.output and PLACE.search(ran.output), ran.output
+    assert "Traceback" not in ran.output
