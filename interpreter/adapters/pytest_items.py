@@ -86,6 +86,7 @@ class RulesChecks(pytest.Collector):
         given = config.getoption("rules_failures")
         return Settings(
             games=setting("games", self.wanted.games),
+            games_for_possibles=Settings().games_for_possibles if self.wanted.possibles else 0,
             seed=setting("seed"),
             players=self.wanted.players,
             scenarios=False,

@@ -18,6 +18,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "title": report.rules.title,
         "passed": not report.failures,
         "games": report.games,
+        "more_games": report.more_games,
         "decisions": report.decisions,
         "seconds": round(report.seconds, 3),
         "seed": report.settings.seed,
@@ -82,7 +83,8 @@ def _summary(report: Report) -> Iterator[str]:
     if report.games:
         stopped = ", stopped early" if report.interrupted else ""
         work = f"{counted(report.decisions, 'decision')}, {report.seconds:.1f} s"
-        yield f"Search: {counted(report.games, 'game')} ({work}{stopped}) with --seed {report.settings.seed}"
+        more = f", and {report.more_games:,} more in search of a `possible`" * bool(report.more_games)
+        yield f"Search: {counted(report.games, 'game')}{more} ({work}{stopped}) with --seed {report.settings.seed}"
     for finding in report.possibles:
         yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
     if any(not finding.story for finding in report.possibles):

@@ -21,7 +21,7 @@ PAIRS = [(one, other) for one, other in combinations(VARIANTS, 2) if one.game ==
 def checks_of(rulebook):
     is_brief = rulebook.game == LONG and rulebook.is_variant
     games = 4 if is_brief else 40
-    return ChecksOf(rulebook.full_name, games=games, inherited=not is_brief, possibles=rulebook.game != LONG)
+    return ChecksOf(rulebook.full_name, games=games, inherited=not is_brief, possibles=not is_brief)
 
 
 test_rulebooks = [checks_of(rulebook) for rulebook in bundled()]
@@ -35,5 +35,7 @@ def test_two_variants_stack_or_are_refused_as_a_conflict(one, other):
         assert any(isinstance(found, Conflict) for found in error.diagnostics), str(error)
         return
     is_long = one.game == LONG
-    report = run_checks(rules, Settings(games=2 if is_long else 20, scenarios=not is_long))
+    report = run_checks(
+        rules, Settings(games=2, games_for_possibles=0, scenarios=False) if is_long else Settings(games=20)
+    )
     assert [finding_text(each) for each in report.failures if not (is_long and each.fault.sort == "possible")] == []

@@ -30,6 +30,8 @@ _SHRINKING_IN_ALL = 60.0
 @frozen(kw_only=True)
 class Settings:
     games: int = 500
+    games_for_possibles: int = 200
+    """A shorter search goes on this far while a `possible` is unreached, so that it does not fail by bad luck."""
     seed: int = 0
     players: int | None = None
     """Otherwise every count is tried."""
@@ -52,6 +54,8 @@ class Report:
     rules: Rules
     settings: Settings
     games: int = 0
+    more_games: int = 0
+    """Those played after the ones asked for, in search of a `possible`."""
     decisions: int = 0
     seconds: float = 0.0
     """Spent searching."""
@@ -131,11 +135,26 @@ class _Run:
             self.progress("games", tally.games, settings.games)
             return Fault("possible", settings.only or "") in tally.found
 
+        def settled() -> bool:
+            return not self._unreached() or any(fault.sort != "possible" for fault in tally.found)
+
+        def played_more() -> bool:
+            self.progress("looking for a possible", tally.games, settings.games_for_possibles)
+            return settled()
+
+        within = deadline, settings.jobs, settings.cluster
         try:
-            search(self.rules, planner, tally, settings.games, played, deadline, settings.jobs, settings.cluster)
+            search(self.rules, planner, tally, settings.games, played, *within)
+            if not settled():
+                search(self.rules, planner, tally, settings.games_for_possibles, played_more, *within)
         except KeyboardInterrupt:
             report.interrupted = True
-        report.games, report.decisions, report.seconds = tally.games, tally.decisions, time.time() - began
+        report.games, report.more_games = min(tally.games, settings.games), max(0, tally.games - settings.games)
+        report.decisions, report.seconds = tally.decisions, time.time() - began
+
+    def _unreached(self) -> list[str]:
+        wanted = filter(self._wants, self.rules.book.possibles)
+        return [name for name in wanted if Fault("possible", name) not in self.tally.found]
 
     def explain(self) -> None:
         report, found = self.report, dict(self.tally.found)
@@ -150,12 +169,11 @@ class _Run:
         for done, (fault, case) in enumerate(wanted):
             self.progress("shrinking", done, len(wanted))
             lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
-        for name, possible in self.rules.book.possibles.items():
-            if report.games and not report.interrupted and self._wants(name) and Fault("possible", name) not in found:
-                games = f"{report.games:,} games" if report.games > 1 else "1 game"
-                hint = "If it is only rare, play more games, or write a strategy that aims for it."
-                never = Diagnostic(possible.span, f"'{name}' was never reached in {games}", hint)
-                report.failures.append(Finding(diagnosed("possible", name, never)))
+        for name in self._unreached() if report.games and not report.interrupted else ():
+            games = f"{self.tally.games:,} games" if self.tally.games > 1 else "1 game"
+            hint = "If it is only rare, play more games, or write a strategy that aims for it."
+            never = Diagnostic(self.rules.book.possibles[name].span, f"'{name}' was never reached in {games}", hint)
+            report.failures.append(Finding(diagnosed("possible", name, never)))
 
     def _finding(self, fault: Fault, case: Case, seconds: float) -> Finding:
         settings, is_example = self.settings, fault.sort == "possible"

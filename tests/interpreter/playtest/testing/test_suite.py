@@ -69,11 +69,26 @@ def test_a_changed_scenario_fails_only_when_strict(check):
 def test_possibles_get_a_game_or_are_reported(check, tmp_path):
     text = MENDED + "    possible thirteen: any(count(p.army) is 13 for p in players)"
     report = check(text, 20, examples=tmp_path / "examples")
-    assert [each.fault.message for each in report.failures] == ["'thirteen' was never reached in 20 games"]
+    assert [each.fault.message for each in report.failures] == ["'thirteen' was never reached in 200 games"]
     (claim,) = (each for each in report.possibles if each.fault.name == "some_wizard_claims_a_skeleton")
     game = resume(claim.save)
     game.choose(claim.next_step.split('"')[1])
     assert (claim.decisions, game.evaluate("sum(p.score for p in players)")) == (2, 1)
+
+
+def test_a_short_search_goes_on_until_it_reaches_a_possible(check):
+    text = """
+        game "Chance"
+          players 1
+        phase main
+          pick n from 1..20 at random
+          ask first(players) for guess in 1..2
+          end game won by (if n is 7 then players else [])
+        possible won: not empty(winners)
+    """
+    reports = [check(text, 1, seed=seed) for seed in range(3)]
+    assert [(report.games, report.failures) for report in reports] == [(1, [])] * 3
+    assert 0 < max(report.more_games for report in reports) < 199
 
 
 def test_coverage_lists_what_neither_search_nor_scenarios_reach(check):
