@@ -1,6 +1,7 @@
 """A game in progress."""
 
 import secrets
+from copy import deepcopy
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -34,15 +35,25 @@ class Outcome:
 class Game:
     """Made by `Rules.start` or `resume`. Whatever goes wrong in a step leaves it as it was."""
 
-    __slots__ = ("notes", "past", "rules", "start", "state")
+    __slots__ = ("_notes", "past", "rules", "start", "state")
 
     def __init__(self, rules: "Rules", start: Start, state: State, past: Past, notes: Any = None) -> None:
         self.rules = rules
         self.start = start
         self.state = state
         self.past = past
-        self.notes: dict[str, Any] | None = notes
-        """JSON-ready data that is saved with the game. Copies share it, so replace it rather than change it."""
+        self._notes: dict[str, Any] | None = notes
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """JSON-ready data that is saved with the game."""
+        if self._notes is None:
+            self._notes = {}
+        return self._notes
+
+    @notes.setter
+    def notes(self, notes: dict[str, Any]) -> None:
+        self._notes = notes
 
     @property
     def over(self) -> bool:
@@ -154,7 +165,9 @@ class Game:
 
     def clone(self) -> "Game":
         """An independent copy, with the same dice to come and no watcher or oracle."""
-        return Game(self.rules, self.start, self.state.clone(), self.past, self.notes)
+        return Game(
+            self.rules, self.start, self.state.clone(), self.past, deepcopy(self._notes) if self._notes else None
+        )
 
     def __deepcopy__(self, _: object) -> "Game":
         return self.clone()

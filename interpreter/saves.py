@@ -49,7 +49,7 @@ def document(game: Game) -> Record:
     for number, link in enumerate(links, 1):
         entry, state = entry_for(game.rules, state, link)
         steps.append(entry | {"digest": digest(state)} if digest_is_due(state, number) or link is game.past else entry)
-    return heading(game.rules, game.start) | {"steps": steps, "luck": f"{state.luck:x}", "notes": game.notes or {}}
+    return heading(game.rules, game.start) | {"steps": steps, "luck": f"{state.luck:x}", "notes": game.notes}
 
 
 def entry_for(rules: Rules, state: State, link: Past) -> tuple[Record, State]:

@@ -56,27 +56,27 @@ class _Term(NamedTuple):
     written: str
 
 
-def odds(game: Game | Rules, text: str, seat: int | None = None, *, players: int | None = None) -> Odds:
+def odds(source: Game | Rules, question: str, seat: int | None = None, *, players: int | None = None) -> Odds:
     """By what a seat knows, or all-seeing. Given only rules, a draw is from the zone as printed, shuffled.
 
     Raises `SetupError` for a question that has no answer, and `SecretError` for one that rests on a secret.
     """
-    if isinstance(game, Game) and players not in (None, game.players):
-        raise SetupError(f"this game has {game.players} players, not {players}")
-    rules = game.rules if isinstance(game, Game) else game
+    if isinstance(source, Game) and players not in (None, source.players):
+        raise SetupError(f"this game has {source.players} players, not {players}")
+    rules = source.rules if isinstance(source, Game) else source
     players = rules.players[0] if players is None else players
-    state = (game.state if isinstance(game, Game) else rules.table(players)).clone()
+    state = (source.state if isinstance(source, Game) else rules.table(players)).clone()
     if seat is not None and seat not in range(len(state.players)):
         raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
-    terms = [_term(rules, state, seat, sign, written) for sign, written in _split(text)]
+    terms = [_term(rules, state, seat, sign, written) for sign, written in _split(question)]
     if not any(isinstance(term.source, Zone) for term in terms):
-        return _of_dice(text, terms)
+        return _of_dice(question, terms)
     if len(terms) > 1 or terms[0].sign < 0:
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
     if not terms[0].times:
-        raise SetupError(f"{text!r} draws nothing")
-    draw = Draw(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(game, Game))
-    return Odds(text, draw.totals(), {}, draw.at_least_one())
+        raise SetupError(f"{question!r} draws nothing")
+    draw = Draw(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(source, Game))
+    return Odds(question, draw.totals(), {}, draw.at_least_one())
 
 
 def _outside_brackets(text: str) -> str:
