@@ -18,6 +18,7 @@ from .runtime.views import event_values
 Record = dict[str, Any]
 
 _DIGEST_EVERY = 50
+_THINGS_AN_INTERVAL = 400
 _MOST_DIGESTED = 1_000
 
 
@@ -168,4 +169,4 @@ def digest(state: State) -> str:
 
 def digest_is_due(state: State, steps: int) -> bool:
     """The more things there are the longer a digest takes, so the rarer they are."""
-    return steps % (_DIGEST_EVERY * (1 + state.stock.present // _MOST_DIGESTED)) == 0
+    return steps % (_DIGEST_EVERY * (1 + state.stock.present // _THINGS_AN_INTERVAL)) == 0

@@ -116,7 +116,7 @@ def reloaded(timeline: Timeline, habits: Habits, source: Source, notes: Record) 
 
 def _opened(document: Record, name: str, rules: Rules | None, checking: bool, own: bool) -> Opening:
     game, problem = open_document(document, name, rules=rules)
-    notes, problems = dict(game.notes or {}), [problem] if problem else []
+    notes, problems = dict(game.notes), [problem] if problem else []
     habits = Habits.from_notes(notes.pop("play", None), game.players, own)
     problems += _fit_bots(game.rules, habits, own)
     habits.checking &= checking and game.start.scenario is None

@@ -35,7 +35,6 @@ def test_two_variants_stack_or_are_refused_as_a_conflict(one, other):
         assert any(isinstance(found, Conflict) for found in error.diagnostics), str(error)
         return
     is_long = one.game == LONG
-    report = run_checks(
-        rules, Settings(games=2, games_for_possibles=0, scenarios=False) if is_long else Settings(games=20)
-    )
+    brief = Settings(games=2, games_for_possibles=0, scenarios=False)
+    report = run_checks(rules, brief if is_long else Settings(games=20))
     assert [finding_text(each) for each in report.failures if not (is_long and each.fault.sort == "possible")] == []
