@@ -188,7 +188,9 @@ def _bundle(saved: Record) -> Bundle:
         name: packed["text"].encode() if "text" in packed else base64.b64decode(packed["base64"])
         for name, packed in saved["files"].items()
     }
-    return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]))
+    # The first of the author's folders goes without saying.
+    names = {key: key.removeprefix("folder1/") for key in files}
+    return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]), names)
 
 
 def _play(rules: Rules, start: Start, state: State, steps: Iterable[Any], digests: bool) -> tuple[Any, State, str]:

@@ -53,7 +53,10 @@ def follow_cue(game: Game) -> None:
         scenario = game.rules.book.scenarios[game.start.scenario or ""]
         span = state.script.span if state.script else question.span
         message = f"Player {state.seat + 1} is asked, and '{scenario.name}' has no answer left"
-        raise RuleError(Diagnostic(span, message, _offered(labels), related=((question.span, "asked"),)))
+        # A misspelt draw is passed over in silence, and this is how it usually shows.
+        unused = (*state.script.draws[:1], *state.script.rolls[:1]) if state.script else ()
+        related = ((question.span, "asked"), *((cue.span, f'"{cue.text}" has not come up') for cue in unused))
+        raise RuleError(Diagnostic(span, message, _offered(labels), related=related))
     cue = cues[-1]
     if cue.text not in labels and asking.taken_so_far(state) and state.script:
         # One answer may give a whole list, as a player at the prompt would.

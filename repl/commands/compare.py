@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ...interpreter import SetupError
 from ...interpreter.playtest.simulation import Comparison, Setup
 from ...interpreter.playtest.simulation.comparing import fewest_for_both
 from ...interpreter.playtest.simulation.statistics import LEVEL
@@ -15,7 +16,9 @@ from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, 
 
 def command(
     first: Annotated[str, typer.Argument(metavar="FIRST", help="A bundled name, or a path to a game or a variant.")],
-    second: Annotated[str, typer.Argument(metavar="SECOND", help="The rules to hold against them.")],
+    second: Annotated[
+        str | None, typer.Argument(metavar="SECOND", help="The rules to hold against them. The same by default.")
+    ] = None,
     games: Games = 2000,
     bots: Bots = None,
     players: Players = None,
@@ -35,8 +38,10 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play two rule sets on the same seeds, and say which differences are real and how large."""
+    if second is None and not (with2 or set2 or bot2 or seed2 is not None):
+        raise SetupError("name a second set of rules, or say how it differs with --with2, --set2, --bot2 or --seed2")
     old = load_rules(first, variants, settings)
-    new = load_rules(second, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
+    new = load_rules(second or first, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
     players = fewest_for_both(old, new) if players is None else players
     old.table(players)  # refuses a wrong number of players before any seat is named
     ours = Setup(old, players, seat_bots(bots, players), seed)

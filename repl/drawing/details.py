@@ -16,7 +16,7 @@ from .sight import Sight
 
 def zone_details(screen: Screen, sight: Sight, zone: Zone) -> list[Text]:
     count = len(sight.state.contents[zone.index])
-    lines = [styled(sight.text(zone), "bold") + styled(f" ({zone.plan.visibility}, holds {count})", "dim")]
+    lines = [styled(sight.text(zone), "bold") + styled(f" ({zone.plan.visibility}, {count} in it)", "dim")]
     lines += [styled(f"  {zone.plan.description}", "italic")] if zone.plan.description else []
     contents = arranged(sight, [shown(None if zone.cells else "", zone)], screen.width)
     return [part for line in lines for part in screen.wrap(line)] + contents

@@ -18,6 +18,8 @@ def draw(report: Report) -> None:
     if report["games"]:
         table(("", "First", "Second", "Change", "Could be", ""), map(_row, report["differences"]), left=(0, 5))
         _verdict(report)
+    if report["not_compared"]:
+        say(f"Only one side has these metrics, which `bones simulate` shows: {', '.join(report['not_compared'])}.")
     for side in "first", "second":
         if report[side]["failures"]:
             say(f"\nBy the {side} rules:")

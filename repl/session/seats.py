@@ -22,7 +22,7 @@ def parse_bots(given: Sequence[str], players: int) -> dict[int, str]:
         elif seat in map(str, range(1, players + 1)):
             bots[int(seat) - 1] = name
         else:
-            raise SetupError(f"--bot {text}: the seats go from 1 to {players}. --players N sets how many play.")
+            raise SetupError(f"--bot {text}: write SEAT=BOT, with a seat from 1 to {players}. --players N adds seats.")
     return bots
 
 

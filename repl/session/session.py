@@ -100,10 +100,11 @@ class Session:
         timeline = self.timeline
         dice = RealDice(self.screen, self.keyboard, self.catch_up) if self.habits.real_dice else None
         unbroken, goal = len(timeline.state.breaches), self.stepper.goal
+        watchers, self.faulted = self.stepper.watchers(timeline.state, lambda: self.secretive), False
         try:
-            timeline.take(act, automatic, self.stepper.watchers(timeline.state, lambda: self.secretive), dice)
+            timeline.take(act, automatic, watchers, dice, self._inquest if timeline.start.scenario else None)
         except BaseException as error:
-            self.faulted = isinstance(error, RuleError)
+            self.faulted |= isinstance(error, RuleError)
             self.failures += self.faulted
             self.held, self.stepper.goal, self.stepper.heard = True, None, []
             self.forget_unplayed()
@@ -118,6 +119,13 @@ class Session:
             self.show(reasons)
         if isinstance(goal, Stop) and self.stepper.goal is not goal:
             self.seats.takeovers = {}  # `auto` was the way there
+
+    def _inquest(self, error: RuleError) -> None:
+        self.faulted = True
+        self.catch_up()
+        self.screen.quote(str(error), "red")
+        self.screen.say("Paused at the failure, where `eval`, `why` and `where` work.", "dim")
+        self.on_pause()
 
     def choose(self, places: Sequence[int]) -> None:
         """Several are undone as one."""

@@ -1,12 +1,12 @@
 """The steps of a game, with copies along the way so that any earlier state is a few steps from one."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from typing import Any
 
 from attrs import define
 
-from ...interpreter import Game, Rules
+from ...interpreter import Game, RuleError, Rules
 from ...interpreter.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
 from ...interpreter.playtest.narration import Line
 from ...interpreter.records import Record, digest, digest_is_due, encode_act, encode_outcome
@@ -64,8 +64,15 @@ class Timeline:
         """To be read, not played."""
         return Game(self.rules, self.start, self.state, self.moments[-1].past if self.moments else (None, self.start))
 
-    def take(self, act: Act, automatic: bool, watchers: Sequence[Watcher] = (), oracle: Oracle | None = None) -> None:
-        """Whatever interrupts the step leaves the game as it was."""
+    def take(
+        self,
+        act: Act,
+        automatic: bool,
+        watchers: Sequence[Watcher] = (),
+        oracle: Oracle | None = None,
+        inquest: Callable[[RuleError], None] | None = None,
+    ) -> None:
+        """Whatever interrupts the step leaves the game as it was. `inquest` sees a failed one before that."""
         before, told = self.state, len(self.lines)
         state, past = before.clone(), self.moments[-1].past if self.moments else None
         recorder = self.under_way = Recorder(self.lines, state, act)
@@ -77,9 +84,13 @@ class Timeline:
                 state = take(self.rules.engine, before.clone(), (past, act))
             else:
                 perform(self.rules.engine, state, act)
-        except BaseException:
-            del self.lines[told:]
-            self.marks += [len(self.moments)] * recorder.revealing
+        except BaseException as error:
+            try:
+                if inquest and isinstance(error, RuleError):
+                    inquest(error)
+            finally:
+                del self.lines[told:]
+                self.marks += [len(self.moments)] * recorder.revealing
             raise
         finally:
             self.under_way = state.watcher = state.oracle = None

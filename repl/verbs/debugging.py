@@ -89,7 +89,7 @@ def clear(session: Session, text: str) -> None:
     if text and not removed:
         raise Refused(f"There is no break or watch '{text[:60]}'.")
     stepper.breaks, stepper.watches, stepper.goal = breaks, watches, stepper.goal if text else None
-    session.screen.say(f"Removed {removed}.")
+    session.screen.say(f"Removed {removed} {'break or watch' if removed == 1 else 'breaks and watches'}.")
 
 
 def _set(session: Session) -> Iterable[str]:

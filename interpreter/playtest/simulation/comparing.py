@@ -139,6 +139,7 @@ class Comparison(Run):
             "interrupted": self.interrupted,
             "abandoned": self.abandoned,
             "level": self.level,
+            "not_compared": sorted(set(self.setups[0].rules.book.metrics) ^ set(self.setups[1].rules.book.metrics)),
             "differences": [self._difference(measure, len(telling)) for measure in telling],
         }
 

@@ -40,7 +40,7 @@ def test_bots_alone_play_it_through_and_read_nothing(play):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("pig --bot 3=random", "seats go from 1 to 2"),
+        ("pig --bot 3=random", "a seat from 1 to 2"),
         ("pig --bot nobody", "no bot 'nobody'"),
         ("", "name the rules"),
         ("--resume", "no game to resume"),

@@ -228,3 +228,11 @@ def test_a_failure_of_bones_test_opens_one_choice_before_the_fault(play, folder)
     assert (played.status, played.replies[1]) == (0, "true")
     assert "'small' is broken" in played.replies[2]
     assert "add n * r.pips to total" in played.replies[3]
+
+
+def test_a_scenario_pauses_where_it_fails(play, folder):
+    scenario = "scenario bad\n  set first(players).score to 1\n  expect first(players).score is 2\n"
+    (folder / "v.rules").write_text(f'variant "V" of "pig"\n{scenario}')
+    played = play("v.rules --scenario bad", "continue", "eval first(players).score + 40", "why")
+    assert played.status == 1 and "v.rules:4:" in played.replies[1]
+    assert played.replies[2] == "41" and "v.rules:3" in played.replies[3]
