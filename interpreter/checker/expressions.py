@@ -16,6 +16,7 @@ from .types import (
     ROLL,
     TEXT,
     UNKNOWN,
+    Key,
     Kind,
     ListOf,
     Record,
@@ -30,9 +31,10 @@ from .types import (
 )
 
 
-def check(scope: Scope, node: nodes.Expression) -> Type:
+def check(scope: Scope, node: nodes.Expression, *, as_key: bool = False) -> Type:
+    """Where the value may serve to put things in order, `as_key` lets a written list mix types."""
     scope.grow(node)
-    found = _type_of(scope, node)
+    found = _type_of(scope, node, as_key)
     if isinstance(node, nodes.ListOf | nodes.Comprehension) and _depth(found) > MAX_EXPRESSION_DEPTH:
         found = scope.findings.error(node, f"this passes the limit of lists {MAX_EXPRESSION_DEPTH} deep")
     scope.program.type_of[node] = found
@@ -43,7 +45,7 @@ def _depth(found: Type) -> int:
     return 1 + _depth(found.item) if isinstance(found, ListOf) else 0
 
 
-def _type_of(scope: Scope, node: nodes.Expression) -> Type:
+def _type_of(scope: Scope, node: nodes.Expression, as_key: bool) -> Type:
     match node:
         case nodes.Name():
             return narrowed(scope, node, check_name(scope, node))
@@ -55,7 +57,7 @@ def _type_of(scope: Scope, node: nodes.Expression) -> Type:
         case nodes.Binary():
             return _binary(scope, node)
         case nodes.Call():
-            return calls.check_call(scope, node)
+            return narrowed(scope, node, calls.check_call(scope, node))
         case nodes.Text():
             return _text(scope, node)
         case nodes.Flag():
@@ -71,16 +73,32 @@ def _type_of(scope: Scope, node: nodes.Expression) -> Type:
             return wanted
         case nodes.Conditional():
             condition(scope, node.condition)
-            check(scope.inner(facts_when(scope, node.condition)), node.chosen)
-            check(scope.inner(facts_when(scope, node.condition, False)), node.otherwise)
+            check(scope.inner(facts_when(scope, node.condition)), node.chosen, as_key=as_key)
+            check(scope.inner(facts_when(scope, node.condition, False)), node.otherwise, as_key=as_key)
             return common(scope, [node.chosen, node.otherwise], "both ways must give the same type")
         case nodes.ListOf():
-            for item in node.items:
-                check(scope, item)
-            return ListOf(common(scope, node.items, "a list's items must be of one type"))
+            return _list(scope, node, as_key)
         case nodes.Comprehension():
             return _comprehension(scope, node)
     raise AssertionError(node)
+
+
+def _list(scope: Scope, node: nodes.ListOf, as_key: bool) -> Type:
+    parts = tuple(check(scope, item, as_key=as_key) for item in node.items)
+    mixed = any(join(parts[0], part) is None for part in parts)
+    if as_key and mixed and all(map(_may_be_in_key, node.items, parts)):
+        return Key(parts)
+    return ListOf(common(scope, node.items, "a list's items must be of one type"))
+
+
+def _may_be_in_key(node: nodes.Expression, found: Type) -> bool:
+    """A key holds another only if that is written out too, or a few defines could double its size again and again."""
+    innermost = found
+    while isinstance(innermost, ListOf):
+        innermost = innermost.item
+    if isinstance(innermost, Key):
+        return isinstance(node, nodes.ListOf) and innermost is found
+    return is_ordered(found)
 
 
 def common(scope: Scope, checked: Sequence[nodes.Expression], why: str) -> Type:
@@ -190,7 +208,7 @@ def _comprehension(scope: Scope, node: nodes.Comprehension) -> Type:
         scope.bind(clause.name, item, concealed=is_concealed(scope, clause.source))
         condition(scope, clause.condition)
         scope.facts.update(facts_when(scope, clause.condition))
-    if node.key is not None and not is_ordered(check(scope, node.key)):
+    if node.key is not None and not is_ordered(check(scope, node.key, as_key=True)):
         mismatch(scope, node.key, "'by' needs a number, or a list of them", NUMBER)
     return ListOf(check(scope, node.item))
 
@@ -202,16 +220,19 @@ def _binary(scope: Scope, node: nodes.Binary) -> Type:
         facts = facts_when(scope, node.left, operator == "and")
         expect(scope.inner(facts) if facts else scope, node.right, FLAG, who)
         return FLAG
-    left = check(scope, node.left)
+    orders = operator in ("<", "<=", ">", ">=")
+    left = check(scope, node.left, as_key=orders)
     if operator in ("is", "is not") and _tests_kind(scope, node, left):
         return FLAG
-    right = check(scope, node.right)
+    right = check(scope, node.right, as_key=orders)
     if operator in ("is", "is not"):
         _comparable(scope, node, left, right)
     elif operator in ("in", "not in"):
         _comparable(scope, node, left, item_of(right) or mismatch(scope, node.right, f"{who} needs a list or a zone"))
-    elif operator in ("<", "<=", ">", ">="):
-        if not (is_ordered(left) and left is not FLAG and join(left, right) and right is not NONE):
+    elif orders:
+        if Key in (type(left), type(right)) and not join(left, right):
+            scope.findings.error(node, f"{a(left)} cannot be compared with {a(right)}")
+        elif not (is_ordered(left) and left is not FLAG and join(left, right) and right is not NONE):
             _numbers(scope, node)
     elif operator in ("+", "-"):
         return _sum(scope, node, left, right)

@@ -109,6 +109,16 @@ class ListOf(Type):
 
 
 @frozen
+class Key(Type):
+    """A list whose items differ in type, such as `[card.suit is trump, card.rank]`. It can only be compared."""
+
+    parts: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return f"sorting key [{', '.join(map(str, self.parts))}]"
+
+
+@frozen
 class ZoneOf(Type):
     item: Kind
 
@@ -146,13 +156,13 @@ def item_of(found: Type) -> Type | None:
 
 
 def is_reference(found: Type) -> bool:
-    return found not in (NUMBER, TEXT, FLAG) and not isinstance(found, ListOf)
+    return found not in (NUMBER, TEXT, FLAG) and not isinstance(found, ListOf | Key)
 
 
 def is_ordered(found: Type) -> bool:
     if isinstance(found, ListOf):
         return is_ordered(found.item)
-    return found in (NUMBER, TEXT, FLAG, SYMBOL, UNKNOWN, NOTHING) or isinstance(found, Enum)
+    return found in (NUMBER, TEXT, FLAG, SYMBOL, UNKNOWN, NOTHING) or isinstance(found, Enum | Key)
 
 
 def fits(found: Type, wanted: Type) -> bool:
@@ -165,6 +175,8 @@ def fits(found: Type, wanted: Type) -> bool:
             return fits(item, other)
         case CellOf(), CellOf():
             return True
+        case Key(parts), Key(others):
+            return len(parts) == len(others) and all(map(fits, parts, others))
     return found is NONE and is_reference(wanted) and wanted is not NOTHING
 
 
@@ -180,6 +192,9 @@ def join(left: Type, right: Type) -> Type | None:
             return ZoneOf(next(kind for kind in left.item.lineage() if right.item.is_a(kind)))
         case CellOf(), CellOf():
             return CellOf(join(left.item, right.item) or UNKNOWN)
+        case Key(parts), Key(others):
+            joined = tuple(filter(None, map(join, parts, others)))
+            return Key(joined) if len(joined) == len(parts) == len(others) else None
         case ListOf(), ListOf():
             if {type(left.item), type(right.item)} == {ZoneOf, ListOf}:
                 return None
