@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ...grammar import nodes
 from . import expressions
 from .definitions import Action, BuiltIn, Check, Define, Parameter
-from .names import lookup, use
+from .names import entry_of, lookup, use
 from .scope import Scope
 from .types import (
     DIE,
@@ -45,6 +45,8 @@ Arguments = Sequence[nodes.Expression]
 def check_call(scope: Scope, node: nodes.Call) -> Type:
     program, name = scope.program, node.name.text
     kind = expressions.check(scope, node.owner) if node.owner else scope.kind
+    if node.owner and isinstance(kind, Kind) and not kind.function(name):
+        kind = entry_of(scope, node.owner, kind)
     function = kind.function(name) if isinstance(kind, Kind) else None
     value = (kind.member(name) if isinstance(kind, Kind) else None) if node.owner else lookup(scope, name)
     if node.owner is None:

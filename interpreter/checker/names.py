@@ -2,7 +2,7 @@
 
 from ...grammar import nodes
 from .definitions import Action, BuiltIn, Constant, Define, Event, Field, Local, Member, PhaseValue, Value, Zone
-from .scope import Facts, Path, Scope
+from .scope import Facts, Path, Reading, Scope
 from .types import (
     DIE,
     FLAG,
@@ -20,6 +20,7 @@ from .types import (
     Type,
     ZoneOf,
     a,
+    join,
 )
 
 _PYTHON_NAMES = {"True": "true", "False": "false", "None": "none", "null": "none", "yes": "true", "no": "false"}
@@ -160,7 +161,7 @@ def check_field(scope: Scope, node: nodes.Field, owner: Type) -> Type:
     findings, name = scope.findings, node.name.text
     if owner in (UNKNOWN, NOTHING):
         return UNKNOWN
-    if value := field_of(scope, owner, name):
+    if value := field_of(scope, owner, name) or field_of(scope, entry_of(scope, node.owner, owner), name):
         if scope.printing and isinstance(owner, Kind) and not value.private and is_concealed(scope, node.owner):
             hint = "Print the thing itself, which only those who see it can read, or 'reveal' it first."
             findings.warn(node, f"this prints '{name}' of a thing that is a secret", hint)
@@ -176,10 +177,50 @@ def check_field(scope: Scope, node: nodes.Field, owner: Type) -> Type:
         return findings.unknown(node.name, f"{a(owner)} has no '{name}'", _other_fields(scope, owner))
     if owner.function(name):
         return findings.error(node.name, f"'{name}' needs its arguments", f"Write '{written}.{name}(…)'.")
-    if narrower := next((kind for kind in owner.family() if name in kind.members and not kind.is_entry), None):
-        hint = f"Only {a(narrower)} has it: test '{written} is {narrower}' first."
+    if hint := _who_has(owner, name, written):
         return findings.error(node.name, f"{a(owner)} has no '{name}'", hint)
     return findings.unknown(node.name, f"{a(owner)} has no '{name}'", fields_of(scope, owner))
+
+
+def _who_has(owner: Kind, name: str, written: str) -> str:
+    having = [kind for kind in owner.family() if name in kind.members and not (kind.parent or kind).member(name)]
+    kinds = [kind for kind in having if not kind.is_entry]
+    if len(kinds) > 1:
+        both = f"{kinds[0]} and {kinds[1]} each have their own"
+        return f"{both}: test '{written} is {kinds[0]}' first, or declare it in a kind that both extend."
+    if kinds:
+        return f"Only {a(kinds[0])} has it: test '{written} is {kinds[0]}' first."
+    if having:
+        return f"""The card "{having[0].name}" has its own: test '{written}.name is "{having[0].name}"' first."""
+    return ""
+
+
+def entry_of(scope: Scope, node: nodes.Expression, found: Type) -> Type:
+    """The kind of the deck entry that a checked expression is known by its name to be, or else its own type."""
+    if not isinstance(found, Kind):
+        return found
+    path, name = path_of(scope, node), name_sought(scope, node)
+    entries = [
+        kind
+        for kind in found.family()
+        if kind.is_entry and (kind.name == name or (path and (*path, "name", kind.name) in scope.facts))
+    ]
+    # Several entries may add to one row, each under the last. Entries of different decks may share a name.
+    return entries[-1] if entries and all(entries[-1].is_a(kind) for kind in entries) else found
+
+
+def name_sought(scope: Scope, node: nodes.Expression) -> str | None:
+    """The name in a checked `named(things, "Name")`."""
+    meaning = scope.program.meaning
+    if isinstance(node, nodes.Call) and node.name.text == "named" and isinstance(meaning.get(node.name), BuiltIn):
+        return _plain(meaning[node][1]) if node in meaning else None
+    return None
+
+
+def _plain(node: nodes.Expression) -> str | None:
+    if isinstance(node, nodes.Text) and all(isinstance(part, str) for part in node.parts):
+        return "".join(map(str, node.parts))
+    return None
 
 
 def meaning_of(scope: Scope, node: nodes.Expression) -> Value | None:
@@ -214,6 +255,11 @@ def path_of(scope: Scope, node: nodes.Expression) -> Path | None:
             return (meaning_of(scope, node),)
         start = path_of(scope, node.owner)
         return start and (*start, node.name.text)
+    if isinstance(node, nodes.Call):
+        found = (scope.program.meaning.get(part) for part in nodes.walk(node) if isinstance(part, nodes.Name))
+        own = {id(part.name) for part in nodes.walk(node) if isinstance(part, nodes.Clause)}
+        names = (each for each in found if isinstance(each, Value) and not isinstance(each, BuiltIn | Constant))
+        return (Reading(node, frozenset(each for each in names if id(each.node) not in own)),)
     value = meaning_of(scope, node)
     if value is not None and is_of_self(value):
         return ("self", value.name)
@@ -233,10 +279,17 @@ def facts_when(scope: Scope, condition: nodes.Expression | None, holds: bool = T
             return facts_when(scope, condition.operand, not holds)
         case nodes.Binary(operator="and" | "or") if (condition.operator == "and") == holds:
             return facts_when(scope, condition.left, holds) | facts_when(scope, condition.right, holds)
+        case nodes.Binary(operator="and" | "or"):
+            # Either side may be the reason, so only what both show is known.
+            left, right = facts_when(scope, condition.left, holds), facts_when(scope, condition.right, holds)
+            joined = {path: join(kind, right[path]) for path, kind in left.items() if path in right}
+            return {path: kind for path, kind in joined.items() if isinstance(kind, Kind)}
         case nodes.Binary(operator="is" | "is not") if (condition.operator == "is") == holds:
             kind, path = scope.program.meaning.get(condition.right), path_of(scope, condition.left)
             if isinstance(kind, Kind) and path:
                 return {path: kind}
+            if path and path[-1] == "name" and (name := _plain(condition.right)):
+                return {(*path, name): scope.program.thing}
     return {}
 
 

@@ -8,7 +8,7 @@ whole check is run again until the guesses stand still.
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, did_you_mean
@@ -26,6 +26,7 @@ from .types import (
     UNKNOWN,
     CellOf,
     Enum,
+    Key,
     Kind,
     ListOf,
     Record,
@@ -116,6 +117,8 @@ class Findings:
                 remake: Any = type(old)
                 renewed: Type = remake(self._renewed(old.item))
                 return renewed
+            case Key():
+                return Key(tuple(map(self._renewed, old.parts)))
             case Record():
                 return Record(self.program.events[old.event.name])
         return old
@@ -209,9 +212,18 @@ class Findings:
         return first is definition
 
 
+@frozen
+class Reading:
+    """A call, which is the same as another that is written alike and whose names mean the same."""
+
+    call: nodes.Call
+    values: frozenset[Value]
+
+
 Path = tuple[Any, ...]
-"""A name and the fields read from it."""
+"""A name or a `Reading`, and the fields read from it."""
 Facts = dict[Path, Kind]
+"""The kind that each path is known to have. A path that ends `"name", "Wand"` says that its thing has that name."""
 
 
 @define(eq=False)
@@ -244,6 +256,14 @@ class Scope:
         local = Local(name.text, name, type=found, changes=changes, concealed=concealed)
         self.program.meaning[name] = self.names[name.text] = local
         return local
+
+    def forget(self, changed: Path) -> None:
+        """Drops what was known of a path that has been set, and of the calls that read it."""
+        self.facts = {
+            path: kind
+            for path, kind in self.facts.items()
+            if path[: len(changed)] != changed and not (isinstance(path[0], Reading) and changed[-1] in path[0].values)
+        }
 
     def see(self, event: Event) -> "Scope":
         """Brings an event's values into view: for an action, its phases' too."""

@@ -5,7 +5,7 @@ from . import effects
 from .calls import MOST_LOOPS, match_arguments
 from .definitions import Action, Define, Event, Field, Local, Member, Option, PhaseValue, Rule, Value, Zone
 from .expressions import check, condition, conform, expect, items, mismatch, store
-from .names import facts_when, is_concealed, luck_in, meaning_of, path_of
+from .names import facts_when, is_concealed, luck_in, meaning_of, name_sought, path_of
 from .scope import Scope
 from .types import NUMBER, ROLL, TEXT, UNKNOWN, ListOf, Record, ZoneOf, a, fits, join
 
@@ -78,7 +78,7 @@ def _check_statement(scope: Scope, node: nodes.Statement) -> None:
         case nodes.Cancel():
             _cancel(scope, node)
         case nodes.Give():
-            check(scope, node.value)
+            check(scope, node.value, as_key=True)
             scope.gives.append(node.value)
         case nodes.Expect():
             condition(scope, node.condition)
@@ -100,6 +100,8 @@ def check_let(scope: Scope, node: nodes.Let) -> None:
     concealed, luck = is_concealed(scope, node.value), luck_in(scope, node.value)
     local = scope.bind(node.name, scope.findings.written_type(node.type) if node.type else found, changes=True)
     local.inferred, local.concealed, local.luck = node.type is None, concealed, luck
+    if name := name_sought(scope, node.value):
+        scope.facts[local, "name", name] = scope.program.thing
     if node.type is None and (guess := scope.findings.guess(local)):
         local.type = join(guess, found) or found
     if local.type != found and (node.type or isinstance(found, ZoneOf)):
@@ -136,7 +138,7 @@ def _change(scope: Scope, node: nodes.Change) -> None:
     elif isinstance(target, Local):
         target.luck = (*target.luck, *luck_in(scope, node.value))[:64]
     if path := path_of(scope, node.target):
-        scope.facts = {known: kind for known, kind in scope.facts.items() if known[: len(path)] != path}
+        scope.forget(path)
 
 
 def _is_kept_result(scope: Scope, target: nodes.Expression) -> bool:
