@@ -9,6 +9,7 @@ from ...grammar.spreadsheets import column_key
 from ..runtime import limits
 from ..runtime.values import PIPS, Die, Roll, Word, combine, face
 from .definitions import Ability, Card, Zone
+from .names import plain_text
 from .scope import Findings
 from .types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, UNKNOWN, Enum, Kind, ListOf, Type, a
 
@@ -38,6 +39,16 @@ class Reader:
             return self._value(cell.text, wanted, deck)
         except _Unreadable as problem:
             self.findings.error(cell, f"in the column '{column}', {problem.why}", problem.hint)
+            return None
+
+    def named(self, value: nodes.Expression, wanted: Type, deck: Zone) -> Any:
+        """The card that a text in an entry's `with` names, or the cards for a list of them."""
+        if isinstance(value, nodes.ListOf) and isinstance(wanted, ListOf):
+            return tuple(self.named(item, wanted.item, deck) for item in value.items)
+        try:
+            return self._value(plain_text(value) or "", wanted, deck)
+        except _Unreadable as problem:
+            self.findings.error(value, problem.why, problem.hint)
             return None
 
     def abilities(self, cell: nodes.Cell, kind: Kind, deck: Zone) -> list[tuple[Ability, tuple[Any, ...]]]:

@@ -8,8 +8,9 @@ from .calls import match_arguments
 from .cells import Reader
 from .definitions import Card, Field, Unit, Zone
 from .effects import check_settings, required_fields
+from .names import plain_text
 from .scope import Findings, Scope
-from .types import NUMBER, Kind, a
+from .types import NUMBER, Kind, ListOf, Type, a
 
 _SPECIAL = ("name", "copies", "abilities", "description")
 
@@ -81,7 +82,7 @@ def check_cards(findings: Findings, deck: Zone, reader: Reader) -> None:
             required[card.kind] = required_fields(Scope(findings, Unit(card.name)), card.kind)
         _read_row(findings, card, reader, deck)
         for entry in card.entries:
-            _read_entry(findings, card, entry)
+            _read_entry(findings, card, entry, reader, deck)
         for name, text in ("name", card.name), ("description", card.text):
             if isinstance(own := card.kind.member(name), Field) and text and str(findings.type_of(own.root)) == "text":
                 card.given.setdefault(own.root, text)
@@ -119,7 +120,14 @@ def _read_row(findings: Findings, card: Card, reader: Reader, deck: Zone) -> Non
                 findings.error(cell, "'copies' cannot be less than 0")
 
 
-def _read_entry(findings: Findings, card: Card, entry: nodes.Entry) -> None:
+def _names_cards(value: nodes.Expression, wanted: Type) -> bool:
+    """Whether texts stand for things, as they do in a table's cell and an option."""
+    if isinstance(value, nodes.ListOf) and isinstance(wanted, ListOf):
+        return bool(value.items) and all(_names_cards(item, wanted.item) for item in value.items)
+    return isinstance(wanted, Kind) and plain_text(value) is not None
+
+
+def _read_entry(findings: Findings, card: Card, entry: nodes.Entry, reader: Reader, deck: Zone) -> None:
     settings = []
     for setting in entry.settings:
         if setting.name is None or setting.name.text != "copies" or card.kind.member("copies"):
@@ -130,6 +138,10 @@ def _read_entry(findings: Findings, card: Card, entry: nodes.Entry) -> None:
             findings.error(setting.value, "'copies' needs a plain number")
     for setting in settings:
         member = card.kind.member(setting.name.text) if setting.name else None
+        if setting.name and isinstance(member, Field) and _names_cards(setting.value, findings.type_of(member.root)):
+            findings.refer(setting.name, member.root)
+            card.given[member.root] = reader.named(setting.value, findings.type_of(member.root), deck)
+            continue
         scope = Scope(findings, member.root if isinstance(member, Field) else Unit(card.name), "define")
         for field, value in check_settings(scope.own(card.kind, None), card.kind, [setting]).items():
             if isinstance(field, Field):

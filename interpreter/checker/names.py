@@ -82,6 +82,9 @@ def _elsewhere(scope: Scope, name: str) -> str:
         return f"'{name}' is a phase or action: run it with 'do {name}'."
     if name in program.types:
         return f"'{name}' is a kind, not one thing. Test for it with 'is {name}'."
+    if phase := _phase_with_local(scope, name):
+        sees = f"only the parameters and tracks of '{phase.name}' are seen from its actions and rules"
+        return f"'{name}' is local, and {sees}. Keep it in a 'track', or hand it to a phase, as in 'do turn({name})'."
     for value in scope.names.values():
         if isinstance(value.type, Kind) and value.type.member(name):
             return f"Did you mean '{value.name}.{name}'?"
@@ -92,6 +95,17 @@ def _elsewhere(scope: Scope, name: str) -> str:
         if name in kind.members and not kind.is_entry:
             return f"Each {kind} has its own '{name}': say which one's, as in 'x.{name}'."
     return ""
+
+
+def _phase_with_local(scope: Scope, name: str) -> Event | None:
+    """A phase whose values this action or rule sees, and whose body gives the name to something."""
+    if scope.event is None or (scope.unit is scope.event and not isinstance(scope.event, Action)):
+        return None
+    for phase in scope.event.phases if isinstance(scope.event, Action) else (scope.event,):
+        lines = (part for part in nodes.walk(phase.node) if isinstance(part, nodes.Statement))
+        if any(getattr(line, "name", None) == nodes.Name(name) for line in lines):
+            return phase
+    return None
 
 
 def use(scope: Scope, name: nodes.Name, value: Value) -> Type:
@@ -213,11 +227,11 @@ def name_sought(scope: Scope, node: nodes.Expression) -> str | None:
     """The name in a checked `named(things, "Name")`."""
     meaning = scope.program.meaning
     if isinstance(node, nodes.Call) and node.name.text == "named" and isinstance(meaning.get(node.name), BuiltIn):
-        return _plain(meaning[node][1]) if node in meaning else None
+        return plain_text(meaning[node][1]) if node in meaning else None
     return None
 
 
-def _plain(node: nodes.Expression) -> str | None:
+def plain_text(node: nodes.Expression) -> str | None:
     if isinstance(node, nodes.Text) and all(isinstance(part, str) for part in node.parts):
         return "".join(map(str, node.parts))
     return None
@@ -288,7 +302,7 @@ def facts_when(scope: Scope, condition: nodes.Expression | None, holds: bool = T
             kind, path = scope.program.meaning.get(condition.right), path_of(scope, condition.left)
             if isinstance(kind, Kind) and path:
                 return {path: kind}
-            if path and path[-1] == "name" and (name := _plain(condition.right)):
+            if path and path[-1] == "name" and (name := plain_text(condition.right)):
                 return {(*path, name): scope.program.thing}
     return {}
 
