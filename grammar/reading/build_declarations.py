@@ -216,7 +216,8 @@ class DeclarationBuilder(StatementBuilder):
     def remove(self, sort: Name, title: Title | None) -> nodes.Remove:
         keyword = "symbols" if sort.text == "symbol" else sort.text
         if keyword not in _REMOVABLE or (title is None and keyword != "show"):
-            hint = did_you_mean(keyword, _REMOVABLE) if title else ""
+            sorts = f"The sort is the word that declares it: {', '.join(sorted(_REMOVABLE))}."
+            hint = (did_you_mean(keyword, _REMOVABLE) or sorts) if title else ""
             message = "'remove' takes the sort of declaration, then its name"
             raise mistake(sort.span, message, hint or f"The form is: {FORMS['remove']}")
         owner, name = title or (None, None)

@@ -141,6 +141,8 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
     if word == "if" and follows_value:
         if "else" in after:
             return "the condition comes first", "Write 'if condition then a else b'."
+        if "if" in before[1:] and "for" in before and ("]" in expected or ")" in expected or before[0] == "for"):
+            return "a 'for' takes one 'if'", "Join the conditions with 'and'."
         return "an 'if' cannot follow here", "Put it on the line above, with this line indented under it."
     if word == "=" and follows_value and "to" not in expected:
         return "'=' does not compare", "Write 'is'."

@@ -74,6 +74,10 @@ def check_strategy(findings: Findings, strategy: Check) -> None:
 def _see_choice(scope: Scope, preference: nodes.Prefer) -> bool:
     findings, subject = scope.findings, preference.subject
     if preference.during is None:
+        if subject.text in ("pass", "done") and subject.text not in (*findings.program.events, *findings.owned_actions):
+            hint = "Give the other choices more than 0 to take them first, or less than 0 to avoid them."
+            findings.error(subject, f"'{subject.text}' is no action, and always scores 0", hint)
+            return False
         action = findings.event_named(subject)
         if isinstance(action, Action):
             scope.see(action).own(action.kind, action.ability)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...grammar import nodes
 from .calls import match_arguments
 from .definitions import Action, Event, Field, Zone
-from .expressions import check, expect, items, mismatch, store
+from .expressions import check, conform, expect, items, mismatch, store
 from .names import is_concealed, luck_in, meaning_of
 from .scope import Scope
 from .types import DIE, NOTHING, NUMBER, ROLL, TEXT, UNKNOWN, CellOf, Kind, ListOf, Type, ZoneOf, a, fits, item_of, join
@@ -199,7 +199,12 @@ def _chance(scope: Scope, node: nodes.Roll | nodes.Pick) -> None:
 def _ask(scope: Scope, node: nodes.Ask) -> None:
     scope.unit.pauses = True
     scope.program.secret_values |= node.secretly
-    expect(scope, node.player, scope.program.player, "'ask'")
+    if check(scope, node.player) == ListOf(scope.program.player):
+        written = node.player.span.text
+        hint = f"Put it under 'for p in {written}' to ask each, or ask 'first({written})'."
+        scope.findings.error(node.player, "'ask' needs one Player, but this is a list of them", hint)
+    else:
+        conform(scope, node.player, scope.program.player, "'ask'")
     for bound in filter(None, [node.fewest, node.most]):
         expect(scope, bound, NUMBER, "'taking'")
     if node.prompt is not None:
