@@ -17,7 +17,7 @@ from . import trials
 from .generator import generate
 from .shrinking import smallest
 
-FORESEEN = ("needs plain numbers", "cannot be shuffled")
+FORESEEN = ("needs plain numbers", "cannot be shuffled", "is a Boss, but this is a Unit")
 """Mistakes that the generator can make, and that the checker rightly finds."""
 
 
