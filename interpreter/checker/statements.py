@@ -183,7 +183,8 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
         scope.unit.pauses = True
     match node:
         case nodes.For():
-            inner.bind(node.name, items(scope, node.source, "'for'"), concealed=is_concealed(scope, node.source))
+            item = items(scope, node.source, "'for'")
+            inner.bind(node.name, item, concealed=is_concealed(scope, node.source)).luck = luck_in(scope, node.source)
             condition(inner, node.condition)
             inner.facts.update(facts_when(inner, node.condition))
         case nodes.Repeat():
