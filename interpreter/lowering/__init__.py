@@ -23,7 +23,8 @@ class Lowered:
     def __init__(self, program: checked.Program) -> None:
         self.layout = layout = Layout(program)
         self.book = layout.book
-        self._all_seeing, self._guarded = linker, guarded = Linker(layout, False), Linker(layout, True)
+        self._guarded = guarded = Linker(layout)
+        self._all_seeing = linker = Linker(layout, guarded)
         link_components(linker)
         for member in layout.members:
             for each in (linker, guarded) if isinstance(member, checked.Define) else ():

@@ -8,7 +8,7 @@ from ..checker import definitions as checked
 from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf
 from ..runtime.things import CELL, EVERYONE
 from ..runtime.values import BLANK
-from . import calls, loops
+from . import calls, loops, masks
 from .writer import ME, SELF, Writer
 
 # Python compares quickest below 2**30, so the real limit is tested only beyond that.
@@ -215,44 +215,13 @@ def _field(writer: Writer, node: nodes.Field) -> ast.expr:
 def _text(writer: Writer, node: nodes.Text) -> ast.expr:
     if _is_plain_text(node):
         return writer.constant("".join(map(str, node.parts)))
-    return told(
-        writer, [writer.constant(part) if isinstance(part, str) else _part(writer, part) for part in node.parts]
-    )
+    show = masks.masked if writer.masking else lower
+    return told(writer, [writer.constant(part) if isinstance(part, str) else show(writer, part) for part in node.parts])
 
 
 def told(writer: Writer, parts: list[ast.expr]) -> ast.expr:
     text = writer.py("tell(state, _0)", parts)
     return writer.py("as_seen(_0, state.viewer)", text) if writer.linker.guarded else text
-
-
-def _part(writer: Writer, node: nodes.Expression) -> ast.expr:
-    """In a label or a `show`, a part that reads a secret is shown only to those who share it."""
-    text = lower(writer, node)
-    bound = {clause.name.text for clause in nodes.walk(node) if isinstance(clause, nodes.Clause)}
-    for part in nodes.walk(node) if writer.masking else ():
-        value = writer.meaning(part.name if isinstance(part, nodes.Field) else part)
-        if part not in writer.program.type_of or not isinstance(value, checked.Value):
-            continue
-        if isinstance(part, nodes.Field) and isinstance(writer.program.type_of.get(part.owner), Kind):
-            plain_owner = (
-                isinstance(part.owner, nodes.Name | nodes.Self) and getattr(part.owner, "text", "") not in bound
-            )
-            if plain_owner and not isinstance(writer.type_of(part), Kind | CellOf):
-                text = writer.py("masked(state, _0, _1, _2)", text, lower(writer, part.owner), value.private)
-        elif isinstance(part, nodes.Name) and value.private:
-            owner = writer.local(SELF) if isinstance(value, checked.Member) and value.kind else None
-            text = writer.py("masked(state, _0, _1, True)", text, owner)
-        elif isinstance(part, nodes.Name) and ME in writer.locals and _is_own(value):
-            text = writer.py("masked(state, _0, _1, False)", text, writer.local(SELF))
-    return text
-
-
-def _is_own(value: checked.Value) -> bool:
-    return (
-        bool(value.kind)
-        if isinstance(value, checked.Member)
-        else isinstance(value, checked.BuiltIn) and value.name == "name"
-    )
 
 
 def _binary(writer: Writer, node: nodes.Binary) -> ast.expr:

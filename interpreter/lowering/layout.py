@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...grammar import nodes
 from ...grammar.source import Span
 from ..checker import definitions as checked
 from ..checker import types
@@ -80,6 +81,7 @@ class Layout:
             made = self.made[event] = make(*_identity(event, "action" if is_action else "phase"), pauses=event.pauses)
             made.names = tuple(value.name for value in event.values)
             made.private = frozenset(value.name for value in event.values if value.private)
+            made.rolls_for_each = bool(event.values) and _rolls_for_each(self.program, event.node)
             made.guarded, made.nests, made.first = event.guarded, event.recursive, len(self.values)
             self.slots.update({value: self._slot(UNSET) for value in event.values})
             made.grants = self._slot(UNSET) if event.grants else 0
@@ -250,3 +252,13 @@ class Layout:
 
 def _identity(definition: checked.Definition, sort: str) -> tuple[str, str, Span, str]:
     return definition.name, sort, definition.span, definition.description
+
+
+def _rolls_for_each(program: checked.Program, node: nodes.Node) -> bool:
+    def goes_through_things(part: nodes.Node) -> bool:
+        if isinstance(part, nodes.For):
+            return isinstance(types.item_of(program.type_of[part.source]), types.Kind)
+        return isinstance(part, nodes.TakeTurns)
+
+    loops = filter(goes_through_things, nodes.walk(node))
+    return any(isinstance(part, nodes.Roll) for loop in loops for part in nodes.walk(loop))

@@ -4,7 +4,7 @@ A function is lowered when it is first called, so a large rulebook starts quickl
 """
 
 import ast
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -41,17 +41,18 @@ _RUNTIME = {
 
 
 class Linker:
-    def __init__(self, layout: "Layout", guarded: bool) -> None:
+    def __init__(self, layout: "Layout", guarded_twin: "Linker | None" = None) -> None:
         self.layout = layout
         self.program = layout.program
-        self.guarded = guarded
+        self.guarded = guarded_twin is None
         """Its code raises `Unseen` rather than read what `state.viewer` cannot."""
+        self.guarded_twin: Linker = guarded_twin or self
         self.sites: list[nodes.Node] = [nodes.Node()]
         self.namespace: dict[str, Any] = _RUNTIME | {"SITES": self.sites}
         self.waiting: list[Callable[[], Code]] = []
         self.seldom: list[Callable[[], Code]] = []
         """Also waiting, but of no use to bots."""
-        self._numbers = count()
+        self._numbers: Iterator[int] = guarded_twin._numbers if guarded_twin else count()  # they pass locals by name
         self.names: dict[Hashable, str] = {}
 
     def fresh(self, prefix: str) -> str:

@@ -231,7 +231,7 @@ class Narrator(Watcher):
 def _roller(state: State, named: bool) -> Thing | None:
     """Whom the running event is about. A die with no name more likely belongs to the last thing that it was given."""
     event = state.stack[0] if state.stack else None
-    if not isinstance(event, Event):
+    if not isinstance(event, Event) or event.rolls_for_each:
         return None
     given = zip(event.names, state.values[event.first : event.past], strict=False)
     things = [value for name, value in given if isinstance(value, Thing) and name not in event.private]

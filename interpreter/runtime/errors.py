@@ -56,7 +56,7 @@ class Unmet(Fault):
 
 
 class Unseen(Exception):
-    """Code that acts for one seat reached for something that the seat cannot see."""
+    """Code that acts for one seat reached for something that the seat cannot see: a thing, if one is given."""
 
 
 @frozen

@@ -64,6 +64,8 @@ class Event(Routine):
     names: tuple[str, ...] = ()
     """Its parameters, then its tracks, in the slots from `first` on."""
     private: frozenset[str] = frozenset()
+    rolls_for_each: bool = False
+    """It rolls in a loop over things, so its rolls may not be for the thing that it was given."""
     first: int = 0
     past: int = 0
     guarded: bool = False

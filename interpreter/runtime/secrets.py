@@ -99,7 +99,7 @@ def seen_thing(state: State, thing: Thing) -> Thing:
     if thing is not None:
         zone = state.values[thing.at]
         if (zone is None or zone.viewers != EVERYONE) and not viewers(state.values, thing) >> state.viewer & 1:
-            raise Unseen
+            raise Unseen(thing)
     return thing
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import limits
-from .errors import charge, too_long
+from .errors import Unseen, charge, too_long
+from .routines import Code
 from .secrets import owner_bit, viewers
 from .state import State
-from .things import EVERYONE, Player, Thing, Zone
+from .things import EVERYONE, REVEALED, Player, Thing, Zone
 from .values import Roll
 
 
@@ -114,6 +115,34 @@ def masked(state: State, value: Any, thing: Thing | None, private: bool) -> str:
         return join([Mention(text, "?", owner_bit(state.values, thing))])
     seen = viewers(state.values, thing)
     return text if seen == EVERYONE else join([Mention(text, "?", seen, thing)])
+
+
+def masked_by_trial(state: State, value: Any, trial: Code, *held: Any) -> str:
+    """Shown to the seats for which guarded code runs. If one thing is all that stops the rest, they may yet see it."""
+
+    def obstacle(seat: int) -> tuple[Any, ...] | None:
+        viewer, nesting, state.viewer = state.viewer, state.nesting, seat
+        try:
+            trial(state, *held)
+        except Unseen as unseen:
+            return unseen.args
+        finally:
+            state.viewer, state.nesting = viewer, nesting
+        return None
+
+    text, met = describe(state, value), [obstacle(seat) for seat in range(len(state.players))]
+    kept_out = [seat for seat, found in enumerate(met) if found is not None]
+    if not kept_out:
+        return text
+    thing = next(iter(met[kept_out[0]] or ()), None)
+    if thing is not None:
+        slot = thing.at + REVEALED
+        before, state.values[slot] = state.values[slot], EVERYONE
+        try:
+            thing = thing if all(obstacle(seat) is None for seat in kept_out) else None
+        finally:
+            state.values[slot] = before
+    return join([Mention(text, "?", sum(1 << seat for seat, found in enumerate(met) if found is None), thing)])
 
 
 def zone_name(state: State, zone: Zone) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from rulebones.interpreter import SecretError, load, load_text
 from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.narration import Narrator, reading
 
 CARDS = """
 game "Cards"
@@ -160,6 +161,28 @@ def test_choices_among_unseen_things_tell_nothing():
 def test_a_label_does_not_print_an_unseen_field():
     game = cards('phase main\n  ask me\naction grab "take {card.rank}" during main\n  choose card in high\n')
     assert [choice.label for choice in game.choices] == ["take ?", "take ? (2)"]
+
+
+@pytest.mark.parametrize("part", ["first(me.hand).rank", "sum(c.rank for c in me.hand)", "rank_of(card)", "best"])
+@pytest.mark.parametrize(("target", "told"), [("face_down", "put ?"), ("face_up", "put 11")])
+def test_a_label_keeps_a_secret_however_it_is_reached_unless_the_move_shows_it(part, target, told):
+    game = cards(
+        f"""
+zone face_up of Card
+define rank_of(c: Card) = c.rank
+define best = max(c.rank for c in me.hand)
+phase main
+  deal 1 from high to me.hand
+  ask me
+action put "put {{{part}}}" during main
+  choose card in me.hand
+  move card to {target}
+"""
+    )
+    assert game.choices[0].label == "put 11"
+    game.state.watcher = narrator = Narrator()
+    game.choose("put 11")
+    assert reading(narrator.lines[0].text, 1) == f"Player 1: {told}"
 
 
 def test_secret_rolls_and_choices_are_decided_afresh():

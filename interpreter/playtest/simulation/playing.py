@@ -83,7 +83,7 @@ def _retraced(setup: Setup, number: int, good: int, error: str | None) -> Failur
     seed = setup.seed_of(number)
     if good < 0:
         return Failure(number, seed, str(error), False, None)
-    game, luck, places = setup.start(seed), scramble(~seed), []
+    game, luck, places = setup.start(seed), scramble(~seed), list[int]()
     while True:
         luck = (luck * MULTIPLIER + INCREMENT) & MASK
         place = luck * len(game.state.options) >> 64
