@@ -56,9 +56,7 @@ def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
         written, equals, name = text.rpartition("=")
         seats = {str(seat): seat for seat in range(1, players + 1)}
         if equals and written.strip() not in seats:
-            raise SetupError(
-                f"--bot {text}: there is no seat {written!r}. Write SEAT=BOT, from 1 to {players}."
-            )
+            raise SetupError(f"--bot {text}: there is no seat {written!r}. Write SEAT=BOT, from 1 to {players}.")
         seat = seats.get(written.strip())
         if seated.setdefault(seat, name.strip()) != name.strip():
             whose = "every seat" if seat is None else f"seat {seat}"

@@ -13,6 +13,8 @@ from .scope import Findings, Scope
 from .types import NUMBER, Kind, ListOf, Type, a
 
 _SPECIAL = ("name", "copies", "abilities", "description")
+_SYNONYMS = dict.fromkeys(["qty", "quantity", "count", "amount", "number", "num", "#"], "copies")
+_SYNONYMS |= dict.fromkeys(["card", "card_name", "title"], "name")
 
 
 def declare_cards(findings: Findings, deck: Zone, entry_kind: Callable[[Kind, nodes.Entry], Kind]) -> None:
@@ -70,7 +72,9 @@ def _rows(findings: Findings, kind: Kind, table: nodes.Table) -> list[Card]:
 
 def _warn_of_near_misses(findings: Findings, table: nodes.Table, columns: dict[str, int], unfilled: list[str]) -> None:
     for place, cell in enumerate(table.header.cells):
-        if place not in columns.values() and cell.text and (hint := findings.suggest(column_key(cell.text), unfilled)):
+        key = column_key(cell.text).rstrip(".:")
+        key = _SYNONYMS[key] if _SYNONYMS.get(key) in unfilled else key
+        if place not in columns.values() and key and (hint := findings.suggest(key, unfilled)):
             findings.warn(cell, f"the column '{cell.text}' is not a field, so it is left out", hint)
 
 

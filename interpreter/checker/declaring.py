@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...grammar import nodes
+from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.naming import member_names
 from ..runtime.values import PIPS, Die, Word, face
 from . import bodies
@@ -22,6 +23,7 @@ from .definitions import (
     Member,
     Option,
     Parameter,
+    Program,
     Rule,
     Show,
     Zone,
@@ -39,6 +41,7 @@ CHECK_SORTS = {
     nodes.Board: "board",
 }
 _DEEPEST_KIND = 32
+_MOST_FIELDS = 1_000_000
 
 
 def declare(findings: Findings, declarations: Sequence[nodes.Declaration]) -> None:
@@ -53,8 +56,21 @@ def declare(findings: Findings, declarations: Sequence[nodes.Declaration]) -> No
         _declare_one(findings, node, name)
     for zone in list(program.zones):
         declare_cards(findings, zone, partial(_entry_kind, findings))
+    _limit_fields(program)
     for behaviour in all_behaviours(findings):
         _attach(findings, behaviour)
+
+
+def _limit_fields(program: Program) -> None:
+    """Every kind and entry has all the fields of those above it, so a short text can ask for very many."""
+    counts: dict[Kind | None, int] = {None: 0}
+    total = 0
+    for kind in program.thing.family():
+        counts[kind] = counts[kind.parent] + len(kind.members)
+        total += counts[kind]
+        if total > _MOST_FIELDS and kind.node is not None:
+            message = f"this passes the limit of {_MOST_FIELDS:,} fields in all kinds and entries together"
+            raise RulebookError([Diagnostic(kind.node.span, message)])
 
 
 def all_behaviours(findings: Findings) -> list[Behaviour]:

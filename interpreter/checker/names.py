@@ -85,6 +85,10 @@ def _elsewhere(scope: Scope, name: str) -> str:
     if phase := _phase_with_local(scope, name):
         sees = f"only the parameters and tracks of '{phase.name}' are seen from its actions and rules"
         return f"'{name}' is local, and {sees}. Keep it in a 'track', or hand it to a phase, as in 'do turn({name})'."
+    if isinstance(scope.unit, Action) and not scope.unit.phases:
+        for event in program.events.values():
+            if not isinstance(event, Action) and any(value.name == name for value in event.values):
+                return f"'{name}' belongs to '{event.name}'. Add 'during {event.name}' to the action's first line."
     for value in scope.names.values():
         if isinstance(value.type, Kind) and value.type.member(name):
             return f"Did you mean '{value.name}.{name}'?"

@@ -53,6 +53,12 @@ def sheet_of_cells(cells):
     return game(*kind, 'deck cards of Wide from "cards.csv"') | {"cards.csv": "\n".join(rows)}
 
 
+def fields(entries):
+    """A kind of 1,000 fields, and entries that have one more. `Chip` has one too, so 998 entries make 999,999."""
+    kind = ["card Wide", *(f"  has f{n} = 0" for n in range(1000))]
+    return game(*kind, "deck d of Wide", *(f'  card "C{n}"\n    track own = 1' for n in range(entries)))
+
+
 def includes(depth):
     files = {f"{n}.rules": f'include "{n + 1}.rules"' if n < depth else "" for n in range(1, depth + 1)}
     return game('include "1.rules"') | files
@@ -97,6 +103,7 @@ EDGES = {
     "choose lines": Edge(lambda n: offering(*(f"choose c{k} in 1..1" for k in range(n))), 16, "16"),
     "players": Edge(lambda n: {"game.rules": game()["game.rules"].replace("players 1", f"players {n}")}, 100, "100"),
     "copies": Edge(lambda n: game("deck cards of Chip", f'  card "A" with copies = {n - 1}'), 100_000, "100,000", True),
+    "fields": Edge(fields, 998, "1,000,000 fields", slow=True),
     "create": Edge(lambda n: playing(f"repeat {n - 1} times", "  create Chip in bag"), 100_000, "100,000", True),
     "grid cells": Edge(lambda n: game(f"grid mat of Chip, 1 by {n - 1}"), 100_000, "100,000", slow=True),
     "lists": Edge(lambda n: playing(*doubled("xs", "[1]", n)), 1_000_000, "1,000,000"),

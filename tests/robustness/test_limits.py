@@ -17,7 +17,7 @@ def test_what_just_meets_a_limit_plays_and_one_more_is_refused(bones, name):
     assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
 
 
-@pytest.mark.parametrize("name", ["size of rules", "size of spreadsheets", "copies", "grid cells"])
+@pytest.mark.parametrize("name", ["size of rules", "size of spreadsheets", "copies", "fields", "grid cells"])
 def test_what_is_too_large_is_refused(bones, name):
     edge = EDGES[name]
     ran = bones(edge.files(edge.most + 1), PLAY)

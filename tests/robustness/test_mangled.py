@@ -78,7 +78,7 @@ def test_rulebooks(bones, tries):
         files = EXAMPLES | {name: text_mangled(EXAMPLES[name], rng)}
         command = rng.choice([f"check {name}", f"play {name} --seed 1", f"simulate {name} --games 2 --jobs 1 --seed 1"])
         ran = bones(files, command, PLAY, STEPS=100_000, DECISIONS=2000)
-        statuses.add(judge(ran, (0, 1), r"\.rules:\d+:\d+: |unfinished", files[name]))
+        statuses.add(judge(ran, (0, 1), r"\.rules:\d+:\d+: |has not ended", files[name]))
     assert statuses == {0, 1}
 
 

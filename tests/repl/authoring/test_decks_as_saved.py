@@ -104,3 +104,13 @@ def test_a_bad_cell_and_a_near_header_are_placed(saved, bones):
     assert ran.status == 1
     assert f"{name}:3:2: warning: the column 'Flyng' is not a field" in ran.out
     assert f"{name}:9:3: in the column 'max_hp', '2.5' is not a whole number" in ran.out
+
+
+def test_another_word_for_copies_or_name_is_warned_of(tmp_path):
+    (tmp_path / "cards.csv").write_text("Card Name;Qty;Cost;Notes\nTea;4;1;hot")
+    (tmp_path / "g.rules").write_text(
+        'game "G"\n  players 1\ncard C\n  has cost = 0\ndeck d of C from "cards.csv"\nphase main\n  say count(d)'
+    )
+    assert [each.hint for each in load(tmp_path / "g.rules").warnings] == [
+        f"Did you mean '{field}'?" for field in ("name", "copies")
+    ]
