@@ -5,7 +5,8 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker import definitions as checked
-from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf
+from ..checker.types import DIE, NONE, NUMBER, ROLL, TEXT, CellOf, Kind, ListOf, Record, Type, ZoneOf, item_of
+from ..runtime.functions import FEW
 from ..runtime.things import CELL, EVERYONE
 from ..runtime.values import BLANK
 from . import calls, loops, masks
@@ -291,5 +292,9 @@ def _inside(writer: Writer, node: nodes.Binary) -> ast.expr:
         low, high = lower(writer, among.left), lower(writer, among.right)
         return writer.py("((_3 := _0) is not None and _1 <= _3 <= _2)", wanted, low, high, writer.temporary())
     wanted = seen(writer, wanted, writer.type_of(node.left))
-    test = "_1 in _0" if isinstance(among, nodes.ListOf) else "contains(state, _0, _1)"
-    return writer.py(test, lower(writer, among), wanted)
+    if isinstance(among, nodes.ListOf):
+        return writer.py("_1 in _0", lower(writer, among), wanted)
+    if isinstance(node.left, nodes.Name) and item_of(writer.type_of(among)) is not NUMBER:  # so it is no range
+        test = f"(_1 in _2 if len(_2 := _0) <= {FEW} else contains(state, _2, _1))"
+        return writer.py(test, lower(writer, among), wanted, writer.temporary())
+    return writer.py("contains(state, _0, _1)", lower(writer, among), wanted)

@@ -144,9 +144,15 @@ class Layout:
                 (member.root for member in members if isinstance(member, checked.Field)), key=order.__getitem__
             )
             made.fields = dict.fromkeys(self.made[field] for field in fields)
-            made.size += sum(field.changes for field in fields)
+            made.printed = tuple(field.attribute for field in made.fields if not field.tracked)
+            made.tracked = tuple(field.attribute for field in made.fields if field.tracked)
+            made.size += len(made.tracked)
             made.has_secrets = any(field.private for field in made.fields)
             made.zones = tuple(self.made[member] for member in members if isinstance(member, checked.Zone))
+            made.shareable = not made.zones and all(
+                field.type in (types.NUMBER, types.FLAG) or isinstance(field.type, types.Kind | types.Enum)
+                for field in fields
+            )
             made.routines = tuple(
                 self.made[each] for owner in reversed(list(kind.lineage())) for each in owner.behaviours
             )

@@ -81,9 +81,17 @@ def _is_live(state: State, live: Live, hook: int) -> bool:
 
 
 def fire_one(state: State, live: Live) -> None:
-    _open_rule(state, live)
-    live[0].run(state, live)
-    close(state)
+    if state.watcher is None and state.steps > 0:
+        # The same as below, for speed.
+        state.steps -= 1
+        below = state.stack
+        state.stack = (live[0], below, None, live)
+        live[0].run(state, live)
+        state.stack = below
+    else:
+        _open_rule(state, live)
+        live[0].run(state, live)
+        close(state)
 
 
 def fire_pausing(state: State, then: Frame, hook: int, lives: Sequence[Live], place: int = 0) -> Any:

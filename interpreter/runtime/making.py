@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import limits
-from .errors import Fault, charge
+from .errors import Fault, charge, more_steps
 from .grids import lay_cells
 from .live import refresh, set_grants
 from .references import reachable
@@ -14,6 +14,8 @@ from .things import GRANTS, REVEALED, TRACKS, Field, Kind, Player, Thing, Zone, 
 from .zones import arrive, take_out
 
 _FRESH = (None, 0, None, ())
+_EARLY, _MOST_SHARED = 100, 1000
+_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
 def count_in(state: State, count: int) -> int:
@@ -21,27 +23,30 @@ def count_in(state: State, count: int) -> int:
     made, present, destroyed, patience, spare, memory = state.stock
     if present + count > limits.THINGS:
         raise Fault(f"this passes the limit of {limits.THINGS:,} things")
-    state.stock = Stock(made + count, present + count, destroyed, patience, spare, memory)
+    state.stock = _new_tuple(Stock, (made + count, present + count, destroyed, patience, spare, memory))
     return made
 
 
 def allocate(state: State, thing: Thing, number: int, key: str, name: str, previous: Thing | None = None) -> None:
     """Gives a new thing its slots and zones: new ones, or those of a destroyed thing of its kind."""
     kind, values = thing.kind, state.values
-    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
+    state.steps -= kind.size + len(kind.fields)
+    if state.steps < 0:
+        more_steps(state)
     thing.id, thing.key, thing.name = number, key, name
     thing.at = slot = previous.at if previous else len(values)
-    values[slot : slot + kind.size] = _FRESH + (None,) * (kind.size - TRACKS)
+    values[slot : slot + kind.size] = _FRESH + (None,) * len(kind.tracked)
     slot += TRACKS
-    for field in kind.fields:
-        if field.tracked:
-            setattr(thing, field.attribute, slot)
-            slot += 1
+    for attribute in kind.tracked:
+        setattr(thing, attribute, slot)
+        slot += 1
     thing.zones = ()
-    for place, plan in enumerate(kind.zones):
-        zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
-        setattr(thing, plan.attribute, zone)
-        thing.zones += (zone,)
+    if kind.zones:
+        charge(state, 4 * len(kind.zones))
+        for place, plan in enumerate(kind.zones):
+            zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
+            setattr(thing, plan.attribute, zone)
+            thing.zones += (zone,)
 
 
 def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone | None = None) -> Zone:
@@ -77,25 +82,41 @@ def fill(state: State, thing: Thing, field: Field) -> None:
 
 
 def printed_look(thing: Thing) -> tuple[Any, ...]:
-    kind = thing.kind
-    return (kind, thing.name, *[getattr(thing, field.attribute) for field in kind.fields if not field.tracked])
+    look = [thing.kind, thing.name]
+    for attribute in thing.kind.printed:
+        look.append(getattr(thing, attribute))
+    return tuple(look)
 
 
 def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], target: Any) -> Thing:
+    values, number = state.values, count_in(state, 1)
+    if number > _EARLY or not kind.shareable or state.stock.spare or type(name) is not str:
+        thing = _make(state, kind, number, name, given)
+    elif known := kind.early.get(key := (number, len(values), name, *given, *given.values())):
+        # All that changes about a thing is in its slots, so the many runs of a small game can share their things.
+        thing, slots = known
+        values += slots
+    else:
+        thing = _make(state, kind, number, name, given)
+        if len(kind.early) < _MOST_SHARED and all(each in given or not callable(v) for each, v in kind.fields.items()):
+            kind.early[key] = thing, values[thing.at :]
+    arrive(state, thing, None, target)
+    return thing
+
+
+def _make(state: State, kind: Kind, number: int, name: str, given: Mapping[Field, Any]) -> Thing:
     previous = None
     if kind in state.stock.spare:
         spare = dict(state.stock.spare)
         previous, rest = spare.pop(kind)
         state.stock = state.stock._replace(spare=spare | {kind: rest} if rest else spare)
-    number = count_in(state, 1)
     thing = kind.make()
     thing.card, thing.given, thing.grants = None, given, ()
     allocate(state, thing, number, f"+{number}", name, previous)
     for field in kind.fields:
         fill(state, thing, field)
-    thing.unique = bool(kind.zones)
-    thing.look = thing if thing.unique else printed_look(thing)
-    arrive(state, thing, None, target)
+    thing.unique = kind.zones != ()
+    thing.look = thing if kind.zones else printed_look(thing)
     return thing
 
 

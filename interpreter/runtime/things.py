@@ -55,6 +55,9 @@ class Kind:
     description: str = ""
     fields: dict[Field, Any] = field(factory=dict)
     """Each with its first value or the code for it, in an order in which they can be worked out."""
+    printed: tuple[str, ...] = ()
+    """The attributes of its `has` fields."""
+    tracked: tuple[str, ...] = ()
     zones: tuple[ZonePlan, ...] = ()
     routines: tuple[Rule | Action, ...] = ()
     show: Code | None = None
@@ -66,6 +69,10 @@ class Kind:
     has_secrets: bool = False
     active: bool = False
     """It has rules, actions or zones in play."""
+    shareable: bool = False
+    """It has no zones, and no field whose values can be equal and yet be told apart, as texts and rolls can."""
+    early: dict[Any, tuple["Thing", list[Any]]] = field(factory=dict)
+    """Things that were created early in a game, with their first slots, by all that they depend on."""
 
 
 @define(eq=False)

@@ -31,7 +31,7 @@ def move(state: State, thing: Thing, target: Any, on_top: bool = False) -> None:
         was = take_out(state, thing, source)
     else:
         things.remove(thing)
-    if target.quiet and source.quiet and not (on_top or thing.zones) and state.watcher is None:
+    if target.quiet and source.quiet and not on_top and (target.takes_any or not thing.zones) and state.watcher is None:
         state.contents[target.index].append(thing)
         values[thing.at] = target
         values[thing.at + 1] = 0  # REVEALED
@@ -77,7 +77,7 @@ def take_out(state: State, thing: Thing, zone: Zone) -> int:
 def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top: bool = False, was: int = -1) -> None:
     """Puts a thing that is in no zone's list into a zone or onto a cell."""
     values = state.values
-    if target.plain and not on_top and not (thing.zones and target.holder):
+    if not on_top and (target.takes_any or (target.plain and not (thing.zones and target.holder))):
         zone: Zone = target
         state.contents[zone.index].append(thing)
     else:
@@ -98,7 +98,7 @@ def _place(state: State, thing: Thing, target: Any, on_top: bool) -> Zone:
     cell: Cell | None = target if type(target) is Cell else None
     zone: Zone = cell.zone if cell else target
     things = state.contents[zone.index]
-    if is_full(state, zone) and cell is None:
+    if cell is None and is_full(state, zone):
         raise Fault(f"there is no room for {_name(state, thing)}: {as_seen(zone_name(state, zone), None)} is full")
     holder = zone.holder if thing.zones else None
     while holder is not None:
@@ -127,7 +127,7 @@ def _place(state: State, thing: Thing, target: Any, on_top: bool) -> Zone:
 
 def is_full(state: State, zone: Zone) -> bool:
     count, holds = len(state.contents[zone.index]), zone.plan.holds
-    return (bool(zone.cells) and count >= len(zone.cells)) or (holds is not None and count >= holds(state, zone.holder))
+    return 0 < len(zone.cells) <= count or (holds is not None and count >= holds(state, zone.holder))
 
 
 def fitting(state: State, things: Any, target: Any) -> Any:

@@ -247,3 +247,29 @@ phase main
 def test_a_game_that_asks_nothing_is_over_at_once():
     game = load_text('game "Quick"\n  players 2\nphase main\n  end game won by last(players)').start()
     assert game.over and list(game.outcome.winners) == [1]
+
+
+def test_things_created_in_one_game_do_not_carry_over_into_the_next():
+    rules = load_text(
+        """game "Forge"
+  players 1
+track heat = 0
+piece Nail
+  has length: number
+  track bends = 0
+piece Blade
+  has edge = heat
+zone anvil of Thing
+phase main
+  ask first(players) for n in 1..2
+  set heat to n
+  create Nail(length = n) in anvil as nail
+  create Blade in anvil as blade
+  add 1 to nail.bends
+  end game "{nail.length} {nail.bends} {blade.edge}"
+"""
+    )
+    for label in "1", "2", "1", "2":
+        game = rules.start(seed=0)
+        game.choose(label)
+        assert game.outcome.reason == f"{label} 1 {label}"

@@ -10,7 +10,8 @@ from ...runtime import limits
 from ...runtime.chance import INCREMENT, MASK, MULTIPLIER, scramble
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
-from ...runtime.routines import Code, Routine
+from ...runtime.pairs import Pairs
+from ...runtime.routines import Code, Move, Routine
 from ...runtime.state import Ending, State
 from ...runtime.texts import describe
 from ...runtime.things import Thing, Zone
@@ -66,7 +67,11 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
                     break
                 luck = (luck * MULTIPLIER + INCREMENT) & MASK
                 options = state.options
-                move = options[luck * len(options) >> 64]
+                if type(options) is Pairs:  # as its own methods do, but without two calls
+                    first, second = divmod(luck * options.size >> 64, len(options.seconds))
+                    move: Move = options.live, options.firsts[first], options.seconds[second]
+                else:
+                    move = options[luck * len(options) >> 64]
                 take(move[0][0])
                 advance(state, move)
             else:
