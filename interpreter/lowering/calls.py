@@ -157,6 +157,16 @@ def build_define(linker: Linker, define: checked.Define, name: str) -> Lines:
     )
 
 
+def _give(writer: Writer, value: nodes.Expression) -> Lines:
+    """A loop whose result is the define's own needs no function to itself."""
+    if fused := loops.fusing(writer, value):
+        return loops.returning(writer.inner(), *fused)
+    if isinstance(value, nodes.Binary) and value.operator in ("and", "or") and loops.fusing(writer, value.right):
+        settled = "if _0: return True" if value.operator == "or" else "if not _0: return False"
+        return writer.lines(settled, expressions.lower(writer, value.left)) + _give(writer, value.right)
+    return writer.lines("return _0", expressions.lower(writer, value))
+
+
 def giving(writer: Writer, block: nodes.Block) -> Lines:
     """A define's block."""
     body: Lines = []
@@ -169,12 +179,7 @@ def giving(writer: Writer, block: nodes.Block) -> Lines:
             blocks = [giving(here.inner(), branch.body) for branch in node.branches]
             body += branching(here, tests, blocks, giving(here.inner(), node.otherwise))
         elif isinstance(node, nodes.Give):
-            fused = loops.fusing(here, node.value)
-            body += (
-                loops.returning(here.inner(), *fused)
-                if fused
-                else here.lines("return _0", expressions.lower(here, node.value))
-            )
+            body += _give(here, node.value)
     return body
 
 

@@ -257,7 +257,6 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
         secretly=node.secretly,
         taking=taking,
         of_things=node.source is not None and isinstance(item_of(writer.type_of(node.source)), Kind),
-        bare=not (node.optional or node.until_done or node.unless_forced),
     )
     scope = writer.inner()
     scope.locals = {
@@ -275,6 +274,9 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
         lower(writer, node.player),
         writer.py("(_0,)", [*map(writer.local, scope.locals)]),
     ]
+    is_bare = not (node.optional or node.until_done or node.unless_forced)
+    if node.source is None and is_bare and question.phase and question.phase.pairs:
+        return writer.lines("pairs = _0.pairs\nreturn pairs(state, _1)", writer.constant(question.phase), common)
     if node.source is None:
         return writer.lines("return ask_action(state, _0)", common)
     if not taking:

@@ -133,7 +133,7 @@ def offers_pairs(linker: Linker, phase: checked.Event) -> bool:
 
 
 def build_pairs(linker: Linker, action: checked.Action, name: str) -> Lines:
-    """Gives nothing where the usual way must take over: with no choice, or with too many."""
+    """Stands in for `ask_action`, and hands over to it when there is no choice, or there are too many."""
     writer, early = Writer(linker, action.node), _merged_early(linker, action)
     writer.unit = action
     sources = [
@@ -143,16 +143,20 @@ def build_pairs(linker: Linker, action: checked.Action, name: str) -> Lines:
         for value, line in zip(action.parameters, _chooses(action), strict=True)
     ]
     snippet = f"""
+state.seat = player.index
 moves = Pairs()
 moves.live = _0
 moves.firsts = firsts = _1
 if firsts:
     moves.seconds = seconds = _2
     moves.size = size = len(firsts) * len(seconds)
-    if 0 < size <= {limits.CHOICES}: return moves
+    if 0 < size <= {limits.CHOICES}:
+        state.options, state.frame = moves, (perform_pair, then, question, player, scope)
+        return None
+return ask_action(state, then, question, player, scope)
 """
     live = writer.constant((linker.layout[action], None, ()))
-    return writer.finish(name, ["state"], writer.lines(snippet, live, *sources))
+    return writer.finish(name, ["state", "then", "question", "player", "scope"], writer.lines(snippet, live, *sources))
 
 
 def _candidates(writer: Writer, line: nodes.Choose, merging: bool) -> ast.expr:

@@ -21,12 +21,6 @@ from .things import Player, Zone
 def ask_action(state: State, then: Frame, question: Any, player: Player, scope: tuple[Any, ...]) -> Frame | None:
     state.seat = player.index
     phase = question.phase
-    pairs = phase.pairs
-    if pairs is not None and question.bare:
-        every = pairs(state)
-        if every is not None:
-            state.options, state.frame = every, (_perform, then, question, player, scope)
-            return None
     moves: list[Move] = []
     for live in state.values[phase.offers]:
         owner = live[1]
@@ -60,6 +54,13 @@ def _perform(state: State, frame: Frame) -> Any:
         return frame[1]
     perform = move[0][0].perform
     return perform(state, (_ask_again, frame) if frame[2].until_done else frame[1], move)
+
+
+def perform_pair(state: State, frame: Frame) -> Any:
+    """The same where the choices are `Pairs`, and there is neither a pass nor a second asking."""
+    move = state.result
+    perform = move[0][0].perform
+    return perform(state, frame[1], move)
 
 
 def ask_value(
@@ -131,7 +132,7 @@ def ask_again(state: State) -> Frame:
 def _ask_again(state: State, frame: Frame) -> Any:
     handler, *arguments = frame[1]
     charge(state, 1)
-    return (ask_action if handler is _perform else ask_value if handler is _answer else ask_several)(state, *arguments)
+    return (ask_several if handler is _take else ask_value if handler is _answer else ask_action)(state, *arguments)
 
 
 def renew_choices(state: State) -> bool:

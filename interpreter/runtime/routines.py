@@ -80,7 +80,7 @@ class Event(Routine):
     merges: bool = False
     """Some of its choices may be alike."""
     pairs: Code | None = None
-    """A quicker way to its choices, where they are simply all the pairs of one action."""
+    """A quicker way to ask for its choices, where they are simply all the pairs of one action."""
     body: Code = no_code
     finish: Code = no_code
     """Runs its `after` rules and leaves it."""
@@ -115,8 +115,6 @@ class Question(Routine):
     secretly: bool = False
     taking: bool = False
     of_things: bool = False
-    bare: bool = False
-    """It adds no choice of its own, and always asks."""
 
 
 @define(eq=False, repr=False)

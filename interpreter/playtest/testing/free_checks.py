@@ -92,7 +92,6 @@ def read_everything(game: Game) -> None:
     """The screen, and all that only bots and reports would run."""
     state, book = game.state, game.rules.book
     read_the_screen(game)
-    game.view(state.seat)
     for reading in [*book.possibles.values(), *(book.metrics.values() if game.over else ())]:
         attempt(state, reading.run)
     for strategy in book.strategies.values() if len(state.options) > 1 else ():

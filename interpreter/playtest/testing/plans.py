@@ -24,7 +24,7 @@ DRAWN = 40
 _RETRIES = 20
 _MOST_VALUES = 90  # Hypothesis mixes this program's own constants into wider draws, which would unsettle a seed
 _HABITS = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
-_LUCKS = ("fair", "fair", "fair", "fair", "fair", "fair", "loaded", "loaded", "high", "low")
+_LUCKS = (*["fair"] * 10, "loaded", "loaded", "high", "low")
 
 
 class Style(NamedTuple):

@@ -107,8 +107,8 @@ class Referee:
         checkpoints: list[tuple[Game, int]] = []
         state.oracle, questions, breaches = dice, self._questions, state.breaches
         step: Any = game.start
-        made = played = 0
-        audit_at, read_at = _audit_gap(random, number), _reading_gap(random, number)
+        made, played, fraction = 0, 0, random.random
+        audit_at, read_at = _audit_gap(random, number, state.stock.present), _reading_gap(random, number)
         try:
             while True:
                 try:
@@ -137,7 +137,7 @@ class Referee:
                     self._audit_a_new_question(game, frame[2], made)
                 elif played >= audit_at:
                     self._audit(game, made, thoroughly=random.random() < 0.15)
-                    audit_at += _audit_gap(random, number) + played
+                    audit_at += _audit_gap(random, number, state.stock.present) + played
                 elif played >= read_at:
                     self._read(read_the_screen, game, made)
                     read_at = played + _reading_gap(random, number) + played // 16
@@ -150,7 +150,7 @@ class Referee:
                         dice.luck = "fair"
                 if retries and made % _CHECKPOINT_EVERY == 0:
                     checkpoints.append((game.clone(), made))
-                step = bot(game, random)
+                step = int(fraction() * len(state.options)) if bot is random_bot else bot(game, random)
                 made += 1
                 played += 1
             if game.over:
@@ -216,14 +216,14 @@ class Referee:
             self.tally.found[fault] = fault, case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
 
 
-def _audit_gap(random: Random, number: int) -> int:
+def _audit_gap(random: Random, number: int, things: int) -> int:
     """The decisions until the next look at a position. A search looks often at first, and then as its cost allows."""
-    return int(random.expovariate(1 / (200 if number < 64 else 1000 if number < 500 else 4000)))
+    return int(random.expovariate(1 / min(200 + 20 * number, 20_000)) * (1 + things // 100))
 
 
 def _reading_gap(random: Random, number: int) -> int:
     """The same for the screen, which costs far less to read than a position does to audit."""
-    return 0 if number < 4 else int(random.expovariate(1 / min(number, 400)))
+    return 0 if number < 4 else int(random.expovariate(1 / min(4 * number, 2000)))
 
 
 def _take_back(game: Game, checkpoints: list[tuple[Game, int]], random: Random) -> int:
