@@ -6,6 +6,8 @@
 import json
 import re
 
+from attrs import evolve
+
 from . import nodes, tree_cache
 from .diagnostics import Diagnostic, RulebookError
 from .source import Source, Span
@@ -52,6 +54,20 @@ def parse_tolerantly(source: Source) -> tuple[nodes.File, list[Diagnostic], froz
         if not assembler.mistakes:
             tree_cache.save(source, file)
     return file, assembler.diagnostics(), assembler.dropped_words()
+
+
+def parse_for_play(source: Source) -> tuple[nodes.File, list[Diagnostic], frozenset[str]]:
+    """The same with its scenarios emptied, since they may be half of a rulebook and a game has no use for them."""
+    if "scenario" not in source.text:
+        return parse_tolerantly(source)
+    if file := tree_cache.load(source, "tree for play"):
+        return file, [], frozenset()
+    file, mistakes, words = parse_tolerantly(source)
+    kept = (evolve(each, body=()) if isinstance(each, nodes.Scenario) else each for each in file.declarations)
+    file = evolve(file, declarations=tuple(kept))
+    if not mistakes:
+        tree_cache.save(source, file, "tree for play")
+    return file, mistakes, words
 
 
 def parse_block(source: Source) -> nodes.Block:

@@ -15,8 +15,8 @@ _WORTH_KEEPING = 200
 """Characters. Smaller texts are mostly typed once, and would only push files out."""
 
 
-def load(source: Source) -> File | None:
-    saved = cache.read(_key(source)) if len(source.text) >= _WORTH_KEEPING else None
+def load(source: Source, sort: str = "tree") -> File | None:
+    saved = cache.read(_key(source, sort)) if len(source.text) >= _WORTH_KEEPING else None
     if saved is None:
         return None
     with collector_paused():
@@ -24,13 +24,13 @@ def load(source: Source) -> File | None:
     return file
 
 
-def save(source: Source, file: File) -> None:
+def save(source: Source, file: File, sort: str = "tree") -> None:
     if len(source.text) < _WORTH_KEEPING:
         return
     saved = BytesIO()
     with suppress(RecursionError):  # a tree too deep to pickle is parsed each time
         _Pickler(saved, pickle.HIGHEST_PROTOCOL).dump(file)
-        cache.write(_key(source), saved.getvalue())
+        cache.write(_key(source, sort), saved.getvalue())
 
 
 @contextmanager
@@ -45,8 +45,8 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _key(source: Source) -> str:
-    return cache.key("tree", source.name, source.text)
+def _key(source: Source, sort: str) -> str:
+    return cache.key(sort, source.name, source.text)
 
 
 def _this_source() -> Source:

@@ -23,13 +23,14 @@ Given = str | PathLike[str]
 
 
 def load_rulebook(
-    name: Given, variants: Sequence[Given] = (), *, overlay: Mapping[Path, str] | None = None
+    name: Given, variants: Sequence[Given] = (), *, overlay: Mapping[Path, str] | None = None, for_play: bool = False
 ) -> Rulebook:
     """Loads a bundled name, a file or a folder, with variants stacked on it. `overlay` is an editor's unsaved text.
 
     Mistakes are left in the result's `diagnostics`; `RulebookError` is raised only when there is no tree at all.
+    `for_play` leaves the scenarios empty, which is quicker.
     """
-    return _from_disk(DiskStore(overlay), name, variants)
+    return _from_disk(DiskStore(overlay), name, variants, for_play)
 
 
 def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
@@ -50,11 +51,11 @@ def files_to_watch(name: Given, variants: Sequence[Given] = ()) -> frozenset[Pat
     return frozenset(store.paths.values())
 
 
-def _from_disk(store: DiskStore, name: Given, variants: Sequence[Given]) -> Rulebook:
+def _from_disk(store: DiskStore, name: Given, variants: Sequence[Given], for_play: bool = False) -> Rulebook:
     if isinstance(variants, str | PathLike):
         raise TypeError("variants must be a list of names or paths, not a single one")
     root = _find(store, name)
-    rulebook = _load(store, root, [_find(store, variant, root) for variant in variants])
+    rulebook = _load(store, root, [_find(store, variant, root) for variant in variants], for_play)
     return evolve(rulebook, paths={store.name(key): store.paths[key] for key in rulebook.bundle.files})
 
 
@@ -65,9 +66,9 @@ def _find(store: DiskStore, given: Given, stacked_on: str = "") -> str:
         raise UnreadableRulebook([refusal.at(start_of(fspath(given)))]) from None
 
 
-def _load(store: Store, root: str, variants: Sequence[str]) -> Rulebook:
+def _load(store: Store, root: str, variants: Sequence[str], for_play: bool = False) -> Rulebook:
     findings = Findings()
-    reader = Reader(store, findings)
+    reader = Reader(store, findings, for_play)
     layers = reader.read_stack(root, variants)
     header = stacked_header(layers, findings)
     with collector_paused():

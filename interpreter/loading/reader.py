@@ -9,7 +9,7 @@ from attrs import frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, RulebookError
-from ...grammar.parser import decode, parse_tolerantly
+from ...grammar.parser import decode, parse_for_play, parse_tolerantly
 from ...grammar.source import Source, Span
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
 from .rulebook import Bundle
@@ -48,8 +48,9 @@ class _TooLarge(Refusal):
 
 
 class Reader:
-    def __init__(self, store: Store, findings: Findings) -> None:
+    def __init__(self, store: Store, findings: Findings, for_play: bool = False) -> None:
         self.store = store
+        self._parse_source = parse_for_play if for_play else parse_tolerantly
         self._findings = findings
         self._files: dict[str, bytes] = {}
         self._bases: dict[str, str] = {}
@@ -102,7 +103,7 @@ class Reader:
         if key not in self._parsed:
             source = decode(self.store.name(key), self.read(key, ".rules files"))
             self._keys[source] = key
-            self._parsed[key] = _Parsed(key, source, *parse_tolerantly(source))
+            self._parsed[key] = _Parsed(key, source, *self._parse_source(source))
         return self._parsed[key]
 
     def _named_by_user(self, key: str) -> _Parsed:

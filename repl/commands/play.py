@@ -59,7 +59,8 @@ def command(
         elif source is None:
             raise SetupError("name the rules to play, or give --load SAVE or --resume. `bones list` shows the games.")
         else:
-            opened = opening.fresh(source.load(), players, seed, scenario, opening.Habits(checking=not no_check))
+            rules = source.load_for_play() if scenario is None else source.load()
+            opened = opening.fresh(rules, players, seed, scenario, opening.Habits(checking=not no_check))
         habits = opened.habits
         habits.source = habits.source or (source and source.anchored())
         habits.bots |= parse_bots(bots or (), opened.timeline.start.players)

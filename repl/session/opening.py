@@ -8,10 +8,12 @@ from typing import Any
 
 from attrs import asdict, define, evolve, field, frozen
 
-from ...interpreter import RuleError, Rules, SetupError, load
+from ...interpreter import RulebookError, RuleError, Rules, SetupError, load
 from ...interpreter.history import Start
+from ...interpreter.loading import load_rulebook
 from ...interpreter.playtest.bots import bot_named
 from ...interpreter.records import Record
+from ...interpreter.rules import from_rulebook
 from ...interpreter.saves import open_document, read_document
 from ...interpreter.settings import settle_options
 from .timeline import Timeline
@@ -37,6 +39,13 @@ class Source:
 
     def load(self) -> Rules:
         return load(self.name, self.variants, self.options)
+
+    def load_for_play(self) -> Rules:
+        """Without the scenarios, unless the rules have a mistake, or a type that only a scenario settles."""
+        try:
+            return from_rulebook(load_rulebook(self.name, self.variants, for_play=True), self.options)
+        except RulebookError:
+            return self.load()
 
 
 @define

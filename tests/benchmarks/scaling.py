@@ -10,7 +10,9 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from cProfile import Profile
 from pathlib import Path
+from pstats import Stats
 
 from shapes import SHAPES, shaped
 
@@ -18,6 +20,7 @@ from rulebones.interpreter import RulebookError, RuleError, load_text, resume
 
 PHASES, RULES, CARDS, DECISIONS = 190, 250, 360, 1000
 REPEATS = 300
+STAGES = "loading", "playing", "saving", "resuming"
 
 
 def adventure(size):
@@ -39,6 +42,13 @@ def timed(work, *arguments):
     return result, time.process_time() - began
 
 
+def counted(work, *arguments):
+    """In function calls, which neither the collector nor the processor's caches can sway."""
+    with Profile() as profile:
+        result = work(*arguments)
+    return result, Stats(profile).total_calls
+
+
 def played(rules):
     game = rules.start(seed=0)
     while not game.over:
@@ -50,10 +60,10 @@ def uncached(text):
     return load_text(f"{text}\n# {time.time_ns()}")
 
 
-def stages(size, save):
-    rules, loading = timed(uncached, adventure(size))
-    game, playing = timed(played, rules)
-    return loading, playing, timed(game.save, save)[1], timed(resume, save)[1]
+def stages(size, save, measured=timed):
+    rules, loading = measured(uncached, adventure(size))
+    game, playing = measured(played, rules)
+    return loading, playing, measured(game.save, save)[1], measured(resume, save)[1]
 
 
 def loaded_and_played(text):
@@ -72,8 +82,9 @@ def main(pattern=""):
         os.environ["XDG_CACHE_HOME"] = folder
         save = Path(folder, "save.json")
         small, large = (map(min, *(stages(size, save) for _ in range(3))) for size in (1, 10))
-        for row in zip(["loading", "playing", "saving", "resuming"], small, large, strict=True):
-            report(*row)
+        few, many = (stages(size, save, counted) for size in (1, 10))
+        for name, *times, calls, more in zip(STAGES, small, large, few, many, strict=True):
+            report(f"{name} ({more / calls:.1f} times the calls)", *times)
         for name in filter(re.compile(pattern).search, SHAPES):
             report(name, *(timed(loaded_and_played, shaped(name, size * REPEATS))[1] for size in (1, 10)))
 

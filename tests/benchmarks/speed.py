@@ -116,9 +116,8 @@ def all_jobs():
     adventure = load("too_many_bones")
     return {
         "baseline": lambda: baseline_games(1000),
-        "bones": simulated(bones, 400),
         "bones api": through_the_api(bones, 200),
-        "bones decision": simulated(bones, 400, "decisions"),
+        "bones": simulated(bones, 400),
         "more cards": simulated(load_text(MORE_CARDS), 40, "decisions"),
         "idle rules": simulated(load_text(IDLE_RULES), 400, "decisions"),
         "tic_tac_toe": simulated(noughts, 1000),
@@ -163,7 +162,7 @@ def rows(cost):
                 target,
             )
 
-    cost["baseline decision"] = cost["baseline"] / BASELINE_DECISIONS
+    cost |= {f"{name} decision": cost[name] / BASELINE_DECISIONS for name in ("baseline", "bones")}
     yield from against("Game of Bones, a game in `simulate`, against plain Python", "bones", "baseline", "at most 4")
     yield from against("The same through `Game.choose`", "bones api", "baseline", "at most 8")
     for game, target in ("tic_tac_toe", "at most 0.33"), ("kuhn_poker", "under 1"):
