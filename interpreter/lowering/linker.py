@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Build = Callable[[str], list[ast.stmt]]
 """Gives the definition of a function of that name, and of its helpers."""
 
+_MOST_IN_ADVANCE = 5_000
 _MODULES = (asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones)
 _RUNTIME = {
     name: value
@@ -108,7 +109,9 @@ class Linker:
         return self.names[key]
 
     def finish(self, for_bots: bool) -> None:
-        """Lowers all that is still waiting."""
+        """Lowers all that is still waiting. For bots that only saves time later, so a vast rulebook is left alone."""
+        if for_bots and len(self.waiting) > _MOST_IN_ADVANCE:
+            return
         while self.seldom and not for_bots:
             self.seldom.pop()()
         while self.waiting:

@@ -21,7 +21,10 @@ _MOST_BENT = 200
 def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
     match style.habit:
         case "strategy":
-            return strategy_bot(game.rules.book.strategies[style.subject])
+            bot = strategy_bot(game.rules.book.strategies[style.subject])
+            # Only a strategy gets far, and left to itself it would never take a card that it dislikes.
+            keen = _preferring(lambda moves: [_has_new_card(move, unreached) for move in moves], bot)
+            return keen if unreached else bot
         case "first":
             return lambda _game, _random: 0
         case "last":
@@ -88,11 +91,14 @@ def _curious(game: Game, unreached: Container[Any]) -> Bot:
     subjects = {rule.subject for rule in rules}
 
     def is_new(move: Move) -> bool:
-        action, owner, _ = move[0]
-        things = (thing for thing in (owner, *move[1:]) if isinstance(thing, Thing))
-        return action in unreached or action.name in subjects or any(thing.card in unreached for thing in things)
+        action = move[0][0]
+        return action in unreached or action.name in subjects or _has_new_card(move, unreached)
 
     return _preferring(lambda moves: [*map(is_new, moves)], _by_action)
+
+
+def _has_new_card(move: Move, unreached: Container[Any]) -> bool:
+    return any(isinstance(item, Thing) and item.card in unreached for item in (move[0][1], *move[1:]))
 
 
 class Dice:
