@@ -9,8 +9,8 @@ from .routines import Action, Code, Event, Routine, Rule, Strategy
 from .things import Field, Kind, ZonePlan
 from .values import Die
 
-# The first slots of every game. Zones that are never undecided share NEVER, which stays 0.
-NEVER, NEXT_TURN, FIRST_FREE_SLOT = range(3)
+# Slot 0 of every game stays 0, and is shared by the zones that are never undecided.
+NEXT_TURN = 1
 
 
 @define(eq=False)
