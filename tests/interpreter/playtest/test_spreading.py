@@ -60,11 +60,8 @@ def test_wrong_calls(how):
 
 
 def test_ctrl_c_waits_for_an_undisturbed_block():
-    before, done = signal.signal(signal.SIGINT, signal.default_int_handler), []
-    try:
-        with pytest.raises(KeyboardInterrupt), undisturbed():
-            signal.raise_signal(signal.SIGINT)
-            done.append(True)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    done = []
+    with pytest.raises(KeyboardInterrupt), undisturbed():
+        signal.raise_signal(signal.SIGINT)
+        done.append(True)
     assert done

@@ -2,7 +2,6 @@
 
 import os
 import re
-import signal
 import sys
 
 import pytest
@@ -20,7 +19,6 @@ def test_a_progress_bar_and_then_what_was_done(tmp_path, jobs):
         encoding="utf-8",
         timeout=60,
         env=os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         child.expect(r"[1-9]\d+/1000000000")

@@ -96,11 +96,7 @@ def test_ctrl_c_gives_just_what_a_shorter_run_would(duel, jobs):
         if row.number == 100:
             signal.raise_signal(signal.SIGINT)
 
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        report = simulate(duel, 10**9, seed=1, jobs=jobs, each_game=press)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    report = simulate(duel, 10**9, seed=1, jobs=jobs, each_game=press)
     assert report == simulate(duel, report["games"], seed=1) | {"interrupted": True, "seconds": report["seconds"]}
 
 
