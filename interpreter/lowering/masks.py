@@ -6,8 +6,8 @@ from ...grammar import nodes
 from ..checker import definitions as checked
 from ..checker.types import CellOf, Kind
 from ..runtime.routines import Code
-from . import expressions
-from .writer import ME, SELF, Writer
+from . import calls, expressions
+from .writer import ME, SELF, Lines, Writer
 
 
 def masked(writer: Writer, node: nodes.Expression) -> ast.expr:
@@ -17,7 +17,9 @@ def masked(writer: Writer, node: nodes.Expression) -> ast.expr:
         value = writer.meaning(part.name if isinstance(part, nodes.Field | nodes.Call) else part)
         if part not in writer.program.type_of or not isinstance(value, checked.Value):
             continue
-        if isinstance(part, nodes.Call) or (isinstance(value, checked.Define) and not value.kind):
+        if value in writer.lets:
+            is_roundabout |= not isinstance(value.type, Kind | CellOf)
+        elif isinstance(part, nodes.Call) or (isinstance(value, checked.Define) and not value.kind):
             is_roundabout |= isinstance(value, checked.Define)
         elif isinstance(part, nodes.Field) and isinstance(writer.program.type_of.get(part.owner), Kind):
             if isinstance(writer.type_of(part), Kind | CellOf):
@@ -46,7 +48,24 @@ def _tried_by_each_seat(writer: Writer, node: nodes.Expression, text: ast.expr) 
     """What it reads cannot be told from its form, so guarded code finds out who could work it out."""
     scope, trial = writer.inner(), dict[None, Code]()
     scope.linker, scope.masking = writer.linker.guarded_twin, False
-    build = scope.at(node).separately(lambda inner: inner.lines("return _0", expressions.lower(inner, node)))
-    scope.linker.put(trial, None, build)
+
+    def write(inner: Writer) -> Lines:
+        lets = [line for each in _lets_behind(writer, node) for line in calls.let(inner.at(each), each)]
+        return lets + inner.lines("return _0", expressions.lower(inner, node))
+
+    scope.linker.put(trial, None, scope.at(node).separately(write))
     held = [*map(writer.local, scope.locals)]
     return writer.py("masked_by_trial(state, _0, _1[None], _2)", text, writer.constant(trial), held)
+
+
+def _lets_behind(writer: Writer, node: nodes.Expression) -> list[nodes.Let]:
+    read, found = set(map(writer.meaning, _names(node))), []
+    for value, line in reversed(writer.lets.items()):
+        if value in read:
+            read.update(map(writer.meaning, _names(line.value)))
+            found.append(line)
+    return found[::-1]
+
+
+def _names(node: nodes.Expression) -> list[nodes.Name]:
+    return [part for part in nodes.walk(node) if isinstance(part, nodes.Name)]

@@ -192,8 +192,9 @@ def _build_label(linker: Linker, action: checked.Action, name: str) -> Lines:
     body = owned(writer, action)
     chosen = [writer.bind(value) for value in action.parameters]
     parameters = ["state", ME, *(writer.locals[value] for value in action.parameters)]
-    for line in action.heading:
-        body += let(writer.at(line), line) if isinstance(line, nodes.Let) else []
+    writer.lets = {writer.meaning(line.name): line for line in action.heading if isinstance(line, nodes.Let)}
+    for line in writer.lets.values():
+        body += let(writer.at(line), line)
     writer.masking = True
     if node.label is not None:
         text = lower(writer, node.label)

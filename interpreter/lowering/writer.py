@@ -27,6 +27,8 @@ class Writer:
         """It returns frames to the loop, so it may pause."""
         self.masking = False
         """In a label or a `show`, whose fields are for those who see them."""
+        self.lets: dict[Any, nodes.Let] = {}
+        """Those that a label may read."""
         self.unit: Any = None
         self.locals: dict[Hashable, str] = {}
         self.used: dict[str, None] = {}

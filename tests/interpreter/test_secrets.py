@@ -163,7 +163,9 @@ def test_a_label_does_not_print_an_unseen_field():
     assert [choice.label for choice in game.choices] == ["take ?", "take ? (2)"]
 
 
-@pytest.mark.parametrize("part", ["first(me.hand).rank", "sum(c.rank for c in me.hand)", "rank_of(card)", "best"])
+@pytest.mark.parametrize(
+    "part", ["first(me.hand).rank", "sum(c.rank for c in me.hand)", "rank_of(card)", "best", "again"]
+)
 @pytest.mark.parametrize(("target", "told"), [("face_down", "put ?"), ("face_up", "put 11")])
 def test_a_label_keeps_a_secret_however_it_is_reached_unless_the_move_shows_it(part, target, told):
     game = cards(
@@ -176,6 +178,8 @@ phase main
   ask me
 action put "put {{{part}}}" during main
   choose card in me.hand
+  let worth = card.rank
+  let again = worth
   move card to {target}
 """
     )
