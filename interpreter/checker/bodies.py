@@ -123,7 +123,8 @@ def split_action(findings: Findings, action: Action) -> None:
         ),
         len(node.body),
     )
-    while leading and isinstance(node.body[leading - 1], nodes.Let):
+    labelled = {part.text for part in _free_parts(node.label) if isinstance(part, nodes.Name)} if node.label else set()
+    while leading and isinstance(last := node.body[leading - 1], nodes.Let) and last.name.text not in labelled:
         leading -= 1
     heading, action.body = list(node.body[:leading]), node.body[leading:]
     chosen: dict[str, EventValue] = {}
