@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import limits
-from .errors import Fault, charge, more_steps
+from .errors import Fault, charge
 from .grids import lay_cells
 from .live import refresh, set_grants
 from .references import reachable
@@ -30,9 +30,7 @@ def count_in(state: State, count: int) -> int:
 def allocate(state: State, thing: Thing, number: int, key: str, name: str, previous: Thing | None = None) -> None:
     """Gives a new thing its slots and zones: new ones, or those of a destroyed thing of its kind."""
     kind, values = thing.kind, state.values
-    state.steps -= kind.size + len(kind.fields)
-    if state.steps < 0:
-        more_steps(state)
+    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
     thing.id, thing.key, thing.name = number, key, name
     thing.at = slot = previous.at if previous else len(values)
     values[slot : slot + kind.size] = _FRESH + (None,) * len(kind.tracked)
@@ -41,12 +39,10 @@ def allocate(state: State, thing: Thing, number: int, key: str, name: str, previ
         setattr(thing, attribute, slot)
         slot += 1
     thing.zones = ()
-    if kind.zones:
-        charge(state, 4 * len(kind.zones))
-        for place, plan in enumerate(kind.zones):
-            zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
-            setattr(thing, plan.attribute, zone)
-            thing.zones += (zone,)
+    for place, plan in enumerate(kind.zones):
+        zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
+        setattr(thing, plan.attribute, zone)
+        thing.zones += (zone,)
 
 
 def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone | None = None) -> Zone:
@@ -82,10 +78,7 @@ def fill(state: State, thing: Thing, field: Field) -> None:
 
 
 def printed_look(thing: Thing) -> tuple[Any, ...]:
-    look = [thing.kind, thing.name]
-    for attribute in thing.kind.printed:
-        look.append(getattr(thing, attribute))
-    return tuple(look)
+    return (thing.kind, thing.name, *[getattr(thing, attribute) for attribute in thing.kind.printed])
 
 
 def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], target: Any) -> Thing:
@@ -115,8 +108,8 @@ def _make(state: State, kind: Kind, number: int, name: str, given: Mapping[Field
     allocate(state, thing, number, f"+{number}", name, previous)
     for field in kind.fields:
         fill(state, thing, field)
-    thing.unique = kind.zones != ()
-    thing.look = thing if kind.zones else printed_look(thing)
+    thing.unique = bool(kind.zones)
+    thing.look = thing if thing.unique else printed_look(thing)
     return thing
 
 
