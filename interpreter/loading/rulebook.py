@@ -9,6 +9,9 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from .errors import Conflict
 
+EDITION = 2
+"""Goes up when a correction changes how rules play, so that a game saved before it can go on as it began."""
+
 
 @frozen
 class Bundle:
@@ -23,6 +26,8 @@ class Bundle:
     """For each variant's file, the file of its base."""
     names: Mapping[str, str] = field(factory=dict, eq=False)
     """What messages call each file. A file that is left out goes by its key."""
+    edition: int = EDITION
+    """Which meaning of the language these rules are played by. Only a save has an earlier one."""
 
 
 @frozen
