@@ -18,11 +18,11 @@ _groups: Callable[..., Any] = bygroups  # which has no types of its own
 _WORD_END = rf"(?!{WORD.pattern})"
 _LINE_END = r"(?=[ \t]*(?:,|#|$))"
 _DECLARES = "|".join([*HEADER_FORMS, *DECLARATION_FORMS])
-_PATCHES = "|".join(PATCH_FORMS)
+_PATCHES = "|".join([*PATCH_FORMS, "new"])
 _STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
 _JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
 _TIMINGS = "before|instead of|after|forbid|modify|at end"
-_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone"
+_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|afresh"
 _AFTER_VALUE = rf"(?:([ \t]+)({_JOINS}){_WORD_END})?"
 _QUOTE = '["\u201c\u201d\u201e]'
 

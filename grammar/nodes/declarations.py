@@ -106,7 +106,7 @@ class Use(Node):
 
 @frozen
 class Entry(Declaration):
-    """`card "Name"` or `piece "Name"` in a deck.
+    """`[new] card "Name"` or `[new] piece "Name"` in a deck.
 
     `with field = value, …` and `uses …` stand on its first line or on lines of its block, beside a kind's members.
     """
@@ -116,6 +116,10 @@ class Entry(Declaration):
     settings: tuple[Argument, ...] = ()
     uses: tuple[Use, ...] = ()
     members: tuple[Declaration, ...] = ()
+    new: bool = field(default=False, eq=False)
+    """Its author says that it is a card of its own, and adds to no row."""
+    replaced: tuple[tuple[str, str], ...] | None = field(default=None, eq=False)
+    """After `replace card`, what the old card gave: each column or field, with its value as it was written."""
 
 
 @frozen
@@ -329,12 +333,14 @@ class Remove(Declaration):
 @frozen
 class Extend(Declaration):
     """`extend card K`, `extend piece K`, `extend player`, `extend deck d [from "file"]`, `extend enum E: a, b`,
-    `extend ability a`, `extend strategy s`. The block holds what is added, and `replace` and `remove` lines.
+    `extend ability a`, `extend strategy s`, `extend card "Name" [in deck]`. The block holds what is added, and
+    `replace` and `remove` lines.
 
     An extended ability's `kind` is an empty name.
     """
 
-    addition: Kind | Zone | Enum | Ability | Strategy
+    addition: Kind | Zone | Enum | Ability | Strategy | Entry
+    owner: Name | None = None
 
 
 @frozen

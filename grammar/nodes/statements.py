@@ -102,12 +102,13 @@ class Cue(Node):
 
 @frozen
 class Do(Statement):
-    """`do event[(arguments)] [as result]`"""
+    """`do event[(arguments)] [as result] [, afresh]`"""
 
     event: Name
     arguments: tuple[Argument, ...] = ()
     result: Name | None = None
     script: tuple[Cue, ...] = ()
+    afresh: bool = False
 
 
 @frozen

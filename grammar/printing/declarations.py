@@ -17,8 +17,8 @@ def declaration_lines(declaration: nodes.Declaration) -> list[str]:
             return _table(declaration)
         case nodes.Replace(new, owner):
             return _lines("replace ", new, owner, declaration.description)
-        case nodes.Extend(addition):
-            return _lines("extend ", addition, None, declaration.description)
+        case nodes.Extend(addition, owner):
+            return _lines("extend ", addition, owner, declaration.description)
     return _lines("", declaration, None, "")
 
 
@@ -63,7 +63,7 @@ def _component(declaration: nodes.Declaration, owner: nodes.Name | None) -> Part
         case nodes.Entry(sort, name, settings, uses, members):
             used = ", ".join(print_call(use.ability, use.arguments) for use in uses)
             head = f"{sort} {quoted(name.text)}{after(' in ', owner)}{_with(settings)}{used and f' uses {used}'}"
-            return head, _members(members)
+            return "new " * declaration.new + head, _members(members)
         case nodes.Kind(kind_sort, name, parent, members):
             head = "player" if kind_sort == "player" else f"{kind_sort} {name.text}{after(' extends ', parent)}"
             return head, _members(members)

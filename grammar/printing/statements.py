@@ -55,8 +55,8 @@ def _flow(statement: nodes.Statement) -> str | None:
             return f"{verb} {show(value)} {'to' if verb == 'add' else 'from'} {show(target)}"
         case nodes.PassTurn(player):
             return f"pass turn to {show(player)}"
-        case nodes.Do(event, arguments, result):
-            return f"do {print_call(event, arguments)}{after(' as ', result)}"
+        case nodes.Do(event, arguments, result, afresh=afresh):
+            return f"do {print_call(event, arguments)}{after(' as ', result)}{switch('afresh', afresh)}"
         case nodes.Stop(event):
             return f"stop {event.text}"
         case nodes.Cancel(named):

@@ -321,7 +321,7 @@ def _extended(extend: nodes.Extend, line: Line) -> nodes.Declaration:
 
 
 def _fills_a_deck(line: Line) -> bool:
-    words = (token.text for token in line.tokens if token.text not in ("replace", "remove"))
+    words = (token.text for token in line.tokens if token.text not in ("replace", "remove", "new"))
     return line.is_row or next(words, "") in ("card", "piece")
 
 

@@ -28,6 +28,11 @@ def _owned(owner: Name | None, declaration: nodes.Declaration) -> Node:
     return Owned(owner, declaration) if owner else declaration
 
 
+def _entry(sort: Any, name: Text, fittings: Fittings | None) -> nodes.Entry:
+    fittings = fittings or Fittings()
+    return nodes.Entry(sort.text, as_name(name), fittings.settings, fittings.uses)
+
+
 @v_args(inline=True)
 class DeclarationBuilder(StatementBuilder):
     def game(self, title: Text, players: nodes.Players | None) -> nodes.Header:
@@ -116,8 +121,10 @@ class DeclarationBuilder(StatementBuilder):
         return nodes.Kind("player", Name("Player", span=word.span))
 
     def entry(self, sort: Any, name: Text, deck: Name | None, fittings: Fittings | None) -> Node:
-        fittings = fittings or Fittings()
-        return _owned(deck, nodes.Entry(sort.text, as_name(name), fittings.settings, fittings.uses))
+        return _owned(deck, _entry(sort, name, fittings))
+
+    def new_entry(self, sort: Any, name: Text, fittings: Fittings | None) -> nodes.Entry:
+        return evolve(_entry(sort, name, fittings), new=True)
 
     def fittings(self, *items: Node) -> Fittings:
         settings = tuple(item for item in items if isinstance(item, nodes.Argument))
@@ -228,6 +235,9 @@ class DeclarationBuilder(StatementBuilder):
 
     def extend(self, addition: Any) -> nodes.Extend:
         return nodes.Extend(addition)
+
+    def extend_entry(self, sort: Any, name: Text, deck: Name | None, fittings: Fittings | None) -> nodes.Extend:
+        return nodes.Extend(_entry(sort, name, fittings), deck)
 
     def extend_named(self, name: Name, sheet: Text | None) -> nodes.Extend:
         """Without a sort it is taken for a kind, until the assembler finds a deck's contents under it."""

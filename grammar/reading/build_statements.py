@@ -76,8 +76,8 @@ class StatementBuilder(ExpressionBuilder):
     def pass_turn(self, player: Expression) -> nodes.PassTurn:
         return nodes.PassTurn(player)
 
-    def do(self, event: Name, arguments: Arguments | None, result: Name | None) -> nodes.Do:
-        return nodes.Do(event, items_of(arguments), result)
+    def do(self, event: Name, arguments: Arguments | None, result: Name | None, afresh: Any) -> nodes.Do:
+        return nodes.Do(event, items_of(arguments), result, afresh=bool(afresh))
 
     def cue(self, verb: Any, *items: Text | nodes.Face) -> nodes.Cue:
         """What is written without quotes, as in `rolls 3`, is the text that it spells."""

@@ -37,7 +37,7 @@ DECLARATION_FORMS = {
 PATCH_FORMS = {
     "replace": "replace, then the whole new declaration",
     "remove": 'remove rule name (or another sort), or remove card "Name" from deck',
-    "extend": "extend card Kind, extend piece Kind, extend player, or extend deck name",
+    "extend": 'extend card Kind, extend piece Kind, extend player, extend deck name, or extend card "Name" with …',
 }
 
 STATEMENT_FORMS = {
@@ -52,7 +52,7 @@ STATEMENT_FORMS = {
     "while": "while condition",
     "take": "take turns as name [from player] [until condition]",
     "pass": "pass turn to player",
-    "do": "do phase[(arguments)] [as name]",
+    "do": "do phase[(arguments)] [as name] [, afresh]",
     "stop": "stop phase",
     "cancel": "cancel",
     "end": 'end game [won by players] ["reason"]',
@@ -96,6 +96,7 @@ FORMS = {
     **PATCH_FORMS,
     **STATEMENT_FORMS,
     **CUE_FORMS,
+    "new": 'new card "Name" [with field = value] [uses ability], in a deck',
     "with": "with name = value, other = value",
     "uses": "uses ability[(arguments)], other",
     "prefer": "prefer action by score [if condition]",

@@ -12,6 +12,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
 from . import targets
+from .entries import extended, values_given
 from .errors import Conflict, Findings
 from .names import PLAYER, Key, keys_of, keyword, members_of, row_names, with_members
 from .outline import Outline, Slot
@@ -62,6 +63,8 @@ class Patcher:
                 return self._remove(node, within)
             case nodes.SetOption():
                 return self._set(node, within)
+            case nodes.Extend(nodes.Entry() as entry, deck):
+                return self._extend_card(entry, deck, within)
             case nodes.Extend():
                 return self._extend(node.addition, node.span, within)
             case nodes.Kind(sort="player"):
@@ -78,6 +81,8 @@ class Patcher:
         if isinstance(node, nodes.Entry) and not self._add_to_rows(node, within):
             return False
         within.add(node, self._layer)
+        if isinstance(node, nodes.Entry):
+            self._note_settings(within.declared(Key("card", node.name.text))[-1], node)
         return True
 
     def _add_to_rows(self, entry: nodes.Entry, within: Outline) -> bool:
@@ -100,6 +105,8 @@ class Patcher:
         first, *others = slots
         if not self._is_free(new, keys, first.home, but=slots):
             return False
+        if isinstance(new, nodes.Entry):
+            new = evolve(new, replaced=values_given(slots))
         for slot in others:
             slot.removed = True
         first.home.put(first, new)
@@ -145,6 +152,35 @@ class Patcher:
             within.put(slot, evolve(slot.node, values=slot.node.values + addition.values))
         self.apply(members_of(addition), slot.inside)
         return True
+
+    def _extend_card(self, addition: nodes.Entry, deck: nodes.Name | None, within: Outline) -> bool:
+        key, span = Key("card", addition.name.text), addition.span
+        slots = self._take(targets.aim_at(addition.sort, [key], deck), "extends", span, within)
+        if not slots:
+            return False
+        if not any(isinstance(slot.node, nodes.Entry) for slot in slots):
+            slots[0].home.add(nodes.Entry(addition.sort, addition.name, span=span), self._layer)
+        slot = next(slot for slot in slots[0].home.find(key) if isinstance(slot.node, nodes.Entry))
+        assert isinstance(slot.node, nodes.Entry)
+        changes = [setting for setting in addition.settings if setting not in slot.node.settings]
+        if any(self._is_set_by_a_stranger(slot, setting) for setting in changes):
+            return False
+        self._note_settings(slot, addition)
+        slot.node = extended(slot.node, addition)
+        self.apply(addition.members, slot.inside)
+        return True
+
+    def _note_settings(self, card: Slot, entry: nodes.Entry) -> None:
+        card.touches.setdefault((self._layer, "extends"), entry.span)
+        card.touches.update({(self._layer, _setting_verb(setting)): setting.span for setting in entry.settings})
+
+    def _is_set_by_a_stranger(self, card: Slot, setting: nodes.Argument) -> bool:
+        """Reports a variant that sets the same field of the card, unless this one builds on it."""
+        for (other, verb), place in card.touches.items():
+            if verb == _setting_verb(setting) and not self._layer.builds_on(other):
+                self._conflict(setting.span, f"{verb} of '{card.name}'", other, "sets to another value", place)
+                return True
+        return False
 
     def _take(self, aim: Aim, verb: str, span: Span, within: Outline) -> list[Slot]:
         """The slots that a patch may change, now touched by it; none if it has been refused."""
@@ -246,6 +282,10 @@ class Patcher:
         if self._layer.base is None:
             message, hint = f"there is no {aim} to extend", targets.why_missing(aim, within)
         self._findings.add(Diagnostic(span, message, hint, related=related))
+
+
+def _setting_verb(setting: nodes.Argument) -> str:
+    return f"sets the {setting.name.text if setting.name else 'field'}"
 
 
 def _place_of(name: str, node: nodes.Node) -> Span:

@@ -41,9 +41,9 @@ _MEMBERS = ("has", "track", "define", "zone", "deck", "grid", "show", "rule", "a
 _LINES_UNDER = {
     "": (*vocabulary.DECLARATION_FORMS.keys() - {"has"}, *vocabulary.PATCH_FORMS, "set", "game", "variant"),
     **dict.fromkeys(("game", "variant"), ("players", "conflicts")),
-    **dict.fromkeys(("card", "piece", "player"), (*_MEMBERS, "with", "uses")),
-    "extend": (*_MEMBERS, "replace", "remove", "card", "piece", "prefer"),
-    "deck": ("card", "piece"),
+    **dict.fromkeys(("card", "piece", "new", "player"), (*_MEMBERS, "with", "uses")),
+    "extend": (*_MEMBERS, "replace", "remove", "card", "piece", "new", "prefer"),
+    "deck": ("card", "piece", "new"),
     "ability": ("rule", "action"),
     "strategy": ("prefer",),
     "do": tuple(vocabulary.CUE_FORMS),
