@@ -16,12 +16,15 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from ..errors import SetupError
+from . import spawning
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MOST_JOBS = 256
+_MOST_ON_WINDOWS = 60
+"""Before Python 3.13, Windows cannot wait for many more pipes than this at once."""
 AHEAD = 4
 """How many tasks for each worker may be started before the earliest one's result is read."""
 
@@ -49,6 +52,7 @@ def spread(
         return on_cluster(function, shared, tasks, cluster)
     if jobs == 1:
         return (function(shared, task) for task in tasks)
+    spawning.leave_if_unguarded()
     return _in_processes(function, shared, tasks, jobs)
 
 
@@ -74,16 +78,19 @@ def _in_processes(
     # A fork starts at once with the rules already loaded, but is only safe on Linux and with no other thread.
     forks = sys.platform == "linux" and threading.active_count() == 1
     context: Any = multiprocessing.get_context("fork" if forks else "spawn")
+    work = None if forks else spawning.packed(function, shared)
     workers, pipes = [], []
     try:
-        for _ in range(jobs):
+        for _ in range(min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs):
             ours, theirs = context.Pipe()
             pipes.append(ours)
-            worker = context.Process(target=_serve, args=(theirs, pipes if forks else [], function, shared))
-            worker.daemon = True
+            serve, arguments = (_serve_forked, (pipes, function, shared)) if forks else (_serve_spawned, ())
+            worker = context.Process(target=serve, args=(theirs, *arguments), name=spawning.NAME, daemon=True)
             with undisturbed(), theirs:
                 _start(worker)
                 workers.append(worker)
+        if work is not None:
+            spawning.hand_out(work, workers, pipes)
         yield from _in_order(pipes, iter(tasks))
     finally:
         for worker in workers:
@@ -97,10 +104,6 @@ def _in_processes(
 def _start(worker: Any) -> None:
     try:
         worker.start()
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise SetupError(
-            f"this cannot be sent to another process: {error}. Define it at the top of a module."
-        ) from None
     except OSError as error:
         raise SetupError(f"cannot start so many jobs: {error.strerror}") from None
 
@@ -130,10 +133,20 @@ def _in_order(pipes: list[Connection], tasks: Iterator[Any]) -> Iterator[Any]:
         yield result
 
 
-def _serve(pipe: Connection, inherited: list[Connection], function: Callable[..., Any], shared: Any) -> None:
+def _serve_forked(pipe: Connection, inherited: list[Connection], function: Callable[..., Any], shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for other in inherited:  # with these open, it would not notice that its parent has gone
         other.close()
+    _serve(pipe, function, shared)
+
+
+def _serve_spawned(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if work := spawning.receive(pipe):
+        _serve(pipe, *work)
+
+
+def _serve(pipe: Connection, function: Callable[..., Any], shared: Any) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             task = pipe.recv()

@@ -5,10 +5,12 @@ import os
 import signal
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from rulebones.interpreter import SetupError, load
+from rulebones.interpreter.playtest import spreading
 from rulebones.interpreter.playtest.spreading import AHEAD, spread, undisturbed
 
 
@@ -46,6 +48,14 @@ def test_with_another_thread_running_workers_load_the_rules_themselves():
     finally:
         over.set()
         other.join()
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    monkeypatch.setattr(spreading, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(spreading, "_MOST_ON_WINDOWS", 2)
+    before = len(multiprocessing.active_children())
+    with closing(spread(pow, 2, [3], jobs=4)) as results:
+        assert (next(results), len(multiprocessing.active_children())) == (8, before + 2)
 
 
 def test_a_worker_that_dies_is_an_error_and_not_a_hang():
