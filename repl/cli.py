@@ -40,14 +40,20 @@ def main(arguments: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.EIO, errno.ENOSPC):
+        if not _is_closed_pipe(error) and error.errno not in (errno.EIO, errno.ENOSPC):
             raise
         # The output has nowhere to go, and Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:
+        if not _is_closed_pipe(error):
             with suppress(OSError):
                 os.write(sys.stderr.fileno(), f"{error.strerror}\n".encode())
             sys.exit(WRONG_CALL)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a pipe that nobody reads an invalid argument."""
+    on_windows = sys.platform == "win32"
+    return error.errno == errno.EPIPE or (on_windows and error.errno == errno.EINVAL and error.filename is None)
 
 
 def _fail(error: Exception, status: int) -> None:

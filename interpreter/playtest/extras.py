@@ -1,9 +1,12 @@
 """Libraries that only some users install."""
 
+import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from ..errors import SetupError
+from .quoting import shell_word
 
 
 def require(module: str, extra: str) -> Any:
@@ -11,5 +14,13 @@ def require(module: str, extra: str) -> Any:
         return import_module(module)
     except ImportError:
         raise SetupError(
-            f"this needs {module}, which comes with an extra. In your clone of Rulebones, run: pip install '.[{extra}]'"
+            f"this needs {module}, which comes with an extra. In your clone of Rulebones, run: {_installing(extra)}"
         ) from None
+
+
+def _installing(extra: str) -> str:
+    """Names this Python, since the `pip` on the path may be another's. An environment made by uv has no pip."""
+    python, project = shell_word(sys.executable), shell_word(f".[{extra}]")
+    if find_spec("pip") is None:
+        return f"uv pip install -e {project} --python {python}"
+    return f"{python} -m pip install -e {project}"

@@ -70,7 +70,9 @@ def _check_again(
 ) -> None:
     """While watching, a missing file or option may be put right by the next save. JSON is one line a check."""
     if sys.stdout.isatty() and not as_json:
-        print("\x1b[H\x1b[2J", end="")
+        from ..drawing.screen import Screen  # rich is slow to import, and only watching needs it
+
+        Screen().clear(scrollback=False)
     try:
         found = _examine(name, stack, options, players)
     except (UnreadableRulebook, SetupError) as error:

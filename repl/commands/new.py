@@ -1,12 +1,12 @@
 """`bones new`"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...interpreter import SetupError, load
+from ...interpreter.playtest.quoting import shell_word
 from ..arguments import AsJson, print_json
 from ..authoring.starters import starter_game, starter_variant
 
@@ -23,7 +23,7 @@ def command(name: Name = None, base: Base = None, as_json: AsJson = False) -> No
         return
     print(f"Wrote {path}. Open it in an editor, and then:")
     for verb in "check", "test", "play":
-        print(f"  bones {verb} {shlex.quote(str(path))}")
+        print(f"  bones {verb} {shell_word(path)}")
 
 
 def _path(name: str) -> Path:

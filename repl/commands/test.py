@@ -113,7 +113,7 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
         nonlocal due, shown
         if time.monotonic() >= due:
             line = f"{stage.capitalize()}: {done:,}" + (f" of {total:,}" if 0 < total < sys.maxsize else "")
-            text = f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}" if in_place else f"{line}\n"
+            text = _over_the_line(line) if in_place else f"{line}\n"
             print(text, end="", file=sys.stderr, flush=True)
             due, shown = time.monotonic() + (0.1 if in_place else _SECONDS_BETWEEN_LOG_LINES), True
 
@@ -121,4 +121,10 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
         yield show
     finally:
         if shown and in_place:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            print(_over_the_line(""), end="\r", file=sys.stderr, flush=True)
+
+
+def _over_the_line(text: str) -> str:
+    """Spaces rub out what was there, since Windows' classic console would print an escape code."""
+    width = shutil.get_terminal_size().columns - 1
+    return f"\r{text[:width].ljust(width)}"

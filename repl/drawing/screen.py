@@ -8,6 +8,7 @@ from typing import IO
 from rich.console import Console
 from rich.text import Text
 
+from .clearing import clear
 from .layout import styled
 
 _PLAIN_MARKS = str.maketrans("─│┌┬┐├┼┤└┴┘█░·›→…×▸", "-|+++++++++#..>>~x>")  # noqa: RUF001
@@ -57,11 +58,10 @@ class Screen:
         parts = line[margin:].wrap(self.console, width - margin - 2)
         return [Text(" " * (margin + 2 * bool(place))) + part for place, part in enumerate(parts)]
 
-    def clear(self) -> None:
-        """The scrollback goes too, since it holds what the last player saw."""
+    def clear(self, *, scrollback: bool = True) -> None:
+        """The scrollback goes too unless told, since it holds what the last player saw."""
         if self.terminal:
-            self.file.write("\n" * 200 if self.console.is_dumb_terminal else "\x1b[H\x1b[2J\x1b[3J")
-            self.file.flush()
+            clear(self.console, scrollback=scrollback)
 
 
 def _from_environment(name: str, default: int) -> int:

@@ -1,6 +1,5 @@
 """Numbers, tables and bars as plain text, so that nothing in a rulebook is ever read as markup."""
 
-import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from ...grammar.diagnostics import harmless
+from ...interpreter.playtest.quoting import shell_word
 
 BAR = 30
 MOST_BARS = 12
@@ -97,6 +97,6 @@ def failures(report: dict[str, Any]) -> None:
     for failure in report["failures"]:
         say(f"\nGame {failure['game']:,}, seed {failure['seed']}: {failure['message']}")
         if failure["save"]:
-            say(f"To see it: bones play --load {shlex.quote(failure['save'])}")
+            say(f"To see it: bones play --load {shell_word(failure['save'])}")
         else:
             say(f"It was not saved: {failure.get('save_error', 'it failed before its first decision')}.")

@@ -1,9 +1,9 @@
 """Findings in words, as both the command line and pytest give them."""
 
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from ..quoting import shell_word
 from .failures import Finding
 
 _FIRST_LINES, _LAST_LINES = 6, 24
@@ -31,7 +31,7 @@ def game_text(finding: Finding) -> str:
 
 def opening_lines(finding: Finding) -> Iterator[str]:
     if finding.save:
-        yield f"Open it with: bones play --load {shlex.quote(str(finding.save))}"
+        yield f"Open it with: bones play --load {shell_word(finding.save)}"
     if finding.next_step and (finding.save or not finding.decisions):
         yield finding.next_step
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import RuleError, load, resume
+from rulebones.interpreter.playtest.quoting import shell_word
 from rulebones.interpreter.runtime import limits
 
 SLIP = """game "Slip"
@@ -158,7 +159,7 @@ def test_a_plot(bones, line, shown):
 def test_a_missing_extra_is_named_before_any_game_is_played(bones, monkeypatch, flag, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
     status, out, errors = bones(f"simulate pig {flag}")
-    assert (status, out, f"pip install '.[{extra}]'" in errors) == (2, "", True)
+    assert (status, out, f"pip install -e {shell_word(f'.[{extra}]')}" in errors) == (2, "", True)
 
 
 @pytest.mark.parametrize(
