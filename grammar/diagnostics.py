@@ -23,6 +23,8 @@ class Diagnostic:
     severity: Literal["error", "warning"] = "error"
     related: tuple[tuple[Span, str], ...] = ()
     """Other places that take part, such as the first of two declarations, each with a few words."""
+    cosmetic: bool = False
+    """A warning about tidiness alone, which cannot change a deck or a result."""
 
     def __str__(self) -> str:
         label = "warning: " if self.severity == "warning" else ""

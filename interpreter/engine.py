@@ -32,6 +32,7 @@ class Engine:
                 rulebook.inherited_scenarios,
                 rulebook.doubtful_names,
                 rulebook.base_files,
+                decides_order=rulebook.bundle.edition > 1,
             )
             found = in_reading_order([*rulebook.diagnostics, *self.program.diagnostics])
             if any(diagnostic.severity == "error" for diagnostic in found):

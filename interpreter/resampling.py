@@ -16,9 +16,9 @@ from .records import Diverged, Record, encode_outcome, find_move, follow, record
 from .runtime.asking import renew_choices, waiting_question
 from .runtime.chance import Chance, scramble
 from .runtime.errors import RuleError
-from .runtime.events import forget_snapshots
 from .runtime.loop import attempt
 from .runtime.redeal import redeal
+from .runtime.snapshots import forget_snapshots
 from .runtime.state import State
 from .runtime.views import view
 

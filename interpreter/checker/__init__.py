@@ -11,11 +11,14 @@ from .cells import Reader
 from .decks import check_cards
 from .declaring import all_behaviours, declare
 from .definitions import Action, Constant, Event, Program, Unit
+from .entries import warn_of_lost_cards
 from .expressions import check as check_expression
+from .replacements import warn_of_hidden_replacements, warn_of_stale_runs
 from .scope import Findings, Scope
+from .shuffles import trace_shuffles
 from .statements import check_block
 from .types import SYMBOL, Kind, Type
-from .warnings import warn_of_hidden_replacements, warn_of_unused
+from .unused import warn_of_unused
 
 MOST_PLAYERS = 100
 _MOST_RUNS = 8
@@ -27,6 +30,7 @@ def check(
     inherited_scenarios: frozenset[str] = frozenset(),
     doubtful: frozenset[str] = frozenset(),
     base_files: frozenset[str] = frozenset(),
+    decides_order: bool = True,
 ) -> Program:
     """The program can be lowered only if its `diagnostics` hold no error."""
     guesses: dict[int, Type] = {}
@@ -48,6 +52,10 @@ def check(
         warn_of_unused(findings, base_files)
         for event in program.events.values():
             warn_of_hidden_replacements(findings, event)
+            warn_of_stale_runs(findings, event)
+        for zone in program.zones:
+            warn_of_lost_cards(findings, zone)
+        program.demands = trace_shuffles(findings, decides_order)
     program.diagnostics = list(dict.fromkeys(program.diagnostics))
     return program
 

@@ -299,6 +299,7 @@ def _attach(findings: Findings, behaviour: Behaviour) -> None:
             findings.error(node.event, f"'{subject.name}' is a phase, and only an action can be forbidden", hint)
         if behaviour.timing == "instead of":
             subject.pauses = behaviour.pauses = True
+            behaviour.afresh = any(isinstance(part, nodes.Do) and part.afresh for part in nodes.walk(node))
     behaviour.subject = subject
     if subject is not None:
         subject.calls[behaviour] = 1

@@ -1,7 +1,7 @@
 """What names stand for, and the checked program that lowering reads."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import define, field
 
@@ -10,6 +10,9 @@ from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import NOWHERE, Span
 from ..runtime.values import Die, Word
 from .types import Enum, Kind, Type
+
+if TYPE_CHECKING:
+    from .demands import Demands
 
 
 @define(eq=False, repr=False)
@@ -168,6 +171,7 @@ class Event(Unit):
     """Its values are read from outside, by its name."""
     grants: bool = False
     remembers: bool = False
+    stopped: bool = False
 
     @property
     def values(self) -> tuple[EventValue, ...]:
@@ -178,7 +182,7 @@ class Event(Unit):
         return self.recursive or self.reached or self.grants
 
     def timed(self, timing: str) -> list["Rule"]:
-        return [rule for rule in self.rules if rule.timing == timing]
+        return [rule for rule in self.rules if rule.hook == timing]
 
 
 @define(eq=False, repr=False)
@@ -202,6 +206,12 @@ class Rule(Unit):
     subject: Any = None
     locals: tuple[Local, ...] = ()
     """For `modify`: `result`, then `it` for a kind's define, then the define's parameters."""
+    afresh: bool = False
+    """An `instead of` that runs its event afresh, and so stands in for the event's other rules as well as its body."""
+
+    @property
+    def hook(self) -> str:
+        return "afresh" if self.afresh else self.timing
 
 
 Behaviour = Rule | Action
@@ -279,4 +289,6 @@ class Program:
     """The zones that are read as lists."""
     secret: Notes = field(factory=Notes)
     """The rolls and picks that go into private tracks."""
+    demands: "Demands | None" = None
+    """Where the order of a shuffled zone has to be decided, unless that is nowhere."""
     diagnostics: list[Diagnostic] = field(factory=list)

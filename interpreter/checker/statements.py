@@ -75,6 +75,7 @@ def _check_statement(scope: Scope, node: nodes.Statement) -> None:
             if event := scope.findings.event_named(node.event, scope.owner):
                 # Being left from afar needs a frame to go on with.
                 event.pauses = event.pauses or not scope.findings.final
+                event.stopped = True
         case nodes.Cancel():
             _cancel(scope, node)
         case nodes.Give():
@@ -207,6 +208,7 @@ def _do(scope: Scope, node: nodes.Do) -> None:
             check(scope, argument.value)
     else:
         scope.program.meaning[node] = match_arguments(scope, node.event, node.arguments, event.parameters)
+        _check_afresh(scope, node, event)
         if not goes_on(scope.unit, event):
             scope.depend(event)
             _check_owner(scope, node, event)
@@ -220,8 +222,19 @@ def _do(scope: Scope, node: nodes.Do) -> None:
 
 
 def goes_on(unit: object, event: Event) -> bool:
-    """Whether a `do` of this event here is the one inside an `instead of` it."""
-    return isinstance(unit, Rule) and unit.timing == "instead of" and unit.subject is event
+    """Whether a `do` of this event here goes on with the run that an `instead of` rule has taken over."""
+    return isinstance(unit, Rule) and unit.hook == "instead of" and unit.subject is event
+
+
+def _check_afresh(scope: Scope, node: nodes.Do, event: Event) -> None:
+    rule = scope.unit
+    replaced = isinstance(rule, Rule) and rule.timing == "instead of" and rule.subject is event
+    if node.afresh and not replaced:
+        hint = "Leave it out: anywhere else, 'do' runs an event afresh already."
+        scope.findings.error(node, f"'afresh' belongs in a rule that is 'instead of {node.event.text}'", hint)
+    elif isinstance(rule, Rule) and replaced and rule.afresh and not node.afresh:
+        message = f"this rule runs '{node.event.text}' afresh elsewhere, so it must here too"
+        scope.findings.error(node, message, "Add ', afresh'.")
 
 
 def _check_owner(scope: Scope, node: nodes.Do, event: Event) -> None:

@@ -4,9 +4,11 @@ from functools import partial
 
 from ...grammar import nodes
 from ..checker import definitions as checked
+from ..checker.demands import Need
+from ..checker.shuffles import trace_block
 from ..runtime.routines import Code
 from . import expressions
-from .calls import build_define, build_modifier
+from .calls import build_modifier, link_methods
 from .checks import link_checks
 from .events import link_event, link_rule
 from .fields import link_components
@@ -14,7 +16,7 @@ from .flow import block
 from .layout import Layout
 from .linker import Linker
 from .offers import build_pairs, link_action, offers_pairs
-from .writer import THEN, Lines, Writer
+from .writer import SELF, THEN, Lines, Writer
 
 
 class Lowered:
@@ -27,9 +29,9 @@ class Lowered:
         self._all_seeing = linker = Linker(layout, guarded)
         link_components(linker)
         for member in layout.members:
-            for each in (linker, guarded) if isinstance(member, checked.Define) else ():
-                method = layout.method(member, each.guarded)  # type: ignore[arg-type]
-                each.attach(layout[member.kind].make, method, partial(build_define, each, member))  # type: ignore[arg-type]
+            if isinstance(member, checked.Define) and member.overrides is None:
+                link_methods(linker, member)
+                link_methods(guarded, member)
         for event in program.events.values():
             link_event(linker, event)
             if isinstance(event, checked.Action):
@@ -39,7 +41,7 @@ class Lowered:
                 linker.attach(layout[phase], "pairs", partial(build_pairs, linker, phase.actions[0]))
         for rule in program.rules.values():
             if rule.timing == "modify":
-                linker.attach(layout[rule], "run", partial(build_modifier, linker, rule))
+                linker.attach(layout[rule], "run", partial(build_modifier, linker, rule, None))
             else:
                 link_rule(linker, rule)
         link_checks(linker, guarded)
@@ -65,14 +67,16 @@ class Lowered:
         """A function of the state and the frame to go on with."""
 
         def build(name: str) -> Lines:
-            writer = Writer(linker, body[0] if body else nodes.Node(), segmented=True)
+            writer = Writer(linker, body[0] if body else nodes.Node(), segmented=True, decides=Need.ALWAYS)
             return writer.finish(name, ["state", THEN], block(writer, body, writer.bind(THEN)))
 
         linker = self._guarded if guarded else self._all_seeing
+        trace_block(linker.program, body)
         return linker.compile(build)
 
 
 def _build_score(linker: Linker, score: checked.Member, name: str) -> Lines:
     writer = Writer(linker, score.node)
-    value = expressions.read(writer, score, writer.name("player"))
-    return writer.finish(name, ["state", "player"], writer.lines("return _0 + 0", value))
+    writer.bind(SELF)
+    value = expressions.probed(writer, score.node, lambda inner: expressions.read(inner, score, inner.local(SELF)))
+    return writer.finish(name, ["state", SELF], writer.lines("return _0 + 0", value))

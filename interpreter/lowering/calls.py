@@ -7,6 +7,7 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker import definitions as checked
+from ..checker.demands import Need
 from ..checker.types import NUMBER, ROLL, Kind, ListOf, item_of
 from ..runtime import limits
 from ..runtime.functions import FEW
@@ -65,7 +66,7 @@ def lower_call(writer: Writer, node: nodes.Call) -> ast.expr:
         # Called on an item of a list that is always empty.
         return writer.constant(None)
     owner = expressions.lower(writer, node.owner) if node.owner else writer.local(SELF) if define.kind else None
-    return call_define(writer, define, owner, arguments(writer, node, define.root.parameters))
+    return call_define(writer, define, owner, arguments(writer, node, define.root.parameters), writer.needs_order(node))
 
 
 def arguments(writer: Writer, call: nodes.Node, parameters: Sequence[checked.Parameter]) -> list[ast.expr]:
@@ -73,13 +74,28 @@ def arguments(writer: Writer, call: nodes.Node, parameters: Sequence[checked.Par
     return [expressions.lower(writer, value) for value in given]
 
 
-def call_define(writer: Writer, define: checked.Define, owner: ast.expr | None, given: list[ast.expr]) -> ast.expr:
-    linker = writer.linker
+def call_define(
+    writer: Writer, define: checked.Define, owner: ast.expr | None, given: list[ast.expr], ordered: bool
+) -> ast.expr:
+    """A define that reads a shuffled zone has up to two more forms, which decide its order for a statement."""
+    linker, demands, decides = writer.linker, writer.program.demands, None
+    if writer.decides and demands and demands.may_decide(define.root, ordered):
+        decides = Need.FOR_RESULT if ordered else Need.ALWAYS
     if owner is None:
-        function = writer.name(linker.function(define, partial(build_define, linker, define)))
+        function = writer.name(linker.function((define, decides), partial(build_define, linker, define, decides)))
     else:
-        function = writer.attribute(owner, writer.layout.method(define, linker.guarded))
+        if decides:
+            link_methods(linker, define.root, decides)
+        function = writer.attribute(owner, writer.layout.method(define, linker.guarded, decides))
     return writer.py("_0(state, _1)", function, given)
+
+
+def link_methods(linker: Linker, root: checked.Define, decides: Need | None = None) -> None:
+    """Gives a kind's define, and each that overrides it, to its kind's things."""
+    method = linker.layout.method(root, linker.guarded, decides)
+    if method not in vars(linker.layout[root.kind].make):
+        for define in root, *root.overridden:
+            linker.attach(linker.layout[define.kind].make, method, partial(build_define, linker, define, decides))
 
 
 def _built_in(writer: Writer, node: nodes.Call, given: Sequence[nodes.Expression]) -> ast.expr:
@@ -99,8 +115,9 @@ def _built_in(writer: Writer, node: nodes.Call, given: Sequence[nodes.Expression
                 "has_ability(state, _0, _1)", thing, writer.constant(writer.layout[writer.meaning(given[1])])
             )
         case "earlier":
-            before = writer.py("values[_0] or state", writer.layout[writer.unit.events[0]].earlier)
-            return writer.helper(lambda inner: inner.lines("return _0", expressions.lower(inner, first)), before)
+            function, held = writer.function(lambda inner: inner.lines("return _0", expressions.lower(inner, first)))
+            slot = writer.layout[writer.unit.events[0]].earlier
+            return writer.py("_0(looking_back(state, _1, _2), _2)", function, slot, held)
         case "distance":
             ends = [part for value in given for part in writer.reused(expressions.lower(writer, value))]
             return writer.py("abs(_0.row - _2.row) + abs(_1.column - _3.column)", *ends)
@@ -114,7 +131,12 @@ def _built_in(writer: Writer, node: nodes.Call, given: Sequence[nodes.Expression
     ]
     if name in _OF_VALUES:
         value = expressions.lower(writer, first)
-        return writer.py(_OF_VALUES[name], expressions.seen(writer, value, writer.type_of(first)), *rest)
+        call = writer.py(_OF_VALUES[name], expressions.seen(writer, value, writer.type_of(first)), *rest)
+        if isinstance(call, ast.Call) and expressions.is_zone(writer, first) and writer.needs_order(node):
+            call.args.append(writer.constant(True))
+        return call
+    if name == "named" and writer.needs_order(node) and not writer.linker.guarded:
+        return writer.py("named_in_order(state, _0, _1)", expressions.lower(writer, first), *rest)
     listed = expressions.items(writer, first)
     if name == "named" and writer.linker.guarded:
         listed = writer.py("seen_things(state, _0)", listed)
@@ -131,8 +153,8 @@ def _owns(unit: Any, action: checked.Action) -> bool:
     return getattr(unit, "ability", None) is action.ability and kind is not None and kind.is_a(action.kind)
 
 
-def build_define(linker: Linker, define: checked.Define, name: str) -> Lines:
-    writer, root = Writer(linker, define.node), define.root
+def build_define(linker: Linker, define: checked.Define, decides: Need | None, name: str) -> Lines:
+    writer, root = Writer(linker, define.node, decides=decides), define.root
     writer.unit = define
     this = [writer.bind(SELF)] if define.kind else []
     given = [writer.bind(parameter) for parameter in define.parameters]
@@ -147,9 +169,9 @@ def build_define(linker: Linker, define: checked.Define, name: str) -> Lines:
     body += writer.lines("result = _0", writer.helper(lambda inner: giving(inner, define.node.body)))
     if root.modifiers:
         codes: dict[Any, Any] = {}
-        for rule in root.modifiers if linker.guarded else ():
-            linker.put(codes, writer.layout[rule], partial(build_modifier, linker, rule))
-        code = writer.py("_0[live[0]]", writer.constant(codes)) if linker.guarded else writer.py("live[0].run")
+        for rule in root.modifiers if linker.guarded or decides else ():
+            linker.put(codes, writer.layout[rule], partial(build_modifier, linker, rule, decides))
+        code = writer.py("_0[live[0]]", writer.constant(codes)) if codes else writer.py("live[0].run")
         hook = writer.layout.slots[root, "modify"]
         body += writer.lines("for live in values[_0]: result = _1(state, live, result, _2)", hook, code, this + given)
     return writer.finish(
@@ -208,8 +230,8 @@ def owned(writer: Writer, behaviour: checked.Behaviour) -> Lines:
     return writer.lines("_0 = me[1]", writer.bind(SELF)) if behaviour.kind else []
 
 
-def build_modifier(linker: Linker, rule: checked.Rule, name: str) -> Lines:
-    node, writer = rule.node, Writer(linker, rule.node)
+def build_modifier(linker: Linker, rule: checked.Rule, decides: Need | None, name: str) -> Lines:
+    node, writer = rule.node, Writer(linker, rule.node, decides=decides)
     body = owned(writer, rule) + writer.charge(rule.steps)
     result, *rest = [writer.bind(local) for local in rule.locals]
     it = rest[0] if rule.subject.kind else None

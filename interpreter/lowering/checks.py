@@ -6,8 +6,10 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker import definitions as checked
+from ..checker.demands import Need
+from ..checker.shuffles import trace_block
 from .calls import owned
-from .expressions import lower
+from .expressions import lower, probed
 from .flow import block
 from .linker import Linker
 from .writer import ME, THEN, Lines, Writer
@@ -34,13 +36,20 @@ def link_checks(linker: Linker, guarded: Linker) -> None:
 def _build_invariant(linker: Linker, invariant: checked.Check, name: str) -> Lines:
     node, writer = invariant.node, Writer(linker, invariant.node)
     writer.unit = invariant
-    body = writer.lines("if not _0: return", lower(writer, node.condition)) if node.condition else []
-    return writer.finish(name, ["state"], body + block(writer, node.body, None))
+
+    def write(inner: Writer) -> Lines:
+        body = inner.lines("if not _0: return", lower(inner, node.condition)) if node.condition else []
+        return body + block(inner, node.body, None)
+
+    if linker.program.demands and node in linker.program.demands.probed:
+        return writer.finish(name, ["state"], writer.lines("_0", probed(writer, node, lambda at: at.helper(write))))
+    return writer.finish(name, ["state"], write(writer))
 
 
 def _build_scenario(linker: Linker, scenario: checked.Check, name: str) -> Lines:
-    writer = Writer(linker, scenario.node, segmented=True)
+    writer = Writer(linker, scenario.node, segmented=True, decides=Need.ALWAYS)
     writer.unit = scenario
+    trace_block(linker.program, scenario.node.body)
     return writer.finish(name, ["state", THEN], block(writer, scenario.node.body, writer.bind(THEN)))
 
 

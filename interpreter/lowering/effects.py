@@ -11,6 +11,8 @@ from .expecting import lower_expect
 from .expressions import combined, comparable, is_zone, items, lower, running_slot, several, slot, stored_list, told
 from .writer import SELF, Lines, Writer
 
+_ZONES_OF = "[state.values[thing.at] for thing in _0]"
+
 
 def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
     match node:
@@ -34,13 +36,15 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
         case nodes.Reveal():
             return _reveal(writer, node)
         case nodes.Shuffle():
-            return writer.lines("shuffle(state, _0)", lower(writer, node.zone))
+            zone, again = writer.reused(lower(writer, node.zone))
+            return writer.lines("shuffle(state, _0)", zone) + _order_rules(writer, "[_0]", again)
         case nodes.Create():
             return _create(writer, node)
         case nodes.Destroy():
             return writer.lines("destroy(state, _0)", several(writer, node.what))
         case nodes.Reset():
-            return writer.lines("reset(state, _0)", several(writer, node.what))
+            things, again = writer.reused(several(writer, node.what))
+            return writer.lines("reset(state, _0)", things) + _order_rules(writer, _ZONES_OF, again)
         case nodes.Grant():
             return _grant(writer, node)
         case nodes.Revoke():
@@ -55,10 +59,7 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             secret = node.secretly or node in writer.program.secret
             return _bound(writer, node.name, "pick(state, _0, _1)", stored_list(writer, node.source), secret)
         case nodes.Say():
-            text = lower(writer, node.text)
-            return writer.watched(
-                "said(state, _0)", text if writer.type_of(node.text) is TEXT else told(writer, [text])
-            )
+            return _say(writer, node)
         case nodes.PassTurn():
             return writer.lines("pass_turn(state, _0)", lower(writer, node.player))
         case nodes.Stop():
@@ -78,6 +79,24 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             room = writer.lines(f"if len(panels) >= {limits.PANELS}: board_too_long()")
             return room + writer.lines("try: panels.append(_0)\nexcept Unseen: pass", panel)
     raise AssertionError(node)
+
+
+def _order_rules(writer: Writer, zones: str, of: ast.expr) -> Lines:
+    """After a statement that may leave several things with rules undecided in one zone."""
+    possible = writer.decides and any(
+        zone.visibility == "hidden" and zone.node.in_play for zone in writer.program.zones
+    )
+    return writer.lines(f"order_rules(state, {zones})", of) if possible else []
+
+
+def _say(writer: Writer, node: nodes.Say) -> Lines:
+    text = lower(writer, node.text)
+    text = text if writer.type_of(node.text) is TEXT else told(writer, [text])
+    if not (writer.program.demands and writer.program.demands.say_may_decide(node)):
+        return writer.watched("said(state, _0)", text)
+    # The game must go the same way whether or not anyone listens.
+    held = writer.temporary()
+    return writer.lines("_0 = _1", held, text) + writer.watched("said(state, _0)", held)
 
 
 def _captions(writer: Writer, node: nodes.Display) -> Lines:
@@ -218,5 +237,6 @@ def _grant(writer: Writer, node: nodes.Grant) -> Lines:
     grant = writer.py(
         "Grant(_0, (_1,), _2)", made(writer, node.ability), given, node.during and made(writer, node.during)
     )
-    things = writer.py("of_kind(_0, _1)", several(writer, node.target), writer.constant(writer.layout[ability.kind]))
-    return writer.lines("grant(state, _0, _1)", things, grant)
+    things, again = writer.reused(several(writer, node.target))
+    things = writer.py("of_kind(_0, _1)", things, writer.constant(writer.layout[ability.kind]))
+    return writer.lines("grant(state, _0, _1)", things, grant) + _order_rules(writer, _ZONES_OF, again)

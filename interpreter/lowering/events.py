@@ -10,6 +10,7 @@ from functools import partial
 
 from ...grammar import nodes
 from ..checker import definitions as checked
+from ..checker.demands import Need
 from .calls import owned
 from .expressions import lower
 from .fields import blank_value
@@ -30,7 +31,7 @@ def link_event(linker: Linker, event: checked.Event) -> None:
 def build_event(linker: Linker, event: checked.Event, chosen: bool, name: str) -> Lines:
     """With `chosen`, an action as a player's move starts it: always with a frame, and with its values in the move."""
     segmented = chosen or event.pauses
-    writer, made = Writer(linker, event.node, segmented=segmented), linker.layout[event]
+    writer, made = Writer(linker, event.node, segmented=segmented, decides=Need.ALWAYS), linker.layout[event]
     writer.unit, this = event, writer.constant(made)
     then = writer.bind(THEN) if segmented else None
     body = owned(writer, event) if isinstance(event, checked.Action) else []
@@ -47,7 +48,8 @@ def build_event(linker: Linker, event: checked.Event, chosen: bool, name: str) -
     if event.remembers:
         body += writer.lines("values[_0] = snapshot(state) if state.checking else None", made.earlier)
     middle: Sequel = [Step(True, partial(_replace, event))] if made.instead else _own_body(event)
-    steps = [*_firing(linker, event, "before"), *middle, *_ending(linker, event)]
+    whole = [Step(True, partial(_replace_whole, event))] if event.timed("afresh") else []
+    steps = [*whole, *_firing(linker, event, "before"), *middle, *_ending(linker, event)]
     if event.recursive or event.tall:
         # Going by way of the loop keeps Python's own stack flat.
         return writer.finish(
@@ -67,6 +69,11 @@ def _own_body(event: checked.Event) -> Sequence[nodes.Statement]:
         return [*(line for line in event.heading if isinstance(line, nodes.Let)), *event.body]
     body: nodes.Block = event.node.body
     return body
+
+
+def _replace_whole(event: checked.Event, writer: Writer, then: ast.expr) -> Lines:
+    made, hook = writer.constant(writer.layout[event]), writer.layout.slots[event, "afresh"]
+    return writer.lines("return replace_whole(state, _0, _1, _2)", then, made, hook)
 
 
 def _replace(event: checked.Event, writer: Writer, then: ast.expr) -> Lines:
@@ -115,12 +122,12 @@ def _ending(linker: Linker, event: checked.Event) -> list[Step]:
 
 
 def _build_finish(linker: Linker, event: checked.Event, name: str) -> Lines:
-    writer = Writer(linker, event.node, segmented=True)
+    writer = Writer(linker, event.node, segmented=True, decides=Need.ALWAYS)
     return writer.finish(name, ["state", THEN], block(writer, _ending(linker, event), writer.bind(THEN)))
 
 
 def _build_body(linker: Linker, event: checked.Event, name: str) -> Lines:
-    writer = Writer(linker, event.node, segmented=True)
+    writer = Writer(linker, event.node, segmented=True, decides=Need.ALWAYS)
     writer.unit = event
     body = owned(writer, event) if isinstance(event, checked.Action) else []
     return writer.finish(name, ["state", THEN, ME], body + block(writer, _own_body(event), writer.bind(THEN)))
@@ -135,7 +142,7 @@ def link_rule(linker: Linker, rule: checked.Rule) -> None:
 
 
 def _build_condition(linker: Linker, rule: checked.Rule, name: str) -> Lines:
-    writer = Writer(linker, rule.node)
+    writer = Writer(linker, rule.node, decides=None if rule.timing == "forbid" else Need.ALWAYS)
     body = owned(writer, rule)
     # A choice that is being weighed has not been made, so its values are in no slots.
     chosen = rule.subject.parameters if rule.timing == "forbid" else ()
@@ -148,7 +155,7 @@ def _build_condition(linker: Linker, rule: checked.Rule, name: str) -> Lines:
 
 
 def _build_rule(linker: Linker, rule: checked.Rule, name: str) -> Lines:
-    writer = Writer(linker, rule.node, segmented=rule.pauses)
+    writer = Writer(linker, rule.node, segmented=rule.pauses, decides=Need.ALWAYS)
     body = owned(writer, rule) + writer.charge(rule.steps)
     then = writer.bind(THEN) if rule.pauses else None
     return writer.finish(name, ["state", *[THEN] * rule.pauses, ME], body + block(writer, rule.node.body, then))

@@ -21,6 +21,7 @@ _LITERALS = (nodes.Number, nodes.Flag, nodes.Nothing, nodes.Text)
 
 
 def lower_expect(writer: Writer, node: nodes.Expect) -> Lines:
+    writer = writer.pure()
     scope = writer.inner()
     scope.locals.pop(THEN, None)
     report = writer.constant(partial(_Report(node).fail, scope))

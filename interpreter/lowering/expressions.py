@@ -1,6 +1,7 @@
 """Expressions to Python."""
 
 import ast
+from collections.abc import Callable
 from typing import Any
 
 from ...grammar import nodes
@@ -36,10 +37,34 @@ _BUILT_IN_FIELDS = {
 
 
 def lower(writer: Writer, node: nodes.Expression) -> ast.expr:
-    return stored_list(writer, node) if node in writer.program.listed else _lower(writer, node)
+    if node in writer.program.listed:
+        return probed(writer, node, lambda inner: stored_list(inner, node))
+    return _lower(writer, node)
 
 
 def _lower(writer: Writer, node: nodes.Expression) -> ast.expr:
+    demands = writer.program.demands
+    if demands and node in demands.probed and node not in writer.program.listed:
+        return probed(writer, node, lambda inner: _value(inner, node))
+    is_printed = demands and writer.decides and node in demands.printed
+    if is_printed or (writer.needs_order(node) and is_zone(writer, node)):
+        return writer.at(node).py("in_order(state, _0)", _value(writer, node))
+    return _value(writer, node)
+
+
+def probed(writer: Writer, root: nodes.Node, write: Callable[[Writer], ast.expr]) -> ast.expr:
+    """Pure code, which a checked game also tries in other orders if it may see a shuffled zone in printed order."""
+    zones = writer.program.demands and writer.program.demands.probed.get(root)
+    if not zones:
+        return write(writer)
+    function, held = writer.pure().function(lambda inner: inner.lines("return _0", write(inner)))
+    plans = writer.constant([writer.layout[zone] for zone in zones])
+    # A scenario's game is not checked, but its own lines are there to be.
+    always = isinstance(getattr(writer.unit, "node", None), nodes.Scenario)
+    return writer.py("probe(state, _0, _1, _2, _3, _4)", always, writer.constant(root.span), plans, function, held)
+
+
+def _value(writer: Writer, node: nodes.Expression) -> ast.expr:
     match node:
         case nodes.Number() | nodes.Flag():
             return writer.constant(node.value)
@@ -48,7 +73,7 @@ def _lower(writer: Writer, node: nodes.Expression) -> ast.expr:
         case nodes.Self():
             return writer.local(SELF)
         case nodes.Name():
-            return read(writer, writer.meaning(node), None)
+            return read(writer, writer.meaning(node), None, ordered=writer.needs_order(node))
         case nodes.Field():
             return _field(writer.at(node), node)
         case nodes.Binary():
@@ -110,7 +135,7 @@ def items(writer: Writer, node: nodes.Expression) -> ast.expr:
     if not is_zone(writer, node):
         return _lower(writer, node)
     zone = declared_zone(writer, node)
-    if zone is not None and zone.kind is None:
+    if zone is not None and zone.kind is None and not writer.needs_order(node):
         return writer.py("state.contents[_0]", writer.layout[zone].order)
     return writer.at(node).py("state.contents[_0.index]", _lower(writer, node))
 
@@ -163,7 +188,10 @@ def running_slot(writer: Writer, value: checked.EventValue) -> ast.expr:
     )
 
 
-def read(writer: Writer, value: checked.Value, owner: ast.expr | None, owner_type: Type | None = None) -> ast.expr:
+def read(
+    writer: Writer, value: checked.Value, owner: ast.expr | None, owner_type: Type | None = None, ordered: bool = False
+) -> ast.expr:
+    """`ordered` says that the order of what a define gives matters."""
     if value in writer.locals:
         return writer.local(value)
     if isinstance(value, checked.Constant):
@@ -178,7 +206,10 @@ def read(writer: Writer, value: checked.Value, owner: ast.expr | None, owner_typ
         thing = seen(writer, owner or writer.local(SELF), owner_type or writer.program.thing)
         return writer.py(_BUILT_IN_FIELDS[value.name], thing)
     if isinstance(value, checked.Member):
-        return _member(writer, value, owner or (writer.local(SELF) if value.kind else None))
+        owner = owner or (writer.local(SELF) if value.kind else None)
+        if isinstance(value, checked.Define):
+            return calls.call_define(writer, value, owner, [], ordered)
+        return _member(writer, value, owner)
     if isinstance(value, checked.Parameter) and isinstance(value.owner, checked.Ability):
         return writer.py("_0[2][_1]", writer.local(ME), value.place)
     if value.private and writer.linker.guarded:
@@ -187,8 +218,6 @@ def read(writer: Writer, value: checked.Value, owner: ast.expr | None, owner_typ
 
 
 def _member(writer: Writer, member: checked.Member, owner: ast.expr | None) -> ast.expr:
-    if isinstance(member, checked.Define):
-        return calls.call_define(writer, member, owner, [])
     made = writer.layout[member.root]
     if owner is None:
         return writer.py("never_seen()" if member.private and writer.linker.guarded else "values[_0]", made.slot)
@@ -210,7 +239,7 @@ def _field(writer: Writer, node: nodes.Field) -> ast.expr:
     if value is None:
         # A field of an item of a list that is always empty.
         return writer.constant(None)
-    return read(writer, value, owner_type and lower(writer, node.owner), owner_type)
+    return read(writer, value, owner_type and lower(writer, node.owner), owner_type, writer.needs_order(node))
 
 
 def _text(writer: Writer, node: nodes.Text) -> ast.expr:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker import definitions as checked
+from ..checker.demands import Need
 from ..checker.types import FLAG, NUMBER, ROLL, TEXT, Kind, ListOf, Type
 from ..runtime.routines import Grant
 from ..runtime.values import BLANK
@@ -19,9 +20,11 @@ def blank_value(found: Type | None) -> Any:
     return () if isinstance(found, ListOf) else _BLANKS.get(found)
 
 
-def build_value(linker: Linker, node: nodes.Expression, name: str, masking: bool = False) -> Lines:
+def build_value(
+    linker: Linker, node: nodes.Expression, name: str, masking: bool = False, decides: Need | None = None
+) -> Lines:
     """A function of the state and `self`."""
-    writer = Writer(linker, node)
+    writer = Writer(linker, node, decides=decides)
     writer.masking = masking
     writer.bind(SELF)
     return writer.finish(name, ["state", SELF], writer.lines("return _0", lower(writer, node)))
@@ -31,7 +34,7 @@ def _put_value(linker: Linker, table: dict[Any, Any], key: Any, value: Any) -> N
     if isinstance(value, nodes.Number | nodes.Flag):
         table[key] = value.value
     elif isinstance(value, nodes.Expression):
-        linker.put(table, key, partial(build_value, linker, value))
+        linker.put(table, key, partial(build_value, linker, value, decides=Need.ALWAYS))
     else:
         table[key] = _with_cards(linker, value)
 

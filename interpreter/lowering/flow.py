@@ -226,6 +226,8 @@ def _do(writer: Writer, node: nodes.Do, then: ast.expr | None) -> Lines:
             "_0 = begin_script(state, _1, _2, (_3,))", scripted, then, writer.constant(node.span), cues
         )
         then = scripted
+    if node.afresh:
+        then = writer.py("(take_tracks, _0, _1, _2)", then, made(writer, node.event), len(event.parameters))
     # What a seat types is lowered apart from the rules, and has no name for their functions.
     name = writer.linker.names.get(event)
     run = writer.name(name) if name else writer.py("_0.run", made(writer, node.event))

@@ -6,10 +6,11 @@ from ...grammar import nodes
 from ...grammar.source import Span
 from ..checker import definitions as checked
 from ..checker import types
+from ..checker.demands import Need
 from ..runtime import book, routines, things
 from ..runtime.values import UNSET
 
-HOOKS = ("before", "instead of", "after", "forbid")
+HOOKS = ("afresh", "before", "instead of", "after", "forbid")
 
 
 class Layout:
@@ -20,7 +21,7 @@ class Layout:
         """The runtime's object for each of the checker's."""
         self.slots: dict[Any, int] = {}
         """By option or event value, or by (subject, timing) for a hook."""
-        self.methods: dict[checked.Define, int] = {}
+        self.methods: dict[tuple[checked.Define, Need | None], int] = {}
         self._families: dict[types.Kind, frozenset[type]] = {}
         self._unseen: dict[types.Kind, bool] = {}
         self.members = [
@@ -99,7 +100,7 @@ class Layout:
 
     def _rules(self) -> None:
         for rule in self.program.rules.values():
-            key = (rule.subject, rule.timing)
+            key = (rule.subject, rule.hook)
             if key not in self.slots:
                 self.slots[key] = self._slot(())
             # Replacements are tried from the last, and every other sort from the first.
@@ -219,9 +220,9 @@ class Layout:
             values,
         )
 
-    def method(self, define: checked.Define, guarded: bool) -> str:
+    def method(self, define: checked.Define, guarded: bool, decides: Need | None = None) -> str:
         """A kind's define is a method of its things, so that a kind under it can have its own."""
-        return f"{'s' if guarded else 'd'}{self.methods.setdefault(define.root, len(self.methods))}"
+        return f"{'s' if guarded else 'd'}{self.methods.setdefault((define.root, decides), len(self.methods))}"
 
     def family(self, kind: types.Kind) -> frozenset[type]:
         """The classes of a kind and of those under it."""

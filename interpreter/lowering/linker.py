@@ -10,7 +10,22 @@ from typing import TYPE_CHECKING, Any
 
 from ...grammar import nodes
 from ...grammar.tree_cache import collector_paused
-from ..runtime import asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones
+from ..runtime import (
+    asking,
+    chance,
+    errors,
+    events,
+    functions,
+    grids,
+    live,
+    making,
+    ordering,
+    script,
+    secrets,
+    snapshots,
+    texts,
+    zones,
+)
 from ..runtime.alike import unlike, untelling
 from ..runtime.book import Panel
 from ..runtime.pairs import Pairs
@@ -25,7 +40,22 @@ Build = Callable[[str], list[ast.stmt]]
 """Gives the definition of a function of that name, and of its helpers."""
 
 _MOST_IN_ADVANCE = 5_000
-_MODULES = (asking, chance, errors, events, functions, grids, live, making, script, secrets, texts, zones)
+_MODULES = (
+    asking,
+    chance,
+    errors,
+    events,
+    functions,
+    grids,
+    live,
+    making,
+    ordering,
+    script,
+    secrets,
+    snapshots,
+    texts,
+    zones,
+)
 _RUNTIME = {
     name: value
     for module in _MODULES

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...grammar import nodes
 from ..checker.definitions import BuiltIn
+from ..checker.demands import Need
 from ..checker.types import Type
 from . import templates
 from .linker import Build, Linker
@@ -18,13 +19,17 @@ Lines = list[ast.stmt]
 
 
 class Writer:
-    def __init__(self, linker: Linker, node: nodes.Node, *, segmented: bool = False) -> None:
+    def __init__(
+        self, linker: Linker, node: nodes.Node, *, segmented: bool = False, decides: Need | None = None
+    ) -> None:
         self.linker = linker
         self.layout = linker.layout
         self.program = linker.program
         self.line = linker.site(node)
         self.segmented = segmented
         """It returns frames to the loop, so it may pause."""
+        self.decides = decides if linker.program.demands else None
+        """The least need for which this code decides a shuffled zone's order. Pure code has none."""
         self.masking = False
         """In a label or a `show`, whose fields are for those who see them."""
         self.lets: dict[Any, nodes.Let] = {}
@@ -40,6 +45,15 @@ class Writer:
         writer = copy(self)
         writer.locals = dict(self.locals)
         return writer
+
+    def pure(self) -> "Writer":
+        writer = copy(self)
+        writer.decides = None
+        return writer
+
+    def needs_order(self, node: nodes.Node) -> bool:
+        demand = self.decides and self.program.demands and self.program.demands.of_nodes.get(node)
+        return bool(demand and demand.need >= self.decides)
 
     def at(self, node: nodes.Node) -> "Writer":
         writer = copy(self)
@@ -117,8 +131,15 @@ class Writer:
             self.pending.pop()()
         return self.module
 
-    def helper(self, write: Callable[["Writer"], Lines], state: ast.expr | None = None) -> ast.expr:
-        """A call of a function of its own, which is given the locals that it reads."""
+    def helper(
+        self,
+        write: Callable[["Writer"], Lines],
+    ) -> ast.expr:
+        """A call of a function of its own."""
+        return self.py("_0(state, _1)", *self.function(write))
+
+    def function(self, write: Callable[["Writer"], Lines]) -> tuple[ast.expr, list[ast.expr]]:
+        """A new function of the state and of the locals that it reads: its name, and those locals."""
         writer = self.inner()
         writer.used, writer.segmented = {}, False
         body = write(writer)
@@ -127,11 +148,11 @@ class Writer:
         self.used.update(dict.fromkeys(needed))
         name = self.linker.fresh("h")
         self.define(name, ["state", *needed], body)
-        return self.py("_0(_1, _2)", self.name(name), state or self.name("state"), [*map(self.name, needed)])
+        return self.name(name), [*map(self.name, needed)]
 
     def separately(self, write: Callable[["Writer"], Lines]) -> Build:
         """A function of the state and all the present locals, to be lowered some other time."""
-        scope = self.inner()
+        scope = self.inner().pure()
 
         def build(name: str) -> Lines:
             writer = scope.inner()

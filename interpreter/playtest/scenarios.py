@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
 from ..game import Game
@@ -22,6 +22,8 @@ class ScenarioResult:
     status: Literal["passed", "failed", "changed"]
     """Changed is failed under variants that its author did not have."""
     problem: Diagnostic | None = None
+    warnings: tuple[Diagnostic, ...] = ()
+    """Each `expect` that held only because it saw a shuffled zone in printed order."""
 
 
 def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> ScenarioResult:
@@ -32,7 +34,9 @@ def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> Sce
             if game.over:
                 break
             follow_cue(game)
-        return ScenarioResult(name, "passed")
+        return ScenarioResult(
+            name, "passed", None, tuple(evolve(each.diagnostic, severity="warning") for each in game.breaches)
+        )
     except RuleError as error:
         problem = error.diagnostic
     except RulebookError as error:

@@ -74,7 +74,8 @@ class Breach:
         return str(self.diagnostic)
 
 
-FAULTS = (Fault, AttributeError, TypeError, ZeroDivisionError, RecursionError, OverflowError, MemoryError)
+FAULTS = (Fault, ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
+UNFORESEEN = "Rulebones cannot carry out this line"
 
 
 def rule_error(state: State, error: Exception) -> Exception:
@@ -127,9 +128,13 @@ def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
         else:
             message = "this needs a value, but something in it is none"
         return Fault(message, "Guard it with 'if … is not none'.")
-    if isinstance(error, AttributeError) and isinstance(error.obj, Thing) and isinstance(site, nodes.Field):
-        return Fault(f"'{site.owner.span.text}' is a {error.obj.kind.name} here, which has no '{site.name.text}'")
-    return None
+    if isinstance(error, AttributeError) and isinstance(error.obj, Thing):
+        kind, hint = error.obj.kind.name, "It has changed since its kind was tested. Test it again."
+        if isinstance(site, nodes.Field | nodes.Call) and site.owner is not None:
+            return Fault(f"'{site.owner.span.text}' is a {kind} here, which has no '{site.name.text}'", hint)
+        return Fault(f"something here is a {kind}, which lacks a field that is read", hint)
+    hint = "This is a fault in Rulebones. Saying the same thing in another way may get round it."
+    return Fault(f"{UNFORESEEN} ({type(error).__name__}: {error})", hint)
 
 
 def _chain_text(running: Sequence[Routine]) -> str:

@@ -140,6 +140,36 @@ def replace(state: State, then: Frame, event: Event, owner: Live | None, lives: 
     return event.body(state, then, owner)
 
 
+def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Any:
+    """Runs the last rule that applies among those that run the event afresh. The event itself then never happens."""
+    lives = list(state.values[hook])
+    # The rules that started this run, one inside another, have had their turn.
+    entry = state.stack[1]
+    while entry is not None and (entry[0] in (event, TURNS) or getattr(entry[0], "hooks", ()) == (hook,)):
+        if entry[3] in lives:
+            lives.remove(entry[3])
+        entry = entry[1]
+    for live in reversed(lives):
+        state.steps -= 1
+        if live[0].applies is None or live[0].applies(state, live):
+            _open_rule(state, live)
+            return live[0].run(state, (_abandon, None, event), live)
+    return then
+
+
+def _abandon(state: State, frame: Frame) -> Frame:
+    return cancel(state, frame[2])
+
+
+def take_tracks(state: State, frame: Frame) -> Any:
+    """After `do E, afresh`, the replaced event has the tracks of that run, for whoever keeps its values."""
+    _, then, event, parameters = frame
+    state.values[event.first + parameters : event.first + len(event.names)] = state.result[
+        parameters : len(event.names)
+    ]
+    return then
+
+
 def proceed(state: State, then: Frame, replacement: Any, arguments: Sequence[Any]) -> Frame:
     """`do E(…)` inside `instead of E`."""
     event, owner, lives, left = replacement[3]
@@ -267,19 +297,6 @@ def halt(state: State, _: Frame) -> Frame:
     _unwind(state, None)
     state.script = state.script.answered()
     return state.script.then
-
-
-def snapshot(state: State) -> State:
-    """The state as an event begins, for `earlier`."""
-    charge(state, (len(state.values) >> 5) + (len(state.contents) >> 2))
-    twin = state.clone()
-    forget_snapshots(twin)
-    return twin
-
-
-def forget_snapshots(state: State) -> None:
-    for slot in state.book.snapshots:
-        state.values[slot] = None
 
 
 def check(state: State, invariants: Sequence[Routine]) -> None:

@@ -10,7 +10,7 @@ from .state import State
 from .texts import Told
 from .things import Thing, Zone
 from .values import Roll, Word, combine, face
-from .zones import decided
+from .zones import decided, undecided_things
 
 FEW = 8
 """So many items cost no steps, and lowered code deals with them in place."""
@@ -106,36 +106,36 @@ def self_keyed(state: State, items: Sequence[Any]) -> list[tuple[Any, Any]]:
     return [(item, item) for item in whole(state, items)]
 
 
-def item(state: State, items: Any, place: int) -> Any:
-    """The item at a position from 1."""
+def item(state: State, items: Any, place: int, decides: bool = False) -> Any:
+    """The item at a position from 1. Unless it `decides`, a place that a shuffle left open is a rule error."""
     if place < 1:
         return None
-    found = (decided(state, items, place - 1, 1) if type(items) is Zone else items)[place - 1 : place]
+    found = (decided(state, items, place - 1, 1, decides) if type(items) is Zone else items)[place - 1 : place]
     return found[0] if found else None
 
 
-def last(state: State, items: Any) -> Any:
-    found = decided(state, items, -1, 1) if type(items) is Zone else items
+def last(state: State, items: Any, decides: bool = False) -> Any:
+    found = decided(state, items, -1, 1, decides) if type(items) is Zone else items
     return found[-1] if found else None
 
 
-def take(state: State, items: Any, number: int) -> Sequence[Any]:
-    found = (decided(state, items, 0, number) if type(items) is Zone else items)[: max(0, number)]
+def take(state: State, items: Any, number: int, decides: bool = False) -> Sequence[Any]:
+    found = (decided(state, items, 0, number, decides) if type(items) is Zone else items)[: max(0, number)]
     return found if isinstance(found, range) else tuple(whole(state, found))
 
 
-def skip(state: State, items: Any, number: int) -> Sequence[Any]:
-    found = (decided(state, items, 0, number) if type(items) is Zone else items)[max(0, number) :]
+def skip(state: State, items: Any, number: int, decides: bool = False) -> Sequence[Any]:
+    found = (decided(state, items, 0, number, decides) if type(items) is Zone else items)[max(0, number) :]
     return found if isinstance(found, range) else tuple(whole(state, found))
 
 
-def position(state: State, items: Any, wanted: Any) -> int:
+def position(state: State, items: Any, wanted: Any, decides: bool = False) -> int:
     listed = state.contents[items.index] if type(items) is Zone else items
     if not contains(state, listed, wanted):
         return 0
     place: int = listed.index(wanted)
-    if type(items) is Zone:
-        decided(state, items, place, 1)
+    if type(items) is Zone and wanted in undecided_things(state, items):
+        place = decided(state, items, 0, len(listed), decides).index(wanted)
     return place + 1
 
 

@@ -87,12 +87,12 @@ def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], targ
         thing = _make(state, kind, number, name, given)
     elif known := kind.early.get(key := (number, len(values), name, *given, *given.values())):
         # All that changes about a thing is in its slots, so the many runs of a small game can share their things.
-        thing, slots = known
-        values += slots
+        thing = known
+        values += thing.first_slots
     else:
         thing = _make(state, kind, number, name, given)
         if len(kind.early) < _MOST_SHARED and all(each in given or not callable(v) for each, v in kind.fields.items()):
-            kind.early[key] = thing, values[thing.at :]
+            kind.early[key] = thing
     arrive(state, thing, None, target)
     return thing
 
@@ -108,6 +108,7 @@ def _make(state: State, kind: Kind, number: int, name: str, given: Mapping[Field
     allocate(state, thing, number, f"+{number}", name, previous)
     for field in kind.fields:
         fill(state, thing, field)
+    thing.first_slots = state.values[thing.at : thing.at + kind.size]
     thing.unique = bool(kind.zones)
     thing.look = thing if thing.unique else printed_look(thing)
     return thing

@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from .state import State
-from .things import Cell, Thing, Zone
+from .things import Cell, Player, Thing, Zone
 
 _PLAIN = {int, bool, str, type(None)}
 
 
 def reachable(state: State) -> set[Thing]:
     """At least every created thing that is in a zone or could still be named by the rules."""
+    return referred_to([state, state.frame, state.stack, [*state.options], state.script])
+
+
+def referred_to(waiting: list[Any]) -> set[Thing]:
+    """The created things that these values lead to. It uses up the list."""
     found: set[Thing] = set()
     visited: set[int] = set()
-    waiting: list[Any] = [state, state.frame, state.stack, [*state.options], state.script]
     while waiting:
         item = waiting.pop()
         if isinstance(item, tuple | list):
@@ -24,7 +28,7 @@ def reachable(state: State) -> set[Thing]:
             # What is printed on a card was there before anything was created.
             if item.card is None and item not in found:
                 found.add(item)
-                waiting += item.given.values()
+                waiting += [*item.given.values(), item.first_slots] if not isinstance(item, Player) else ()
                 waiting += [getattr(item, field.attribute) for field in item.kind.fields]
         elif isinstance(item, Zone):
             waiting.append(item.holder)

@@ -71,8 +71,8 @@ class Kind:
     """It has rules, actions or zones in play."""
     shareable: bool = False
     """It has no zones, and no field whose values can be equal and yet be told apart, as texts and rolls can."""
-    early: dict[Any, tuple["Thing", list[Any]]] = field(factory=dict)
-    """Things that were created early in a game, with their first slots, by all that they depend on."""
+    early: dict[Any, "Thing"] = field(factory=dict)
+    """Things that were created early in a game, by all that they depend on."""
 
 
 @define(eq=False)
@@ -91,7 +91,7 @@ class Card:
 class Thing:
     """Each kind is a subclass, with an attribute for each of its fields and zones."""
 
-    __slots__ = ("at", "card", "given", "grants", "id", "key", "look", "name", "unique", "zones")
+    __slots__ = ("at", "card", "first_slots", "given", "grants", "id", "key", "look", "name", "unique", "zones")
     kind: ClassVar[Kind]
 
     at: int
@@ -104,6 +104,8 @@ class Thing:
     given: Mapping[Field, Any]
     grants: tuple[Grant, ...]
     zones: tuple["Zone", ...]
+    first_slots: list[Any]
+    """A created thing's slots before it first went to a zone."""
     look: Any
     """Equal for things that are printed alike."""
     unique: bool

@@ -219,14 +219,34 @@ def shuffle(state: State, zone: Zone) -> None:
         state.watcher.shuffled(state, zone)
 
 
-def decided(state: State, zone: Zone, first: int, count: int) -> list[Thing]:
+def undecided_things(state: State, zone: Zone) -> list[Thing]:
+    undecided = state.values[zone.slot]
+    above = state.values[zone.slot + 1] if undecided else 0
+    return state.contents[zone.index][above : above + undecided]
+
+
+def decide_top(state: State, zone: Zone, count: int) -> None:
+    """Decides those of the top `count` things that are undecided, in the middle of an expression."""
+    above = state.values[zone.slot + 1]
+    places = range(above, min(count, above + state.values[zone.slot]))
+    charge(state, len(places))
+    # A comprehension around this may be going through the old list.
+    state.contents[zone.index] = state.contents[zone.index].copy()
+    for place in places:
+        _decide(state, zone, place)
+
+
+def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:
     """A zone's list, for reading `count` places from `first` (from 0; negative from the end)."""
     things, undecided = state.contents[zone.index], state.values[zone.slot]
     if undecided and count > 0:
         first = first + len(things) if first < 0 else first
         above = state.values[zone.slot + 1]
         if first < above + undecided and first + count > above:
-            hint = f"Use 'draw card from {zone.plan.name}' or 'peek' to decide what comes next."
+            if decides:
+                decide_top(state, zone, first + count)
+                return state.contents[zone.index]
+            hint = f"Only a statement can decide it. Use 'draw card from {zone.plan.name}' or 'peek' before this."
             raise Fault(f"'{zone.plan.name}' is shuffled, so which thing lies there is not decided yet", hint)
     return things
 

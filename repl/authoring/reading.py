@@ -6,8 +6,9 @@ from typing import Any
 from attrs import evolve
 
 from ...grammar import nodes
-from ...grammar.diagnostics import RulebookError
+from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.source import Source, Span
+from ...interpreter.engine import Engine
 from ...interpreter.loading import Rulebook, load_rulebook
 from ...interpreter.rules import from_rulebook
 from ..arguments import parse_settings
@@ -33,6 +34,14 @@ def read_rulebook(name: str, variants: Sequence[str] | None, settings: Sequence[
         for node in rulebook.declarations
     )
     return evolve(rulebook, declarations=tuple(declarations))
+
+
+def warnings_of(rulebook: Rulebook) -> tuple[Diagnostic, ...]:
+    """Those that can be found, even in rules that do not check."""
+    try:
+        return Engine(rulebook).warnings
+    except RulebookError as error:
+        return tuple(found for found in error.diagnostics if found.severity == "warning")
 
 
 def _written(value: Any, sort: str) -> nodes.Expression:

@@ -12,6 +12,7 @@ from ...interpreter.playtest.simulation.statistics import LEVEL
 from ..arguments import AsJson, Players, Seed, Settings, Variants, load_rules, print_json
 from ..reports import compare as drawing
 from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
+from ..warning import show_warnings
 
 
 def command(
@@ -42,6 +43,7 @@ def command(
         raise SetupError("name a second set of rules, or say how it differs with --with2, --set2, --bot2 or --seed2")
     old = load_rules(first, variants, settings)
     new = load_rules(second or first, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
+    show_warnings([*old.warnings, *new.warnings])
     players = fewest_for_both(old, new) if players is None else players
     old.table(players)  # refuses a wrong number of players before any seat is named
     ours = Setup(old, players, seat_bots(bots, players), seed)

@@ -12,7 +12,8 @@ from ...grammar.diagnostics import harmless
 from ...interpreter.loading.diff import Difference, diff
 from ..arguments import AsJson, print_json
 from ..authoring.places import place_record
-from ..authoring.reading import read_rulebook
+from ..authoring.reading import read_rulebook, warnings_of
+from ..warning import show_warnings
 
 First = Annotated[str, typer.Argument(metavar="RULES", help="The rules to start from.")]
 Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules to reach. The same by default.")]
@@ -32,7 +33,9 @@ def command(
     """List the rules, options and cards that were added, removed or changed, whatever the layout and comments."""
     if second is None and not variants and not settings:
         raise typer.BadParameter("name the rules to compare it with, or give --with or --set", param_hint="OTHER")
-    found = diff(read_rulebook(first, (), ()), read_rulebook(second or first, variants, settings))
+    old, new = read_rulebook(first, (), ()), read_rulebook(second or first, variants, settings)
+    show_warnings([*warnings_of(old), *warnings_of(new)])
+    found = diff(old, new)
     if as_json:
         print_json({"differences": [_record(difference) for difference in found]})
         return

@@ -9,6 +9,7 @@ from ...interpreter import SetupError, load
 from ...interpreter.playtest.quoting import shell_word
 from ..arguments import AsJson, print_json
 from ..authoring.starters import starter_game, starter_variant
+from ..warning import show_warnings
 
 Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The file to write; .rules is added if need be.")]
 Base = Annotated[str | None, typer.Option("--of", metavar="RULES", help="Write a variant of these rules.")]
@@ -17,7 +18,9 @@ Base = Annotated[str | None, typer.Option("--of", metavar="RULES", help="Write a
 def command(name: Name = None, base: Base = None, as_json: AsJson = False) -> None:
     """Write a starter game, or with --of a starter variant. Nothing is ever overwritten."""
     path = _path(name or ("my_game" if base is None else "my_variant"))
-    _write(path, starter_game(path) if base is None else starter_variant(path, load(base)))
+    rules = None if base is None else load(base)
+    show_warnings(rules.warnings if rules else ())
+    _write(path, starter_variant(path, rules) if rules else starter_game(path))
     if as_json:
         print_json({"path": str(path), "base": base})
         return

@@ -11,6 +11,7 @@ from ...interpreter.playtest.simulation.setup import replayed
 from ..arguments import AsJson, Players, Settings, Variants, print_json
 from ..reports import odds as drawing
 from ..simulating import rules_and_save
+from ..warning import show_warnings
 
 
 def command(
@@ -32,6 +33,7 @@ def command(
     if not question.strip():
         raise SetupError(f"give the rules and then a question. {EXAMPLES}")
     rules, saved = rules_and_save(name, variants, settings, load)
+    show_warnings(rules.warnings)
     source: Rules | Game = rules if saved is None else replayed(saved, str(load), rules)
     try:
         found = odds(source, question, _knower(source, seat), players=players)

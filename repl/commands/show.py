@@ -11,7 +11,8 @@ from ...interpreter import SetupError
 from ...interpreter.loading.listing import UnknownName, listing
 from ...interpreter.loading.markdown import markdown
 from ..arguments import AsJson, RulesName, Settings, Variants, print_json
-from ..authoring.reading import read_rulebook
+from ..authoring.reading import read_rulebook, warnings_of
+from ..warning import show_warnings
 
 Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="One declaration, Owner.member or card.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]
@@ -29,6 +30,7 @@ def command(
     if as_markdown and part is not None:
         raise SetupError("--markdown writes the whole rulebook, so it takes no NAME")
     rulebook = read_rulebook(name, variants, settings)
+    show_warnings(warnings_of(rulebook))
     try:
         text = markdown(rulebook) if as_markdown else listing(rulebook, part)
     except UnknownName as error:

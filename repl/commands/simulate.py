@@ -30,6 +30,7 @@ from ..simulating import (
     save_failures,
     seat_bots,
 )
+from ..warning import show_warnings
 
 MOST_SWEPT = 200
 
@@ -60,6 +61,7 @@ def command(
     if plot:
         simulate_plot.check(plot)
     rules, saved = rules_and_save(name, variants, settings, load)
+    show_warnings(rules.warnings)
     if csv:
         refuse_to_replace(csv, [load, *rules.rulebook.paths.values()])
     points = _points(rules, sweep or (), parse_settings(settings))

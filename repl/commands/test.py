@@ -16,6 +16,7 @@ from ...interpreter import Rules, SetupError
 from ...interpreter.playtest.testing import suite
 from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, Settings, Variants, load_rules, print_json
 from ..reports import testing
+from ..warning import show_warnings
 
 _GAMES = 500
 _QUIET_SECONDS = 1.0
@@ -60,6 +61,7 @@ def command(
             "--mutate tries every check, so it takes no --only or --examples. --in limits what is changed."
         )
     rules = load_rules(name, variants, settings)
+    show_warnings(rules.warnings)
     chosen = suite.Settings(
         games=games if games is not None else sys.maxsize if seconds else _GAMES,
         seed=secrets.randbelow(1_000_000) if seed is None else seed,
@@ -80,6 +82,7 @@ def command(
 def _test(rules: Rules, settings: suite.Settings, as_json: bool) -> int:
     with _progress() as progress:
         report = suite.run_checks(rules, settings, progress)
+    show_warnings(warning for scenario in report.scenarios for warning in scenario.warnings)
     if as_json:
         print_json(testing.as_json(report))
     else:

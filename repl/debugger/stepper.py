@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ...interpreter import Breach, RulebookError, RuleError, SecretError
 from ...interpreter.playtest.narration import sees
+from ...interpreter.runtime.ordering import SHUFFLES
 from ...interpreter.runtime.routines import Routine
 from ...interpreter.runtime.state import State
 from ...interpreter.runtime.watcher import Watcher
@@ -111,6 +112,8 @@ def breach_lines(sight: Sight, breach: Breach) -> list[Text]:
         except (RulebookError, RuleError, SecretError):
             return False
 
+    if breach.name == SHUFFLES:
+        return [styled(f"A shuffle is ignored: {breach.reason}.", "bold red"), *source_line(breach.span)]
     values = [styled(f"  {written} is {value}") for written, value in breach.values if known(written, value)]
     whole = len(values) == len(breach.values)
     reason = f": {breach.reason}" if sight.reader is None else "."

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ...interpreter import Game
 from ...interpreter.runtime.asking import taken_so_far, waiting_question
+from ..session.entries import has_numbers
 from .layout import columns, cut, flow, folded_over, hanging, styled
 from .sight import Sight
 
@@ -32,8 +33,8 @@ def question(sight: Sight, game: Game) -> Text:
 def menu(game: Game, width: int, height: int | None = None) -> list[Text]:
     """The roomiest layout that fits the height."""
     labels = game.choices.labels
-    # A label wins over a number, so where they could be confused the number is written as it must be typed.
-    clash = any(label.isdecimal() and label != str(number) for number, label in enumerate(labels, 1))
+    # Where labels are numbers, a place in the list is written as it must be typed.
+    clash = has_numbers(labels) and any(label != str(number) for number, label in enumerate(labels, 1))
     shown = labels if height is None else labels[:_MOST_DRAWN]
     digits = len(str(len(shown))) + clash
     items = [

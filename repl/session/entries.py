@@ -14,6 +14,7 @@ from .errors import Refused
 _NAMED = 6
 _MOST_COMPARED = 2000
 _REPEAT = re.compile(r"(.+) [x×](\d{1,4})")  # noqa: RUF001
+_NUMBER = re.compile(r"[+-]?\d+")
 _TWIN = re.compile(r" \(\d+\)$")
 
 
@@ -46,9 +47,23 @@ def _starts(word: str, whole: str) -> bool:
     return whole.startswith(word) and not (word[-1].isdigit() and whole[len(word) : len(word) + 1].isdigit())
 
 
+def has_numbers(labels: Sequence[str]) -> bool:
+    """Whether a typed number is a label here, so that a place in the list needs a `#`."""
+    return any(map(_NUMBER.fullmatch, labels))
+
+
+def _the_number(text: str, labels: Sequence[str]) -> int:
+    numbers = {int(label): place for place, label in enumerate(labels) if _NUMBER.fullmatch(label) and len(label) < 30}
+    if len(text) < 30 and int(text) in numbers:
+        return numbers[int(text)]
+    raise Refused(f"{brief(text)} is not a choice. Type one of the numbers offered, or # and a place in the list.")
+
+
 def one_choice(text: str, labels: Sequence[str]) -> int:
     if (place := exact(text, labels)) is not None:
         return place
+    if _NUMBER.fullmatch(text) and has_numbers(labels):
+        return _the_number(text, labels)
     digits = text.removeprefix("#")
     if digits.isdecimal():
         if len(digits) > 9 or not 1 <= int(digits) <= len(labels):
@@ -85,7 +100,7 @@ def choices_meant(game: Game, text: str) -> list[int]:
 
 
 def _parts(text: str, labels: Sequence[str]) -> list[str]:
-    numbers = all(word.removeprefix("#").isdecimal() for word in text.split())
+    numbers = all(_NUMBER.fullmatch(word.removeprefix("#")) for word in text.split())
     parts: list[str] = []
     for part in filter(None, map(str.strip, text.split(None if numbers else ","))):
         repeat = _REPEAT.fullmatch(part) if exact(part, labels) is None else None

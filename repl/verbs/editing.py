@@ -14,6 +14,7 @@ from ..drawing.sight import HIDDEN
 from ..session.errors import Refused
 from ..session.opening import Source, reloaded
 from ..session.session import Session
+from ..warning import worth_showing
 from .looking import declared_names
 from .playing import path_in
 from .verb import Verb
@@ -52,6 +53,8 @@ def reload(session: Session, name: str) -> None:
     session.adopt(opening)
     session.seats.holder, session.held = holder, session.held or fitting < len(old.moments)
     session.skip_news()
+    known = {(each.message, each.span.text) for each in old.rules.warnings}
+    session.notices += worth_showing(each for each in new.rules.warnings if (each.message, each.span.text) not in known)
     if fitting >= len(old.moments):
         session.notices += [f"Reloaded. All {old.steps_told()} steps still fit.", *opening.problems]
         return

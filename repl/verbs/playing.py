@@ -18,6 +18,7 @@ from ..session.opening import Opening, saved
 from ..session.seats import Takeover
 from ..session.session import Session
 from ..session.timeline import Moment
+from ..warning import worth_showing
 from .verb import Verb, count_in, switched, unquoted
 
 
@@ -154,6 +155,7 @@ def load(session: Session, name: str) -> None:
     habits.source = session.habits.source if same else None
     session.adopt(opening)
     session.screen.say(f"Loaded {name}")
+    session.notices += worth_showing(opening.timeline.rules.warnings)
     announce(session, opening)
 
 

@@ -6,6 +6,7 @@ from ..session.errors import Quit
 from ..session.keyboard import keyboard_for
 from ..session.opening import Opening
 from ..session.session import Session
+from ..warning import show_warnings
 from .dialogue import Dialogue
 from .playing import announce
 
@@ -15,11 +16,15 @@ def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) ->
     screen = screen or Screen()
     session = Session(screen, keyboard_for(screen), opening)
     dialogue, timeline = Dialogue(session), opening.timeline
+    warned = show_warnings(timeline.rules.warnings)
     session.show([styled(timeline.rules.title, "bold") + styled("  Type a choice, or `help`.", "dim")])
     announce(session, opening)
     if paused or timeline.start.scenario is not None:
         session.held, session.stepper.goal = True, None if timeline.moments else "step"
     try:
+        if warned and session.seats.hot and session.keyboard.interactive:
+            # Passing the screen clears it.
+            session.keyboard.read("Press Enter to start. ")
         dialogue.run()
     except Quit:
         _farewell(session)

@@ -27,6 +27,21 @@ track mood = calm
 track kept: roll
 """
 
+# Ways by which a shuffled pile reaches the code that reads it.
+FLOWS = """
+track order: list of Unit
+define weak = [u for u in pile if u.power < 3]
+define all_but(us: list of Unit, one: Unit) = us - [one]
+define leader(us: list of Unit) = first(us + [hero])
+define weight(us: list of Unit) = sum(u.power for u in us)
+rule turned_over: modify all_but to reversed(result) if alarm
+phase line_up(us: list of Unit)
+  for u in take(us, 3)
+    add u.power to log
+phase weigh(us: list of Unit)
+  add weight(us) to log
+"""
+
 EXPRESSIONS = {
     "number": """
         ($number + $number); ($number - $number); ($number * $number % 97); ($number / 2); ($number / -3); -$number
@@ -38,7 +53,7 @@ EXPRESSIONS = {
         max([$number@number for ? in $numbers by $number@number] + [0]); $Unit.hp; $Unit.power; $Unit.speed; $function
         $value; count($zone); ~$roll.hit; ~$roll.pips; ~amount($roll, $symbol); ~distance($Cell, $Cell); ~$Cell.row
         !first($numbers); !item($numbers, $number); !($number / $number); !($number * 4611686018427387904)
-        !min([] + $numbers)
+        !min([] + $numbers); ~weight($Units); ~position($zone, $Unit)
     """,
     "flag": """
         ($number < $number); ($number <= $number); ($number > $number); ($number >= $number); ($number is $number)
@@ -56,6 +71,7 @@ EXPRESSIONS = {
     "text": """
         "{$number}"; "{$Unit} and {$flag}"; "{$Player}: {$numbers}"; "<{$Units}>"; ($text + "!"); $Unit.name
         join($numbers, "-"); (if $flag then $text else $text); ~"{$roll} {$Cell} {$Mood} {$die}"; ~"{$zone} {$lists}"
+        ~"{[$zone, $zone]}"
         ~join(abilities($Unit), ", "); ~ending; ~$Unit.description; ~join($Units, $text)
     """,
     "numbers": """
@@ -71,12 +87,13 @@ EXPRESSIONS = {
     """,
     "Unit": """
         first($Units + [hero]); last([hero] + $Units); (if $flag then $Unit else $Unit); !first($Units); !$Cell.occupant
-        !item($zone, $number); !named($Units, "Rat"); !(if $flag then none else $Unit)
+        !item($zone, $number); !named($Units, "Rat"); !(if $flag then none else $Unit); ~leader($Units)
     """,
     "Units": """
         [? for ? in $zone]; [? for ? in $zone if $flag@Unit]; ($zone + $zone); ($Units - [$Unit]); [$Unit]
         sorted(? for ? in $Units by $number@Unit); lowest(? for ? in $zone by $number@Unit); reversed($zone)
         take($zone, $number); skip($zone, 1); distinct($Units + $Units); ~(if $flag then $zone else $Units)
+        ~weak; ~order; ~all_but($Units, $Unit); ~all_but($zone, hero); ~[? for ? in pile by ?.power]
     """,
     "zone": """
         reserve; field; $Player.hand; $Unit.bag; (if $flag then $zone else $zone); !first([mat]); ~pile; ~$Player.stash
@@ -100,8 +117,8 @@ SIMPLEST = {
     "numbers": "[1, 2]; (1..3); [3, 1, 3]; take(reversed(log), 3); (2..1)",
     "lists": "[[1], [1, 2]]; [1..2]",
     "Unit": "hero; first(field + reserve + [hero]); last([hero] + reserve)",
-    "Units": "[u for u in reserve]; [u for u in field]",
-    "zone": "reserve; field",
+    "Units": "[u for u in reserve]; [u for u in field]; ~[u for u in pile]",
+    "zone": "reserve; field; ~pile",
     "Player": "first(players); last(players)",
     "Cell": "cell(mat, 1, 1); cell(mat, 2, 2)",
     "Cells": "cells(mat)",
@@ -153,7 +170,16 @@ STATEMENTS = """
     !draw ? from pile to $zone -> Unit; ~deal 2 from pile to $Player.stash; ~set mood to $Mood; !stop $event
     ~create Unit(name = $text, hp = $number) in $zone as ? -> Unit; !create Boss in $Cell; ~reset $Player
     ~repeat 20 times |   create Unit in pile as ? |   destroy ?
+    ~shuffle pile; ~set order to $Units; ~set order to $zone; ~add $zone to order; ~do line_up($zone); ~do line_up($Units)
+    ~do weigh($Units); ~for ? in $Units |   add ?.power to log; ~create Unit in $zone as ? | add ?.hp to log; ~reset $Units
     ~let ? = none | if $flag |   set ? to $Unit | say "{?}"; ~let ? = [] | add $Cell to ? | say "{?}"
+"""
+
+# Enough is destroyed here for slots to be used again.
+COMINGS_AND_GOINGS = """
+    if count(field) < 9 |   create Boss in field; create Unit(hp = $number) in reserve as ? | set hero to ?
+    repeat 40 times |   create Unit in reserve as ? |   destroy ?
+    create Unit in field as ? | add ? to order | destroy ?
 """
 
 ASKS = "ask $Player, if able; ask $Player, optional; ask $Player, until done; !ask $Player; ~ask $Player, unless forced"
@@ -163,6 +189,11 @@ invariant always
   expect $flag, "{$text}"
 invariant changes: after $phase
   expect earlier($number) <= $number
+invariant remembered: after $phase
+  for ? in $Units + field + reserve + order + [hero]
+    let was = [earlier($number@Unit), earlier(?.hp), earlier(count(?.bag)), count(earlier($Units@Unit))]
+    let said = earlier("{?} {?.holder} {?.cell} {$text@Unit} {$flag@Unit} {has_ability(?, brave)}")
+    expect earlier(?.power) is ?.power
 invariant last: at end
   for ? in $Units
     expect $flag@Unit

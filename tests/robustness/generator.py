@@ -49,14 +49,20 @@ class Scope:
 
 
 class Generator:
-    def __init__(self, rng, modelled, blunders=0):
-        """`blunders` is the share of holes that are filled with a value of any type at all."""
-        self.blunders = blunders
+    def __init__(self, rng, modelled, blunders=0, shuffling=False):
+        """`blunders` is the share of holes that are filled with a value of any type at all.
+
+        With `shuffling`, the pile is shuffled often, and only statements read it.
+        """
+        self.blunders, self.shuffling = blunders, shuffling
         self.rng, self.modelled, self.numbers = rng, modelled, count()
-        self.unwanted = "~!" if modelled else rng.choice(["!", "!", ""])
+        self.unwanted = "~!" if modelled else "!" if shuffling else rng.choice(["!", "!", ""])
         self.expressions = {sort: self.some(written, 0.6) for sort, written in forms.EXPRESSIONS.items()}
         self.statements = [*self.some(forms.STATEMENTS, rng.choice([0.15, 0.5])), "add $number to log", "$do", "$own"]
         self.statements += ["ask $Player for ? in 1..2 -> number"] * rng.randint(0, 2)
+        if not modelled:
+            self.statements += rng.choice([[], split(forms.COMINGS_AND_GOINGS, "")])
+        self.statements += ["shuffle pile"] * 3 * shuffling
         self.recursive = rng.random() < 0.5
         self.events = []
         for rank in range(rng.randint(1, 4) * 2):
@@ -70,7 +76,9 @@ class Generator:
         return [event for event in self.events if not event.phase]
 
     def some(self, written, share):
-        return [form for form in split(written, self.unwanted) if self.rng.random() < share]
+        found = [form for form in split(written, self.unwanted) if self.rng.random() < share]
+        # A search by name may find any of several copies that are alike.
+        return [form for form in found if not (self.shuffling and "named(" in form)]
 
     def one(self, written):
         return self.rng.choice(split(written, self.unwanted))
@@ -89,6 +97,8 @@ class Generator:
 
     def hole(self, sort, scope):
         rng = self.rng
+        if self.shuffling and scope.timing == "choose":
+            return rng.choice(split(forms.SIMPLEST[sort], "~"))
         if hasattr(self, f"_{sort}"):
             return getattr(self, f"_{sort}")(scope)
         if rng.random() < self.blunders:
@@ -126,7 +136,7 @@ class Generator:
     def _do(self, scope):
         rank = scope.event.rank if scope.event else -1
         event = self.rng.choice([each for each in self.events if each.rank > rank or self.recursive] or [None])
-        if event is None or (scope.timing == "instead of" and event is scope.event):
+        if event is None or (scope.timing in ("instead of", "afresh") and event is scope.event):
             return "add 9 to log"
         lines = self.call(event, scope)
         if event.phase:
@@ -136,7 +146,9 @@ class Generator:
     def call(self, event, scope):
         arguments = ", ".join(f"${sort}" for sort in event.parameters.values())
         kept = f" as ?\nadd ?.t{event.rank} to log" if not event.phase and self.rng.random() < 0.4 else ""
-        return self.fill(f"do {event.name}({arguments}){kept}".replace("()", ""), scope, f"r{next(self.numbers)}")
+        first, _, rest = f"do {event.name}({arguments}){kept}".replace("()", "").partition("\n")
+        first += ", afresh" * (scope.timing == "afresh" and event is scope.event)
+        return self.fill(f"{first}\n{rest}".strip(), scope, f"r{next(self.numbers)}")
 
     def _stop(self, scope):
         name = self._event(scope)
@@ -146,7 +158,7 @@ class Generator:
         """What only this sort of block can say."""
         if scope.timing == "before":
             return self.fill("if $flag\n  cancel", scope)
-        if scope.timing == "instead of":
+        if scope.timing in ("instead of", "afresh"):
             return self.call(scope.event, scope)
         return self.fill(self.one(forms.ASKS), scope) if scope.timing == "phase" else "add 8 to log"
 
@@ -190,7 +202,7 @@ class Generator:
 
     def rule(self, own=None):
         event = self.rng.choice(self.events)
-        timing = self.rng.choice(["before", "before", "instead of", "after", "after", "forbid", "modify"])
+        timing = self.rng.choice(["before", "before", "instead of", "afresh", "after", "after", "forbid", "modify"])
         head = f"rule rule{next(self.numbers)}:"
         tail = self.rng.choice(["", " if $flag"]) + self.rng.choice(["", "", ", priority 1", ", priority -1"])
         if timing == "modify":
@@ -200,7 +212,7 @@ class Generator:
         if timing == "forbid" and event.phase:
             return self.fill(f'{head} forbid {event.name} if $flag\n  "No."', self.inside(event, "choose", own))
         scope = self.inside(event, timing.replace("forbid", "after"), own)
-        head = self.fill(f"{head} {scope.timing} {event.name}{tail}", scope)
+        head = self.fill(f"{head} {scope.timing.replace('afresh', 'instead of')} {event.name}{tail}", scope)
         return f"{head}\n  add {next(self.numbers)} to log\n{self._block(scope)}"
 
     def rules(self, most, own=None):
@@ -247,7 +259,8 @@ class Generator:
         yield holding("deck field of Unit, open, in play", 'piece "Elf"\n  uses brave(2)\npiece "Orc" with power = 4')
         if wild:
             yield f"grid mat of Unit, 2 by size + 1{place('in play', 'hidden')}"
-            yield f"deck pile of Unit{place('in play')}\n  | name | copies |\n  | Ant | 3 |\n  | Bee | 2 |"
+            yield f"deck pile of Unit{place('in play')}\n  | name | copies | power |\n  | Ant | 3 | 1 |\n  | Bee | 2 | 2 |\n  | Cat | 1 | 5 |"
+            yield forms.FLOWS
         for name in "brave", "sly":
             own = unit | {"level": "number"}
             phase = rng.choice(self.phases)
@@ -255,13 +268,13 @@ class Generator:
             yield holding(f"ability {name}(level: number) of Unit", '"Does things."', *self.rules(2, own), *action)
 
     def rulebook(self):
-        start = self.call(self.events[0], Scope())
+        start = "shuffle pile\n" * self.shuffling + self.call(self.events[0], Scope())
         round_ = indent(f"ask last(players) for n in 1..3\nset fuel to n\n{start}", "    ")
         main = f"phase main\n  repeat 3 times\n{round_}\n{self._block(Scope())}"
         events = [self.action(event) if event.phase else self.phase(event) for event in self.events]
         parts = [forms.COMPONENTS, *self.components(), *self.defines(), main, *events, *self.rules(5)]
-        return "\n".join(parts + [self.fill(forms.CHECKS, Scope())] * (not self.modelled)) + "\n"
+        return "\n".join(parts + [self.fill(forms.CHECKS, Scope())] * (not self.modelled and not self.shuffling)) + "\n"
 
 
-def generate(rng, modelled=False):
-    return Generator(rng, modelled).rulebook()
+def generate(rng, modelled=False, shuffling=False):
+    return Generator(rng, modelled, shuffling=shuffling).rulebook()

@@ -32,12 +32,18 @@ class Running:
     stage: str = "before"
     lent: list = field(default_factory=list)
     """The things and abilities that were granted `during` it."""
+    replaced_by: tuple = ()
+    """The rules that ran it afresh, one inside another, each with the names that it sees."""
     then: Leave | None = None
     """What is left of a `stop` once this action has counted as done."""
 
 
 def heading(action):
     return [line for line in action.body if isinstance(line, nodes.Choose | nodes.Require)]
+
+
+def runs_afresh(rule):
+    return any(isinstance(part, nodes.Do) and part.afresh for part in nodes.walk(rule))
 
 
 def parameters(event):
@@ -89,8 +95,8 @@ class Model(Expressions, Things):
             if self.applies(rule, own, entry):
                 self.block(rule.body, self.view(entry, own).new_child({"the event": entry}))
 
-    def event(self, node, values, own):
-        entry = Running(node.name.text, node, values)
+    def event(self, node, values, own, replaced_by=()):
+        entry = Running(node.name.text, node, values, replaced_by=replaced_by)
         self.stack.append(entry)
         try:
             for track in getattr(node, "tracks", ()):
@@ -121,9 +127,25 @@ class Model(Expressions, Things):
             thing.abilities = without(thing.abilities, [ability])
 
     def begin(self, entry, own):
+        entry.stage = "body"
+        self.replace_whole(entry)
         self.fire(entry, "before")
         entry.stage = "body"
-        self.perform(entry, own, sorted(self.rules("instead of", entry.name), key=lambda pair: pair[0].priority))
+        self.perform(entry, own, self.replacements(entry, afresh=False))
+
+    def replacements(self, entry, afresh):
+        rules = [pair for pair in self.rules("instead of", entry.name) if runs_afresh(pair[0]) == afresh]
+        return sorted(rules, key=lambda pair: pair[0].priority)
+
+    def replace_whole(self, entry):
+        rules = self.replacements(entry, afresh=True)
+        for rule, own in entry.replaced_by:
+            spent = [place for place, pair in enumerate(rules) if pair[0] is rule and self.same(pair[1], own)]
+            rules = [pair for place, pair in enumerate(rules) if [place] != spent[:1]]
+        for rule, own in reversed(rules):
+            if self.applies(rule, own, entry):
+                self.block(rule.body, self.view(entry, own).new_child({"replacing": (entry, rule, own)}))
+                raise Leave(entry, cancelled=True)
 
     def perform(self, entry, own, replacements):
         """The last replacement that applies, which is one of the highest priority, or else the body."""
@@ -137,6 +159,11 @@ class Model(Expressions, Things):
     def do(self, line, names):
         node = self.events[line.event.text]
         given = self.arguments(parameters(node), line.arguments, names)
+        if line.afresh:
+            entry, *rule = names["replacing"]
+            result = self.event(node, dict(given), self.game, (*entry.replaced_by, rule))
+            entry.values.update({name: value for name, value in result.items() if name not in given})
+            return result
         if f"next {node.name.text}" not in names:
             return self.event(node, given, self.game)
         entry, own, replacements = names[f"next {node.name.text}"]

@@ -5,15 +5,17 @@ rulebook is then cut down line by line.
 """
 
 import random
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, Phase, configuration, given, seed, settings
 from hypothesis import strategies as st
 
 from rulebones.interpreter import RulebookError, load_text
+from rulebones.interpreter.checker.order_reads import OrderReads
 from rulebones.interpreter.runtime import limits
 
-from . import trials
+from . import shuffles, trials
 from .generator import generate
 from .shrinking import smallest
 
@@ -53,7 +55,7 @@ def search(effort, first_seed, tmp_path, monkeypatch):
     return run
 
 
-def on_a_rulebook(trial, modelled=False):
+def on_a_rulebook(trial, **sort):
     def failure(text, drawn):
         try:
             trial(text, drawn)
@@ -62,14 +64,14 @@ def on_a_rulebook(trial, modelled=False):
         return None
 
     def run(drawn):
-        text = generate(random.Random(drawn), modelled)
+        text = generate(random.Random(drawn), **sort)
         try:
             return trial(text, drawn)
         except RulebookError:
             raise
         except Exception as error:
-            sort = type(error)
-            error.add_note(smallest(text, lambda less: failure(less, drawn) is sort))
+            raised = type(error)
+            error.add_note(smallest(text, lambda less: failure(less, drawn) is raised))
             raise
 
     return run
@@ -83,6 +85,19 @@ def test_the_engine_agrees_with_the_model(search):
 def test_a_game_its_copy_and_its_save_play_alike_or_fail_by_the_rules(search, tmp_path):
     decisions = search(10, on_a_rulebook(lambda *both: trials.plays_or_fails_by_the_rules(*both, tmp_path / "a.json")))
     assert sum(decisions) > 4 * len(decisions) > 0
+
+
+def test_a_shuffled_zone_plays_as_if_it_were_decided_at_once(search):
+    positions = search(15, on_a_rulebook(shuffles.no_shuffle_is_ignored, shuffling=True))
+    assert sum(positions) > 4 * len(positions) > 0
+
+
+def test_that_comparison_notices_a_shuffle_that_is_ignored(monkeypatch):
+    monkeypatch.setattr(OrderReads, "_mark", lambda *_: None)
+    with pytest.raises(AssertionError):
+        for number in range(50):
+            with suppress(RulebookError):
+                shuffles.no_shuffle_is_ignored(generate(random.Random(number), shuffling=True), number)
 
 
 def test_what_the_checker_lets_through_raises_only_rule_errors(search):

@@ -3,12 +3,14 @@
 import json
 import random
 import warnings
-from contextlib import suppress
+from contextlib import contextmanager
 
 from rulebones.grammar.parser import parse_file
 from rulebones.grammar.source import Source
 from rulebones.interpreter import RulebookError, RuleError, load_text, resume
+from rulebones.interpreter.playtest.testing.free_checks import read_everything
 from rulebones.interpreter.records import position
+from rulebones.interpreter.runtime.errors import UNFORESEEN
 from rulebones.interpreter.runtime.watcher import Watcher
 
 from . import forms
@@ -67,11 +69,24 @@ def agrees_with_the_model(text, seed):
     return len(steps)
 
 
+def is_foreseen(error):
+    """Whether the engine says what is wrong in the rules' own terms, and not that Python failed."""
+    return error.diagnostic.span.line_text and UNFORESEEN not in str(error)
+
+
+@contextmanager
+def by_the_rules():
+    try:
+        yield
+    except RuleError as error:
+        assert is_foreseen(error), str(error)
+
+
 def standing(game):
     """All that can be told about a game, as text."""
     views = []
     for seat in range(game.players):
-        with suppress(RuleError):  # a label or a prompt may fail like any other expression
+        with by_the_rules():  # a label or a prompt may fail like any other expression
             views.append(game.view(seat))
     return json.dumps([position(game.state), views, game.state.luck])
 
@@ -81,7 +96,7 @@ def after_choosing(game, place):
     try:
         game.choose(game.choices[place])
     except RuleError as error:
-        assert error.diagnostic.span.line_text and standing(game) == before
+        assert is_foreseen(error) and standing(game) == before, str(error)
         return "a rule error"
     return standing(game)
 
@@ -91,9 +106,9 @@ def plays_or_fails_by_the_rules(text, seed, save):
     rules, rng = load_text(text), random.Random(seed)
     rules.engine.lowered.finish()
     try:
-        game = rules.start(rng.choice(rules.players), seed, check=rng.random() < 0.3)
+        game = rules.start(rng.choice(rules.players), seed, check=rng.random() < 0.7)
     except RuleError as error:
-        assert error.diagnostic.span.line_text
+        assert is_foreseen(error), str(error)
         return 0
     twins, saved_at = [], rng.randrange(4)
     for made in range(DECISIONS):
@@ -104,7 +119,9 @@ def plays_or_fails_by_the_rules(text, seed, save):
             with warnings.catch_warnings(action="error"):
                 twins = [game.clone(), resume(save, check=game.state.checking)]
             twins[0].state.checking = game.state.checking
-        with suppress(RuleError):
+        with by_the_rules():
+            read_everything(game.clone())
+        with by_the_rules():
             seat = rng.randrange(game.players)
             assert game.resample(seat, made).view(seat) == game.view(seat)
         place = rng.randrange(len(game.choices))
@@ -126,7 +143,7 @@ def survives_blunders(seed):
             standing(trial)
             ran += 1
         except (RulebookError, RuleError) as error:
-            assert str(error)
+            assert str(error) and UNFORESEEN not in str(error), f"{error}\n{line}"
         except Exception as error:
             error.add_note(line)
             raise

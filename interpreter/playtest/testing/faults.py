@@ -4,10 +4,11 @@ from attrs import field, frozen
 
 from ....grammar.diagnostics import Diagnostic
 from ...runtime.errors import Breach, RuleError
+from ...runtime.ordering import SHUFFLES
 
 RULE_ERROR, DEAD_END, STALL = "no_rule_error", "no_dead_end", "no_stall"
 ZONES, COPIES, SAVES, SECRETS = "one_zone_each", "copies_agree", "saves_agree", "secrets_stay_secret"
-FREE_CHECKS = (RULE_ERROR, DEAD_END, STALL, ZONES, COPIES, SAVES, SECRETS)
+FREE_CHECKS = (RULE_ERROR, DEAD_END, STALL, ZONES, COPIES, SAVES, SECRETS, SHUFFLES)
 
 
 @frozen
@@ -39,7 +40,8 @@ def diagnosed(sort: str, name: str, diagnostic: Diagnostic, line: str = "") -> F
 
 def of_breach(breach: Breach) -> Fault:
     found = breach.diagnostic
-    return Fault("invariant", breach.name, "", found.message, str(found.span), str(found), breach.values)
+    sort = "free" if breach.name == SHUFFLES else "invariant"
+    return Fault(sort, breach.name, "", found.message, str(found.span), str(found), breach.values)
 
 
 def of_error(error: RuleError) -> Fault:

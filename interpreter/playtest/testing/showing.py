@@ -9,6 +9,7 @@ from ...game import Game
 from ...rules import Rules
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
+from ...runtime.ordering import SHUFFLES
 from ...runtime.watcher import Watcher
 from . import stalls
 from .case import Case, Turn, laid_out, take_turn
@@ -39,9 +40,9 @@ class Judge:
         return game
 
     def attend(self, game: Game) -> None:
-        is_error = self.fault.sort == "free" and self.fault.name in (RULE_ERROR, DEAD_END)
-        game.state.checking = is_error or self.fault.sort == "invariant"
-        game.state.watcher = Watcher() if is_error else None
+        anywhere = self.fault.sort == "free" and self.fault.name in (RULE_ERROR, DEAD_END, SHUFFLES)
+        game.state.checking = anywhere or self.fault.sort == "invariant"
+        game.state.watcher = Watcher() if anywhere else None
 
     def show(self, case: Case, wherever: bool = False) -> Shown | None:
         """With `wherever`, a rule error counts on any line, as it must once the rulebook has been edited."""
@@ -75,7 +76,7 @@ class Judge:
         sort, name = self.fault.sort, self.fault.name
         if sort == "possible":
             return self.fault if attempt(game.state, game.rules.book.possibles[name].run) else None
-        if sort == "invariant" and game.breaches:
+        if (sort == "invariant" or name == SHUFFLES) and game.breaches:
             return next((of_breach(breach) for breach in game.breaches if breach.name == name), None)
         return None
 
@@ -87,6 +88,9 @@ class Judge:
             return None if stalls.can_end(game, self.patience) else stalls.stall(game)
         if name == RULE_ERROR:
             read_everything(game)
+        if name == SHUFFLES:
+            read_everything(game)
+            return self.after_a_step(game)
         for attempt_number in range(_AUDITS_TRIED if name in AUDITS else 0):
             self.work += 50
             for fault in audit(game, (name,), Random(decisions + attempt_number)):

@@ -189,11 +189,15 @@ class Referee:
             self._note(fault, game.past, made)
 
     def _read(self, reader: Callable[[Game], None], game: Game, made: int) -> None:
+        if not self.known.audits:
+            return
+        twin = game.clone()
         try:
-            if self.known.audits:
-                reader(game.clone())
+            reader(twin)
         except RuleError as error:
             self._note(of_error(error), game.past, made)
+        for breach in twin.breaches[len(game.breaches) :]:
+            self._note(of_breach(breach), game.past, made)
 
     def _judge_endless(self, game: Game, made: int) -> None:
         if self.known.endless:

@@ -1,9 +1,10 @@
-"""What is legal but probably not meant."""
+"""Warnings of what is declared and never used."""
 
 from collections.abc import Iterator
 
 from ...grammar import nodes
-from .definitions import Action, Constant, Define, Definition, Event, Field, Option, Rule, Zone
+from ...grammar.diagnostics import Diagnostic
+from .definitions import Action, Constant, Define, Definition, Field, Option, Zone
 from .scope import Findings
 
 
@@ -11,7 +12,8 @@ def warn_of_unused(findings: Findings, base_files: frozenset[str]) -> None:
     """What a variant leaves idle in its game's files is not its author's to tidy."""
     for definition, why in _unused(findings):
         if definition.span.source.name not in base_files:
-            findings.warn(definition.span, f"'{definition.name}' {why}", "Use it, or remove it.")
+            message, hint = f"'{definition.name}' {why}", "Use it, or remove it."
+            findings.program.diagnostics.append(Diagnostic(definition.span, message, hint, "warning", cosmetic=True))
 
 
 def _unused(findings: Findings) -> Iterator[tuple[Definition, str]]:
@@ -35,18 +37,3 @@ def _unused(findings: Findings) -> Iterator[tuple[Definition, str]]:
         if event not in called and event.name != "main":
             why = "is never offered: none of its phases has an 'ask'" if isinstance(event, Action) else "is never run"
             yield event, why
-
-
-def warn_of_hidden_replacements(findings: Findings, event: Event) -> None:
-    """A later `instead of` that applies whenever an earlier one does, and never goes on to it."""
-    rules = sorted(event.timed("instead of"), key=lambda rule: rule.node.priority)
-    winners: dict[tuple[object, ...], Rule] = {}
-    for rule in reversed(rules):
-        owner = (rule.kind, rule.ability)
-        keys = [(None, None, None), (*owner, None), (*owner, rule.node.condition)]
-        if winner := next((winners[key] for key in keys if key in winners), None):
-            hint = f"Give '{winner.name}' an 'if', or let it go on with 'do {event.name}'."
-            message = f"'{rule.name}' never applies: '{winner.name}' always replaces '{event.name}' first"
-            findings.warn(rule.span, message, hint, (winner.span, "that rule"))
-        elif not any(isinstance(part, nodes.Do) and part.event.text == event.name for part in nodes.walk(rule.node)):
-            winners[keys[-1]] = rule
