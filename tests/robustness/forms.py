@@ -170,8 +170,9 @@ STATEMENTS = """
     !draw ? from pile to $zone -> Unit; ~deal 2 from pile to $Player.stash; ~set mood to $Mood; !stop $event
     ~create Unit(name = $text, hp = $number) in $zone as ? -> Unit; !create Boss in $Cell; ~reset $Player
     ~repeat 20 times |   create Unit in pile as ? |   destroy ?
-    ~shuffle pile; ~set order to $Units; ~set order to $zone; ~add $zone to order; ~do line_up($zone); ~do line_up($Units)
-    ~do weigh($Units); ~for ? in $Units |   add ?.power to log; ~create Unit in $zone as ? | add ?.hp to log; ~reset $Units
+    ~shuffle pile; ~set order to $Units; ~set order to $zone; ~add $zone to order; ~do line_up($zone)
+    ~do line_up($Units); ~do weigh($Units); ~for ? in $Units |   add ?.power to log; ~reset $Units
+    ~create Unit in $zone as ? | add ?.hp to log
     ~let ? = none | if $flag |   set ? to $Unit | say "{?}"; ~let ? = [] | add $Cell to ? | say "{?}"
 """
 

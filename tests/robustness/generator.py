@@ -259,7 +259,8 @@ class Generator:
         yield holding("deck field of Unit, open, in play", 'piece "Elf"\n  uses brave(2)\npiece "Orc" with power = 4')
         if wild:
             yield f"grid mat of Unit, 2 by size + 1{place('in play', 'hidden')}"
-            yield f"deck pile of Unit{place('in play')}\n  | name | copies | power |\n  | Ant | 3 | 1 |\n  | Bee | 2 | 2 |\n  | Cat | 1 | 5 |"
+            rows = "| name | copies | power |", "| Ant | 3 | 1 |", "| Bee | 2 | 2 |", "| Cat | 1 | 5 |"
+            yield holding(f"deck pile of Unit{place('in play')}", *rows)
             yield forms.FLOWS
         for name in "brave", "sly":
             own = unit | {"level": "number"}

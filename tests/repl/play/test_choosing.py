@@ -153,3 +153,32 @@ def test_output_that_cannot_be_written_ends_play_with_a_message():
     with open("/dev/full", "w") as full:
         done = subprocess.run([*BONES, "pig"], input=b"roll\n", stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"No space left on device\n")
+
+
+NUMBERS = """game "Numbers"
+  players 1
+track bid = 0
+track again: list of number
+phase main
+  ask first(players) for n in -1..8
+  set bid to n
+  ask first(players) for some in [1, 1, 3, 4, 4], taking 0 to 5
+  set again to some
+  ask first(players) for rest in 1..2, optional
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "result"),
+    [
+        (["20", "9", "8", "1, 2", "1, 1"], "8: 1, 1"),
+        (["-1", "2", "4 3"], "-1: 4, 3"),
+        (["03", "#1, #2"], "3: 1, 3"),
+        (["#10", "#4"], "8: nothing"),
+    ],
+)
+def test_where_labels_are_numbers_a_typed_number_is_never_a_position(play, folder, lines, result):
+    (folder / "numbers.rules").write_text(NUMBERS)
+    replies = play("numbers.rules", *lines, 'eval "{bid}: {again}"', "3").replies
+    assert replies[-3].strip('"') == result
+    assert "#3 pass" in replies[-4] and "3 is not a choice" in replies[-2]
