@@ -1,8 +1,6 @@
 """What every node shares."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
 from attrs import field, fields, frozen
 
@@ -16,14 +14,9 @@ class Node:
     span: Span = field(default=NOWHERE, eq=False, repr=False, kw_only=True)
 
 
-@cache
-def _field_names(sort: Any) -> list[str]:
-    return [attribute.name for attribute in fields(sort) if attribute.name != "span"]
-
-
 def children(node: Node) -> Iterator[Node]:
-    for name in _field_names(type(node)):
-        value = getattr(node, name)
+    for attribute in fields(type(node)):
+        value = getattr(node, attribute.name)
         for item in value if isinstance(value, tuple) else (value,):
             if isinstance(item, Node):
                 yield item
