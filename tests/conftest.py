@@ -1,13 +1,75 @@
+"""Keeps the tests apart from whoever runs them: from their folders, their settings and the load on their machine."""
+
+import gc
+import math
+import os
 import signal
+import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
 
+def pytest_configure(config):
+    """Collecting already loads rulebooks, so a fixture would come too late. Parallel workers inherit all this."""
+    if hasattr(config, "workerinput"):
+        return
+    scratch = tempfile.TemporaryDirectory(prefix="rulebones-tests-", ignore_cleanup_errors=True)
+    patch = pytest.MonkeyPatch()
+    config.add_cleanup(scratch.cleanup)
+    config.add_cleanup(patch.undo)
+    for name in "XDG_CACHE_HOME", "RULEBONES_AUTOSAVES", "HYPOTHESIS_STORAGE_DIRECTORY", "MPLCONFIGDIR":
+        patch.setenv(name, str(Path(scratch.name, name.lower())))
+    if sys.dont_write_bytecode:
+        # Every Python that a test starts would compile all that it imports, which triples its time.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.setenv("PYTHONPYCACHEPREFIX", str(Path(scratch.name, "bytecode")))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Every worker loads every bundled rulebook, so more than a few only take memory."""
+    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Keeps each file and each rulebook with one worker, so that its fixtures and its search run once."""
+    from xdist.scheduler import LoadScopeScheduling
+
+    return LoadScopeScheduling(config, log) if config.getoption("dist") == "load" else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The rulebooks that collecting loads stay for the whole run, and the garbage collector need not walk them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @pytest.fixture(autouse=True, scope="session")
-def autosaves_out_of_the_way(tmp_path_factory):
-    """No test touches the autosaves of whoever runs it."""
+def flags_stay_here():
+    """A pytest that a test starts is a user's own: it is not parallel, and has none of this run's flags."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RULEBONES_AUTOSAVES", str(tmp_path_factory.mktemp("autosaves")))
+        for name in list(os.environ):
+            if name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") or name.startswith("PYTEST_XDIST_"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_hurry():
+    """What Rulebones does when the clock runs out happens only in a test that asks for it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rulebones.repl.commands.test._SECONDS_BETWEEN_LOG_LINES", math.inf)
+        patch.setattr("rulebones.interpreter.runtime.limits.SECONDS", math.inf)
+        patch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", math.inf)
+        patch.setattr("rulebones.interpreter.playtest.testing.suite._SHRINKING_IN_ALL", math.inf)
         yield
 
 

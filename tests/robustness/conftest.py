@@ -4,12 +4,10 @@ import os
 
 import pytest
 
-from .commands import capped_bones
-
 
 @pytest.fixture(autouse=True, scope="module")
 def private_cache(tmp_path_factory):
-    """Thousands of throwaway rulebooks would push the user's own out of the cache."""
+    """Thousands of throwaway rulebooks would push those of other tests out of the cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
@@ -17,6 +15,9 @@ def private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bones(private_cache):
+    pytest.importorskip("resource", reason="needs Unix's caps on a process")
+    from .commands import capped_bones
+
     with capped_bones() as run:
         yield run
 

@@ -15,7 +15,8 @@ LONG = "too_many_bones"
 """Its games take a hundred times as long as the others', so its variants get only a few."""
 
 VARIANTS = [each for each in bundled() if each.is_variant]
-PAIRS = [(one, other) for one, other in combinations(VARIANTS, 2) if one.game == other.game]
+PAIRS = [(one, other) for one, other in combinations(VARIANTS, 2) if one.game == other.game != "game_of_bones"]
+"""tests/repl/authoring/test_stacking.py tries the pairs of Game of Bones, in both orders."""
 
 
 def checks_of(rulebook):

@@ -1,8 +1,8 @@
 """Makes the game that shows a fault as small as it can: fewer choices, fewer players, plainer options and luck.
 
 Cutting a choice out changes whose turn it is and what they hold, so cuts alone soon stick. Between them, short games
-are played afresh from points along the best one. Work is counted in decisions, so that a seed gives one result; the
-clock only stops rules that are too slow to get through that work.
+are played afresh from points along the best one. Work is counted in decisions, so that a seed gives one result. A limit
+on processor time, which a busy machine does not use up, only stops rules that are too slow to get through that work.
 """
 
 import time
@@ -34,7 +34,7 @@ class _Spent(Exception):
 
 
 def shrink(judge: Judge, space: Space, shown: Shown, seconds: float = SECONDS) -> Shown:
-    shrinker = _Shrinker(judge, space, shown, time.monotonic() + seconds)
+    shrinker = _Shrinker(judge, space, shown, time.thread_time() + seconds)
     with suppress(_Spent):
         shrinker.run()
     return shrinker.best
@@ -79,7 +79,7 @@ class _Shrinker:
         return True
 
     def _spend(self) -> None:
-        if self.judge.work > self.last_work or time.monotonic() > self.deadline:
+        if self.judge.work > self.last_work or time.thread_time() > self.deadline:
             raise _Spent
 
     def _after(self, count: int) -> Game:

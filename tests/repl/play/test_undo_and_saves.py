@@ -168,8 +168,8 @@ def test_a_full_disk_harms_no_earlier_save(play, folder, monkeypatch):
 
     played = play("market.rules", "log", "save a.json", fill, "log", "save a.json")
     monkeypatch.undo()
-    assert "No space left" in played.replies[3]
-    assert "No space left" in played.replies[4]
+    for reply in played.replies[3], played.replies[4]:
+        assert "No space left" in " ".join(reply.split())  # where it wraps depends on the folder's name
     assert [resume(path).evaluate("luck") for path in (folder / "a.json", *journals(folder))] == [100, 100]
 
 

@@ -13,6 +13,7 @@ from rulebones.interpreter.playtest import cluster
 from rulebones.interpreter.playtest.simulation import simulate
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 NODE = """
 import asyncio, sys
@@ -28,6 +29,11 @@ async def serve(scheduler=None):
 
 asyncio.run(serve(*sys.argv[1:]))
 """
+
+
+@pytest.fixture(autouse=True)
+def patience_for_a_busy_machine(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 300)
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,14 @@
 """Shrinking, known failures, possibles, coverage and spreading."""
 
 import json
+from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from rulebones.interpreter import SetupError, load, resume
+from rulebones.interpreter.playtest.testing import search, suite
 from rulebones.interpreter.playtest.testing.luck import luck_giving
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 from rulebones.interpreter.runtime.chance import advance_luck
@@ -131,9 +134,12 @@ def test_exactly_the_games_asked_for_are_played_with_one_result_however_they_are
     assert [each.fault.name for each in reports[0].failures] == [each.fault.name for each in reports[1].failures]
 
 
-def test_a_time_budget_ends_the_search():
-    report = run_checks(load("tic_tac_toe"), Settings(games=10**12, seconds=0.2))
-    assert 0 < report.games < 10**12
+def test_a_time_budget_ends_the_search(monkeypatch):
+    clock = SimpleNamespace(time=count().__next__)  # a second passes whenever it is read
+    monkeypatch.setattr(search, "time", clock)
+    monkeypatch.setattr(suite, "time", clock)
+    report = run_checks(load("tic_tac_toe"), Settings(games=10**12, seconds=50))
+    assert 0 < report.games <= 50
 
 
 def test_a_late_day_of_too_many_bones_is_reached(tmp_path):
