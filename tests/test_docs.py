@@ -30,7 +30,12 @@ FENCE = re.compile(r"^( *)(`{3,})(\w*) *(.*)\n((?:.*\n)*?)\1\2 *$", re.MULTILINE
 FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
 COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+SLOW = {"tutorial.md", "testing.md", "simulation.md", "authoring.md", "game-of-bones.md", "too-many-bones.md"}
+
+
+def each_page(slow=()):
+    pages = [pytest.param(page, marks=pytest.mark.slow if page.name in slow else ()) for page in PAGES]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
 def run_page(text, name):
@@ -115,7 +120,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page
+@each_page(slow=SLOW)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     for module in EXTRAS.get(page.name, ()):
         pytest.importorskip(module)
@@ -123,7 +128,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     run_page(page.read_text(encoding="utf-8"), str(page))
 
 
-@each_page
+@each_page()
 def test_the_links_lead_somewhere(page):
     prose = re.sub(r"`.*?`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
     for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
@@ -147,6 +152,13 @@ def test_a_wrong_example_fails(block, error, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(error):
         run_page(block, "page.md")
+
+
+def test_the_readme_gives_the_same_commands_for_windows():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    play, test = re.findall(r"^python3 (.*)", readme, re.MULTILINE)
+    on_windows = [command.replace(".venv/bin/", ".venv\\Scripts\\") for command in (play, test)]
+    assert re.findall(r"^py (.*)", readme, re.MULTILINE) == on_windows
 
 
 def test_the_reference_has_every_keyword_and_function():

@@ -7,6 +7,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 PLAY = """
 import random
 from rulebones.interpreter import load
@@ -26,6 +28,7 @@ print(simulate(load("game_of_bones"), 50, seed=1)["metrics"])
 """
 
 
+@pytest.mark.slow
 def test_the_same_games_under_other_hashes():
     pythons = [sys.executable, os.environ.get("RULEBONES_OTHER_PYTHON", sys.executable)]
     running = [

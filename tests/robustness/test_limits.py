@@ -6,6 +6,7 @@ from .edges import EDGES, PLACE, PLAY
 from .runaways import COMMANDS, runaways
 
 RUNAWAYS = runaways()
+ONE_FOR_EACH_COMMAND = {command: (title, command) for title, command in RUNAWAYS}.values()
 
 
 @pytest.mark.parametrize("name", [name for name, edge in EDGES.items() if not edge.slow])
@@ -24,7 +25,10 @@ def test_what_is_too_large_is_refused(bones, name):
     assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
 
 
-@pytest.mark.parametrize(("title", "command"), RUNAWAYS)
+@pytest.mark.parametrize(
+    ("title", "command"),
+    [pytest.param(*each, marks=() if each in ONE_FOR_EACH_COMMAND else pytest.mark.slow) for each in RUNAWAYS],
+)
 def test_a_runaway_is_stopped_at_a_line(bones, title, command):
     files = {"game.rules": RUNAWAYS[title, command]}
     ran = bones(files, COMMANDS[command], STEPS=200_000, SECONDS=0.2, MEGABYTES=50, DECISIONS=200)

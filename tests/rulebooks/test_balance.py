@@ -35,12 +35,14 @@ def adventures(rules):
     return {size: [played(rules, "veteran", size, GAMES * size + number) for number in range(GAMES)] for size in SIZES}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SIZES)
 def test_the_veteran_wins_some_and_loses_some(adventures, size):
     # With a true rate of 40% to 60%, all 16 go one way for fewer than 1 set of seeds in 3,000.
     assert 0 < wins(adventures[size]) < GAMES
 
 
+@pytest.mark.slow
 def test_the_veteran_wins_a_quarter_to_three_quarters(adventures):
     games = [game for size in SIZES for game in adventures[size]]
     assert 0.25 <= wins(games) / len(games) <= 0.75
@@ -51,11 +53,13 @@ def test_random_play_hardly_ever_wins(rules):
     assert wins(played(tables[1 + seed % 4], "random", 1, seed, check=True) for seed in range(40)) < 2
 
 
+@pytest.mark.slow
 def test_the_veteran_takes_one_gearloc_a_player(adventures):
     for size in SIZES:
         assert {game.evaluate("count(gearlocs)") for game in adventures[size]} == {size}
 
 
+@pytest.mark.slow
 def test_the_veteran_has_no_favourite_tyrant_or_gearloc(rules, adventures):
     games = [game for size in SIZES for game in adventures[size]]
     box = rules.start()

@@ -39,6 +39,7 @@ def test_it_loads_without_warnings():
     assert not rules_with().warnings
 
 
+@pytest.mark.slow
 def test_every_scenario_passes_and_together_they_reach_every_rule_and_card():
     rules = rules_with()
     coverage, parts = Coverage(rules), parts_of(rules)
@@ -103,6 +104,7 @@ def assert_near(times, chance):
     assert times / TRIES == pytest.approx(chance, abs=4 * sqrt(chance * (1 - chance) / TRIES))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", [1, 2, 3, 4])
 def test_attack_training_passes_five_times_in_six_for_each_die(dice):
     assert_near(trials().evaluate(f"item(passes, {dice})"), (5 / 6) ** dice)
@@ -127,6 +129,7 @@ def test_the_variants_are_listed():
     assert VARIANTS == ["arena", "harsh_campaign", "new_gearloc", "new_tyrant", "own_box"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "option", "name", "where"),
     [
@@ -141,6 +144,7 @@ def test_a_variants_card_is_chosen_by_an_option(variant, option, name, where):
     assert play_at_random(rules, players=1, seed=2).evaluate(f"{where}.name") in name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", [("new_gearloc", "own_box"), ("own_box", "new_tyrant")], ids="+".join)
 def test_adding_to_a_deck_conflicts_with_replacing_it(pair):
     with pytest.raises(RulebookError, match="conflict: "):

@@ -7,8 +7,12 @@ from rulebones.interpreter.loading import bundled
 VARIANTS = [each.name for each in bundled() if each.is_variant and each.game == "game_of_bones"]
 BOTH_SCORE_THEIR_OWN_WAY = {"grave_robbers", "teams"}
 
+PAIRS = [
+    pytest.param(*pair, marks=() if pair[0] == "teams" else pytest.mark.slow) for pair in permutations(VARIANTS, 2)
+]
 
-@pytest.mark.parametrize(("first", "second"), list(permutations(VARIANTS, 2)))
+
+@pytest.mark.parametrize(("first", "second"), PAIRS)
 def test_two_variants_of_game_of_bones_pass_together_or_conflict(bones, first, second):
     ran = bones("test", "game_of_bones", "--with", first, "--with", second, "--games", "25", "--seed", "1")
     if {first, second} == BOTH_SCORE_THEIR_OWN_WAY:

@@ -34,6 +34,7 @@ def test_every_decision_fits(play, folder, monkeypatch, rules, columns, rows):
     assert max(cell_len(line) for lines in drawn for line in lines) <= columns
 
 
+@pytest.mark.slow
 def test_an_adventure_fits_80_by_24_with_every_choice_shown(play):
     played = play("too_many_bones --players 4 --seed 1 --no-check", *["auto choice"] * 150)
     drawn = decisions(played)

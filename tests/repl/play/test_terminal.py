@@ -85,6 +85,7 @@ def test_hot_seat_clears_the_screen_and_keeps_histories_apart(start):
     assert not re.search("Almond|111", screen)
 
 
+@pytest.mark.slow
 def test_neither_undo_nor_thinking_changes_the_luck_and_a_narrow_window_is_heeded(start):
     child = start("game_of_bones --bot random --seed 5")
     first = enter(child, "3").partition("Player 1:")[2]
@@ -115,6 +116,7 @@ ENDINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ENDINGS)
 def test_however_it_ends_resume_is_at_the_same_decision_with_the_same_dice(start, play, way):
     expected = play("market.rules --seed 8", "gamble", "shop", "pear", "done", "gamble").replies

@@ -173,6 +173,7 @@ def test_a_full_disk_harms_no_earlier_save(play, folder, monkeypatch):
     assert [resume(path).evaluate("luck") for path in (folder / "a.json", *journals(folder))] == [100, 100]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_killed_at_random_moments_the_autosave_is_the_same_game(play, folder):
     chance = random.Random(1)

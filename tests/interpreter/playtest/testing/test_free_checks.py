@@ -124,6 +124,7 @@ SPINNING = """
 """
 
 
+@pytest.mark.slow
 def test_a_loop_that_never_asks_is_one_fault_and_is_waited_for_only_twice(check, monkeypatch):
     monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 100_000)
     meters, made = [], Meter.__init__
@@ -141,6 +142,7 @@ def test_a_loop_that_never_asks_is_one_fault_and_is_waited_for_only_twice(check,
     assert sum(steps > 50_000 for steps in meters) == 3  # to find it, to confirm the shrunk game, and just now
 
 
+@pytest.mark.slow
 def test_long_work_that_does_end_is_not_taken_for_the_runaway(check, monkeypatch):
     monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 200_000)
     monkeypatch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", 0.5)

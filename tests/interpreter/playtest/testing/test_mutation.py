@@ -95,6 +95,7 @@ def test_a_check_that_already_fails_catches_nothing():
     assert all(verdict.by != "running" for _, verdict in report.verdicts)
 
 
+@pytest.mark.slow
 def test_game_of_bones_leaves_no_survivor(monkeypatch):
     monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 100_000)  # some mutants loop until they meet it
     report = run_mutants(load("game_of_bones"), Settings(), games=10)

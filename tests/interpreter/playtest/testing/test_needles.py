@@ -56,18 +56,21 @@ def test_one_value_of_a_wide_option(check):
     assert (failure.setup, failure.decisions) == ((1, {"wide": 4321}), 0)
 
 
+@pytest.mark.slow
 def test_pinned_options_and_players_stay_put_and_an_unbounded_one_stays_close(check):
     text = WALK + "    invariant pinned\n      expect size is 2 and count(players) is 3 and loose in 1..5"
     assert not check(text, options={"size": 2}, players=3).failures
     assert only_failure(check(WALK + "    invariant moves\n      expect loose is 3")).setup.options.keys() == {"loose"}
 
 
+@pytest.mark.slow
 def test_a_long_run_of_one_action(check):
     failure = only_failure(check(WALK + "    invariant short\n      expect streak < 60", 20))
     assert failure.decisions == 60
     assert breaks_again(failure) == ["short"]
 
 
+@pytest.mark.slow
 def test_a_fault_after_twelve_thousand_steps(check, monkeypatch):
     monkeypatch.setattr("rulebones.interpreter.playtest.testing.shrinking._WORK", 20_000)
     rules = """

@@ -126,6 +126,7 @@ def test_coverage_lists_what_neither_search_nor_scenarios_reach(check):
     }
 
 
+@pytest.mark.slow
 def test_exactly_the_games_asked_for_are_played_with_one_result_however_they_are_spread(check):
     text = BROKEN + "    invariant small\n      expect all(count(p.army) < 8 for p in players)"
     reports = [check(text, 77, seed=5, jobs=jobs) for jobs in (1, 2)]
@@ -142,6 +143,7 @@ def test_a_time_budget_ends_the_search(monkeypatch):
     assert 0 < report.games <= 50
 
 
+@pytest.mark.slow
 def test_a_late_day_of_too_many_bones_is_reached(tmp_path):
     variant = tmp_path / "late.rules"
     variant.write_text('variant "Late" of "too_many_bones"\npossible late: day >= 8')

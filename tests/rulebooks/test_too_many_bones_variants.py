@@ -1,0 +1,29 @@
+"""Each variant of Too Many Bones passes its own checks, and they stack. Its games are long, so each gets only a few."""
+
+from itertools import combinations
+
+import pytest
+
+from rulebones.interpreter import RulebookError
+from rulebones.interpreter.adapters.pytest_items import ChecksOf
+from rulebones.interpreter.loading import Conflict, bundled, load_rulebook
+from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
+from rulebones.interpreter.playtest.testing.wording import finding_text
+from rulebones.interpreter.rules import from_rulebook
+
+pytestmark = pytest.mark.slow
+
+VARIANTS = [each for each in bundled() if each.is_variant and each.game == "too_many_bones"]
+
+test_variants = [ChecksOf(each.full_name, games=4, inherited=False, possibles=False) for each in VARIANTS]
+
+
+@pytest.mark.parametrize(("one", "other"), list(combinations(VARIANTS, 2)), ids=lambda variant: variant.name)
+def test_two_variants_stack_or_are_refused_as_a_conflict(one, other):
+    try:
+        rules = from_rulebook(load_rulebook(one.game, [one.full_name, other.full_name]))
+    except RulebookError as error:
+        assert any(isinstance(found, Conflict) for found in error.diagnostics), str(error)
+        return
+    report = run_checks(rules, Settings(games=2, games_for_possibles=0, scenarios=False))
+    assert [finding_text(each) for each in report.failures if each.fault.sort != "possible"] == []
