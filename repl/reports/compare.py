@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .figures import counted, cut_short, failures, number, percent, say, table, written
+from . import rare_values
+from .figures import counted, cut_short, failures, number, outward, percent, say, table, written
 
 Report = dict[str, Any]
 
@@ -18,6 +19,7 @@ def draw(report: Report) -> None:
     if report["games"]:
         table(("", "First", "Second", "Change", "Could be", ""), map(_row, report["differences"]), left=(0, 5))
         _verdict(report)
+        rare_values.draw([(found["name"], found) for found in report["differences"]], report["missable_rate"])
     if report["not_compared"]:
         say(f"Only one side has these metrics, which `bones simulate` shows: {', '.join(report['not_compared'])}.")
     for side in "first", "second":
@@ -39,9 +41,8 @@ def _described(side: Report, other: Report) -> str:
 def _row(found: Report) -> list[str]:
     plain, scale = (percent, 100) if found["rate"] else (number, 1)
     places = 1 if found["rate"] else 2
-    change, low, high = (
-        f"{round(x * scale, places) + 0.0:+,.{places}f}" for x in (found["difference"], *found["interval"])
-    )
+    ends = outward(found["interval"], 3 if found["rate"] else 2)
+    change, low, high = (f"{round(x * scale, places) + 0.0:+,.{places}f}" for x in (found["difference"], *ends))
     verdict = "real" if found["real"] else ""
     return [found["name"], plain(found["first"]), plain(found["second"]), change, f"{low} to {high}", verdict]
 

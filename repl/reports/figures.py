@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import ceil, floor
 from typing import Any
 
 from rich.cells import cell_len
@@ -30,7 +32,13 @@ def number(value: float | None) -> str:
 
 
 def between(interval: Sequence[float] | None, rate: bool = False) -> str:
-    return " to ".join(map(percent if rate else number, interval or ()))
+    return " to ".join(map(percent if rate else number, outward(interval, 3 if rate else 2))) if interval else ""
+
+
+def outward(interval: Sequence[float], places: int) -> tuple[float, float]:
+    """An interval rounded so that it only grows, since a narrow one must not look like a certainty."""
+    low, high = (Fraction(str(end)) * 10**places for end in interval)
+    return floor(low) / 10**places, ceil(high) / 10**places
 
 
 def written(value: Any) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from . import rare_values
 from .figures import MOST_BARS, bars, between, bins, counted, cut_short, failures, number, percent, say, table, written
 
 Report = dict[str, Any]
@@ -14,6 +15,7 @@ def draw(report: Report) -> None:
     cut_short(report)
     if "sweep" in report:
         _draw_parts(report)
+        _draw_doubts(report)
         for name, point in parts_of(report)[1]:
             if point["failures"]:
                 say(f"\nWith {', '.join(report['swept'])} at {name}:")
@@ -26,6 +28,7 @@ def draw(report: Report) -> None:
         _draw_parts(report)
         if report.get("by") in report["options"].keys() - report["metrics"].keys():
             say(f"{report['by']} is an option, so it is the same in every game. Try --sweep {report['by']}.")
+        _draw_doubts(report)
     failures(report)
 
 
@@ -123,6 +126,19 @@ def _draw_parts(report: Report) -> None:
     table([title, "Games", *[f"{head} (95% interval)" for head, _, _ in wins]], rows)
     heads = [title, *[name for name, _ in measures_of(parts[0][1])]]
     table(heads, [[name, *[_mean(found) for _, found in measures_of(part)]] for name, part in parts])
+
+
+def _draw_doubts(report: Report) -> None:
+    title, parts = parts_of(report, groups=True)
+    places = [(f" ({title} = {name})", part) for name, part in parts if part["games"]]
+    if "sweep" not in report:
+        places.insert(0, ("", report))
+    means = []
+    for place, part in places:
+        scores = [(f"seat {seat} score", found["score"]) for seat, found in enumerate(part["seats"], 1)]
+        means += [(name + place, found) for name, found in [*measures_of(part), *scores] if found]
+    if places:
+        rare_values.draw(means, max(part["missable_rate"] for _, part in places))
 
 
 def win_columns(parts: Sequence[Report]) -> list[tuple[str, int, str]]:

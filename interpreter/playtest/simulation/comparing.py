@@ -4,20 +4,20 @@ Each game is paired with its twin, so luck that they share cancels. Every measur
 number of measures (Bonferroni's rule), so that the level bounds the chance of any false alarm at all.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from math import gcd, inf, sqrt
 from typing import Any, NamedTuple
-
-from attrs import define
 
 from ...errors import SetupError
 from ...game import Game
 from ...rules import Rules
 from . import summary
 from .batches import Failures, Run
+from .differences import Twins, difference
 from .playing import Failure, Played, play
+from .rare_values import missable_rate
 from .setup import Seating, Setup
-from .statistics import LEVEL, chance_of_imbalance, mean_interval, normal_point
+from .statistics import LEVEL
 from .tally import whole_win
 
 MOST_LABELS = 40
@@ -33,32 +33,9 @@ class Measure(NamedTuple):
 SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
 
 
-@define
-class Pairs:
-    count: int = 0
-    first: int = 0
-    second: int = 0
-    squares: int = 0
-    """Of the differences."""
-    step: int = 0
-    """What every difference is a multiple of."""
-    flags: bool = False
-
-    def add(self, first: int, second: int) -> None:
-        self.merge(Pairs(1, first, second, (second - first) ** 2, second - first, isinstance(first, bool)))
-
-    def merge(self, later: "Pairs") -> None:
-        self.count += later.count
-        self.first += later.first
-        self.second += later.second
-        self.squares += later.squares
-        self.step = gcd(self.step, later.step)
-        self.flags = later.flags
-
-
 class _Sums(NamedTuple):
     games: int
-    measures: dict[Measure, Pairs]
+    measures: dict[Measure, Twins]
     failures: tuple[Failures, Failures]
 
 
@@ -100,7 +77,7 @@ class Comparison(Run):
         if first.players != second.players:
             raise SetupError(f"games of {first.players} and {second.players} players cannot be compared seat by seat")
         self.setups, self.level, self.games = (first, second), level, 0
-        self.measures: dict[Measure, Pairs] = {}
+        self.measures: dict[Measure, Twins] = {}
         self.failures = (Failures(), Failures())
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
@@ -108,11 +85,11 @@ class Comparison(Run):
 
     def absorb(self, sums: _Sums) -> None:
         self.games += sums.games
-        for measure, pairs in sums.measures.items():
+        for measure, twins in sums.measures.items():
             if measure in self.measures:
-                self.measures[measure].merge(pairs)
+                self.measures[measure] += twins
             elif measure.label is None or sum(each.label is not None for each in self.measures) < MOST_LABELS:
-                self.measures[measure] = pairs
+                self.measures[measure] = twins
         for ours, theirs in zip(self.failures, sums.failures, strict=True):
             ours.merge(theirs)
 
@@ -123,8 +100,9 @@ class Comparison(Run):
         # What never happened, and an ending that never varied, tell nothing and would only blunt the other tests.
         telling = [
             measure
-            for measure, pairs in self.measures.items()
-            if measure.sort not in ("winners", "ending") or pairs.first + pairs.second not in (0, 2 * self.games)
+            for measure, twins in self.measures.items()
+            if measure.sort not in ("winners", "ending")
+            or twins.first.total + twins.second.total not in (0, 2 * self.games)
         ]
         telling.sort(key=lambda measure: SORTS.index(measure.sort))
         first, second = (
@@ -139,38 +117,28 @@ class Comparison(Run):
             "interrupted": self.interrupted,
             "abandoned": self.abandoned,
             "level": self.level,
+            "missable_rate": missable_rate(self.games),
             "not_compared": sorted(set(self.setups[0].rules.book.metrics) ^ set(self.setups[1].rules.book.metrics)),
             "differences": [self._difference(measure, len(telling)) for measure in telling],
         }
 
     def _difference(self, measure: Measure, tests: int) -> dict[str, Any]:
-        pairs, level = self.measures[measure], self.level / tests
-        count, total = pairs.count if measure.label is None else self.games, pairs.second - pairs.first
-        unit = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1
-        chance = chance_of_imbalance(total, pairs.squares, pairs.step)
-        real = chance < level
-        interval = mean_interval(count, total, pairs.squares, level) if real else None
-        if interval is None:
-            # The test's own margin, which takes in zero. It is never less than if one game had differed by one.
-            reach = normal_point(level) * sqrt(pairs.squares or unit * unit) + (pairs.step or unit)
-            interval = (total - reach) / count, (total + reach) / count
-        rate = measure.sort == "win_share" or pairs.flags
-        most = 1.0 if rate else inf
-        return {
-            "sort": measure.sort,
-            "name": measure.name if measure.label is None else f"{measure.name}: {measure.label or 'no reason given'}",
-            "rate": rate,
-            "first": pairs.first / (count * unit),
-            "second": pairs.second / (count * unit),
-            "difference": total / (count * unit),
-            "interval": [max(-most, min(most, end / unit)) for end in interval],
-            "p": min(1.0, chance * tests),
-            "real": real,
-        }
+        twins, name = self.measures[measure], measure.name
+        if measure.label is not None:
+            twins += Twins.of(False, False, self.games - twins.changes.count)
+            name = f"{name}: {measure.label or 'no reason given'}"
+        whole = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1 if twins.flags else None
+        first, second = (
+            {"score": setup.amounts.get(None), "metric": setup.amounts.get(name)}.get(measure.sort)
+            for setup in self.setups
+        )
+        found = difference(twins, self.level / tests, whole, (first, second))
+        chance = found["p"] * tests if found["real"] else max(self.level, found["p"] * tests)
+        return {"sort": measure.sort, "name": name, **found, "p": min(1.0, chance)}
 
 
 def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
-    measures: dict[Measure, Pairs] = {}
+    seen: Counter[tuple[Measure, int, int]] = Counter()
     games, failures = 0, (Failures(), Failures())
     common = set(setups[0].rules.book.metrics) & set(setups[1].rules.book.metrics)
     for first, second in zip(*(play(setup, numbers, []) for setup in setups), strict=True):
@@ -183,7 +151,11 @@ def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
         ours, theirs = _measured(setups[0], first, common), _measured(setups[1], second, common)
         for measure in ours | theirs:
             if measure.label is not None or (measure in ours and measure in theirs):
-                measures.setdefault(measure, Pairs()).add(ours.get(measure, False), theirs.get(measure, False))
+                seen[measure, ours.get(measure, False), theirs.get(measure, False)] += 1
+    measures: dict[Measure, Twins] = {}
+    for (measure, *values), times in seen.items():
+        twins = Twins.of(values[0], values[1], times)
+        measures[measure] = measures[measure] + twins if measure in measures else twins
     return _Sums(games, measures, failures)
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from ....grammar.diagnostics import RulebookError
@@ -15,6 +16,8 @@ from ...runtime.routines import Code
 from ...runtime.state import State
 from ...saves import document, open_document
 from ..bots import OwnBot, bot_named, own_bot, random_bot
+from .amounts import amounts
+from .statistics import Reach
 
 Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
 """One bot for every seat, one for each, or some by seat with `random` in the rest."""
@@ -56,6 +59,10 @@ class Setup:
     @property
     def bot_names(self) -> list[str]:
         return [bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in self.seated]
+
+    @cached_property
+    def amounts(self) -> dict[str | None, Reach | None]:
+        return amounts(self.rules, self.players)
 
     def seed_of(self, number: int) -> int:
         """Games count from 0."""

@@ -3,8 +3,9 @@
 from typing import Any
 
 from .batches import Failures
+from .rare_values import doubt, missable_rate, reach_of, unseen_amount
 from .setup import Setup
-from .statistics import deviation, mean_interval, rate_interval
+from .statistics import Reach, mean_interval, rate_interval
 from .tally import Distribution, Tally
 
 Report = dict[str, Any]
@@ -35,17 +36,18 @@ def of_tally(tally: Tally, setup: Setup) -> Report:
     metrics = zip(setup.rules.book.metrics, tally.metrics, strict=True)
     return {
         "games": games,
-        "decisions": tally.length.total,
-        "seats": [_of_seat(tally, seat) for seat in range(setup.players)],
+        "decisions": tally.length.numbers.total,
+        "missable_rate": missable_rate(games),
+        "seats": [_of_seat(tally, seat, setup.amounts.get(None)) for seat in range(setup.players)],
         "no_winner": tally.unwon / games,
         "shared_win": tally.shared / games,
         "length": of_distribution(tally.length),
         "endings": _commonest_first(tally.endings),
-        "metrics": {name: of_distribution(distribution) for name, distribution in metrics},
+        "metrics": {name: of_distribution(found, setup.amounts.get(name)) for name, found in metrics},
     }
 
 
-def _of_seat(tally: Tally, seat: int) -> Report:
+def _of_seat(tally: Tally, seat: int, written: Reach | None) -> Report:
     games, score = tally.games, tally.scores[seat]
     rate, share = tally.wins[seat] / games, tally.shares[seat] / (tally.whole * games)
     return {
@@ -54,23 +56,29 @@ def _of_seat(tally: Tally, seat: int) -> Report:
         "win_rate_interval": list(rate_interval(rate, games)),
         "win_share": share,
         "win_share_interval": list(rate_interval(share, games)),
-        "mean_score": score.total / games if score.count else None,
-        "score": of_distribution(score) if score.count else None,
+        "mean_score": score.numbers.mean if score.numbers.count else None,
+        "score": of_distribution(score, written) if score.numbers.count else None,
     }
 
 
-def of_distribution(found: Distribution) -> Report:
+def of_distribution(found: Distribution, written: Reach | None = None) -> Report:
     report: Report = {"values": _commonest_first(found)} if found.labels else {}
-    if found.least is None or found.most is None:
+    sample = found.numbers
+    if not sample.count:
         return report | {"mean": None, "sd": None}
-    sums, mean = (found.count, found.total, found.squares), found.total / found.count
-    interval = rate_interval(mean, found.count) if found.flags else mean_interval(*sums)
+    if found.flags:
+        reach, interval, doubts = (0, 1), rate_interval(sample.mean, sample.count), doubt([], [])
+    else:
+        reach, doubts = reach_of(sample, written), doubt([sample], [unseen_amount(sample, written)])
+        interval = mean_interval(sample, reach)
     return report | {
-        "mean": mean,
-        "sd": deviation(*sums),
-        "interval": interval and list(interval),
-        "min": found.least,
-        "max": found.most,
+        "mean": sample.mean,
+        "sd": sample.deviation,
+        "interval": list(interval) if found.flags or sample.count > 1 else None,
+        "reach": list(reach),
+        **doubts,
+        "min": sample.least,
+        "max": sample.most,
         "flag": found.flags,
         "histogram": {
             "width": 1 << found.shift,

@@ -6,6 +6,7 @@ from math import lcm
 
 from attrs import define, field
 
+from .moments import Moments
 from .playing import Played, Reading
 
 MOST_BARS = 1000
@@ -17,11 +18,7 @@ OTHER = "(all others)"
 class Distribution:
     """The numbers and the texts that something came to."""
 
-    count: int = 0
-    total: int = 0
-    squares: int = 0
-    least: int | None = None
-    most: int | None = None
+    numbers: Moments = field(factory=Moments)
     bars: Counter[int] = field(factory=Counter)
     shift: int = 0
     """A bar holds the numbers that are equal without their lowest `shift` bits."""
@@ -33,35 +30,22 @@ class Distribution:
             self.labels[value] += times
             return
         self.flags = isinstance(value, bool)
-        self.count += times
-        self.total += value * times
-        self.squares += value * value * times
-        self._reach(int(value))
+        self.numbers += Moments.of(value, times)
         self.bars[value >> self.shift] += times
 
     def merge(self, later: "Distribution") -> None:
         """Of too many texts, the earliest keep their own count."""
         for label, times in later.labels.items():
             self.labels[label if label in self.labels or len(self.labels) < MOST_LABELS else OTHER] += times
-        if later.least is None or later.most is None:
+        if not later.numbers.count:
             return
         self.flags = later.flags
-        self.count += later.count
-        self.total += later.total
-        self.squares += later.squares
-        self._reach(later.least)
-        self._reach(later.most)
+        self.numbers += later.numbers
         self._widen(max(0, later.shift - self.shift))
         for bar, times in later.bars.items():
             self.bars[bar >> self.shift - later.shift] += times
         while len(self.bars) > MOST_BARS:
             self._widen(1)
-
-    def _reach(self, value: int) -> None:
-        if self.least is None or value < self.least:
-            self.least = value
-        if self.most is None or value > self.most:
-            self.most = value
 
     def _widen(self, bits: int) -> None:
         if bits:
@@ -87,7 +71,7 @@ class Tally:
 
     @property
     def games(self) -> int:
-        return self.length.count
+        return self.length.numbers.count
 
     def add(self, played: Played, times: int) -> None:
         decisions, (winners, scores, reason), metrics, _ = played

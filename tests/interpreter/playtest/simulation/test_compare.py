@@ -13,6 +13,7 @@ def test_on_the_same_seeds_a_game_is_its_own_twin(duel):
     assert {(found["difference"], found["real"]) for found in differences} == {(0, False)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("level", "games"), [(0.05, 60), (0.3, 60), (0.05, 4)])
 def test_false_alarms_are_no_more_common_than_the_level(duel, level, games):
     reports = [compare(duel, duel, games, seed=2 * n, second_seed=2 * n + 1, level=level) for n in range(150)]

@@ -1,52 +1,84 @@
 import statistics
-from math import comb
+from math import comb, exp, log
+from random import Random
 
 import pytest
 
-from rulebones.interpreter.playtest.simulation.statistics import (
-    chance_of_imbalance,
-    deviation,
-    mean_interval,
-    rate_interval,
-    student_point,
-)
+from rulebones.interpreter.playtest.simulation.distributions import skewed_point, student_point
+from rulebones.interpreter.playtest.simulation.moments import Moments
+from rulebones.interpreter.playtest.simulation.rare_values import reach_of
+from rulebones.interpreter.playtest.simulation.statistics import chance_of_imbalance, mean_interval, rate_interval
 from rulebones.interpreter.playtest.simulation.tally import MOST_BARS, MOST_LABELS, OTHER, Distribution
 
-Z = 1.959964
+
+def binomial(hits, games, rate):
+    return sum(comb(games, n) * rate**n * (1 - rate) ** (games - n) for n in hits)
 
 
-@pytest.mark.parametrize(("wins", "games"), [(1, 10), (50, 100), (970, 1000)])
-def test_each_end_of_a_rate_s_interval_is_just_far_enough_from_the_rate(wins, games):
+def moments(values):
+    return sum(map(Moments.of, values), Moments())
+
+
+@pytest.mark.parametrize(("wins", "games"), [(1, 10), (7, 30), (50, 100), (970, 1000)])
+def test_a_rate_s_interval_is_clopper_and_pearson_s(wins, games):
     low, high = rate_interval(wins / games, games)
-    for end, sign in (low, 1), (high, -1):
-        assert (wins / games - end) / (end * (1 - end) / games) ** 0.5 == pytest.approx(sign * Z)
+    assert binomial(range(wins, games + 1), games, low) == pytest.approx(0.025, abs=0.002)
+    assert binomial(range(wins + 1), games, high) == pytest.approx(0.025, abs=0.002)
 
 
 def test_no_wins_and_all_wins_still_leave_doubt():
-    assert rate_interval(0, 20) == pytest.approx((0, Z**2 / (20 + Z**2)))
-    assert rate_interval(1, 20) == pytest.approx((20 / (20 + Z**2), 1))
+    assert rate_interval(0, 20) == pytest.approx((0, 1 - 0.025 ** (1 / 20)), abs=1e-5)
+    assert rate_interval(1, 20) == pytest.approx((0.025 ** (1 / 20), 1), abs=1e-5)
 
 
-@pytest.mark.parametrize("rate", [0.02, 0.3, 0.5])
-def test_a_rate_s_interval_holds_the_truth_95_times_in_100(rate):
-    held = [wins for wins in range(1001) if (ends := rate_interval(wins / 1000, 1000))[0] <= rate <= ends[1]]
-    assert sum(comb(1000, n) * rate**n * (1 - rate) ** (1000 - n) for n in held) == pytest.approx(0.95, abs=0.01)
+@pytest.mark.parametrize("games", [1, 3, 10, 31, 100])
+def test_a_rate_s_interval_holds_the_truth_95_times_in_100_however_rare_it_is(games):
+    intervals = [rate_interval(wins / games, games) for wins in range(games + 1)]
+    for rate in [0.5 * 0.95**n for n in range(150)]:
+        held = [wins for wins, (low, high) in enumerate(intervals) if low <= rate <= high]
+        assert binomial(held, games, rate) >= 0.95
+
+
+def test_a_skew_of_two_is_the_exponential_distribution():
+    assert skewed_point(0.01, 2) == pytest.approx(-log(0.01) - 1, abs=1e-4)
+    assert skewed_point(0.01, -2) == pytest.approx(1 + log(0.99), abs=1e-4)
 
 
 @pytest.mark.parametrize(
     ("level", "freedom", "printed"),
-    [(0.05, 1, 12.706), (0.05, 2, 4.303), (0.05, 3, 3.182), (0.05, 10, 2.228), (0.01, 30, 2.750), (0.001, 10, 4.587)],
+    [(0.05, 1, 12.706), (0.05, 2, 4.303), (0.05, 3, 3.182), (0.05, 10, 2.228), (0.01, 30, 2.750), (0.001, 3, 12.924)],
 )
 def test_student_s_t_as_in_the_tables(level, freedom, printed):
-    assert student_point(level, freedom) == pytest.approx(printed, rel=2e-3)
+    assert student_point(level, freedom) == pytest.approx(printed, rel=2e-4)
 
 
 def test_a_mean_s_interval_loses_nothing_to_large_numbers():
     values = [10**15 + n for n in (2, 4, 4, 4, 5, 5, 7, 9)]
-    sums = len(values), sum(values), sum(n * n for n in values)
-    assert deviation(*sums) == pytest.approx(statistics.stdev(values))
-    assert mean_interval(3, 6, 14) == pytest.approx((2 - 4.303 / 3**0.5, 2 + 4.303 / 3**0.5), abs=1e-3)
-    assert mean_interval(1, 5, 25) is None
+    assert moments(values).deviation == pytest.approx(statistics.stdev(values))
+    same = moments([2**62] * 100)
+    low, high = mean_interval(same, reach_of(same, None))
+    assert low < high
+
+
+def test_the_interval_of_a_few_games_is_no_narrower_than_student_s():
+    low, high = mean_interval(sample := moments([101, 102, 103]), reach_of(sample, None))
+    assert low <= 102 - 4.302 / 3**0.5 and high >= 102 + 4.302 / 3**0.5
+
+
+@pytest.mark.parametrize(
+    ("draw", "mean", "games"),
+    [
+        (lambda random: round(random.gauss(1000, 100)), 1000, 3),
+        (lambda random: round(random.expovariate(1 / 500)), 500, 10),
+        (lambda random: round(1000 * random.lognormvariate(0, 1.5)), 1000 * exp(1.5**2 / 2), 100),
+        (lambda random: int(random.random() < 0.01), 0.01, 50),
+    ],
+)
+def test_a_mean_s_interval_holds_the_truth_95_times_in_100(draw, mean, games):
+    random = Random(1)
+    samples = [moments(draw(random) for _ in range(games)) for _ in range(200)]
+    intervals = [mean_interval(sample, reach_of(sample, None)) for sample in samples]
+    assert sum(low <= mean <= high for low, high in intervals) >= 190
 
 
 @pytest.mark.parametrize("level", [0.05, 0.01, 0.001])
