@@ -9,12 +9,13 @@ from attrs import frozen
 
 from ..grammar.diagnostics import did_you_mean
 from .choices import Choice, Choices
-from .errors import IllegalChoice, SecretError, SetupError
-from .history import Act, Edit, Fated, Past, Redeal, Start, Step, edit_frame, noting, perform
+from .errors import IllegalChoice, SaveError, SecretError, SetupError
+from .history import Act, Edit, Fated, Past, Redeal, Start, Step, edit_frame, noting, perform, steps_of
+from .records import digest
 from .resampling import resample
 from .runtime import asking, views
 from .runtime.chance import Chance
-from .runtime.errors import Breach, Unseen
+from .runtime.errors import Breach, RuleError, Unseen
 from .runtime.loop import advance, attempt, run
 from .runtime.state import State
 from .runtime.watcher import Watcher
@@ -174,6 +175,13 @@ class Game:
 
     __copy__ = clone
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A state holds lowered code, so it is played again from its steps. Like a clone, it loses its watcher."""
+        state = self.state
+        steps = [step for _, step in steps_of(self.past) or []]  # flat, since pickle would recurse down a linked list
+        kept = (state.checking, state.breaches, state.luck, digest(state))
+        return _unpickle, (self.rules, self.start, steps, self._notes, *kept)
+
     def resample(self, seat: int, seed: int | None = None) -> "Game":
         """A copy in which all that the seat cannot know, coming dice included, is decided afresh."""
         redeal = Redeal(self._seat(seat), secrets.randbits(62) if seed is None else seed)
@@ -189,3 +197,26 @@ class Game:
         if not (isinstance(seat, int) and 0 <= seat < self.players):
             raise SetupError(f"there is no seat {seat!r}: they go from 0 to {self.players - 1}")
         return seat
+
+
+def _unpickle(
+    rules: "Rules",
+    start: Start,
+    steps: list[Step],
+    notes: dict[str, Any] | None,
+    checking: bool,
+    breaches: tuple[Breach, ...],
+    luck: int,
+    expected: str,
+) -> Game:
+    past: Any = None
+    for step in steps:
+        past = (past, step)
+    try:
+        state = rules.replayer.state_at(past, checking)
+    except (IndexError, RuleError):
+        state = None
+    if state is None or digest(state) != expected:
+        raise SaveError("this pickled game no longer plays as it did. Between releases, keep games with `save`.")
+    state.breaches, state.luck = breaches, luck
+    return Game(rules, start, state, past, notes)
