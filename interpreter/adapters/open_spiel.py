@@ -2,7 +2,10 @@
 
 import re
 from hashlib import blake2b
+from numbers import Integral
 from typing import Any, ClassVar
+
+from attrs import evolve
 
 from ..errors import SetupError
 from ..playtest.extras import require
@@ -10,11 +13,15 @@ from ..rules import Rules
 from ..runtime import limits
 from .open_spiel_memory import information_state, observation
 from .open_spiel_tree import Node, Tree
+from .payoffs import Request
 from .spaces import Spaces
 
 pyspiel, numpy = require("pyspiel", "openspiel"), require("numpy", "openspiel")
 Game: Any = pyspiel.Game
 State: Any = pyspiel.State
+
+_LARGEST_COUNT = 2**31 - 1
+"""OpenSpiel counts moves in a C++ int."""
 
 _registered: dict[str, type["RulesGame"]] = {}
 
@@ -25,17 +32,25 @@ def game(
     payoff: str | None = None,
     spare_actions: int | None = None,
     most_decisions: int = limits.DECISIONS,
+    payoff_range: tuple[float, float] | None = None,
+    payoff_sum: float | None = None,
+    most_outcomes: int | None = None,
 ) -> "RulesGame":
     """The game is also registered, so that `pyspiel.load_game` knows its short name from then on."""
     if not isinstance(rules, Rules):
         raise SetupError(f"this takes rules from `load`, not {rules!r}")
-    settings = (rules.players[0] if players is None else players, payoff, spare_actions, most_decisions)
-    bundle = rules.rulebook.bundle
-    identity = repr((sorted(bundle.files.items()), bundle.root, bundle.variants, rules.options, settings))
+    for argument, count in ("most_decisions", most_decisions), ("most_outcomes", most_outcomes or 0):
+        if not (isinstance(count, Integral) and 0 <= int(count) <= _LARGEST_COUNT):
+            raise SetupError(f"{argument} is a whole number from 0 to {_LARGEST_COUNT:,}, not {count!r}")
+    players = rules.players[0] if players is None else players
+    settings = (players, payoff, spare_actions, most_decisions, payoff_range, payoff_sum, most_outcomes)
+    bundle = evolve(rules.rulebook.bundle, files=dict(sorted(rules.rulebook.bundle.files.items())), names={})
+    identity = repr((bundle, rules.options, settings))
     title = re.sub(r"[^a-z0-9]+", "_", rules.title.casefold()).strip("_")
     name = f"rulebones_{title}_{blake2b(identity.encode(), digest_size=4).hexdigest()}"
     if name not in _registered:
-        tree = Tree(Spaces(rules, *settings[:3]), most_decisions)
+        spaces = Spaces(rules, players, Request(payoff, payoff_range, payoff_sum), spare_actions)
+        tree = Tree(spaces, most_decisions, most_outcomes)
         held = {"name": name, "tree": tree, "recipe": (rules, *settings), "game_type": _game_type(name, tree.spaces)}
         _registered[name] = made = type(name, (RulesGame,), held)
         pyspiel.register_game(held["game_type"], made)
@@ -43,7 +58,8 @@ def game(
 
 
 def _game_type(name: str, spaces: Spaces) -> Any:
-    kinds = pyspiel.GameType
+    kinds, total = pyspiel.GameType, spaces.payoffs.sum
+    utility = "GENERAL_SUM" if total is None else "CONSTANT_SUM" if total else "ZERO_SUM"
     return kinds(
         short_name=name,
         long_name=spaces.rules.title,
@@ -52,7 +68,7 @@ def _game_type(name: str, spaces: Spaces) -> Any:
         information=kinds.Information.IMPERFECT_INFORMATION
         if spaces.has_secrets
         else kinds.Information.PERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM if spaces.zero_sum else kinds.Utility.GENERAL_SUM,
+        utility=getattr(kinds.Utility, utility),
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=spaces.players,
         min_num_players=spaces.players,
@@ -77,12 +93,16 @@ class RulesGame(Game):  # type: ignore[misc]
             num_distinct_actions=spaces.actions,
             max_chance_outcomes=self.tree.most_outcomes if spaces.has_chance else 0,
             num_players=spaces.players,
-            min_utility=-spaces.most_payoff,
-            max_utility=spaces.most_payoff,
-            utility_sum=0.0 if spaces.zero_sum else None,
+            min_utility=float(spaces.payoffs.range[0]),
+            max_utility=float(spaces.payoffs.range[1]),
+            utility_sum=None if spaces.payoffs.sum is None else float(spaces.payoffs.sum),
             max_game_length=self.tree.most_decisions,
         )
         super().__init__(self.game_type, facts, params or {})
+
+    def max_chance_nodes_in_history(self) -> int:
+        """OpenSpiel would assume one for each decision, but a step may hold any number."""
+        return _LARGEST_COUNT - self.tree.most_decisions if self.tree.spaces.has_chance else 0
 
     def new_initial_state(self) -> "RulesState":
         return RulesState(self)
@@ -167,10 +187,10 @@ class RulesState(State):  # type: ignore[misc]
         return names[action] if action < len(names) else f"spare {action}"
 
     def returns(self) -> list[float]:
-        return list(self.node.tree.spaces.payoffs(self.node.state))
+        return self.node.payoffs
 
     def __str__(self) -> str:
-        return " ".join(map(str, self._path.history()))
+        return self.node.text
 
     def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
         return _state_after, (_registered[self._path.name](), self._path.history())

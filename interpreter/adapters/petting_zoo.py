@@ -1,6 +1,7 @@
 """Any rulebook as a PettingZoo AEC environment. It needs the `pettingzoo` extra."""
 
 import json
+from numbers import Real
 from random import Random
 from typing import Any
 
@@ -9,6 +10,7 @@ from ..game import Game
 from ..playtest.extras import require
 from ..rules import Rules
 from ..runtime import limits
+from .payoffs import Request
 from .spaces import Spaces
 
 AECEnv: Any = require("pettingzoo", "pettingzoo").AECEnv
@@ -29,7 +31,9 @@ def env(
     """Agents are `player_0` and on. Rewards come at the end; a game that passes `most_decisions` is truncated."""
     if render_mode not in (None, "ansi"):
         raise SetupError(f"the only render mode is 'ansi', not {render_mode!r}")
-    made = RulesEnv(Spaces(rules, players, payoff, spare_actions), most_decisions, render_mode)
+    if not isinstance(most_decisions, Real) or most_decisions < 0:
+        raise SetupError(f"most_decisions is a whole number from 0 up, not {most_decisions!r}")
+    made = RulesEnv(Spaces(rules, players, Request(payoff), spare_actions), most_decisions, render_mode)
     return require("pettingzoo.utils", "pettingzoo").OrderEnforcingWrapper(made)
 
 
@@ -86,7 +90,8 @@ class RulesEnv(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, over)
         self.truncations = dict.fromkeys(self.agents, cut_short)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.rewards = dict(zip(self.agents, self.spaces.payoffs(state), strict=True))
+        paid = self.spaces.payoffs.of(state.ending) if state.ending else [0.0] * len(self.agents)
+        self.rewards = dict(zip(self.agents, paid, strict=True))
         self._accumulate_rewards()
 
     def observe(self, agent: str) -> dict[str, Any]:

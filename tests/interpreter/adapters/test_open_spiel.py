@@ -54,7 +54,13 @@ def every_state(state):
 
 
 @pytest.mark.parametrize(
-    ("name", "games"), [("tic_tac_toe", 5), ("kuhn_poker", 10), ("game_of_bones", 2), ("too_many_bones", 1)]
+    ("name", "games"),
+    [
+        ("tic_tac_toe", 5),
+        ("kuhn_poker", 10),
+        pytest.param("game_of_bones", 2, marks=pytest.mark.slow),
+        pytest.param("too_many_bones", 1, marks=pytest.mark.slow),
+    ],
 )
 def test_random_sim_test(name, games):
     game = open_spiel.game(load(name), most_decisions=60)
@@ -96,6 +102,7 @@ def test_tic_tac_toe_is_known_to_have_no_chance_and_no_secrets():
     assert kind.utility == pyspiel.GameType.Utility.ZERO_SUM
 
 
+@pytest.mark.slow
 def test_chance_nodes_have_exact_odds():
     game = open_spiel.game(load("game_of_bones"), most_decisions=60)
     assert chances(after(game)) == {f"draw {n}": 8 / 40 for n in range(1, 6)}
@@ -133,6 +140,7 @@ def test_recall_is_perfect():
     assert one.information_state_string(1) != other.information_state_string(1)
 
 
+@pytest.mark.slow
 def test_an_action_keeps_its_number():
     game, random, meanings = open_spiel.game(load("game_of_bones"), most_decisions=60), Random(1), {}
     state = game.new_initial_state()

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 
 from rulebones.interpreter import IllegalChoice, SetupError, load, load_text
@@ -12,7 +15,14 @@ def take(environment, label):
     environment.step(next(action for action, text in environment.labels().items() if text == label))
 
 
-@pytest.mark.parametrize(("name", "players"), [("game_of_bones", 3), ("too_many_bones", 1), ("kuhn_poker", 2)])
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [
+        pytest.param("game_of_bones", 3, marks=pytest.mark.slow),
+        pytest.param("too_many_bones", 1, marks=pytest.mark.slow),
+        ("kuhn_poker", 2),
+    ],
+)
 def test_api_test(name, players):
     checks.api_test(env(load(name), players), num_cycles=100)
 
@@ -62,6 +72,50 @@ phase main
         assert len(environment.labels()) == 2
         environment.step(min(environment.labels()))
     assert environment.truncations == {"player_0": True}
+
+
+def played_out(environment):
+    story = []
+    for agent in environment.agent_iter():
+        seen, reward, ended, cut_short, _ = environment.last()
+        story.append((agent, seen["observation"].tolist(), reward))
+        environment.step(None if ended or cut_short else environment.action_space(agent).sample(seen["action_mask"]))
+    return story
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))])
+def test_a_copy_goes_on_alike_into_its_next_game(duplicate):
+    environment = duplicate(env(load("pig", options={"goal": 20})))
+    environment.reset(seed=1)
+    for agent in environment.possible_agents:
+        environment.action_space(agent).seed(1)
+    take(environment, "roll")
+    twin = duplicate(environment)
+    for _ in range(2):
+        story = played_out(environment)
+        assert played_out(twin) == story and sorted(reward for *_, reward in story[-2:]) == [-1, 1]
+        environment.reset()
+        twin.reset()
+
+
+def test_the_survey_follows_the_rulebook_s_strategies():
+    text = """game "Stairs"
+  players 1
+track crowned = "no"
+phase main
+  repeat 30 times
+    pick luck from 1..1000 at random
+    ask first(players) for step in 0..1
+    if step is 0
+      end game
+  set crowned to "yes"
+  ask first(players) for jewel in ["ruby", "pearl"]
+strategy climber
+  prefer step during main by step
+"""
+    spaces = env(load_text(text)).unwrapped.spaces
+    assert {"main.jewel(ruby)", "main.jewel(pearl)"} <= set(spaces.action_names)
+    assert ".crowned=yes" in spaces.feature_names
 
 
 def test_wrong_calls():
