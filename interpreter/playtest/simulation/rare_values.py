@@ -19,20 +19,30 @@ def widened(sample: Moments) -> Reach:
     return sample.least - margin + min(0, lean), sample.most + margin + max(0, lean)
 
 
+def aligned(sample: Moments, written: Reach | None) -> Reach | None:
+    """Amounts that every game passes were added many times over, so they are counted from where the games ended."""
+    if written is None or (sample.least <= written[1] and written[0] <= sample.most):
+        return written
+    nearest = sample.least if sample.least > written[1] else sample.most
+    shift = nearest - min(max(0, written[0]), written[1])
+    return written[0] + shift, written[1] + shift
+
+
 def reach_of(sample: Moments, written: Reach | None) -> Reach:
     """It goes below zero only if the games or the rulebook's amounts do."""
     low, high = widened(sample)
-    return hull([(max(0, low) if sample.least >= 0 else low, high), written]) or (low, high)
+    return hull([(max(0, low) if sample.least >= 0 else low, high), aligned(sample, written)]) or (low, high)
 
 
 def beyond(sample: Moments, written: Reach | None) -> int:
     """How far the rulebook's amounts lie outside all that the games gave."""
+    written = aligned(sample, written)
     return max(0, sample.least - written[0], written[1] - sample.most) if written else 0
 
 
 def unseen_amount(sample: Moments, written: Reach | None) -> int | None:
     """An amount in the rulebook that no game came near, if one game with it would move the mean more than luck does."""
-    distance = beyond(sample, written)
+    distance, written = beyond(sample, written), aligned(sample, written)
     if written and distance > max(1, 2 * sample.span, sample.deviation * sqrt(sample.count)):
         return written[1] if written[1] - sample.most == distance else written[0]
     return None

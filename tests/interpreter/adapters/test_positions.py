@@ -2,8 +2,7 @@
 
 import subprocess
 import sys
-from types import ModuleType
-from unittest.mock import patch
+from unittest.mock import MagicMock, patch
 
 import pytest
 
@@ -28,7 +27,7 @@ def game_of(body, more="", **arguments):
 
 def value_of(game):
     # It imports a solver of linear programs, which only games of simultaneous moves need.
-    with patch.dict(sys.modules, {"cvxpy": ModuleType("cvxpy")}):
+    with patch.dict(sys.modules, {"cvxpy": MagicMock()}):
         from open_spiel.python.algorithms.value_iteration import value_iteration
     values = value_iteration(game, -1, 1e-9, cyclic_game=True)
     return values[str(game.new_initial_state())], len(values)

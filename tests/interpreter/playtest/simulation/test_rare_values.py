@@ -95,6 +95,13 @@ def test_a_constant_1_differs_from_a_constant_2(prize, more):
     assert (found["rare_values"], found["higher"], found["lower"]) == ("unvaried", 40, 0)
 
 
+def test_a_count_that_grows_by_ones_is_no_jackpot_and_hides_none():
+    counting = JACKPOT.replace("  if gamble", "  repeat 2000 times\n    add 1 to gold\n  if gamble")
+    plain, gamble = both(counting.replace(PRIZE, "if n is 1\n      add 1000 to gold"))
+    assert simulate(plain, 10, seed=1)["metrics"]["payout"]["rare_values"] == "unvaried"
+    assert simulate(gamble, 10, seed=1)["metrics"]["payout"]["unseen_amount"] == 3001
+
+
 def test_twins_that_never_differed_may_differ_by_as_much_as_the_values_do():
     found = difference(twins([(n, n) for n in range(101)]), 0.05)
     assert found["interval"][0] < -3 and found["interval"][1] > 3  # 3 games in 100 could go unseen
