@@ -6,7 +6,7 @@ from typing import Any
 from ...interpreter.playtest.simulation.rare_values import FEW, UNSEEN, UNVARIED
 from .figures import say
 
-MOST_NAMED = 6
+MOST_NAMED, MOST_LINES = 6, 8
 
 
 def draw(means: Sequence[tuple[str, dict[str, Any]]], missable_rate: float) -> None:
@@ -15,11 +15,17 @@ def draw(means: Sequence[tuple[str, dict[str, Any]]], missable_rate: float) -> N
         if reason := found.get("rare_values"):
             doubts.setdefault(_why(reason, found["unseen_amount"]), []).append(name)
     say()
-    for why, names in doubts.items():
+    for why, names in list(doubts.items())[:MOST_LINES]:
         more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
         say(f"Rare large values could hide in {', '.join(names[:MOST_NAMED])}{more}: {why}.")
-    rarity = f"1 game in {1 / missable_rate:,.0f} or fewer" if missable_rate < 0.5 else "even most games"
-    say(f"What happens in {rarity} may not have come up, and could move a mean further than is shown.")
+    if len(doubts) > MOST_LINES:
+        say("They could hide in more means too, which --json lists.")
+    rare = (
+        f"What happens in 1 game in {1 / missable_rate:,.0f} or fewer"
+        if missable_rate < 0.4
+        else "Much that can happen"
+    )
+    say(f"{rare} may not have come up, and could move a mean further than is shown.")
 
 
 def _why(reason: str, amount: int | None) -> str:

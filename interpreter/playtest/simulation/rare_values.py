@@ -43,7 +43,11 @@ def beyond(sample: Moments, written: Reach | None) -> int:
 def unseen_amount(sample: Moments, written: Reach | None) -> int | None:
     """An amount in the rulebook that no game came near, if one game with it would move the mean more than luck does."""
     distance, written = beyond(sample, written), aligned(sample, written)
-    if written and distance > max(1, 2 * sample.span, sample.deviation * sqrt(sample.count)):
+    if (
+        sample.count >= _SMALL_SAMPLE
+        and written
+        and distance > max(1, 2 * sample.span, sample.deviation * sqrt(sample.count))
+    ):
         return written[1] if written[1] - sample.most == distance else written[0]
     return None
 

@@ -5,6 +5,8 @@ import pytest
 from rulebones.interpreter import SetupError, load, load_text
 from rulebones.interpreter.adapters import spaces
 
+from .playing import after
+
 pyspiel = pytest.importorskip("pyspiel")
 from rulebones.interpreter.adapters import open_spiel  # noqa: E402
 
@@ -31,13 +33,6 @@ action settle "settle" during main
 """
 FAIR = DOUBLING.replace("add 100", "add 0")
 DOUBLES = ["double"] * 13
-
-
-def after(game, *texts):
-    state = game.new_initial_state()
-    for text in texts:
-        state.apply_action(state.string_to_action(text))
-    return state
 
 
 def declared(game):

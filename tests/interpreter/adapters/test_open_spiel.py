@@ -6,6 +6,8 @@ import pytest
 
 from rulebones.interpreter import IllegalChoice, load, load_text
 
+from .playing import after
+
 pyspiel = pytest.importorskip("pyspiel")
 from rulebones.interpreter.adapters import open_spiel  # noqa: E402
 
@@ -34,13 +36,6 @@ phase main
   ask two for last_word in 1..2
   end game won by (if last_word is guess then two else one)
 """
-
-
-def after(game, *texts):
-    state = game.new_initial_state()
-    for text in texts:
-        state.apply_action(state.string_to_action(text))
-    return state
 
 
 def chances(state):

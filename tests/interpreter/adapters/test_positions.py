@@ -8,6 +8,8 @@ import pytest
 
 from rulebones.interpreter import load, load_text
 
+from .playing import after
+
 pytest.importorskip("pyspiel")
 from open_spiel.python.algorithms.get_all_states import get_all_states
 
@@ -15,10 +17,7 @@ from rulebones.interpreter.adapters import open_spiel
 
 
 def text_after(game, *texts):
-    state = game.new_initial_state()
-    for text in texts:
-        state.apply_action(state.string_to_action(text))
-    return str(state)
+    return str(after(game, *texts))
 
 
 def game_of(body, more="", **arguments):
