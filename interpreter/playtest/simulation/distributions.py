@@ -7,8 +7,8 @@ from statistics import NormalDist
 
 _SKEW_STEPS = 50
 """Skews are rounded up to fiftieths, which errs on the wide side and lets most points be looked up."""
-_FARTHEST = 60.0
-"""In standard deviations. A tail that starts farther out is given the chance of one that starts here."""
+_FARTHEST = 10
+"""Deviations, and one more for each step of skew. Beyond that a tail is all but empty, and mpmath may not converge."""
 
 
 def normal_point(level: float) -> float:
@@ -40,7 +40,7 @@ def beta_point(chance: float, first: float, second: float) -> float:
 
 def skewed_tail(point: float, skew: float) -> float:
     """The chance of passing a point, for a gamma variable that has mean 0, deviation 1 and this skew."""
-    return _tail(max(-_FARTHEST, min(_FARTHEST, point)), ceil(skew * _SKEW_STEPS))
+    return _tail(point, ceil(skew * _SKEW_STEPS))
 
 
 def skewed_point(chance: float, skew: float) -> float:
@@ -53,6 +53,8 @@ def _tail(point: float, steps: int) -> float:
         return NormalDist().cdf(-point)
     import mpmath
 
+    farthest = _FARTHEST + abs(steps)
+    point = max(-farthest, min(farthest, point))
     root = 2 * _SKEW_STEPS / steps  # of the shape; below zero, the variable is mirrored
     edge = max(0.0, root * root + point * root)
     ends = (edge, mpmath.inf) if steps > 0 else (0, edge)

@@ -77,6 +77,7 @@ def test_kuhn_poker_has_twelve_information_states_and_the_tree_of_open_spiel_s_o
     assert ours == shape(pyspiel.load_game("kuhn_poker"))
 
 
+@pytest.mark.slow
 def test_cfr_finds_the_value_of_kuhn_poker():
     from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rulebones.interpreter.playtest.simulation.distributions import skewed_point, student_point
+from rulebones.interpreter.playtest.simulation.distributions import skewed_point, skewed_tail, student_point
 from rulebones.interpreter.playtest.simulation.moments import Moments
 from rulebones.interpreter.playtest.simulation.rare_values import reach_of
 from rulebones.interpreter.playtest.simulation.statistics import chance_of_imbalance, mean_interval, rate_interval
@@ -37,6 +37,11 @@ def test_a_rate_s_interval_holds_the_truth_95_times_in_100_however_rare_it_is(ga
     for rate in [0.5 * 0.95**n for n in range(150)]:
         held = [wins for wins, (low, high) in enumerate(intervals) if low <= rate <= high]
         assert binomial(held, games, rate) >= 0.95
+
+
+@pytest.mark.parametrize("skew", [-2, -0.06, -0.02, 0, 0.02, 0.06, 2])
+def test_far_tails_are_all_or_nothing(skew):
+    assert (skewed_tail(-1e6, skew), skewed_tail(1e6, skew)) == pytest.approx((1, 0), abs=1e-20, rel=1e-12)
 
 
 def test_a_skew_of_two_is_the_exponential_distribution():
