@@ -3,36 +3,32 @@
 `reading` is imported only where it is needed, so that a run whose files are all in the cache never loads Lark.
 """
 
-import json
 import re
 
 from attrs import evolve
 
 from . import nodes, tree_cache
+from .decoding import decode_text
 from .diagnostics import Diagnostic, RulebookError
 from .source import Source, Span
 
-_LINE_END = re.compile(r"\r\n?")
+_SAVE_AS_UTF8 = "Save it as UTF-8."
 
 
 def decode(name: str, data: bytes) -> Source:
-    """A file's text, however an editor saved it."""
-    encoding = json.detect_encoding(data)  # knows UTF-8, -16 and -32, with and without a byte-order mark
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        # The five bytes that Windows-1252 leaves out become U+FFFD, which is refused below.
-        text = _LINE_END.sub("\n", data.decode("cp1252" if encoding == "utf-8" else encoding, "replace"))
-        if "\ufffd" in text:
-            raise _undecodable(Source(name, text)) from None
-    return Source(name, _LINE_END.sub("\n", text))
+    """A rulebook's text, however an editor saved it."""
+    return decode_with_warnings(name, data)[0]
 
 
-def _undecodable(source: Source) -> RulebookError:
-    before = source.text[: source.text.index("\ufffd")].split("\n")
-    line, column = len(before), len(before[-1]) + 1
-    span = Span(source, line, column, line, column + 1)
-    return RulebookError([Diagnostic(span, "this is not text in an encoding that can be read", "Save it as UTF-8.")])
+def decode_with_warnings(name: str, data: bytes | str) -> tuple[Source, list[Diagnostic]]:
+    text, guessed = decode_text(name, data, _SAVE_AS_UTF8)
+    source = Source(name, text)
+    doubtful = re.search(r"[^\0-\x7f]", text) if guessed else None
+    if doubtful is None:
+        return source, []
+    line, column = text.count("\n", 0, doubtful.start()) + 1, doubtful.start() - text.rfind("\n", 0, doubtful.start())
+    message = f"this file is not Unicode, so it is read as Windows-1252, in which this is '{doubtful[0]}'"
+    return source, [Diagnostic(Span(source, line, column, line, column + 1), message, _SAVE_AS_UTF8, "warning")]
 
 
 def parse_file(source: Source) -> nodes.File:

@@ -9,7 +9,7 @@ import pytest
 
 from rulebones.grammar.diagnostics import RulebookError
 from rulebones.grammar.nodes import Name, Text
-from rulebones.grammar.parser import decode, parse_expression, parse_file
+from rulebones.grammar.parser import decode, decode_with_warnings, parse_expression, parse_file
 from rulebones.grammar.source import Source
 
 CLEAN = (Path(__file__).parent.parent / "examples" / "skirmish.rules").read_text(encoding="utf-8")
@@ -54,8 +54,20 @@ def test_curly_quotes_inside_straight_ones_are_kept():
     assert parse_expression(Source("test", '"a \u201cb\u201d c"')) == Text(("a \u201cb\u201d c",))
 
 
-@pytest.mark.parametrize("data", [b"\n\nab\x81", codecs.BOM_UTF8 + b"\n\nab\xff", "\n\nab".encode("utf-16") + b"\x00"])
+@pytest.mark.parametrize("data", [b"\n\nab\x81", "\n\nab".encode("utf-16") + b"\x00"])
 def test_bytes_that_are_no_text_are_located(data):
     with pytest.raises(RulebookError) as error:
         decode("odd.rules", data)
     assert str(error.value).startswith("odd.rules:3:3: this is not text")
+
+
+def test_a_file_that_is_not_unicode_says_how_it_was_read():
+    source, (warning,) = decode_with_warnings("old.rules", 'game "G"\r\n  "Café"'.encode("cp1252"))
+    assert source.text == 'game "G"\n  "Café"'
+    assert str(warning).startswith("old.rules:2:7: warning: this file is not Unicode, so it is read as Windows-1252")
+    assert decode_with_warnings("new.rules", source.text.encode())[1] == []
+
+
+def test_a_file_that_is_marked_as_utf_8_and_is_not_is_refused():
+    with pytest.raises(RulebookError, match=r"odd.rules:1:"):
+        parse_file(decode("odd.rules", codecs.BOM_UTF8 + b'game "Caf\xe9"'))
