@@ -20,6 +20,7 @@ _LINE_END = r"(?=[ \t]*(?:,|#|$))"
 _DECLARES = "|".join([*HEADER_FORMS, *DECLARATION_FORMS])
 _PATCHES = "|".join([*PATCH_FORMS, "new"])
 _STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
+_DIRECTIONS = "read (?:sheet|encoding|column|row)|skip (?:rows? if column|columns?|rows?)|keep rows?"
 _JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
 _TIMINGS = "before|instead of|after|forbid|modify|at end"
 _SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|afresh"
@@ -40,6 +41,7 @@ class RulesLexer(RegexLexer):
                 rf"^([ \t]*)((?:(?:{_PATCHES}) +)?(?:conflicts with|{_DECLARES})){_WORD_END}(?![.(,])",
                 _groups(Whitespace, Keyword.Declaration),
             ),
+            (rf"^([ \t]*)({_DIRECTIONS}){_WORD_END}", _groups(Whitespace, Keyword)),
             (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", _groups(Whitespace, Keyword)),
             (rf"(:)( *)({_TIMINGS}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
             (rf"(,)( *)({_SWITCHES}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),

@@ -1,40 +1,93 @@
-"""A program that reads an xlsx or ods file from its input, and writes its sheets, or why it cannot, as JSON.
+"""Opens an xlsx or ods file and gives what its cells hold. It does not judge what any of them means.
 
-It runs in a process of its own, under a cap on memory. The library lays a sheet out whole, so a file of a few hundred
-bytes with a cell in the far corner asks for hundreds of gigabytes, and a failure to allocate cannot be caught.
+The opening is done by this file as a program, in a process of its own and under a cap on memory. The library lays a
+sheet out whole, so a file of a few hundred bytes with a cell in the far corner asks for hundreds of gigabytes, and a
+failure to allocate cannot be caught.
 """
 
 import io
 import json
+import posixpath
 import re
+import subprocess
 import sys
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import product
+from typing import TypedDict
+from xml.etree import ElementTree
 
 MEGABYTE = 1024 * 1024
 MOST_MEMORY = 600 * MEGABYTE
 MOST_UNPACKED = 100 * MEGABYTE
 MOST_TEXT = 10 * MEGABYTE
 MOST_AREA = 5_000_000
+MOST_SECONDS = 10
 
 _ERROR_CELL = re.compile(rb'(<(?:x:)?c [^<>]{0,80})t="e"')
+_FORMULA_WITHOUT_VALUE = re.compile(rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)(?!\s*<(?:\w+:)?v>(?!0?<))")
 
-Sheet = tuple[str, list[tuple[int, list[str]]]]
+Value = str | float | bool | list[str]
+"""A date, a time or a duration is its text in a list."""
+_Range = tuple[tuple[int, int], tuple[int, int]]
+_Formula = tuple[int, int, str]
+
+
+class Sheet(TypedDict):
+    """Rows count from 1, and columns from 0."""
+
+    name: str
+    rows: list[tuple[int, list[Value]]]
+    """Those that are not blank, each after its number."""
+    merged: list[tuple[int, int, int, int]]
+    """For each cell of those rows that is merged into another, its row and column and then the other's."""
+    formulas: list[_Formula]
+    """The row, the column and the text of each formula that was saved without a value."""
+
+
+class Workbook(TypedDict):
+    sheets: list[Sheet]
+    hidden: list[str]
+    """The names of the sheets that were not read."""
+
+
+class UnreadableWorkbook(Exception):
+    pass
+
+
+@lru_cache(maxsize=1)
+def open_workbook(data: bytes, hidden_sheet: str = "") -> Workbook:
+    """The visible sheets, or else the one hidden sheet. The last answer is kept, since decks often share a workbook."""
+    request = json.dumps(hidden_sheet).encode() + b"\n" + data
+    command = [sys.executable, "-P", __file__]
+    try:
+        done = subprocess.run(command, input=request, capture_output=True, timeout=MOST_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise UnreadableWorkbook(f"opening this workbook goes past the limit of {MOST_SECONDS} seconds") from None
+    # The program says why it may be killed before it starts, and how it went if it lives.
+    lines = done.stdout.splitlines(keepends=True)
+    answers = [line for line in lines if line.endswith(b"\n")] or [b'"the workbook reader could not be started"']
+    answer: str | Workbook = json.loads(answers[-1])
+    if isinstance(answer, str):
+        raise UnreadableWorkbook(answer)
+    return answer
 
 
 def main() -> None:
     _cap_memory()
     _answer(f"opening this workbook goes past the limit of {MOST_MEMORY // MEGABYTE} MB of memory")
     try:
-        _answer(_read(sys.stdin.buffer.read()))
+        _answer(_read(json.loads(sys.stdin.buffer.readline()), sys.stdin.buffer.read()))
     except MemoryError:
         raise
     except BaseException:  # A panic in the library is no Exception.
         _answer(f"this workbook is damaged, locked with a password, or spread past the limit of {MOST_AREA:,} cells")
 
 
-def _answer(answer: str | list[Sheet]) -> None:
-    sys.stdout.write(json.dumps(answer) + "\n")
+def _answer(answer: str | Workbook) -> None:
+    sys.stdout.write(json.dumps(answer, default=lambda date: [str(date)]) + "\n")
     sys.stdout.flush()
 
 
@@ -47,49 +100,125 @@ def _cap_memory() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
 
 
-def _read(data: bytes) -> str | list[Sheet]:
+def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
         return f"this workbook unpacks to more than the limit of {MOST_UNPACKED // MEGABYTE} MB"
-    workbook = CalamineWorkbook.from_filelike(_repacked(archive))
-    sheets: list[Sheet] = []
+    repacked = _repacked(archive)
+    archive, workbook = zipfile.ZipFile(io.BytesIO(repacked)), CalamineWorkbook.from_filelike(io.BytesIO(repacked))
+    extras = _ods_extras(archive) if "content.xml" in archive.namelist() else _xlsx_extras(archive)
+    result = Workbook(sheets=[], hidden=[])
     area = text = 0
-    for about in workbook.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+    for about in (about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+        if about.name != hidden_sheet if hidden_sheet else about.visible != SheetVisibleEnum.Visible:
+            result["hidden"].append(about.name)
             continue
         sheet = workbook.get_sheet_by_name(about.name)
         last_row, last_column = sheet.end or (0, 0)
         area += (last_row + 1) * (last_column + 1)
         if area > MOST_AREA:
             return f"this workbook spreads over more than the limit of {MOST_AREA:,} cells, counting blank ones"
-        rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-        text += sum(len(cell) for row in rows for cell in row)
+        numbered = enumerate(sheet.to_python(skip_empty_area=False), 1)
+        rows = {number: row for number, row in numbered if any(str(value).strip() for value in row)}
+        text += sum(len(value) for row in rows.values() for value in row if isinstance(value, str))
         if text > MOST_TEXT:
             return f"this workbook holds more than the limit of {MOST_TEXT // MEGABYTE} MB of text"
-        sheets.append((about.name, [(number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row))]))
-    return sheets
+        ranges, formulas = extras.get(about.name, ([], []))
+        merged = [
+            (row + 1, column, top + 1, left)
+            for (top, left), (bottom, right) in [*(sheet.merged_cell_ranges or ()), *ranges]
+            for row, column in product(range(top, min(bottom, last_row) + 1), range(left, min(right, last_column) + 1))
+            if row + 1 in rows and (row, column) != (top, left)
+        ]
+        result["sheets"].append(Sheet(name=about.name, rows=[*rows.items()], merged=merged, formulas=formulas))  # type: ignore[list-item]
+    return result
 
 
-def _repacked(archive: zipfile.ZipFile) -> io.BytesIO:
+def _repacked(archive: zipfile.ZipFile) -> bytes:
     """The archive with no part longer than it claims, and with errors such as #REF! as text, not read as blanks."""
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as copy:
         for part in archive.infolist():
             with archive.open(part) as file:
                 copy.writestr(part.filename, _ERROR_CELL.sub(rb'\1t="str"', file.read(part.file_size)))
-    result.seek(0)
-    return result
+    return result.getvalue()
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        # Spreadsheets show 15 digits, so a formula that gives 2.9999999999999996 reads 3 to its author.
-        return str(int(value)) if value.is_integer() and abs(value) < 2**63 else f"{value:.15g}"
-    return str(value)
+# The library tells nothing of formulas, nor of an ods file's merged cells, so these are looked up in the XML.
+
+_Extras = dict[str, tuple[list[_Range], list[_Formula]]]
+
+
+def _xlsx_extras(archive: zipfile.ZipFile) -> _Extras:
+    parts = set(archive.namelist())
+    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts:
+        return {}
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
+    # A program that cannot work formulas out may save 0 for each, and ask that they be worked out on opening.
+    zero_is_no_value = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
+    extras: _Extras = {}
+    for sheet in map(_attributes, book.iterfind("{*}sheets/{*}sheet")):
+        part = targets.get(sheet.get("id"), "")
+        if part in parts and _FORMULA_WITHOUT_VALUE.search(xml := archive.read(part)):
+            extras[sheet["name"]] = [], list(_xlsx_formulas(xml, zero_is_no_value))
+    return extras
+
+
+def _xlsx_formulas(xml: bytes, zero_is_no_value: bool) -> Iterator[_Formula]:
+    number = 0
+    for _, row in ElementTree.iterparse(io.BytesIO(xml)):
+        if _local(row.tag) != "row":
+            continue
+        number, column = int(row.get("r", number + 1)), -1
+        for cell in row:
+            letters = cell.get("r", "").rstrip("0123456789")[::-1]
+            column = sum((ord(c) - 64) * 26**place for place, c in enumerate(letters)) - 1 if letters else column + 1
+            formula, value = cell.findtext("{*}f"), cell.findtext("{*}v")
+            is_saved = (value is not None and cell.get("t") == "str") or value not in (None, "", "0" * zero_is_no_value)
+            if formula is not None and not is_saved:
+                yield number, column, f"={formula}"
+        row.clear()
+
+
+def _ods_extras(archive: zipfile.ZipFile) -> _Extras:
+    xml = archive.read("content.xml")
+    extras: _Extras = {}
+    ranges: list[_Range] = []
+    formulas: list[_Formula] = []
+    row = column = 0
+    for _, element in ElementTree.iterparse(io.BytesIO(xml)) if re.search(b"-spanned=|:formula=", xml) else ():
+        tag, about = _local(element.tag), _attributes(element)
+        if tag in ("table-cell", "covered-table-cell"):
+            height, width = (int(about.get(f"number-{each}-spanned", 1)) for each in ("rows", "columns"))
+            if height * width > 1:
+                ranges.append(((row, column), (row + height - 1, column + width - 1)))
+            if "formula" in about and about.get("value-type", "error") == "error" and not _shows_nothing(element):
+                formulas.append((row + 1, column, about["formula"].removeprefix("of:")))
+            column += int(about.get("number-columns-repeated", 1))
+        elif tag == "table-row":
+            row, column = row + int(about.get("number-rows-repeated", 1)), 0
+            element.clear()
+        elif tag == "table":
+            extras[about.get("name", "")] = ranges, formulas
+            ranges, formulas, row = [], [], 0
+    return extras
+
+
+def _shows_nothing(cell: ElementTree.Element) -> bool:
+    """LibreOffice saves a formula that gives an empty text as an empty paragraph."""
+    return cell.findtext("{*}p") == ""
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    return {_local(name): value for name, value in element.attrib.items()}
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
 
 
 if __name__ == "__main__":

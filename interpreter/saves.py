@@ -1,6 +1,5 @@
 """Saves: JSON that holds the rules, the options and every step, and is opened by playing those steps again."""
 
-import base64
 import json
 import os
 import tempfile
@@ -10,19 +9,22 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from ..grammar.diagnostics import RulebookError
 from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
 from .history import Act, Edit, Past, Redeal, Reseed, Start, blank, origin, split, steps_of
-from .loading import Bundle
+from .loading.packing import pack, unpack
+from .loading.rulebook import EDITION
 from .records import Diverged, Record, digest, digest_is_due, encode_act, find_move, follow, record
 from .replay import take
-from .rules import Rules, from_bundle
+from .rules import Rules, from_bundle, from_rulebook
 from .runtime.errors import RuleError
 from .runtime.state import State
 from .runtime.watcher import Watcher
 
-FORMAT = 1
+FORMAT = 2
 LARGEST = 100_000_000
 
 
@@ -61,7 +63,6 @@ def entry_for(rules: Rules, state: State, link: Past) -> tuple[Record, State]:
 
 
 def heading(rules: Rules, start: Start) -> Record:
-    bundle = rules.rulebook.bundle
     return {
         "rulebones_save": FORMAT,
         "title": rules.title,
@@ -69,20 +70,8 @@ def heading(rules: Rules, start: Start) -> Record:
         "options": start.options,
         "seed": start.seed,
         "scenario": start.scenario,
-        "rules": {
-            "root": bundle.root,
-            "variants": list(bundle.variants),
-            "bases": dict(bundle.bases),
-            "files": {name: _packed(data) for name, data in bundle.files.items()},
-        },
+        "rules": pack(rules.rulebook.bundle),
     }
-
-
-def _packed(data: bytes) -> Record:
-    try:
-        return {"text": data.decode()}
-    except UnicodeDecodeError:
-        return {"base64": base64.b64encode(data).decode()}
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -158,8 +147,8 @@ def open_document(
 ) -> tuple[Game, str]:
     """The game, by its own rules or by others, and why it stops short if it does."""
     try:
-        own_rules = rules is None
-        rules = rules or from_bundle(_bundle(saved["rules"]), saved["options"])
+        own_rules, edition = rules is None, _edition(saved, name)
+        rules = _in_edition(rules, edition) if rules else _own_rules(saved)
         start = Start(saved["players"], rules.options, saved["seed"] + 0, saved["scenario"])
         steps, luck, notes = list(saved["steps"]), int(saved.get("luck", "-1"), 16), dict(saved.get("notes", {}))
         if not isinstance(start.seed, int) or not (start.scenario is None or start.scenario in rules.book.scenarios):
@@ -183,14 +172,30 @@ def open_document(
     return game, ""
 
 
-def _bundle(saved: Record) -> Bundle:
-    files = {
-        name: packed["text"].encode() if "text" in packed else base64.b64decode(packed["base64"])
-        for name, packed in saved["files"].items()
-    }
-    # The first of the author's folders goes without saying.
-    names = {key: key.removeprefix("folder1/") for key in files}
-    return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]), names)
+def _own_rules(saved: Record) -> Rules:
+    if saved["rulebones_save"] < FORMAT:
+        from .migration import to_format_2  # only old saves need it
+
+        saved = to_format_2(saved)
+    return from_bundle(unpack(saved["rules"]), saved["options"])
+
+
+def _in_edition(rules: Rules, edition: int) -> Rules:
+    """A game keeps the meaning of the language that it began with, even when it goes on by other rules."""
+    rulebook = rules.rulebook
+    if rulebook.bundle.edition == edition:
+        return rules
+    rulebook = evolve(rulebook, bundle=evolve(rulebook.bundle, edition=edition))
+    return from_rulebook(rulebook, {name: rules.options[name] for name in rules.pinned})
+
+
+def _edition(saved: Record, name: str) -> int:
+    edition = saved["rules"]["edition"] if saved["rulebones_save"] > 1 else 1
+    if type(edition) is not int or edition < 1:
+        raise ValueError
+    if edition > EDITION:
+        raise SaveError(f"{name}: this save is from a newer Rulebones (edition {edition}). Upgrade to open it.")
+    return edition
 
 
 def _play(rules: Rules, start: Start, state: State, steps: Iterable[Any], digests: bool) -> tuple[Any, State, str]:

@@ -2,5 +2,6 @@
 
 from .base import *
 from .declarations import *
+from .directions import *
 from .expressions import *
 from .statements import *

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from .base import Node
+from .directions import Direction
 from .expressions import Argument, Expression, Name, Text, TypeName
 from .statements import Block
 
@@ -139,6 +140,8 @@ class Zone(Declaration):
     columns: Expression | None = None
     file: Text | None = None
     contents: tuple[Declaration, ...] = ()
+    directions: tuple[Direction, ...] = ()
+    """How `file` is to be read. The loader follows them and leaves none."""
 
 
 @frozen

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from .. import nodes
+from .directions import direction_line
 from .expressions import after, print_arguments, print_call, quoted
 from .expressions import print_expression as show
 from .statements import block_lines, indented, switch
@@ -150,7 +151,7 @@ def _zone(zone: nodes.Zone, prefix: str) -> Parts:
         + after(", holds ", zone.holds)
         + switch("in play", zone.in_play)
     )
-    return head, _members(zone.contents)
+    return head, [*map(direction_line, zone.directions), *_members(zone.contents)]
 
 
 def _members(members: Iterable[nodes.Declaration]) -> list[str]:

@@ -23,7 +23,7 @@ from .places import Place
 from .scanner import WORD, scan
 from .tables import TableReader
 from .tokens import Line, composed, mistake, with_plain_spaces
-from .vocabulary import FORMS, TAKE_NO_BLOCK
+from .vocabulary import DIRECTION_FORMS, FORMS, TAKE_NO_BLOCK
 
 N = TypeVar("N", bound=Node)
 _CONTROL = (nodes.Branch, Else, nodes.For, nodes.Repeat, nodes.While, nodes.TakeTurns)
@@ -186,7 +186,11 @@ class Assembler:
             case nodes.Kind() | nodes.Ability():
                 return {"members": members}
             case nodes.Zone():
-                return {"contents": members}
+                directions = _only(nodes.Direction, items)
+                if directions and not node.file:
+                    hint = f'Put it under the line that names the file: deck {node.name.text} … from "cards.csv"'
+                    self._report(directions[0].span, "this deck names no spreadsheet here", hint)
+                return {"contents": members, "directions": directions}
             case nodes.Entry():
                 uses = tuple(use for fittings in _only(Fittings, items) for use in fittings.uses)
                 return {"members": members, "settings": node.settings + settings, "uses": node.uses + uses}
@@ -322,7 +326,7 @@ def _extended(extend: nodes.Extend, line: Line) -> nodes.Declaration:
 
 def _fills_a_deck(line: Line) -> bool:
     words = (token.text for token in line.tokens if token.text not in ("replace", "remove", "new"))
-    return line.is_row or next(words, "") in ("card", "piece")
+    return line.is_row or next(words, "") in ("card", "piece", *DIRECTION_FORMS)
 
 
 def _place_under(node: Node) -> Place | None:

@@ -8,7 +8,8 @@ from lark import v_args
 from .. import nodes
 from ..diagnostics import did_you_mean
 from ..nodes import Expression, Name, Node, Text, TypeName
-from .build_statements import Flag, StatementBuilder, fields_of, items_of
+from .build_directions import DirectionBuilder
+from .build_statements import Flag, fields_of, items_of
 from .fragments import Arguments, Conflicts, Description, Fittings, Owned, as_name, plain
 from .tokens import Token, between, mistake
 from .vocabulary import DECLARATION_FORMS, FORMS
@@ -34,7 +35,7 @@ def _entry(sort: Any, name: Text, fittings: Fittings | None) -> nodes.Entry:
 
 
 @v_args(inline=True)
-class DeclarationBuilder(StatementBuilder):
+class DeclarationBuilder(DirectionBuilder):
     def game(self, title: Text, players: nodes.Players | None) -> nodes.Header:
         return nodes.Header(plain(title), players=players)
 

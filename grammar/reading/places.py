@@ -6,7 +6,7 @@ from .. import nodes
 from ..diagnostics import Diagnostic
 from .fragments import Conflicts, Description, Else, Fittings, Owned
 from .tokens import Line
-from .vocabulary import CUE_FORMS, STATEMENT_FORMS
+from .vocabulary import CUE_FORMS, DIRECTION_FORMS, STATEMENT_FORMS
 
 
 @frozen
@@ -30,7 +30,7 @@ HEADER = Place("under the file's first line", (nodes.Players, Conflicts))
 FILE = Place("at the left margin", (nodes.Header, *HEADER.holds, *_COMPONENTS, *_OF_THE_GAME, *_CHECKS, *_PATCHES))
 KIND = Place("in a kind of thing", _MEMBERS)
 ENTRY = Place("in a deck's entry", (*_MEMBERS, Fittings))
-DECK = Place("in a deck", (nodes.Table, nodes.Entry))
+DECK = Place("in a deck", (nodes.Table, nodes.Entry, nodes.Direction))
 ABILITY = Place("in an ability", _TRIGGERS)
 STRATEGY = Place("in a strategy", (nodes.Prefer,))
 BODY = Place("among statements", _STATEMENTS)
@@ -42,6 +42,7 @@ ANYWHERE = Place("here", (nodes.Node,))
 _HOMES = {
     **dict.fromkeys(STATEMENT_FORMS, "Indent it under a phase, an action or a rule."),
     **dict.fromkeys(CUE_FORMS, "Indent it under a 'do' in a scenario."),
+    **dict.fromkeys(DIRECTION_FORMS, "It says how a spreadsheet is read, under a 'deck' that names one."),
     **dict.fromkeys(("players", "conflicts"), "It belongs under the 'game' or 'variant' line."),
     **dict.fromkeys(("has", "show"), "It belongs in the block of a 'card', a 'piece' or 'player'."),
     **dict.fromkeys(("replace", "remove"), "It belongs at the left margin, or in an 'extend' block."),

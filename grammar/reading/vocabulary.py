@@ -90,12 +90,20 @@ CUE_FORMS = {
     "edit": 'edit "statements"',
 }
 
+DIRECTION_FORMS = {
+    "read": 'read column "Header" as field, read "cell" as value [in field], read sheet "Name", read encoding "name",'
+    " or read row 1 as header",
+    "skip": 'skip column "Header", skip row "Name", skip rows 7 to 9, or skip rows if column "Header" is [not] "cell"',
+    "keep": 'keep row "Name", or keep rows 7 to 9',
+}
+
 FORMS = {
     **HEADER_FORMS,
     **DECLARATION_FORMS,
     **PATCH_FORMS,
     **STATEMENT_FORMS,
     **CUE_FORMS,
+    **DIRECTION_FORMS,
     "new": 'new card "Name" [with field = value] [uses ability], in a deck',
     "with": "with name = value, other = value",
     "uses": "uses ability[(arguments)], other",

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...grammar import nodes
-from ...grammar.spreadsheets import column_key
+from ...grammar.printing.expressions import print_expression
+from ...grammar.spreadsheets import CellSpan, column_key
 from ..runtime import limits
 from ..runtime.values import PIPS, Die, Roll, Word, combine, face
 from .definitions import Ability, Card, Zone
@@ -14,6 +15,7 @@ from .scope import Findings
 from .types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, UNKNOWN, Enum, Kind, ListOf, Type, a
 
 _NUMBER = re.compile(r"([+-]?)\s*(\d{1,30})(?:[.,](0*))?")
+_NUMBER_WITH_SIGNS = re.compile(r"\D{0,20}[0-9]{1,18}\D{0,20}")
 _MARK = re.compile(r"(.*?)\s*(-?\d{1,30})?")
 _TOP_LEVEL_COMMA = re.compile(r"[,;](?![^(]*\))")
 _YES = ("yes", "y", "true", "x", "1", "1.0", "1,0", "✓", "✔")
@@ -38,7 +40,8 @@ class Reader:
         try:
             return self._value(cell.text, wanted, deck)
         except _Unreadable as problem:
-            self.findings.error(cell, f"in the column '{column}', {problem.why}", problem.hint)
+            hint = with_way_out(problem.hint, cell, column, wanted)
+            self.findings.error(cell, f"in the column '{column}', {problem.why}", hint)
             return None
 
     def named(self, value: nodes.Expression, wanted: Type, deck: Zone) -> Any:
@@ -58,7 +61,8 @@ class Reader:
                 found.append(self._ability(text, kind, deck))
             except _Unreadable as problem:
                 if not self.findings.doubtful & {column_key(text), column_key(text.rpartition(" ")[0])}:
-                    self.findings.error(cell, f"in the column 'abilities', {problem.why}", problem.hint)
+                    hint = with_way_out(problem.hint, cell, "abilities")
+                    self.findings.error(cell, f"in the column 'abilities', {problem.why}", hint)
         return found
 
     def _ability(self, text: str, kind: Kind, deck: Zone) -> tuple[Ability, tuple[Any, ...]]:
@@ -148,6 +152,19 @@ class Reader:
         if text.casefold() == "blank":
             return PIPS, 0
         return self._among(symbols, match[1], "symbol") if match[1] else PIPS, _number(match[2] or "1")
+
+
+def with_way_out(hint: str, cell: nodes.Cell, field: str, wanted: Type = UNKNOWN) -> str:
+    """For a cell of a spreadsheet, the hint and then how to mend it from the rulebook."""
+    if not isinstance(cell.span, CellSpan):
+        return hint
+    written = print_expression(nodes.Text((cell.text if len(cell.text) <= 60 else "…",)))
+    ways = f"`read {written} as … in {field}` with what it is worth, or `skip row {cell.span.line}`"
+    if wanted is NUMBER and _NUMBER_WITH_SIGNS.fullmatch(cell.text):
+        ways = f"`read {re.sub(r'[0-9]+', '{n}', written)} as n in {field}` for any such number, or {ways}"
+    if field == "abilities":
+        ways += ', or `skip column "Abilities"` if it is only the text that is printed'
+    return f"{hint} To leave the sheet as it is, write under its deck {ways}.".strip()
 
 
 def _find(known: Mapping[str, Any], text: str) -> Any:

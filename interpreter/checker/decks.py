@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ...grammar import nodes
-from ...grammar.spreadsheets import column_key
+from ...grammar.spreadsheets import CellSpan, column_key
 from .calls import match_arguments
-from .cells import Reader
+from .cells import Reader, with_way_out
 from .definitions import Card, Field, Unit, Zone
 from .effects import check_settings, required_fields
 from .names import plain_text
@@ -13,8 +13,6 @@ from .scope import Findings, Scope
 from .types import NUMBER, Kind, ListOf, Type, a
 
 _SPECIAL = ("name", "copies", "abilities", "description")
-_SYNONYMS = dict.fromkeys(["qty", "quantity", "count", "amount", "number", "num", "#"], "copies")
-_SYNONYMS |= dict.fromkeys(["card", "card_name", "title"], "name")
 
 
 def declare_cards(findings: Findings, deck: Zone, entry_kind: Callable[[Kind, nodes.Entry], Kind]) -> None:
@@ -58,8 +56,6 @@ def _rows(findings: Findings, kind: Kind, table: nodes.Table) -> list[Card]:
             hint = findings.suggest(column_key(cell.text), known.values()) or f"Declare it in '{kind}' with 'has'."
             findings.error(cell, f"{a(kind)} has no '{cell.text}'", hint)
             findings.doubtful |= set(members)
-    if table.sheet is not None:
-        _warn_of_near_misses(findings, table, columns, [name for name in known.values() if name not in columns])
     cards = []
     for row in table.rows:
         cells = {name: row.cells[place] for name, place in columns.items()}
@@ -68,14 +64,6 @@ def _rows(findings: Findings, kind: Kind, table: nodes.Table) -> list[Card]:
         card.text = cells["description"].text if "description" in cells else ""
         cards.append(card)
     return cards
-
-
-def _warn_of_near_misses(findings: Findings, table: nodes.Table, columns: dict[str, int], unfilled: list[str]) -> None:
-    for place, cell in enumerate(table.header.cells):
-        key = column_key(cell.text).rstrip(".:")
-        key = _SYNONYMS[key] if _SYNONYMS.get(key) in unfilled else key
-        if place not in columns.values() and key and (hint := findings.suggest(key, unfilled)):
-            findings.warn(cell, f"the column '{cell.text}' is not a field, so it is left out", hint)
 
 
 def check_cards(findings: Findings, deck: Zone, reader: Reader) -> None:
@@ -98,15 +86,17 @@ def check_cards(findings: Findings, deck: Zone, reader: Reader) -> None:
 def _report_lack(findings: Findings, card: Card, field: Field, reported: set[tuple[Field, int]]) -> None:
     default = f"give '{field.name}' a default with 'has {field.name} = …'"
     if field.name in card.cells:
-        findings.error(
-            card.cells[field.name], f"'{card.name}' needs a value for '{field.name}'", f"Fill it in, or {default}."
-        )
+        cell = card.cells[field.name]
+        hint = with_way_out(f"Fill it in, or {default}.", cell, field.name)
+        findings.error(cell, f"'{card.name}' needs a value for '{field.name}'", hint)
     elif isinstance(card.node, nodes.Entry):
         hint = f"Add 'with {field.name} = …', check the name against the table's, or {default}."
         findings.error(card.span, f"'{card.name}' needs a value for '{field.name}'", hint)
     elif (key := (field, id(card.node.span.source))) not in reported:
         reported.add(key)
-        findings.error(card.node, f"this table has no column for '{field.name}'", f"Add one, or {default}.")
+        is_a_sheet = any(isinstance(cell.span, CellSpan) for cell in card.cells.values())
+        mend = f'Under the deck, write `read column "Header" as {field.name}`' if is_a_sheet else "Add one"
+        findings.error(card.node, f"this table has no column for '{field.name}'", f"{mend}, or {default}.")
 
 
 def _read_row(findings: Findings, card: Card, reader: Reader, deck: Zone) -> None:

@@ -5,10 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ...grammar import nodes
+from ...grammar.sheets import Field
 from ...grammar.spreadsheets import OWN_COLUMNS, column_key
 
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")
 _FLAGS = {"true": "yes", "x": "yes", "1": "yes", "yes": "yes", "false": "no", "0": "no", "no": "no"}
+_OWN_FIELDS = {
+    "name": Field("name", "text", expected=True),
+    "copies": Field("copies", "number", expected=True),
+    "abilities": Field("abilities", "other", expected=False),
+    "description": Field("description", "text", expected=False),
+}
 
 
 class Columns:
@@ -24,13 +31,20 @@ class Columns:
     def of(self, deck: nodes.Zone) -> dict[str, nodes.Value | None]:
         """Each column's field, by `column_key`. The columns that every deck has may have none."""
         columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
-        waiting = [deck.kind.text if deck.kind else self._deck_kinds.get(deck.name.text, "")]
+        waiting = [self.kind_of(deck)]
         seen = set(waiting)
         for kind in waiting:
             columns.update((column_key(field.name.text), field) for field in self._fields[kind])
             waiting += sorted(self._parents[kind] - seen)
             seen |= self._parents[kind]
         return columns
+
+    def kind_of(self, deck: nodes.Zone) -> str:
+        return deck.kind.text if deck.kind else self._deck_kinds.get(deck.name.text, "")
+
+    def fields_of(self, deck: nodes.Zone) -> dict[str, Field]:
+        """The same columns, as the reader of spreadsheets knows them."""
+        return {key: _described(field) if field else _OWN_FIELDS[key] for key, field in self.of(deck).items()}
 
     def _survey(self, node: nodes.Node, owner: str = "") -> None:
         match node:
@@ -47,6 +61,15 @@ class Columns:
                 self._survey(node.addition, owner)
             case nodes.Replace():
                 self._survey(node.declaration, node.owner.text if node.owner else owner)
+
+
+def _described(field: nodes.Value) -> Field:
+    name, expected = field.name.text, field.sort == "has" or field.first is None
+    if _holds(field, "number", nodes.Number):
+        return Field(name, "number", expected)
+    if _holds(field, "flag", nodes.Flag):
+        return Field(name, "flag", expected)
+    return Field(name, "text" if _holds(field, "text", nodes.Text) else "other", expected)
 
 
 def row_values(table: nodes.Table, row: nodes.Row, columns: dict[str, nodes.Value | None]) -> dict[str, str]:
@@ -68,4 +91,5 @@ def _tidy(text: str, key: str, field: nodes.Value | None) -> str:
 
 
 def _holds(field: nodes.Value, type_name: str, literal: type[nodes.Expression]) -> bool:
-    return field.type.name.text == type_name if field.type else isinstance(field.first, literal)
+    first = field.first.operand if isinstance(field.first, nodes.Unary) else field.first
+    return field.type.name.text == type_name if field.type else isinstance(first, literal)

@@ -38,14 +38,16 @@ class Findings:
     diagnostics: list[Diagnostic] = field(factory=list)
     doubtful_names: set[str] = field(factory=set)
     lost_a_file: bool = False
+    _errors: int = 0
 
     def add(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics += diagnostics
+        self._errors += sum(diagnostic.severity == "error" for diagnostic in diagnostics)
 
     @property
     def full(self) -> bool:
         """Whether there is so much wrong that looking for more, and for fixes, would only waste time."""
-        return len(self.diagnostics) >= MOST_ERRORS
+        return self._errors >= MOST_ERRORS
 
 
 def start_of(name: str) -> Span:

@@ -8,7 +8,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.printer import print_declaration
 from ...grammar.source import Source, Span
-from ...grammar.spreadsheets import column_key
+from ...grammar.spreadsheets import column_key, sheet_of
 from .columns import Columns, row_values
 from .names import members_of, name_of, with_members
 from .outline import Outline, Slot
@@ -68,7 +68,8 @@ def _from_elsewhere(node: nodes.Node, home: Source) -> Iterator[tuple[str, Span]
 
 def _label(member: nodes.Node) -> str:
     if isinstance(member, nodes.Table):
-        return "1 row" if len(member.rows) == 1 else f"{len(member.rows)} rows"
+        sheet = sheet_of(member.header.cells[0].span) if member.sheet else ""
+        return f"{len(member.rows)} row{'s' * (len(member.rows) != 1)}" + (sheet and f" of the sheet '{sheet}'")
     name = name_of(member)
     return name.text if name else type(member).__name__.lower()
 

@@ -36,11 +36,11 @@ def load_rulebook(
 def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
     """Loads a game, or a variant of a bundled one. It has no folder, and so no includes or spreadsheets."""
     store = DiskStore()
-    return _load(store, store.hold(text, name), ())
+    return rulebook_from_store(store, store.hold(text, name), ())
 
 
 def rulebook_from_bundle(bundle: Bundle) -> Rulebook:
-    return _load(BundleStore(bundle), bundle.root, bundle.variants)
+    return rulebook_from_store(BundleStore(bundle), bundle.root, bundle.variants)
 
 
 def files_to_watch(name: Given, variants: Sequence[Given] = ()) -> frozenset[Path]:
@@ -55,8 +55,10 @@ def _from_disk(store: DiskStore, name: Given, variants: Sequence[Given], for_pla
     if isinstance(variants, str | PathLike):
         raise TypeError("variants must be a list of names or paths, not a single one")
     root = _find(store, name)
-    rulebook = _load(store, root, [_find(store, variant, root) for variant in variants], for_play)
-    return evolve(rulebook, paths={store.name(key): store.paths[key] for key in rulebook.bundle.files})
+    rulebook = rulebook_from_store(store, root, [_find(store, variant, root) for variant in variants], for_play)
+    return evolve(
+        rulebook, paths={store.name(key): store.paths[key] for key in rulebook.bundle.names if key in store.paths}
+    )
 
 
 def _find(store: DiskStore, given: Given, stacked_on: str = "") -> str:
@@ -66,24 +68,26 @@ def _find(store: DiskStore, given: Given, stacked_on: str = "") -> str:
         raise UnreadableRulebook([refusal.at(start_of(fspath(given)))]) from None
 
 
-def _load(store: Store, root: str, variants: Sequence[str], for_play: bool = False) -> Rulebook:
+def rulebook_from_store(store: Store, root: str, variants: Sequence[str], for_play: bool = False) -> Rulebook:
     findings = Findings()
     reader = Reader(store, findings, for_play)
     layers = reader.read_stack(root, variants)
     header = stacked_header(layers, findings)
+    sheets = Sheets(reader, layers, findings)
     with collector_paused():
-        declarations, inherited = _stack(layers, Sheets(reader, layers, findings), findings)
+        declarations, inherited = _stack(layers, sheets, findings)
     if findings.lost_a_file:
         findings.doubtful_names |= {*reader.words(), "main"}
     return Rulebook(
         header,
         tuple(node for node in declarations if isinstance(node, nodes.Declaration)),
-        reader.bundle(root, variants),
+        reader.bundle(root, variants, sheets.by_place),
         tuple(layer.header for layer in layers[1:]),
         inherited,
         tuple(dict.fromkeys(findings.diagnostics)),
         frozenset(findings.doubtful_names),
         base_files=frozenset(node.span.source.name for node in layers[0].declarations if len(layers) > 1),
+        readings=sheets.by_source,
     )
 
 

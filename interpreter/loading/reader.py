@@ -3,14 +3,15 @@
 import ntpath
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, RulebookError
-from ...grammar.parser import decode, parse_for_play, parse_tolerantly
+from ...grammar.parser import decode_with_warnings, parse_for_play, parse_tolerantly
 from ...grammar.source import Source, Span
+from ...grammar.spreadsheets import Reading
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
 from .rulebook import Bundle
 from .stores import KEEP_TOGETHER, Store
@@ -52,12 +53,13 @@ class Reader:
         self.store = store
         self._parse_source = parse_for_play if for_play else parse_tolerantly
         self._findings = findings
-        self._files: dict[str, bytes] = {}
+        self._files: dict[str, bytes | str] = {}
         self._bases: dict[str, str] = {}
         self._parsed: dict[str, _Parsed] = {}
         self._keys: dict[Source, str] = {}
         self._layers: dict[str, Layer] = {}
         self._spliced: set[str] = set()
+        self._named: list[str] = []
         self._room = {sort: megabytes * MEGABYTE for sort, megabytes in MOST_MEGABYTES.items()}
 
     def read_stack(self, root: str, variants: Sequence[str]) -> list[Layer]:
@@ -74,10 +76,11 @@ class Reader:
                     self._add_layer(file)
         return list(self._layers.values())
 
-    def bundle(self, root: str, variants: Sequence[str]) -> Bundle:
-        shown = {key: self.store.name(key) for key in self._files}
+    def bundle(self, root: str, variants: Sequence[str], decks: Mapping[str, Reading]) -> Bundle:
+        texts = {key: file.source.text.encode() for key, file in self._parsed.items()}
+        shown = {key: self.store.name(key) for key in (*self._files, *self._named)}
         names = {key: key.partition("/")[2] if _is_absolute(name) else name for key, name in shown.items()}
-        return Bundle(self._files, root, tuple(variants), self._bases, names)
+        return Bundle(texts, root, tuple(variants), self._bases, names, self.store.edition, decks)
 
     def words(self) -> set[str]:
         return {word for source in self._keys for word in re.findall(r"\w+", source.text)}
@@ -88,9 +91,14 @@ class Reader:
         key = posixpath.normpath(posixpath.join(posixpath.dirname(self._keys[span.source]), written))
         if _is_absolute(written) or not key.startswith(posixpath.dirname(layer) + "/"):
             raise Refusal(f"'{written}' is outside the rulebook's folder", KEEP_TOGETHER)
+        self._named.append(key)
         return key
 
-    def read(self, key: str, sort: str) -> bytes:
+    def place(self, span: Span) -> str:
+        """A line's name in a bundle."""
+        return f"{self._keys[span.source]}:{span.line}"
+
+    def read(self, key: str, sort: str) -> bytes | str:
         data = self._files[key] if key in self._files else self.store.read(key, self._room[sort])
         if len(data) > self._room[sort]:
             limit = f"the limit of {MOST_MEGABYTES[sort]} MB of {sort} in all"
@@ -101,7 +109,8 @@ class Reader:
 
     def _parse(self, key: str) -> _Parsed:
         if key not in self._parsed:
-            source = decode(self.store.name(key), self.read(key, ".rules files"))
+            source, warnings = decode_with_warnings(self.store.name(key), self.read(key, ".rules files"))
+            self._findings.add(*warnings)
             self._keys[source] = key
             self._parsed[key] = _Parsed(key, source, *self._parse_source(source))
         return self._parsed[key]

@@ -7,6 +7,8 @@ from attrs import field, frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
+from ...grammar.source import Source
+from ...grammar.spreadsheets import Reading
 from .errors import Conflict
 
 EDITION = 2
@@ -15,9 +17,10 @@ EDITION = 2
 
 @frozen
 class Bundle:
-    """Every file of a rulebook, enough to load it again with no disk. Keys hold no absolute path."""
+    """A rulebook as it was read, enough to load it again with no disk and no guess. Keys hold no absolute path."""
 
     files: Mapping[str, bytes]
+    """The text of each .rules file, in UTF-8."""
     root: str
     """The game or variant that was named."""
     variants: tuple[str, ...] = ()
@@ -25,9 +28,11 @@ class Bundle:
     bases: Mapping[str, str] = {}
     """For each variant's file, the file of its base."""
     names: Mapping[str, str] = field(factory=dict, eq=False)
-    """What messages call each file. A file that is left out goes by its key."""
+    """What messages call each file. A file that is left out goes by its key, less `folder1/`."""
     edition: int = EDITION
     """Which meaning of the language these rules are played by. Only a save has an earlier one."""
+    decks: Mapping[str, Reading] = {}
+    """What each spreadsheet came to, by the file and line that name it, as in `folder1/game.rules:7`."""
 
 
 @frozen
@@ -48,6 +53,8 @@ class Rulebook:
     """The real path of each file that was read from disk, by the name of its `Source`."""
     base_files: frozenset[str] = field(default=frozenset(), eq=False)
     """Under variants, the names of the game's own sources."""
+    readings: Mapping[Source, Reading] = field(factory=dict, eq=False)
+    """How each table that came from a spreadsheet was read, by the source of its span."""
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

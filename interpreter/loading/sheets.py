@@ -6,7 +6,9 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
-from ...grammar.spreadsheets import MOST_CELLS, SUFFIXES, read_table
+from ...grammar.sheets import Request, read_sheet
+from ...grammar.source import Source
+from ...grammar.spreadsheets import MOST_CELLS, SUFFIXES, Reading
 from .columns import Columns
 from .errors import Findings, Refusal
 from .reader import Layer, Reader, plain
@@ -18,6 +20,8 @@ class Sheets:
     def __init__(self, reader: Reader, layers: Sequence[Layer], findings: Findings) -> None:
         self._reader, self._findings = reader, findings
         self._cells_left = MOST_CELLS
+        self.by_place: dict[str, Reading] = {}
+        self.by_source: dict[Source, Reading] = {}
         self._columns = Columns(declaration for layer in layers for declaration in layer.declarations)
 
     def fill(self, layer: Layer) -> list[nodes.Declaration]:
@@ -48,15 +52,21 @@ class Sheets:
             except RulebookError as error:
                 self._findings.add(*error.diagnostics)
                 self._findings.lost_a_file = True
-        return evolve(deck, contents=contents)
+        return evolve(deck, contents=contents, directions=())
 
     def _table(self, deck: nodes.Zone, file: nodes.Text, layer: Layer) -> nodes.Table:
         written = plain(file)
         key = self._reader.key_beside(file.span, written, layer.key)
         if not key.lower().endswith(SUFFIXES):
             raise Refusal(f"'{written}' is not a spreadsheet", f"A spreadsheet's name ends in {', '.join(SUFFIXES)}.")
-        data = self._reader.read(key, "spreadsheets")
-        name = self._reader.store.name(key)
-        table = read_table(name, data, self._columns.of(deck), deck=deck.name.text, most_cells=self._cells_left)
-        self._cells_left -= len(table.rows) * len(table.header.cells)
-        return evolve(table, sheet=written)
+        name, place = self._reader.store.name(key), self._reader.place(file.span)
+        kind, fields = self._columns.kind_of(deck), self._columns.fields_of(deck)
+        request = Request(name, deck.name.text, kind, fields, deck.directions, self._cells_left)
+        reading = self._reader.store.reading(place, key, request)
+        if reading is None:
+            reading, warnings = read_sheet(request, self._reader.read(key, "spreadsheets"))
+            self._findings.add(*warnings)
+        self._cells_left -= len(reading.rows) * len(reading.columns)
+        table = reading.table(name, written)
+        self.by_place[place] = self.by_source[table.span.source] = reading
+        return table

@@ -12,14 +12,21 @@ from pathlib import Path, PurePath
 from typing import Protocol
 
 from ...grammar.diagnostics import did_you_mean
+from ...grammar.sheets import Request
+from ...grammar.spreadsheets import Reading
 from . import library
 from .errors import Refusal
-from .rulebook import Bundle
+from .rulebook import EDITION, Bundle
 
 
 class Store(Protocol):
-    def read(self, key: str, most: int) -> bytes:
-        """The file's bytes, which may be cut short once there are more than `most`."""
+    edition: int
+
+    def read(self, key: str, most: int) -> bytes | str:
+        """The file's bytes, which may be cut short once there are more than `most`, or its text if that is known."""
+
+    def reading(self, place: str, key: str, request: Request) -> Reading | None:
+        """The deck that the line at `place` takes from a spreadsheet, if that has been read before."""
 
     def base_of(self, key: str, written: str) -> str:
         """The key of the base that a variant's header names."""
@@ -31,11 +38,15 @@ class Store(Protocol):
 class BundleStore:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
+        self.edition = bundle.edition
 
-    def read(self, key: str, most: int) -> bytes:
+    def read(self, key: str, most: int) -> str:
         if key not in self._bundle.files:
             raise Refusal(f"'{self.name(key)}' is not among the files kept with these rules")
-        return self._bundle.files[key]
+        return self._bundle.files[key].decode(errors="replace")
+
+    def reading(self, place: str, key: str, request: Request) -> Reading | None:
+        return self._bundle.decks.get(place)
 
     def base_of(self, key: str, written: str) -> str:
         if key not in self._bundle.bases:
@@ -43,10 +54,13 @@ class BundleStore:
         return self._bundle.bases[key]
 
     def name(self, key: str) -> str:
-        return _printable(self._bundle.names.get(key, key))
+        # The first of the author's folders goes without saying.
+        return _printable(self._bundle.names.get(key, key.removeprefix("folder1/")))
 
 
 class DiskStore:
+    edition = EDITION
+
     def __init__(self, overlay: Mapping[Path, str] | None = None) -> None:
         self._overlay = {_real(path): text for path, text in (overlay or {}).items()}
         self._folders = {name: path.parent for name, path in library.bundled_files().items() if "/" not in name}
@@ -103,9 +117,12 @@ class DiskStore:
             folder = posixpath.dirname(folder)
         return _printable(os.path.join(self._shown[folder], key[len(folder) + 1 :]) if folder else key)
 
-    def read(self, key: str, most: int) -> bytes:
+    def reading(self, place: str, key: str, request: Request) -> None:
+        return None
+
+    def read(self, key: str, most: int) -> bytes | str:
         if key in self._texts:
-            return self._texts[key].encode(errors="replace")
+            return _encodable(self._texts[key])
         label, _, below = key.partition("/")
         if label not in self._folders:
             raise Refusal(f"rules given as text have no folder in which to find '{below}'")
@@ -114,7 +131,7 @@ class DiskStore:
             raise Refusal(f"'{self.name(key)}' is a link to a file outside the rulebook's folder", KEEP_TOGETHER)
         self.paths[key] = path
         if path in self._overlay:
-            return self._overlay[path].encode(errors="replace")
+            return _encodable(self._overlay[path])
         try:
             return _read_regular(path, most, self.name(key))
         except FileNotFoundError:
@@ -145,6 +162,10 @@ class DiskStore:
 
 
 KEEP_TOGETHER = "Includes and spreadsheets must be in or below the folder of the game or variant that names them."
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _real(path: str | os.PathLike[str]) -> Path:

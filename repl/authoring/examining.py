@@ -4,15 +4,19 @@ from collections.abc import Mapping
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...interpreter.loading import Rulebook
-from ...interpreter.rules import from_rulebook
+from ...interpreter.rules import Rules, from_rulebook
 from ...interpreter.runtime.recursion import deep_recursion
 
 
 def examine(
     rulebook: Rulebook, options: Mapping[str, str] | None = None, players: int | None = None, *, quick: bool = False
-) -> list[Diagnostic]:
-    """Errors and warnings. `quick` leaves out the code that no table needs, and all but the fewest players."""
+) -> tuple[list[Diagnostic], Rules | None]:
+    """Errors and warnings, and the rules if they load.
+
+    `quick` leaves out the code that no table needs, and all but the fewest players.
+    """
     found: list[Diagnostic] = []
+    rules = None
     try:
         rules = from_rulebook(rulebook, options)
         found += rules.warnings
@@ -24,4 +28,4 @@ def examine(
                 rules.table(count)
     except RulebookError as error:
         found += error.diagnostics
-    return found
+    return found, rules

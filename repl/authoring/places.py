@@ -2,6 +2,7 @@
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
+from ...grammar.spreadsheets import sheet_of
 
 
 def place_record(span: Span) -> dict[str, object]:
@@ -11,7 +12,7 @@ def place_record(span: Span) -> dict[str, object]:
         "column": span.column,
         "end_line": span.end_line,
         "end_column": span.end_column,
-    }
+    } | ({"sheet": sheet} if (sheet := sheet_of(span)) else {})
 
 
 def diagnostic_record(diagnostic: Diagnostic) -> dict[str, object]:

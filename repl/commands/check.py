@@ -13,6 +13,7 @@ from ...grammar.diagnostics import Diagnostic, RulebookError, harmless
 from ...interpreter import SetupError
 from ...interpreter.loading import UnreadableRulebook, files_to_watch, load_rulebook
 from ..arguments import FAILED, AsJson, Players, RulesName, Settings, Variants, parse_settings, print_json
+from ..authoring.decks import DeckSummary, deck_lines, deck_record, summarise_decks
 from ..authoring.examining import examine
 from ..authoring.places import diagnostic_record
 
@@ -28,41 +29,47 @@ def command(
     as_json: AsJson = False,
     watch: Watch = False,
 ) -> None:
-    """Report every error and warning in the rules, without playing them."""
+    """Report every error and warning in the rules, and count each deck's cards, without playing."""
     stack, options = variants or [], parse_settings(settings)
     if watch:
         _watch(lambda: _check_again(name, stack, options, players, as_json), lambda: files_to_watch(name, stack))
-    found = _examine(name, stack, options, players)
+    found, decks = _examine(name, stack, options, players)
     if as_json:
-        print_json(_report(found))
+        print_json(_report(found, decks))
     else:
-        print(_text(name, found))
+        print(_text(name, found, decks))
     raise typer.Exit(FAILED if _errors(found) else 0)
 
 
-def _examine(name: str, stack: Sequence[str], options: Mapping[str, str], players: int | None) -> list[Diagnostic]:
+def _examine(
+    name: str, stack: Sequence[str], options: Mapping[str, str], players: int | None
+) -> tuple[list[Diagnostic], list[DeckSummary]]:
     try:
-        return examine(load_rulebook(name, stack), options, players)
+        found, rules = examine(load_rulebook(name, stack), options, players)
     except UnreadableRulebook:
         raise
     except RulebookError as error:
-        return list(error.diagnostics)
+        return list(error.diagnostics), []
+    return found, summarise_decks(rules) if rules else []
 
 
 def _errors(found: Sequence[Diagnostic]) -> int:
     return sum(diagnostic.severity == "error" for diagnostic in found)
 
 
-def _report(found: Sequence[Diagnostic]) -> dict[str, object]:
+def _report(found: Sequence[Diagnostic], decks: Sequence[DeckSummary]) -> dict[str, object]:
     errors = _errors(found)
     diagnostics = [diagnostic_record(diagnostic) for diagnostic in found]
-    return {"ok": not errors, "errors": errors, "warnings": len(found) - errors, "diagnostics": diagnostics}
+    tally = {"ok": not errors, "errors": errors, "warnings": len(found) - errors}
+    return {**tally, "diagnostics": diagnostics, "decks": [deck_record(deck) for deck in decks]}
 
 
-def _text(name: str, found: Sequence[Diagnostic]) -> str:
+def _text(name: str, found: Sequence[Diagnostic], decks: Sequence[DeckSummary]) -> str:
     counts = {"error": _errors(found), "warning": len(found) - _errors(found)}
     tally = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
-    return "\n\n".join([*map(str, found), harmless(f"Checked {name}: {tally or 'no mistakes found'}.")])
+    lines = [line for deck in decks for line in deck_lines(deck)]
+    lines.append(harmless(f"Checked {name}: {tally or 'no mistakes found'}."))
+    return "\n\n".join([*map(str, found), "\n".join(lines)])
 
 
 def _check_again(
@@ -74,11 +81,11 @@ def _check_again(
 
         Screen().clear(scrollback=False)
     try:
-        found = _examine(name, stack, options, players)
+        found, decks = _examine(name, stack, options, players)
     except (UnreadableRulebook, SetupError) as error:
         print(harmless(str(error)), file=sys.stderr)
     else:
-        print(json.dumps(_report(found)) if as_json else _text(name, found), flush=True)
+        print(json.dumps(_report(found, decks)) if as_json else _text(name, found, decks), flush=True)
     print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
 
 

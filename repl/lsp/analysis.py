@@ -43,7 +43,7 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        return examine(self.rulebook, quick=True) if self.rulebook else self._fatal
+        return examine(self.rulebook, quick=True)[0] if self.rulebook else self._fatal
 
     @cached_property
     def program(self) -> Program | None:

@@ -34,6 +34,7 @@ _ENDINGS += (" at random", " then x else x", " by x", " of x")
 _JOINING_WORDS = frozenset(
     {"after", "as", "at", "before", "by", "during", "extends", "forbid", "from", "hidden", "holds", "if", "in"}
     | {"instead", "of", "open", "optional", "priority", "private", "secretly", "taking", "times", "to", "until"}
+    | {"column", "encoding", "header", "row", "rows", "sheet"}
     | {"able", "done", "forced", "play", "random", "top", "turn", "turns", "unless", "won"}
 )
 _VALUE_WORDS = ("true", "false", "none", "not")
@@ -42,8 +43,8 @@ _LINES_UNDER = {
     "": (*vocabulary.DECLARATION_FORMS.keys() - {"has"}, *vocabulary.PATCH_FORMS, "set", "game", "variant"),
     **dict.fromkeys(("game", "variant"), ("players", "conflicts")),
     **dict.fromkeys(("card", "piece", "new", "player"), (*_MEMBERS, "with", "uses")),
-    "extend": (*_MEMBERS, "replace", "remove", "card", "piece", "new", "prefer"),
-    "deck": ("card", "piece", "new"),
+    "extend": (*_MEMBERS, "replace", "remove", *vocabulary.DIRECTION_FORMS, "card", "piece", "new", "prefer"),
+    "deck": (*vocabulary.DIRECTION_FORMS, "card", "piece", "new"),
     "ability": ("rule", "action"),
     "strategy": ("prefer",),
     "do": tuple(vocabulary.CUE_FORMS),

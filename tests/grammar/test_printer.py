@@ -198,3 +198,25 @@ def test_a_spreadsheet_that_was_read_is_printed_in_place_of_its_name():
     (deck,) = parse_file(Source("test", 'deck d of K from "k.csv"\n  | name |\n  | A |')).declarations
     read = evolve(deck, contents=(evolve(deck.contents[0], sheet="k.csv"),))
     assert print_declaration(read) == "deck d of K\n  | name |\n  | A    |"
+
+
+DIRECTIONS = """extend deck d from "a.xlsx"
+  read sheet "Final \\{2\\}"
+  read encoding "cp1251"
+  read row 3 as header
+  read column "1-effect" as effect
+  read column AB as cost
+  read "?", "X" as -1 in cost, power
+  read "{n}+" as n
+  read "{n}k" as "{n}000"
+  read "★" as yes
+  read "-" as ""
+  skip columns "Notes", F
+  skip rows "Total", 7, 9 to 11, 20 to end
+  keep row "Sum"
+  skip rows if column "Type" is not "Item", "Spell"
+"""
+
+
+def test_a_decks_directions_are_printed_as_they_were_written():
+    assert print_file(parse_file(Source("test", DIRECTIONS))) == DIRECTIONS

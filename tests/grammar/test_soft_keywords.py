@@ -19,6 +19,8 @@ define @
 zone @ of @, holds @, in play
 grid @ of @, @ by @, open
 deck @ of @ from "a.csv"
+  read column "A" as @
+  read "{@}+" as @ in @, @
   card "A" with @ = @, @ = @ uses @, @(@), @
     with @ = @
     uses @ , @

@@ -33,6 +33,8 @@ def places(output):
 def test_sound_rules_pass(bones):
     assert bones("check", "game_of_bones", "--with", "exact_fit") == (
         0,
+        "deck bone_pile: 40 cards from game_of_bones/game_of_bones.rules\n"
+        "deck crypt: 12 cards from game_of_bones/game_of_bones.rules\n"
         "Checked game_of_bones: no mistakes found.\n",
         "",
     )

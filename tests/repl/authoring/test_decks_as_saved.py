@@ -90,12 +90,12 @@ def saved(request, write):
 
 
 def test_the_cards_are_the_same(saved):
-    saved(ROWS)
+    name = saved(ROWS)
     rules = load("g.rules")
     game = rules.start()
     columns = [game.evaluate(f"[beast.{field} for beast in herd]") for field in ("name", "max_hp", "flying")]
     assert [list(card) for card in zip(*columns, strict=True)] == CARDS
-    assert rules.warnings == ()
+    assert ["Windows-1252" in warning.message for warning in rules.warnings] == [True] * (name == "semicolons.csv")
 
 
 def test_a_bad_cell_and_a_near_header_are_placed(saved, bones):
@@ -106,11 +106,56 @@ def test_a_bad_cell_and_a_near_header_are_placed(saved, bones):
     assert f"{name}:9:3: in the column 'max_hp', '2.5' is not a whole number" in ran.out
 
 
-def test_another_word_for_copies_or_name_is_warned_of(tmp_path):
-    (tmp_path / "cards.csv").write_text("Card Name;Qty;Cost;Notes\nTea;4;1;hot")
-    (tmp_path / "g.rules").write_text(
-        'game "G"\n  players 1\ncard C\n  has cost = 0\ndeck d of C from "cards.csv"\nphase main\n  say count(d)'
+def test_check_gives_each_decks_source_and_number_of_cards(write, bones):
+    write(
+        "g.rules",
+        GAME.replace("FILE", "book.xlsx").replace(
+            ", open", ', open\n      new card "Elk" with max_hp = 1, flying = false'
+        ),
     )
-    assert [each.hint for each in load(tmp_path / "g.rules").warnings] == [
-        f"Did you mean '{field}'?" for field in ("name", "copies")
+    write_xlsx(
+        Path("book.xlsx"), [["The herd"], ["Title", "Qty", "Max HP", "Flying", "Art"], ["Imp", 3, 1, "x"], ["Total", 3]]
+    )
+    assert bones("check", "g.rules").out.splitlines() == [
+        "deck herd: 4 cards",
+        "  3 from book.xlsx, sheet 'Cards'",
+        "    read 'Title' as name, 'Qty' as copies",
+        "    columns left out: 'Art'",
+        "    rows left out: 1 and 4",
+        "  1 from g.rules",
+        "Checked g.rules: no mistakes found.",
     ]
+    (deck,) = bones("check", "g.rules", "--json").json["decks"]
+    assert (deck["name"], deck["cards"]) == ("herd", 4)
+    assert deck["sources"][0] == {
+        "file": "book.xlsx",
+        "sheet": "Cards",
+        "cards": 3,
+        "renamed_columns": {"name": "Title", "copies": "Qty"},
+        "skipped_columns": ["Art"],
+        "skipped_rows": [1, 4],
+    }
+
+
+def test_show_and_diff_give_the_cards_that_directions_lead_to(write, bones):
+    write("mixed.csv", "Beast,HP,Wings,Type\nImp,?,x,foe\nElk,4,no,pet\n")
+    directions = ['read column "HP" as max_hp', "read column C as flying", 'read "?" as 2']
+    write("g.rules", GAME.replace("FILE", "mixed.csv").replace(", open", "\n      ".join([", open", *directions])))
+    lines = ['replace deck herd of Beast from "mixed.csv", open', *directions[:2], 'read "?" as 3']
+    write("v.rules", 'variant "V" of "g.rules"\n' + "\n  ".join([*lines, 'skip rows if column "Type" is "pet"']))
+    write("whole.rules", bones("show", "v.rules").out)
+    assert list(load("whole.rules").start().evaluate("[beast.max_hp for beast in herd]")) == [3]
+    changes = [line.split("  (")[0] for line in bones("diff", "g.rules", "v.rules", "--brief").out.splitlines()]
+    assert changes[:2] == ["removed card herd.Elk", "changed card herd.Imp"]
+
+
+def test_one_deck_can_take_two_sheets_of_a_workbook(write):
+    book = openpyxl.Workbook()
+    for title, name in ("Base", "Imp"), ("Expansion", "Elk"):
+        sheet = book.create_sheet(title)
+        sheet.append(["Name", "Max HP", "Flying"])
+        sheet.append([name, 1, "no"])
+    book.save("book.xlsx")
+    more = '\n      read sheet "Base"\n    extend deck herd from "book.xlsx"\n      read sheet "Expansion"'
+    rules = load(write("g.rules", GAME.replace("FILE", "book.xlsx").replace(", open", ", open" + more)))
+    assert (list(rules.start().evaluate("[beast.name for beast in herd]")), rules.warnings) == (["Imp", "Elk"], ())

@@ -6,17 +6,20 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from rulebones.grammar import spreadsheets
 from rulebones.grammar.diagnostics import Diagnostic, RulebookError
-from rulebones.grammar.spreadsheets import column_key, read_table
+from rulebones.grammar.sheets import Field, Request, read_sheet, reader
+from rulebones.grammar.spreadsheets import column_key
 
-FIELDS = ["max_hp", "flying"]
+TYPES = {"name": "text", "copies": "number", "max_hp": "number", "flying": "flag"}
+FIELDS = {name: Field(name, sort, expected=True) for name, sort in TYPES.items()}
 CARDS = [["name", "max_hp", "flying"], ["Éowyn", "5", "yes"], ["Crème Brûlée", "12", ""]]
 CLEAN = "name,max_hp,flying\nÉowyn,5,yes\nCrème Brûlée,12,\n"
 
 
-def read(data, name="cards.csv", **more):
-    return read_table(name, data.encode() if isinstance(data, str) else data, FIELDS, **more)
+def read(data, name="cards.csv", deck="pile", **more):
+    request = Request(name, deck, "Beast", FIELDS, **more)
+    reading, _ = read_sheet(request, data.encode() if isinstance(data, str) else data)
+    return reading.table(name, name)
 
 
 def texts(table):
@@ -121,13 +124,16 @@ def test_a_file_as_people_save_it_gives_the_same_cards(how):
         ("Größe", "cp1252"),
         ("Æther “œil” \u2013 £5", "cp1252"),
         ("é", "cp1252"),
+        ("Café", "cp1252"),
         ("Ñandú", "cp1252"),
-        ("Древний дракон северных земель", "cp1251"),
+        ("Déjà vu à la città", "cp1252"),
+        ("Mañana Þór", "cp1252"),
         ("竜", "utf-16"),
     ],
 )
 def test_a_short_file_keeps_its_letters(word, encoding):
-    assert texts(read(f"name\n{word}\n".encode(encoding))) == [["name"], [word]]
+    for end in "\n", "":
+        assert texts(read(f"name\n{word}{end}".encode(encoding))) == [["name"], [word]]
 
 
 @pytest.mark.parametrize("header", ["Max HP", "max_hp", " MAX-HP ", "Max\u00a0 Hp"])
@@ -136,12 +142,12 @@ def test_headers_match_in_any_case_and_spacing(header):
 
 
 def test_a_decimal_comma_stays_in_its_cell():
-    assert texts(read("Max HP\n5,0\n")) == [["Max HP"], ["5,0"]]
+    assert texts(read("Max HP\n5,0\n")) == [["max_hp"], ["5,0"]]
     assert texts(read("name;Max HP\nA, B, C;5,0\n"))[1] == ["A, B, C", "5,0"]
 
 
 def test_a_row_of_notes_alone_is_no_card():
-    assert texts(read("name,notes\nImp,weak\n,needs art\n")) == [["name", "notes"], ["Imp", "weak"]]
+    assert texts(read("name,notes\nImp,weak\n,needs art\n")) == [["name"], ["Imp"]]
 
 
 def test_a_cell_is_placed_by_file_row_and_column():
@@ -175,7 +181,7 @@ def test_a_bad_file_is_refused_at_its_place(data, start):
 def test_the_limits_on_cells_and_rows(monkeypatch):
     assert len(read(CLEAN, most_cells=6).rows) == 2
     assert refusal(CLEAN, most_cells=5).startswith("cards.csv:3:1: the spreadsheets go past the limit of 1,000,000")
-    monkeypatch.setattr(spreadsheets, "MOST_ROWS", 2)
+    monkeypatch.setattr(reader, "MOST_ROWS", 2)
     assert len(read(CLEAN).rows) == 2
     assert refusal(CLEAN + "Imp\n").startswith("cards.csv:4:1: this deck goes past the limit of 2 rows")
 

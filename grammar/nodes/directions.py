@@ -1,0 +1,96 @@
+"""Directions: the `read`, `skip` and `keep` lines under a deck, which say how its spreadsheet is to be read."""
+
+from attrs import frozen
+
+from .base import Node
+from .expressions import Name, Text
+
+
+@frozen
+class Direction(Node):
+    pass
+
+
+@frozen
+class Column(Node):
+    """`"Header"`, or by its place `B` or `2`, in which case `number` counts from 1."""
+
+    title: str = ""
+    number: int = 0
+
+
+@frozen
+class RowLabel(Node):
+    """`"Total"`: each row that has this as its name or as its first filled cell."""
+
+    text: str
+
+
+@frozen
+class RowRange(Node):
+    """`7`, `7 to 9`, or `7 to end`, which has no `last`."""
+
+    first: int
+    last: int | None
+
+
+@frozen
+class ReadSheet(Direction):
+    """`read sheet "Name"`"""
+
+    title: str
+
+
+@frozen
+class ReadEncoding(Direction):
+    """`read encoding "name"`"""
+
+    encoding: str
+
+
+@frozen
+class ReadHeader(Direction):
+    """`read row 3 as header`"""
+
+    row: int
+
+
+@frozen
+class ReadColumn(Direction):
+    """`read column "Header" as field`"""
+
+    column: Column
+    field: Name
+
+
+@frozen
+class ReadCells(Direction):
+    """`read "?", "X" as value [in field, other]`. A name in braces stands for a whole number, on both sides."""
+
+    patterns: tuple[Text, ...]
+    value: Text
+    fields: tuple[Name, ...] = ()
+
+
+@frozen
+class SkipColumns(Direction):
+    """`skip column "Notes", F`"""
+
+    columns: tuple[Column, ...]
+
+
+@frozen
+class SettleRows(Direction):
+    """`keep row "Total", 7` or `skip rows 20 to end`"""
+
+    keep: bool
+    rows: tuple[RowLabel | RowRange, ...]
+
+
+@frozen
+class SkipRowsIf(Direction):
+    """`skip rows if column "Type" is [not] "Item", "Spell"`"""
+
+    column: Column
+    negated: bool
+    values: tuple[str, ...]

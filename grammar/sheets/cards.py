@@ -1,0 +1,116 @@
+"""Decides which rows are cards, by the deck's directions first, and warns of the guesses that are left."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from .. import nodes
+from ..diagnostics import did_you_mean
+from .columns import Columns
+from .grids import Row
+from .report import Report, can_be_typed, listed, quoted
+from .rows import Classifier, Verdict
+from .selection import Rows, Selection, any_within, folded, labels
+from .titles import Titles
+
+_MOST_LABELS = 8
+_MOST_STALE = 20
+
+
+class CardFinder:
+    def __init__(self, report: Report, columns: Columns, titles: Titles, selection: Selection) -> None:
+        self._report, self._columns, self._titles, self._selection = report, columns, titles, selection
+        self._name_column = next((tie.column for tie in columns.ties if tie.field.name == "name"), None)
+        self._tests: dict[tuple[int, bool], set[str]] = {}
+        """The cells that skip a row by being in a column, or if the flag is set, by not being there."""
+        for direction in report.request.every(nodes.SkipRowsIf):
+            key, values = (columns.find(direction.column), direction.negated), set(map(folded, direction.values))
+            known = self._tests.setdefault(key, values)
+            self._tests[key] = known & values if direction.negated else known | values
+
+    def is_skipped(self, row: Row) -> bool:
+        """Whether the rulebook leaves it out. `keep` overrules `skip`."""
+        if self._is_kept(row):
+            return False
+        fails = any((row[column].casefold() in cells) != negated for (column, negated), cells in self._tests.items())
+        return fails or self._selection.skipped.holds(row, self._name(row))
+
+    def cards(self, rows: Sequence[Row]) -> list[Row]:
+        header = self._columns.header.number
+        wanted = [row for row in rows if not self.is_skipped(row)]
+        below = [row for row in wanted if row.number > header]
+        classifier = Classifier(self._columns, self._titles, below, rows[0].number if rows else 0)
+        cards, overruled = [], []
+        guesses: dict[Verdict, list[Row]] = defaultdict(list)
+        for row in wanted:
+            if row.number > header:
+                verdict = classifier.verdict(row)
+            else:
+                verdict = Verdict(False, "a card above the header" * classifier.looks_like_a_card(row))
+            if verdict != Verdict(True) and self._is_kept(row):
+                verdict = Verdict(True)
+                overruled.append(row.number)
+            classifier.note(row, verdict.is_card)
+            cards += [row] * verdict.is_card
+            if verdict.doubt:
+                guesses[verdict].append(row)
+        known = Counter(label for row in rows for label in labels(row, self._name(row)))
+        for verdict, guessed in guesses.items():
+            self._warn(verdict, guessed, known)
+        for _, stale in zip(range(_MOST_STALE), self._stale(rows, known, overruled), strict=False):
+            self._report.warn_at(*stale)
+        return cards
+
+    def _name(self, row: Row) -> str:
+        return "" if self._name_column is None else row[self._name_column]
+
+    def _is_kept(self, row: Row) -> bool:
+        return self._selection.kept.holds(row, self._name(row))
+
+    def _warn(self, verdict: Verdict, rows: list[Row], known: Counter[str]) -> None:
+        first, *others = rows
+        fate = "is read as a card, but may be" if verdict.is_card else "is not read as a card, since it seems to be"
+        message = f"row {first.number}, {quoted(self._name(first) or first.first_cell)}, {fate} {verdict.doubt}"
+        if others:
+            message += f"; the same goes for row{'s' * (len(others) > 1)} {listed([str(row.number) for row in others])}"
+        written = self._written(rows, known)
+        ways = (nodes.SettleRows(False, written), "for no card"), (nodes.SettleRows(True, written), "for a card")
+        column = self._name_column if self._name_column is not None and self._name(first) else first.filled[0]
+        self._report.warn(first, column, message, self._report.write(*ways))
+
+    def _written(self, rows: list[Row], known: Counter[str]) -> tuple[Rows, ...]:
+        """By their labels where those name no other row, since a label stays right when the sheet is sorted."""
+        texts = [self._name(row) or row.first_cell for row in rows]
+        counts = Counter(text.casefold() for text in texts)
+        are_apt = all(can_be_typed(text) and any(map(str.isalpha, text)) for text in texts)
+        are_apt &= all(map(self._name, rows)) or len(counts) == len(rows)
+        if are_apt and len(counts) <= _MOST_LABELS and all(known[label] == count for label, count in counts.items()):
+            return tuple(map(nodes.RowLabel, dict.fromkeys(texts)))
+        runs = groupby(enumerate(rows), key=lambda pair: pair[1].number - pair[0])
+        numbers = ([row.number for _, row in run] for _, run in runs)
+        return tuple(nodes.RowRange(run[0], run[-1]) for run in numbers)
+
+    def _stale(
+        self, rows: Sequence[Row], known: Counter[str], overruled: list[int]
+    ) -> Iterator[tuple[nodes.Node, str, str]]:
+        """Directions that do nothing, and so are likely misspelt or left from an earlier sheet."""
+        where, numbers = self._report.where, [row.number for row in rows]
+        for written in (*self._selection.skipped.written, *self._selection.kept.written):
+            if isinstance(written, nodes.RowLabel) and folded(written.text) not in known:
+                hint = did_you_mean(written.text, (self._name(row) or row.first_cell for row in rows[:2000]))
+                yield written, f"no row of {where} is called '{written.text}'", hint or "Remove it."
+            elif isinstance(written, nodes.RowRange) and written.last and not any_within(written, numbers):
+                yield written, f"{where} has no card there", "Remove it, or give the number that the spreadsheet shows."
+        for written in () if self._tests or self._selection.skipped.written else self._selection.kept.written:
+            is_range = isinstance(written, nodes.RowRange) and written.first != written.last
+            if is_range and isinstance(written, nodes.RowRange) and not any_within(written, overruled):
+                yield written, "these rows are cards anyway, and `keep` leaves no other row out", _SKIP_THE_OTHERS
+        cells = {column: {row[column].casefold(): row[column] for row in rows} for column, _ in self._tests}
+        for test in self._report.request.every(nodes.SkipRowsIf):
+            column = self._columns.find(test.column)
+            for value in (value for value in test.values if value and folded(value) not in cells[column]):
+                hint = did_you_mean(value, list(cells[column].values())[:2000]) or "Remove it."
+                yield test, f"no row of {where} has '{value}' in the column {self._columns.called(column)}", hint
+
+
+_SKIP_THE_OTHERS = "To read only these, skip the others, as in `skip rows 20 to end`."

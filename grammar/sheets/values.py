@@ -1,0 +1,66 @@
+"""What a deck's `read "…" as …` lines say that odd cells are worth."""
+
+import re
+from collections import defaultdict
+
+from .. import nodes
+from ..diagnostics import Diagnostic, RulebookError
+from .grids import tidy
+from .request import Field, Request
+from .selection import folded
+
+MOST_PATTERNS = 50
+
+_TIMES = re.compile(r"[x\u00d7] ?(\d+)|(\d+) ?[x\u00d7]", re.IGNORECASE)
+
+
+class Values:
+    """A plain text comes before one with braces, a line that names a field before one that names none, and then the
+    first wins.
+    """
+
+    def __init__(self, request: Request) -> None:
+        self._plain: dict[str, list[tuple[frozenset[Field], nodes.Text]]] = defaultdict(list)
+        self._patterns: list[tuple[re.Pattern[str], list[nodes.Name], frozenset[Field], nodes.Text]] = []
+        self._known: dict[tuple[str, str], str | None] = {}
+        for direction in sorted(request.every(nodes.ReadCells), key=lambda direction: not direction.fields):
+            fields = frozenset(map(request.field, direction.fields))
+            for pattern in direction.patterns:
+                self._add(pattern, fields, direction.value)
+
+    def _add(self, pattern: nodes.Text, fields: frozenset[Field], value: nodes.Text) -> None:
+        blanks = [part for part in pattern.parts if isinstance(part, nodes.Name)]
+        if not blanks:
+            self._plain[folded("".join(map(str, pattern.parts)))].append((fields, value))
+            return
+        if len(self._patterns) == MOST_PATTERNS:
+            message = f"this deck goes past the limit of {MOST_PATTERNS} texts with braces"
+            raise RulebookError([Diagnostic(pattern.span, message)])
+        parts = (re.escape(part) if isinstance(part, str) else r"(-?\d{1,18}+)" for part in pattern.parts)
+        self._patterns.append((re.compile("".join(parts), re.IGNORECASE), blanks, fields, value))
+
+    def of(self, cell: str, field: Field) -> str | None:
+        """What a cell is worth, if that is not what it says."""
+        if not self._plain and not self._patterns and field.name != "copies":
+            return None
+        if (cell, field.name) not in self._known:
+            self._known[cell, field.name] = self._find(cell, field)
+        return self._known[cell, field.name]
+
+    def _find(self, cell: str, field: Field) -> str | None:
+        for fields, value in self._plain.get(cell.casefold(), ()):
+            if _applies(fields, field):
+                return _filled(value, {})
+        for pattern, blanks, fields, value in self._patterns:
+            if _applies(fields, field) and (found := pattern.fullmatch(cell)):
+                return _filled(value, dict(zip(blanks, found.groups(), strict=True)))
+        times = _TIMES.fullmatch(cell) if field.name == "copies" else None
+        return times[1] or times[2] if times else None
+
+
+def _applies(fields: frozenset[Field], field: Field) -> bool:
+    return field in fields if fields else field.type != "text"
+
+
+def _filled(value: nodes.Text, numbers: dict[nodes.Name, str]) -> str:
+    return tidy("".join(numbers[part] if isinstance(part, nodes.Name) else str(part) for part in value.parts))

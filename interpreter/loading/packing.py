@@ -1,0 +1,60 @@
+"""A bundle as the JSON of a save's `rules`, and back."""
+
+from typing import Any
+
+from ...grammar.limits import find_control_character
+from ...grammar.spreadsheets import LAST_COLUMN, LAST_ROW, MOST_CELLS, Reading
+from .reader import MEGABYTE, MOST_MEGABYTES
+from .rulebook import Bundle
+
+
+def pack(bundle: Bundle) -> dict[str, Any]:
+    return {
+        "edition": bundle.edition,
+        "root": bundle.root,
+        "variants": list(bundle.variants),
+        "bases": dict(bundle.bases),
+        "files": {key: {"text": data.decode()} for key, data in bundle.files.items()},
+        "decks": {place: _packed_reading(reading) for place, reading in bundle.decks.items()},
+    }
+
+
+def _packed_reading(reading: Reading) -> dict[str, Any]:
+    return {
+        "sheet": reading.sheet,
+        "header_row": reading.header_row,
+        "columns": [list(column) for column in reading.columns],
+        "rows": [[number, *cells] for number, cells in reading.rows],
+    }
+
+
+def unpack(saved: dict[str, Any]) -> Bundle:
+    """Raises `ValueError`, `TypeError`, `LookupError` or `AttributeError` for what `pack` could not have written."""
+    files = {key: packed["text"].encode() for key, packed in saved["files"].items()}
+    decks = {place: _reading(packed) for place, packed in saved["decks"].items()}
+    # Each row costs a sheet at least a byte, whether or not it is a card.
+    rows = sum(max([deck.header_row, *(number for number, _ in deck.rows)]) for deck in decks.values())
+    cells = sum(len(deck.rows) * len(deck.columns) for deck in decks.values())
+    if cells > MOST_CELLS or rows > MOST_MEGABYTES["spreadsheets"] * MEGABYTE:
+        raise ValueError
+    return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]), {}, saved["edition"], decks)
+
+
+def _reading(saved: dict[str, Any]) -> Reading:
+    columns = tuple((_text(field), _number(number, LAST_COLUMN)) for field, number in saved["columns"])
+    rows = tuple((_number(number, LAST_ROW), tuple(map(_text, cells))) for number, *cells in saved["rows"])
+    if not columns or any(len(cells) != len(columns) for _, cells in rows):
+        raise ValueError
+    return Reading(_text(saved["sheet"]), _number(saved["header_row"], LAST_ROW), columns, rows)
+
+
+def _text(value: str) -> str:
+    if find_control_character(value) or "\n" in value:
+        raise ValueError
+    return value
+
+
+def _number(value: Any, most: int) -> int:
+    if type(value) is not int or not 1 <= value <= most:
+        raise ValueError
+    return value
