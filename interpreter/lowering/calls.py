@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -70,8 +71,18 @@ def lower_call(writer: Writer, node: nodes.Call) -> ast.expr:
 
 
 def arguments(writer: Writer, call: nodes.Node, parameters: Sequence[checked.Parameter]) -> list[ast.expr]:
-    given: list[Any] = [value or each.default for value, each in zip(writer.meaning(call), parameters, strict=True)]
-    return [expressions.lower(writer, value) for value in given]
+    pairs = zip(writer.meaning(call), parameters, strict=True)
+    return [expressions.lower(writer, value) if value else _default(writer, each) for value, each in pairs]
+
+
+def _default(writer: Writer, parameter: checked.Parameter) -> ast.expr:
+    """It is written out at each call, which would never end if it led back to itself."""
+    assert parameter.default is not None
+    if parameter in writer.defaults:
+        return writer.at(parameter.default).py("defines_too_deep(_0)", parameter.owner.name)
+    inner = copy(writer)
+    inner.defaults = (*writer.defaults, parameter)
+    return expressions.lower(inner, parameter.default)
 
 
 def call_define(

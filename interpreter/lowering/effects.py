@@ -74,6 +74,8 @@ def lower_effect(writer: Writer, node: nodes.Statement) -> Lines:
             return lower_expect(writer, node)
         case nodes.Display():
             parts = [part and lower(writer, part) for part in (node.title, node.value, node.most)]
+            if node.style == "bar":  # `none` fails here, on its own line
+                parts[1:] = [writer.py("_0 + 0", part) for part in parts[1:]]
             captions = node.caption and writer.helper(lambda inner: _captions(inner, node))
             panel = writer.py("Panel(_0, _1, _2, _3, _4, _5)", node.style, node.value.span.text, *parts, captions)
             room = writer.lines(f"if len(panels) >= {limits.PANELS}: board_too_long()")

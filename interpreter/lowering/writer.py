@@ -6,7 +6,7 @@ from copy import copy
 from typing import Any
 
 from ...grammar import nodes
-from ..checker.definitions import BuiltIn
+from ..checker.definitions import BuiltIn, Parameter
 from ..checker.demands import Need
 from ..checker.types import Type
 from . import templates
@@ -34,6 +34,8 @@ class Writer:
         """In a label or a `show`, whose fields are for those who see them."""
         self.lets: dict[Any, nodes.Let] = {}
         """Those that a label may read."""
+        self.defaults: tuple[Parameter, ...] = ()
+        """The parameters inside whose defaults this is."""
         self.unit: Any = None
         self.locals: dict[Hashable, str] = {}
         self.used: dict[str, None] = {}

@@ -130,6 +130,8 @@ def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
         return Fault(message, "Guard it with 'if … is not none'.")
     if isinstance(error, AttributeError) and isinstance(error.obj, Thing):
         kind, hint = error.obj.kind.name, "It has changed since its kind was tested. Test it again."
+        if hasattr(type(error.obj), error.name or ""):
+            return Fault(f"this reads a field of a {kind} that has no first value yet", "Does one read its own 'show'?")
         if isinstance(site, nodes.Field | nodes.Call) and site.owner is not None:
             return Fault(f"'{site.owner.span.text}' is a {kind} here, which has no '{site.name.text}'", hint)
         return Fault(f"something here is a {kind}, which lacks a field that is read", hint)

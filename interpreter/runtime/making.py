@@ -54,7 +54,11 @@ def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone
         state.contents.append([])
         values += (0, 0) if zone.slot else ()
     if plan.size is not None:
-        rows, columns = plan.size(state)
+        try:
+            rows, columns = plan.size(state)
+        except (AttributeError, IndexError):
+            hint = "Use numbers, options and 'count(players)'."
+            raise Fault("the size of this grid reads something that is not there yet", hint, plan.span) from None
         if rows < 1 or columns < 1:
             raise Fault(f"a grid of {rows} by {columns} has no cells", span=plan.span)
         try:

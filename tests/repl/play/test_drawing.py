@@ -91,3 +91,17 @@ def test_a_label_that_is_wider_than_the_screen_is_shown_whole(play, folder, monk
     (lines,) = decisions(play("g.rules"))
     assert "".join(lines).count("龍") == 25
     assert max(map(cell_len, lines)) <= 20
+
+
+def test_a_gauge_of_none_is_a_rule_error(play, folder):
+    lines = (
+        'game "G"',
+        "  players 1",
+        "phase main",
+        "  ask first(players) for n in 1..2",
+        "board b",
+        "  bar first(2..1) of 3",
+    )
+    (folder / "gauge.rules").write_text("\n".join(lines))
+    played = play("gauge.rules", "1")
+    assert "gauge.rules:6:3: this needs a value, but something in it is none" in played.text + played.errors
