@@ -33,8 +33,8 @@ def command(
     if not question.strip():
         raise SetupError(f"give the rules and then a question. {EXAMPLES}")
     rules, saved = rules_and_save(name, variants, settings, load)
-    show_warnings(rules.warnings)
     source: Rules | Game = rules if saved is None else replayed(saved, str(load), rules)
+    show_warnings((source.rules if isinstance(source, Game) else rules).warnings)
     try:
         found = odds(source, question, _knower(source, seat), players=players)
     except SecretError as error:

@@ -61,7 +61,6 @@ def command(
     if plot:
         simulate_plot.check(plot)
     rules, saved = rules_and_save(name, variants, settings, load)
-    show_warnings(rules.warnings)
     if csv:
         refuse_to_replace(csv, [load, *rules.rulebook.paths.values()])
     points = _points(rules, sweep or (), parse_settings(settings))
@@ -74,6 +73,7 @@ def command(
         setup = Setup(source, players, seat_bots(bots, seats), seed, by)
         seed = setup.seed
         simulations.append(Simulation(setup, games))
+    show_warnings(simulations[0].setup.rules.warnings)
     simulations = _run(simulations, list(points[0]), jobs, cluster, csv)
     reports = [simulation.report() for simulation in simulations]
     for number, (simulation, report) in enumerate(zip(simulations, reports, strict=True), 1):

@@ -42,3 +42,12 @@ def test_a_variant_passes_its_checks(path):
 def test_the_public_api(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(HERE / "public_api.py"))
+
+
+def test_a_game_that_ignored_a_shuffle_says_so_and_keeps_to_it_when_saved_again(tmp_path):
+    resume(HERE / "format_1" / "ignored_shuffle.json").save(tmp_path / "again.json")
+    game = resume(tmp_path / "again.json")
+    assert any("ignored the shuffle of 'roles'" in warning.message for warning in game.rules.warnings)
+    for label in game.notes["sequel"]["choices"]:
+        game.choose(label)
+    assert game.evaluate("story") == game.notes["sequel"]["value"]
