@@ -4,7 +4,6 @@ import gc
 import math
 import os
 import signal
-import sys
 import tempfile
 from pathlib import Path
 
@@ -21,10 +20,8 @@ def pytest_configure(config):
     config.add_cleanup(patch.undo)
     for name in "XDG_CACHE_HOME", "RULEBONES_AUTOSAVES", "HYPOTHESIS_STORAGE_DIRECTORY", "MPLCONFIGDIR":
         patch.setenv(name, str(Path(scratch.name, name.lower())))
-    if sys.dont_write_bytecode:
-        # Every Python that a test starts would compile all that it imports, which triples its time.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setenv("PYTHONPYCACHEPREFIX", str(Path(scratch.name, "bytecode")))
+    # Under this, every Python that a test starts would compile all that it imports, and take over twice as long.
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -67,6 +64,7 @@ def no_hurry():
     """What Rulebones does when the clock runs out happens only in a test that asks for it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("rulebones.repl.commands.test._SECONDS_BETWEEN_LOG_LINES", math.inf)
+        patch.setattr("rulebones.grammar.workbooks.MOST_SECONDS", 300)
         patch.setattr("rulebones.interpreter.runtime.limits.SECONDS", math.inf)
         patch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", math.inf)
         patch.setattr("rulebones.interpreter.playtest.testing.suite._SHRINKING_IN_ALL", math.inf)

@@ -30,11 +30,11 @@ FENCE = re.compile(r"^( *)(`{3,})(\w*) *(.*)\n((?:.*\n)*?)\1\2 *$", re.MULTILINE
 FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
 COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
-SLOW = {"tutorial.md", "testing.md", "simulation.md", "authoring.md", "game-of-bones.md", "too-many-bones.md"}
+SLOW = ("tutorial", "testing", "simulation", "authoring", "debugging", "playing", "game-of-bones", "too-many-bones")
 
 
 def each_page(slow=()):
-    pages = [pytest.param(page, marks=pytest.mark.slow if page.name in slow else ()) for page in PAGES]
+    pages = [pytest.param(page, marks=pytest.mark.slow if page.stem in slow else ()) for page in PAGES]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 

@@ -46,7 +46,7 @@ def play_out(game, seed=0):
     return labels
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [3, *(pytest.param(count, marks=pytest.mark.slow) for count in (2, 4))])
 def test_random_play_agrees_with_plain_python(bones, players):
     games, chooser, claimed, second, ties = 3000, random.Random(1), [], Fraction(), 0
     for seed in range(games):

@@ -6,10 +6,18 @@ from .edges import EDGES, PLACE, PLAY
 from .runaways import COMMANDS, runaways
 
 RUNAWAYS = runaways()
-ONE_FOR_EACH_COMMAND = {command: (title, command) for title, command in RUNAWAYS}.values()
+QUICK_EDGES = "expressions", "includes", "texts", "ranges", "combinations", "choices of an action"
+QUICK_RUNAWAYS = {command: (title, command) for title, command in reversed(RUNAWAYS)}.values()
+"""The first for each command."""
 
 
-@pytest.mark.parametrize("name", [name for name, edge in EDGES.items() if not edge.slow])
+def case(*values, quick):
+    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "name", [case(name, quick=name in QUICK_EDGES) for name, edge in EDGES.items() if not edge.slow]
+)
 def test_what_just_meets_a_limit_plays_and_one_more_is_refused(bones, name):
     edge = EDGES[name]
     ran = bones(edge.files(edge.most), PLAY)
@@ -25,10 +33,7 @@ def test_what_is_too_large_is_refused(bones, name):
     assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
 
 
-@pytest.mark.parametrize(
-    ("title", "command"),
-    [pytest.param(*each, marks=() if each in ONE_FOR_EACH_COMMAND else pytest.mark.slow) for each in RUNAWAYS],
-)
+@pytest.mark.parametrize(("title", "command"), [case(*each, quick=each in QUICK_RUNAWAYS) for each in RUNAWAYS])
 def test_a_runaway_is_stopped_at_a_line(bones, title, command):
     files = {"game.rules": RUNAWAYS[title, command]}
     ran = bones(files, COMMANDS[command], STEPS=200_000, SECONDS=0.2, MEGABYTES=50, DECISIONS=200)

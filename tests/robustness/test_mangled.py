@@ -82,6 +82,7 @@ def test_rulebooks(bones, tries):
     assert statuses == {0, 1}
 
 
+@pytest.mark.slow
 def test_spreadsheets(bones, tries):
     statuses = set()
     for rng in tries(12):
@@ -123,6 +124,7 @@ def test_saves(bones, tries, save):
     assert statuses == {0, 2}
 
 
+@pytest.mark.slow
 def test_saves_with_a_journal_and_the_prompts_own_notes(bones, tries, save):
     for rng in tries(8):
         notes = {"play": {"bots": {"1": rng.choice(["random", *VALUES])}}, "message": rng.choice(VALUES)}

@@ -48,6 +48,7 @@ def test_the_veteran_wins_a_quarter_to_three_quarters(adventures):
     assert 0.25 <= wins(games) / len(games) <= 0.75
 
 
+@pytest.mark.slow
 def test_random_play_hardly_ever_wins(rules):
     tables = {size: rules.with_options({"party_size": size}) for size in SIZES}
     assert wins(played(tables[1 + seed % 4], "random", 1, seed, check=True) for seed in range(40)) < 2

@@ -110,6 +110,7 @@ def test_attack_training_passes_five_times_in_six_for_each_die(dice):
     assert_near(trials().evaluate(f"item(passes, {dice})"), (5 / 6) ** dice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", [1, 2, 3, 4])
 def test_defence_training_passes_eight_times_in_nine_for_each_die(dice):
     assert_near(trials().evaluate(f"item(passes, 4 + {dice})"), (8 / 9) ** dice)

@@ -74,6 +74,7 @@ def test_users_text_is_never_markup(words, write):
     assert inline.count([("text", words)]) == 3
 
 
+@pytest.mark.slow
 def test_every_bundled_game_has_a_markdown_rulebook():
     for game in (item for item in bundled() if not item.is_variant):
         assert "\n## Play\n" in markdown(load_rulebook(game.name))

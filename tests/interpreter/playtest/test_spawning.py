@@ -46,12 +46,14 @@ def test_even_if_it_catches_everything_and_has_much_to_send(run):
     assert (done.stdout.count("needs a main guard"), done.stderr) == (1, "")
 
 
+@pytest.mark.slow
 def test_a_function_defined_under_the_guard_is_named(run):
     done = run("if __name__ == '__main__':\n    def hidden(*_): pass\n    list(spread(hidden, 0, [1], jobs=2))")
     assert done.stderr.count("Traceback") == 1
     assert "'hidden'" in done.stderr.splitlines()[-1] and "outside the main guard" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_job_that_dies_as_it_starts_is_an_error_and_not_a_hang(run):
     done = run("if __name__ != '__main__':\n    raise SystemExit(3)\nlist(spread(size, LARGE, [1], jobs=2))")
     assert "a job ended as it started, with exit status 3" in done.stderr.splitlines()[-1]

@@ -22,7 +22,9 @@ def test_the_starter_game_passes_its_tests_and_has_no_warning(bones):
     assert bones("test", "deep_mine.rules", "--games", "20").status == 0
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    "game", [pytest.param(game, marks=pytest.mark.slow) if game == "too_many_bones" else game for game in GAMES]
+)
 def test_a_starter_variant_of_each_game_is_sound_and_so_are_its_suggestions(bones, game):
     assert bones("new", "mine", "--of", game).status == 0
     rules = load("mine.rules")

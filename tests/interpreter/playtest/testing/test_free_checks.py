@@ -156,6 +156,7 @@ def test_passing_for_ever_is_no_stall(check, short_limit):
     assert not report.failures and not report.unfinished
 
 
+@pytest.mark.slow
 def test_a_long_way_back_is_no_stall(check, short_limit):
     # Random play is all but sure to be lost, but steady work ends the game from anywhere.
     text = (

@@ -98,6 +98,7 @@ def test_a_rare_roll_comes_again_from_the_save(check):
     assert breaks_again(failure) == ["no_jackpot"]
 
 
+@pytest.mark.slow
 def test_a_rare_pick_that_divides_by_zero(check):
     guess = """
     action guess during main

@@ -52,6 +52,7 @@ def test_a_damaged_known_failure_is_passed_over(check):
     assert {each.fault.name for each in check(MENDED, 0).failures} == set()
 
 
+@pytest.mark.slow
 def test_distinct_faults_are_reported_separately_and_only_picks_one(check):
     text = BROKEN + "    invariant no_claims\n      expect all(empty(p.army) for p in players)"
     assert {each.fault.name for each in check(text, 20).failures} == {"no_claims", "nothing_complete_is_left"}
