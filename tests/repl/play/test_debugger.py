@@ -174,7 +174,7 @@ def test_reload_of_faulty_rules_changes_nothing(play, folder):
             "market.rules",
             ['do set coins to 3; for f in stall; roll d6 as r; say "{f}; {r}"; add r.pips to luck', "gamble"],
         ),
-        ("spies.rules --author", ["1", "lay", "3", "2", "note"]),
+        ("spies.rules --author", ["#1", "lay", "3", "#2", "note"]),
         ("skirmish.rules", ["auto game random"]),
     ],
 )

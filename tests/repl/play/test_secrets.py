@@ -26,12 +26,14 @@ def leaks(played):
 
 
 def test_the_questions_do_find_secrets_for_an_author(play):
-    found = leaks(play("spies.rules --bot quiet --author", "1", "note", *QUESTIONS))
+    found = leaks(play("spies.rules --bot quiet --author", "#1", "note", *QUESTIONS))
     assert {"Zither", "Zebra", "8001", "whisper"} <= set(found)
 
 
 def test_nothing_is_told_of_a_bot(play):
-    played = play("spies.rules --bot quiet", "trace", "1", "why not shout", "shout", "note", *QUESTIONS, "undo", "redo")
+    played = play(
+        "spies.rules --bot quiet", "trace", "#1", "why not shout", "shout", "note", *QUESTIONS, "undo", "redo"
+    )
     assert "Player 2 chooses in secret." in played.text
     assert "Almond" in played.text
     assert "cannot see forbids it" in played.replies[3]
@@ -40,18 +42,18 @@ def test_nothing_is_told_of_a_bot(play):
 
 def test_nothing_is_told_at_any_pause(play):
     lines = [line for _ in range(14) for line in ("step", "where", "why", "trace last", "rules", "eval bid")]
-    played = play("spies.rules --bot quiet", "1", "step note", *lines)
+    played = play("spies.rules --bot quiet", "#1", "step note", *lines)
     assert "Its cause is hidden from you" in played.text
     assert leaks(played) == []
 
 
 def test_a_break_on_an_unseen_rule_stays_silent(play):
-    assert "paused>" not in play("spies.rules --bot quiet", "break whisper", "1", "note").text
-    assert "paused>" in play("spies.rules --bot quiet --author", "break whisper", "1", "note").text
+    assert "paused>" not in play("spies.rules --bot quiet", "break whisper", "#1", "note").text
+    assert "paused>" in play("spies.rules --bot quiet --author", "break whisper", "#1", "note").text
 
 
 def test_in_hot_seat_each_reads_only_their_own(play):
-    replies = play("spies.rules", "1", "note", "1", "note", "log all", "undo", "log all").replies
+    replies = play("spies.rules", "#1", "note", "#1", "note", "log all", "undo", "log all").replies
     firsts, seconds = "\n".join([*replies[:2], *replies[4:6]]), "\n".join([*replies[2:4], *replies[6:8]])
     assert not SECOND_SEATS.search(firsts)
     assert not re.search(r"Almond|Apricot|\b111\b", seconds)
@@ -77,6 +79,6 @@ def test_a_forced_choice_is_still_handed_over(play, folder):
 def test_a_broken_invariant_keeps_secret_values(play, folder):
     with (folder / "spies.rules").open("a") as rules:
         rules.write("\ninvariant modest\n  expect last(players).plan < 5\n")
-    played = play("spies.rules --bot quiet", "1", "note", "continue")
+    played = play("spies.rules --bot quiet", "#1", "note", "continue")
     assert "'modest' is broken" in played.text
     assert leaks(played) == []
