@@ -14,6 +14,8 @@ from attrs import define, field
 from ...grammar import nodes
 from .definitions import Define, Notes, Unit, Value, Zone
 
+Sort = Literal["list", "position", "search"]
+
 
 class Need(IntEnum):
     NEVER = 0
@@ -43,12 +45,16 @@ class Link(NamedTuple):
 
 
 class Read(NamedTuple):
-    """A place where a hidden zone is read. One that asks for a position cannot see printed order: it fails."""
+    """A place where a hidden zone is read.
+
+    Asking for a `position` cannot see printed order: it fails. A `search` is by name, among copies that only play
+    could have made different.
+    """
 
     node: nodes.Expression
     zones: tuple[Zone, ...]
     demand: Demand
-    sort: Literal["list", "position"] = "list"
+    sort: Sort = "list"
 
 
 @define(eq=False)

@@ -31,16 +31,16 @@ def warn_of_lost_cards(findings: Findings, deck: Zone) -> None:
 def _warn_of_resets(findings: Findings, card: Card, entry: nodes.Entry) -> None:
     fields = {column_key(name): each for name, each in card.kind.all_members().items() if isinstance(each, Field)}
     given = {column_key(setting.name.text) for setting in entry.settings if setting.name}
-    given |= {"name", "description", *["abilities"] * bool(entry.uses)}
+    given |= {"name", "description", *["abilities"] * bool(entry.uses), *["own_declarations"] * bool(entry.members)}
     lost = []
     for column, written in entry.replaced or ():
         key = column_key(column)
         if key in fields:
             is_lost = not _is_default(written, fields[key])
         else:
-            is_lost = key == "abilities" or (key == "copies" and written != "1")
+            is_lost = key in ("abilities", "own_declarations") or (key == "copies" and written != "1")
         if is_lost and key not in given:
-            lost.append(f"{key} ({written})")
+            lost.append(f"{key if key in fields else key.replace('_', ' ')} ({written})")
     if lost:
         changes = ", ".join(setting.span.text for setting in entry.settings) or "field = value"
         hint = (

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...grammar import nodes
 from .definitions import BuiltIn, Card, Define, EventValue, Local, Parameter, PhaseValue, Program, Value, Zone
-from .demands import ALWAYS, FOR_RESULT, NEVER, Code, Demand, Demands, Link, Read
+from .demands import ALWAYS, FOR_RESULT, NEVER, Code, Demand, Demands, Link, Read, Sort
 from .names import plain_text
 from .types import NONE, ROLL, Kind, ListOf, Type, ZoneOf, item_of
 
@@ -32,7 +32,7 @@ class OrderInExpressions:
         self._is_late = False
         self._aliases: dict[Value, Value] = {}
         """For a name in an overriding define or a `modify` rule, what it stands for in the first define."""
-        self._may_differ = cache(self._namesakes_may_differ)
+        self._search = cache(self._sort_of_search)
 
     def _kept(self, node: nodes.Expression, demand: Demand) -> Demand:
         """The demand on a value that is handed on. A zone that stays a zone is not read until later."""
@@ -145,13 +145,14 @@ class OrderInExpressions:
         elif name in _SORTING:
             on_list = demand if isinstance(first, nodes.Comprehension) and first.key else NEVER
         elif name == "named":
-            matters = not only_tested and self._may_differ(item_of(self._type(first) or NONE), plain_text(rest[0]))
-            on_list = ALWAYS if matters and not is_zone else NEVER
-            if matters and is_zone:
-                self._note(node, self._zones(first), ALWAYS)
+            sort = None if only_tested else self._search(item_of(self._type(first) or NONE), plain_text(rest[0]))
+            on_list = ALWAYS if sort and not is_zone else NEVER
+            if sort and is_zone:
+                self._note(node, self._zones(first), ALWAYS, sort)
         elif name in _BY_POSITION and is_zone:
             self._note(node, self._zones(first), ALWAYS, "position")
-            on_list = demand if name == "skip" else NEVER
+            finds_a_copy = name == "position" and isinstance(rest[0], nodes.Call) and rest[0].name.text == "named"
+            on_list = ALWAYS if finds_a_copy else demand if name == "skip" else NEVER
         elif name in ("first", "last", "item") and only_tested:
             # Other items than the zone's own things could themselves be `none`.
             on_list = ALWAYS if isinstance(first, nodes.Comprehension) and not _is_filter(first) else NEVER
@@ -192,7 +193,7 @@ class OrderInExpressions:
         if not self._role:
             self.demands.of_nodes[node] = demand
 
-    def _note(self, node: nodes.Expression, zones: tuple[Zone, ...], demand: Demand, sort: Any = "list") -> None:
+    def _note(self, node: nodes.Expression, zones: tuple[Zone, ...], demand: Demand, sort: Sort = "list") -> None:
         if zones:
             self._code.reads.append(Read(node, zones, demand, sort))
             self._mark(node, demand)
@@ -221,17 +222,16 @@ class OrderInExpressions:
             found[None].append(card)
         return found
 
-    def _namesakes_may_differ(self, kind: Type | None, name: str | None) -> bool:
-        """Whether it can matter which of two things with one name `named` finds."""
+    def _sort_of_search(self, kind: Type | None, name: str | None) -> Sort | None:
+        """How it can matter which of two things with one name `named` finds, if it can."""
         if not isinstance(kind, Kind):
-            return False
+            return None
         cards = [card for card in self._cards[name] if card.kind.is_a(kind)]
         changing = (card.kind.all_members().values() for card in cards if card.copies > 1)
-        return (
-            any(each.created for each in kind.family())
-            or max(Counter(card.name for card in cards).values(), default=0) > 1
-            or any(member.changes or isinstance(member, Zone) for members in changing for member in members)
-        )
+        if max(Counter(card.name for card in cards).values(), default=0) > 1:
+            return "list"
+        may_change = any(member.changes or isinstance(member, Zone) for members in changing for member in members)
+        return "search" if may_change or any(each.created for each in kind.family()) else None
 
 
 def _is_filter(node: nodes.Comprehension) -> bool:

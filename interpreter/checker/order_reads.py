@@ -6,6 +6,8 @@ from ...grammar import nodes
 from .definitions import Action, Check, Define, Event, Field, Program, Rule, Unit, Zone
 from .demands import ALWAYS, FOR_RESULT, NEVER, Code, Demand, Demands, Link, PureRoot
 from .order_expressions import OrderInExpressions
+from .order_free_loops import is_order_free
+from .types import NONE, Enum, Kind, Simple, item_of
 
 _ROLES = {"invariant": "an invariant", "board": "a board", "possible": "a 'possible'", "metric": "a metric"}
 
@@ -142,7 +144,8 @@ class OrderReads(OrderInExpressions):
                 return self._handed_on(meaning[node], map(self._demand_of, meaning[node.event].parameters))
             case nodes.For():
                 # A loop in pure code has no way to carry anything from one item to the next.
-                return [(node.source, NEVER if self._role else ALWAYS), (node.condition, ALWAYS)]
+                is_free = self._role or (self._holds_things(node.source) and is_order_free(self.program, node))
+                return [(node.source, NEVER if is_free else ALWAYS), (node.condition, ALWAYS)]
             case nodes.Expect():
                 self._pure(node.condition, self._role or "an 'expect'")
                 return []
@@ -151,10 +154,14 @@ class OrderReads(OrderInExpressions):
                 return []
             case nodes.Ask():
                 self._pure(node.prompt, "a prompt")
-                given, unordered = [part for part in given if part is not node.prompt], node.source
+                others = [(part, ALWAYS) for part in given if part is not node.prompt and part is not node.source]
+                return [*others, (node.source, NEVER if self._holds_things(node.source) else ALWAYS)]
             case nodes.Shuffle():
                 self.shuffled.update(self._zones(node.zone))
-            case nodes.Choose() | nodes.Pick():
+            case nodes.Choose():
+                is_free = self._holds_things(node.source) or self._is_labelled(node)
+                return [(node.source, NEVER if is_free else ALWAYS), (node.condition, ALWAYS)]
+            case nodes.Pick():
                 unordered = node.source
             case nodes.Display():
                 unordered = node.value
@@ -164,6 +171,19 @@ class OrderReads(OrderInExpressions):
                 unordered = node.target
         given += [argument.value for argument in getattr(node, "arguments", ())]
         return self._handed_on(given, (NEVER if part is unordered else ALWAYS for part in given))
+
+    def _holds_things(self, source: nodes.Expression | None) -> bool:
+        """Unseen things are offered in an order that says nothing, which is not so for values made from them."""
+        return source is not None and isinstance(item_of(self._type(source) or NONE), Kind)
+
+    def _is_labelled(self, line: nodes.Choose) -> bool:
+        """Whether the chooser reads the value itself, and so need not go by its place among the choices."""
+        assert self._unit is not None
+        label, value, source = self._unit.node.label, self.program.meaning[line.name], line.source
+        may_be_masked = isinstance(source, nodes.Comprehension) and isinstance(source.item, nodes.Text)
+        if may_be_masked or not isinstance(value.type, Simple | Enum):
+            return False
+        return label is None or any(self.program.meaning.get(part) is value for part in nodes.children(label))
 
     def _handed_on(self, values: Iterable[nodes.Expression | None], demands: Iterable[Demand]) -> Operands:
         return [(value, self._kept(value, demand)) for value, demand in zip(values, demands, strict=True) if value]

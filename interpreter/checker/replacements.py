@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ...grammar import nodes
-from .definitions import Event, EventValue, Program, Rule
+from .analysis import components
+from .definitions import Define, Event, EventValue, Program, Rule
 from .scope import Findings
 from .statements import always_leaves
 
@@ -30,6 +31,7 @@ def warn_of_stale_runs(findings: Findings, event: Event) -> None:
     shared = [
         *["its tracks are not set again"] * bool(event.tracks),
         *["its 'before' and 'after' rules run only once"] * bool(event.timed("before") or event.timed("after")),
+        *["what is granted during it lasts through both"] * event.grants,
         *[f"'stop {event.name}' ends both"] * event.stopped,
     ]
     for rule in event.timed("instead of") if shared else ():
@@ -38,7 +40,7 @@ def warn_of_stale_runs(findings: Findings, event: Event) -> None:
             (run, track)
             for run in _does(findings.program, event, [rule.node])
             for track in event.tracks
-            if _is_stale(findings.program, run, track)
+            if _is_stale(findings.program, rule, run, track)
         ]
         if len(runs) > 1:
             run, message = runs[1], f"this goes on with the same '{event.name}' a second time: {', and '.join(shared)}"
@@ -74,8 +76,17 @@ def _runs(program: Program, event: Event, block: nodes.Block) -> list[nodes.Do]:
     return max(found, leaving, key=len)[:2]
 
 
-def _is_stale(program: Program, run: nodes.Do, track: EventValue) -> bool:
-    """Whether the track was worked out from a parameter that this `do` changes."""
-    read = {program.meaning.get(part) for part in nodes.walk(track.node) if isinstance(part, nodes.Name)}
+def _is_stale(program: Program, rule: Rule, run: nodes.Do, track: EventValue) -> bool:
+    """Whether the track was worked out from a parameter that the rule, or this `do` in it, changes."""
+    read = _names_in(program, track.node)
+    defines = (unit for group in components(each for each in read if isinstance(each, Define)) for unit in group)
+    read |= {name for define in defines for name in _names_in(program, define.node)}
+    targets = (part.target for part in nodes.walk(rule.node) if isinstance(part, nodes.Change))
+    changed = {program.meaning.get(each.name if isinstance(each, nodes.Field) else each) for each in targets}
     pairs = zip(program.meaning[run], track.owner.parameters, strict=True)
-    return any(each in read and (value is None or program.meaning.get(value) is not each) for value, each in pairs)
+    changed |= {each for value, each in pairs if value is None or program.meaning.get(value) is not each}
+    return any(each in read and each in changed for each in track.owner.parameters)
+
+
+def _names_in(program: Program, node: nodes.Node) -> set[object]:
+    return {program.meaning.get(part) for part in nodes.walk(node) if isinstance(part, nodes.Name)}

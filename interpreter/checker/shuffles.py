@@ -22,7 +22,8 @@ def trace_shuffles(findings: Findings, decides: bool) -> Demands | None:
         return None
     warned: set[int] = set()
     for root in reads.roots:
-        for zone, node in _note_probe(reads.demands, root, reads.shuffled).items():
+        _note_probe(reads.demands, root, reads.shuffled)
+        for zone, node in _in_printed_order(reads.demands, root.code, reads.shuffled).items():
             if id(node) not in warned:
                 warned.add(id(node))
                 _warn(findings, zone, node, root)
@@ -38,12 +39,12 @@ def trace_block(program: Program, block: nodes.Block) -> None:
             _note_probe(program.demands, root, reads.hidden)
 
 
-def _note_probe(demands: Demands, root: PureRoot, shuffled: Collection[Zone]) -> dict[Zone, nodes.Expression]:
-    if seen := _in_printed_order(demands, root.code, shuffled):
+def _note_probe(demands: Demands, root: PureRoot, shuffled: Collection[Zone]) -> None:
+    reach = demands.reach.get((root.code, False), {})
+    if seen := [zone for zone, sort in reach if sort != "position" and zone in shuffled]:
         # All that counts about an invariant is whether it holds, so it is tried as a whole.
         whole = root.unit.node if root.unit and isinstance(root.unit.node, nodes.Invariant) else root.node
         demands.probed[whole] = {*seen, *(demands.probed.get(whole) or ())}
-    return seen
 
 
 def _in_printed_order(demands: Demands, code: Code, among: Collection[Zone]) -> dict[Zone, nodes.Expression]:

@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ...grammar import nodes
-from ...grammar.printer import print_declaration
+from ...grammar.printer import print_declaration, print_expression
 from ...grammar.source import Span
 from .columns import Columns, row_values
 from .listing import source_of
@@ -45,6 +45,8 @@ class _Part:
     columns: Columns
     cells: dict[str, str]
     """Only a row has any."""
+    changed_at: Span | None = None
+    """The entry that gives some of a row's cells other values."""
 
     @property
     def text(self) -> str:
@@ -56,7 +58,7 @@ class _Part:
     def place(self) -> Span:
         node = self.slot.node
         was_set = isinstance(node, nodes.Option) and node.default.span.source is not node.span.source
-        return node.default.span if isinstance(node, nodes.Option) and was_set else node.span
+        return node.default.span if isinstance(node, nodes.Option) and was_set else self.changed_at or node.span
 
     @property
     def sort(self) -> str:
@@ -94,11 +96,30 @@ def _parts(outline: Outline, columns: Columns, owner: str) -> list[_Part]:
     deck = outline.owner.node if outline.owner else None
     known = columns.of(deck) if isinstance(deck, nodes.Zone) else {}
     parts = []
+    rows = {slot.name for slot in outline if isinstance(slot.node, nodes.Row)}
+    changes = {slot.name: slot.node for slot in outline if slot.name in rows and _only_sets_fields(slot)}
     for slot in outline:
-        table, row = slot.group, slot.node
+        table, row, change = slot.group, slot.node, changes.get(slot.name)
         cells = row_values(table, row, known) if isinstance(table, nodes.Table) and isinstance(row, nodes.Row) else {}
-        parts.append(_Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells))
+        if isinstance(change, nodes.Entry):
+            cells |= {each.name.text: _as_a_cell(each.value) for each in change.settings if each.name}
+        if row is not change:
+            parts.append(
+                _Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells, change.span if change else None)
+            )
     return parts
+
+
+def _only_sets_fields(slot: Slot) -> bool:
+    """Such an entry, as `extend card` makes, is shown as a change to its row."""
+    entry = slot.node
+    return isinstance(entry, nodes.Entry) and not (entry.members or entry.uses or entry.description)
+
+
+def _as_a_cell(value: nodes.Expression) -> str:
+    if isinstance(value, nodes.Flag):
+        return "yes" if value.value else "no"
+    return print_expression(value).strip('"') if isinstance(value, nodes.Text) else print_expression(value)
 
 
 def _compare(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Difference]:

@@ -31,6 +31,8 @@ def values_given(card: Iterable[Slot]) -> tuple[tuple[str, str], ...]:
             rows += 1
         elif isinstance(slot.node, nodes.Entry):
             given.update((each.name.text, each.value.span.text) for each in slot.node.settings if each.name)
+            if members := [member.name or "…" for member in slot.inside]:
+                given["own declarations"] = ", ".join(members)
             if slot.node.uses:
                 given["abilities"] = ", ".join(use.span.text for use in slot.node.uses)
     return tuple((given | {"copies": f"{rows} rows"} if rows > 1 else given).items())

@@ -260,6 +260,8 @@ class Patcher:
         hint = "Give this one another name."
         if keyword(node) == keyword(slot.node) and name == slot.name and not isinstance(node, nodes.Symbols):
             hint = f"To change it, write `replace {keyword(node)} …`; to keep both, give this one another name."
+        if slot.is_card:
+            hint = f'To change it, write `extend card "{name}" with …`; to keep both, give this one another name.'
         what = describe(slot) if name == slot.name else f"a value '{name}' in {describe(slot)}"
         self._findings.add(Diagnostic(span, f"there is already {what}", hint, related=((place, "declared here"),)))
 

@@ -260,7 +260,10 @@ def _binary(writer: Writer, node: nodes.Binary) -> ast.expr:
         test = _same(writer, node) if operator.startswith("is") else _inside(writer, node)
         return writer.py("not _0", test) if "not" in operator else test
     if operator in ("<", "<=", ">", ">="):
-        return writer.py(f"_0 {operator} _1", comparable(writer, node.left), comparable(writer, node.right))
+        sides = (
+            (stored_list if is_zone(writer, side) else comparable)(writer, side) for side in (node.left, node.right)
+        )
+        return writer.py(f"_0 {operator} _1", *sides)
     if isinstance(writer.type_of(node), ListOf) and operator != "..":
         return combined(writer, operator, writer.type_of(node), items(writer, node.left), items(writer, node.right))
     left, right = lower(writer, node.left), lower(writer, node.right)
@@ -297,7 +300,10 @@ def _same(writer: Writer, node: nodes.Binary) -> ast.expr:
         or isinstance(left, CellOf)
         or (isinstance(left, ZoneOf) and isinstance(right, ZoneOf))
     ):
-        return writer.py("_0 is _1", *(lower(writer, side) for side in sides))
+        both = [lower(writer, side) for side in sides]
+        # Python warns of `is` beside a literal.
+        is_literal = any(isinstance(side, ast.Constant | ast.Tuple) for side in both[: 1 + (right is not NONE)])
+        return writer.py("_0 == _1" if is_literal else "_0 is _1", *both)
     if isinstance(left, Kind):
         return writer.py("_0 is _1", *(seen(writer, lower(writer, side), writer.type_of(side)) for side in sides))
     if isinstance(left, ListOf | ZoneOf):

@@ -83,7 +83,7 @@ def _link_kind(linker: Linker, kind: Kind) -> None:
 def _build_size(linker: Linker, node: Any, name: str) -> Lines:
     writer = Writer(linker, node)
     return writer.finish(
-        name, ["state"], writer.lines("return _0, _1", lower(writer, node.rows), lower(writer, node.columns))
+        name, ["state"], writer.lines("return _0 + 0, _1 + 0", lower(writer, node.rows), lower(writer, node.columns))
     )
 
 

@@ -111,6 +111,7 @@ class Layout:
                 subject=rule.subject.name,
                 hooks=(self.slots[key],),
                 rank=rank,
+                afresh=rule.afresh,
             )
         for ability in self.program.abilities.values():
             own = tuple(self.made[behaviour] for behaviour in ability.behaviours)

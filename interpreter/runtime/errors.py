@@ -116,7 +116,8 @@ def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
         return Fault("this goes round in circles, or passes the limit on nesting")
     if isinstance(error, MemoryError):
         return _out_of_memory()
-    if site is None:
+    # An oracle or a watcher may have errors of its own.
+    if type(error).__module__ != "builtins" or (site is None and "NoneType" not in str(error)):
         return None
     if isinstance(error, ZeroDivisionError):
         return Fault("this divides by zero")

@@ -8,7 +8,7 @@ from . import limits
 from .book import NEXT_TURN
 from .errors import Breach, Fault, Unmet, charge, more_steps, not_running
 from .live import expire
-from .routines import Action, Event, Frame, Live, Routine, Stack
+from .routines import Action, Event, Frame, Live, Routine, Rule, Stack
 from .state import Ending, State
 from .things import Player
 from .values import UNSET
@@ -247,7 +247,7 @@ def _stop(state: State, frame: Frame) -> Any:
                 return routine.finish(state, frame)
             break
     _unwind(state, entry)
-    if inner and inner[0][0].sort == "after":
+    if inner and isinstance(rule := inner[0][0], Rule) and (rule.sort == "after" or rule.afresh):
         return (_close_then, entry[3])
     return event.finish(state, entry[3])
 

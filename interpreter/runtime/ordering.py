@@ -109,5 +109,9 @@ def _outcome(state: State, code: Code, held: Sequence[Any]) -> Any:
 
 
 def _reading(state: State, value: Any) -> Any:
-    """A text that lists face-down things reads the same in any order."""
+    """What can be told of a value. Face-down things in a text look the same, and so do copies that are alike."""
+    if isinstance(value, tuple):
+        return [_reading(state, item) for item in value]
+    if isinstance(value, Thing) and (zone := state.values[value.at]) and state.values[zone.slot]:
+        return zone, _condition(state, value)
     return [as_seen(value, seat) for seat in range(len(state.players))] if isinstance(value, Told) else value

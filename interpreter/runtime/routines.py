@@ -55,6 +55,8 @@ class Rule(Routine):
     """The slots that list it while it is live: a rule has one."""
     rank: int = 0
     applies: Code | None = None
+    afresh: bool = False
+    """An `instead of` that stands in for its event's other rules too."""
 
 
 @define(eq=False, repr=False)

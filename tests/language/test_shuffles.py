@@ -89,6 +89,12 @@ def odds(rules, expression="got"):
         ('set got to item(["A", "B", "C"], position(pile, named(pile, "A")))', TOPS),
         ("set got to spelled([c for c in every if c is first(pile)])", TOPS),
         ('if first(c for c in pile).cost is 2\n  set got to "C"', {"C": Fraction(1, 3), "": Fraction(2, 3)}),
+        ("for c in pile\n  if n is 0\n    set got to c.name\n  add 1 to n", TOPS),
+        ("for c in pile\n  set got to c.name", TOPS),
+        (
+            'for c in pile\n  if c.cost is 2\n    set n to 1\n  else\n    set n to 2\nset got to "{n}"',
+            {"1": Fraction(1, 3), "2": Fraction(2, 3)},
+        ),
         ('set got to "{pile}"', {", ".join(order): chance for order, chance in ORDERS.items()}),
         ('set got to "{[pile]}"', {", ".join(order): chance for order, chance in ORDERS.items()}),
         ('move named(pile, "C") to pile, on top\ndo spell(pile)', {"CAB": Fraction(1, 2), "CBA": Fraction(1, 2)}),
@@ -142,6 +148,46 @@ def test_the_rules_of_a_shuffled_zone_in_play_fire_in_shuffled_order(lines):
     assert odds(rules_of(f"shuffle secrets\n{lines}", more)) == CHEAP
 
 
+def test_the_position_of_the_first_of_several_copies():
+    rules = rules_of('set n to position(pile, named(pile, "E"))', 'extend deck pile\n  card "E" with copies = 2')
+    assert odds(rules, "n") == {place: Fraction(5 - place, 10) for place in range(1, 5)}
+
+
+def test_a_loop_decides_only_if_one_card_can_change_another():
+    more = "extend card Card\n  track hp = 1"
+    assert chances_met(rules_of("for c in pile\n  set c.hp to c.hp + c.cost", more)) == 0
+    assert chances_met(rules_of("for c in pile\n  set c.hp to sum(other.hp for other in pile)", more)) == 3
+
+
+def test_values_made_from_face_down_cards_are_offered_in_shuffled_order():
+    rules = rules_of("ask first(players) for one in [[c] for c in pile], unless forced\ndo spell(one)")
+    firsts = set()
+    for seed in range(40):
+        game = rules.start(seed=seed)
+        game.choose(game.choices[0])
+        firsts.add(game.evaluate("got"))
+    assert firsts == set(TOPS)
+
+
+@pytest.mark.parametrize(("label", "warned"), [("dig", True), ("pay {x}", False)])
+def test_a_blind_choice_among_values_in_printed_order_is_warned_of(label, warned):
+    rules = rules_of(PLAY, f'action a "{label}" during main\n  choose x in [c.cost for c in pile]\n  set n to x')
+    assert bool(printed_order_warnings(rules)) == bool(failures(rules)) == warned
+
+
+@pytest.mark.parametrize(("lines", "reported"), [("", False), ('set named(pile, "E").hp to 2\n', True)])
+def test_pure_code_may_search_among_copies_for_as_long_as_they_are_alike(lines, reported):
+    more = """extend card Card
+  track hp = 1
+extend deck pile
+  card "E" with copies = 3
+action a "fetch {one}" during main
+  let one = named(pile, "E")
+  move one to hand"""
+    rules = rules_of(lines + PLAY, more)
+    assert not printed_order_warnings(rules) and bool(failures(rules)) == reported
+
+
 def test_an_edit_decides():
     rules, spelled = rules_of("ask first(players) for x in 1..2"), set()
     for seed in range(60):
@@ -167,6 +213,8 @@ def chances_met(rules, watcher=None):
         'if named(pile, "B") in every\n  move named(pile, "B") to hand',
         "let cheap = [c for c in pile if c.cost is 1]\nset n to count(cheap)",
         "do tally(pile)",
+        "for c in pile if c.cost > 0\n  if c.cost is 1\n    add c.cost to n\n  else\n    subtract 1 from n",
+        "let found = false\nfor c in pile\n  if c.cost is 2\n    set found to true",
         "pick c from pile at random",
         "destroy [c for c in pile if c.cost is 1]",
         "do spell(hand - pile)",

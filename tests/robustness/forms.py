@@ -172,7 +172,8 @@ STATEMENTS = """
     ~repeat 20 times |   create Unit in pile as ? |   destroy ?
     ~shuffle pile; ~set order to $Units; ~set order to $zone; ~add $zone to order; ~do line_up($zone)
     ~do line_up($Units); ~do weigh($Units); ~for ? in $Units |   add ?.power to log; ~reset $Units
-    ~create Unit in $zone as ? | add ?.hp to log
+    ~create Unit in $zone as ? | add ?.hp to log; ~for ? in pile if $flag@Unit |   add $number@Unit % 9 to $=number
+    ~for ? in $Units |   set ?.hp to $number@Unit % 9 |   if $flag@Unit |     set alarm to true
     ~let ? = none | if $flag |   set ? to $Unit | say "{?}"; ~let ? = [] | add $Cell to ? | say "{?}"
 """
 

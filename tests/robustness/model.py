@@ -144,7 +144,11 @@ class Model(Expressions, Things):
             rules = [pair for place, pair in enumerate(rules) if [place] != spent[:1]]
         for rule, own in reversed(rules):
             if self.applies(rule, own, entry):
-                self.block(rule.body, self.view(entry, own).new_child({"replacing": (entry, rule, own)}))
+                try:
+                    self.block(rule.body, self.view(entry, own).new_child({"replacing": (entry, rule, own)}))
+                except Leave as leave:
+                    if leave.entry is not entry or entry.then:  # an action that stops its phase counts as done
+                        raise
                 raise Leave(entry, cancelled=True)
 
     def perform(self, entry, own, replacements):

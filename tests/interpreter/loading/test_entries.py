@@ -3,6 +3,7 @@
 import pytest
 
 from rulebones.interpreter import RulebookError, load
+from rulebones.interpreter.loading.diff import ColumnChange, diff
 
 BASE = """game "Base"
   players 1
@@ -99,3 +100,17 @@ def test_beside_a_table_only_another_spelling_of_a_row_is_warned_of(rules):
 def test_a_new_card_cannot_have_a_row(rules):
     with pytest.raises(RulebookError, match="has a row"):
         rules(sheet=True, entries='  new card "Scribe"')
+
+
+def test_replacing_a_card_warns_that_its_own_rules_are_lost(rules):
+    entry = '  card "Imp"\n    rule grin: after main\n      say "Hee."'
+    assert "own declarations (grin)" in warnings(rules('replace card "Imp" with cost = 2', entries=entry))[0]
+
+
+def test_an_extended_card_differs_as_a_changed_row(rules):
+    (change,) = diff(rules().rulebook, rules('extend card "Scribe" with cost = 5').rulebook)
+    assert (change.change, change.name, change.columns) == (
+        "changed",
+        "supply.Scribe",
+        (ColumnChange("cost", "4", "5"),),
+    )
