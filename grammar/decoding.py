@@ -1,5 +1,6 @@
 """Bytes to text, for rulebooks and spreadsheets alike."""
 
+import json
 import re
 from hashlib import sha256
 
@@ -38,7 +39,8 @@ def _detect(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_CANDIDATES, compat_names=False)
-    encoding = found["encoding"] or "utf-8"  # it names none for what looks like a binary file
+    # It names none for what looks like a binary file, as UTF-16 does that has few letters and no byte-order mark.
+    encoding = found["encoding"] or json.detect_encoding(data)
     cache.write(key, encoding.encode())
     return encoding
 

@@ -179,7 +179,8 @@ class Classifier:
         if _SURE_TOTAL.fullmatch(label) or (self._is_named and not self.name(row)):
             verdict = _NO_CARD if adds_up else Verdict(False, "a total")
         elif _TOTAL.fullmatch(label) and adds_up:
-            verdict = _NO_CARD if is_last else Verdict(label == "sum", "a total")
+            is_bare = sum(whole_number(row[column]) is None for column in filled if column in self._types) < 2
+            verdict = _NO_CARD if is_last and is_bare else Verdict(label == "sum" and not is_last, "a total")
         elif _TOTAL.fullmatch(label) or adds_up or row is self._rows[-1]:
             verdict = Verdict(True, "a total")
         else:
@@ -203,25 +204,26 @@ class Classifier:
         return next((row.number for row in ordinary if not self._total_label(row)), 0)
 
     def _adds_up(self, row: Row, column: int) -> bool:
-        may_count = column in (self._copies_column, self._name_column) or column not in self._types
+        number, counts_rows = whole_number(row[column]), column == self._name_column or column not in self._types
         return any(
-            whole_number(row[column])
-            in (sums.plain[column], sums.by_copies[column], *may_count * (sums.rows, sums.copies))
+            number in (sums.plain[column], sums.by_copies[column])
+            or (number == sums.copies and (counts_rows or column == self._copies_column))
+            or (number == sums.rows and counts_rows)
             for sums in (self._all, self._section)
             if sums.rows
         )
 
     def _unlabelled_total(self, row: Row, filled: list[int]) -> Verdict | None:
         if self._is_named and not self.name(row):
-            is_total = self._all.rows > 1 and any(
-                row[column] != "0" and self._adds_up(row, column) for column in filled
-            )
+            is_total = self._all.rows > 1 and not self._is_unset(row)
+            is_total = is_total and all(self._adds_up(row, column) for column in filled if column in self._types)
             return Verdict(False, "a total") if is_total and row.number > self._last_ordinary_row else None
         if self._all.rows < 3 or row is not self._rows[-1]:
             return None
         # Whatever its label says, a last row that only adds up the copies, or every column of numbers, is suspect.
         numbers = [column for column in filled if whole_number(row[column])]
-        is_sparse = len(filled) < len(self._header_columns) or len(numbers) > 1 or numbers == [self._copies_column]
+        is_sparse = len(filled) < len(self._header_columns) or len(numbers) > 1
+        is_sparse |= numbers == [self._copies_column] and len(filled) <= 2
         is_total = bool(numbers) and is_sparse and all(self._adds_up(row, column) for column in numbers)
         return Verdict(True, "a total") if is_total else None
 

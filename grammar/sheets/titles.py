@@ -27,7 +27,7 @@ class Meaning:
     match: Match
 
 
-_UNITS = re.compile(r"(?<=\S)\s*(?:\([^()]*\)|\[[^\[\]]*\])$")
+_UNITS = re.compile(r"(?<=.)(?:\([^()]*\)|\[[^\[\]]*\])$")
 _PUNCTUATION = re.compile(r"""^#(?=[^\W\d_])|[_\[\]{}<>()@*:?.!$"'/]""")
 _SYNONYMS = {
     "copies": re.compile(
@@ -52,7 +52,7 @@ class Titles:
             return None
         if field := self._fields.get(column_key(title)):
             return Meaning(field, Match.EXACT)
-        whole, bare = self._spellings(title), self._spellings(_UNITS.sub("", title))
+        whole, bare = self._spellings(title), self._spellings(_UNITS.sub("", column_key(title)))
         for spellings, match in (whole, Match.PUNCTUATED), (bare, Match.WITH_UNITS):
             if field := next(filter(None, map(self._by_letters.get, spellings)), None):
                 return Meaning(field, match)

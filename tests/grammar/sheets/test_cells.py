@@ -73,6 +73,11 @@ def test_unicode_is_no_guess(deck, encoding):
     assert (read["name"], read.warnings) == (["竜 +AGE- ~{a~}"], ())
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_neither_a_mark_nor_many_letters(deck, encoding):
+    assert deck("".join(f"{cell}\r\n" for cell in ["Cost", *range(30)]).encode(encoding))["cost"] == [*range(30)]
+
+
 def test_one_letter_at_the_end_of_a_long_file_decides_its_encoding(deck):
     data = "Notes,Name\n" + f"{'x' * 1000},Ant\n" * 300 + ",Café\n"
     assert [deck(data.encode(encoding))["name"][-1] for encoding in ("utf-8", "cp1252")] == ["Café", "Café"]

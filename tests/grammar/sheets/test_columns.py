@@ -16,7 +16,7 @@ from rulebones.interpreter import RulebookError
         "label,item-count,COST*",
         "[name],[copies],[cost]",
         "#Name,Copies (max),{cost}",
-        "Card,Anzahl,Cost",
+        "Card,Anzahl,Cost\uff08gold\uff09",
         "Card Title,# in deck,Cost",
     ],
 )
