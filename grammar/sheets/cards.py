@@ -6,10 +6,11 @@ from itertools import groupby
 
 from .. import nodes
 from ..diagnostics import did_you_mean
+from .body import CARD, Body, Verdict
 from .columns import Columns
 from .grids import Row
 from .report import Report, can_be_typed, listed, quoted
-from .rows import Classifier, Verdict
+from .rows import Classifier
 from .selection import Rows, Selection, any_within, folded, labels
 from .titles import Titles
 
@@ -20,7 +21,7 @@ _MOST_STALE = 20
 class CardFinder:
     def __init__(self, report: Report, columns: Columns, titles: Titles, selection: Selection) -> None:
         self._report, self._columns, self._titles, self._selection = report, columns, titles, selection
-        self._name_column = next((tie.column for tie in columns.ties if tie.field.name == "name"), None)
+        self._name = columns.name
         self._tests: dict[tuple[int, bool], set[str]] = {}
         """The cells that skip a row by being in a column, or if the flag is set, by not being there."""
         for direction in report.request.every(nodes.SkipRowsIf):
@@ -39,16 +40,13 @@ class CardFinder:
         header = self._columns.header.number
         wanted = [row for row in rows if not self.is_skipped(row)]
         below = [row for row in wanted if row.number > header]
-        classifier = Classifier(self._columns, self._titles, below, rows[0].number if rows else 0)
+        classifier = Classifier(Body(self._columns, below), self._titles, rows[0].number if rows else 0)
         cards, overruled = [], []
         guesses: dict[Verdict, list[Row]] = defaultdict(list)
         for row in wanted:
-            if row.number > header:
-                verdict = classifier.verdict(row)
-            else:
-                verdict = Verdict(False, "a card above the header" * classifier.looks_like_a_card(row))
-            if verdict != Verdict(True) and self._is_kept(row):
-                verdict = Verdict(True)
+            verdict = classifier.verdict(row)
+            if verdict is not CARD and self._is_kept(row):
+                verdict = CARD
                 overruled.append(row.number)
             classifier.note(row, verdict.is_card)
             cards += [row] * verdict.is_card
@@ -61,9 +59,6 @@ class CardFinder:
             self._report.warn_at(*stale)
         return cards
 
-    def _name(self, row: Row) -> str:
-        return "" if self._name_column is None else row[self._name_column]
-
     def _is_kept(self, row: Row) -> bool:
         return self._selection.kept.holds(row, self._name(row))
 
@@ -75,7 +70,7 @@ class CardFinder:
             message += f"; the same goes for row{'s' * (len(others) > 1)} {listed([str(row.number) for row in others])}"
         written = self._written(rows, known)
         ways = (nodes.SettleRows(False, written), "for no card"), (nodes.SettleRows(True, written), "for a card")
-        column = self._name_column if self._name_column is not None and self._name(first) else first.filled[0]
+        column = (self._columns.column_of("name") or 0) if self._name(first) else first.filled[0]
         self._report.warn(first, column, message, self._report.write(*ways))
 
     def _written(self, rows: list[Row], known: Counter[str]) -> tuple[Rows, ...]:
@@ -102,8 +97,11 @@ class CardFinder:
             elif isinstance(written, nodes.RowRange) and written.last and not any_within(written, numbers):
                 yield written, f"{where} has no card there", "Remove it, or give the number that the spreadsheet shows."
         for written in () if self._tests or self._selection.skipped.written else self._selection.kept.written:
-            is_range = isinstance(written, nodes.RowRange) and written.first != written.last
-            if is_range and isinstance(written, nodes.RowRange) and not any_within(written, overruled):
+            if (
+                isinstance(written, nodes.RowRange)
+                and written.first != written.last
+                and not any_within(written, overruled)
+            ):
                 yield written, "these rows are cards anyway, and `keep` leaves no other row out", _SKIP_THE_OTHERS
         cells = {column: {row[column].casefold(): row[column] for row in rows} for column, _ in self._tests}
         for test in self._report.request.every(nodes.SkipRowsIf):

@@ -34,7 +34,11 @@ class CellReader:
         self._doubts: dict[tuple[Tie, str], list[tuple[Row, str]]] = defaultdict(list)
 
     def read(self, row: Row) -> tuple[str, ...]:
-        return tuple(self._cell(row, tie) for tie in self._ties)
+        if row.merged or row.suspects or self._values.are_stated:
+            return tuple(self._cell(row, tie) for tie in self._ties)
+        # Most cells are a plain word or number, about which there is nothing to ask.
+        cells = ((row[tie.column], tie) for tie in self._ties)
+        return tuple(text if text.isdecimal() or text.isalpha() else self._cell(row, tie) for text, tie in cells)
 
     def _cell(self, row: Row, tie: Tie) -> str:
         column = self._source(row, tie) if row.merged else tie.column

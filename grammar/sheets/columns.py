@@ -22,6 +22,7 @@ _FOR_PRINTING = re.compile(
     r"^@|(?:^|_)(?:id|art|artwork|artist|image|img|picture|icon|illustration|file|filename|url|back|front|background"
     r"|frame|border|template|layout|font|flavou?r)s?\d*(?:_|$)"
 )
+_LIKE_A_NUMBER = re.compile(r"\D{0,2}\d{1,18}(?:\W{1,3}\d{1,18}|\D{0,10})")
 _MAY_COUNT = re.compile(r"(?:number|num|no|nr|n|x|#)[.:]?")
 
 
@@ -44,6 +45,7 @@ class Columns:
             self._by_key[column_key(title)].append(column)
         self.ties = self._stated_ties()
         self.skipped = self._stated_skips()
+        self._name_column: int | None = None
 
     def find(self, column: nodes.Column) -> int:
         """The one column that a direction names."""
@@ -100,6 +102,13 @@ class Columns:
             if suited := [tie for tie in offered if tie.match is Match.EXACT or _suits(tie, rows, values)]:
                 self.ties.append(self._best(sorted(suited, key=lambda tie: tie.match or 0)))
         self.ties.sort(key=lambda tie: tie.column)
+        self._name_column = self.column_of("name")
+
+    def column_of(self, field: str) -> int | None:
+        return next((tie.column for tie in self.ties if tie.field.name == field), None)
+
+    def name(self, row: Row) -> str:
+        return "" if self._name_column is None else row[self._name_column]
 
     def _refuse_empty_places(self, rows: Sequence[Row]) -> None:
         """`read column HP as hp` names the 224th column, which is surely not what was meant."""
@@ -170,7 +179,7 @@ class Columns:
         if field.name == "copies":
             return numbers == len(cells) and not _numbers_the_rows(cells)
         if field.type == "number":
-            return 2 * sum(len(cell) < 12 and any(map(str.isdigit, cell)) for cell in cells) >= len(cells)
+            return 2 * sum(bool(_LIKE_A_NUMBER.fullmatch(cell)) for cell in cells) >= len(cells)
         if field.type == "flag":
             marks = {cell.casefold() for cell in cells}
             return len(marks) <= 2 and all(len(mark) < 6 and whole_number(mark) in (None, 0, 1) for mark in marks)

@@ -1,10 +1,10 @@
 """A file's bytes as rows of cells: one grid for each sheet of a workbook, or for each separator that a text may use."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, islice
 from typing import Literal
 
@@ -46,12 +46,12 @@ class Row:
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
-    @property
+    @cached_property
     def filled(self) -> list[int]:
         """The columns in which this row has something of its own."""
         return [column for column, cell in enumerate(self.cells) if cell and column not in self.merged]
 
-    @property
+    @cached_property
     def first_cell(self) -> str:
         return next(filter(None, self.cells), "")
 
@@ -106,7 +106,7 @@ def text_grids(name: str, text: str) -> dict[str, Grid]:
 def _split(name: str, text: str, separator: str) -> Iterator[Row]:
     # The strict reader refuses a stray space after a quote. The lenient one hides an unclosed quote, unless it is
     # seen to swallow a line put at the end.
-    lines = chain(io.StringIO(text), [_END])
+    lines = chain((line[0] for line in re.finditer(r".*\n|.+", text)), [_END])
     number = 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "), 1):
@@ -116,7 +116,7 @@ def _split(name: str, text: str, separator: str) -> Iterator[Row]:
                 raise file_error(name, number, len(cells), f"a quote opened in row {number} is never closed")
             if number > LAST_ROW:
                 raise file_error(name, number, 1, f"this sheet goes on past the limit of row {LAST_ROW:,}")
-            if any(tidied := [cell and tidy(cell) for cell in cells]):
+            if any(tidied := [cell if cell.isascii() and cell.isalnum() else tidy(cell) for cell in cells]):
                 yield Row(number, tidied)
     except csv.Error:
         message = f"a cell in row {number + 1} goes past the limit of {csv.field_size_limit():,} characters"

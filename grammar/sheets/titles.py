@@ -1,6 +1,7 @@
 """Which field a column's header names, and how surely."""
 
 import re
+import unicodedata
 from enum import IntEnum
 from functools import cache
 
@@ -43,12 +44,13 @@ _DOUBTFUL_SYNONYMS = {"copies": re.compile(r"amount|amt|frequency|freq|multiplic
 class Titles:
     def __init__(self, request: Request) -> None:
         self._fields = request.fields
-        self._by_letters = {_letters(key): field for key, field in request.fields.items()}
+        # A column that is only like `abilities` is more often the printed text than a list of the rulebook's own.
+        self._by_letters = {_letters(key): field for key, field in request.fields.items() if key != "abilities"}
         self._owners = ("card", _letters(request.kind))
         self.meaning = cache(self._meaning)
 
     def _meaning(self, title: str) -> Meaning | None:
-        if not title or len(title) > 200:
+        if not title or len(title) > 200 or (title.isdecimal() and title.isascii()):
             return None
         if field := self._fields.get(column_key(title)):
             return Meaning(field, Match.EXACT)
@@ -75,4 +77,10 @@ def is_synonym(field: Field, of: Field) -> bool:
 
 
 def _letters(title: str) -> str:
-    return _PUNCTUATION.sub("", column_key(title))
+    """A header without its case, spaces, punctuation and pictures."""
+    letters = _PUNCTUATION.sub("", column_key(title))
+    return (
+        letters
+        if letters.isascii()
+        else "".join(c for c in letters if unicodedata.category(c) != "So" and c != "\ufe0f")
+    )

@@ -27,6 +27,7 @@ class Values:
             fields = frozenset(map(request.field, direction.fields))
             for pattern in direction.patterns:
                 self._add(pattern, fields, direction.value)
+        self.are_stated = bool(self._plain or self._patterns)
 
     def _add(self, pattern: nodes.Text, fields: frozenset[Field], value: nodes.Text) -> None:
         blanks = [part for part in pattern.parts if isinstance(part, nodes.Name)]
@@ -41,7 +42,7 @@ class Values:
 
     def of(self, cell: str, field: Field) -> str | None:
         """What a cell is worth, if that is not what it says."""
-        if not self._plain and not self._patterns and field.name != "copies":
+        if not self.are_stated and field.name != "copies":
             return None
         if (cell, field.name) not in self._known:
             self._known[cell, field.name] = self._find(cell, field)

@@ -13,7 +13,7 @@ from rulebones.interpreter import RulebookError
         "Card Name,Count,Cost [£]",
         "Beast,# of copies,Card Cost",
         "Beast name,No. of Cards,Cost:",
-        "label,item-count,COST*",
+        "label,item-count,COST* 💰",
         "[name],[copies],[cost]",
         "#Name,Copies (max),{cost}",
         "Card,Anzahl,Cost\uff08gold\uff09",

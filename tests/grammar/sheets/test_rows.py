@@ -100,6 +100,8 @@ def test_rows_with_only_a_label_are_cards(deck):
     read = deck("Image,Cost\nant.png,2\nbee.png,\ncat.png,\n")
     assert read["cost"] == [2, 0, 0]
     assert [(again["cost"], again.warnings) for again in read.ways_out()] == [([2], ()), ([2, 0, 0], ())]
+    read = deck("Image,Cost\nant.png,2\n,3\ncat.png,\n")
+    assert [(again["cost"], again.warnings) for again in read.ways_out()] == [([2, 3], ()), ([2, 3, 0], ())]
 
 
 def test_many_doubtful_rows_make_one_warning_with_one_way_out(deck):
