@@ -17,6 +17,9 @@ LAST_COLUMN = 16_384
 
 OWN_COLUMNS = ("name", "copies", "abilities", "description")
 
+_MOST_SHOWN = 60
+_BLANK = "(blank)"
+
 
 @frozen
 class CellSpan(Span):
@@ -39,7 +42,8 @@ class CellSpan(Span):
 
 
 def cell_span(source: Source, sheet: str, row: int, column: int, cell: str, row_text: str) -> CellSpan:
-    return CellSpan(source, row, column, row, column + len(_shown(cell)), cell, sheet, row_text)
+    width = min(len(cell), _MOST_SHOWN) or len(_BLANK)
+    return CellSpan(source, row, column, row, column + width, cell, sheet, row_text)
 
 
 def sheet_of(span: Span) -> str:
@@ -103,4 +107,4 @@ def shortened(text: str, most: int) -> str:
 
 
 def _shown(cell: str) -> str:
-    return shortened(cell, 60) or "(blank)"
+    return shortened(cell, _MOST_SHOWN) or _BLANK

@@ -17,7 +17,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ..grammar.diagnostics import RulebookError, harmless
-from ..grammar.sheets import Request
+from ..grammar.sheets.request import Request
 from ..grammar.spreadsheets import MOST_ROWS, Reading
 from ..grammar.workbooks import UnreadableWorkbook, Value, open_workbook
 from .loading import Bundle

@@ -100,7 +100,8 @@ def text_grids(name: str, text: str) -> dict[str, Grid]:
     if declared := re.match(r'"?sep=([^"\n]).*', text, re.IGNORECASE):
         return {declared[1]: Grid("", _split(name, text[declared.end() :], declared[1]))}
     separators = "\t,;|" if name.lower().endswith(".tsv") else ",;\t|"
-    return {separator: Grid("", _split(name, text, separator)) for separator in separators}
+    absent = [separator for separator in separators if separator not in text]  # each of which gives one column
+    return {each: Grid("", _split(name, text, each)) for each in separators if each not in absent[1:]}
 
 
 def _split(name: str, text: str, separator: str) -> Iterator[Row]:

@@ -69,9 +69,12 @@ class Locator:
         if stated := self._stated_header:
             header = next((row for row in grid.top() if row.number == stated.row), None)
             return Table(grid, header, self._score(header) if header else (0, 0))
-        rows = (row for row in grid.top() if not self._selection.names(row))
-        scored = [Table(grid, row, score) for row in rows if (score := self._score(row))[0]]
-        return max(scored, key=_standing, default=Table(grid, None, (0, 0)))
+        best = Table(grid, None, (0, 0))
+        for row in grid.top():
+            could_win = (len(row.filled) + len(row.merged), True) > _standing(best) and not self._selection.names(row)
+            if could_win and (score := self._score(row))[0]:
+                best = max(best, Table(grid, row, score), key=_standing)
+        return best
 
     def _warn_of_header(self, table: Table) -> None:
         """One known word may be a card's type, if a row as full as that stands above it."""
@@ -90,7 +93,7 @@ class Locator:
         loose: set[str] = set()
         for column, cell in enumerate(row.cells):
             meaning = self._titles.meaning(cell)
-            if cell and column_key(cell) in self._named:
+            if cell and self._named and column_key(cell) in self._named:
                 exact.add(column_key(cell))
             elif meaning and self._by_place.get(column, meaning.field) is meaning.field:
                 agrees = meaning.match is Match.EXACT or column in self._by_place

@@ -8,7 +8,7 @@ from ..spreadsheets import MOST_CELLS, MOST_ROWS, Reading, column_key, column_le
 from .cards import CardFinder
 from .cells import CellReader
 from .columns import Columns
-from .grids import Row
+from .grids import Row, tidy
 from .locating import Locator, Table
 from .report import Report
 from .request import Request
@@ -56,7 +56,7 @@ def _read(report: Report, data: bytes | str) -> Reading:
     headers = ((columns.header[tie.column] or column_letters(tie.column + 1), tie.field.name) for tie in columns.ties)
     numbers = {row.number for row in cards}
     return Reading(
-        harmless(report.sheet),
+        harmless(tidy(report.sheet)),
         first.number,
         tuple((tie.field.name, tie.column + 1) for tie in columns.ties),
         texts,

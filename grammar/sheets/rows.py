@@ -35,8 +35,8 @@ class Classifier:
             return NO_CARD
         if row.number < self._header.number:
             return self._above_the_header(row)
-        tests = self._comment, self._header_again, self._first_row, self._totals.verdict, self._heading, self._nameless
-        return next(filter(None, (test(row) for test in tests)), CARD)
+        verdict = self._comment(row) or self._header_again(row) or self._first_row(row) or self._totals.verdict(row)
+        return verdict or self._heading(row) or self._nameless(row) or CARD
 
     def _above_the_header(self, row: Row) -> Verdict:
         numbers = self._body.numbers(row)

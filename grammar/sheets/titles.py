@@ -54,6 +54,8 @@ class Titles:
             return None
         if field := self._fields.get(column_key(title)):
             return Meaning(field, Match.EXACT)
+        if len(title) > 60:
+            return None
         whole, bare = self._spellings(title), self._spellings(_UNITS.sub("", column_key(title)))
         for spellings, match in (whole, Match.PUNCTUATED), (bare, Match.WITH_UNITS):
             if field := next(filter(None, map(self._by_letters.get, spellings)), None):

@@ -22,7 +22,7 @@ _LABEL = re.compile(f"(?P<total>{_TOTAL})|(?P<sure>{_SURE_TOTAL})|(?P<average>{_
 _LIKE_A_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum)\b", re.IGNORECASE)
 
 
-@define
+@define(eq=False)
 class _Sums:
     """What a row of totals could say of some cards, by column."""
 
@@ -50,14 +50,14 @@ class Totals:
 
     def __init__(self, body: Body) -> None:
         self._body = body
-        self._all, self._section = _Sums(), _Sums()
+        self._all = self._section = _Sums()
         self._cards = 0
         self._after_total = False
 
     def note(self, row: Row, is_card: bool) -> None:
         if is_card:
-            self._all.waiting.append(row)
-            self._section.waiting.append(row)
+            for sums in {self._all, self._section}:
+                sums.waiting.append(row)
             self._cards, self._after_total = self._cards + 1, False
         else:
             self._section = _Sums()
@@ -107,6 +107,7 @@ class Totals:
         numbers = [column for column in row.filled if whole_number(row[column])]
         is_telling = len(numbers) > 1 or len(row.filled) < len(body.header.filled)
         is_telling |= numbers == [body.copies_column] and len(row.filled) <= 2
+        is_telling &= all(row[column] != body.rows[-2][column] for column in numbers)
         is_total = bool(numbers) and is_telling and all(self._adds_up(row, column) for column in numbers)
         return Verdict(True, "a total") if is_total else None
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ...grammar import nodes
-from ...grammar.sheets import Field
+from ...grammar.sheets.request import Field
 from ...grammar.spreadsheets import OWN_COLUMNS, column_key
 
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")

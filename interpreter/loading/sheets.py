@@ -6,7 +6,7 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
-from ...grammar.sheets import Request, read_sheet
+from ...grammar.sheets.request import Request
 from ...grammar.source import Source
 from ...grammar.spreadsheets import MOST_CELLS, SUFFIXES, Reading
 from .columns import Columns
@@ -64,6 +64,8 @@ class Sheets:
         request = Request(name, deck.name.text, kind, fields, deck.directions, self._cells_left)
         reading = self._reader.store.reading(place, key, request)
         if reading is None:
+            from ...grammar.sheets.reader import read_sheet  # saves and most games do without it
+
             reading, warnings = read_sheet(request, self._reader.read(key, "spreadsheets"))
             self._findings.add(*warnings)
         self._cells_left -= len(reading.rows) * len(reading.columns)

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from typing import Protocol
 
 from ...grammar.diagnostics import did_you_mean
-from ...grammar.sheets import Request
+from ...grammar.sheets.request import Request
 from ...grammar.spreadsheets import Reading
 from . import library
 from .errors import Refusal

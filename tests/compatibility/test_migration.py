@@ -43,14 +43,14 @@ def test_a_game_keeps_its_edition_under_other_rules():
     assert (game.rules.rulebook.bundle.edition, problem, load("pig").rulebook.bundle.edition) == (1, "", 2)
 
 
+@pytest.mark.slow
 def test_a_new_save_opens_with_no_reader_and_no_guess():
     script = f"""if True:
         import sys
         from rulebones.interpreter import resume
-        from rulebones.interpreter.loading import sheets
-        sheets.read_sheet = None
         assert not resume({str(NEW)!r}).rules.warnings
-        print(sorted({{"chardet", "charset_normalizer", "rulebones.interpreter.migration"}} & set(sys.modules)))
+        readers = "chardet", "charset_normalizer", "rulebones.grammar.sheets.reader", "rulebones.interpreter.migration"
+        print([name for name in readers if name in sys.modules])
     """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
 

@@ -7,7 +7,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from rulebones.grammar.diagnostics import Diagnostic, RulebookError
-from rulebones.grammar.sheets import Field, Request, read_sheet, reader
+from rulebones.grammar.sheets import reader
+from rulebones.grammar.sheets.request import Field, Request
 from rulebones.grammar.spreadsheets import column_key
 
 TYPES = {"name": "text", "copies": "number", "max_hp": "number", "flying": "flag"}
@@ -18,7 +19,7 @@ CLEAN = "name,max_hp,flying\nÉowyn,5,yes\nCrème Brûlée,12,\n"
 
 def read(data, name="cards.csv", deck="pile", **more):
     request = Request(name, deck, "Beast", FIELDS, **more)
-    reading, _ = read_sheet(request, data.encode() if isinstance(data, str) else data)
+    reading, _ = reader.read_sheet(request, data.encode() if isinstance(data, str) else data)
     return reading.table(name, name)
 
 
