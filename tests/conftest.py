@@ -46,7 +46,13 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
+        gc.set_threshold(50_000, 20, 20)  # loading rules makes many objects, and little garbage
         gc.enable()
+
+
+def pytest_sessionfinish():
+    """pytest collects garbage several times as it leaves, which took so long that workers were interrupted."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")
