@@ -8,7 +8,7 @@ import re
 from attrs import evolve
 
 from . import nodes, tree_cache
-from .decoding import decode_text
+from .decoding import decode_text, guess_told
 from .diagnostics import Diagnostic, RulebookError
 from .source import Source, Span
 
@@ -27,7 +27,7 @@ def decode_with_warnings(name: str, data: bytes | str) -> tuple[Source, list[Dia
     if doubtful is None:
         return source, []
     line, column = text.count("\n", 0, doubtful.start()) + 1, doubtful.start() - text.rfind("\n", 0, doubtful.start())
-    message = f"this file is not Unicode, so it is read as Windows-1252, in which this is '{doubtful[0]}'"
+    message = guess_told(guessed, f"'{doubtful[0]}'")
     return source, [Diagnostic(Span(source, line, column, line, column + 1), message, _SAVE_AS_UTF8, "warning")]
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from .. import nodes
-from ..decoding import ASSUMED, decode_text
+from ..decoding import decode_text, guess_told
 from ..diagnostics import Diagnostic, RulebookError, did_you_mean
 from ..spreadsheets import column_key
 from ..workbooks import UnreadableWorkbook, Workbook, open_workbook
@@ -39,7 +39,7 @@ class Locator:
         named += (column for each in request.every(nodes.SkipColumns) for column in each.columns)
         self._named = {column_key(tidy(column.title)) for column in named if column.title}
         self._stated_header = request.only(nodes.ReadHeader)
-        self.encoding_is_a_guess = False
+        self._guessed_encoding = ""
 
     def locate(self, data: bytes | str) -> Table:
         name = self._request.file
@@ -108,7 +108,7 @@ class Locator:
     def _in_text(self, data: bytes | str) -> Table:
         name, stated = self._request.file, self._request.only(nodes.ReadEncoding)
         try:
-            text, self.encoding_is_a_guess = decode_text(name, data, self._name_an_encoding(), _codec(stated))
+            text, self._guessed_encoding = decode_text(name, data, self._name_an_encoding(), _codec(stated))
         except (LookupError, ValueError):
             assert stated is not None
             raise RulebookError([Diagnostic(stated.span, _unknown(stated), _ENCODINGS)]) from None
@@ -120,11 +120,11 @@ class Locator:
 
     def warn_of_encoding(self, rows: Sequence[Row]) -> None:
         doubtful = ((row, column) for row in rows for column, cell in enumerate(row.cells) if not cell.isascii())
-        if self.encoding_is_a_guess and (found := next(doubtful, None)):
+        if self._guessed_encoding and (found := next(doubtful, None)):
             row, column = found
-            message = f"this file is not Unicode, so it is read as Windows-1252, in which this is {quoted(row[column])}"
-            ways = (nodes.ReadEncoding(ASSUMED), "if that is right"), (nodes.ReadEncoding("cp1251"), "or another")
-            self._report.warn(row, column, message, f"{self._report.write(*ways)} {_ENCODINGS}")
+            message = guess_told(self._guessed_encoding, quoted(row[column]))
+            way = nodes.ReadEncoding(self._guessed_encoding), "if that is right, or else name another"
+            self._report.warn(row, column, message, f"{self._report.write(way)} {_ENCODINGS}")
 
     # Workbooks
 

@@ -49,7 +49,7 @@ def test_a_code_page_is_a_guess_until_it_is_stated(deck, name, encoding):
     data = f"Name\n{name}\n".encode(encoding)
     (warning,) = deck(data).warnings
     assert str(warning.span) == "cards.csv:2:1"
-    assert "Windows-1252" in warning.message and "read encoding" in warning.hint
+    assert "not Unicode, so it is read as" in warning.message and "read encoding" in warning.hint
     read = deck(data, f'read encoding "{encoding}"')
     assert (read["name"], read.warnings) == ([name], ())
 

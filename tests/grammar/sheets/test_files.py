@@ -129,6 +129,8 @@ def test_a_file_as_people_save_it_gives_the_same_cards(how):
         ("Ñandú", "cp1252"),
         ("Déjà vu à la città", "cp1252"),
         ("Mañana Þór", "cp1252"),
+        ("Древний дракон северных земель", "cp1251"),
+        ("北の国の古いドラゴンと魔法使い", "cp932"),
         ("竜", "utf-16"),
     ],
 )
