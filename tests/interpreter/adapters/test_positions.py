@@ -26,7 +26,7 @@ def game_of(body, more="", **arguments):
 
 def value_of(game):
     # It imports a solver of linear programs, which only games of simultaneous moves need.
-    with patch.dict(sys.modules, {"cvxpy": MagicMock()}):
+    with patch.dict(sys.modules, {"cvxpy": MagicMock(), "cvxopt": MagicMock()}):
         from open_spiel.python.algorithms.value_iteration import value_iteration
     values = value_iteration(game, -1, 1e-9, cyclic_game=True)
     return values[str(game.new_initial_state())], len(values)
