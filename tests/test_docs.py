@@ -30,7 +30,18 @@ FENCE = re.compile(r"^( *)(`{3,})(\w*) *(.*)\n((?:.*\n)*?)\1\2 *$", re.MULTILINE
 FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
 COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
-SLOW = ("tutorial", "testing", "simulation", "authoring", "debugging", "playing", "game-of-bones", "too-many-bones")
+SLOW = (
+    "tutorial",
+    "testing",
+    "simulation",
+    "authoring",
+    "debugging",
+    "playing",
+    "game-of-bones",
+    "too-many-bones",
+    "spreadsheets",
+    "checks",
+)
 
 
 def each_page(slow=()):

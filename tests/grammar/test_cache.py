@@ -29,6 +29,7 @@ def run(more=""):
     return done.stdout.strip()
 
 
+@pytest.mark.slow
 def test_a_warm_run_needs_no_lark_and_a_damaged_cache_is_rebuilt(folder):
     assert run() == "30 True"
     assert run() == "30 False"

@@ -71,6 +71,7 @@ def judge(ran, statuses, place, files):
     return ran.status
 
 
+@pytest.mark.slow
 def test_rulebooks(bones, tries):
     statuses = set()
     for rng in tries(16):

@@ -70,6 +70,7 @@ def test_a_changed_scenario_fails_only_when_strict(check):
     assert {each.fault.sort for each in check(text, 0, strict=True).failures} == {"scenario"}
 
 
+@pytest.mark.slow
 def test_possibles_get_a_game_or_are_reported(check, tmp_path):
     text = MENDED + "    possible thirteen: any(count(p.army) is 13 for p in players)"
     report = check(text, 20, examples=tmp_path / "examples")
