@@ -31,6 +31,7 @@ FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
 COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
 SLOW = (
+    "README",
     "tutorial",
     "testing",
     "simulation",

@@ -15,7 +15,13 @@ HERE = Path(__file__).parent
 SAVES = sorted(HERE.glob("format_*/*.json*"))
 
 
-@pytest.mark.parametrize("path", SAVES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def cases(paths):
+    """Whole adventures of Too Many Bones are slow."""
+    long = ("too_many_bones", "long_nights")
+    return [pytest.param(path, marks=pytest.mark.slow if path.stem in long else ()) for path in paths]
+
+
+@pytest.mark.parametrize("path", cases(SAVES), ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_a_save_opens_whole_and_goes_on_with_the_same_dice(path):
     """Its notes say how the release that wrote it played the game out."""
     with warnings.catch_warnings(action="error"):
@@ -33,7 +39,7 @@ def test_every_format_has_a_save():
     assert {json.loads(line)["rulebones_save"] for line in firsts} == set(range(1, FORMAT + 1))
 
 
-@pytest.mark.parametrize("path", sorted(HERE.glob("*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", cases(sorted(HERE.glob("*.rules"))), ids=lambda path: path.stem)
 def test_a_variant_passes_its_checks(path):
     report = run_checks(load(path), Settings(games=10, seed=1))
     assert report.games == 10 and not report.failures

@@ -82,16 +82,19 @@ def test_the_engine_agrees_with_the_model(search):
     assert sum(decisions) > 4 * len(decisions) > 0
 
 
+@pytest.mark.slow
 def test_a_game_its_copy_and_its_save_play_alike_or_fail_by_the_rules(search, tmp_path):
     decisions = search(10, on_a_rulebook(lambda *both: trials.plays_or_fails_by_the_rules(*both, tmp_path / "a.json")))
     assert sum(decisions) > 4 * len(decisions) > 0
 
 
+@pytest.mark.slow
 def test_a_shuffled_zone_plays_as_if_it_were_decided_at_once(search):
     positions = search(15, on_a_rulebook(shuffles.no_shuffle_is_ignored, shuffling=True))
     assert sum(positions) > 4 * len(positions) > 0
 
 
+@pytest.mark.slow
 def test_that_comparison_notices_a_shuffle_that_is_ignored(monkeypatch):
     monkeypatch.setattr(OrderReads, "_mark", lambda *_: None)
     with pytest.raises(AssertionError):
@@ -106,6 +109,7 @@ def test_what_the_checker_lets_through_raises_only_rule_errors(search):
 
 
 @pytest.mark.parametrize(("right", "wrong"), [("after step0", "before step0"), (", priority 1", ""), (" - ", " + ")])
+@pytest.mark.slow
 def test_the_comparison_notices_an_engine_that_is_wrong(right, wrong, monkeypatch):
     monkeypatch.setattr(trials, "load_text", lambda text: load_text(text.replace(right, wrong)))
     texts = ((generate(random.Random(number), modelled=True), number) for number in range(200))

@@ -117,6 +117,7 @@ def save(tmp_path_factory):
     return (folder / "game.json").read_text()
 
 
+@pytest.mark.slow
 def test_saves(bones, tries, save):
     statuses = set()
     for rng in tries(20):

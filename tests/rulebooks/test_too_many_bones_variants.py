@@ -1,4 +1,4 @@
-"""Each variant of Too Many Bones passes its own checks, and they stack. Its games are long, so each gets only a few."""
+"""Too Many Bones and each variant pass their own checks, and the variants stack. A variant gets only a few games."""
 
 from itertools import combinations
 
@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 VARIANTS = [each for each in bundled() if each.is_variant and each.game == "too_many_bones"]
 
+test_game = ChecksOf("too_many_bones", games=40)
 test_variants = [ChecksOf(each.full_name, games=4, inherited=False, possibles=False) for each in VARIANTS]
 
 

@@ -41,6 +41,7 @@ def verdicts(report):
     return {(mutant.change.span.line, mutant.change.words): verdict for mutant, verdict in report.verdicts}
 
 
+@pytest.mark.slow
 def test_mutants_are_caught_or_sorted_by_whether_play_changes():
     found = verdicts(run_mutants(load_text(RACE), Settings(), games=30))
     assert found[13, "`2` → `3`"] == ("caught", "running")
