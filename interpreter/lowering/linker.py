@@ -41,21 +41,8 @@ Build = Callable[[str], list[ast.stmt]]
 
 _MOST_IN_ADVANCE = 5_000
 _MODULES = (
-    asking,
-    chance,
-    errors,
-    events,
-    functions,
-    grids,
-    live,
-    making,
-    ordering,
-    script,
-    secrets,
-    snapshots,
-    texts,
-    zones,
-)
+    asking, chance, errors, events, functions, grids, live, making, ordering, script, secrets, snapshots, texts, zones,
+)  # fmt: skip
 _RUNTIME = {
     name: value
     for module in _MODULES

@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import product
 from operator import add, floordiv, mul, sub
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ....grammar import nodes
 from ....grammar.nodes.base import children
@@ -28,10 +29,22 @@ _BINDERS = (nodes.For, nodes.Clause, nodes.Choose, nodes.Ask, nodes.Pick)
 _PASSING_ON = {"first", "last", "item", "take", "skip", "reversed", "distinct", "sorted", "highest", "lowest", "sum"}
 
 
-def amounts(rules: Rules, players: int) -> dict[str | None, Reach | None]:
+Amounts = dict[str | None, Reach | None]
+_KNOWN: WeakKeyDictionary[Rules, dict[int, Amounts]] = WeakKeyDictionary()
+"""Going through a large rulebook takes as long as several of its games, so it is done once."""
+
+
+def amounts(rules: Rules, players: int) -> Amounts:
     """The least and the most for each metric by name, and for the players' score under `None`."""
+    known = _KNOWN.setdefault(rules, {})
+    if players not in known:
+        known[players] = _worked_out(rules, players)
+    return known[players]
+
+
+def _worked_out(rules: Rules, players: int) -> Amounts:
     program = rules.engine.program
-    found: dict[str | None, Reach | None] = {}
+    found: Amounts = {}
     with suppress(RecursionError):  # the games themselves are then all that there is to go by
         flow = _Flow(rules, players)
         found[None] = flow.reach(program.player.members.get("score"))

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from ....grammar.diagnostics import RulebookError
@@ -60,7 +59,7 @@ class Setup:
     def bot_names(self) -> list[str]:
         return [bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in self.seated]
 
-    @cached_property
+    @property
     def amounts(self) -> dict[str | None, Reach | None]:
         return amounts(self.rules, self.players)
 
