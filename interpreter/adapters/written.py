@@ -18,7 +18,9 @@ class Written:
 
     @property
     def has_secrets(self) -> bool:
-        return self._rules.book.secret_values or any(map(_hides, self._nodes))
+        has_closed_zone = any(zone.visibility != "open" for zone in self._rules.engine.program.zones)
+        has_private_track = any(getattr(node, "private", False) for node in self._nodes)
+        return self._rules.book.secret_values or has_closed_zone or has_private_track
 
     @property
     def has_chance(self) -> bool:
@@ -64,9 +66,3 @@ class Written:
     def _size(self, source: nodes.Expression) -> int:
         items = constant(self._rules, self._players, source)
         return len(items[: limits.CHOICES + 1]) if isinstance(items, range | tuple | list) else 1
-
-
-def _hides(node: nodes.Node) -> bool:
-    if isinstance(node, nodes.Zone):
-        return (node.visibility or ("hidden" if node.sort == "deck" else "open")) != "open"
-    return bool(getattr(node, "private", False))

@@ -60,7 +60,7 @@ def probed(writer: Writer, root: nodes.Node, write: Callable[[Writer], ast.expr]
     function, held = writer.pure().function(lambda inner: inner.lines("return _0", write(inner)))
     plans = writer.constant([writer.layout[zone] for zone in zones])
     # A scenario's game is not checked, but its own lines are there to be.
-    always = isinstance(getattr(writer.unit, "node", None), nodes.Scenario)
+    always = writer.in_scenario
     return writer.py("probe(state, _0, _1, _2, _3, _4)", always, writer.constant(root.span), plans, function, held)
 
 

@@ -56,17 +56,13 @@ def pauses(writer: Writer, node: nodes.Statement | Step, loops_around: int = 0) 
         case nodes.Ask():
             return True
         case nodes.Do():
-            return bool(writer.meaning(node.event).pauses or _in_scenario(writer))
+            return bool(writer.meaning(node.event).pauses or writer.in_scenario)
         case nodes.If():
             blocks = [node.otherwise, *(branch.body for branch in node.branches)]
             return any(pauses(writer, inner, loops_around) for each in blocks for inner in each)
         case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns():
             return loops_around >= MOST_LOOPS or any(pauses(writer, inner, loops_around + 1) for inner in node.body)
     return False
-
-
-def _in_scenario(writer: Writer) -> bool:
-    return isinstance(getattr(writer.unit, "node", None), nodes.Scenario)
 
 
 def segment(writer: Writer, write: Callable[[Writer, ast.expr], Lines]) -> ast.expr:
@@ -213,7 +209,7 @@ def _do(writer: Writer, node: nodes.Do, then: ast.expr | None) -> Lines:
     if isinstance(event, checked.Action):
         given.insert(0, _owner(writer, event))
         body = writer.lines("within_phase(state, _0)", made(writer, node.event)) if event.needs_phase else []
-    if _in_scenario(writer):
+    if writer.in_scenario:
         cues = [
             writer.py(
                 "Cue(_0, _1, _2)", cue.verb, lower(writer, text) if text else "", writer.constant((text or cue).span)

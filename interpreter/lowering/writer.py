@@ -53,6 +53,10 @@ class Writer:
         writer.decides = None
         return writer
 
+    @property
+    def in_scenario(self) -> bool:
+        return isinstance(getattr(self.unit, "node", None), nodes.Scenario)
+
     def needs_order(self, node: nodes.Node) -> bool:
         demand = self.decides and self.program.demands and self.program.demands.of_nodes.get(node)
         return bool(demand and demand.need >= self.decides)
@@ -133,10 +137,7 @@ class Writer:
             self.pending.pop()()
         return self.module
 
-    def helper(
-        self,
-        write: Callable[["Writer"], Lines],
-    ) -> ast.expr:
+    def helper(self, write: Callable[["Writer"], Lines]) -> ast.expr:
         """A call of a function of its own."""
         return self.py("_0(state, _1)", *self.function(write))
 
