@@ -139,24 +139,9 @@ def log(session: Session, count: str) -> None:
     session.show(news(seen if count == "all" else seen[-count_in(count, _LOG_LINES) :]) or [styled("Nothing yet.")])
 
 
-def odds(session: Session, text: str) -> None:
-    """Exact odds by what you know: `odds 3 of DIE`, `odds DIE + DIE`, `odds 2 from ZONE`."""
-    from ...interpreter.playtest.odds import odds  # slow to import
-    from ..reports.odds import lines
-
-    game, reader = session.game, session.seats.reader
-    if reader is not None and reader >= game.players:
-        raise Refused("Odds go by what a seat knows, and you have none. Start with --author, or use `bones odds`.")
-    game.state = session.sight.state
-    for die in game.rules.book.dice:  # as `look` and the log write them
-        text = text.replace(spoken(die), die)
-    session.screen.quote("\n".join(lines(odds(game, text, reader))))
-
-
 VERBS = (
     Verb(look, "look [NAME]", _names),
     Verb(choices, "choices"),
     Verb(rules, "rules [NAME]", declared_names),
     Verb(log, "log [N]"),
-    Verb(odds, "odds QUESTION", lambda session: session.timeline.rules.book.dice),
 )
