@@ -1,12 +1,14 @@
 """Too Many Bones and each variant pass their own checks, and the variants stack. A variant gets only a few games."""
 
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
-from rulebones.interpreter import RulebookError
+from rulebones.interpreter import RulebookError, load
 from rulebones.interpreter.adapters.pytest_items import ChecksOf
 from rulebones.interpreter.loading import Conflict, bundled, load_rulebook
+from rulebones.interpreter.playtest.scenarios import run_scenario
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 from rulebones.interpreter.playtest.testing.wording import finding_text
 from rulebones.interpreter.rules import from_rulebook
@@ -28,3 +30,10 @@ def test_two_variants_stack_or_are_refused_as_a_conflict(one, other):
         return
     report = run_checks(rules, Settings(games=2, games_for_possibles=0, scenarios=False))
     assert [finding_text(each) for each in report.failures if each.fault.sort != "possible"] == []
+
+
+def test_cards_answer_fatigue_and_cannot_reduce_it():
+    rules = load(Path(__file__).with_name("fatigue.rules"))
+    own = sorted(set(rules.scenarios) - set(load("too_many_bones").scenarios))
+    results = [run_scenario(rules, name) for name in own]
+    assert [(result.status, result.problem) for result in results] == [("passed", None)] * 3
