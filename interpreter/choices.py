@@ -7,6 +7,7 @@ from .history import Past
 from .runtime import asking
 from .runtime.loop import attempt
 from .runtime.routines import Move
+from .runtime.state import State
 
 if TYPE_CHECKING:
     from .game import Game
@@ -24,6 +25,11 @@ class Choice:
     def label(self) -> str:
         """As the chooser reads it. No two choices of a decision have the same one."""
         return self._among.labels[self.index]
+
+    @property
+    def note(self) -> str:
+        """What it will do, where the rules say."""
+        return self._among.notes[self.index]
 
     @property
     def action(self) -> str:
@@ -44,21 +50,30 @@ class Choice:
 
 
 class Choices(Sequence[Choice]):
-    __slots__ = ("_game", "_labels", "_past", "moves")
+    __slots__ = ("_game", "_labels", "_notes", "_past", "moves")
 
     def __init__(self, game: "Game", past: Past, moves: Sequence[Move]) -> None:
         self._game = game
         self._past = past
         self.moves = moves
         self._labels: list[str] | None = None
+        self._notes: list[str] | None = None
 
     @property
     def labels(self) -> list[str]:
         if self._labels is None:
-            game = self._game
-            state = game.state if game.past is self._past else game.rules.replayer.state_at(self._past)
-            self._labels = attempt(state, asking.labels)
+            self._labels = attempt(self._state(), asking.labels)
         return self._labels
+
+    @property
+    def notes(self) -> list[str]:
+        if self._notes is None:
+            self._notes = attempt(self._state(), asking.notes)
+        return self._notes
+
+    def _state(self) -> State:
+        game = self._game
+        return game.state if game.past is self._past else game.rules.replayer.state_at(self._past)
 
     def __len__(self) -> int:
         return len(self.moves)

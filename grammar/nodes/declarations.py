@@ -268,10 +268,11 @@ class Scenario(Declaration):
 
 @frozen
 class Possible(Declaration):
-    """`possible name: condition`"""
+    """`possible name: condition [, within n games]`"""
 
     name: Name
     condition: Expression
+    within: int | None = None
 
 
 @frozen
@@ -300,15 +301,27 @@ class Strategy(Declaration):
 
 @frozen
 class Board(Declaration):
-    """`board name [during a, b] [, alone]`: what to draw, in `show`, `bar`, `status`, `let`, `if` and `for` lines.
+    """`board name [during a, b | of Kind | at end] [, alone] [, if room]`: what to draw.
 
     Every board of a running phase is drawn, outermost first; `alone` hides all but the status of those before it.
+    A kind's board is drawn when a player looks at one such thing. One marked `if room` gives way to all else.
     """
 
     name: Name
     body: Block
     during: tuple[Name, ...] = ()
     alone: bool = False
+    kind: Name | None = None
+    at_end: bool = False
+    if_room: bool = False
+
+
+@frozen
+class Term(Declaration):
+    """`term word, "other words"`: its description says what those mean, to a player who looks one up."""
+
+    name: Name
+    synonyms: tuple[Name, ...] = ()
 
 
 @frozen

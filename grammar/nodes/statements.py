@@ -243,6 +243,14 @@ class Pick(Statement):
 
 
 @frozen
+class Note(Statement):
+    """`note text [if condition]`, at the start of an action or under an `ask … for`: what a choice will do."""
+
+    text: Expression
+    condition: Expression | None = None
+
+
+@frozen
 class Ask(Statement):
     """`ask player [for name in source] ["prompt"]`, then its flags in any order.
 
@@ -261,6 +269,7 @@ class Ask(Statement):
     fewest: Expression | None = None
     most: Expression | None = None
     unless_forced: bool = False
+    notes: tuple[Note, ...] = ()
 
 
 @frozen
@@ -295,12 +304,13 @@ class Require(Statement):
 
 @frozen
 class Display(Statement):
-    """In a board: `show value [by caption] [as "title"]`, `bar value of most [as "title"]`, `status value`.
+    """In a board: `show value [by caption] [as "title"]`, `bar value of most [as "title"]`, `status value`,
+    `explain words [as "title"]`.
 
-    The caption is what is drawn for each item, `it`, of a grid, a zone or a list.
+    The caption is what is drawn for each item, `it`, of a grid, a zone or a list: a text, or a text for each column.
     """
 
-    style: Literal["show", "bar", "status"]
+    style: Literal["show", "bar", "status", "explain"]
     value: Expression
     most: Expression | None = None
     title: Text | None = None

@@ -89,8 +89,8 @@ def _check(declaration: nodes.Declaration) -> Parts | None:
             return f"invariant {name.text}{when}", block_lines(body)
         case nodes.Scenario(name, body, settings):
             return f"scenario {name.text}{_with(settings)}", block_lines(body)
-        case nodes.Possible(name, test):
-            return f"possible {name.text}: {show(test)}", []
+        case nodes.Possible(name, test, within):
+            return f"possible {name.text}: {show(test)}" + f", within {within} games" * (within is not None), []
         case nodes.Metric(name, value):
             return f"metric {name.text} = {show(value)}", []
         case nodes.Strategy(name, preferences):
@@ -109,8 +109,11 @@ def _rest(declaration: nodes.Declaration) -> Parts:
             return f"include {quoted(path)}", []
         case nodes.Phase(name, parameters, tracks, body):
             return f"phase {name.text}{_parameters(parameters)}", _members(tracks) + block_lines(body)
-        case nodes.Board(name, body, during, alone):
-            return f"board {name.text}{_during(during)}{switch('alone', alone)}", block_lines(body)
+        case nodes.Board(name, body, during, alone, kind, at_end, if_room):
+            use = _during(during) + after(" of ", kind) + " at end" * at_end
+            return f"board {name.text}{use}{switch('alone', alone)}{switch('if room', if_room)}", block_lines(body)
+        case nodes.Term(name, synonyms):
+            return f"term {', '.join(map(_name_in_quotes, (name, *synonyms)))}", []
         case nodes.SetOption(name, value):
             return f"set {name.text} to {show(value)}", []
         case nodes.Remove(sort, None, owner):

@@ -26,6 +26,8 @@ def block_lines(block: nodes.Block) -> list[str]:
             lines.append(line)
         if isinstance(statement, nodes.Do):
             lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}".rstrip() for cue in statement.script)
+        if isinstance(statement, nodes.Ask):
+            lines += indented(block_lines(statement.notes))
     return lines
 
 
@@ -111,6 +113,8 @@ def _talk(statement: nodes.Statement) -> str | None:
             return f"expect {show(condition)}{after(', ', reason)}"
         case nodes.Require(condition, reason):
             return f"require {show(condition)}{after(', ', reason)}"
+        case nodes.Note(text, test):
+            return f"note {show(text)}{after(' if ', test)}"
         case nodes.Choose(name, source, test):
             return f"choose {name.text} in {show(source)}{after(' if ', test)}"
         case nodes.Display(style, value, most, title, caption):

@@ -30,7 +30,7 @@ _CONTROL = (nodes.Branch, Else, nodes.For, nodes.Repeat, nodes.While, nodes.Take
 
 _DECLARE_NOTHING = frozenset({
     "add", "subtract", "if", "else", "while", "repeat", "move", "deal", "shuffle", "reveal", "destroy", "reset",
-    "grant", "revoke", "say", "expect", "require", "stop", "end", "give",
+    "grant", "revoke", "say", "expect", "require", "stop", "end", "give", "note",
 })  # fmt: skip
 
 
@@ -157,7 +157,8 @@ class Assembler:
         if isinstance(node, nodes.Extend):
             addition = evolve(_extended(node, line), span=line.span)
             return evolve(node, addition=self._filled(addition, line, extending=True))
-        place = _place_under(node)
+        has_notes = isinstance(node, nodes.Ask) and any(under.keyword == "note" for under in line.block)
+        place = places.NOTES if has_notes else _place_under(node)
         if not line.block:
             if isinstance(node, (*_CONTROL, nodes.Define)) and place and not _comment_under(line):
                 hint = "Indent the lines that belong to it." if isinstance(node, _CONTROL) else _DEFINE_HINT
@@ -198,6 +199,8 @@ class Assembler:
                 return {"preferences": _only(nodes.Prefer, items)}
             case nodes.Do():
                 return {"script": _only(nodes.Cue, items)}
+            case nodes.Ask():
+                return {"notes": _only(nodes.Note, items)}
             case nodes.Phase():
                 return {"tracks": members, "body": self._statements(items)}
             case nodes.Scenario():

@@ -199,8 +199,8 @@ class DeclarationBuilder(DirectionBuilder):
             raise mistake(fittings.uses[0].span, "a scenario has no abilities", "'grant' gives one to a thing.")
         return nodes.Scenario(name, (), fittings.settings if fittings else ())
 
-    def possible(self, name: Name, condition: Expression) -> nodes.Possible:
-        return nodes.Possible(name, condition)
+    def possible(self, name: Name, condition: Expression, within: nodes.Number | None) -> nodes.Possible:
+        return nodes.Possible(name, condition, within.value if within else None)
 
     def metric(self, name: Name, value: Expression) -> nodes.Metric:
         return nodes.Metric(name, value)
@@ -211,9 +211,19 @@ class DeclarationBuilder(DirectionBuilder):
     def prefer(self, subject: Name, during: Name | None, score: Expression, condition: Expression | None) -> Node:
         return nodes.Prefer(subject, score, during, condition)
 
-    def board(self, name: Name, *rest: Any) -> nodes.Board:
-        *during, alone = rest
-        return nodes.Board(name, (), tuple(during), bool(alone))
+    def board(self, name: Name, *rest: Name | Flag | None) -> nodes.Board:
+        during, flags = (each for each in rest if isinstance(each, Name)), (f for f in rest if isinstance(f, Flag))
+        return nodes.Board(name, (), tuple(during), **fields_of(tuple(flags), name.span))
+
+    def of_kind(self, kind: Name) -> Flag:
+        return Flag("a kind", {"kind": kind})
+
+    def at_end(self) -> Flag:
+        return Flag("'at end'", {"at_end": True})
+
+    def term(self, *words: Name | Text) -> nodes.Term:
+        name, *synonyms = map(as_name, words)
+        return nodes.Term(name, tuple(synonyms))
 
     def replace(self, new: nodes.Declaration | Owned) -> nodes.Replace:
         return nodes.Replace(new.declaration, new.owner) if isinstance(new, Owned) else nodes.Replace(new)

@@ -169,6 +169,9 @@ class StatementBuilder(ExpressionBuilder):
     def require(self, condition: Expression, reason: Text | None) -> nodes.Require:
         return nodes.Require(condition, reason)
 
+    def note(self, text: Expression, condition: Expression | None) -> nodes.Note:
+        return nodes.Note(text, condition)
+
     def show(self, value: Expression, caption: Expression | None, title: Text | None) -> nodes.Display:
         return nodes.Display("show", value, title=title, caption=caption)
 
@@ -177,3 +180,6 @@ class StatementBuilder(ExpressionBuilder):
 
     def status(self, value: Expression) -> nodes.Display:
         return nodes.Display("status", value)
+
+    def explain(self, words: Expression, title: Text | None) -> nodes.Display:
+        return nodes.Display("explain", words, title=title)

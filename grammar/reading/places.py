@@ -24,7 +24,7 @@ _STATEMENTS = (nodes.Statement, nodes.Branch, Else)
 _COMPONENTS = (nodes.Include, nodes.Option, nodes.Kind, nodes.Enum, nodes.Symbols, nodes.Die, nodes.Ability)
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy)
 _PATCHES = (nodes.Replace, nodes.Remove, nodes.Extend, nodes.SetOption)
-_OF_THE_GAME = (*_TRIGGERS, nodes.Value, nodes.Define, nodes.Zone, nodes.Phase, nodes.Board)
+_OF_THE_GAME = (*_TRIGGERS, nodes.Value, nodes.Define, nodes.Zone, nodes.Phase, nodes.Board, nodes.Term)
 
 HEADER = Place("under the file's first line", (nodes.Players, Conflicts))
 FILE = Place("at the left margin", (nodes.Header, *HEADER.holds, *_COMPONENTS, *_OF_THE_GAME, *_CHECKS, *_PATCHES))
@@ -37,6 +37,7 @@ BODY = Place("among statements", _STATEMENTS)
 PHASE = Place("in a phase", (*_STATEMENTS, nodes.Value))
 SCENARIO = Place("in a scenario", (*_STATEMENTS, Fittings))
 SCRIPT = Place("under a 'do'", (nodes.Cue,))
+NOTES = Place("under an 'ask'", (nodes.Note,))
 ANYWHERE = Place("here", (nodes.Node,))
 
 _HOMES = {

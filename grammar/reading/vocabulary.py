@@ -28,10 +28,11 @@ DECLARATION_FORMS = {
     "rule": "rule [name]: before | instead of | after | forbid event [if condition] [, priority n]",
     "invariant": "invariant name [: after event | : at end], with 'expect' lines under it",
     "scenario": "scenario name [with option = value]",
-    "possible": "possible name: condition",
+    "possible": "possible name: condition [, within n games]",
     "metric": "metric name = value",
     "strategy": "strategy name",
-    "board": "board name [during phase] [, alone]",
+    "board": "board name [during phase | of Kind | at end] [, alone] [, if room]",
+    "term": 'term word, or term "Two Words", with its description under it',
 }
 
 PATCH_FORMS = {
@@ -76,9 +77,11 @@ STATEMENT_FORMS = {
     "expect": 'expect condition [, "reason"]',
     "choose": "choose name in list [if condition]",
     "require": 'require condition [, "reason"]',
+    "note": 'note "text" [if condition]',
     "show": 'show "text", or in a board show value [by caption] [as "title"]',
     "bar": 'bar value of most [as "title"]',
     "status": "status value",
+    "explain": 'explain words [as "title"]',
 }
 
 CUE_FORMS = {

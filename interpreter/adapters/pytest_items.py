@@ -127,6 +127,8 @@ class CheckItem(pytest.Item):
         report = checks.report
         if found := [each for each in report.failures if each.fault.sort == sort and name in (FREE, each.fault.name)]:
             pytest.fail(harmless("\n\n".join(map(_text, found))), pytrace=False)
+        if sort == "possible" and name in report.not_seen:
+            pytest.skip(f"rare, and not seen in {counted(report.games, 'game')}")
         if not report.games or any(part[:2] == (sort, name) for part in report.unreached):
             pytest.skip(f"never evaluated in {counted(report.games, 'game')}")
 

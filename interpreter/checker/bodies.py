@@ -1,6 +1,7 @@
 """The bodies of defines, phases, actions and rules, and the first values of fields."""
 
 from functools import partial
+from itertools import takewhile
 
 from ...grammar import nodes
 from .calls import MOST_LOOPS
@@ -8,8 +9,10 @@ from .definitions import Action, Define, Event, EventValue, Field, Local, Parame
 from .expressions import check, common, condition, conform, expect, items, store
 from .names import facts_when, is_concealed
 from .scope import Findings, Scope
-from .statements import always_leaves, check_block, check_let, check_optional
+from .statements import always_leaves, check_block, check_let, check_note, check_optional
 from .types import NONE, NUMBER, TEXT, UNKNOWN, Kind, Type, ZoneOf, a, fits
+
+_OPENING = (nodes.Choose, nodes.Require, nodes.Let, nodes.Note)
 
 
 def _first_value(scope: Scope, value: Value, written: nodes.TypeName | None, first: nodes.Expression | None) -> Type:
@@ -115,18 +118,14 @@ def check_phase(findings: Findings, phase: Event) -> None:
 def split_action(findings: Findings, action: Action) -> None:
     """Parts the lines that say which choices there are from those that carry one out."""
     node = action.node
-    leading = next(
-        (
-            place
-            for place, line in enumerate(node.body)
-            if not isinstance(line, nodes.Choose | nodes.Require | nodes.Let)
-        ),
-        len(node.body),
-    )
-    labelled = {part.text for part in _free_parts(node.label) if isinstance(part, nodes.Name)} if node.label else set()
-    while leading and isinstance(last := node.body[leading - 1], nodes.Let) and last.name.text not in labelled:
-        leading -= 1
-    heading, action.body = list(node.body[:leading]), node.body[leading:]
+    opening = list(takewhile(lambda line: isinstance(line, _OPENING), node.body))
+    action.notes = tuple(line for line in opening if isinstance(line, nodes.Note))
+    heading = [line for line in opening if not isinstance(line, nodes.Note)]
+    action.body = node.body[len(opening) :]
+    worded = (part for text in filter(None, [node.label, *action.notes]) for part in _free_parts(text))
+    labelled = {part.text for part in worded if isinstance(part, nodes.Name)}
+    while heading and isinstance(last := heading[-1], nodes.Let) and last.name.text not in labelled:
+        action.body = (heading.pop(), *action.body)
     chosen: dict[str, EventValue] = {}
     for line in heading:
         if isinstance(line, nodes.Choose):
@@ -186,6 +185,8 @@ def _check_heading(findings: Findings, action: Action) -> None:
 def check_action(findings: Findings, action: Action) -> None:
     _check_heading(findings, action)
     check_optional(action.scope, action.node.label)
+    for note in action.notes:
+        check_note(action.scope, note)
     check_block(action.scope.inner(), action.body)
 
 

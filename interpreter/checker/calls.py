@@ -300,6 +300,7 @@ BUILT_IN: dict[str, tuple[str, Callable[[Scope, nodes.Call, Arguments], Type]]] 
     "reversed": ("list", _of_list(ListOf)),
     "distinct": ("list", _of_list(ListOf)),
     "join": ("list, separator", _of_list(lambda _: TEXT, TEXT)),
+    "replaced": ("text, old, new", _fixed(TEXT, TEXT, TEXT, TEXT)),
     "position": ("list, item", _position),
     "sorted": ("x for x in list by key", _keyed),
     "highest": ("x for x in list by key", _keyed),

@@ -97,7 +97,11 @@ def _see_choice(scope: Scope, preference: nodes.Prefer) -> bool:
 
 def check_board(findings: Findings, board: Check) -> None:
     board.events = tuple(filter(None, map(findings.phase_named, board.node.during)))
-    if len(board.events) == len(board.node.during):
+    if board.node.kind is not None:
+        board.kind = findings.kind_named(board.node.kind)
+        if board.kind is not None:
+            check_block(Scope(findings, board, "board").own(board.kind, None), board.node.body)
+    elif len(board.events) == len(board.node.during):
         check_block(Scope(findings, board, "board", names=shared_values(findings, board.events)), board.node.body)
 
 

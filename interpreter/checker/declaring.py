@@ -17,6 +17,7 @@ from .definitions import (
     Check,
     Constant,
     Define,
+    Definition,
     Event,
     EventValue,
     Field,
@@ -134,6 +135,10 @@ def _declare_one(findings: Findings, node: nodes.Declaration, name: str) -> None
             _declare_phase(findings, node)
         case nodes.Ability():
             _declare_ability(findings, node)
+        case nodes.Term():
+            findings.claim(program.terms, Definition(node.name.text, node), node.name)
+            if not node.description:
+                findings.error(node.name, "this term does not say what it means", "Indent a text under it.")
         case nodes.Value() | nodes.Define() | nodes.Zone():
             _declare_member(findings, None, node)
         case nodes.Rule() | nodes.Modify() | nodes.Action():

@@ -192,6 +192,7 @@ class Action(Event):
     phases: tuple[Event, ...] = ()
     heading: tuple[nodes.Statement, ...] = ()
     """Its `if`, `choose` and `require` lines, and any `let` among them."""
+    notes: tuple[nodes.Note, ...] = ()
     body: nodes.Block = ()
     needs_phase: bool = False
     scope: Any = None
@@ -222,6 +223,8 @@ class Check(Unit):
     """An invariant, scenario, possible, metric, strategy or board."""
 
     events: tuple[Event, ...] = ()
+    kind: Kind | None = None
+    """What a board is the sheet of."""
     settings: dict[str, Any] = field(factory=dict)
     problems: tuple[Diagnostic, ...] = ()
     """Why a scenario does not fit the variants that were stacked on it."""
@@ -276,6 +279,7 @@ class Program:
     zones: list[Zone] = field(factory=list)
     checks: dict[str, dict[str, Check]] = field(factory=dict)
     """By keyword, then by name."""
+    terms: dict[str, Definition] = field(factory=dict)
     order: list[Field] = field(factory=list)
     passes_turns: bool = False
     secret_values: bool = False

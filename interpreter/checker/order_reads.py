@@ -86,7 +86,7 @@ class OrderReads(OrderInExpressions):
             return
         self._block([*(line for line in event.heading if isinstance(line, nodes.Let)), *event.body])
         self._role = "the opening of an action"
-        self._block(event.heading)
+        self._block([*event.heading, *event.notes])
         self._pure(event.node.label, "a label")
         self._role = ""
 
@@ -148,6 +148,10 @@ class OrderReads(OrderInExpressions):
                 return [(node.source, NEVER if is_free else ALWAYS), (node.condition, ALWAYS)]
             case nodes.Expect():
                 self._pure(node.condition, self._role or "an 'expect'")
+                return []
+            case nodes.Note():
+                for part in given:
+                    self._pure(part, "a note")
                 return []
             case nodes.Say():
                 self._say(node)

@@ -7,7 +7,7 @@ from .definitions import Action, Define, Event, Field, Local, Member, Option, Ph
 from .expressions import check, condition, conform, expect, items, mismatch, store
 from .names import facts_when, is_concealed, luck_in, meaning_of, name_sought, path_of
 from .scope import Scope
-from .types import NUMBER, ROLL, TEXT, UNKNOWN, ListOf, Record, ZoneOf, a, fits, join
+from .types import NUMBER, ROLL, TEXT, UNKNOWN, ListOf, Record, ZoneOf, a, fits, item_of, join
 
 _ONLY = {
     "define": ((nodes.Let, nodes.If, nodes.Give), "a define only works out a value", "'let', 'if' and 'give'"),
@@ -19,7 +19,7 @@ _ONLY = {
     "board": (
         (nodes.Let, nodes.If, nodes.For, nodes.Display),
         "a board only shows the game",
-        "'show', 'bar', 'status', 'let', 'if' and 'for'",
+        "'show', 'bar', 'status', 'explain', 'let', 'if' and 'for'",
     ),
 }
 _MISPLACED = {
@@ -27,6 +27,7 @@ _MISPLACED = {
     nodes.Display: ("this line belongs in a board", "To tell the players something, write 'say'."),
     nodes.Choose: ("'choose' belongs at the start of an action", "Elsewhere, write 'ask <player> for x in xs'."),
     nodes.Require: ("'require' belongs at the start of an action", "Elsewhere, write 'if'."),
+    nodes.Note: ("'note' belongs at the start of an action, or under an 'ask … for'", "Elsewhere, write 'say'."),
 }
 
 
@@ -87,8 +88,29 @@ def _check_statement(scope: Scope, node: nodes.Statement) -> None:
             scope.facts.update(facts_when(scope, node.condition))
         case nodes.Display():
             _display(scope, node)
+        case nodes.Ask():
+            _ask(scope, node)
         case _:
             effects.check_effect(scope, node)
+
+
+def _ask(scope: Scope, node: nodes.Ask) -> None:
+    before = scope.inner()
+    effects.check_effect(scope, node)
+    for note in node.notes:
+        if node.name is None or node.source is None:
+            hint = "Put it at the start of the action that it is about."
+            scope.findings.error(note, "this 'ask' offers actions, which have notes of their own", hint)
+            continue
+        inner = before.inner()
+        item = Local(node.name.text, node.name, type=item_of(scope.program.type_of[node.source]) or UNKNOWN)
+        scope.program.meaning[note] = inner.names[item.name] = item
+        check_note(inner, note)
+
+
+def check_note(scope: Scope, node: nodes.Note) -> None:
+    condition(scope, node.condition)
+    expect(scope.inner(facts_when(scope, node.condition)), node.text, TEXT, "'note'")
 
 
 def check_optional(scope: Scope, node: nodes.Expression | None) -> None:
@@ -265,7 +287,8 @@ def _display(scope: Scope, node: nodes.Display) -> None:
         inner = scope.inner()
         item = Local("it", node.value, type=items(scope, node.value, "'show … by'"))
         scope.program.meaning[node] = inner.names["it"] = item
-        expect(inner, node.caption, TEXT, "'by'")
+        if check(inner, node.caption) != ListOf(TEXT):
+            conform(inner, node.caption, TEXT, "'by'")
     elif isinstance(check(scope, node.value), Record):
         mismatch(scope, node.value, f"'{node.style}' needs a value")
     check_optional(scope, node.title)

@@ -37,6 +37,7 @@ class _Writer:
         yield from _section("Play", self._play())
         yield from _section("Abilities", (block for slot in self._all(nodes.Ability) for block in self._owner(slot)))
         yield from _section("Terms", (block for slot in self._all(nodes.Define) for block in self._told(slot)))
+        yield from _section("Glossary", ["\n".join(_item(s.name, _description(s)) for s in self._all(nodes.Term))])
         yield from _section("Cards", (block for deck in self._decks() for block in self._cards(deck)))
 
     def _all(self, *classes: type[nodes.Node]) -> list[Slot]:

@@ -43,6 +43,7 @@ _OF_VALUES = {
     "skip": "skip(state, _0, _1)",
     "position": "position(state, _0, _1)",
     "abs": "within(abs(_0))",
+    "replaced": "replaced(state, _0, _1, _2)",
     "full": "is_full(state, _0)",
     "next_player": "_0.next",
     "abilities": "abilities(state, _0)",

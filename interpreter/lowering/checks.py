@@ -12,7 +12,7 @@ from .calls import owned
 from .expressions import lower, probed
 from .flow import block
 from .linker import Linker
-from .writer import ME, THEN, Lines, Writer
+from .writer import ME, SELF, THEN, Lines, Writer
 
 
 def link_checks(linker: Linker, guarded: Linker) -> None:
@@ -60,7 +60,9 @@ def _build_reading(linker: Linker, node: nodes.Expression, name: str) -> Lines:
 
 def _build_board(linker: Linker, board: checked.Check, name: str) -> Lines:
     writer = Writer(linker, board.node)
-    return writer.finish(name, ["state", "panels"], block(writer, board.node.body, None))
+    if board.kind:
+        writer.bind(SELF)
+    return writer.finish(name, ["state", "panels", *writer.locals.values()], block(writer, board.node.body, None))
 
 
 def _by_choice(linker: Linker, strategy: checked.Check) -> dict[Hashable, list[nodes.Prefer]]:

@@ -1,6 +1,7 @@
 """The statements that neither pause nor hold a block."""
 
 import ast
+from collections.abc import Sequence
 
 from ...grammar import nodes
 from ..checker import definitions as checked
@@ -107,6 +108,16 @@ def _captions(writer: Writer, node: nodes.Display) -> Lines:
     held = writer.local(writer.meaning(node))
     each = writer.lines("try: found[_0] = _1\nexcept Unseen: pass", held, lower(writer, node.caption))
     return writer.lines("found = {}\nfor _0 in _1:\n _2\nreturn found", item, source, writer.charge(1) + each)
+
+
+def noted(writer: Writer, notes: Sequence[nodes.Note]) -> Lines:
+    """Returns the texts of the notes that apply, less any that reads what the viewer cannot see."""
+    body = writer.lines("found = []")
+    for note in notes:
+        here = writer.at(note)
+        test = lower(here, note.condition) if note.condition else True
+        body += here.lines("try:\n if _0: found.append(_1)\nexcept Unseen: pass", test, lower(here, note.text))
+    return body + writer.lines("return found")
 
 
 def made(writer: Writer, name: nodes.Name) -> ast.expr:

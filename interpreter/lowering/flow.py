@@ -17,7 +17,7 @@ from ..checker.types import Kind, item_of
 from ..runtime import limits
 from ..runtime.routines import Question
 from . import calls, loops
-from .effects import lower_effect, made
+from .effects import lower_effect, made, noted
 from .expressions import lower, stored_list
 from .writer import ME, SELF, THEN, Lines, Writer
 
@@ -260,12 +260,14 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
     scope.locals = {
         key: name
         for key, name in writer.locals.items()
-        if node.prompt and key != THEN and (key != ME or SELF in writer.locals)
+        if (node.prompt or node.notes) and key != THEN and (key != ME or SELF in writer.locals)
     }
     if prompt := node.prompt:
         writer.linker.attach(
             question, "prompt", scope.separately(lambda inner: inner.lines("return _0", lower(inner, prompt)))
         )
+    if node.notes:
+        _link_notes(scope.inner(), question, node.notes)
     common = [
         then,
         writer.constant(question),
@@ -282,3 +284,14 @@ def _ask(writer: Writer, node: nodes.Ask, then: ast.expr) -> Lines:
     most = node.most or node.fewest
     bounds = (lower(writer, node.fewest), lower(writer, most)) if node.fewest and most else (0, limits.ITEMS)
     return writer.lines("return ask_several(state, _0, _1, _2, _3)", common, stored_list(writer, node.source), *bounds)
+
+
+def _link_notes(scope: Writer, question: Question, notes: Sequence[nodes.Note]) -> None:
+    scope.linker = scope.linker.guarded_twin
+    scope.bind("chosen")
+
+    def write(inner: Writer) -> Lines:
+        inner.locals.update({inner.meaning(note): "chosen" for note in notes})
+        return noted(inner, notes)
+
+    scope.linker.attach(question, "notes", scope.separately(write), seldom=True)

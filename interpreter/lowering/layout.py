@@ -124,12 +124,21 @@ class Layout:
             self.values[hook] = tuple(lives)
 
     def _checks(self) -> None:
-        makers = {"scenario": book.Scenario, "strategy": routines.Strategy, "board": book.Board}
+        makers: dict[str, type[routines.Routine]] = {
+            "scenario": book.Scenario,
+            "strategy": routines.Strategy,
+            "board": book.Board,
+            "possible": book.Possible,
+        }
         for sort, table in self.program.checks.items():
             for check in table.values():
                 made = self.made[check] = makers.get(sort, routines.Routine)(*_identity(check, sort))
                 if isinstance(made, book.Board):
                     made.phases, made.alone = tuple(self.made[phase] for phase in check.events), check.node.alone
+                    made.kind, made.at_end = self.made.get(check.kind), check.node.at_end
+                    made.if_room = check.node.if_room
+                elif isinstance(made, book.Possible):
+                    made.within = check.node.within
                 elif isinstance(made, book.Scenario):
                     made.options = dict(check.settings)
                     made.players = made.options.pop("", None)
@@ -199,7 +208,8 @@ class Layout:
             possibles=table(checks["possible"]),
             metrics=table(checks["metric"]),
             strategies=table(checks["strategy"]),
-            boards=tuple(table(checks["board"]).values()),
+            boards=tuple(self.made[board] for board in checks["board"].values() if not board.kind),
+            sheets=tuple(self.made[board] for board in checks["board"].values() if board.kind),
             secret_values=program.secret_values or any(field.private for field in program.order),
         )
 

@@ -8,6 +8,7 @@ from ..checker import definitions as checked
 from ..checker.types import Kind, item_of
 from ..runtime import limits
 from .calls import let, owned
+from .effects import noted
 from .events import build_event
 from .expressions import declared_zone, is_zone, items, lower, told
 from .linker import Linker
@@ -20,6 +21,9 @@ def link_action(linker: Linker, action: checked.Action) -> None:
     linker.attach(made, "offer", partial(_build_offer, linker, action, False))
     linker.attach(made, "explain", partial(_build_offer, linker, action, True), seldom=True)
     linker.attach(made, "label", partial(_build_label, linker, action), seldom=True)
+    if action.notes:
+        guarded = linker.guarded_twin
+        guarded.attach(made, "notes", partial(_build_notes, guarded, action), seldom=True)
     early = _merged_early(linker, action)
     kinds = [action.kind, *(value.type for value in action.parameters if value not in early)]
     made.may_be_alike = any(isinstance(kind, Kind) and layout.may_be_alike(kind) for kind in kinds)
@@ -78,10 +82,10 @@ def _build_offer(linker: Linker, action: checked.Action, explaining: bool, name:
     def refuse(reason: ast.expr | str, place: nodes.Node) -> Lines:
         chosen = [writer.local(value) for value in action.parameters if value in writer.locals]
         move = writer.py("(me, _0)", chosen) if len(chosen) == len(action.parameters) else None
-        noted = (
+        kept = (
             writer.lines("moves.append((_0, _1, _2))", move, reason, writer.constant(place.span)) if explaining else []
         )
-        return noted + writer.lines("continue" if chosen else "return")
+        return kept + writer.lines("continue" if chosen else "return")
 
     def rest(start: int) -> Lines:
         lines: Lines = []
@@ -174,15 +178,15 @@ def _accept(writer: Writer, action: checked.Action, explaining: bool) -> Lines:
     accepted = [] if explaining else writer.lines("moves.append((me, _0))", chosen)
     if not action.timed("forbid"):
         return accepted
-    noted = writer.watched("forbade(state, live[0])")
+    refused = writer.watched("forbade(state, live[0])")
     if explaining:
         reason = writer.py("live[0].description or _0 % live[0].name", "The rule '%s' forbids it.")
-        noted = writer.lines("moves.append(((me, _0), _1, live[0].span))", chosen, reason)
+        refused = writer.lines("moves.append(((me, _0), _1, live[0].span))", chosen, reason)
     return writer.lines(
         "for live in values[_0]:\n if live[0].applies(state, live, _1):\n  _2\n  break\nelse:\n _3",
         writer.layout.slots[action, "forbid"],
         chosen,
-        noted,
+        refused,
         accepted,
     )
 
@@ -202,3 +206,14 @@ def _build_label(linker: Linker, action: checked.Action, name: str) -> Lines:
         words = writer.constant((node.name.text if node.name else action.name).replace("_", " "))
         text = told(writer, [words, *(part for value in chosen for part in (writer.constant(" "), value))])
     return writer.finish(name, parameters, body + writer.lines("return _0", text))
+
+
+def _build_notes(linker: Linker, action: checked.Action, name: str) -> Lines:
+    writer = Writer(linker, action.node)
+    body = owned(writer, action)
+    for value in action.parameters:
+        writer.bind(value)
+    parameters = ["state", ME, *(writer.locals[value] for value in action.parameters)]
+    lets = [each for line in action.heading if isinstance(line, nodes.Let) for each in let(writer.at(line), line)]
+    body += writer.lines("try:\n _0\nexcept Unseen: return []", lets) if lets else []
+    return writer.finish(name, parameters, body + noted(writer, action.notes))

@@ -14,7 +14,7 @@ from .errors import FAULTS, Fault, charge
 from .events import is_running
 from .routines import DONE, PASS, Action, Frame, Move, Question
 from .state import State
-from .texts import as_seen, describe, zone_name
+from .texts import as_seen, describe, join, zone_name
 from .things import Player, Zone
 
 
@@ -191,6 +191,25 @@ def labels(state: State) -> list[str]:
             text = f"{plain} ({repeats[plain]})"
         found[text] = None
     return list(found)
+
+
+def notes(state: State) -> list[str]:
+    """What each waiting choice will do, as its chooser reads it, or "" where the rules do not say."""
+    viewer, state.viewer = state.viewer, state.seat
+    try:
+        return [as_seen(join(_notes_of(state, move)), state.seat).strip() for move in state.options]
+    finally:
+        state.viewer = viewer
+
+
+def _notes_of(state: State, move: Move) -> list[str]:
+    routine = move[0][0]
+    found: list[str] = []
+    if isinstance(routine, Action) and routine.notes:
+        found = routine.notes(state, *move)
+    elif isinstance(routine, Question) and routine.notes and state.frame:
+        found = routine.notes(state, *state.frame[4], move[1])
+    return [piece for note in found if note for piece in (note, " ")]
 
 
 def refusals(state: State) -> list[tuple[str, str, Any]]:

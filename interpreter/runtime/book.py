@@ -1,12 +1,13 @@
 """A lowered rulebook: all that the runtime knows of a game before it is set up."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import define, field
 
 from ...grammar.source import Span
 from .routines import Action, Code, Event, Routine, Rule, Strategy
-from .things import Field, Kind, ZonePlan
+from .things import Field, Kind, Thing, ZonePlan
 from .values import Die
 
 # Slot 0 of every game stays 0, and is shared by the zones that are never undecided.
@@ -35,23 +36,38 @@ class Scenario(Routine):
 
 
 class Panel(NamedTuple):
-    """What a `show`, `bar` or `status` line gives."""
+    """What a `show`, `bar`, `status` or `explain` line gives."""
 
     style: str
     written: str
     title: str | None
     value: Any
     most: int | None
-    captions: dict[Any, str] | None = None
-    """After `by`: the text to draw for each item. One that the viewer may not read is left out."""
+    captions: Mapping[Any, str | tuple[str, ...]] | None = None
+    """After `by`: the text or the columns to draw for each item. One that the viewer may not read is left out."""
 
 
 @define(eq=False, repr=False)
 class Board(Routine):
-    """`run(state, panels)` appends what `state.viewer` may see, and raises `Unseen` if it cannot go on."""
+    """`run(state, panels)` appends what `state.viewer` may see, and raises `Unseen` if it cannot go on.
+
+    A kind's board is a sheet, and is given the thing too.
+    """
 
     phases: tuple[Event, ...] = ()
     alone: bool = False
+    kind: Kind | None = None
+    at_end: bool = False
+    if_room: bool = False
+
+    def applies(self, running: Sequence[Routine], over: bool) -> bool:
+        return over if self.at_end else not self.phases or any(phase in running for phase in self.phases)
+
+
+@define(eq=False, repr=False)
+class Possible(Routine):
+    within: int | None = None
+    """A search of fewer games than this may miss it without failing."""
 
 
 @define(eq=False)
@@ -78,9 +94,15 @@ class Book:
     snapshots: tuple[int, ...] = ()
     """The slots in which events keep the state as they began."""
     scenarios: dict[str, Scenario] = field(factory=dict)
-    possibles: dict[str, Routine] = field(factory=dict)
+    possibles: dict[str, Possible] = field(factory=dict)
     metrics: dict[str, Routine] = field(factory=dict)
     strategies: dict[str, Strategy] = field(factory=dict)
     boards: tuple[Board, ...] = ()
+    sheets: tuple[Board, ...] = ()
     secret_values: bool = False
     """Some choices or rolls are secret, so where the things lie is not all that a seat may not know."""
+
+    def sheets_of(self, thing: Thing) -> list[Board]:
+        """Those of its kinds, the widest kind's first."""
+        fitting = [(sheet.kind.make, sheet) for sheet in self.sheets if sheet.kind]
+        return [sheet for make in reversed(type(thing).__mro__) for own, sheet in fitting if own is make]

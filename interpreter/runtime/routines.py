@@ -102,6 +102,8 @@ class Action(Event):
     perform: Code = no_code
     label: Code = no_code
     explain: Code = no_code
+    notes: Code | None = None
+    """Called as `label` is, it gives what the choice will do, as far as `state.viewer` may know."""
 
 
 @define(eq=False, repr=False)
@@ -110,6 +112,8 @@ class Question(Routine):
 
     phase: Event | None = None
     prompt: Code | None = None
+    notes: Code | None = None
+    """Called with the prompt's locals and an item, it gives what choosing that will do."""
     if_able: bool = False
     optional: bool = False
     until_done: bool = False

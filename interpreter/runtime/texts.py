@@ -108,6 +108,18 @@ def listed(state: State, items: Any, separator: str) -> str:
     return text
 
 
+def replaced(state: State, text: str, old: str, new: str) -> str:
+    """A secret part of the text stays as it is, since what it holds must not show in the result."""
+    charge(state, 1 + (len(text) >> 4))
+    if not old:
+        return text
+    pieces: list[str | Mention] = []
+    for part in text.parts if isinstance(text, Told) else (text,):
+        first, *rest = part.split(old) if isinstance(part, str) else (part,)
+        pieces += [first, *(piece for after in rest for piece in (new, after))]
+    return join(pieces)
+
+
 def masked(state: State, value: Any, thing: Thing | None, private: bool) -> str:
     """A field in a label or a `show`, which those who cannot see it read as a question mark."""
     text = describe(state, value)

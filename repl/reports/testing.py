@@ -27,6 +27,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "failures": [*map(_finding_json, report.failures)],
         "unfinished": [*map(_finding_json, report.unfinished)],
         "possibles": [*map(_finding_json, report.possibles)],
+        "not_seen": report.not_seen,
         "scenarios": [
             {"name": each.name, "status": each.status, "problem": each.problem and str(each.problem)}
             for each in report.scenarios
@@ -89,6 +90,8 @@ def _summary(report: Report) -> Iterator[str]:
         yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
     if any(not finding.story for finding in report.possibles):
         yield "  (--only NAME tells the game that shows one, and --examples DIR saves them all)"
+    if report.not_seen:
+        yield f"Rare, and not seen: {', '.join(report.not_seen)} (--only NAME looks for as long as one may need)"
 
 
 def _example(finding: Finding) -> str:

@@ -24,7 +24,7 @@ from ..constants import constant
 from .statistics import Reach
 
 _OPERATIONS = {"+": add, "-": sub, "*": mul, "/": floordiv}
-_NOT_PLAYED = (nodes.Scenario, nodes.Strategy, nodes.Board, nodes.Invariant)
+_NOT_PLAYED = (nodes.Scenario, nodes.Strategy, nodes.Board, nodes.Invariant, nodes.Note)
 _BINDERS = (nodes.For, nodes.Clause, nodes.Choose, nodes.Ask, nodes.Pick)
 _PASSING_ON = {"first", "last", "item", "take", "skip", "reversed", "distinct", "sorted", "highest", "lowest", "sum"}
 

@@ -80,12 +80,18 @@ def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
 def read_the_screen(game: Game) -> None:
     """Words the choices and runs the boards, as only play by people would, so that their rule errors show too."""
     state, running = game.state, game.state.running()
-    _ = game.prompt, game.choices.labels
-    for board in game.rules.book.boards:
-        if not board.phases or any(phase in running for phase in board.phases):
-            state.viewer = state.seat
+    _ = game.prompt, game.choices.labels, game.choices.notes
+    state.viewer = state.seat
+    for board in state.book.boards:
+        if board.applies(running, game.over):
             with suppress(Unseen):
                 attempt(state, board.run, [])
+    # The top of each zone stands for the rest.
+    tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
+    for thing in [*state.players, *tops] if state.book.sheets else ():
+        for sheet in state.book.sheets_of(thing):
+            with suppress(Unseen):
+                attempt(state, sheet.run, [], thing)
 
 
 def read_everything(game: Game) -> None:

@@ -18,7 +18,7 @@ Route = tuple[tuple[str, int | None], ...]
 """Each attribute on the way down, with the place in it if it holds several nodes."""
 
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy, nodes.Board)
-_LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Show, nodes.Expect, nodes.TypeName)
+_LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Note, nodes.Show, nodes.Expect, nodes.TypeName)
 _OPERATORS = {
     "<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "is": ("is not",), "is not": ("is",),
     "in": ("not in",), "not in": ("in",), "and": ("or",), "or": ("and",), "+": ("-",), "-": ("+",), "*": ("+",),

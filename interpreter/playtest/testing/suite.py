@@ -66,6 +66,8 @@ class Report:
     unfinished: list[Finding] = field(factory=list)
     possibles: list[Finding] = field(factory=list)
     """Those that came true."""
+    not_seen: list[str] = field(factory=list)
+    """The rare ones that did not, where that is no failure."""
     parts: list[Part] = field(factory=list)
     unreached: list[Part] = field(factory=list)
     interrupted: bool = False
@@ -136,17 +138,19 @@ class _Run:
             return Fault("possible", settings.only or "") in tally.found
 
         def settled() -> bool:
-            return not self._unreached() or any(fault.sort != "possible" for fault in tally.found)
+            return not self._sought() or any(fault.sort != "possible" for fault in tally.found)
+
+        most = max([settings.games_for_possibles, *(self._within(name) for name in self._sought())])
 
         def played_more() -> bool:
-            self.progress("looking for a possible", tally.games, settings.games_for_possibles)
+            self.progress("looking for a possible", tally.games, most)
             return settled()
 
         within = deadline, settings.jobs, settings.cluster
         try:
             search(self.rules, planner, tally, settings.games, played, *within)
             if not settled():
-                search(self.rules, planner, tally, settings.games_for_possibles, played_more, *within)
+                search(self.rules, planner, tally, most, played_more, *within)
         except KeyboardInterrupt:
             report.interrupted = True
         report.games, report.more_games = min(tally.games, settings.games), max(0, tally.games - settings.games)
@@ -155,6 +159,19 @@ class _Run:
     def _unreached(self) -> list[str]:
         wanted = filter(self._wants, self.rules.book.possibles)
         return [name for name in wanted if Fault("possible", name) not in self.tally.found]
+
+    def _within(self, name: str) -> int:
+        return self.rules.book.possibles[name].within or 0
+
+    def _sought(self) -> list[str]:
+        """A rare one is worth more games only when it is asked for by name."""
+        return [name for name in self._unreached() if not self._within(name) or self.settings.only == name]
+
+    def _is_excused(self, name: str) -> bool:
+        """A rare one, in too short a search or under a variant, which may have ruled it out on purpose."""
+        inherited = self.rules.book.possibles[name].span.source.name in self.rules.rulebook.base_files
+        lenient = inherited and not self.settings.strict and self.settings.only != name
+        return bool(self._within(name)) and (lenient or self.tally.games < self._within(name))
 
     def explain(self) -> None:
         report, found = self.report, dict(self.tally.found)
@@ -170,6 +187,9 @@ class _Run:
             self.progress("shrinking", done, len(wanted))
             lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
         for name in self._unreached() if report.games and not report.interrupted else ():
+            if self._is_excused(name):
+                report.not_seen.append(name)
+                continue
             games = f"{self.tally.games:,} games" if self.tally.games > 1 else "1 game"
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
             never = Diagnostic(self.rules.book.possibles[name].span, f"'{name}' was never reached in {games}", hint)
