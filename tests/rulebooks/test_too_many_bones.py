@@ -127,7 +127,7 @@ def test_a_search_finds_a_card_for_each_bones_on_six_attack_dice():
 
 
 def test_the_variants_are_listed():
-    assert VARIANTS == ["arena", "harsh_campaign", "new_gearloc", "new_tyrant", "own_box"]
+    assert VARIANTS == ["arena", "companions", "harsh_campaign", "new_gearloc", "new_tyrant", "own_box"]
 
 
 @pytest.mark.slow
