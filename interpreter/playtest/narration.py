@@ -16,6 +16,7 @@ from ..runtime.state import State
 from ..runtime.texts import Mention, as_seen, describe, join, settle, zone_name
 from ..runtime.things import CELL, EVERYONE, REVEALED, Cell, Player, Thing, Zone
 from ..runtime.values import Die, Roll
+from ..runtime.views import field_value
 from ..runtime.watcher import Watcher
 
 Reader = int | None
@@ -167,8 +168,10 @@ class Narrator(Watcher):
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
         for name, run in groupby(zip(dice, roll.faces, strict=False), key=lambda pair: pair[0].name):
-            faces = tuple(secret(str(face), "?", 0 if hidden else EVERYONE) for _, face in run)
+            pairs = list(run)
+            faces = tuple(secret(str(face), "?", 0 if hidden else EVERYONE) for _, face in pairs)
             roller = None if self._secretly else _roller(state, named=bool(name))
+            name = name or _die_field(state, roller, pairs[0][0])
             whose = [" for ", told(state, roller)] if roller else []
             self._pending.append(Line("roll", join([f"Rolled {name.replace('_', ' ')}".strip(), *whose]), faces))
 
@@ -236,6 +239,14 @@ def _roller(state: State, named: bool) -> Thing | None:
     given = zip(event.names, state.values[event.first : event.past], strict=False)
     things = [value for name, value in given if isinstance(value, Thing) and name not in event.private]
     return things[0 if named else -1] if things else None
+
+
+def _die_field(state: State, owner: Thing | None, die: Die) -> str:
+    """A die with no name goes by the field that holds it, if that is called a die, as `luck_die` is."""
+    if owner is None or viewers(state.values, owner) != EVERYONE:
+        return ""
+    fields = (field for field in owner.kind.fields if field.name.endswith("_die") and not field.private)
+    return next((field.name for field in fields if field_value(state, owner, field) is die), "")
 
 
 def _way(state: State, source: Zone, target: Zone) -> str:

@@ -1,19 +1,20 @@
 """The choices of a decision, numbered and, when they are many, grouped by action."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, takewhile
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from rich.text import Text
 
-from ...interpreter import Game
+from ...interpreter import Game, RuleError
 from ...interpreter.runtime.asking import taken_so_far, waiting_question
 from ..session.entries import has_numbers
-from .layout import columns, cut, flow, folded_over, hanging, styled
+from .choice_rows import Item, noted_layouts, plain_layouts
+from .layout import clipped, cut, styled
 from .sight import Sight
 
-_FEW = 8
 _MOST_DRAWN = 600
-Numbered = list[tuple[Text, str]]
+_NOTES_CUT = "… `choices` says what each does."
 
 
 def question(sight: Sight, game: Game) -> Text:
@@ -30,66 +31,82 @@ def question(sight: Sight, game: Game) -> Text:
     return line + styled(" (in secret)" if asked and asked.secretly else "", "dim")
 
 
-def menu(game: Game, width: int, height: int | None = None) -> list[Text]:
-    """The roomiest layout that fits the height."""
-    labels = game.choices.labels
+class Block(NamedTuple):
+    """One action's choices, or a run of those that have no notes, drawn in three ways."""
+
+    roomy: list[Text]
+    tight: list[Text]
+    bare: list[Text]
+    """Without its notes."""
+
+
+class Menu:
+    def __init__(self, game: Game, width: int, most: int | None = _MOST_DRAWN) -> None:
+        self._width, self._count = width, len(game.choices)
+        self._items = _items(game, most)
+
+    @cached_property
+    def _plain(self) -> list[list[Text]]:
+        return list(plain_layouts(self._items, self._width))
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        noted, width = {item.action for item in self._items if item.note}, self._width
+        runs = [list(run) for _, run in groupby(self._items, lambda item: item.action in noted and item.action)]
+        singly = [run for run in runs if len(run) == 1 or len({item.note for item in run}) > 1]
+        column = min(width // 3, max((item.text().cell_len for run in singly for item in run if item.note), default=0))
+        blocks = []
+        for run in runs if noted else ():
+            plain = list(plain_layouts(run, width))
+            layouts = noted_layouts(run, width, column) if run[0].action in noted else plain
+            blocks.append(Block(layouts[0], min(layouts, key=len), min(plain, key=len)))
+        return blocks
+
+    @property
+    def least(self) -> int:
+        """The fewest rows that leave nothing out."""
+        return sum(len(block.tight) for block in self._blocks) or min(map(len, self._plain))
+
+    def in_full(self) -> list[Text]:
+        return [line for block in self._blocks for line in block.roomy] or self._plain[0]
+
+    def within(self, height: int) -> list[Text]:
+        """The roomiest layout that fits."""
+        if self._blocks and (lines := self._noted_within(height)):
+            return lines
+        remark = self._remark() if self._blocks else []
+        for lines in [*(layout + remark for layout in self._plain), *self._plain]:
+            if len(lines) <= height:
+                return lines
+        return cut(min(self._plain, key=len), height, f"… `choices` lists all {self._count}.", self._width)
+
+    def _noted_within(self, height: int) -> list[Text] | None:
+        """Blocks are tightened and then lose their notes, first wherever that saves most."""
+        blocks, remark = self._blocks, list[Text]()
+        drawn = [block.roomy for block in blocks]
+        for smaller in [block.tight for block in blocks], [block.bare for block in blocks]:
+            for place in sorted(range(len(blocks)), key=lambda place: len(smaller[place]) - len(drawn[place])):
+                if sum(map(len, drawn)) + len(remark) > height and len(smaller[place]) < len(drawn[place]):
+                    drawn[place] = smaller[place]
+                    remark = remark if smaller[place] is blocks[place].tight else self._remark()
+        lines = [line for part in drawn for line in part] + remark
+        return lines if len(lines) <= height else None
+
+    def _remark(self) -> list[Text]:
+        return [clipped(styled(_NOTES_CUT, "dim"), self._width)]
+
+
+def _items(game: Game, most: int | None) -> list[Item]:
+    choices, labels = game.choices, game.choices.labels
+    try:
+        notes = choices.notes
+    except RuleError as error:  # a faulty note must not stop play
+        notes = [f"{error.diagnostic.span}: {error.diagnostic.message}", *[""] * len(labels)]
     # Where labels are numbers, a place in the list is written as it must be typed.
     clash = has_numbers(labels) and any(label != str(number) for number, label in enumerate(labels, 1))
-    shown = labels if height is None else labels[:_MOST_DRAWN]
-    digits = len(str(len(shown))) + clash
-    items = [
-        (styled(f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} ", "bold cyan"), label)
-        for number, label in enumerate(shown, 1)
+    digits = len(str(len(labels[:most]))) + clash
+    numbers = (f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} " for number in range(1, len(labels) + 1))
+    return [
+        Item(styled(number, "bold cyan"), label, choice.action, note)
+        for number, label, choice, note in zip(numbers, labels[:most], choices, notes, strict=False)
     ]
-    actions = [choice.action for choice in game.choices[: len(shown)]]
-    groups = [[items[place] for place in run] for _, run in groupby(range(len(items)), key=actions.__getitem__)]
-    layouts: list[Callable[[], list[Text]]] = [
-        lambda: _in_columns(groups if len(items) > _FEW else [items], width),
-        lambda: _by_stem(groups, width),
-        lambda: flow(_whole(items), width, "  "),
-    ]
-    tried = []
-    for layout in layouts:
-        tried.append(layout())
-        if height is None or len(tried[-1]) <= height:
-            return tried[-1]
-    assert height is not None
-    return cut(min(tried, key=len), height, f"… `choices` lists all {len(labels)}.", width)
-
-
-def _whole(items: Numbered) -> list[Text]:
-    return [number + styled(label) for number, label in items]
-
-
-def _rows(groups: Sequence[Numbered], fewest: int) -> Iterator[Numbered]:
-    """An action with enough choices starts a row of its own; the others share."""
-    for small, run in groupby(groups, key=lambda group: len(group) < fewest):
-        alike = list(run)
-        yield from [[item for group in alike for item in group]] if small else alike
-
-
-def _in_columns(groups: Sequence[Numbered], width: int) -> list[Text]:
-    lines: list[Text] = []
-    for group in _rows(groups, 2):
-        items = _whole(group)
-        if any(item.cell_len > width for item in items):
-            lines += (line for item in items for line in folded_over(item, width))
-        else:
-            in_a_row = flow(items, width, "   ")
-            lines += in_a_row if len(in_a_row) == 1 else columns(items, width)
-    return lines
-
-
-def _by_stem(groups: Sequence[Numbered], width: int) -> list[Text]:
-    """The words that start every label of an action are written once."""
-    lines: list[Text] = []
-    for group in _rows(groups, 3):
-        places = zip(*(label.split(" ")[:-1] for _, label in group), strict=False)
-        stem = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
-        title = styled(stem + "…", "bold")
-        if not stem or title.cell_len > width // 3:
-            lines += flow(_whole(group), width, "  ")
-        else:
-            rests = _whole([(number, label[len(stem) + 1 :]) for number, label in group])
-            lines += hanging(title, flow(rests, width - title.cell_len - 1, "  "), title.cell_len + 1)
-    return lines

@@ -1,4 +1,4 @@
-"""How one `show` or `bar` line looks: a grid, a row of cards, dice faces or a bar."""
+"""How one line of a board looks: a grid, a row of cards, a table's cells, dice faces or a bar."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,7 @@ from rich.text import Text
 from ...interpreter.runtime.book import Panel
 from ...interpreter.runtime.things import Cell, Player, Thing, Zone
 from ...interpreter.runtime.values import Roll
+from .glossary import keyword_meanings
 from .layout import centred, flow, name_and_figure, shortened, spoken, styled, words
 from .sight import Sight
 
@@ -23,11 +24,40 @@ def is_grid(panel: Panel) -> bool:
     return isinstance(panel.value, Zone) and bool(panel.value.cells)
 
 
+def is_table(panel: Panel) -> bool:
+    return not is_grid(panel) and any(isinstance(caption, tuple) for caption in (panel.captions or {}).values())
+
+
+def _items(sight: Sight, value: Any) -> Any:
+    return sight.state.contents[value.index] if isinstance(value, Zone) else value
+
+
+def rows(sight: Sight, panel: Panel) -> list[list[Text]]:
+    """A table's cells. A thing's colour goes on the cell that names it, and its gauge before the figures."""
+    found = []
+    for item in _items(sight, panel.value)[:_MOST_ITEMS]:
+        cells = [styled(text) for text in _captions(sight, panel, item)]
+        if isinstance(item, Thing) and sight.sees(item):
+            for cell in cells:
+                cell.highlight_words([item.name], _colour(sight, item))
+            cells = [_with_gauge(sight, item, cell) for cell in cells]
+        found.append(cells)
+    return found
+
+
+def explained(sight: Sight, panel: Panel) -> list[Text]:
+    """A line for each word that the rules describe."""
+    items = _items(sight, panel.value)
+    texts = dict.fromkeys(map(sight.text, items[:_MOST_ITEMS] if isinstance(items, tuple | list | range) else [items]))
+    meanings = (meaning for text in texts for meaning in keyword_meanings(sight.engine.program, text))
+    return [meaning.line() for meaning in dict.fromkeys(meanings)]
+
+
 def title_of(sight: Sight, panel: Panel) -> Text:
     """A text speaks for itself; anything else with no title goes by how it was written."""
     if panel.title is not None:
         return styled(sight.text(panel.title), "bold")
-    if isinstance(panel.value, str):
+    if isinstance(panel.value, str) or panel.style == "explain" or is_table(panel):
         return Text()
     return styled(sight.text(panel.value) if isinstance(panel.value, Zone) else spoken(panel.written), "bold")
 
@@ -39,7 +69,7 @@ def pieces(sight: Sight, panel: Panel, width: int) -> tuple[list[Text], str]:
         return [bar(value, panel.most or 0)], " "
     if isinstance(value, Roll):
         return faces(map(str, value.faces)) or [styled("none", "dim")], " "
-    items: Any = sight.state.contents[value.index] if isinstance(value, Zone) else value
+    items = _items(sight, value)
     if not isinstance(items, tuple | list | range):
         return words(styled(sight.text(value)), width), " "
     if not items:
@@ -55,7 +85,14 @@ def pieces(sight: Sight, panel: Panel, width: int) -> tuple[list[Text], str]:
 
 
 def _caption(sight: Sight, panel: Panel, item: Any) -> str:
-    return sight.text(panel.captions.get(item, item) if panel.captions else item)
+    return next(iter(_captions(sight, panel, item)), "")
+
+
+def _captions(sight: Sight, panel: Panel, item: Any) -> list[str]:
+    if not panel.captions or item not in panel.captions:
+        return [sight.text(item)]
+    caption = panel.captions[item]
+    return [*map(sight.text, caption if isinstance(caption, tuple) else [caption])]
 
 
 def _cards(sight: Sight, panel: Panel, things: Sequence[Thing]) -> list[Text]:
@@ -69,7 +106,13 @@ def _card(sight: Sight, panel: Panel, thing: Thing) -> Text:
     text = styled(_caption(sight, panel, thing), _colour(sight, thing))
     if not panel.captions:
         return styled("[", "dim") + text + styled("]", "dim")
-    # A gauge means nothing without its figures.
+    return _with_gauge(sight, thing, text)
+
+
+def _with_gauge(sight: Sight, thing: Thing, text: Text) -> Text:
+    """A gauge means nothing without its figures."""
+    if "/" not in text.plain:
+        return text
     gauges = [(now, most) for now, most in bars(sight.fields(thing)).values() if f"{now}/{most}" in text.plain]
     return _gauge(*gauges[0], _SMALL_BAR) + " " + text if gauges else text
 
@@ -103,16 +146,17 @@ def _gauge(value: int, most: int, length: int) -> Text:
     return styled("█" * filled, colour) + styled("░" * (length - filled), "dim")
 
 
-def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
-    """With its cells as wide as they need, or as the width allows."""
+def grid(sight: Sight, panel: Panel, width: int, ruled: bool, tall: bool = False) -> list[Text]:
+    """With its cells as wide as they need, or as the width allows. A `tall` cell has a line for each caption."""
     zone: Zone = panel.value
     starts = range(0, len(zone.cells), zone.columns)
     margin = len(str(len(starts))) + 1
     across = max(1, min(zone.columns, (width - margin - 1) // 2))
-    rows = [[_occupant(sight, panel, cell) for cell in zone.cells[at : at + across]] for at in starts[:_MOST_ROWS]]
-    size = min(max(3, *(text.cell_len + 2 * ruled for row in rows for text in row)), (width - margin - 1) // across - 1)
-    size = max(1, size)
-    rows = _nicknamed(rows, size)
+    cells = [[_occupant(sight, panel, cell) for cell in zone.cells[at : at + across]] for at in starts[:_MOST_ROWS]]
+    height = max(len(texts) for row in cells for texts in row) if tall else 1
+    widest = max(text.cell_len for row in cells for texts in row for text in texts[:height])
+    size = max(1, min(max(3, widest + 2 * ruled), (width - margin - 1) // across - 1))
+    firsts = _nicknamed([[texts[0] for texts in row] for row in cells], size)
     letters = (centred(styled(str(cell).rstrip("0123456789"), "dim"), size) for cell in zone.cells[:across])
     lines = flow([title_of(sight, panel)], width) if panel.title is not None else []
     lines.append(Text(" " * (margin + 1)) + Text(" ").join(letters))
@@ -121,19 +165,22 @@ def grid(sight: Sight, panel: Panel, width: int, ruled: bool) -> list[Text]:
         return [styled(" " * margin + left + middle.join(["─" * size] * across) + right, "dim")] if ruled else []
 
     wall = styled("│" if ruled or size > 3 else " ", "dim")
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(firsts, 1):
         lines += edge("├", "┼", "┤") if number > 1 else edge("┌", "┬", "┐")
         texts = (centred(shortened(text, size) if text or ruled else styled("·", "dim"), size) for text in row)
         lines.append(styled(f"{number:<{margin}}", "dim") + wall + wall.join(texts) + wall)
+        for line in range(1, height):
+            texts = (centred(under[line] if line < len(under) else Text(), size) for under in cells[number - 1])
+            lines.append(Text(" " * margin) + wall + wall.join(texts) + wall)
     lines += edge("└", "┴", "┘")
-    if across < zone.columns or len(rows) < len(starts):
+    if across < zone.columns or len(cells) < len(starts):
         lines += flow([styled(f"… of {len(starts)} by {zone.columns}", "dim")], width)
     return lines
 
 
-def _nicknamed(rows: list[list[Text]], size: int) -> list[list[Text]]:
+def _nicknamed(texts: list[list[Text]], size: int) -> list[list[Text]]:
     """A name that is too long for its cell goes by its last word, unless that is another's too."""
-    names = {name_and_figure(text)[0].plain for row in rows for text in row}
+    names = {name_and_figure(text)[0].plain for row in texts for text in row}
     endings = Counter(name.rpartition(" ")[2] for name in names)
 
     def nickname(text: Text) -> Text:
@@ -142,12 +189,12 @@ def _nicknamed(rows: list[list[Text]], size: int) -> list[list[Text]]:
         fitting = text.cell_len > size and len(ending) > 2 and endings[ending] == 1
         return name[len(name) - len(ending) :] + figure if fitting else text
 
-    return [[nickname(text) for text in row] for row in rows]
+    return [[nickname(text) for text in row] for row in texts]
 
 
-def _occupant(sight: Sight, panel: Panel, cell: Cell) -> Text:
+def _occupant(sight: Sight, panel: Panel, cell: Cell) -> list[Text]:
     thing = sight.state.values[cell.slot]
     if thing is None:
-        return Text()
-    text = _caption(sight, panel, thing) if sight.sees(thing) else "?"
-    return styled(text, _colour(sight, thing))
+        return [Text()]
+    first, *rest = (_captions(sight, panel, thing) or [""]) if sight.sees(thing) else ["?"]
+    return [styled(first, _colour(sight, thing)), *map(styled, rest)]

@@ -12,7 +12,8 @@ from .clearing import clear
 from .layout import styled
 
 _PLAIN_MARKS = str.maketrans("─│┌┬┐├┼┤└┴┘█░·›→…×▸", "-|+++++++++#..>>~x>")  # noqa: RUF001
-_WIDEST = 120
+_WIDEST = 200
+_WIDEST_PROSE = 120
 
 
 class Screen:
@@ -22,6 +23,8 @@ class Screen:
         coloured = self.terminal and not os.environ.get("NO_COLOR")
         self.console = Console(file=self.file, color_system="auto" if coloured else None, force_terminal=self.terminal)
         self._unicode = self.console.encoding.startswith("utf")
+        self.unread = 0
+        """The rows that were written since a line was last typed."""
 
     @property
     def width(self) -> int:
@@ -35,6 +38,7 @@ class Screen:
         """Lines that already fit."""
         for line in lines:
             line.rstrip()
+            self.unread += 1 + max(0, line.cell_len - 1) // self.console.width if self.terminal else 1
             if not self._unicode:
                 line.plain = line.plain.translate(_PLAIN_MARKS)
             if self.console.color_system:
@@ -51,7 +55,7 @@ class Screen:
 
     def wrap(self, line: Text) -> list[Text]:
         """Later parts of a long line are indented under the first."""
-        width = self.width
+        width = min(self.width, _WIDEST_PROSE)
         if line.cell_len <= width:
             return [line]
         margin = min(len(line) - len(line.plain.lstrip()), width // 3)
@@ -60,6 +64,7 @@ class Screen:
 
     def clear(self, *, scrollback: bool = True) -> None:
         """The scrollback goes too unless told, since it holds what the last player saw."""
+        self.unread = 0
         if self.terminal:
             clear(self.console, scrollback=scrollback)
 

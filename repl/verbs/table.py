@@ -7,7 +7,7 @@ from ..drawing.layout import flow, hanging, styled
 from ..session.entries import folded, matching
 from ..session.errors import Refused
 from ..session.session import Session
-from . import debugging, editing, looking, odds, playing
+from . import debugging, editing, look, looking, odds, playing
 from .verb import Verb
 
 _MOST_COMPLETIONS = 200
@@ -34,7 +34,7 @@ def show_help(session: Session, name: str) -> None:
 
 
 _GROUPS = {
-    "Look": (*looking.VERBS, *odds.VERBS, Verb(show_help, "help [NAME]", lambda _: VERBS)),
+    "Look": (*look.VERBS, *looking.VERBS, *odds.VERBS, Verb(show_help, "help [NAME]", lambda _: VERBS)),
     "Play": playing.VERBS,
     "Debug": debugging.VERBS,
     "Edit": editing.VERBS,

@@ -134,8 +134,8 @@ def test_auto_hands_back_after_a_turn_and_is_undone_as_one(play):
 def test_look_and_rules(play):
     lines = "look troll", "look thick hide 1", "look A2", "look attack die", "rules defeat", "look gnome", "help why"
     replies = play("skirmish.rules --seed 1", *lines).replies
-    assert "thick hide 1: Ignores this much of each attack." in replies[1]
-    assert "Ignores this much" in replies[2]
+    assert "thick hide 1: Ignores 1 of each attack." in replies[1]
+    assert "Ignores 1 of each" in replies[2]
     assert "Mud Troll 4/4" in replies[3]
     assert "[hit] [hit] [hit] [hit] [hit 2] [bones]" in replies[4]
     assert "rule defeat: after damage" in replies[5]

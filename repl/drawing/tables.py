@@ -1,0 +1,38 @@
+"""A panel with several captions for each item, as rows and columns."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from .layout import clipped, flow, words
+
+_NARROWEST_LAST = 12
+
+
+def table(rows: Sequence[Sequence[Text]], width: int, whole: bool) -> list[Text]:
+    """The last column takes what width is left, and goes on below if it is `whole`. An empty column takes none."""
+    used = [place for place in range(max(map(len, rows))) if any(row[place:][:1] and row[place] for row in rows)]
+    cells = [[row[place] if place < len(row) else Text() for place in used] for row in rows]
+    sizes = [max(row[place].cell_len for row in cells) for place in range(len(used))]
+    if not sizes:
+        return []
+    start = sum(sizes[:-1]) + len(sizes) - 1
+    if start + min(sizes[-1], _NARROWEST_LAST) > width:
+        return [line for row in cells for line in _folded(Text(" ").join(filter(None, row)), width, 0, whole)]
+    lines: list[Text] = []
+    for *fixed, last in cells:
+        lead = Text().join(clipped(cell, size, pad=True) + " " for cell, size in zip(fixed, sizes, strict=False))
+        first, *rest = _folded(last, width, start, whole)
+        lines += [lead + first, *rest]
+    return lines
+
+
+def _folded(text: Text, width: int, start: int, whole: bool) -> list[Text]:
+    """Text that starts in a column, with its later lines indented as far as leaves them room."""
+    if not whole or start + text.cell_len <= width:
+        return [clipped(text, width - start)]
+    pieces = words(text, width - max(start, 2))
+    first = flow(pieces, width - start)[0]
+    indent = max(2, start) if start <= width // 2 or text.cell_len - first.cell_len <= width - start else 4
+    rest = flow(words(text[len(first) :], width - indent), width - indent)
+    return [first, *(Text(" " * indent) + line for line in rest if line)]
