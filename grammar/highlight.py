@@ -23,7 +23,8 @@ _STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".
 _DIRECTIONS = "read (?:sheet|encoding|column|row)|skip (?:rows? if column|columns?|rows?)|keep rows?"
 _JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
 _TIMINGS = "before|instead of|after|forbid|modify|at end"
-_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|if room|afresh"
+_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|afresh"
+_SWITCHES += "|if room|as bookkeeping"
 _AFTER_VALUE = rf"(?:([ \t]+)({_JOINS}){_WORD_END})?"
 _QUOTE = '["\u201c\u201d\u201e]'
 

@@ -50,13 +50,14 @@ class Option(Declaration):
 
 @frozen
 class Value(Declaration):
-    """`has name[: type] [= first]` or `track name[: type] [= first] [, private]`"""
+    """`has name[: type] [= first]` or `track name[: type] [= first] [, private]`, then `[, as bookkeeping]`"""
 
     sort: Literal["has", "track"]
     name: Name
     type: TypeName | None = None
     first: Expression | None = None
     private: bool = False
+    bookkeeping: bool = False
 
 
 @frozen
@@ -126,7 +127,7 @@ class Entry(Declaration):
 @frozen
 class Zone(Declaration):
     """`zone`, `deck` or `grid`: `name of kind [from "file"]`, then in any order a visibility, `, holds n`,
-    `, in play` and a grid's `, rows by columns`. A deck's contents are tables and entries.
+    `, in play`, `, as bookkeeping` and a grid's `, rows by columns`. A deck's contents are tables and entries.
     """
 
     sort: Literal["zone", "deck", "grid"]
@@ -142,6 +143,7 @@ class Zone(Declaration):
     contents: tuple[Declaration, ...] = ()
     directions: tuple[Direction, ...] = ()
     """How `file` is to be read. The loader follows them and leaves none."""
+    bookkeeping: bool = False
 
 
 @frozen

@@ -35,11 +35,9 @@ def _lines(verb: str, declaration: nodes.Declaration, owner: nodes.Name | None, 
 def _member(declaration: nodes.Declaration, prefix: str) -> Parts | None:
     """What a kind may hold, and `replace` may therefore name by its owner."""
     match declaration:
-        case nodes.Value(sort, name, written, first, private):
-            return (
-                f"{sort} {prefix}{name.text}{after(': ', written)}{after(' = ', first)}{switch('private', private)}",
-                [],
-            )
+        case nodes.Value(sort, name, written, first, private, bookkeeping):
+            flags = switch("private", private) + switch("as bookkeeping", bookkeeping)
+            return f"{sort} {prefix}{name.text}{after(': ', written)}{after(' = ', first)}{flags}", []
         case nodes.Define(name, parameters, (nodes.Give(value),)):
             return f"define {prefix}{name.text}{_parameters(parameters)} = {show(value)}", []
         case nodes.Define(name, parameters, body):
@@ -151,6 +149,7 @@ def _zone(zone: nodes.Zone, prefix: str) -> Parts:
         + after(", ", zone.rows)
         + after(" by ", zone.columns)
         + switch(zone.visibility or "", zone.visibility is not None)
+        + switch("as bookkeeping", zone.bookkeeping)
         + after(", holds ", zone.holds)
         + switch("in play", zone.in_play)
     )

@@ -74,11 +74,12 @@ class DeclarationBuilder(DirectionBuilder):
             raise mistake(low.span, "an option's range needs both of its ends", hint)
         return Flag("a range", {"low": low, "high": high})
 
-    def value(self, sort: Any, title: Title, written: TypeName | None, first: Expression | None, private: Any) -> Node:
+    def value(self, sort: Any, title: Title, written: TypeName | None, first: Expression | None, *flags: Any) -> Node:
+        private, bookkeeping = map(bool, flags)
         if private and sort.text == "has":
             hint = "Use 'track', or keep the thing in a private zone."
             raise mistake(sort.span, "a printed value cannot be private", hint)
-        return _owned(title.owner, nodes.Value(sort.text, title.name, written, first, bool(private)))
+        return _owned(title.owner, nodes.Value(sort.text, title.name, written, first, private, bookkeeping))
 
     def define(self, title: Title, parameters: Parameters | None, value: Expression | None) -> Node:
         body = (nodes.Give(value, span=value.span),) if value else ()
@@ -107,6 +108,9 @@ class DeclarationBuilder(DirectionBuilder):
 
     def in_play(self) -> Flag:
         return Flag("'in play'", {"in_play": True})
+
+    def as_bookkeeping(self) -> Flag:
+        return Flag("'as bookkeeping'", {"bookkeeping": True})
 
     def size(self, rows: Expression, columns: Expression) -> Flag:
         return Flag("a size", {"rows": rows, "columns": columns}, rows.span)

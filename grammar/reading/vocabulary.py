@@ -11,7 +11,7 @@ DECLARATION_FORMS = {
     "include": 'include "file.rules"',
     "option": "option name = value [, from low to high]",
     "has": "has name: type, or has name = value",
-    "track": "track name = value [, private]",
+    "track": "track name = value [, private] [, as bookkeeping]",
     "define": "define name[(parameter: type)] = value",
     "zone": "zone name of Kind [, open | private | hidden] [, holds n] [, in play]",
     "deck": 'deck name of Kind [from "cards.csv"] [, open]',

@@ -47,6 +47,7 @@ class Layout:
         for number, field in enumerate(program.order):
             made = self.made[field] = things.Field(field.name, field.changes, field.private, f"f{number}")
             made.slot = self._slot() if field.kind is None else 0
+            made.bookkeeping = field.node.bookkeeping
         zone_numbers = {zone: number for number, zone in enumerate(program.zones)}
         for kind in program.thing.family():
             made_kind = self.made[kind] = things.Kind(str(kind), getattr(kind.declared.node, "description", ""))
@@ -73,6 +74,7 @@ class Layout:
                 slot=self._slot() if zone.kind is None else 0,
                 span=zone.span,
                 description=zone.description,
+                bookkeeping=zone.node.bookkeeping,
             )
 
     def _events(self) -> None:
@@ -82,6 +84,7 @@ class Layout:
             made = self.made[event] = make(*_identity(event, "action" if is_action else "phase"), pauses=event.pauses)
             made.names = tuple(value.name for value in event.values)
             made.private = frozenset(value.name for value in event.values if value.private)
+            made.bookkeeping = frozenset(track.name for track in event.tracks if track.node.bookkeeping)
             made.rolls_for_each = bool(event.values) and _rolls_for_each(self.program, event.node)
             made.guarded, made.nests, made.first = event.guarded, event.recursive, len(self.values)
             self.slots.update({value: self._slot(UNSET) for value in event.values})

@@ -180,11 +180,15 @@ class Narrator(Watcher):
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
         zone = state.values[thing.at]
+        if zone and zone.plan.bookkeeping:
+            return
         self._gather(join(["Revealed in ", told(state, zone)]) if zone else "Revealed", told(state, thing), seen)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = target.zone if isinstance(target, Cell) else target
-        if zone is None or self._label_tells(state, thing, target):
+        if zone is None or zone.plan.bookkeeping or (source and source.plan.bookkeeping and not zone.cells):
+            return
+        if self._label_tells(state, thing, target):
             return
         before, after = zone_viewers(state.values, source) if source else 0, zone_viewers(state.values, zone)
         if zone.cells:
@@ -198,6 +202,8 @@ class Narrator(Watcher):
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
         new = state.values[slot]
         if not isinstance(owner, Thing) or new == old or name == "abilities":
+            return
+        if any(field.bookkeeping for field in owner.kind.fields if field.name == name):
             return
         if isinstance(owner, Player):
             before, after = join([f"{owner.name}'s {name.replace('_', ' ')}: ", told(state, old)]), told(state, new)

@@ -66,6 +66,7 @@ class Event(Routine):
     names: tuple[str, ...] = ()
     """Its parameters, then its tracks, in the slots from `first` on."""
     private: frozenset[str] = frozenset()
+    bookkeeping: frozenset[str] = frozenset()
     rolls_for_each: bool = False
     """It rolls in a loop over things, so its rolls may not be for the thing that it was given."""
     first: int = 0

@@ -29,6 +29,7 @@ class Field:
     attribute: str = ""
     slot: int = 0
     """For the game's own tracks."""
+    bookkeeping: bool = False
 
 
 @define(eq=False)
@@ -46,6 +47,7 @@ class ZonePlan:
     cards: tuple["Card", ...] = ()
     span: Span = NOWHERE
     description: str = ""
+    bookkeeping: bool = False
 
 
 @define(eq=False, repr=False)

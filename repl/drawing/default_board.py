@@ -21,7 +21,7 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
     for name, value in (sight.tracks() | sight.phase_values()).items():
         if not isinstance(value, Thing) and value is not False and value not in (None, "", ()):
             yield Panel("status", name, None, f"{spoken(name)} {sight.text(value)}", None)
-    zones: list[Zone] = [state.values[plan.slot] for plan in state.book.zones]
+    zones: list[Zone] = [state.values[plan.slot] for plan in state.book.zones if not plan.bookkeeping]
     drawn: set[Zone] = set()
     for zone in zones:
         things = state.contents[zone.index]
@@ -74,5 +74,5 @@ def _player(sight: Sight, player: Player) -> Iterator[Panel]:
     if fields:
         yield shown(player.name, [f"{spoken(name)} {sight.text(value)}" for name, value in fields.items()])
     for zone in player.zones:
-        if zone.cells or sight.state.contents[zone.index]:
+        if (zone.cells or sight.state.contents[zone.index]) and not zone.plan.bookkeeping:
             yield shown(sight.text(zone), zone)

@@ -60,8 +60,8 @@ def _fields(screen: Screen, sight: Sight, thing: Thing, only: Set[str] | None = 
     lines = [styled("  " + " · ".join(notes))] if notes else []
     lines += (Text("  ") + meaning.line() for meaning in (_powers(sight, thing) if only is None else ()))
     panels = [Panel("bar", "", spoken(name), now, most) for name, (now, most) in barred.items()]
-    zones = (own for own in thing.zones if sight.state.contents[own.index] and (only is None or own.plan.name in only))
-    panels += (shown(spoken(own.plan.name), own) for own in zones)
+    zones = (own for own in thing.zones if sight.state.contents[own.index] and not own.plan.bookkeeping)
+    panels += (shown(spoken(own.plan.name), own) for own in zones if only is None or own.plan.name in only)
     held = [Text("  ") + line for line in arranged(sight, panels, screen.width - 2)]
     return [part for line in lines for part in screen.wrap(line)] + held
 

@@ -13,6 +13,7 @@ from .layout import spoken, styled
 
 _AMOUNT = re.compile(r"(.*?)\s*\(?(-?\d+)\)?")
 _VAGUE = re.compile(r"\bthis (?:much|many)\b")
+_VAGUE_PLURAL = re.compile(r"\bthis many ([a-z]+[^\Ws])s\b")
 
 
 class Meaning(NamedTuple):
@@ -59,10 +60,14 @@ def _abilities(program: Program, spellings: set[str], amount: str) -> Iterator[M
     for ability in program.abilities.values():
         if column_key(ability.name) in spellings and ability.description:
             if amount and len(ability.parameters) == 1:
-                yield Meaning(f"{spoken(ability.name)} {amount}", _VAGUE.sub(amount, ability.description))
+                yield Meaning(f"{spoken(ability.name)} {amount}", _with_amount(ability.description, amount))
             else:
                 parameters = (f"({spoken(parameter.name)})" for parameter in ability.parameters)
                 yield Meaning(" ".join([spoken(ability.name), *parameters]), ability.description)
+
+
+def _with_amount(description: str, amount: str) -> str:
+    return _VAGUE.sub(amount, _VAGUE_PLURAL.sub(r"1 \1", description) if amount == "1" else description)
 
 
 def _described(program: Program) -> Iterator[tuple[str, str]]:

@@ -41,21 +41,23 @@ class Sight:
             yield from filter(self.sees, self.state.contents[zone.index])
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
+        """Less its bookkeeping, as are the game's tracks and the phases' values."""
         public, private = self.sees(thing), sees(self.reader, owner_bit(self.state.values, thing))
         return {
             field.name: field_value(self.state, thing, field)
             for field in thing.kind.fields
-            if (field.tracked or not tracked_only) and (private if field.private else public)
+            if (field.tracked or not tracked_only) and (private if field.private else public) and not field.bookkeeping
         }
 
     def tracks(self) -> dict[str, Any]:
         """The game's own."""
         shown = (field for field in self.state.book.tracks if self.reader is None or not field.private)
-        return {field.name: self.state.values[field.slot] for field in shown}
+        return {field.name: self.state.values[field.slot] for field in shown if not field.bookkeeping}
 
     def phase_values(self) -> dict[str, Any]:
         running = event_values(self.state, private=self.reader is None)
-        return {name: value for event, held in running if event.sort == "phase" for name, value in held.items()}
+        phases = ((event, held) for event, held in running if event.sort == "phase")
+        return {name: value for event, held in phases for name, value in held.items() if name not in event.bookkeeping}
 
     def evaluate(self, expression: str) -> Any:
         code = self.engine.typed(self.state, expression, statements=False, guarded=self.reader is not None)

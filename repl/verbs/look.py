@@ -13,7 +13,7 @@ from ..drawing.board import board
 from ..drawing.default_board import shown
 from ..drawing.details import thing_details, zone_details
 from ..drawing.glossary import Meaning, declared_meanings, keyword_meanings, keywords
-from ..drawing.layout import spoken, styled
+from ..drawing.layout import spoken
 from ..drawing.sight import Sight
 from ..session.entries import exact, folded, matching
 from ..session.errors import Refused
