@@ -40,6 +40,7 @@ SLOW = (
     "playing",
     "game-of-bones",
     "too-many-bones",
+    "allies",
     "spreadsheets",
     "checks",
 )
