@@ -12,6 +12,7 @@ from .checker.analysis import components
 from .checker.definitions import Event, Unit
 from .loading import Rulebook
 from .lowering import Lowered
+from .lowering.fragments import Fragments
 from .runtime.errors import RuleError
 from .runtime.recursion import deep_recursion
 from .runtime.routines import Code
@@ -40,6 +41,7 @@ class Engine:
             self.warnings = found
             self.lowered = Lowered(self.program)
         self.book = self.lowered.book
+        self.fragments = Fragments(self.lowered._all_seeing)
         self._tables: dict[str, State] = {}
         self._typed: dict[tuple[Any, ...], Code] = {}
 

@@ -5,7 +5,7 @@ from functools import partial
 from ...grammar.diagnostics import RulebookError, did_you_mean
 from ...interpreter import RuleError, SaveError, SecretError, SetupError
 from ...interpreter.playtest.narration import ONLOOKER, reading, result
-from ..debugger.why_not import Refusal, refused
+from ..debugger.why_not import refusal
 from ..drawing.board import board, heading
 from ..drawing.decision import decision
 from ..session.entries import NoSuchChoice, brief, choices_meant, exact, folded, matching
@@ -186,19 +186,18 @@ class Dialogue:
         session.require_choices()
         game = session.game
         # A label that the rules turn down must not be taken for a shortening of another.
-        plain = exact(line, game.choices.labels) is not None or line.removeprefix("#").isdecimal()
-        self._refuse([] if plain else refused(session.sight, line, exactly=True))
+        self._refuse(line, exactly=True)
         try:
             places = choices_meant(game, line)
         except NoSuchChoice as error:
-            self._refuse(refused(session.sight, line)[:1])
+            self._refuse(line, exactly=False)
             hint = did_you_mean(brief(word), VERBS) if not error.hint else error.hint
             raise Refused(f"{error.message} {hint or 'Type a number or a label, or `help`.'}") from None
         session.choose(places)
 
-    def _refuse(self, refusals: list[Refusal]) -> None:
-        for label, reason, _ in refusals:
-            raise Refused(f"'{label}' is not a choice now. {reason}")
+    def _refuse(self, line: str, exactly: bool) -> None:
+        if reason := refusal(self.session.sight, self.session.game, line, exactly):
+            raise Refused(reason)
 
 
 def _completions(session: Session, text: str) -> list[tuple[str, int]]:
