@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import IO
 
 from rich.console import Console
@@ -25,6 +25,8 @@ class Screen:
         self._unicode = self.console.encoding.startswith("utf")
         self.unread = 0
         """The rows that were written since a line was last typed."""
+        self.pause: Callable[[], None] = lambda: None
+        """Called before an unread row would scroll away."""
 
     @property
     def width(self) -> int:
@@ -35,8 +37,13 @@ class Screen:
         return max(8, self.console.height if self.terminal else _from_environment("LINES", 24))
 
     def show(self, lines: Iterable[Text]) -> None:
-        """Lines that already fit."""
+        """Lines that already fit the width. They are kept together on one page, if they fit on one."""
+        lines, page = list(lines), self.height - 1
+        if len(lines) <= page < self.unread + len(lines):
+            self.pause()
         for line in lines:
+            if self.unread >= page:
+                self.pause()
             line.rstrip()
             self.unread += 1 + max(0, line.cell_len - 1) // self.console.width if self.terminal else 1
             if not self._unicode:

@@ -1,6 +1,7 @@
 """Where lines come from."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 
 from ...grammar.diagnostics import harmless
@@ -19,9 +20,26 @@ class Keyboard:
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
+        self.lines_read = 0
+        self.typed_ahead: deque[str] = deque()
 
     def read(self, prompt: str, completions: Completions | None = None, history: Hashable = None) -> str:
         """Raises `Quit` when there is no more. Lines are recalled only under the same `history`."""
+        if self.typed_ahead:
+            line = self.typed_ahead.popleft()
+            self._screen.unread = 0
+            self._screen.quote(prompt + line)
+        else:
+            line = self._line(prompt, completions, history)
+        self.lines_read += 1
+        self._screen.unread = 0
+        return line.strip()
+
+    def read_aside(self, prompt: str) -> str:
+        """A line that leaves no trace on the screen or in the history. A pipe has none to spare."""
+        return ""
+
+    def _line(self, prompt: str, completions: Completions | None, history: Hashable) -> str:
         out = self._screen.file
         out.write(harmless(prompt))
         out.flush()

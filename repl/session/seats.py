@@ -68,6 +68,11 @@ class Seats:
         """Whether people with secrets share the screen."""
         return len(self.people) > 1 and not self.author and has_secrets(self._rules)
 
+    @property
+    def watched(self) -> bool:
+        """Whether someone is following play, rather than leaving it all to bots."""
+        return any(seat not in self.takeovers for seat in self.people)
+
     def bot_for(self, state: State) -> Bot | None:
         self.takeovers = {seat: each for seat, each in self.takeovers.items() if each.lasts(state)}
         takeover = self.takeovers.get(state.seat)

@@ -1,12 +1,13 @@
 """The prompt in a terminal, with completion and a history for each seat."""
 
 import os
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
@@ -24,23 +25,25 @@ class Terminal(Keyboard):
         # Nothing here needs the cursor's row, and a terminal that does not answer would delay every prompt.
         os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
         self._sessions: dict[Hashable, PromptSession[str]] = defaultdict(_new_session)
-        self._pasted: deque[str] = deque()
 
-    def read(self, prompt: str, completions: Completions | None = None, history: Hashable = None) -> str:
-        if self._pasted:
-            self._screen.quote(prompt + self._pasted[0])
-            return self._pasted.popleft().strip()
+    def _line(self, prompt: str, completions: Completions | None, history: Hashable) -> str:
+        return self._typed(self._sessions[history], [("bold", harmless(prompt))], completions)
+
+    def read_aside(self, prompt: str) -> str:
+        return self._typed(_new_session(erased=True), [("reverse", prompt)], None)
+
+    def _typed(self, session: PromptSession[str], prompt: StyleAndTextTuples, completions: Completions | None) -> str:
         self._screen.file.flush()
         try:
-            text = self._sessions[history].prompt([("bold", harmless(prompt))], completer=_Completer(completions))
+            text = session.prompt(prompt, completer=_Completer(completions))
         except EOFError:
             raise Quit from None
         first, *rest = text[:LONGEST].splitlines() or [""]
-        self._pasted += rest
+        self.typed_ahead += rest
         return first.strip()
 
 
-def _new_session() -> PromptSession[str]:
+def _new_session(erased: bool = False) -> PromptSession[str]:
     keys = KeyBindings()
 
     @keys.add("c-c")
@@ -51,7 +54,8 @@ def _new_session() -> PromptSession[str]:
             event.app.exit(exception=KeyboardInterrupt)
 
     # A menu would keep rows free under the prompt, and push the table off the screen.
-    return PromptSession(key_bindings=keys, complete_style=CompleteStyle.READLINE_LIKE, complete_while_typing=False)
+    style = CompleteStyle.READLINE_LIKE
+    return PromptSession(key_bindings=keys, complete_style=style, complete_while_typing=False, erase_when_done=erased)
 
 
 class _Completer(Completer):

@@ -5,6 +5,7 @@ from ..drawing.screen import Screen
 from ..session.errors import Quit
 from ..session.keyboard import keyboard_for
 from ..session.opening import Opening
+from ..session.pager import Pager
 from ..session.session import Session
 from ..warning import show_warnings
 from .dialogue import Dialogue
@@ -16,6 +17,7 @@ def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) ->
     screen = screen or Screen()
     session = Session(screen, keyboard_for(screen), opening)
     dialogue, timeline = Dialogue(session), opening.timeline
+    screen.pause = Pager(screen, session.keyboard, lambda: session.seats.watched)
     warned = show_warnings(timeline.rules.warnings)
     session.show([styled(timeline.rules.title, "bold") + styled("  Type a choice, or `help`.", "dim")])
     announce(session, opening)
@@ -36,6 +38,7 @@ def sit(opening: Opening, paused: bool = False, screen: Screen | None = None) ->
 
 def _farewell(session: Session) -> None:
     session.keep(at_prompt=True)
+    session.screen.unread = 0
     if session.timeline.state.frame is not None:
         if session.seats.hot:
             session.screen.clear()
