@@ -14,12 +14,12 @@ from .screen import Screen
 from .sight import Sight
 
 
-def decision(screen: Screen, sight: Sight, game: Game, news_rows: int, spare: int = 0) -> list[Text]:
+def decision(screen: Screen, sight: Sight, game: Game, spare: int = 0) -> list[Text]:
     width = screen.width
     top = heading(sight, sight.state.players[sight.state.seat].name, width)
     asked = cut(screen.wrap(question(sight, game)), 3, "…", width)
     room = screen.height - len(asked) - spare - 2  # the heading and the prompt
-    table, choices = _fitted(Table(sight, width), Menu(game, width), room, news_rows)
+    table, choices = _fitted(Table(sight, width), Menu(game, width), room, max(0, screen.unread))
     return [top, *table, *asked, *choices]
 
 

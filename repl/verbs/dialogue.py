@@ -8,6 +8,7 @@ from ...interpreter.playtest.narration import ONLOOKER, reading, result
 from ..debugger.why_not import refusal
 from ..drawing.board import board, heading
 from ..drawing.decision import decision
+from ..drawing.layout import styled
 from ..session.entries import NoSuchChoice, brief, choices_meant, exact, folded, matching
 from ..session.errors import Abandon, Quit, Refused
 from ..session.session import Session
@@ -63,7 +64,7 @@ class Dialogue:
     def _present(self) -> None:
         session, screen = self.session, self.screen
         self._hand_over()
-        rows = session.catch_up()
+        session.catch_up()
         notices, session.notices = session.notices, []
         for notice in notices:
             screen.quote(notice, "yellow") if " | " in notice else screen.say(notice, "yellow")
@@ -74,7 +75,7 @@ class Dialogue:
             self._ending()
         elif session.choices_in_sight:
             waits = session.held and session.plays_itself
-            screen.show(decision(screen, sight, game, rows + 4 * len(notices), spare=waits))
+            screen.show(decision(screen, sight, game, spare=waits))
             if waits:
                 screen.say("Play is held: `continue`, `step`, or choose.", "dim")
         else:
@@ -85,14 +86,15 @@ class Dialogue:
     def _ending(self) -> None:
         session, screen = self.session, self.screen
         sight, scenario = session.sight, session.timeline.start.scenario
-        screen.show([heading(sight, "The end", screen.width), *board(sight, screen.width, screen.height - 6)])
-        screen.say(
-            f"The scenario {scenario} passes." if scenario else reading(result(sight.state), sight.reader), "bold green"
-        )
+        verdict = f"The scenario {scenario} passes." if scenario else reading(result(sight.state), sight.reader)
+        closing = screen.wrap(styled(verdict, "bold green"))
+        if self.asked and session.keyboard.interactive:
+            closing += screen.wrap(styled("Enter leaves. `undo`, `log`, `why` and `save` still work.", "dim"))
+        table = board(sight, screen.width, screen.height - len(closing) - 2)
+        screen.show([heading(sight, "The end", screen.width), *table, *closing])
+        session.seats.takeovers = {}
         if not self.asked:
             raise Quit
-        if session.keyboard.interactive:
-            screen.say("Enter leaves. `undo`, `log`, `why` and `save` still work.", "dim")
 
     def _hand_over(self) -> None:
         session, seats = self.session, self.session.seats
@@ -193,6 +195,7 @@ class Dialogue:
             self._refuse(line, exactly=False)
             hint = did_you_mean(brief(word), VERBS) if not error.hint else error.hint
             raise Refused(f"{error.message} {hint or 'Type a number or a label, or `help`.'}") from None
+        self.screen.unread = -1  # the story starts with the choice itself, which may scroll away
         session.choose(places)
 
     def _refuse(self, line: str, exactly: bool) -> None:

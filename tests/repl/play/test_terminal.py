@@ -131,3 +131,25 @@ def test_however_it_ends_resume_is_at_the_same_decision_with_the_same_dice(start
             child.expect(pexpect.TIMEOUT, timeout=0.05)
     assert (child.isalive(), child.exitstatus) == (False, status)
     assert play("--resume", "done", "gamble").replies[1:3] == expected[4:6]
+
+
+TALE = """game "Tale"
+  players 1
+phase main
+  repeat 3 times
+    ask first(players) for step in ["on", "off"] "Go on?"
+    for line in 1..40
+      say "Line {line}."
+"""
+
+
+def test_a_long_story_is_paged_and_a_choice_may_be_typed_ahead(start, folder):
+    (folder / "tale.rules").write_text(TALE)
+    child = start("tale.rules")
+    first = enter(child, "on")
+    assert "Line 23." in first and "Line 24." not in first
+    second = enter(child, "")
+    assert "Line 40." in second and "Go on?" in second
+    enter(child, "on")
+    assert "Player 1 chooses off" in enter(child, "off")
+    assert "Game over" in enter(child, "q")

@@ -96,6 +96,43 @@ def test_a_short_search_goes_on_until_it_reaches_a_possible(check):
     assert 0 < max(report.more_games for report in reports) < 199
 
 
+RARE = """
+game "Chance"
+  players 1
+track n = 0
+phase main
+  pick drawn from 1..20 at random
+  set n to drawn
+  ask first(players) for guess in 1..2
+possible seven: n is 7, within 400 games
+possible beyond: n is 21, within 50 games
+"""
+
+
+def failed(report):
+    return [each.fault.name for each in report.failures]
+
+
+def test_a_rare_possible_fails_only_a_search_that_was_long_enough(check):
+    short, long = check(RARE, 49), check(RARE, 50)
+    assert (failed(short), short.more_games) == ([], 0) and "beyond" in short.not_seen
+    assert failed(long) == ["beyond"]
+
+
+def test_a_rare_possible_that_is_asked_for_by_name_gets_its_games(check):
+    assert [each.fault.name for each in check(RARE, 1, only="seven").possibles] == ["seven"]
+    assert failed(check(RARE, 1, only="beyond")) == ["beyond"]
+
+
+def test_a_variant_may_rule_out_a_rare_possible_of_its_game_but_not_its_own(tmp_path):
+    (tmp_path / "chance.rules").write_text(RARE)
+    (tmp_path / "v.rules").write_text('variant "V" of "chance.rules"\npossible own: n is 22, within 50 games')
+    rules = load(tmp_path / "v.rules")
+    report = run_checks(rules, Settings(games=50))
+    assert failed(report) == ["own"] and "beyond" in report.not_seen
+    assert failed(run_checks(rules, Settings(games=50, strict=True))) == ["beyond", "own"]
+
+
 def test_coverage_lists_what_neither_search_nor_scenarios_reach(check):
     report = check(
         MENDED
