@@ -1,12 +1,12 @@
 """Exact odds of dice and draws.
 
 A question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. Counts, dice and zones
-are expressions of the language.
+are expressions of the language. A die may also go by the name that a player reads, with its count beside it.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -20,14 +20,20 @@ from ..rules import Rules
 from ..runtime.errors import RuleError, Unseen
 from ..runtime.loop import attempt
 from ..runtime.state import State
-from ..runtime.things import Zone
+from ..runtime.things import Thing, Zone
 from ..runtime.values import PIPS, Die, Roll, Word, face, face_text
+from .dice import Dice, DiceNames
 from .draws import Draw
 
 MOST_DICE = 500
 MOST_WORK = 2_000_000
 MOST_COMBINATIONS = 40
-EXAMPLES = "Ask for dice, as in '3 of DIE' or '2 of DIE + OTHER_DIE + 1', or for a draw, as in '2 from ZONE'."
+EXAMPLES = "Ask for dice, as in '3 DIE' or '2 DIE + OTHER DIE + 1', or for a draw, as in '2 from ZONE'."
+_CUT = re.compile(r'[-+(\["]| (of|from) ')
+_COUNT_BEFORE = re.compile(r"(?P<count>\d+)(\s*[x\u00d7])?\s+(?P<die>[\w(\[].*)")
+_COUNT_AFTER = re.compile(r"(?P<die>.*\S)\s+[x\u00d7] ?(?P<count>\d+)")
+_PART_OF_A_NAME = re.compile(r"\d+ [^\W\d]+")
+_PLAIN_NAME = re.compile(r"[\w '\u2019]+")
 
 Chances = dict[int, Fraction]
 
@@ -68,7 +74,7 @@ def odds(source: Game | Rules, question: str, seat: int | None = None, *, player
     state = (source.state if isinstance(source, Game) else rules.table(players)).clone()
     if seat is not None and seat not in range(len(state.players)):
         raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
-    terms = [_term(rules, state, seat, sign, written) for sign, written in _split(question)]
+    terms = _Parser(rules, state, seat).terms(question)
     if not any(isinstance(term.source, Zone) for term in terms):
         return _of_dice(question, terms)
     if len(terms) > 1 or terms[0].sign < 0:
@@ -89,33 +95,75 @@ def _outside_brackets(text: str) -> str:
     return "".join(masked)
 
 
-def _split(text: str) -> Iterator[tuple[int, str]]:
-    for found in re.finditer(r"(?:^\s*([+-]?)|([+-]))([^+-]*)", _outside_brackets(text)):
-        written = text[found.start(3) : found.end(3)].strip()
-        if not written:
-            raise SetupError(f"something is missing in {text!r}. {EXAMPLES}")
-        yield -1 if "-" in (found[1], found[2]) else 1, written
+class _Parser:
+    def __init__(self, rules: Rules, state: State, seat: int | None) -> None:
+        self.rules, self.state, self.seat = rules, state, seat
+        self.names = DiceNames(rules, state, seat)
 
+    def terms(self, text: str) -> list[_Term]:
+        found = []
+        for part in re.finditer(r"(?:^\s*([+-]?)|([+-]))([^+-]*)", self._masked(text)):
+            written = text[part.start(3) : part.end(3)].strip()
+            if not written:
+                raise SetupError(f"something is missing in {text!r}. {EXAMPLES}")
+            counted, source = self._parts(written)
+            count = 1 if counted is None else self._value(counted)
+            if type(count) is not int or count < 0:
+                raise SetupError(f"in {written!r}, how many must be a number from 0 up")
+            is_draw = " from " in self._masked(written) and source.strip() not in self.names
+            value = self._value(source) if is_draw else self._source(source.strip())
+            found.append(_Term(-1 if "-" in (part[1], part[2]) else 1, count, value, written))
+        return found
 
-def _term(rules: Rules, state: State, seat: int | None, sign: int, written: str) -> _Term:
-    text = re.sub(r"^(\d+)(d\d+)$", r"\1 of \2", re.sub(r"^(roll|draw|deal)\s+(?!(of|from)\b)", "", written))
-    found = re.search(r"\s(of|from)\s", _outside_brackets(text))
-    count = _value(rules, state, seat, text[: found.start()]) if found else 1
-    if type(count) is not int or count < 0:
-        raise SetupError(f"in {written!r}, how many must be a number from 0 up")
-    return _Term(sign, count, _value(rules, state, seat, text[found.end() :] if found else text), written)
+    def _masked(self, text: str) -> str:
+        """A name such as "Rain of Bolts" or "Jack-in-the-Box" is not to be cut at its "of" or its hyphens."""
+        for name in sorted(filter(_CUT.search, self.names), key=len, reverse=True):
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", lambda found: "_" * len(found[0]), text, flags=re.I)
+        return _outside_brackets(text)
 
+    def _parts(self, written: str) -> tuple[str | None, str]:
+        """How many, and of what."""
+        if written in self.names:
+            return None, written
+        text = re.sub(r"^(\d+)(d\d+)$", r"\1 of \2", re.sub(r"^(roll|draw|deal)\s+(?!(of|from)\b)", "", written))
+        found = re.search(r"\s(of|from)\s", self._masked(text))
+        if found and not (found[1] == "of" and _PART_OF_A_NAME.fullmatch(text[: found.start()])):
+            return text[: found.start()], text[found.end() :]
+        found = _COUNT_BEFORE.fullmatch(text) or _COUNT_AFTER.fullmatch(text)
+        return (found["count"], found["die"]) if found and text not in self.names else (None, text)
 
-def _value(rules: Rules, state: State, seat: int | None, text: str) -> Any:
-    try:
-        code = rules.engine.typed(state, text.strip(), statements=False, guarded=seat is not None)
-        state.viewer = seat or 0
-        return attempt(state, code)
-    except Unseen:
-        raise SecretError(f"Player {state.viewer + 1} cannot see that") from None
-    except (RulebookError, RuleError) as error:
-        dice = f" The dice are: {', '.join(rules.book.dice)}." if rules.book.dice else ""
-        raise SetupError(f"{error}\n{EXAMPLES}{dice}") from None
+    def _source(self, text: str) -> Any:
+        """The rules' own names come first, so long as they stand for something that has odds."""
+        try:
+            value = self._value(text)
+        except SetupError as error:
+            is_plain = isinstance(error.__context__, RulebookError) and _PLAIN_NAME.fullmatch(text)
+            if is_plain or text in self.names:
+                return self.names[text]
+            raise
+        if isinstance(value, Thing):
+            return self._of_thing(value)
+        has_odds = type(value) is int or isinstance(value, Die | Roll | Zone | tuple)
+        return value if has_odds or text not in self.names else self.names[text]
+
+    def _of_thing(self, thing: Thing) -> Dice:
+        if not self.names.in_sight(thing):
+            raise SecretError(f"Player {self.state.viewer + 1} cannot see that")
+        dice = self.names.of_thing(thing)
+        return next(iter(dice.values())) if len(dice) == 1 else self.names[thing.name]
+
+    def _value(self, text: str) -> Any:
+        state, program = self.state, self.rules.engine.program
+        for name in [*program.dice, *(zone.name for zone in program.zones)]:  # as the screen writes them
+            text = re.sub(rf"\b{re.escape(name.replace('_', ' '))}\b", name, text)
+        try:
+            code = self.rules.engine.typed(state, text.strip(), statements=False, guarded=self.seat is not None)
+            state.viewer = self.seat or 0
+            return attempt(state, code)
+        except Unseen:
+            raise SecretError(f"Player {state.viewer + 1} cannot see that") from None
+        except (RulebookError, RuleError) as error:
+            raise SetupError(f"{error}\n{EXAMPLES} {self.names.listing()}".rstrip()) from None
 
 
 def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:

@@ -17,7 +17,7 @@ from ..warning import show_warnings
 def command(
     words: Annotated[
         list[str],
-        typer.Argument(metavar="RULES QUESTION", help='The rules, then "3 of DIE", "DIE + DIE" or "2 from ZONE".'),
+        typer.Argument(metavar="RULES QUESTION", help='The rules, then "3 DIE", "DIE + DIE" or "2 from ZONE".'),
     ],
     players: Players = None,
     variants: Variants = None,

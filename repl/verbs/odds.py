@@ -1,13 +1,13 @@
 """`odds`: the exact odds of dice and draws."""
 
-from ..drawing.layout import spoken
+from ...interpreter.playtest.dice import DiceNames
 from ..session.errors import Refused
 from ..session.session import Session
 from .verb import Verb
 
 
 def odds(session: Session, text: str) -> None:
-    """Exact odds by what you know: `odds 3 of DIE`, `odds DIE + DIE`, `odds 2 from ZONE`."""
+    """Exact odds by what you know: `odds 3 DIE`, `odds DIE + DIE`, `odds 2 from ZONE`. A card names its die."""
     from ...interpreter.playtest.odds import odds  # slow to import
     from ..reports.odds import lines
 
@@ -15,9 +15,11 @@ def odds(session: Session, text: str) -> None:
     if reader is not None and reader >= game.players:
         raise Refused("Odds go by what a seat knows, and you have none. Start with --author, or use `bones odds`.")
     game.state = session.sight.state
-    for die in game.rules.book.dice:  # as `look` and the log write them
-        text = text.replace(spoken(die), die)
     session.screen.quote("\n".join(lines(odds(game, text, reader))))
 
 
-VERBS = (Verb(odds, "odds QUESTION", lambda session: session.timeline.rules.book.dice),)
+def _dice(session: Session) -> list[str]:
+    return DiceNames(session.timeline.rules, session.sight.state, session.seats.reader).offers()
+
+
+VERBS = (Verb(odds, "odds QUESTION", _dice),)

@@ -96,7 +96,7 @@ def test_a_draw_in_play_goes_by_what_the_seat_knows(box):
 @pytest.mark.parametrize(
     ("question", "words"),
     [
-        ("2 of d7", "The dice are: d6, fight"),
+        ("2 of d7", "called 'd7'"),
         ("d6 +", "missing"),
         ("(0 - 1) of d6", "from 0 up"),
         ("501 of d6", "at most 500"),
@@ -109,3 +109,108 @@ def test_a_draw_in_play_goes_by_what_the_seat_knows(box):
 def test_a_question_with_no_answer(box, question, words):
     with pytest.raises(SetupError, match=words):
         odds(box, question)
+
+
+ARMOURY = """game "Armoury"
+  players 2
+die d6: 1, 2, 3, 4, 5, 6
+die coin_die: 0, 1
+die spare: 2, 4
+die loaded_die: 6
+die rigged: 5
+card Weapon
+  has sides: die
+card Giant
+  has left_fist: die
+  has right_fist: die = spare
+card Charm
+  track power: die = coin_die
+deck rack of Weapon, open
+  | name          | copies | sides    |
+  | Rain of Bolts | 1      | 1, 3     |
+  | Jack-in-a-Box | 1      | 10, 20   |
+  | axe           | 3      | coin_die |
+  | Stick         | 1      |          |
+  | 3 Fates       | 1      | 7, 9     |
+deck war_chest of Weapon
+  | name        | sides |
+  | Ogre's Maul | 4, 8  |
+deck hills of Giant, open
+  | name | left_fist |
+  | Gog  | 5, 7      |
+deck charms of Charm
+  | name |
+  | Fang |
+player
+  zone hand of Charm, private
+phase main
+  roll d6 as rolled
+  draw charm from charms to first(players).hand
+  set charm.power to d6
+  ask first(players) for n in 1..2
+phase given_luck
+  roll loaded_die as rolled
+scenario lucky
+  do given_luck
+  roll rigged as rolled
+"""
+
+
+@pytest.fixture(scope="module")
+def armoury():
+    return load_text(ARMOURY)
+
+
+@pytest.mark.parametrize(
+    ("question", "mean"),
+    [
+        ("axe", Fraction(1, 2)),
+        ("3 AXE", Fraction(3, 2)),
+        ("axe x3", Fraction(3, 2)),
+        ("3 of axe", Fraction(3, 2)),
+        ("4 Coin Dice", 2),
+        ("[coin die, d6]", 4),
+        ("rain of bolts", 2),
+        ("2 of Rain of Bolts - Jack-in-a-Box + 1", 2 * 2 - 15 + 1),
+        ("3 Fates", 8),
+        ("2 3 Fates", 16),
+        ("Ogre's Maul", 6),
+        ("Ogre's Maul's sides x2", 12),
+        ("Gog's left fist + gog's right_fist", 6 + 3),
+        ("first(rack)", 2),
+        ("loaded die", 6),
+    ],
+)
+def test_a_die_goes_by_the_name_on_the_screen(armoury, question, mean):
+    assert odds(armoury, question).mean("pips") == mean
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Gog", "Say which: Gog's left fist, Gog's right fist"),
+        ("stick", "Stick has no die"),
+        ("2 Rain of Blots", "Did you mean 'Rain of Bolts'"),
+        ("maul", "Did you mean 'Ogre's Maul'"),
+        ("2 from war chest", "holds 1"),
+    ],
+)
+def test_a_name_with_no_one_die(armoury, question, words):
+    with pytest.raises(SetupError, match=words):
+        odds(armoury, question)
+
+
+@pytest.mark.parametrize("question", ["loaded", "rigge", "x.y"])
+def test_a_die_that_only_scenarios_roll_is_never_suggested(armoury, question):
+    with pytest.raises(SetupError) as raised:
+        odds(armoury, question)
+    assert "loaded die" not in str(raised.value) and "rigged" not in str(raised.value)
+    assert "The dice are: d6, coin die." in str(raised.value)
+
+
+def test_a_thing_out_of_sight_has_its_printed_die(armoury):
+    game = armoury.start(players=2, seed=1)
+    assert odds(game, "Fang", seat=0).mean("pips") == Fraction(7, 2)
+    assert odds(game, "Fang", seat=1).mean("pips") == Fraction(1, 2)
+    with pytest.raises(SecretError):
+        odds(game, "first(first(players).hand)", seat=1)

@@ -1,0 +1,141 @@
+"""Dice by the names that a player reads: a die's own, or that of a thing that has one."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from ...grammar import nodes
+from ...grammar.diagnostics import did_you_mean
+from ..checker import definitions as checked
+from ..errors import SetupError
+from ..rules import Rules
+from ..runtime.secrets import owner_bit, viewers
+from ..runtime.state import State
+from ..runtime.things import Player, Thing
+from ..runtime.values import Die
+from ..runtime.views import field_value
+from .narration import reading, sees, told
+
+Dice = tuple[Die, ...]
+_MOST_LISTED = 12
+
+
+def playable_dice(program: checked.Program) -> list[Die]:
+    """The declared dice that a card has, or that code names which play can reach from `main`."""
+    cards = [card for zone in program.zones for card in zone.cards]
+    given = [value for card in cards for value in card.given.values()]
+    given += (value for card in cards for _, values in card.grants for value in values)
+    units: list[checked.Unit] = [program.events["main"]]
+    reached = set(units)
+    for unit in units:
+        units += (callee for callee in unit.calls if callee not in reached)
+        reached.update(unit.calls)
+    named: list[Any] = []
+    for value in [*given, *(unit.node for unit in units)]:
+        if isinstance(value, nodes.Node):
+            meanings = (program.meaning.get(part) for part in nodes.walk(value) if isinstance(part, nodes.Name))
+            named += (meaning.value for meaning in meanings if isinstance(meaning, checked.Constant))
+        else:
+            named += value if isinstance(value, tuple) else [value]
+    found = {each for each in named if isinstance(each, Die)}
+    return [die for die in program.dice.values() if die in found]
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().replace("_", " ").replace("\u2019", "'").split())
+
+
+class DiceNames:
+    """A thing in sight is taken as it is now. Any other is taken as it is printed, which tells no secret."""
+
+    def __init__(self, rules: Rules, state: State, seat: int | None) -> None:
+        self._rules, self._state, self._seat = rules, state, seat
+
+    def of_thing(self, thing: Thing, state: State | None = None) -> dict[str, Dice]:
+        """Its dice, by field."""
+        seat, state = self._seat, state or self._state
+        is_own = sees(seat, owner_bit(state.values, thing))
+        found = {}
+        for field in thing.kind.fields:
+            value = field_value(state, thing, field)
+            dice = value if isinstance(value, tuple) else (value,)
+            if dice and all(isinstance(die, Die) for die in dice) and (is_own or not field.private):
+                found[field.name.replace("_", " ")] = dice
+        return found
+
+    def in_sight(self, thing: Thing) -> bool:
+        return isinstance(thing, Player) or sees(self._seat, viewers(self._state.values, thing))
+
+    @cached_property
+    def _things(self) -> dict[str, list[dict[str, Dice]]]:
+        """For each name, the dice of the things that bear it."""
+        seen: dict[str, list[dict[str, Dice]]] = {}
+        for thing in filter(self.in_sight, _all_things(self._state)):
+            dice = self.of_thing(thing)
+            shown = [reading(told(self._state, thing), self._seat)] if dice else []
+            for name in dict.fromkeys([thing.name, *shown]):
+                seen.setdefault(name, []).append(dice)
+        table, printed = self._rules.table(len(self._state.players)), dict[str, list[dict[str, Dice]]]()
+        for thing in _all_things(table):
+            printed.setdefault(thing.name, []).append(self.of_thing(thing, table))
+        return printed | seen
+
+    @cached_property
+    def _meanings(self) -> dict[str, list[Dice]]:
+        found: dict[str, list[Dice]] = {}
+        for name, things in self._things.items():
+            for field, dice in (pair for thing in things for pair in thing.items()):
+                for written in name, f"{name}'s die", f"{name}'s {field}":
+                    found.setdefault(_folded(written), []).append(dice)
+        for name, things in self._things.items():  # a field that is itself called `die`
+            if own := [thing["die"] for thing in things if "die" in thing]:
+                found[_folded(f"{name}'s die")] = own
+        for name, die in self._rules.book.dice.items():
+            found[_folded(name)] = found[_folded(name).removesuffix(" die") + " dice"] = [(die,)]
+        return found
+
+    def __contains__(self, text: str) -> bool:
+        return _folded(text) in self._meanings
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._meanings)
+
+    def __getitem__(self, text: str) -> Dice:
+        if text not in self:
+            raise SetupError(self._unknown(text))
+        meanings = self._meanings[_folded(text)]
+        if len({tuple(die.faces for die in dice) for dice in meanings}) == 1:
+            return meanings[0]
+        name = _folded(text).removesuffix("'s die")
+        if fields := [each for each in self.offers() if _folded(each).startswith(f"{name}'s ")]:
+            raise SetupError(f"{text!r} could be several dice. Say which: {', '.join(fields)}.")
+        raise SetupError(f"several things are called {text!r}, and their dice differ. Name one by an expression.")
+
+    def offers(self) -> list[str]:
+        """What is worth suggesting: the dice of play, and the things that have dice."""
+        found = [*map(str, playable_dice(self._rules.engine.program))]
+        for name, things in self._things.items():
+            fields = dict.fromkeys(field for thing in things for field in thing)
+            found += [name] if len(fields) == 1 else (f"{name}'s {field}" for field in fields)
+        return [*dict.fromkeys(found)]
+
+    def listing(self) -> str:
+        """A sentence to end an error with."""
+        dice = [*map(str, playable_dice(self._rules.engine.program))]
+        others = [name for name in self.offers() if name not in dice]
+        listed = ", ".join(dice[:_MOST_LISTED] + ["…"] * (len(dice) > _MOST_LISTED))
+        parts = [f"The dice are: {listed}."] * bool(dice)
+        return " ".join(parts + [f"A thing that has a die goes by its name, such as {name}." for name in others[:1]])
+
+    def _unknown(self, text: str) -> str:
+        for name in self._things:
+            if _folded(name) == _folded(text):
+                return f"{name} has no die."
+        offers = {_folded(name): name for name in self.offers()}
+        starting = [name for key, name in offers.items() if f" {_folded(text)}" in f" {key}"]
+        hint = f"Did you mean '{starting[0]}'?" if starting else did_you_mean(text[:60], offers.values())
+        return " ".join(filter(None, [f"nothing that has a die is called {text[:60]!r}.", hint, self.listing()]))
+
+
+def _all_things(state: State) -> Iterable[Thing]:
+    return [*state.players, *(thing for zone in state.zones() for thing in state.contents[zone.index])]
