@@ -34,6 +34,7 @@ def command(
     author: Annotated[bool, _flag("--author", "See every secret.")] = False,
     paused: Annotated[bool, _flag("--paused", "Wait for a command before anything is played.")] = False,
     real_dice: Annotated[bool, _flag("--real-dice", "Ask what was rolled at the table.")] = False,
+    real_draws: Annotated[bool, _flag("--real-draws", "Ask which card came up at the table.")] = False,
     skip_forced: Annotated[bool, _flag("--skip-forced", "Let a decision with one choice play itself.")] = False,
     no_check: Annotated[bool, _flag("--no-check", "Do not check invariants.")] = False,
 ) -> None:
@@ -61,11 +62,14 @@ def command(
         else:
             rules = source.load_for_play() if scenario is None else source.load()
             opened = opening.fresh(rules, players, seed, scenario, opening.Habits(checking=not no_check))
+        if real_draws and opened.timeline.start.scenario is not None:
+            raise SetupError("--real-draws cannot go with a scenario, whose `draws` lines say which cards come")
         habits = opened.habits
         habits.source = habits.source or (source and source.anchored())
         habits.bots |= parse_bots(bots or (), opened.timeline.start.players)
         habits.author |= author
         habits.real_dice |= real_dice
+        habits.real_draws |= real_draws
         habits.skip_forced |= skip_forced
         gc.freeze()
     try:

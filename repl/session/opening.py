@@ -58,6 +58,7 @@ class Habits:
     skip_forced: bool = False
     checking: bool = True
     source: Source | None = None
+    real_draws: bool = False
 
     def noted(self, whole: bool) -> Record:
         bots = {"bots": {str(seat): name for seat, name in self.bots.items()}}
@@ -73,7 +74,8 @@ class Habits:
             found = notes["source"]
             source = found and Source(str(found["name"]), list(map(str, found["variants"])), dict(found["options"]))
             flags = (bool(notes[name]) for name in ("author", "real_dice", "skip_forced", "checking"))
-            return evolve(cls(bots, *flags), source=source or None)  # type: ignore[arg-type]
+            habits = cls(bots, *flags)  # type: ignore[arg-type]
+            return evolve(habits, source=source or None, real_draws=bool(notes.get("real_draws")))
         except (AttributeError, LookupError, TypeError, ValueError):
             return cls()
 

@@ -12,7 +12,7 @@ from ...interpreter.history import Act, forcing, perform
 from ...interpreter.playtest.narration import Reader, read
 from ...interpreter.records import Record
 from ...interpreter.runtime import limits
-from ...interpreter.runtime.state import State
+from ...interpreter.runtime.state import Oracle, State
 from ..debugger.stepper import Stepper
 from ..debugger.stops import Stop
 from ..debugger.tracer import Happening, Tracer
@@ -26,6 +26,7 @@ from .errors import Refused
 from .keyboard import Keyboard
 from .opening import Opening
 from .real_dice import RealDice
+from .real_draws import RealDraws
 from .seats import Seats, has_secrets
 
 
@@ -46,10 +47,13 @@ class Session:
         """The last step failed or broke an invariant."""
         self.notices: list[str] = []
         """To be shown under the next news, where they will not scroll away."""
+        self.habits = opening.habits
         self.adopt(opening)
 
     def adopt(self, opening: Opening) -> None:
         timeline, habits = opening.timeline, opening.habits
+        habits.real_draws |= self.habits.real_draws
+        self._draws = RealDraws(self) if habits.real_draws and timeline.start.scenario is None else None
         self.seats = Seats(timeline.rules, timeline.start.players, habits.bots, habits.author)
         self.timeline, self.habits, self.notes = timeline, habits, opening.notes
         self.autosave = Autosave(timeline, habits.source.name if habits.source else None, opening.replaces)
@@ -102,7 +106,8 @@ class Session:
         unbroken, goal = len(timeline.state.breaches), self.stepper.goal
         watchers, self.faulted = self.stepper.watchers(timeline.state, lambda: self.secretive), False
         try:
-            timeline.take(act, automatic, watchers, dice, self._inquest if timeline.start.scenario else None)
+            act, oracle = self._settled_at_table(self._draws, act) if self._draws else (act, dice)
+            timeline.take(act, automatic, watchers, oracle, self._inquest if timeline.start.scenario else None)
         except BaseException as error:
             self.faulted |= isinstance(error, RuleError)
             self.failures += self.faulted
@@ -119,6 +124,15 @@ class Session:
             self.show(reasons)
         if isinstance(goal, Stop) and self.stepper.goal is not goal:
             self.seats.takeovers = {}  # `auto` was the way there
+
+    def _settled_at_table(self, draws: RealDraws, act: Act) -> tuple[Act, Oracle]:
+        """The questions tell part of the step's story, and their answers may change the length of the story so far."""
+        before = len(self.timeline.lines)
+        act, outcomes = draws.settle(act)
+        told = len(self.timeline.lines)
+        self._read = {reader: max(0, count + told - before) for reader, count in self._read.items()}
+        self._read |= {reader: told + count for reader, count in draws.lines_told.items()}
+        return act, forcing(outcomes)
 
     def _inquest(self, error: RuleError) -> None:
         self.faulted = True
@@ -180,7 +194,8 @@ class Session:
         if recorder := self.timeline.under_way:
             recorder.flush(recorder.state)
         lines, reader = self.timeline.lines, self.seats.reader
-        first, self._read[reader] = self._read.get(reader, self._first_unread), len(lines)
+        first = self._read.get(reader, self._first_unread)
+        self._read[reader] = max(first, len(lines)) if self.inside else len(lines)
         return self.show(news(line for line in read(lines[first:], reader) if line.sort != "end"))
 
     def skip_news(self) -> None:

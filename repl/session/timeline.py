@@ -136,6 +136,20 @@ class Timeline:
         self.marks = [min(mark, count) for mark in self.marks] + [count] * revealing
         return revealing
 
+    def revise(self, first: int, steps: Sequence[Fated]) -> None:
+        """Puts as many other steps in the place of those from `first` on, in which nobody would have seen a change."""
+        if steps:
+            kept, old = dict(vars(self)), self.moments[first:]
+            self.moments, self.entries, self.lines = [*self.moments], [*self.entries], [*self.lines]
+            try:
+                self.rewind(first)
+                for moment, (act, outcomes) in zip(old, steps, strict=True):
+                    self.take(act, bool(moment.entry.get("automatic")), oracle=forcing(outcomes))
+            except BaseException:
+                vars(self).update(kept, _undone=[])
+                raise
+            self.marks = kept["marks"]
+
     def redo(self) -> bool:
         if not self._undone:
             return False
