@@ -142,7 +142,8 @@ class RealDraws:
         ]
 
     def _name_meant(self, text: str, names: Names, offered: Sequence[str]) -> str:
-        every, state = list(names), self._rehearsal.witness.state
+        every = [name for name, copies in names.items() if not isinstance(copies[0], Player)]
+        state = self._rehearsal.witness.state
         for labels in offered, every:
             if (place := exact(text, labels)) is not None:
                 return labels[place]

@@ -228,13 +228,13 @@ class Rehearsal:
         else:
             _swap(before, swaps, places)
         try:
-            other = self._from(before, entries)
+            trial = self._from(before, entries)
         except Diverged:
             return None
-        if other.stop.shown != self.stop.shown:
+        if trial.stop.shown != self.stop.shown:
             return True
-        alike = self.audience.sees_no_change(self.witness.state, other.witness.state)
-        return not alike and other.appearance != self.appearance
+        alike = self.audience.sees_no_change(self.witness.state, trial.witness.state)
+        return not alike and trial.appearance != self.appearance
 
     @cached_property
     def _lying(self) -> dict[str, Thing]:

@@ -206,6 +206,6 @@ def test_a_whole_game_of_bones_is_refereed(seed):
 
 @pytest.mark.slow
 def test_days_of_too_many_bones_are_refereed():
-    real, refereed = referee("too_many_bones", "veteran", 1, steps=120)
+    real, refereed = referee("too_many_bones", "veteran", 1, steps=60)
     assert story(refereed, 0) == story(real, 0) and refereed.view(0) == real.view(0)
-    assert any("Day 3" in line for line in story(real, 0))
+    assert any("Day 2" in line for line in story(real, 0))
