@@ -106,7 +106,8 @@ def test_a_card_dealt_long_ago_is_asked_about_when_the_rules_read_it(play, folde
 @pytest.mark.parametrize("seed", range(3))
 def test_two_face_down_cards_that_are_added_up_are_asked_about_once(play, folder, seed):
     (folder / "sum.rules").write_text(
-        'game "Sum"\n  players 1\ncard C\n  has n: number\ndeck pile of C\n  | n |\n  | 1 |\n  | 2 |\n  | 4 |\n  | 8 |\n'
+        'game "Sum"\n  players 1\ncard C\n  has n: number\ndeck pile of C\n'
+        "  | n |\n  | 1 |\n  | 2 |\n  | 4 |\n  | 8 |\n"
         "zone pot of C, hidden\nphase main\n  shuffle pile\n  deal 2 from pile to pot\n"
         '  say "Total {sum(c.n for c in pot)}."\n  ask first(players) for n in 1..2\n'
     )
