@@ -91,6 +91,108 @@ def test_a_choices_text_gives_its_costs_and_rewards():
     assert mismatches(rows("*/*choices.csv"), claims_of_choice) == []
 
 
+SIDES = {
+    "every unit on the mat": ["party_gets", "baddies_get"],
+    "the baddies on the mat": ["baddies_get"],
+    "every gearloc|no gearloc|everyone|you": ["party_gets"],
+}
+CONDITIONS = {
+    r"guard (\d)": "guard",
+    r"poisoned (\d)": "poison",
+    r"weakened (\d)": "weaken",
+    r"exposed (\d)": "expose",
+    r"empowered (\d)": "empower",
+    r"regrowing (\d)": "regrow",
+    r"rooted for (?:a|(\d)) turns?": "root",
+    r"take (\d) true damage as it starts": "pierce",
+    "lose their first turn": "stun",
+    "can be targeted before its first turn": "conceal",
+}
+# What claims_of_choice compares with a column.
+COLUMN_PHRASES = (
+    r"battle|with \d more points?|has \d more points|also won by lasting \d rounds"
+    r"|(the party goes|the baddies go|go) first"
+    r"|roll a d6: under \d, the encounter fails( and (each gearloc loses|you lose) \d hp)?|no progress today"
+    r"|^(each gearloc loses|you lose) \d hp|reward|\d (training|loot|extra progress)( each)?|a trove|the next"
+)
+FILLER = {"and", "but", "with", "start", "starts"}
+
+
+def symbols(cell):
+    """A cell such as "root 2 + guard" as {"root": 2, "guard": 1}."""
+    return {name: int(amount or 1) for name, amount in re.findall(r"([a-z]+) ?(\d?)", cell)}
+
+
+def read_conditions(text):
+    """The symbols that a choice's text gives each side, and the words that no column accounts for."""
+    given = {"party_gets": {}, "baddies_get": {}}
+    sides, unread = [], []
+    for token in re.finditer(rf"\b(?:{'|'.join([COLUMN_PHRASES, *SIDES, *CONDITIONS])}|\w+)\b", text.lower()):
+        named = [columns for pattern, columns in SIDES.items() if re.fullmatch(pattern, token[0])]
+        stated_now = {
+            symbol: int(found[1]) if found.lastindex else 1
+            for pattern, symbol in CONDITIONS.items()
+            if (found := re.fullmatch(pattern, token[0]))
+        }
+        if named:
+            sides = named[0]
+        elif stated_now and sides:
+            for side in sides:
+                given[side] |= stated_now
+        elif token[0] not in FILLER and not re.fullmatch(COLUMN_PHRASES, token[0]):
+            unread.append(token[0])
+    return given, unread
+
+
+def claims_of_conditions(choice):
+    """A script may do more than the row, and has scenarios for that. Without one, the row must say everything."""
+    given, unread = read_conditions(choice["description"])
+    delayed = choice.get("abilities") == "felt next battle"
+    if f'card "{choice["name"]}"' in SCRIPTS or (choice.get("abilities") and not delayed):
+        return {side: symbols(choice[side]).items() <= given[side].items() for side in given}
+    return {
+        **{side: symbols(choice[side]) == given[side] for side in given},
+        "abilities": ("next battle" in choice["description"]) == delayed,
+        "lasting": bool(choice["lasting"]) == delayed,
+        f"no column for {unread}": not unread,
+    }
+
+
+def test_a_choices_row_accounts_for_every_word_of_its_text():
+    assert mismatches(rows("*/*choices.csv"), claims_of_conditions) == []
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"party_gets": "root 2"},
+        {"party_gets": "", "baddies_get": "root"},
+        {"lasting": "yes"},
+        {"description": "Battle, with every Gearloc rooted for a turn and on fire. Reward: 1 training each."},
+    ],
+)
+def test_a_row_that_strays_from_its_text_is_noticed(edit):
+    ford = next(row for row in rows("encounters/general_choices.csv") if row["name"] == "Force the ford")
+    assert mismatches([ford | edit], claims_of_conditions)
+
+
+def test_a_keyword_with_a_number_has_one_place_for_it():
+    described = re.findall(r'^ability (\w+)(\(.*\))? of \w+\n((?:  ".*\n)+)', SCRIPTS, re.MULTILINE)
+    assert len(described) == len(re.findall("^ability ", SCRIPTS, re.MULTILINE))
+    places = {name: len(re.findall("this much|this many", text)) for name, _, text in described}
+    assert places == {name: int(bool(parameter)) for name, parameter, _ in described}
+
+
+def claims_of_tyrant(tyrant):
+    told = {(name, int(amount or 1)) for name, amount in re.findall(r"([a-z]+) ?(\d?)", tyrant["description"].lower())}
+    return {face: symbols(face).items() <= told for face in tyrant["tyrant_die"].split(",")}
+
+
+def test_a_tyrants_text_gives_every_face_of_its_die():
+    assert mismatches(rows("tyrants/tyrants.csv"), claims_of_tyrant) == []
+
+
+AIMS = {"any Baddie": "at_foe", "any Gearloc": "at_ally", "your target": "at_target", "in your attack": "at_target"}
 MOMENTS = {
     "Before you roll or in camp": "any_time",
     "Before you roll": "before_roll",
@@ -107,6 +209,7 @@ def claims_of_loot(loot):
         "heavy": text.startswith("Heavy.") == bool(loot["heavy"]),
         "moment": MOMENTS.get(opening, "passive") == loot["moment"],
         "doses": sum(uses for ending, uses in USES.items() if text.endswith(ending)) == number(loot, "doses"),
+        "aimed": next((aim for words, aim in AIMS.items() if words in text), "at_self") == (loot["aimed"] or "at_self"),
         "recharges": text.endswith("Once a battle.") == bool(loot["recharges"]),
     }
 
