@@ -22,6 +22,7 @@ _PATCHES = "|".join([*PATCH_FORMS, "new"])
 _STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
 _DIRECTIONS = "read (?:sheet|encoding|column|row)|skip (?:rows? if column|columns?|rows?)|keep rows?"
 _JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
+_JOINS += "|supposing|within"
 _TIMINGS = "before|instead of|after|forbid|modify|at end"
 _SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|afresh"
 _SWITCHES += "|if room|as bookkeeping"

@@ -244,10 +244,14 @@ class Pick(Statement):
 
 @frozen
 class Note(Statement):
-    """`note text [if condition]`, at the start of an action or under an `ask … for`: what a choice will do."""
+    """`note text [if condition] [, supposing track = value]`: what a choice will do.
+
+    It stands at the start of an action or under an `ask … for`. What it supposes is set in a copy of the game.
+    """
 
     text: Expression
     condition: Expression | None = None
+    supposing: Change | None = None
 
 
 @frozen

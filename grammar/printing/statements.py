@@ -113,8 +113,9 @@ def _talk(statement: nodes.Statement) -> str | None:
             return f"expect {show(condition)}{after(', ', reason)}"
         case nodes.Require(condition, reason):
             return f"require {show(condition)}{after(', ', reason)}"
-        case nodes.Note(text, test):
-            return f"note {show(text)}{after(' if ', test)}"
+        case nodes.Note(text, test, change):
+            supposed = f", supposing {show(change.target)} = {show(change.value)}" if change else ""
+            return f"note {show(text)}{after(' if ', test)}{supposed}"
         case nodes.Choose(name, source, test):
             return f"choose {name.text} in {show(source)}{after(' if ', test)}"
         case nodes.Display(style, value, most, title, caption):

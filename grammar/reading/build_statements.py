@@ -10,7 +10,7 @@ from ..nodes import Expression, Name, Text
 from ..source import Span
 from .build_expressions import ExpressionBuilder
 from .fragments import Arguments, Else
-from .tokens import Token, mistake
+from .tokens import Token, between, mistake
 
 
 @frozen
@@ -169,8 +169,11 @@ class StatementBuilder(ExpressionBuilder):
     def require(self, condition: Expression, reason: Text | None) -> nodes.Require:
         return nodes.Require(condition, reason)
 
-    def note(self, text: Expression, condition: Expression | None) -> nodes.Note:
-        return nodes.Note(text, condition)
+    def note(self, text: Expression, condition: Expression | None, supposing: nodes.Change | None) -> nodes.Note:
+        return nodes.Note(text, condition, supposing)
+
+    def supposition(self, target: Expression, value: Expression) -> nodes.Change:
+        return nodes.Change("set", target, value, span=between(target.span, value.span))
 
     def show(self, value: Expression, caption: Expression | None, title: Text | None) -> nodes.Display:
         return nodes.Display("show", value, title=title, caption=caption)

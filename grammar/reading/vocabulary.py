@@ -77,7 +77,7 @@ STATEMENT_FORMS = {
     "expect": 'expect condition [, "reason"]',
     "choose": "choose name in list [if condition]",
     "require": 'require condition [, "reason"]',
-    "note": 'note "text" [if condition]',
+    "note": 'note "text" [if condition] [, supposing track = value]',
     "show": 'show "text", or in a board show value [by caption] [as "title"]',
     "bar": 'bar value of most [as "title"]',
     "status": "status value",

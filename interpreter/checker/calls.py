@@ -243,6 +243,10 @@ def _abilities(scope: Scope, node: nodes.Call, values: Arguments) -> Type:
     return _fixed(ListOf(TEXT), scope.program.thing)(scope, node, values)
 
 
+def _has_rules(scope: Scope, node: nodes.Call, values: Arguments) -> Type:
+    return _fixed(FLAG, scope.program.thing)(scope, node, values)
+
+
 def _name(scope: Scope, node: nodes.Call, value: nodes.Expression) -> nodes.Name | None:
     if isinstance(value, nodes.Name):
         return value
@@ -308,6 +312,7 @@ BUILT_IN: dict[str, tuple[str, Callable[[Scope, nodes.Call, Arguments], Type]]] 
     "next_player": ("player", _next_player),
     "has_ability": ("thing, ability", _has_ability),
     "abilities": ("thing", _abilities),
+    "has_rules": ("thing", _has_rules),
     "can": ("action", _of_event),
     "running": ("phase", _of_event),
     "earlier": ("value", _earlier),

@@ -109,6 +109,9 @@ def _ask(scope: Scope, node: nodes.Ask) -> None:
 
 
 def check_note(scope: Scope, node: nodes.Note) -> None:
+    if node.supposing is not None:
+        scope = scope.inner()
+        _change(scope, node.supposing)
     condition(scope, node.condition)
     expect(scope.inner(facts_when(scope, node.condition)), node.text, TEXT, "'note'")
 

@@ -47,6 +47,7 @@ _OF_VALUES = {
     "full": "is_full(state, _0)",
     "next_player": "_0.next",
     "abilities": "abilities(state, _0)",
+    "has_rules": "has_rules(state, _0)",
     "faces": "_0.faces",
     "face": "make_face(_0, _1 + 0)",
     "amount": "_0.amounts.get(_1, 0)",

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from functools import partial
 
 from ...grammar import nodes
 from ..checker import definitions as checked
@@ -115,9 +116,16 @@ def noted(writer: Writer, notes: Sequence[nodes.Note]) -> Lines:
     body = writer.lines("found = []")
     for note in notes:
         here = writer.at(note)
-        test = lower(here, note.condition) if note.condition else True
-        body += here.lines("try:\n if _0: found.append(_1)\nexcept Unseen: pass", test, lower(here, note.text))
+        state = here.py("viewed_copy(state)" if note.supposing else "state")
+        function, held = here.function(partial(_note, note=note))
+        body += here.lines("try: found.append(_0(_1, _2))\nexcept Unseen: pass", function, state, held)
     return body + writer.lines("return found")
+
+
+def _note(writer: Writer, note: nodes.Note) -> Lines:
+    supposed = _change(writer, note.supposing) if note.supposing else []
+    test = lower(writer, note.condition) if note.condition else True
+    return supposed + writer.lines("return _0 if _1 else _2", lower(writer, note.text), test, "")
 
 
 def made(writer: Writer, name: nodes.Name) -> ast.expr:

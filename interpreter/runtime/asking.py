@@ -202,6 +202,12 @@ def notes(state: State) -> list[str]:
         state.viewer = viewer
 
 
+def viewed_copy(state: State) -> State:
+    copy = state.clone()
+    copy.viewer = state.viewer
+    return copy
+
+
 def _notes_of(state: State, move: Move) -> list[str]:
     routine = move[0][0]
     found: list[str] = []

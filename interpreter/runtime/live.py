@@ -142,6 +142,10 @@ def has_ability(state: State, thing: Thing, ability: Ability) -> bool:
     return False
 
 
+def has_rules(state: State, thing: Thing) -> bool:
+    return bool(thing.kind.routines or state.values[thing.at + GRANTS])
+
+
 def abilities(state: State, thing: Thing) -> tuple[str, ...]:
     return tuple(
         " ".join([ability.name.replace("_", " "), *(describe(state, argument) for argument in arguments)])

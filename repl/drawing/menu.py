@@ -32,12 +32,11 @@ def question(sight: Sight, game: Game) -> Text:
 
 
 class Block(NamedTuple):
-    """One action's choices, or a run of those that have no notes, drawn in three ways."""
+    """One action's choices, or a run of those that have no notes."""
 
+    items: list[Item]
     roomy: list[Text]
     tight: list[Text]
-    bare: list[Text]
-    """Without its notes."""
 
 
 class Menu:
@@ -57,9 +56,8 @@ class Menu:
         column = min(width // 3, max((item.text().cell_len for run in singly for item in run if item.note), default=0))
         blocks = []
         for run in runs if noted else ():
-            plain = list(plain_layouts(run, width))
-            layouts = noted_layouts(run, width, column) if run[0].action in noted else plain
-            blocks.append(Block(layouts[0], min(layouts, key=len), min(plain, key=len)))
+            layouts = noted_layouts(run, width, column) if run[0].action in noted else [*plain_layouts(run, width)]
+            blocks.append(Block(run, layouts[0], min(layouts, key=len)))
         return blocks
 
     @property
@@ -81,16 +79,19 @@ class Menu:
         return cut(min(self._plain, key=len), height, f"… `choices` lists all {self._count}.", self._width)
 
     def _noted_within(self, height: int) -> list[Text] | None:
-        """Blocks are tightened and then lose their notes, first wherever that saves most."""
-        blocks, remark = self._blocks, list[Text]()
+        """Blocks are tightened, first wherever that saves most. After that the last of them lose their notes."""
+        blocks = self._blocks
         drawn = [block.roomy for block in blocks]
-        for smaller in [block.tight for block in blocks], [block.bare for block in blocks]:
-            for place in sorted(range(len(blocks)), key=lambda place: len(smaller[place]) - len(drawn[place])):
-                if sum(map(len, drawn)) + len(remark) > height and len(smaller[place]) < len(drawn[place]):
-                    drawn[place] = smaller[place]
-                    remark = remark if smaller[place] is blocks[place].tight else self._remark()
-        lines = [line for part in drawn for line in part] + remark
-        return lines if len(lines) <= height else None
+        for place in sorted(range(len(blocks)), key=lambda place: len(blocks[place].tight) - len(drawn[place])):
+            if sum(map(len, drawn)) > height:
+                drawn[place] = blocks[place].tight
+        for kept in reversed(range(1, min(height, len(blocks)) + 1)):
+            lines = [line for part in drawn[:kept] for line in part]
+            if len(lines) <= height and (rest := [item for block in blocks[kept:] for item in block.items]):
+                lines += min(plain_layouts(rest, self._width), key=len) + self._remark() * any(i.note for i in rest)
+            if len(lines) <= height:
+                return lines
+        return None
 
     def _remark(self) -> list[Text]:
         return [clipped(styled(_NOTES_CUT, "dim"), self._width)]

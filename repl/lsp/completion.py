@@ -36,7 +36,7 @@ _JOINING_WORDS = frozenset(
     | {"instead", "of", "open", "optional", "priority", "private", "secretly", "taking", "times", "to", "until"}
     | {"column", "encoding", "header", "row", "rows", "sheet"}
     | {"able", "done", "forced", "play", "random", "top", "turn", "turns", "unless", "won"}
-    | {"bookkeeping", "games", "room", "within"}
+    | {"bookkeeping", "games", "room", "supposing", "within"}
 )
 _VALUE_WORDS = ("true", "false", "none", "not")
 _MEMBERS = ("has", "track", "define", "zone", "deck", "grid", "show", "rule", "action")

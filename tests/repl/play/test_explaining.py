@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from rulebones.interpreter import load
 
 HUNT = "hunt.rules --bot 2=random"
+WAITING = "That would make 5. It is 0 now."
 
 
 def test_a_note_is_drawn_beside_its_choice_unless_it_reads_a_secret(play):
@@ -13,7 +14,7 @@ def test_a_note_is_drawn_beside_its_choice_unless_it_reads_a_secret(play):
     assert opening.splitlines()[-3:] == [
         "1) throw at Boar  It has 3 HP.",
         "2) throw at Hare  It has 1 HP. One hit would do.",
-        "3) wait",
+        "3) wait           That would make 5. It is 0 now.",
     ]
     assert "2) 2  Up to 4 hits on Boar, with luck on your side" in asked
 
@@ -22,7 +23,7 @@ def test_a_program_reads_the_notes_too():
     game = load("hunt.rules").start(seed=0)
     before = game.choices
     game.choose("wait")
-    assert [choice.note for choice in before] == ["It has 3 HP.", "It has 1 HP. One hit would do.", ""]
+    assert [choice.note for choice in before] == ["It has 3 HP.", "It has 1 HP. One hit would do.", WAITING]
 
 
 def test_a_faulty_note_is_reported_and_play_goes_on(play, folder):
@@ -81,7 +82,7 @@ def test_what_can_wait_for_room_gives_way_before_the_notes_do(play, monkeypatch)
         monkeypatch.setenv("COLUMNS", "40")
         return play(HUNT, *lines).replies[len(lines)]
 
-    tall, short, tiny = drawn(30), drawn(11), drawn(10)
+    tall, short, tiny = drawn(30), drawn(12), drawn(10)
     assert all(part in tall for part in ("dodges 2 blows", "calm", "One hit"))
     assert "dodges" not in short and "calm" not in short and "One hit" in short
     assert "One hit" not in tiny and "`choices` says" in tiny
