@@ -71,6 +71,12 @@ class Attempts:
             return None
         return " ".join(word for word in words[1:] if not any(each.startswith(word) for each in fixed[1:]))
 
+    def may_start(self, live: Live) -> bool:
+        """Whether the text starts as the action's labels do."""
+        label = self.evaluator.program.events[live[0].name].node.label
+        opening = label.parts[0] if label and label.parts else ""
+        return not isinstance(opening, str) or folded(self.text).startswith(folded(opening))
+
     def named(self, wanted: Any, text: str) -> list[Any]:
         """The values of a type that are in sight, and that some word of the text is the start of."""
         words = folded(text).split()[:12]

@@ -1,7 +1,7 @@
 """Works out parts of the rules for values of one's choosing, on a copy of the game and by what one reader may know."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from time import monotonic
+from time import process_time
 from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
@@ -63,7 +63,7 @@ class Evaluator:
         self.state.viewer = self.state.seat if sight.reader is None else sight.reader
         self.sight = Sight(sight.engine, self.state, sight.reader)
         self.program, self.layout = sight.engine.program, sight.engine.lowered.layout
-        self._left, self._deadline = _MOST_EVALUATIONS, monotonic() + _MOST_SECONDS
+        self._left, self._deadline = _MOST_EVALUATIONS, process_time() + _MOST_SECONDS
         self._as_seen = self._without_unseen_modifiers()
 
     def _without_unseen_modifiers(self) -> State | None:
@@ -98,7 +98,7 @@ class Evaluator:
 
     def spend(self) -> None:
         self._left -= 1
-        if self._left < 0 or monotonic() > self._deadline:
+        if self._left < 0 or process_time() > self._deadline:
             raise Unknown
 
     def value(self, node: nodes.Expression, scope: Scope) -> Any:

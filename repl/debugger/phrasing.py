@@ -16,9 +16,9 @@ from .evaluator import Evaluator, Scope, Unknown
 _MOST_LISTED = 6
 _PREPOSITION = "(in|on|at|of|to|for|from|under|within|between|beside|near)"
 _ADJECTIVE = re.compile(rf"[a-z]{{2,}}([^e]ed|ing|[ai]ble|cent)|{_PREPOSITION} \w+")
-_ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_FUNCTIONS = {"distance": "the distance between", "min": "the least of", "max": "the greatest of"}
+_HOLDING = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+_FAILING = {"<": "not less than", "<=": "more than", ">": "not more than", ">=": "less than"}
+_FUNCTIONS = {"distance": "the distance between", "min": "the least of", "max": "the greatest of", "sorted": "sorted"}
 
 
 def joined(parts: list[str], word: str = "and") -> str:
@@ -54,7 +54,7 @@ class Phrasing:
                 return spoken(node.text)
             case nodes.Name():
                 return self._named(node, scope) or spoken(node.text)
-            case nodes.Field() if isinstance(meaning, checked.EventValue):
+            case nodes.Field() if isinstance(meaning, checked.EventValue) or self._is_unbound(node.owner, scope):
                 return spoken(node.name.text)
             case nodes.Field():
                 return f"{self.subject(node.owner, scope)}'s {spoken(node.name.text)}"
@@ -66,19 +66,30 @@ class Phrasing:
             case nodes.Unary():
                 return f"{'not ' if node.operator == 'not' else '-'}{self._operand(node.operand, scope)}"
             case nodes.Comprehension():
-                first = node.clauses[0]
-                some = f"each {spoken(first.name.text)} in {self.term(first.source, scope)}"
-                some += f" where {self.term(first.condition, scope)}" if first.condition else ""
-                return some if node.item == first.name else f"{self.term(node.item, scope)} for {some}"
+                return self._comprehension(node, scope)
         try:
             return self.text(self.evaluator.value(node, scope))
         except Unknown:
             return spoken(node.span.text)
 
+    def _is_unbound(self, node: nodes.Expression, scope: Scope) -> bool:
+        meaning = self.evaluator.meaning(node)
+        return isinstance(meaning, checked.Local) and meaning not in scope.values
+
+    def _comprehension(self, node: nodes.Comprehension, scope: Scope) -> str:
+        some = self.term(node.clauses[0].source, scope)
+        if conditions := [self.term(clause.condition, scope) for clause in node.clauses if clause.condition]:
+            some = f"those of {some} where {joined(conditions)}"
+        if node.item != node.clauses[0].name:
+            some = f"{self.term(node.item, scope)} over {some}"
+        return f"{some} by {self.term(node.key, scope)}" if node.key else some
+
     def _operand(self, node: nodes.Expression, scope: Scope) -> str:
         return f"({self.term(node, scope)})" if isinstance(node, nodes.Binary) else self.term(node, scope)
 
     def _named(self, node: nodes.Expression, scope: Scope) -> str:
+        if isinstance(node, nodes.Name) and not isinstance(self.evaluator.meaning(node), checked.Value):
+            return ""  # a kind, an ability or a phase
         try:
             value = self.evaluator.value(node, scope)
         except Unknown:
@@ -95,7 +106,7 @@ class Phrasing:
             name = _FUNCTIONS.get(function, f"the {name} of")
         elif node.owner:
             name = f"{self.subject(node.owner, scope)}'s {name}"
-        linked = re.search(rf"\b{_PREPOSITION}$", name) or not arguments
+        linked = function or re.search(rf"\b{_PREPOSITION}$", name) or not arguments
         return f"{name} {arguments}".strip() if linked else f"{name} for {arguments}"
 
     def valued(self, node: nodes.Expression, scope: Scope) -> str:
@@ -114,13 +125,13 @@ class Phrasing:
         if isinstance(kind := self.evaluator.meaning(right), Kind):
             return f"{value} is {'not ' * (not affirmed)}{with_article(str(kind))}"
         other = self.valued(right, scope)
-        if operator in _ORDER:
-            relation = _ORDER[operator if holds else _OPPOSITE[operator]]
+        if operator in _HOLDING:
+            relation = (_HOLDING if holds else _FAILING)[operator]
         else:
             relation = " ".join(["not"] * (not affirmed) + ["among"] * operator.endswith("in"))
         if term == value:
             return " ".join(filter(None, [term, "is", relation, other]))
-        if other in (value, "none"):
+        if other == "none" or (other == value and (value == "0" or operator not in _HOLDING)):
             return f"{term} is {value}"
         return f"{term} is {value}, " + (
             f"not {other}" if relation == "not" else f"which is {relation or 'also'} {other}"

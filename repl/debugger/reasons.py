@@ -329,6 +329,8 @@ class Reasons:
         own, leading = scope.given(variable, goal.item), scope.given(variable, best)
         keys = among.key.items if isinstance(among.key, nodes.ListOf) else [among.key]
         key = next(each for each in keys if self.evaluator.value(each, own) != self.evaluator.value(each, leading))
+        if isinstance(flag := self.evaluator.value(key, leading), bool):
+            return self.of(key, own, Goal("flag", flag))
         record = f"{self.words.text(best)} has the {end}, {self.words.text(self.evaluator.value(key, leading))}"
         return [Fact(f"{self.words.stated(key, own)}, while {record}", key.span, claim), *self._influences(key, own)]
 
@@ -341,6 +343,14 @@ class Reasons:
                 return self.of(clause.source, scope, goal)
             inner = scope.given(self.evaluator.meaning(clause.name), goal.item)
             return self.of(clause.condition, inner, Goal("flag", False))
+        if isinstance(node, nodes.Comprehension) and len(node.clauses) == 1:
+            for inner, unmet in self._bindings(node.clauses, scope):
+                if unmet is None and self.evaluator.value(node.item, inner) == goal.item:
+                    fact, condition = (
+                        Fact(self.words.stated(node.item, inner), node.span, None),
+                        node.clauses[0].condition,
+                    )
+                    return [fact, *(self.of(condition, inner, Goal("flag", False)) if condition else ())]
         if isinstance(node, nodes.Binary) and node.operator == "+":
             return self.of(node.left if self.misses(node.left, scope, goal) else node.right, scope, goal)
         if name in _SAME_ITEMS:

@@ -81,7 +81,12 @@ def why_not(sight: Sight, game: Game, text: str) -> list[Text]:
 
 def refusals(sight: Sight, labels: Sequence[str], text: str, exactly: bool = False) -> list[Refusal]:
     """Each choice that the text could mean and that is not offered. `exactly` keeps to one with that very label."""
-    found = _Inquiry(sight, labels, text[:200], exactly).refusals()
+    try:
+        found = _Inquiry(sight, labels, text[:200], exactly).refusals()
+    except RecursionError:  # a define of many hundred lines
+        return []
+    if len(found) > 1 and len({each.reason for each in found}) == 1 and len({each.label for each in found}) > 1:
+        return [found[0]._replace(heading=f"'{brief(text)}' is not a choice now")]
     return [*{str(each): each for each in reversed(found)}.values()][::-1]
 
 
@@ -105,7 +110,9 @@ class _Inquiry:
             return self._values(question) or ([] if self.exactly else self._elsewhere(question, loosely=True))
         lives = self.state.values[question.phase.offers] if question.phase else ()
         mine = [live for live in lives if not isinstance(live[1], Player) or live[1].index == self.state.seat]
-        tried = [each for live in mine if self.evaluator.sees_rule(live) for each in self.attempts.of_action(live)]
+        mine = [*filter(self.evaluator.sees_rule, mine)]
+        likely = [live for live in mine if self.attempts.may_start(live)]
+        tried = [each for live in (likely if self.exactly else mine) for each in self.attempts.of_action(live)]
         started = [each for each in tried if self.attempts.rest(each.scope.unit) is not None]
         whole = self._meant([each for each in tried if each.whole])
         if self.exactly:
@@ -158,7 +165,8 @@ class _Inquiry:
         # A line that could not be worked out whole may yet have a part in sight that fails.
         for doubt in tried.doubts:
             try:
-                return Refusal(tried.label, heading, self.reasons.of(*doubt.place, doubt.goal))
+                self.reasons.of(*doubt.place, doubt.goal)
+                return self._blocked(tried.label, heading, doubt)
             except Unknown as unknown:
                 unseen |= isinstance(unknown, Hidden)
         if len(tried.doubts) == 1 and getattr((doubt := tried.doubts[0]).line, "reason", None):
@@ -263,7 +271,12 @@ class _Inquiry:
         text = f"it is offered only during {joined([repr(spoken(phase.name)) for phase in phases], 'or')}"
         if any(phase in self.state.running() for phase in phases):
             text += ", and another question is being asked"
-        return [_said(text, actions[0].span), *(_said("", None, phase.description) for phase in phases)]
+        # Of several phases, the one to describe is the one that play is nearest to.
+        running = [self.evaluator.program.events.get(each.name) for each in reversed(self.state.running())]
+        near = [layout[callee] for event in filter(None, running) for callee in event.calls if callee in layout.made]
+        phase = next((each for each in near if each in phases), phases[0])
+        named = f"{spoken(phase.name)}: " * (len(phases) > 1 and bool(phase.description))
+        return [_said(text, actions[0].span, named + phase.description)]
 
 
 def _owner(action: Any) -> str:
