@@ -50,9 +50,11 @@ class Origins:
                         outer = self._at(caller, line, self._running[depth][3])
                         origins += ((value, Place(node, outer)) for value, node in lists)
         for line in nodes.walk(phase.node):
-            value = self.evaluator.meaning(line.target) if isinstance(line, nodes.Change) else None
-            if isinstance(line, nodes.Change) and line.verb == "set" and value in phase.values and item_of(value.type):
-                origins.append((value, Place(line.value, Scope())))
+            if isinstance(line, nodes.Change) and line.verb == "set":
+                value = self.evaluator.meaning(line.target)
+                origins += (
+                    [(value, Place(line.value, Scope()))] if value in phase.values and item_of(value.type) else []
+                )
         names = [self.program.meaning.get(part) for part in nodes.walk(scope.unit.node)]
         for value, origin in origins:
             if not value.private and self._gives(

@@ -259,9 +259,9 @@ class _Inquiry:
     def _when(self, actions: Sequence[checked.Action], question: Question) -> list[Fact]:
         layout = self.evaluator.layout
         phases = [*dict.fromkeys(layout[phase] for action in actions for phase in action.phases)]
-        if not question.name and question.phase in phases:
+        if not question.name and question.phase and question.phase in phases:
             here = [action for action in actions if question.phase in layout[action].phases]
-            lives = filter(self.evaluator.sees_rule, self.state.values[question.phase.offers])
+            lives = [live for live in self.state.values[question.phase.offers] if self.evaluator.sees_rule(live)]
             if any(live[0] is layout[action] for live in lives for action in here):
                 return []
             owners = [f"something with {spoken(each.ability.name)}" if each.ability else _owner(each) for each in here]

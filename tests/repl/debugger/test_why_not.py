@@ -140,7 +140,7 @@ action enter "enter" during main if open(0)
 """
     )
     game = rules.start(players=1, seed=1)
-    assert "is false" in told(game, "enter"), "a long recursion is followed only so far"
+    assert told(game, "enter").endswith("…"), "a long recursion is told only so far"
     assert "is 90, not 3" in told(game, "go 30 30 30")
     monkeypatch.setattr(evaluator, "_MOST_EVALUATIONS", 0)
     assert "90" not in told(game, "go 30 30 30")
