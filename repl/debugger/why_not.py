@@ -114,7 +114,7 @@ class _Inquiry:
         likely = [live for live in mine if self.attempts.may_start(live)]
         tried = [each for live in (likely if self.exactly else mine) for each in self.attempts.of_action(live)]
         started = [each for each in tried if self.attempts.rest(each.scope.unit) is not None]
-        whole = self._meant([each for each in tried if each.whole])
+        whole = self._meant([each for each in tried if each.whole and self._is_pointed_at(each)])
         if self.exactly:
             return self._told(whole)
         bare = [each for each in started if not self.attempts.rest(each.scope.unit)]
@@ -125,6 +125,16 @@ class _Inquiry:
             or self._told([each for each in started if not each.whole and not each.passed])
             or ([] if started else self._elsewhere(question, loosely=True))
         )
+
+    def _has_verb(self, tried: Attempt) -> bool:
+        return self.attempts.may_start(tried.live) or self.attempts.rest(tried.scope.unit) is not None
+
+    def _is_pointed_at(self, tried: Attempt) -> bool:
+        """Without its verb, only a whole name will do, or any mistyped command would mean something far-fetched."""
+        action, wanted = tried.scope.unit, folded(self.text)
+        if self._has_verb(tried):
+            return True
+        return any(folded(self.reasons.words.text(tried.scope.values[each])) == wanted for each in action.parameters)
 
     def _meant(self, found: list[Any]) -> list[Any]:
         """Those whose labels the text is, or else is enough of."""
@@ -142,7 +152,10 @@ class _Inquiry:
         found = []
         for alike in [*by_label.values()][: 4 * _MOST_TOLD]:
             furthest = max(each.passed for each in alike)
-            found.append(_best([self._refusal(each) for each in alike if each.passed == furthest][:_MOST_TOLD]))
+            best = _best([*map(self._refusal, [each for each in alike if each.passed == furthest][:_MOST_TOLD])])
+            found.append(
+                best if self._has_verb(alike[0]) else best._replace(heading=f"'{best.label}' is not a choice now")
+            )
         return found
 
     def _refusal(self, tried: Attempt) -> Refusal:

@@ -93,6 +93,12 @@ def test_a_branch_that_gives_nothing_is_the_reason():
     assert told(game, "buy Salt") == "Salt cannot be chosen: Player 1's coins is 0."
 
 
+def test_a_name_alone_must_be_whole():
+    game = position("bazaar.rules")
+    assert told(game, "idol").startswith("'buy Idol' is not a choice now: Idol is not for sale")
+    assert told(game, "ido") == ""
+
+
 def test_only_why_not_quotes_the_rulebook():
     game = position("bazaar.rules")
     first, *rest = [line.plain for line in why_not(sight_of(game), game, "buy Silk")]
