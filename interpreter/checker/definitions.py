@@ -296,3 +296,12 @@ class Program:
     demands: "Demands | None" = None
     """Where the order of a shuffled zone has to be decided, unless that is nowhere."""
     diagnostics: list[Diagnostic] = field(factory=list)
+
+    def played(self) -> list[Unit]:
+        """All that play can reach from `main`, which leaves out what only scenarios use."""
+        units: list[Unit] = [self.events["main"]]
+        reached = set(units)
+        for unit in units:
+            units += (callee for callee in unit.calls if callee not in reached)
+            reached.update(unit.calls)
+        return units

@@ -84,7 +84,8 @@ def _by_stem(items: Sequence[Item], width: int) -> list[Text]:
     stem = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
     title = styled(stem + "…", "bold")
     # A number alone would read as another place in the list.
-    if not stem or title.cell_len > width // 3 or any(item.label[len(stem) + 1 :].isdecimal() for item in items):
+    numbered = any(item.label[len(stem) + 1 :].isdecimal() for item in items)
+    if not stem or len(items) < 2 or title.cell_len > width // 3 or numbered:
         return flow(map(Item.text, items), width, "  ")
     rests = (item._replace(label=item.label[len(stem) + 1 :]).text() for item in items)
     return hanging(title, flow(rests, width - title.cell_len - 1, "  "), title.cell_len + 1)

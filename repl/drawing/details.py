@@ -28,14 +28,13 @@ def zone_details(screen: Screen, sight: Sight, zone: Zone) -> list[Text]:
     return [part for line in lines for part in screen.wrap(line)] + contents
 
 
-def thing_details(screen: Screen, sight: Sight, thing: Thing, place: str | None = None) -> list[Text]:
+def thing_details(screen: Screen, sight: Sight, thing: Thing, printed: bool = False) -> list[Text]:
     """By its kind's boards if it has any, and otherwise field by field."""
     values, width = sight.state.values, min(screen.width, _WIDEST_SHEET) - 2
     zone, cell = values[thing.at], values[thing.at + CELL]
-    if place is None:
-        place = f"in {sight.text(zone)}{f' at {cell}' if cell else ''}" if zone else ""
+    place = "as printed" if printed else f"in {sight.text(zone)}{f' at {cell}' if cell else ''}" if zone else ""
     about = ", ".join(filter(None, [spoken(thing.kind.name), place]))
-    title = screen.wrap(styled(sight.text(thing), "bold") + styled(f" ({about})", "dim"))
+    title = screen.wrap(styled(thing.name if printed else sight.text(thing), "bold") + styled(f" ({about})", "dim"))
     if sheets := sight.state.book.sheets_of(thing):
         sheet = [Text("  ") + line for line in drawn(sight, groups(sight, sheets, thing), width)]
         newer = _added_by_variants(sight, {each.span.source.name for each in sheets})

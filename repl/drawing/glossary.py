@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
+from ...grammar import nodes
 from ...grammar.spreadsheets import column_key
 from ...interpreter.checker.definitions import Program
 from ...interpreter.checker.types import Enum, Kind
@@ -41,8 +42,12 @@ def declared_meanings(program: Program, text: str) -> list[Meaning]:
 
 
 def keywords(program: Program) -> list[str]:
+    """The terms, and the abilities that a player can meet."""
     terms = (name.text for term in program.terms.values() for name in (term.node.name, *term.node.synonyms))
-    return [*map(spoken, [*terms, *program.abilities])]
+    printed = {ability for zone in program.zones for card in zone.cards for ability, _ in card.grants}
+    parts = (part for unit in program.played() if unit.node for part in nodes.walk(unit.node))
+    in_play = printed | {program.meaning.get(part.ability) for part in parts if isinstance(part, nodes.Grant)}
+    return [*map(spoken, [*terms, *(name for name, ability in program.abilities.items() if ability in in_play)])]
 
 
 def _singular_or_plural(word: str) -> set[str]:
@@ -82,3 +87,7 @@ def _described(program: Program) -> Iterator[tuple[str, str]]:
     tables: list[dict[str, Any]] = [program.values, program.functions, program.events, program.rules]
     for table in [*tables, *(table for kind in kinds for table in (kind.members, kind.functions))]:
         yield from ((name.rpartition(".")[2], each.description) for name, each in table.items())
+    for event in program.events.values():
+        label = event.node.label if isinstance(event.node, nodes.Action) else None
+        if label and label.parts and isinstance(opening := label.parts[0], str):
+            yield opening.strip(), event.description

@@ -1,5 +1,6 @@
 """The choices of a decision, numbered and, when they are many, grouped by action."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -10,10 +11,11 @@ from ...interpreter import Game, RuleError
 from ...interpreter.runtime.asking import taken_so_far, waiting_question
 from ..session.entries import has_numbers
 from .choice_rows import Item, noted_layouts, plain_layouts
-from .layout import clipped, cut, styled
+from .layout import clipped, cut, flow, styled
 from .sight import Sight
 
 _MOST_DRAWN = 600
+_MOST_PACKED = 4
 _NOTES_CUT = "… `choices` says what each does."
 
 
@@ -57,12 +59,12 @@ class Menu:
         blocks = []
         for run in runs if noted else ():
             layouts = noted_layouts(run, width, column) if run[0].action in noted else [*plain_layouts(run, width)]
-            blocks.append(Block(run, layouts[0], min(layouts, key=len)))
+            blocks.append(Block(run, layouts[0], min(reversed(layouts), key=len)))
         return blocks
 
     @property
     def least(self) -> int:
-        """The fewest rows that leave nothing out."""
+        """The fewest rows that leave nothing out, and are not crowded."""
         return sum(len(block.tight) for block in self._blocks) or min(map(len, self._plain))
 
     def in_full(self) -> list[Text]:
@@ -79,19 +81,28 @@ class Menu:
         return cut(min(self._plain, key=len), height, f"… `choices` lists all {self._count}.", self._width)
 
     def _noted_within(self, height: int) -> list[Text] | None:
-        """Blocks are tightened, first wherever that saves most. After that the last of them lose their notes."""
+        """Blocks are tightened, first wherever that saves most. Then they share rows, and the last lose their notes."""
         blocks = self._blocks
         drawn = [block.roomy for block in blocks]
         for place in sorted(range(len(blocks)), key=lambda place: len(blocks[place].tight) - len(drawn[place])):
             if sum(map(len, drawn)) > height:
                 drawn[place] = blocks[place].tight
-        for kept in reversed(range(1, min(height, len(blocks)) + 1)):
-            lines = [line for part in drawn[:kept] for line in part]
+        if sum(map(len, drawn)) <= height:
+            return [line for part in drawn for line in part]
+        for kept in reversed(range(1, min(_MOST_PACKED * height, len(blocks)) + 1)):
+            lines = self._packed(blocks[:kept])
             if len(lines) <= height and (rest := [item for block in blocks[kept:] for item in block.items]):
                 lines += min(plain_layouts(rest, self._width), key=len) + self._remark() * any(i.note for i in rest)
             if len(lines) <= height:
                 return lines
         return None
+
+    def _packed(self, blocks: Sequence[Block]) -> list[Text]:
+        lines: list[Text] = []
+        for short, run in groupby(blocks, lambda block: len(block.tight) == 1):
+            rows = [line for block in run for line in block.tight]
+            lines += flow(rows, self._width, "   ") if short else rows
+        return lines
 
     def _remark(self) -> list[Text]:
         return [clipped(styled(_NOTES_CUT, "dim"), self._width)]

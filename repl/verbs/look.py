@@ -117,7 +117,7 @@ def _printed(session: Session, name: str, roughly: bool = False) -> Answers:
     sight, found = evolve(session.sight, state=state), [cards[place] for place in places[:_MOST_DRAWN]]
     for card in found:
         state.values[card.at + REVEALED] = EVERYONE
-    return [thing_details(session.screen, sight, card, "as printed") for card in found]
+    return [thing_details(session.screen, sight, card, printed=True) for card in found]
 
 
 def _declared(session: Session, name: str) -> Answers:
