@@ -25,13 +25,8 @@ def playable_dice(program: checked.Program) -> list[Die]:
     cards = [card for zone in program.zones for card in zone.cards]
     given = [value for card in cards for value in card.given.values()]
     given += (value for card in cards for _, values in card.grants for value in values)
-    units: list[checked.Unit] = [program.events["main"]]
-    reached = set(units)
-    for unit in units:
-        units += (callee for callee in unit.calls if callee not in reached)
-        reached.update(unit.calls)
     named: list[Any] = []
-    for value in [*given, *(unit.node for unit in units)]:
+    for value in [*given, *(unit.node for unit in program.played())]:
         if isinstance(value, nodes.Node):
             meanings = (program.meaning.get(part) for part in nodes.walk(value) if isinstance(part, nodes.Name))
             named += (meaning.value for meaning in meanings if isinstance(meaning, checked.Constant))

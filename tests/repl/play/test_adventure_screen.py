@@ -11,20 +11,26 @@ from rulebones.interpreter.playtest.bots import bot_named
 from rulebones.interpreter.runtime.watcher import Watcher
 
 pytestmark = pytest.mark.slow
-IN_BATTLE = (
+IN_BATTLE = [
     "hunt Mother",
     "2",
     "Quillow",
     "Brannock",
-    *["train HP"] * 2,
-    "Oil",
-    *["train Dex"] * 2,
-    "done",
+    "train HP",
+    "train HP",
+    "Take a lesson",
+    "train Dex",
+    "train HP",
+    "train Dex",
+    "train HP",
     "rest",
     "rest",
-)
-IN_BATTLE += "Tip", "A4", "B3"
-GAME = "too_many_bones --seed 1"
+    "Tip",
+    "A4",
+    "B3",
+    'do do given_loot(last(gearlocs), "Turnip Broth")',
+]
+GAME = "too_many_bones --seed 1 --author"
 
 
 @cache
@@ -83,13 +89,13 @@ replace phase main
 
 def test_the_battle_shows_each_unit_in_full_and_whose_turn_it_is(play):
     screen = play(GAME, *IN_BATTLE).replies[len(IN_BATTLE)]
-    assert re.search(r"▸ \d Quillow +A4 █+ 6/6 Atk 2 Def 0 ranged", screen)
-    assert re.search(r"  5 Lurcher +A2 █+ 2/2 Atk 1 Def 0 melee +loping 2", screen)
+    assert re.search(r"▸ \d Quillow +A4 █+ 7/7 Atk 2 Def 0 ranged", screen)
+    assert re.search(r"  5 Lurcher +[A-D]2 █+ 2/2 Atk 1 Def 0 melee +loping 2", screen)
 
 
 def test_a_knocked_out_gearloc_stays_on_the_screen(play):
-    screen = play(f"{GAME} --author", *IN_BATTLE, "do do damage(last(gearlocs), 99)").replies[len(IN_BATTLE) + 1]
-    assert re.search(r"Brannock .* 0/6 .* knocked out", screen)
+    screen = play(GAME, *IN_BATTLE, "do do damage(last(gearlocs), 99)").replies[len(IN_BATTLE) + 1]
+    assert re.search(r"Brannock .* 0/8 .* knocked out", screen)
 
 
 def test_a_large_terminal_explains_the_keywords_and_the_dice(play, monkeypatch):
@@ -111,9 +117,8 @@ def test_look_gives_a_character_sheet_and_an_overview(play):
 def test_every_word_of_the_game_can_be_looked_up(play):
     program = adventure().engine.program
     seen = play(f"{GAME} --set party_size=2 --no-check", *["auto choice"] * 250).text
-    headings = {
-        phase for line in re.findall(r"^── Player 1 · (.*?) ─", seen, re.MULTILINE) for phase in line.split(" › ")
-    }  # noqa: RUF001
+    places = re.findall(r"^── Player 1 · (.*?) ─", seen, re.MULTILINE)
+    headings = {phase for place in places for phase in place.split(" › ")}  # noqa: RUF001
     cards = [card for zone in program.zones for card in zone.cards]
     words = {
         *headings,
