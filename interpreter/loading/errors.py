@@ -9,6 +9,21 @@ MOST_ERRORS = 100
 
 
 @frozen
+class Restocked:
+    """A deck that a variant has replaced from a spreadsheet."""
+
+    deck: str
+    sheet: Span
+    rows_before: int
+    rows: int
+    lost: tuple[str, ...]
+    """The names of the cards that it no longer has."""
+    unused_scripts: tuple[str, ...]
+    borrowed_scripts: tuple[tuple[str, str], ...]
+    """Each card that has the script of another name, with that name."""
+
+
+@frozen
 class Conflict(Diagnostic):
     """Two variants cannot be used together, though each may be sound alone."""
 
@@ -38,6 +53,7 @@ class Findings:
     diagnostics: list[Diagnostic] = field(factory=list)
     doubtful_names: set[str] = field(factory=set)
     lost_a_file: bool = False
+    restocked: list[Restocked] = field(factory=list)
     _errors: int = 0
 
     def add(self, *diagnostics: Diagnostic) -> None:

@@ -88,6 +88,7 @@ def rulebook_from_store(store: Store, root: str, variants: Sequence[str], for_pl
         frozenset(findings.doubtful_names),
         base_files=frozenset(node.span.source.name for node in layers[0].declarations if len(layers) > 1),
         readings=sheets.by_source,
+        restocked=tuple(findings.restocked),
     )
 
 

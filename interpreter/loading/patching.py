@@ -17,6 +17,7 @@ from .errors import Conflict, Findings
 from .names import PLAYER, Key, keys_of, keyword, members_of, row_names, with_members
 from .outline import Outline, Slot
 from .reader import Layer
+from .restocking import restocked
 from .targets import Aim, describe
 
 PATCHES = {nodes.Replace: "replace", nodes.Remove: "remove", nodes.Extend: "extend", nodes.SetOption: "set"}
@@ -107,6 +108,8 @@ class Patcher:
             return False
         if isinstance(new, nodes.Entry):
             new = evolve(new, replaced=values_given(slots))
+        if isinstance(new, nodes.Zone) and isinstance(old := first.closed(), nodes.Zone):
+            new = restocked(new, old, self._findings)
         for slot in others:
             slot.removed = True
         first.home.put(first, new)

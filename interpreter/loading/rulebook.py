@@ -9,7 +9,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Source
 from ...grammar.spreadsheets import Reading
-from .errors import Conflict
+from .errors import Conflict, Restocked
 
 EDITION = 2
 """Goes up when a correction changes how rules play, so that a game saved before it can go on as it began."""
@@ -55,6 +55,7 @@ class Rulebook:
     """Under variants, the names of the game's own sources."""
     readings: Mapping[Source, Reading] = field(factory=dict, eq=False)
     """How each table that came from a spreadsheet was read, by the source of its span."""
+    restocked: tuple[Restocked, ...] = field(default=(), eq=False)
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

@@ -8,6 +8,7 @@ from ...grammar.sheets.report import listed, quoted
 from ...grammar.spreadsheets import Reading
 from ...interpreter import Rules
 from ...interpreter.checker.definitions import Zone
+from ...interpreter.loading.errors import Restocked
 
 
 @frozen
@@ -24,6 +25,7 @@ class DeckSource:
 class DeckSummary:
     name: str
     sources: tuple[DeckSource, ...]
+    restocked: Restocked | None = None
 
     @property
     def cards(self) -> int:
@@ -40,11 +42,15 @@ def _summary(rules: Rules, deck: Zone) -> DeckSummary:
         counts[card.span.source] = counts.get(card.span.source, 0) + card.copies
     readings = rules.rulebook.readings
     sources = tuple(DeckSource(source.name, cards, readings.get(source)) for source, cards in counts.items())
-    return DeckSummary(f"{deck.kind}.{deck.name}" if deck.kind else deck.name, sources)
+    restocked = next((each for each in rules.rulebook.restocked if each.sheet.source in counts), None)
+    return DeckSummary(f"{deck.kind}.{deck.name}" if deck.kind else deck.name, sources, restocked)
 
 
 def deck_record(deck: DeckSummary) -> dict[str, object]:
-    return {"name": deck.name, "cards": deck.cards, "sources": [_source_record(source) for source in deck.sources]}
+    record = {"name": deck.name, "cards": deck.cards, "sources": [_source_record(source) for source in deck.sources]}
+    if (stock := deck.restocked) is None:
+        return record
+    return record | {"unused_scripts": list(stock.unused_scripts), "borrowed_scripts": dict(stock.borrowed_scripts)}
 
 
 def _source_record(source: DeckSource) -> dict[str, object]:
@@ -67,6 +73,10 @@ def deck_lines(deck: DeckSummary) -> list[str]:
         lines = [head]
         for source in deck.sources:
             lines += [f"  {source.cards} from {_origin(source)}", *_remarks(source, "    ")]
+    if stock := deck.restocked:
+        lines += [f"  {quoted(name)} has the script of {quoted(script)}" for name, script in stock.borrowed_scripts]
+        if stock.unused_scripts:
+            lines.append(f"  scripts left out, since no row has them: {listed([*map(quoted, stock.unused_scripts)])}")
     return [*map(harmless, lines)]
 
 

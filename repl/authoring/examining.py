@@ -1,4 +1,4 @@
-"""All that can be found wrong with rules without playing them."""
+"""All that can be found wrong with rules short of testing them."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,7 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...interpreter.loading import Rulebook
 from ...interpreter.rules import Rules, from_rulebook
 from ...interpreter.runtime.recursion import deep_recursion
+from .restocked import explained, names_of_lost_cards, trial_faults
 
 
 def examine(
@@ -26,6 +27,8 @@ def examine(
             # A zone may be big enough for the fewest players and too small for the most.
             for count in rules.players if players is None else [players]:
                 rules.table(count)
+            found += names_of_lost_cards(rules)
+            found += trial_faults(rules, rules.players if players is None else [players])
     except RulebookError as error:
-        found += error.diagnostics
+        found += (explained(each, rulebook) for each in error.diagnostics)
     return found, rules

@@ -30,7 +30,7 @@ def starter_variant(path: Path, base: Rules) -> str:
     busiest = max(events, key=lambda event: len(event.actions))
     phase = busiest if busiest.actions else program.events["main"]
     stem = _unused_stem(path, program)
-    header = f'variant {_title(path)} of {_quoted(_base_name(base.rulebook, path))}\n  "Say here what is different."'
+    header = variant_header(path, base, "Say here what is different.")
     guide = [
         "## Lines that start with a single # are changes to try: take the # away.",
         "## Give this file to `bones check`, `bones test` and `bones play`. `bones show` prints all the rules.",
@@ -38,6 +38,10 @@ def starter_variant(path: Path, base: Rules) -> str:
     sections = [guide, _options(program), _decks(program), _defines(program), _events(events), _rules(program)]
     blocks = [header, *("\n".join(lines) for lines in sections if lines), _counting(stem, phase.name)]
     return "\n\n".join(blocks) + "\n"
+
+
+def variant_header(path: Path, base: Rules, description: str) -> str:
+    return f"variant {_title(path)} of {_quoted(_base_name(base.rulebook, path))}\n  {_quoted(description)}"
 
 
 def _counting(stem: str, phase: str) -> str:

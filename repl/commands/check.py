@@ -29,7 +29,7 @@ def command(
     as_json: AsJson = False,
     watch: Watch = False,
 ) -> None:
-    """Report every error and warning in the rules, and count each deck's cards, without playing."""
+    """Report every error and warning in the rules, and count each deck's cards."""
     stack, options = variants or [], parse_settings(settings)
     if watch:
         _watch(lambda: _check_again(name, stack, options, players, as_json), lambda: files_to_watch(name, stack))

@@ -1,0 +1,133 @@
+"""A deck that a variant replaces from a spreadsheet: which scripts its rows keep, and which cards it has lost.
+
+A card's script is its entries. Where the sheet has a `script_of` column, a row takes the script that it names there,
+from the new deck or the old one, and a script that no row takes makes no card.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from attrs import evolve, fields
+
+from ...grammar import nodes
+from ...grammar.diagnostics import Diagnostic, did_you_mean
+from ...grammar.spreadsheets import column_key
+from .errors import Findings, Restocked
+from .names import row_names
+
+SCRIPT_OF = "script_of"
+
+Scripts = Mapping[str, Sequence[nodes.Entry]]
+
+
+def restocked(new: nodes.Zone, old: nodes.Zone, findings: Findings) -> nodes.Zone:
+    sheet = next((part for part in new.contents if isinstance(part, nodes.Table) and part.sheet), None)
+    if sheet is None:
+        return new
+    inherited, taken = _scripts(old.contents), dict[str, str]()
+    if any(title.text == SCRIPT_OF for title in sheet.header.cells):
+        own = _scripts(part for part in new.contents if not getattr(part, "new", False))
+        taken = _scripts_taken(new, sheet, {**inherited, **own}, findings)
+        new = _with_scripts(new, sheet, {**inherited, **own}, taken, findings)
+    before, now = _card_names(old), _card_names(new)
+    if before and not now:
+        message = f"this sheet has no cards, so the deck '{new.name.text}' is empty"
+        findings.add(Diagnostic(sheet.header.cells[0].span, message, "Add a row for each card.", "warning"))
+    lost = tuple(name for name in dict.fromkeys(before) if name not in now)
+    unused = tuple(name for name in inherited if name not in taken.values() and _has_rules(inherited[name]))
+    borrowed = tuple((name, script) for name, script in taken.items() if name != script)
+    findings.restocked.append(Restocked(new.name.text, sheet.span, len(before), len(now), lost, unused, borrowed))
+    return new
+
+
+def _scripts(contents: Iterable[nodes.Node]) -> dict[str, list[nodes.Entry]]:
+    found = defaultdict(list)
+    for part in contents:
+        if isinstance(part, nodes.Entry):
+            found[part.name.text].append(part)
+    return dict(found)
+
+
+def _has_rules(script: Sequence[nodes.Entry]) -> bool:
+    return any(entry.members or entry.uses for entry in script)
+
+
+def _names(deck: nodes.Zone, table: nodes.Table) -> list[str]:
+    """A card with no name has its kind's."""
+    return [name or (deck.kind.text if deck.kind else "") for name in row_names(table)]
+
+
+def _card_names(deck: nodes.Zone) -> list[str]:
+    """One for each row, and for each entry that has none."""
+    rows = [name for part in deck.contents if isinstance(part, nodes.Table) for name in _names(deck, part)]
+    return rows + sorted(_scripts(deck.contents).keys() - set(rows))
+
+
+def _scripts_taken(deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, findings: Findings) -> dict[str, str]:
+    """For each card's name, the name of its script."""
+    column = [title.text for title in sheet.header.cells].index(SCRIPT_OF)
+    spellings = {name.casefold(): name for name in scripts}
+    first: dict[str, tuple[str, nodes.Cell]] = {}
+    for name, row in zip(_names(deck, sheet), sheet.rows, strict=True):
+        cell = row.cells[column]
+        script = cell.text if cell.text in scripts else spellings.get(cell.text.casefold(), cell.text)
+        if script and script not in scripts:
+            message = f"in the column '{SCRIPT_OF}', no card of '{deck.name.text}' with a script is called '{script}'"
+            hint = f"{did_you_mean(script, scripts)} Leave the cell blank for a card that its row describes in full."
+            findings.add(Diagnostic(cell.span, message, hint.strip()))
+        elif first.setdefault(name, (script, cell))[0] != script:
+            message = f"the rows that are called '{name}' differ in the column '{SCRIPT_OF}'"
+            related = ((first[name][1].span, "the first of them"),)
+            findings.add(Diagnostic(cell.span, message, "Give them one script, or two names.", related=related))
+    return {name: script for name, (script, _) in first.items() if script}
+
+
+def _with_scripts(
+    deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, taken: Mapping[str, str], findings: Findings
+) -> nodes.Zone:
+    filled: dict[str, set[str]] = defaultdict(set)
+    for name, row in zip(_names(deck, sheet), sheet.rows, strict=True):
+        pairs = zip(sheet.header.cells, row.cells, strict=True)
+        filled[name].update(column_key(title.text) for title, cell in pairs if cell.text)
+    tabled = {name for part in deck.contents if isinstance(part, nodes.Table) for name in _names(deck, part)}
+    kept: list[nodes.Declaration] = []
+    for part in deck.contents:
+        if not isinstance(part, nodes.Entry) or part.new:
+            kept.append(part)
+        elif part.name.text in tabled:
+            kept += [part] * (taken.get(part.name.text) != part.name.text)
+        elif part.name.text not in taken.values():
+            findings.add(_no_row(part, sheet, tabled))
+    order = list(scripts)
+    given = [
+        _for_card(entry, name, filled[name])
+        for name in sorted(taken, key=lambda name: order.index(taken[name]))
+        for entry in scripts[taken[name]]
+    ]
+    return evolve(deck, contents=(kept[0], *given, *kept[1:]))
+
+
+def _no_row(entry: nodes.Entry, sheet: nodes.Table, names: Iterable[str]) -> Diagnostic:
+    message = f"no row of '{sheet.sheet}' is called \"{entry.name.text}\", so this script is not used"
+    near = did_you_mean(entry.name.text, sorted(names))
+    hint = f"{near} If the card has gone, delete these lines. If it is renamed, put the old name under '{SCRIPT_OF}'."
+    return Diagnostic(entry.name.span, message, hint.strip(), "warning", cosmetic=not near)
+
+
+def _for_card(entry: nodes.Entry, name: str, filled: set[str]) -> nodes.Entry:
+    """What a row says stands, whatever the script would have given."""
+    settings = tuple(each for each in entry.settings if not each.name or column_key(each.name.text) not in filled)
+    description = "" if "description" in filled else entry.description
+    entry = evolve(entry, settings=settings, description=description, new=False, replaced=None)
+    copy: nodes.Entry = entry if name == entry.name.text else _copied(evolve(entry, name=evolve(entry.name, text=name)))
+    return copy
+
+
+def _copied(part: Any) -> Any:
+    """The checker notes a meaning beside each node, so two cards cannot share one."""
+    if isinstance(part, tuple):
+        return tuple(map(_copied, part))
+    if isinstance(part, nodes.Node):
+        return evolve(part, **{field.name: _copied(getattr(part, field.name)) for field in fields(type(part))})
+    return part

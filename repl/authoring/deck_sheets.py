@@ -1,0 +1,185 @@
+"""Every deck of some rules as a spreadsheet, and the variant that loads them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from ...grammar import nodes
+from ...grammar.diagnostics import RulebookError
+from ...grammar.printer import print_declaration
+from ...grammar.sheets.grids import tidy
+from ...grammar.sheets.reader import read_sheet
+from ...grammar.sheets.request import Request
+from ...interpreter import Rules, SetupError
+from ...interpreter.checker.definitions import Card, Constant, Field, Program, Zone
+from ...interpreter.checker.names import plain_text
+from ...interpreter.checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
+from ...interpreter.loading.columns import Columns
+from ...interpreter.loading.restocking import SCRIPT_OF
+from ...interpreter.loading.sheets import fields_when_replaced
+from ...interpreter.records import encode
+from ...interpreter.runtime.views import field_value
+from .starters import variant_header
+
+_GUIDE = f"""\
+## Each deck comes from the spreadsheet that is named here. Type over its rows, add rows or delete rows.
+## A row has the rules of the card that is named in its `{SCRIPT_OF}` column, and none if that cell is blank.
+## To write rules for a card, put `card "Its Name"` under its deck, and the rules under that.
+## Give this file to `bones check` after each change. Delete a deck's lines to have the original cards again."""
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CONVERTED = re.compile(rf"[=+\-@'].*|true|false|(?=.*\d)(?:[\d\W]|e|[ap]m|{_MONTH})+", re.IGNORECASE)
+"""What a spreadsheet program may take for a formula, a number, a date or a flag."""
+_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+"""Windows has no files of these names."""
+
+
+def deck_files(path: Path, base: Rules) -> dict[Path, bytes]:
+    """The variant at `path`, and then a sheet beside it for each deck."""
+    program, columns = base.engine.program, Columns(base.rulebook.declarations)
+    decks = [zone for zone in program.zones if zone.node.sort == "deck"]
+    if not decks:
+        raise SetupError(f"{base.title} has no decks. Leave out --decks to start a variant of it.")
+    sheets: dict[Path, bytes] = {}
+    lines = []
+    for deck in decks:
+        file = path.with_name(_file_name(deck, [each.stem for each in sheets]))
+        rows = _rows(program, deck)
+        sheets[file] = _csv(rows)
+        request = Request(file.name, deck.name, str(deck.holds), fields_when_replaced(columns.fields_of(deck.node)))
+        directions = _directions(request, sheets[file], rows)
+        zone = evolve(deck.node, file=nodes.Text((file.name,)), contents=(), directions=directions)
+        lines.append(print_declaration(nodes.Replace(zone, nodes.Name(str(deck.kind)) if deck.kind else None)).strip())
+    header = variant_header(path, base, "The same rules, with cards from spreadsheets.")
+    return {path: "\n\n".join([header, _GUIDE, *lines]).encode() + b"\n", **sheets}
+
+
+def _file_name(deck: Zone, taken: Sequence[str]) -> str:
+    name = stem = (f"{deck.kind}_{deck.name}" if deck.kind else deck.name).lower()[:100]
+    number = 1
+    while name in taken or _RESERVED.fullmatch(name):
+        number += 1
+        name = f"{stem}_{number}"
+    return f"{name}.csv"
+
+
+def _rows(program: Program, deck: Zone) -> list[list[str]]:
+    """The header, and then a row for each card."""
+    assert deck.holds is not None
+    fields = {name: member for name, member in deck.holds.all_members().items() if isinstance(member, Field)}
+    cards = [_cells(program, card, fields) for card in deck.cards]
+    named = not cards or any(card.name != str(deck.holds) or card.entries for card in deck.cards)
+    used = [title for cells in cards for title in cells]
+    # A track is a column only where some card of the game gives it a first value.
+    given = {field for zone in program.zones for card in zone.cards for field in card.given}
+    printed = [
+        name
+        for name, field in fields.items()
+        if (not field.changes or field.root in given) and _fits_a_cell(field.root.type)
+    ]
+    has_abilities = any(not each.kind or deck.holds.is_a(each.kind) for each in program.abilities.values())
+    first = ["name", *[SCRIPT_OF] * (SCRIPT_OF not in fields)] * named + ["copies"]
+    last = ["abilities"] * has_abilities + ["description"] * (named or "description" in used)
+    titles = [
+        *first,
+        *(title for title in dict.fromkeys(used + printed) if title not in ["name", *first, *last]),
+        *last,
+    ]
+    return [titles, *([cells.get(title, "") for title in titles] for cells in cards)]
+
+
+def _cells(program: Program, card: Card, fields: dict[str, Field]) -> dict[str, str]:
+    """What cannot go in a cell is left to the card's script, and so its cell has to be blank."""
+    cells = {title: cell.text for title, cell in card.cells.items()} | {"name": card.name}
+    scripted = any(entry.members or entry.uses for entry in card.entries)
+    if "copies" not in fields:
+        cells["copies"] = str(card.copies)
+    for setting in (setting for entry in card.entries for setting in entry.settings):
+        title = setting.name.text if setting.name else ""
+        if title in fields:
+            cells[title] = _literal(program, setting.value, fields[title].root.type)
+        scripted |= not cells.get(title)
+    if any(entry.description for entry in card.entries):
+        cells["description"] = card.text if tidy(card.text) == card.text else ""
+        scripted |= not cells["description"]
+    elif card.text:
+        cells["description"] = card.text
+    return cells | ({SCRIPT_OF: card.name} if scripted else {})
+
+
+def _fits_a_cell(wanted: Type | None) -> bool:
+    item = wanted.item if isinstance(wanted, ListOf) else wanted
+    return item in (NUMBER, FLAG, TEXT, SYMBOL, DIE, ROLL) or isinstance(item, Enum | Kind)
+
+
+def _literal(program: Program, value: nodes.Expression, wanted: Type | None) -> str:
+    """A value as a cell gives it, or a blank if no cell can."""
+    match value:
+        case nodes.Number() if wanted is NUMBER:
+            return str(value.value)
+        case nodes.Unary(operator="-", operand=nodes.Number(value=number)) if wanted is NUMBER:
+            return str(-number)
+        case nodes.Flag():
+            return "yes" if value.value else "no"
+        case nodes.Text():
+            text = plain_text(value) or ""
+            return text if tidy(text) == text else ""
+        case nodes.Name() if isinstance(program.meaning.get(value), Constant) and wanted is not ROLL:
+            return value.text
+        case nodes.ListOf() if isinstance(wanted, ListOf) and _fits_a_cell(wanted):
+            items = [_literal(program, item, wanted.item) for item in value.items]
+            return ", ".join(items) if all(item and "," not in item for item in items) else ""
+    return ""
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> bytes:
+    """Excel needs the byte-order mark to read UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: str) -> str:
+    """After a non-breaking space, spreadsheet programs leave a cell as it is. Reading it drops the space."""
+    return (
+        f"\N{NO-BREAK SPACE}{cell}" if _CONVERTED.fullmatch(cell[:200]) and not _WHOLE_NUMBER.fullmatch(cell) else cell
+    )
+
+
+def _directions(request: Request, data: bytes, rows: Sequence[Sequence[str]]) -> tuple[nodes.Direction, ...]:
+    """Every row is a card, although some may look like a total or a heading."""
+    try:
+        reading, warnings = read_sheet(request, data)
+    except RulebookError:
+        return ()
+    doubtful = set(range(2, len(rows) + 1)) - {number for number, _ in reading.rows}
+    if doubtful or any("keep row" in warning.hint for warning in warnings):
+        return (nodes.SettleRows(True, (nodes.RowRange(2, None),)),)
+    return ()
+
+
+def changed_cards(base: Rules, variant: Rules) -> list[str]:
+    """The names of any cards that did not come through their sheet as they were."""
+    old, new = _laid_out(base), _laid_out(variant)
+    return list(dict.fromkeys((old.get(key) or new[key])[0] for key in old | new if old.get(key) != new.get(key)))
+
+
+def _laid_out(rules: Rules) -> dict[str, tuple[Any, ...]]:
+    state = rules.table(rules.players[0])
+    return {
+        thing.key: (
+            thing.name,
+            thing.description,
+            {field.name: encode(field_value(state, thing, field)) for field in thing.kind.fields},
+            [(grant.ability.name, encode(grant.arguments)) for grant in thing.grants],
+            [routine.name for routine in thing.kind.routines],
+        )
+        for zone in state.zones()
+        for thing in state.contents[zone.index]
+    }
