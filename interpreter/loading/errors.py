@@ -18,6 +18,8 @@ class Restocked:
     rows: int
     lost: tuple[str, ...]
     """The names of the cards that it no longer has."""
+    lost_cells: frozenset[str]
+    """What its other cells said that none says now."""
     unused_scripts: tuple[str, ...]
     borrowed_scripts: tuple[tuple[str, str], ...]
     """Each card that has the script of another name, with that name."""

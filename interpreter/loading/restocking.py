@@ -37,7 +37,10 @@ def restocked(new: nodes.Zone, old: nodes.Zone, findings: Findings) -> nodes.Zon
     lost = tuple(name for name in dict.fromkeys(before) if name not in now)
     unused = tuple(name for name in inherited if name not in taken.values() and _has_rules(inherited[name]))
     borrowed = tuple((name, script) for name, script in taken.items() if name != script)
-    findings.restocked.append(Restocked(new.name.text, sheet.span, len(before), len(now), lost, unused, borrowed))
+    cells = _cells(old) - _cells(new) - set(lost)
+    findings.restocked.append(
+        Restocked(new.name.text, sheet.span, len(before), len(now), lost, cells, unused, borrowed)
+    )
     return new
 
 
@@ -62,6 +65,11 @@ def _card_names(deck: nodes.Zone) -> list[str]:
     """One for each row, and for each entry that has none."""
     rows = [name for part in deck.contents if isinstance(part, nodes.Table) for name in _names(deck, part)]
     return rows + sorted(_scripts(deck.contents).keys() - set(rows))
+
+
+def _cells(deck: nodes.Zone) -> frozenset[str]:
+    rows = (row for part in deck.contents if isinstance(part, nodes.Table) for row in part.rows)
+    return frozenset(cell.text for row in rows for cell in row.cells)
 
 
 def _scripts_taken(deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, findings: Findings) -> dict[str, str]:

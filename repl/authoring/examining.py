@@ -6,7 +6,7 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...interpreter.loading import Rulebook
 from ...interpreter.rules import Rules, from_rulebook
 from ...interpreter.runtime.recursion import deep_recursion
-from .restocked import explained, names_of_lost_cards, trial_faults
+from .restocked import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
 
 
 def examine(
@@ -28,6 +28,7 @@ def examine(
             for count in rules.players if players is None else [players]:
                 rules.table(count)
             found += names_of_lost_cards(rules)
+            found += lists_of_lost_words(rules)
             found += trial_faults(rules, rules.players if players is None else [players])
     except RulebookError as error:
         found += (explained(each, rulebook) for each in error.diagnostics)

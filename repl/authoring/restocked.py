@@ -57,8 +57,22 @@ def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
         for text in (part for part in nodes.walk(declaration) if isinstance(part, nodes.Text)):
             if deck := lost.pop(plain_text(text) or "", None):
                 message = f"{deck.sheet.source.name} no longer has a row '{plain_text(text)}', and this line names it"
-                hint = "Keep a row of that name, or delete the card whose script this is."
+                hint = "If it means that card, keep a row of that name, or delete the card whose script this is."
                 yield Diagnostic(text.span, message, hint, "warning")
+
+
+def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
+    """A list of texts on one card, such as the types that it goes with, is matched against other cards' cells."""
+    zones = rules.engine.program.zones
+    said = {value for zone in zones for card in zone.cards for value in card.given.values() if isinstance(value, str)}
+    lost = {text: deck for deck in rules.rulebook.restocked for text in deck.lost_cells - said}
+    for card in (card for zone in zones for card in zone.cards):
+        for field, value in card.given.items():
+            gone = [each for each in value if isinstance(each, str) and each in lost] if type(value) is tuple else []
+            if gone and field.name in card.cells:
+                sheet = lost[gone[0]].sheet.source.name
+                message = f"'{card.name}' lists '{gone[0]}' under '{field.name}', and no row of {sheet} has that now"
+                yield Diagnostic(card.cells[field.name].span, message, "List what the new rows have.", "warning")
 
 
 def trial_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:
@@ -70,9 +84,8 @@ def trial_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:
             fewer = sorted((deck for deck in decks if deck.rows < deck.rows_before), key=lambda deck: deck.rows)
             sizes = listed([f"{deck.sheet.source.name} has {deck.rows} of {deck.rows_before}" for deck in fewer])
             message = f"a trial game for {players} player{'s' * (players > 1)} stops with these cards: {fault.message}"
-            hint = f"It may need more rows: {sizes}." if fewer else "Look at the cells that this line reads."
-            place = fewer[0].sheet if fewer else fault.span
-            yield Diagnostic(place, message, hint, "warning", ((fault.span, "it stops here"),) * bool(fewer))
+            hint = "Look at the cells that this line reads." + f" It may need more rows: {sizes}." * bool(fewer)
+            yield Diagnostic(fault.span, message, hint, "warning")
             return
 
 
@@ -87,5 +100,5 @@ def _fault(rules: Rules, players: int, seed: int, decisions: int) -> Diagnostic 
     except RuleError as error:
         return error.diagnostic
     for breach in game.state.breaches:
-        return Diagnostic(breach.span, f"the invariant '{breach.name}' does not hold")
+        return Diagnostic(breach.span, f"the invariant '{breach.name}' does not hold. {breach.reason}".strip())
     return None

@@ -213,7 +213,7 @@ def test_a_blank_under_script_of_is_no_script():
         (without("Sling"), 0, "armoury.rules:.*box/rack.csv no longer has a row 'Sling', and this line names it"),
         (typed_over("Spoon", script_of="Ax"), 1, "rack.csv:7:2: .*with a script is called 'Ax'.*Did you mean 'Axe'"),
         (typed_over("Spoon", name="Axe"), 1, "rack.csv:7:2: the rows that are called 'Axe' differ"),
-        (lambda found: found[:1], 0, "rack.csv:1:1: warning: a trial game .* stops .* box/rack.csv has 1 of 6"),
+        (lambda found: found[:1], 0, "armoury.rules:.*: warning: a trial game .* stops .* box/rack.csv has 1 of 6"),
         (lambda found: [], 0, "rack.csv:1:1: warning: this sheet has no cards, so the deck 'rack' is empty"),
     ],
 )
@@ -221,6 +221,28 @@ def test_check_names_the_file_the_row_and_the_cause(bones, armoury, change, stat
     edit("box/rack.csv", change)
     checked = bones("check", "box")
     assert checked.status == status and re.search(said, checked.out, re.DOTALL), checked.out
+
+
+def test_a_card_that_lists_a_type_which_has_gone_is_warned_of(bones, write):
+    rules = """
+        game "Packs"
+          players 1
+        card Beast
+          has family = ""
+          has leads: list of text = []
+        deck beasts of Beast, open
+          | name | family |
+          | Cub  | wolf   |
+        deck chiefs of Beast, open
+          | name  | leads      |
+          | Alpha | wolf, hare |
+        phase main
+          say "{[b for b in beasts if b.family in first(chiefs).leads]}"
+        """
+    bones("new", "box", "--of", write("packs.rules", rules), "--decks")
+    assert "no mistakes" in bones("check", "box").out
+    edit("box/beasts.csv", typed_over("Cub", family="bear"))
+    assert "'Alpha' lists 'wolf' under 'leads', and no row of box/beasts.csv has that now" in bones("check", "box").out
 
 
 def test_an_option_that_names_a_deleted_card_says_to_put_it_back(bones, write):
