@@ -18,11 +18,14 @@ def member_names(owner: str, members: Sequence[nodes.Declaration]) -> list[str]:
     counts: dict[str, int] = {}
 
     def name_of(member: nodes.Declaration) -> str:
-        if not isinstance(member, nodes.Rule | nodes.Modify | nodes.Action):
+        if isinstance(member, nodes.Former) and member.sort == "rule":
+            name = stem = member.member.text
+        elif not isinstance(member, nodes.Rule | nodes.Modify | nodes.Action):
             return ""
-        if member.name:
+        elif member.name:
             return member.name.text
-        name = stem = _stem(member)
+        else:
+            name = stem = _stem(member)
         while name in taken:
             counts[stem] = counts.get(stem, 1) + 1
             name = f"{stem}_{counts[stem]}"

@@ -362,6 +362,19 @@ class Extend(Declaration):
 
 
 @frozen
+class Former(Declaration):
+    """`former rule "Card".name with field = value, …`, or `former define`: a member that a card used to have.
+
+    A variant may still remove or replace it, and the card then takes these settings.
+    """
+
+    sort: Literal["rule", "define"]
+    card: Name
+    member: Name
+    settings: tuple[Argument, ...]
+
+
+@frozen
 class SetOption(Declaration):
     """`set option to value`"""
 

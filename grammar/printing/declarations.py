@@ -112,6 +112,8 @@ def _rest(declaration: nodes.Declaration) -> Parts:
             return f"board {name.text}{use}{switch('alone', alone)}{switch('if room', if_room)}", block_lines(body)
         case nodes.Term(name, synonyms):
             return f"term {', '.join(map(_name_in_quotes, (name, *synonyms)))}", []
+        case nodes.Former(sort, card, member, settings):
+            return f"former {sort} {_name_in_quotes(card)}.{member.text}{_with(settings)}", []
         case nodes.SetOption(name, value):
             return f"set {name.text} to {show(value)}", []
         case nodes.Remove(sort, None, owner):

@@ -248,6 +248,12 @@ class DeclarationBuilder(DirectionBuilder):
     def remove_entry(self, sort: Name, name: Text, deck: Name | None) -> nodes.Remove:
         return self.remove(sort, Title(deck, as_name(name)))
 
+    def former(self, sort: Any, title: Title, fittings: Fittings) -> nodes.Former:
+        if sort.text not in ("rule", "define") or title.owner is None or fittings.uses:
+            message = "'former' takes a card's rule or define, then the values that switch it off"
+            raise mistake(sort.span, message, f"The form is: {FORMS['former']}")
+        return nodes.Former(sort.text, title.owner, title.name, fittings.settings)
+
     def extend(self, addition: Any) -> nodes.Extend:
         return nodes.Extend(addition)
 

@@ -23,7 +23,7 @@ _MEMBERS = (*_TRIGGERS, nodes.Value, nodes.Define, nodes.Zone, nodes.Show)
 _STATEMENTS = (nodes.Statement, nodes.Branch, Else)
 _COMPONENTS = (nodes.Include, nodes.Option, nodes.Kind, nodes.Enum, nodes.Symbols, nodes.Die, nodes.Ability)
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy)
-_PATCHES = (nodes.Replace, nodes.Remove, nodes.Extend, nodes.SetOption)
+_PATCHES = (nodes.Replace, nodes.Remove, nodes.Extend, nodes.SetOption, nodes.Former)
 _OF_THE_GAME = (*_TRIGGERS, nodes.Value, nodes.Define, nodes.Zone, nodes.Phase, nodes.Board, nodes.Term)
 
 HEADER = Place("under the file's first line", (nodes.Players, Conflicts))

@@ -39,6 +39,7 @@ PATCH_FORMS = {
     "replace": "replace, then the whole new declaration",
     "remove": 'remove rule name (or another sort), or remove card "Name" from deck',
     "extend": 'extend card Kind, extend piece Kind, extend player, extend deck name, or extend card "Name" with …',
+    "former": 'former rule "Card".name with field = value, or former define "Card".name with field = value',
 }
 
 STATEMENT_FORMS = {

@@ -11,6 +11,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
 from ...grammar.tree_cache import collector_paused
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
+from .formers import Formers
 from .headers import stacked_header
 from .outline import Outline
 from .patching import Patcher, without_patches
@@ -95,12 +96,16 @@ def rulebook_from_store(store: Store, root: str, variants: Sequence[str], for_pl
 def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    declarations = without_patches(sheets.fill(game), game, findings)
-    if not variants:
+    formers = Formers(findings)
+    declarations = without_patches(formers.taken_from(sheets.fill(game)), game, findings)
+    if not variants and not formers.waiting:
         return declarations, frozenset()
     outline = Outline(declarations, layer=game)
+    formers.plant(outline, game)
     for variant in variants:
-        Patcher(variant, findings).apply(sheets.fill(variant), outline)
+        Patcher(variant, findings).apply(formers.taken_from(sheets.fill(variant)), outline)
+        formers.plant(outline, variant)
+    formers.settle()
     inherited = frozenset(
         slot.name
         for slot in outline

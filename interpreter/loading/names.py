@@ -28,7 +28,7 @@ SPACES = {
 def keyword(node: nodes.Node) -> str:
     """The word that starts a declaration."""
     match node:
-        case nodes.Value() | nodes.Zone() | nodes.Kind() | nodes.Entry():
+        case nodes.Value() | nodes.Zone() | nodes.Kind() | nodes.Entry() | nodes.Former():
             return node.sort
         case nodes.Modify():
             return "rule"
@@ -55,6 +55,8 @@ def keys_of(node: nodes.Node) -> list[Key]:
             return [Key("card", node.name.text)]
         case nodes.Define() if node.parameters:
             return [Key("function", node.name.text)]
+        case nodes.Former(sort="define"):
+            return [Key("function", node.member.text)]
     name = name_of(node)
     return [Key(space_of(keyword(node)), name.text)] if name else []
 
