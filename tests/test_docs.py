@@ -41,6 +41,7 @@ SLOW = (
     "game-of-bones",
     "too-many-bones",
     "allies",
+    "own-box",
     "spreadsheets",
     "checks",
 )
