@@ -11,25 +11,9 @@ from rulebones.interpreter.playtest.bots import bot_named
 from rulebones.interpreter.runtime.watcher import Watcher
 
 pytestmark = pytest.mark.slow
-IN_BATTLE = [
-    "hunt Mother",
-    "2",
-    "Quillow",
-    "Brannock",
-    "train HP",
-    "train HP",
-    "Take a lesson",
-    "train Dex",
-    "train HP",
-    "train Dex",
-    "train HP",
-    "rest",
-    "rest",
-    "Tip",
-    "A4",
-    "B3",
-    'do do given_loot(last(gearlocs), "Turnip Broth")',
-]
+IN_BATTLE = ["hunt Mother", "2", "Quillow", "Brannock", "train HP", "train HP", "Take a lesson"]
+IN_BATTLE += ["train Dex", "train HP"] * 2 + ["rest", "rest", "Tip", "A4", "B3"]
+IN_BATTLE += ['do do given_loot(last(gearlocs), "Turnip Broth")']
 GAME = "too_many_bones --seed 1 --author"
 
 
