@@ -1,0 +1,53 @@
+"""Tries every order of a Gearloc's choices in many turns of Too Many Bones, and explains any that beats the obvious.
+
+python tests/benchmarks/turn_orders.py [--positions N] [--seed N] [--most-steps N] [--rulebook PATH]
+
+It exits with 1 if an order breaks a law of orders/laws.py, or gains for no cause in orders/causes.py, and prints the
+position. A position's name starts with the seed that meets it first.
+"""
+
+import argparse
+import sys
+from itertools import islice
+
+from orders.positions import positions, probed
+from orders.survey import Survey
+
+CARDS = "[one.name for one in skill_tray if one.slot is not counter] + [one.name for one in backup_plans]"
+CARDS += " + [one.name for one in loot_deck if one.moment not in [passive, in_camp]]"
+CARDS += " + [one.name for one in trove_deck if one.moment is not passive]"
+
+
+def report(survey: Survey, cards: list[str]) -> None:
+    kinds = ", ".join(f"{number} {kind}s" for kind, number in sorted(survey.positions.items()))
+    print(f"{survey.positions.total()} positions ({kinds}), and {survey.too_large} left out as too large")
+    print(f"{survey.orders:,} orders through {survey.states:,} states; the obvious one is beaten in {survey.beaten}")
+    for cause, number in survey.causes.most_common():
+        print(f"{number:6}  {cause}")
+    print("Never used or slotted:", ", ".join(sorted(set(cards) - survey.cards_met)) or "none")
+    idle = [f"{label} ({number})" for (label, is_idle), number in survey.idle.items() if is_idle]
+    print("Offered though it does nothing:", ", ".join(idle) or "none")
+    twins = [" and ".join(pair) for pair, alike in survey.twins if alike and not survey.twins[pair, False]]
+    print("Always alike:", ", ".join(twins) or "none")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--positions", type=int, default=700)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--most-steps", type=int, default=500, help="leave out a position that needs more")
+    parser.add_argument("--rulebook", help="a copy of the rulebook; without it, the bundled one and `companions`")
+    given = parser.parse_args()
+    rulebooks = [probed(given.rulebook)] if given.rulebook else [probed(), probed(variants=("companions",))]
+    survey = Survey(given.most_steps)
+    for position in islice(positions(rulebooks, given.seed), given.positions):
+        known = len(survey.faults)
+        survey.add(position)
+        for fault, account in survey.faults[known:]:
+            print(f"FAULT, {fault}: {account}", flush=True)
+    report(survey, rulebooks[-1].start().evaluate(CARDS))
+    return 1 if survey.faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
