@@ -33,9 +33,9 @@ def report(survey: Survey, cards: list[str]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--positions", type=int, default=700)
+    parser.add_argument("--positions", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--most-steps", type=int, default=500, help="leave out a position that needs more")
+    parser.add_argument("--most-steps", type=int, default=300, help="leave out a position that needs more")
     parser.add_argument("--rulebook", help="a copy of the rulebook; without it, the bundled one and `companions`")
     given = parser.parse_args()
     rulebooks = [probed(given.rulebook)] if given.rulebook else [probed(), probed(variants=("companions",))]

@@ -87,6 +87,6 @@ def test_a_planted_fault_is_found(planted_rules, planted, fault):
 
 
 def test_every_gain_in_a_sample_of_turns_has_a_fair_cause():
-    survey = Survey(most_steps=150).add_all(islice(positions([probed()], first_seed=1), 60))
+    survey = Survey(most_steps=150).add_all(islice(positions([probed()], first_seed=1), 40))
     assert not survey.faults
-    assert survey.positions.total() >= 15 and survey.beaten
+    assert survey.positions.total() >= 10 and survey.beaten

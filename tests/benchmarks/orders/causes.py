@@ -139,6 +139,12 @@ def falls_sooner_or_later(c: Comparison) -> bool:
     return bool(falls) and bool(c.only_mine or c.only_theirs or ended or extras(c.mine) != extras(c.theirs))
 
 
+@cause("a foe that would rise again is left standing", HARM | {"foe's effect"})
+def not_raised(c: Comparison) -> bool:
+    felled = {deed.target for deed in of_sort(c.their_deeds, "fell")}
+    return any(unit in felled - fallen(outcome(c.theirs)) for _, unit, _ in c.gains)
+
+
 @cause("the attack is prepared", AFTERMATH)
 def attack_prepared(c: Comparison) -> bool:
     def bonuses(deed: Deed) -> tuple:
@@ -221,7 +227,7 @@ def slots_shared(c: Comparison) -> bool:
     return dropped or slotted or filled
 
 
-@cause("a die is dropped or a card is used while there is call for it", {"guard", "HP", "effect", "counter"} | DICE)
+@cause("something is used while there is call for it", {"guard", "HP", "effect", "counter"} | DICE)
 def usable_only_so(c: Comparison) -> bool:
     """The obvious order has met the need, or has not yet made the room, that it depends on."""
     return bool(extras(c.mine) - extras(c.theirs))

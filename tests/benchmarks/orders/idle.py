@@ -19,7 +19,7 @@ def by_label(node: Node) -> dict[str, list[Step]]:
 def does_nothing(node: Node, step: Step) -> bool:
     """Nothing but its price has changed by the time that the card has worked."""
     use = next((deed for deed in step.deeds if deed.sort == "use"), None)
-    if use is None or any(deed.sort in ("attack", "react") for deed in step.deeds):
+    if use is None or any(deed.sort in ("attack", "react", "effect") for deed in step.deeds):
         return False
     before, after = use.scene, step.node.scene
     changed = {key for key, _ in before.measures.items() ^ after.measures.items() if key[2] != use.name}

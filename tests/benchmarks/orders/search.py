@@ -100,6 +100,7 @@ class Recorder(Watcher):
         "gain_guard": ("guard", None, "unit"),
         "gain_bones": ("bones", None, None),
         "heal": ("heal", None, "target"),
+        "defeat": ("fell", None, "unit"),
         "leave_mat": ("fall", None, "unit"),
         "move_unit": ("move", None, "unit"),
         "trigger_effect": ("effect", None, "unit"),
