@@ -265,6 +265,14 @@ def help_timed(c: Comparison) -> bool:
     )
 
 
+@cause("loot is used before effects cost Dex or the turn", ANYTHING)
+def before_effects(c: Comparison) -> bool:
+    if c.mine[0].action != "use_loot" or c.theirs[0].action != "keep_loot":
+        return False
+    hampered = any(level(c.my_deeds[0], "effect", status, c.user) for status in ("stunned", "weakened"))
+    return hampered or c.user in fallen(outcome(c.theirs))
+
+
 @cause("an effect is renewed once it is spent", {"effect", "foe's effect", "counter"})
 def renewed(c: Comparison) -> bool:
     """Effects and full counters do not add up, so one that comes after the attack is not wasted."""
