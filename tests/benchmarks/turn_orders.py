@@ -3,19 +3,39 @@
 python tests/benchmarks/turn_orders.py [--positions N] [--seed N] [--most-steps N] [--rulebook PATH]
 
 It exits with 1 if an order breaks a law of orders/laws.py, or gains for no cause in orders/causes.py, and prints the
-position. A position's name starts with the seed that meets it first.
+position, whose name starts with the seed of its adventure. After the first N positions it looks through more, and
+searches only those that offer a card which it has not yet met.
 """
 
 import argparse
 import sys
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from orders.positions import positions, probed
+from orders.positions import Position, positions, probed
 from orders.survey import Survey
 
 CARDS = "[one.name for one in skill_tray if one.slot is not counter] + [one.name for one in backup_plans]"
 CARDS += " + [one.name for one in loot_deck if one.moment not in [passive, in_camp]]"
 CARDS += " + [one.name for one in trove_deck if one.moment is not passive]"
+
+
+def search_all(survey: Survey, some: Iterable[Position]) -> None:
+    for position in some:
+        known = len(survey.faults)
+        survey.add(position)
+        for fault, account in survey.faults[known:]:
+            print(f"FAULT, {fault}: {account}", flush=True)
+
+
+def with_new_cards(survey: Survey, cards: list[str], some: Iterable[Position]) -> Iterator[Position]:
+    """The positions that offer a card which the search has not yet met."""
+    for position in some:
+        unmet = set(cards) - survey.cards_met
+        if not unmet:
+            return
+        if any(choice.label.partition(" ")[2] in unmet for choice in position.game.choices):
+            yield position
 
 
 def report(survey: Survey, cards: list[str]) -> None:
@@ -33,19 +53,18 @@ def report(survey: Survey, cards: list[str]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--positions", type=int, default=600)
+    parser.add_argument("--positions", type=int, default=450)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--most-steps", type=int, default=300, help="leave out a position that needs more")
     parser.add_argument("--rulebook", help="a copy of the rulebook; without it, the bundled one and `companions`")
     given = parser.parse_args()
     rulebooks = [probed(given.rulebook)] if given.rulebook else [probed(), probed(variants=("companions",))]
-    survey = Survey(given.most_steps)
-    for position in islice(positions(rulebooks, given.seed), given.positions):
-        known = len(survey.faults)
-        survey.add(position)
-        for fault, account in survey.faults[known:]:
-            print(f"FAULT, {fault}: {account}", flush=True)
-    report(survey, rulebooks[-1].start().evaluate(CARDS))
+    cards = rulebooks[-1].start().evaluate(CARDS)
+    survey, supply = Survey(given.most_steps), positions(rulebooks, given.seed)
+    search_all(survey, islice(supply, given.positions))
+    survey.most_steps *= 4
+    search_all(survey, with_new_cards(survey, cards, islice(supply, 3 * given.positions)))
+    report(survey, cards)
     return 1 if survey.faults else 0
 
 

@@ -6,6 +6,7 @@ when every measure on which it gains has a cause.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise, takewhile
 
 from attrs import frozen
 
@@ -208,11 +209,8 @@ def room_for_bones(c: Comparison) -> bool:
 @cause("Bones are gained or kept in time for a plan", ANYTHING)
 def plan_afforded(c: Comparison) -> bool:
     bought = any(label.startswith(("plan", "innate")) for label in extras(c.mine) - extras(c.theirs))
-    return (
-        (bought
-        and differ(c, ("bones",), lambda deed: level(deed, "Bones")))
-        or (bought
-        and any(deed.name in ("Goose Wishbone", "Shoot the Moon") for deed in c.my_deeds))
+    return (bought and differ(c, ("bones",), lambda deed: level(deed, "Bones"))) or (
+        bought and any(deed.name in ("Goose Wishbone", "Shoot the Moon") for deed in c.my_deeds)
     )
 
 
@@ -271,6 +269,25 @@ def before_effects(c: Comparison) -> bool:
         return False
     hampered = any(level(c.my_deeds[0], "effect", status, c.user) for status in ("stunned", "weakened"))
     return hampered or c.user in fallen(outcome(c.theirs))
+
+
+@cause("Dex is gained before the move", ANYTHING)
+def hasted_first(c: Comparison) -> bool:
+    def coffee_before_moving(order: Order) -> int:
+        steps = takewhile(lambda step: step.action != "walk", order)
+        return sum(step.label == "use Stewed Coffee" for step in steps)
+
+    moves = [[step.label for step in order if step.action == "walk"] for order in (c.mine, c.theirs)]
+    return coffee_before_moving(c.mine) > coffee_before_moving(c.theirs) and moves[0] != moves[1]
+
+
+@cause("a die is dropped before the turn ends by itself", ANYTHING)
+def dropped_in_time(c: Comparison) -> bool:
+    """A turn ends when nothing can be used, though a drop might have made room for a card."""
+    return bool(extras(c.mine) - extras(c.theirs)) and any(
+        step.action.startswith("drop") and following.action in ("use_plan", "use_loot")
+        for step, following in pairwise(c.mine)
+    )
 
 
 @cause("an effect is renewed once it is spent", {"effect", "foe's effect", "counter"})
