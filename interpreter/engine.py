@@ -41,7 +41,7 @@ class Engine:
             self.warnings = found
             self.lowered = Lowered(self.program)
         self.book = self.lowered.book
-        self.fragments = Fragments(self.lowered._all_seeing)
+        self.fragments = Fragments(self.lowered.all_seeing)
         self._tables: dict[str, State] = {}
         self._typed: dict[tuple[Any, ...], Code] = {}
 

@@ -26,7 +26,7 @@ class Lowered:
         self.layout = layout = Layout(program)
         self.book = layout.book
         self._guarded = guarded = Linker(layout)
-        self._all_seeing = linker = Linker(layout, guarded)
+        self.all_seeing = linker = Linker(layout, guarded)
         link_components(linker)
         for member in layout.members:
             if isinstance(member, checked.Define) and member.overrides is None:
@@ -50,7 +50,7 @@ class Lowered:
 
     def finish(self, *, for_bots: bool = False) -> None:
         """Lowers now what would be lowered on first use: all of it, or what games between bots may run."""
-        self._all_seeing.finish(for_bots)
+        self.all_seeing.finish(for_bots)
         self._guarded.finish(for_bots)
 
     def expression(self, node: nodes.Expression, guarded: bool) -> Code:
@@ -60,7 +60,7 @@ class Lowered:
             writer = Writer(linker, node)
             return writer.finish(name, ["state"], writer.lines("return _0", expressions.lower(writer, node)))
 
-        linker = self._guarded if guarded else self._all_seeing
+        linker = self._guarded if guarded else self.all_seeing
         return linker.compile(build)
 
     def statements(self, body: nodes.Block, guarded: bool) -> Code:
@@ -70,7 +70,7 @@ class Lowered:
             writer = Writer(linker, body[0] if body else nodes.Node(), segmented=True, decides=Need.ALWAYS)
             return writer.finish(name, ["state", THEN], block(writer, body, writer.bind(THEN)))
 
-        linker = self._guarded if guarded else self._all_seeing
+        linker = self._guarded if guarded else self.all_seeing
         trace_block(linker.program, body)
         return linker.compile(build)
 

@@ -39,7 +39,7 @@ def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
     set_mixes(state, renamed)
     swaps = {old: new for old, new in swaps.items() if old is not new}
     if swaps:
-        _swap(state, swaps, places)
+        swap_things(state, swaps, places)
     return swaps
 
 
@@ -63,7 +63,7 @@ def _exchangeable(values: list[Any], mix: list[Thing], swaps: dict[Thing, Thing]
     return list(groups.values())
 
 
-def _swap(state: State, swaps: dict[Thing, Thing], places: dict[Thing, tuple[int, int]]) -> None:
+def swap_things(state: State, swaps: dict[Thing, Thing], places: dict[Thing, tuple[int, int]]) -> None:
     old, done = state.values, dict[int, Any]()
     hooks = state.book.hooks
     values = state.values = [

@@ -19,6 +19,7 @@ from ..drawing.layout import spoken, styled
 from ..drawing.sight import Sight
 from ..session.entries import brief, exact, folded, has_numbers, matching
 from .attempts import Attempt, Attempts, Obstacle, fixed_words
+from .citing import place as place_in_rules
 from .citing import source_line
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
 from .phrasing import joined, sentence
@@ -68,15 +69,19 @@ def why_not(sight: Sight, game: Game, text: str) -> list[Text]:
     for each in found[:_MOST_TOLD]:
         lines.append(styled(each.heading, "bold") + styled(str(each).removeprefix(each.heading)))
         spans = {(fact.span.source.name, fact.span.line): fact.span for fact in each.facts[:_MOST_FACTS] if fact.span}
-        lines += (line for span in spans.values() for line in source_line(span))
+        lines += _cited(sight, [*spans.values()])
     if len(found) > _MOST_TOLD:
         lines.append(styled(f"… and {len(found) - _MOST_TOLD} more.", "dim"))
     question = waiting_question(sight.state)
     assert question is not None
-    return lines or [
-        styled(f"Nothing called '{brief(text)}' is among what this line offers:"),
-        *source_line(question.span),
-    ]
+    return lines or [styled(f"Nothing called '{brief(text)}' is offered here."), *_cited(sight, [question.span])]
+
+
+def _cited(sight: Sight, spans: Sequence[Span]) -> list[Text]:
+    """An author is shown the lines, and a player only where they are."""
+    if sight.reader is None:
+        return [line for span in spans for line in source_line(span)]
+    return [Text().join(map(place_in_rules, spans))] if spans else []
 
 
 def refusals(sight: Sight, labels: Sequence[str], text: str, exactly: bool = False) -> list[Refusal]:

@@ -15,7 +15,7 @@ from attrs import define, evolve
 
 from ...interpreter.history import Act, Fated, Redeal, split
 from ...interpreter.records import Diverged, Record, encode_act, encode_move
-from ...interpreter.runtime.redeal import _swap
+from ...interpreter.runtime.redeal import swap_things
 from ...interpreter.runtime.state import State
 from ...interpreter.runtime.things import Thing
 from .card_names import card_names, face_of, things_by_key
@@ -226,7 +226,7 @@ class Rehearsal:
                 before.contents[places[gone][0]][places[gone][1]] = come
                 before.values[come.at] = self.before.values[gone.at]
         else:
-            _swap(before, swaps, places)
+            swap_things(before, swaps, places)
         try:
             trial = self._from(before, entries)
         except Diverged:

@@ -47,12 +47,10 @@ class Session:
         """The last step failed or broke an invariant."""
         self.notices: list[str] = []
         """To be shown under the next news, where they will not scroll away."""
-        self.habits = opening.habits
         self.adopt(opening)
 
     def adopt(self, opening: Opening) -> None:
         timeline, habits = opening.timeline, opening.habits
-        habits.real_draws |= self.habits.real_draws
         self._draws = RealDraws(self) if habits.real_draws and timeline.start.scenario is None else None
         self.seats = Seats(timeline.rules, timeline.start.players, habits.bots, habits.author)
         self.timeline, self.habits, self.notes = timeline, habits, opening.notes

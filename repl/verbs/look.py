@@ -41,10 +41,14 @@ def look(session: Session, name: str) -> None:
                 screen.say("… and more. Name it more fully.", "dim")
             return
     try:
-        screen.quote(listing(session.timeline.rules.rulebook, name).rstrip())
+        source = listing(session.timeline.rules.rulebook, name)
     except UnknownName:
         hint = did_you_mean(name[:60], _names(session))
         raise Refused(f"Nothing in sight or in the rules is called '{name[:60]}'. {hint}") from None
+    if session.seats.author:
+        screen.quote(source.rstrip())
+    else:
+        screen.say(f"The rules use that name, but do not describe it. `rules {name}` shows how it is written.")
 
 
 def _told(session: Session, meanings: Iterable[Meaning]) -> Answers:

@@ -152,6 +152,7 @@ def load(session: Session, name: str) -> None:
     habits, same = opening.habits, opening.timeline.rules.title == session.timeline.rules.title
     habits.author |= session.habits.author
     habits.real_dice, habits.skip_forced = session.habits.real_dice, session.habits.skip_forced
+    habits.real_draws |= session.habits.real_draws
     habits.source = session.habits.source if same else None
     session.adopt(opening)
     session.screen.say(f"Loaded {name}")

@@ -112,13 +112,14 @@ def test_every_word_of_the_game_can_be_looked_up(play):
         *(word for name in ("Status", "Reach", "Stat", "Slot", "Preference") for word in program.types[name].words),
         *("Day", "Progress", "Round", "Queue", "Bones", "Ready", "Active", "Locked", "Banked", "Innate", "Party"),
         *("attack", "target", "defend", "pick dice", "move", "apply", "finish", "end turn", "bank", "scout", "search"),
+        *("mire", "brigand", "clockwork", "gloom", "crag", "size", "defeat"),
     }
     replies = play(GAME, *IN_BATTLE, *(f":look {word}" for word in sorted(words))).replies[len(IN_BATTLE) + 1 :]
-    failed = [word for word, reply in zip(sorted(words), replies, strict=False) if re.match("# |Nothing in", reply)]
+    failed = [word for word, reply in zip(sorted(words), replies, strict=False) if re.match("# |Nothing in|The rules use", reply)]
     assert len(headings) > 15 and len(replies) >= len(words) and failed == []
     assert not any(re.search(r"\[(and )?ailment\]|rules:\d", reply) for reply in replies)
 
 
 def test_the_end_has_a_summary(play):
     ending = play(f"{GAME} --set party_size=2", "auto game").replies[1].partition("── The end")[2]
-    assert all(part in ending for part in ("Day ", "Tyrant", "Progress from", "Skills", "Game over"))
+    assert all(part in ending for part in ("Day ", "Tyrant", "Encounters won", "Skills", "Game over"))
