@@ -11,6 +11,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
 from ...grammar.tree_cache import collector_paused
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
+from .extensions import with_needed_extensions
 from .formers import Formers
 from .headers import stacked_header
 from .outline import Outline
@@ -111,4 +112,4 @@ def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple
         for slot in outline
         if isinstance(slot.node, nodes.Scenario) and slot.layer and not all(map(slot.layer.builds_on, layers))
     )
-    return outline.closed(), inherited
+    return with_needed_extensions(declarations, outline.closed()), inherited

@@ -4,6 +4,7 @@ import pytest
 
 from rulebones.grammar import nodes
 from rulebones.grammar.naming import member_names
+from rulebones.interpreter import RulebookError, load
 from rulebones.interpreter.loading import Conflict, rulebook_from_text
 
 SAY_ONE = '  rule: before turn\n    say "one"\n'
@@ -221,3 +222,20 @@ card K
         "drink",
         "drink_2",
     ]
+
+
+def test_a_replaced_kind_or_enum_keeps_what_the_games_other_files_add_and_use(tmp_path):
+    files = {
+        "game": 'game "G"\n  players 1\ninclude "more.rules"\nenum Mood: calm\ncard Coin\n  has worth = 1\n'
+        "deck purse of Coin\n  | name  |\n  | Penny |\nphase main\n  say doubled",
+        "more": "extend enum Mood: wild, idle\nextend card Coin\n  has shine = 3\n  has rust = 4\n"
+        '  define glow = shine + worth\ndefine doubled = "{2 * first(purse).glow} {wild}"',
+        "v": 'variant "V" of "game.rules"\nreplace enum Mood: calm, sad\nreplace card Coin\n  has worth = 5',
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.rules").write_text(text)
+    game = load(tmp_path / "v.rules").start(seed=0)
+    assert game.evaluate("doubled") == "16 wild"
+    assert game.evaluate('"{Mood}"') == "calm, sad, wild"
+    with pytest.raises(RulebookError, match="no 'rust'"):
+        game.evaluate("first(purse).rust")

@@ -115,7 +115,11 @@ def test_every_word_of_the_game_can_be_looked_up(play):
         *("mire", "brigand", "clockwork", "gloom", "crag", "size", "defeat"),
     }
     replies = play(GAME, *IN_BATTLE, *(f":look {word}" for word in sorted(words))).replies[len(IN_BATTLE) + 1 :]
-    failed = [word for word, reply in zip(sorted(words), replies, strict=False) if re.match("# |Nothing in|The rules use", reply)]
+    failed = [
+        word
+        for word, reply in zip(sorted(words), replies, strict=False)
+        if re.match("# |Nothing in|The rules use", reply)
+    ]
     assert len(headings) > 15 and len(replies) >= len(words) and failed == []
     assert not any(re.search(r"\[(and )?ailment\]|rules:\d", reply) for reply in replies)
 
