@@ -27,10 +27,10 @@ from ...interpreter.runtime.views import field_value
 from .starters import variant_header
 
 _GUIDE = f"""\
-## Each deck comes from the spreadsheet that is named here. Type over its rows, add rows or delete rows.
-## A row has the rules of the card that is named in its `{SCRIPT_OF}` column, and none if that cell is blank.
-## To write rules for a card, put `card "Its Name"` under its deck, and the rules under that.
-## Give this file to `bones check` after each change. Delete a deck's lines to have the original cards again."""
+# Each deck comes from the spreadsheet that is named here. Type over its rows, add rows or delete rows.
+# A row has the rules of the card that is named in its `{SCRIPT_OF}` column, and none if that cell is blank.
+# To write rules for a card, put `card "Its Name"` under its deck, and the rules under that.
+# Give this file to `bones check` after each change. Delete a deck's lines to have the original cards again."""
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
