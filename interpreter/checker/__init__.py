@@ -33,10 +33,9 @@ def check(
     decides_order: bool = True,
 ) -> Program:
     """The program can be lowered only if its `diagnostics` hold no error."""
-    guesses: dict[int, Type] = {}
+    guesses = _first_guesses(declarations, doubtful)
     for _ in range(_MOST_RUNS):
-        findings = Findings(_empty_program(), doubtful, guesses)
-        declare(findings, declarations)
+        findings = _declared(declarations, doubtful, guesses)
         _check_bodies(findings, header, inherited_scenarios)
         if not findings.unsettled:
             break
@@ -60,15 +59,35 @@ def check(
     return program
 
 
-def _empty_program() -> Program:
+def _first_guesses(declarations: Sequence[nodes.Declaration], doubtful: frozenset[str]) -> dict[int, Type]:
+    """The types of the defines that call themselves, which would otherwise cost a second run over all the rules."""
+    guesses: dict[int, Type] = {}
+    if recursive := [each for each in declarations if isinstance(each, nodes.Define) and _calls_itself(each)]:
+        findings = _declared(declarations, doubtful, guesses)
+        for define in filter(None, (findings.program.functions.get(each.name.text) for each in recursive)):
+            findings.type_of(define)
+    return guesses
+
+
+def _calls_itself(define: nodes.Define) -> bool:
+    return bool(define.parameters) and any(
+        isinstance(part, nodes.Call) and part.name == define.name for part in nodes.walk(define)
+    )
+
+
+def _declared(
+    declarations: Sequence[nodes.Declaration], doubtful: frozenset[str], guesses: dict[int, Type]
+) -> Findings:
     thing = Kind("Thing")
     player = Kind("Player", parent=thing)
-    return Program(thing, player, types={"Player": player})
+    findings = Findings(Program(thing, player, types={"Player": player}), doubtful, guesses)
+    declare(findings, declarations)
+    findings.program.values.setdefault("pips", Constant("pips", type=SYMBOL, value=PIPS))
+    return findings
 
 
 def _check_bodies(findings: Findings, header: nodes.Header, inherited_scenarios: frozenset[str]) -> None:
     program = findings.program
-    program.values.setdefault("pips", Constant("pips", type=SYMBOL, value=PIPS))
     for value in [*program.values.values(), *program.functions.values()]:
         findings.type_of(value)
     for kind in program.thing.family():

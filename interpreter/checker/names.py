@@ -152,6 +152,8 @@ def check_qualified(scope: Scope, node: nodes.Field) -> Type | None:
 def field_of(scope: Scope, owner: Type, name: str) -> Value | None:
     if isinstance(owner, Kind):
         return owner.member(name) or _thing_field(scope, owner, name)
+    if owner is ROLL and name in scope.program.symbols:  # quicker than listing every symbol
+        return _symbol_count(scope, name)
     return _other_fields(scope, owner).get(name)
 
 
@@ -171,8 +173,12 @@ def _other_fields(scope: Scope, owner: Type) -> dict[str, Value]:
         return {name: BuiltIn(name, type=found) for name, found in types.items()}
     faces: dict[str, Value] = {"faces": BuiltIn("faces", type=ListOf(ROLL))}
     if owner is ROLL:
-        return faces | {name: Constant(name, type=NUMBER, value=word) for name, word in scope.program.symbols.items()}
+        return faces | {name: _symbol_count(scope, name) for name in scope.program.symbols}
     return faces if owner is DIE else {}
+
+
+def _symbol_count(scope: Scope, name: str) -> Constant:
+    return Constant(name, type=NUMBER, value=scope.program.symbols[name])
 
 
 def check_field(scope: Scope, node: nodes.Field, owner: Type) -> Type:

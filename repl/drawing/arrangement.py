@@ -10,7 +10,7 @@ from ...interpreter.runtime.book import Panel
 from .layout import beside, clipped, flow, folded_over, hanging
 from .panels import explained, grid, is_grid, is_table, pieces, rows, title_of
 from .sight import Sight
-from .tables import table
+from .tables import fits, table
 
 _SIDE = 29
 """The columns that a grid leaves for the panels beside it, if it can."""
@@ -44,7 +44,7 @@ def _around_grid(sight: Sight, panel: Panel, rest: Sequence[Panel], width: int, 
     at = max(line.cell_len for line in drawn) + 2
     chosen, below, side = list[Panel](), list[Panel](), list[Text]()
     for place, each in enumerate(rest):
-        if is_table(each) and len(table(cells := rows(sight, each), width - at, whole=True)) > len(cells):
+        if is_table(each) and not fits(rows(sight, each), width - at):
             below.append(each)  # it reads better at full width, and leaves the side to those after it
             continue
         longer = _stacked(sight, [*chosen, each], width - at, fit) if width - at >= _SIDE - 2 else None
@@ -72,8 +72,8 @@ def _in_rows(sight: Sight, panel: Panel, width: int, fit: Fit) -> list[Text]:
     if not (cells and title):
         return table(cells, width, fit.whole) if cells else []
     indent = title.cell_len + 2
-    if indent <= width // 3 and len(narrow := table(cells, width - indent, whole=True)) == len(cells):
-        return hanging(title, narrow, indent)
+    if indent <= width // 3 and fits(cells, width - indent):
+        return hanging(title, table(cells, width - indent, whole=True), indent)
     return [clipped(title, width), *(Text(" ") + line for line in table(cells, width - 1, fit.whole))]
 
 

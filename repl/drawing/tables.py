@@ -11,20 +11,45 @@ _NARROWEST_LAST = 12
 
 def table(rows: Sequence[Sequence[Text]], width: int, whole: bool) -> list[Text]:
     """The last column takes what width is left, and goes on below if it is `whole`. An empty column takes none."""
-    used = [place for place in range(max(map(len, rows))) if any(row[place:][:1] and row[place] for row in rows)]
-    cells = [[row[place] if place < len(row) else Text() for place in used] for row in rows]
-    sizes = [max(row[place].cell_len for row in cells) for place in range(len(used))]
+    cells, sizes = _used_columns(rows)
     if not sizes:
         return []
-    start = sum(sizes[:-1]) + len(sizes) - 1
-    if start + min(sizes[-1], _NARROWEST_LAST) > width:
-        return [line for row in cells for line in _folded(Text(" ").join(filter(None, row)), width, 0, whole)]
+    if not _can_align(sizes, width):
+        return [line for row in cells for line in _folded(_unaligned(row), width, 0, whole)]
+    start = _span(sizes) - sizes[-1]
     lines: list[Text] = []
     for *fixed, last in cells:
         lead = Text().join(clipped(cell, size, pad=True) + " " for cell, size in zip(fixed, sizes, strict=False))
         first, *rest = _folded(last, width, start, whole)
         lines += [lead + first, *rest]
     return lines
+
+
+def fits(rows: Sequence[Sequence[Text]], width: int) -> bool:
+    """Whether each row takes one line. This is much quicker than drawing the table to see."""
+    cells, sizes = _used_columns(rows)
+    if sizes and not _can_align(sizes, width):
+        return all(_unaligned(row).cell_len <= width for row in cells)
+    return _span(sizes) <= width
+
+
+def _used_columns(rows: Sequence[Sequence[Text]]) -> tuple[list[list[Text]], list[int]]:
+    """The rows without their empty columns, and the widths of the others."""
+    used = [place for place in range(max(map(len, rows))) if any(row[place:][:1] and row[place] for row in rows)]
+    cells = [[row[place] if place < len(row) else Text() for place in used] for row in rows]
+    return cells, [max(row[place].cell_len for row in cells) for place in range(len(used))]
+
+
+def _span(sizes: Sequence[int]) -> int:
+    return sum(sizes) + len(sizes) - 1
+
+
+def _can_align(sizes: Sequence[int], width: int) -> bool:
+    return _span([*sizes[:-1], min(sizes[-1], _NARROWEST_LAST)]) <= width
+
+
+def _unaligned(row: Sequence[Text]) -> Text:
+    return Text(" ").join(filter(None, row))
 
 
 def _folded(text: Text, width: int, start: int, whole: bool) -> list[Text]:
