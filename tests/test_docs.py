@@ -42,6 +42,7 @@ SLOW = (
     "too-many-bones",
     "allies",
     "own-box",
+    "skill-dice",
     "spreadsheets",
     "checks",
 )

@@ -17,6 +17,7 @@ from .headers import stacked_header
 from .outline import Outline
 from .patching import Patcher, without_patches
 from .reader import Layer, Reader
+from .removals import with_removals_answered
 from .rulebook import Bundle, Rulebook
 from .sheets import Sheets
 from .stores import BundleStore, DiskStore, Store
@@ -112,4 +113,4 @@ def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple
         for slot in outline
         if isinstance(slot.node, nodes.Scenario) and slot.layer and not all(map(slot.layer.builds_on, layers))
     )
-    return with_needed_extensions(declarations, outline.closed()), inherited
+    return with_removals_answered(outline, with_needed_extensions(declarations, outline.closed())), inherited

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulebones.interpreter import RulebookError, load
+from rulebones.interpreter import RulebookError, load, load_text
 from rulebones.interpreter.adapters.pytest_items import ChecksOf
 from rulebones.interpreter.loading import Conflict, bundled, load_rulebook
 from rulebones.interpreter.playtest.scenarios import run_scenario
@@ -32,8 +32,22 @@ def test_two_variants_stack_or_are_refused_as_a_conflict(one, other):
     assert [finding_text(each) for each in report.failures if each.fault.sort != "possible"] == []
 
 
-def test_cards_answer_fatigue_and_cannot_reduce_it():
-    rules = load(Path(__file__).with_name("fatigue.rules"))
+def own_results(file):
+    rules = load(Path(__file__).with_name(file))
     own = sorted(set(rules.scenarios) - set(load("too_many_bones").scenarios))
-    results = [run_scenario(rules, name) for name in own]
-    assert [(result.status, result.problem) for result in results] == [("passed", None)] * 3
+    return [(result.status, result.problem) for result in (run_scenario(rules, name) for name in own)]
+
+
+def test_cards_answer_fatigue_and_cannot_reduce_it():
+    assert own_results("fatigue.rules") == [("passed", None)] * 3
+
+
+def test_rules_on_loot_and_chests_hold_at_every_moment_in_camp():
+    assert own_results("strict_camp.rules") == [("passed", None)] * 4
+
+
+@pytest.mark.parametrize("action", ["use_loot", "try_chest"])
+def test_a_variant_may_remove_an_action_that_the_camp_asks_about(action):
+    rules = load_text(f'variant "Less" of "too_many_bones"\nremove action {action}\nremove strategy veteran\n')
+    report = run_checks(rules, Settings(games=5, games_for_possibles=0, scenarios=False))
+    assert [finding_text(each) for each in report.failures if each.fault.sort != "possible"] == []

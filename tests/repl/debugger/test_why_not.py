@@ -99,11 +99,13 @@ def test_a_name_alone_must_be_whole():
     assert told(game, "ido") == ""
 
 
-def test_only_why_not_quotes_the_rulebook():
+def test_only_why_not_quotes_the_rulebook_and_only_to_an_author():
     game = position("bazaar.rules")
-    first, *rest = [line.plain for line in why_not(sight_of(game), game, "buy Silk")]
+    first, *rest = [line.plain for line in why_not(sight_of(game, author=True), game, "buy Silk")]
     assert first == told(game, "buy Silk") and "|" not in first
     assert rest[0].endswith("| define for_sale = not sealed")
+    _, places = [line.plain for line in why_not(sight_of(game), game, "buy Silk")]
+    assert "bazaar.rules:" in places and "for_sale" not in places
 
 
 @pytest.mark.parametrize(

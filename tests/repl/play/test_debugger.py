@@ -109,7 +109,7 @@ def test_why_reaches_far_back(play):
         ("drink Nettle Tea", "You can"),
         ("step to A2", "Someone stands there."),
         ("step to D1", "D1 is not among the neighbours of A3 (A2, B3, A4)"),
-        ("dance", "ask first(players)"),
+        ("dance", "Nothing called 'dance' is offered here. skirmish.rules:"),
     ],
 )
 def test_why_not(play, choice, reason):

@@ -1,0 +1,69 @@
+"""Answers the questions that the rules still ask about an action or an ability that a variant has removed.
+
+`can(action)` and `has_ability(thing, ability)` become false, and a block under `if can(action)` is dropped. So a game
+can start to ask about one of its actions in a later release, and a variant that removes the action still loads.
+"""
+
+from collections.abc import Iterator
+
+from attrs import evolve, fields, frozen
+
+from ...grammar import nodes
+from .names import changed, keyword
+from .outline import Outline
+
+_QUESTIONS = {"action": "can", "ability": "has_ability"}
+
+
+def with_removals_answered(outline: Outline, declarations: list[nodes.Node]) -> list[nodes.Node]:
+    questions = frozenset(_questions_about_the_removed(outline))
+    return [*map(_Answers(questions).node, declarations)] if questions else declarations
+
+
+def _questions_about_the_removed(outline: Outline) -> Iterator[tuple[str, str]]:
+    """Pairs of a built-in function and a name. A name that is declared anew, or a function that is, does not count."""
+    slots = [slot for alike in outline.directory.values() for slot in alike]
+    there = {(keyword(slot.node), slot.name) for slot in slots if slot.is_there}
+    for slot in slots:
+        sort = keyword(slot.node)
+        if sort in _QUESTIONS and there.isdisjoint([(sort, slot.name), ("define", _QUESTIONS[sort])]):
+            yield _QUESTIONS[sort], slot.name
+
+
+@frozen
+class _Answers:
+    questions: frozenset[tuple[str, str]]
+
+    def node(self, node: nodes.Node) -> nodes.Node:
+        if self._is_false(node):
+            return nodes.Flag(False, span=node.span)
+        if isinstance(node, nodes.If):
+            node = self._without_dead_branches(node)
+        parts = {field.name: getattr(node, field.name) for field in fields(type(node))}
+        changes = {name: new for name, part in parts.items() if (new := self._part(part)) is not part}
+        return changed(node, **changes) if changes else node
+
+    def _part(self, part: object) -> object:
+        """The very same object where nothing in it has changed."""
+        if isinstance(part, tuple):
+            new = tuple(self._part(each) for each in part if not self._does_nothing(each))
+            return part if [*map(id, new)] == [*map(id, part)] else new
+        return self.node(part) if isinstance(part, nodes.Node) else part
+
+    def _is_false(self, node: nodes.Node) -> bool:
+        if not (isinstance(node, nodes.Call) and node.arguments and node.owner is None):
+            return False
+        subject = node.arguments[-1].value
+        return isinstance(subject, nodes.Name) and (node.name.text, subject.text) in self.questions
+
+    def _live_branches(self, node: nodes.If) -> tuple[nodes.Branch, ...]:
+        return tuple(branch for branch in node.branches if not self._is_false(branch.condition))
+
+    def _does_nothing(self, part: object) -> bool:
+        return isinstance(part, nodes.If) and not part.otherwise and not self._live_branches(part)
+
+    def _without_dead_branches(self, node: nodes.If) -> nodes.If:
+        if live := self._live_branches(node):
+            return node if len(live) == len(node.branches) else evolve(node, branches=live)
+        always = nodes.Branch(nodes.Flag(True, span=node.span), node.otherwise, span=node.span)
+        return evolve(node, branches=(always,), otherwise=())
