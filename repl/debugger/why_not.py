@@ -289,10 +289,12 @@ class _Inquiry:
         text = f"it is offered only during {joined([repr(spoken(phase.name)) for phase in phases], 'or')}"
         if any(phase in self.state.running() for phase in phases):
             text += ", and another question is being asked"
-        # Of several phases, the one to describe is the one that play is nearest to.
+        # Of several phases, the one to describe is the one that play is nearest to, if it is near any.
         running = [self.evaluator.program.events.get(each.name) for each in reversed(self.state.running())]
         near = [layout[callee] for event in filter(None, running) for callee in event.calls if callee in layout.made]
-        phase = next((each for each in near if each in phases), phases[0])
+        phase = next((each for each in near if each in phases), phases[0] if len(phases) == 1 else None)
+        if phase is None:
+            return [_said(text, actions[0].span)]
         named = f"{spoken(phase.name)}: " * (len(phases) > 1 and bool(phase.description))
         return [_said(text, actions[0].span, named + phase.description)]
 
