@@ -93,6 +93,29 @@ def test_a_branch_that_gives_nothing_is_the_reason():
     assert told(game, "buy Salt") == "Salt cannot be chosen: Player 1's coins is 0."
 
 
+FAR_OFF = """game "Far Off"
+  players 1
+action wait "wait" during main
+action snore "snore" during night, noon
+phase main
+  ask first(players)
+  do tomorrow
+phase tomorrow
+  do night
+  do noon
+phase night
+  "Everyone sleeps."
+  ask first(players)
+phase noon
+  "Everyone dozes."
+  ask first(players)
+"""
+
+
+def test_none_of_several_far_off_phases_is_described():
+    assert told(load_text(FAR_OFF).start(), "snore").endswith("it is offered only during 'night' or 'noon'.")
+
+
 def test_a_name_alone_must_be_whole():
     game = position("bazaar.rules")
     assert told(game, "idol").startswith("'buy Idol' is not a choice now: Idol is not for sale")
