@@ -108,6 +108,8 @@ def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple
         Patcher(variant, findings).apply(formers.taken_from(sheets.fill(variant)), outline)
         formers.plant(outline, variant)
     formers.settle()
+    if not variants:
+        return outline.closed(), frozenset()
     inherited = frozenset(
         slot.name
         for slot in outline
