@@ -1,12 +1,12 @@
 """Loads a rulebook and plays it."""
 
 from ..grammar.diagnostics import Diagnostic, RulebookError
-from .choices import Choice
-from .errors import IllegalChoice, SaveError, SecretError, SetupError
-from .game import Game, Outcome
-from .rules import Rules, load, load_text
+from .game.choices import Choice
+from .game.errors import IllegalChoice, SaveError, SecretError, SetupError
+from .game.game import Game, Outcome
+from .game.rules import Rules, load, load_text
+from .game.saves import SaveWarning, resume
 from .runtime.errors import Breach, RuleError
-from .saves import SaveWarning, resume
 
 __all__ = [
     "Breach",

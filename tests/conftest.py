@@ -69,7 +69,7 @@ def flags_stay_here():
 def no_hurry():
     """What Rulebones does when the clock runs out happens only in a test that asks for it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("rulebones.repl.commands.test._SECONDS_BETWEEN_LOG_LINES", math.inf)
+        patch.setattr("rulebones.repl.cli.commands.test._SECONDS_BETWEEN_LOG_LINES", math.inf)
         patch.setattr("rulebones.grammar.workbooks.MOST_SECONDS", 300)
         patch.setattr("rulebones.interpreter.runtime.limits.SECONDS", math.inf)
         patch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", math.inf)

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.text import Text
 
 from rulebones.interpreter import load
-from rulebones.repl.drawing.screen import Screen
-from rulebones.repl.session.opening import Habits, fresh
-from rulebones.repl.verbs.sitting import sit
+from rulebones.repl.terminal.drawing.screen import Screen
+from rulebones.repl.terminal.session.opening import Habits, fresh
+from rulebones.repl.terminal.verbs.sitting import sit
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 WITHOUT_WEB_FONTS = re.sub(r"@font-face \{\{.*?\}\}", "", CONSOLE_SVG_FORMAT, flags=re.DOTALL)

@@ -1,5 +1,7 @@
 """Expressions and written types."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from attrs import frozen
@@ -8,48 +10,43 @@ from .base import Node
 
 
 @frozen
-class Expression(Node):
-    pass
-
-
-@frozen
-class Name(Expression):
+class Name(Node):
     """Any name, where it is declared as well as where it is used."""
 
     text: str
 
 
 @frozen
-class Number(Expression):
+class Number(Node):
     """Never negative: `-1` is a `Unary`."""
 
     value: int
 
 
 @frozen
-class Flag(Expression):
+class Flag(Node):
     value: bool
 
 
 @frozen
-class Nothing(Expression):
+class Nothing(Node):
     """`none`"""
 
 
 @frozen
-class Self(Expression):
+class Self(Node):
     """`self`"""
 
 
 @frozen
-class Text(Expression):
+class Text(Node):
     """`"{who} wins"`. A backslash makes the next `"`, `{`, `}` or backslash plain."""
 
     parts: tuple[str | Expression, ...]
 
 
 @frozen
-class ListOf(Expression):
+class ListOf(Node):
     """`[a, b]`"""
 
     items: tuple[Expression, ...]
@@ -65,7 +62,7 @@ class Clause(Node):
 
 
 @frozen
-class Comprehension(Expression):
+class Comprehension(Node):
     """`item for … [for …] [by key]`, in square brackets or as a function's argument."""
 
     item: Expression
@@ -74,7 +71,7 @@ class Comprehension(Expression):
 
 
 @frozen
-class Field(Expression):
+class Field(Node):
     """`owner.name`"""
 
     owner: Expression
@@ -90,7 +87,7 @@ class Argument(Node):
 
 
 @frozen
-class Call(Expression):
+class Call(Node):
     """`[owner.]name(arguments)`"""
 
     name: Name
@@ -99,7 +96,7 @@ class Call(Expression):
 
 
 @frozen
-class Unary(Expression):
+class Unary(Node):
     operator: Literal["-", "not"]
     operand: Expression
 
@@ -108,7 +105,7 @@ Operator = Literal["or", "and", "is", "is not", "in", "not in", "<", "<=", ">", 
 
 
 @frozen
-class Binary(Expression):
+class Binary(Node):
     """From loosest to tightest: `or`, `and`, `not`, comparisons (no chains), `..`, `+ -`, `* / %`, unary `-`."""
 
     operator: Operator
@@ -117,7 +114,7 @@ class Binary(Expression):
 
 
 @frozen
-class Conditional(Expression):
+class Conditional(Node):
     """`if condition then chosen else otherwise`"""
 
     condition: Expression
@@ -130,4 +127,9 @@ class TypeName(Node):
     """`number`, `Bone`, or with `of`: `list of T`, `zone of K`."""
 
     name: Name
-    of: "TypeName | None" = None
+    of: TypeName | None = None
+
+
+Expression = (
+    Name | Number | Flag | Nothing | Self | Text | ListOf | Comprehension | Field | Call | Unary | Binary | Conditional
+)

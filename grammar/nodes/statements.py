@@ -1,5 +1,7 @@
 """Statements. A block is a tuple of them, and may be empty where a description stands alone."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from attrs import frozen
@@ -9,15 +11,7 @@ from .expressions import Argument, Expression, Name, Text, TypeName
 
 
 @frozen
-class Statement(Node):
-    pass
-
-
-Block = tuple[Statement, ...]
-
-
-@frozen
-class Let(Statement):
+class Let(Node):
     """`let name[: type] = value`"""
 
     name: Name
@@ -26,7 +20,7 @@ class Let(Statement):
 
 
 @frozen
-class Change(Statement):
+class Change(Node):
     """`set target to value`, `add value to target`, `subtract value from target`"""
 
     verb: Literal["set", "add", "subtract"]
@@ -41,7 +35,7 @@ class Branch(Node):
 
 
 @frozen
-class If(Statement):
+class If(Node):
     """`if`, any number of `else if`, and `else`."""
 
     branches: tuple[Branch, ...]
@@ -49,7 +43,7 @@ class If(Statement):
 
 
 @frozen
-class For(Statement):
+class For(Node):
     """`for name in source [if condition]`; the condition is read as each item's turn comes."""
 
     name: Name
@@ -59,7 +53,7 @@ class For(Statement):
 
 
 @frozen
-class Repeat(Statement):
+class Repeat(Node):
     """`repeat count times`"""
 
     count: Expression
@@ -67,13 +61,13 @@ class Repeat(Statement):
 
 
 @frozen
-class While(Statement):
+class While(Node):
     condition: Expression
     body: Block
 
 
 @frozen
-class TakeTurns(Statement):
+class TakeTurns(Node):
     """`take turns as name [from first] [until condition]`"""
 
     name: Name
@@ -83,7 +77,7 @@ class TakeTurns(Statement):
 
 
 @frozen
-class PassTurn(Statement):
+class PassTurn(Node):
     """`pass turn to player`"""
 
     player: Expression
@@ -101,7 +95,7 @@ class Cue(Node):
 
 
 @frozen
-class Do(Statement):
+class Do(Node):
     """`do event[(arguments)] [as result] [, afresh]`"""
 
     event: Name
@@ -112,19 +106,19 @@ class Do(Statement):
 
 
 @frozen
-class Stop(Statement):
+class Stop(Node):
     event: Name
 
 
 @frozen
-class Cancel(Statement):
+class Cancel(Node):
     """`cancel`, which may repeat its event's name."""
 
     event: Name | None = None
 
 
 @frozen
-class EndGame(Statement):
+class EndGame(Node):
     """`end game [won by winners] ["reason"]`"""
 
     winners: Expression | None = None
@@ -132,12 +126,12 @@ class EndGame(Statement):
 
 
 @frozen
-class Give(Statement):
+class Give(Node):
     value: Expression
 
 
 @frozen
-class Move(Statement):
+class Move(Node):
     """`move what to target [, on top]`"""
 
     what: Expression
@@ -146,7 +140,7 @@ class Move(Statement):
 
 
 @frozen
-class Deal(Statement):
+class Deal(Node):
     """`deal count from source to target`"""
 
     count: Expression
@@ -155,7 +149,7 @@ class Deal(Statement):
 
 
 @frozen
-class Draw(Statement):
+class Draw(Node):
     """`draw name from source [to target]`"""
 
     name: Name
@@ -164,7 +158,7 @@ class Draw(Statement):
 
 
 @frozen
-class Peek(Statement):
+class Peek(Node):
     """`peek count from source as name`"""
 
     count: Expression
@@ -173,7 +167,7 @@ class Peek(Statement):
 
 
 @frozen
-class Reveal(Statement):
+class Reveal(Node):
     """`reveal what [to viewers]`"""
 
     what: Expression
@@ -181,12 +175,12 @@ class Reveal(Statement):
 
 
 @frozen
-class Shuffle(Statement):
+class Shuffle(Node):
     zone: Expression
 
 
 @frozen
-class Create(Statement):
+class Create(Node):
     """`create kind[(field = value, …)] in target [as name]`"""
 
     kind: Name
@@ -196,17 +190,17 @@ class Create(Statement):
 
 
 @frozen
-class Destroy(Statement):
+class Destroy(Node):
     what: Expression
 
 
 @frozen
-class Reset(Statement):
+class Reset(Node):
     what: Expression
 
 
 @frozen
-class Grant(Statement):
+class Grant(Node):
     """`grant ability[(arguments)] to target [, during phase]`"""
 
     ability: Name
@@ -216,7 +210,7 @@ class Grant(Statement):
 
 
 @frozen
-class Revoke(Statement):
+class Revoke(Node):
     """`revoke ability from target`"""
 
     ability: Name
@@ -224,7 +218,7 @@ class Revoke(Statement):
 
 
 @frozen
-class Roll(Statement):
+class Roll(Node):
     """`roll [count of] dice as name [, secretly]`, where `dice` is a die or a list of them."""
 
     dice: Expression
@@ -234,7 +228,7 @@ class Roll(Statement):
 
 
 @frozen
-class Pick(Statement):
+class Pick(Node):
     """`pick name from source at random [, secretly]`"""
 
     name: Name
@@ -243,7 +237,7 @@ class Pick(Statement):
 
 
 @frozen
-class Note(Statement):
+class Note(Node):
     """`note text [if condition] [, supposing track = value]`: what a choice will do.
 
     It stands at the start of an action or under an `ask … for`. What it supposes is set in a copy of the game.
@@ -255,7 +249,7 @@ class Note(Statement):
 
 
 @frozen
-class Ask(Statement):
+class Ask(Node):
     """`ask player [for name in source] ["prompt"]`, then its flags in any order.
 
     `, taking a to b` fills `fewest` and `most`; `, taking n` fills `fewest` alone and means exactly that many.
@@ -277,12 +271,12 @@ class Ask(Statement):
 
 
 @frozen
-class Say(Statement):
+class Say(Node):
     text: Expression
 
 
 @frozen
-class Expect(Statement):
+class Expect(Node):
     """`expect condition [, "reason"]`"""
 
     condition: Expression
@@ -290,7 +284,7 @@ class Expect(Statement):
 
 
 @frozen
-class Choose(Statement):
+class Choose(Node):
     """`choose name in source [if condition]`, at the start of an action."""
 
     name: Name
@@ -299,7 +293,7 @@ class Choose(Statement):
 
 
 @frozen
-class Require(Statement):
+class Require(Node):
     """`require condition [, "reason"]`, at the start of an action."""
 
     condition: Expression
@@ -307,7 +301,7 @@ class Require(Statement):
 
 
 @frozen
-class Display(Statement):
+class Display(Node):
     """In a board: `show value [by caption] [as "title"]`, `bar value of most [as "title"]`, `status value`,
     `explain words [as "title"]`.
 
@@ -319,3 +313,41 @@ class Display(Statement):
     most: Expression | None = None
     title: Text | None = None
     caption: Expression | None = None
+
+
+Statement = (
+    Let
+    | Change
+    | If
+    | For
+    | Repeat
+    | While
+    | TakeTurns
+    | PassTurn
+    | Do
+    | Stop
+    | Cancel
+    | EndGame
+    | Give
+    | Move
+    | Deal
+    | Draw
+    | Peek
+    | Reveal
+    | Shuffle
+    | Create
+    | Destroy
+    | Reset
+    | Grant
+    | Revoke
+    | Roll
+    | Pick
+    | Note
+    | Ask
+    | Say
+    | Expect
+    | Choose
+    | Require
+    | Display
+)
+Block = tuple[Statement, ...]

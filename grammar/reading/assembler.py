@@ -235,7 +235,7 @@ class Assembler:
             if isinstance(chain[0], _Broken):
                 self._dropped_lines.update(node.span.line for item in chain[1:] for node in nodes.walk(item))
         joined = (_if(chain[0], chain[1:]) if isinstance(chain[0], nodes.Branch) else chain[0] for chain in chains)
-        return _only(nodes.Statement, joined)
+        return tuple(line for line in joined if isinstance(line, nodes.Statement))
 
     # Mistakes
 

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from ..diagnostics import RulebookError, did_you_mean
 from ..nodes import Operator
 from ..source import Span
-from .habits import foreign_line, foreign_phrase
+from .syntax_hints import foreign_line, foreign_phrase
 from .tokens import CLOSERS, RESERVED, Token, mistake
 from .vocabulary import FORMS
 

@@ -1,5 +1,7 @@
 """Which lines may stand in which block, and what to say of one that stands elsewhere."""
 
+from types import UnionType
+
 from attrs import frozen
 
 from .. import nodes
@@ -12,7 +14,7 @@ from .vocabulary import CUE_FORMS, DIRECTION_FORMS, STATEMENT_FORMS
 @frozen
 class Place:
     where: str
-    holds: tuple[type[nodes.Node], ...]
+    holds: tuple[type[nodes.Node] | UnionType, ...]
 
     def extended(self) -> "Place":
         return Place(self.where, (*self.holds, nodes.Replace, nodes.Remove))

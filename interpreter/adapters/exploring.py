@@ -7,7 +7,7 @@ from collections import deque
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 from ..runtime.errors import RuleError
 from ..runtime.meter import allowing
 from ..runtime.state import Ending, State

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
-from ..errors import SetupError
+from ..game.errors import SetupError
+from ..game.rules import Rules
 from ..playtest.extras import require
-from ..rules import Rules
 from ..runtime import limits
 from .open_spiel_memory import information_state, observation
 from .open_spiel_tree import Node, Tree

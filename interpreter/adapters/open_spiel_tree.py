@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..errors import IllegalChoice, SetupError
+from ..game.errors import IllegalChoice, SetupError
 from ..runtime import limits
 from ..runtime.asking import labels
 from ..runtime.loop import attempt
@@ -20,7 +20,7 @@ SLOTS_KEPT = 500_000
 class Tree:
     def __init__(self, spaces: Spaces, most_decisions: int, most_outcomes: int | None) -> None:
         self.spaces, self.most_decisions = spaces, most_decisions
-        self.table = spaces.rules.table(spaces.players)
+        self.table = spaces.rules.initial_state(spaces.players)
         self.stepper = Stepper(self.table)
         known = spaces.most_outcomes if most_outcomes is None else most_outcomes
         self.most_outcomes = len(self.stepper.looks) + MOST_OUTCOMES if known is None else max(1, known)

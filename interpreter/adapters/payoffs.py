@@ -11,8 +11,8 @@ from typing import Any, cast
 
 from attrs import frozen
 
-from ..errors import SetupError
-from ..rules import Rules
+from ..game.errors import SetupError
+from ..game.rules import Rules
 from ..runtime import limits
 from ..runtime.state import Ending
 
@@ -33,7 +33,7 @@ class Request:
             raise SetupError(f"the payoff is 'win', 'rivals', 'team' or 'score', not {self.sort!r}")
         if promised and self.sort not in (None, "score"):
             raise SetupError(f"payoff_range and payoff_sum are about scores, so they do not go with {self.sort!r}")
-        if (promised or self.sort == "score") and rules.book.score is None:
+        if (promised or self.sort == "score") and rules.compiled.score is None:
             raise SetupError(f"the players of {rules.title} have no score")
         if self.sum is not None and not _is_number(self.sum):
             raise SetupError(f"payoff_sum is a number, not {self.sum!r}")

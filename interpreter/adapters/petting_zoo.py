@@ -5,10 +5,10 @@ from numbers import Real
 from random import Random
 from typing import Any
 
-from ..errors import IllegalChoice, SetupError
-from ..game import Game
+from ..game.errors import IllegalChoice, SetupError
+from ..game.game import Game
+from ..game.rules import Rules
 from ..playtest.extras import require
-from ..rules import Rules
 from ..runtime import limits
 from .payoffs import Request
 from .spaces import Spaces

@@ -49,7 +49,7 @@ class _Writer:
 
     def whole(self, pending: Any) -> str:
         state = self.state
-        lines = [f"{field.name} = {self.text(state.values[field.slot])}" for field in state.book.tracks]
+        lines = [f"{field.name} = {self.text(state.values[field.slot])}" for field in state.compiled.tracks]
         lines += [self._thing(player) for player in state.players]
         lines += [self._zone(zone) for zone in self.zones if state.contents[zone.index]]
         if state.ending is not None:
@@ -68,8 +68,8 @@ class _Writer:
     def _slots(self) -> list[Any]:
         """The game's own, but for those of the events that are not running."""
         state = self.state
-        slots, running = state.values[: len(state.book.values)], {entry[0] for entry in state.entries()}
-        for event in state.book.events.values():
+        slots, running = state.values[: len(state.compiled.values)], {entry[0] for entry in state.entries()}
+        for event in state.compiled.events.values():
             if event not in running:
                 slots[event.first : event.past] = [None] * (event.past - event.first)
         return slots

@@ -11,13 +11,13 @@ from typing import Any
 from hypothesis import assume, note, stateful
 from hypothesis import strategies as st
 
-from ..game import Game
-from ..history import steps_of
-from ..playtest.bots import random_bot
+from ..game.game import Game
+from ..game.history import steps_of
+from ..game.rules import Rules, load
+from ..playtest.bots.players import random_bot
 from ..playtest.narration import story
 from ..playtest.testing.plans import Pick, Plan, Space
 from ..playtest.testing.styles import Dice, bot_for
-from ..rules import Rules, load
 from ..runtime import limits
 from ..runtime.errors import RuleError
 

@@ -11,12 +11,12 @@ from attrs import field, frozen
 
 from ...grammar.diagnostics import RulebookError, harmless
 from ...grammar.parser import decode, parse_tolerantly
-from ..errors import SetupError
+from ..game.errors import SetupError
+from ..game.rules import load
 from ..playtest.scenarios import run_scenario
 from ..playtest.testing.failures import Finding
+from ..playtest.testing.messages import counted, finding_text, opening_lines
 from ..playtest.testing.suite import Report, Settings, run_checks
-from ..playtest.testing.wording import counted, finding_text, opening_lines
-from ..rules import load
 from ..runtime.routines import Routine
 
 FREE = "free_checks"
@@ -60,19 +60,19 @@ class RulesChecks(pytest.Collector):
         wanted = self.wanted
         try:
             self.rules = load(wanted.rules, wanted.variants, wanted.options)
-            self.rules.table(self.rules.players[0] if wanted.players is None else wanted.players)
+            self.rules.initial_state(self.rules.players[0] if wanted.players is None else wanted.players)
             self.settings = self._settings()
         except (RulebookError, SetupError) as error:
             raise self.CollectError(harmless(str(error))) from None
-        book, left_out = self.rules.book, () if wanted.inherited else self.rules.rulebook.inherited_scenarios
-        checks: list[Routine] = [each for name, each in book.scenarios.items() if name not in left_out]
-        checks += [*book.invariants.values(), *(book.possibles.values() if wanted.possibles else ())]
+        compiled, left_out = self.rules.compiled, () if wanted.inherited else self.rules.rulebook.inherited_scenarios
+        checks: list[Routine] = [each for name, each in compiled.scenarios.items() if name not in left_out]
+        checks += [*compiled.invariants.values(), *(compiled.possibles.values() if wanted.possibles else ())]
         taken = {FREE}
         for check in checks:  # each sort of check has its own names
             name = f"{check.name}[{check.sort}]" if check.name in taken else check.name
             taken.add(name)
             yield CheckItem.from_parent(self, name=name, check=check)
-        yield CheckItem.from_parent(self, name=FREE, check=Routine(FREE, "free", book.main.span))
+        yield CheckItem.from_parent(self, name=FREE, check=Routine(FREE, "free", compiled.main.span))
 
     def _settings(self) -> Settings:
         config = self.config

@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 from zlib import crc32
 
-from ..errors import SetupError
-from ..rules import Rules
+from ..game.errors import SetupError
+from ..game.rules import Rules
 from ..runtime.loop import attempt
 from ..runtime.state import State
 from ..runtime.views import view
@@ -32,7 +32,7 @@ class Spaces:
             raise SetupError(f"spare_actions is a whole number from 0 up, not {spare_actions!r}")
         request = request.checked(rules)
         self.rules, self.players = rules, rules.players[0] if players is None else players
-        table = rules.table(self.players)
+        table = rules.initial_state(self.players)
         survey, written = Survey(rules, self.players), Written(rules, self.players)
         # Some solvers size their arrays by the most outcomes, so a tight figure is worth a longer look.
         budget = THOROUGH if survey.brief and written.most_faces is None else QUICK
@@ -45,7 +45,7 @@ class Spaces:
                 proof = explore(table, THOROUGH)
             return proof.endings if proof else None
 
-        scored = rules.book.score is not None
+        scored = rules.compiled.score is not None
         self.payoffs = payoffs.decide(
             request, self.players, written.wins_together, survey.endings, every_ending, scored
         )

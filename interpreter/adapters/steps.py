@@ -7,7 +7,7 @@ has none; once that is given, the step is run again from its start.
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 from ..runtime.chance import Chance
 from ..runtime.loop import advance, begin
 from ..runtime.state import State

@@ -7,8 +7,8 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from ..playtest.bots import Bot, random_bot, strategy_bot
-from ..rules import Rules
+from ..game.rules import Rules
+from ..playtest.bots.players import Bot, random_bot, strategy_bot
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 from ..runtime.state import Ending, State
@@ -29,7 +29,7 @@ class Survey:
         self.most_choices = 0
         self.brief = True
         """Every bot had decisions to spare, so the game may be small."""
-        for bot in [random_bot, *map(strategy_bot, rules.book.strategies.values())]:
+        for bot in [random_bot, *map(strategy_bot, rules.compiled.strategies.values())]:
             self._decisions, self._features_left, random = 0, FEATURES_AT_FIRST, Random(0)
             for seed in range(GAMES):
                 if self._decisions < DECISIONS:

@@ -5,8 +5,8 @@ from math import prod
 from ...grammar import nodes
 from ...grammar.nodes.base import walk
 from ..checker.definitions import BuiltIn
+from ..game.rules import Rules
 from ..playtest.constants import constant
-from ..rules import Rules
 from ..runtime import limits
 
 
@@ -20,7 +20,7 @@ class Written:
     def has_secrets(self) -> bool:
         has_closed_zone = any(zone.visibility != "open" for zone in self._rules.engine.program.zones)
         has_private_track = any(getattr(node, "private", False) for node in self._nodes)
-        return self._rules.book.secret_values or has_closed_zone or has_private_track
+        return self._rules.compiled.secret_values or has_closed_zone or has_private_track
 
     @property
     def has_chance(self) -> bool:
@@ -34,7 +34,7 @@ class Written:
             return None
         if any(zone.cards for zone in self._rules.engine.program.zones):  # a card may have a die of its own
             return None
-        return max([len(die.faces) for die in self._rules.book.dice.values()], default=0)
+        return max([len(die.faces) for die in self._rules.compiled.dice.values()], default=0)
 
     @property
     def wins_together(self) -> bool:

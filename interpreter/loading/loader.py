@@ -12,6 +12,7 @@ from ...grammar.diagnostics import RulebookError
 from ...grammar.tree_cache import collector_paused
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
 from .extensions import with_needed_extensions
+from .file_sources import BundleStore, DiskStore, Store
 from .formers import Formers
 from .headers import stacked_header
 from .outline import Outline
@@ -20,7 +21,6 @@ from .reader import Layer, Reader
 from .removals import with_removals_answered
 from .rulebook import Bundle, Rulebook
 from .sheets import Sheets
-from .stores import BundleStore, DiskStore, Store
 
 Given = str | PathLike[str]
 

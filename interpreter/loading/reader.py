@@ -13,8 +13,8 @@ from ...grammar.parser import decode_with_warnings, parse_for_play, parse_tolera
 from ...grammar.source import Source, Span
 from ...grammar.spreadsheets import Reading
 from .errors import Findings, Refusal, UnreadableRulebook, start_of
+from .file_sources import KEEP_TOGETHER, Store
 from .rulebook import Bundle
-from .stores import KEEP_TOGETHER, Store
 
 MOST_MEGABYTES = {".rules files": 1, "spreadsheets": 10}
 MEGABYTE = 1024 * 1024

@@ -20,11 +20,11 @@ from .writer import SELF, THEN, Lines, Writer
 
 
 class Lowered:
-    """A program's `book`, and the means to lower what is typed during a game against it."""
+    """A program's `compiled`, and the means to lower what is typed during a game against it."""
 
     def __init__(self, program: checked.Program) -> None:
         self.layout = layout = Layout(program)
-        self.book = layout.book
+        self.compiled = layout.compiled
         self._guarded = guarded = Linker(layout)
         self.all_seeing = linker = Linker(layout, guarded)
         link_components(linker)
@@ -46,7 +46,7 @@ class Lowered:
                 link_rule(linker, rule)
         link_checks(linker, guarded)
         if score := program.player.members.get("score"):
-            linker.attach(self.book, "score", partial(_build_score, linker, score))
+            linker.attach(self.compiled, "score", partial(_build_score, linker, score))
 
     def finish(self, *, for_bots: bool = False) -> None:
         """Lowers now what would be lowered on first use: all of it, or what games between bots may run."""

@@ -49,7 +49,7 @@ def link_components(linker: Linker) -> None:
     program, layout = linker.program, linker.layout
     for field in program.order:
         if field.kind is None:
-            _put_value(linker, layout.book.tracks, layout[field], field.node.first or blank_value(field.type))
+            _put_value(linker, layout.compiled.tracks, layout[field], field.node.first or blank_value(field.type))
     for kind in program.thing.family():
         _link_kind(linker, kind)
     for zone in program.zones:

@@ -7,7 +7,8 @@ from ...grammar.source import Span
 from ..checker import definitions as checked
 from ..checker import types
 from ..checker.demands import Need
-from ..runtime import book, routines, things
+from ..runtime import compiled_rules as compiled
+from ..runtime import routines, things
 from ..runtime.values import UNSET
 
 HOOKS = ("afresh", "before", "instead of", "after", "forbid")
@@ -33,7 +34,7 @@ class Layout:
         self._rules()
         self._checks()
         self._fill_kinds()
-        self.book = self._book()
+        self.compiled = self._book()
 
     def __getitem__(self, definition: Any) -> Any:
         return self.made[definition]
@@ -128,21 +129,21 @@ class Layout:
 
     def _checks(self) -> None:
         makers: dict[str, type[routines.Routine]] = {
-            "scenario": book.Scenario,
+            "scenario": compiled.Scenario,
             "strategy": routines.Strategy,
-            "board": book.Board,
-            "possible": book.Possible,
+            "board": compiled.Board,
+            "possible": compiled.Possible,
         }
         for sort, table in self.program.checks.items():
             for check in table.values():
                 made = self.made[check] = makers.get(sort, routines.Routine)(*_identity(check, sort))
-                if isinstance(made, book.Board):
+                if isinstance(made, compiled.Board):
                     made.phases, made.alone = tuple(self.made[phase] for phase in check.events), check.node.alone
                     made.kind, made.at_end = self.made.get(check.kind), check.node.at_end
                     made.if_room = check.node.if_room
-                elif isinstance(made, book.Possible):
+                elif isinstance(made, compiled.Possible):
                     made.within = check.node.within
-                elif isinstance(made, book.Scenario):
+                elif isinstance(made, compiled.Scenario):
                     made.options = dict(check.settings)
                     made.players = made.options.pop("", None)
         for event in self.program.events.values():
@@ -175,7 +176,7 @@ class Layout:
         for kind in reversed(family):
             self.made[kind].constant &= all(self.made[child].constant for child in kind.children)
 
-    def _book(self) -> book.Book:
+    def _book(self) -> compiled.CompiledRules:
         program, checks = self.program, self.program.checks
 
         def table(definitions: dict[str, Any]) -> dict[str, Any]:
@@ -191,7 +192,7 @@ class Layout:
             name: self._option(value) for name, value in program.values.items() if isinstance(value, checked.Option)
         }
         events, standing = table(program.events), [each for each in checks["invariant"].values() if not each.events]
-        return book.Book(
+        return compiled.CompiledRules(
             self.made[program.player],
             events["main"],
             self.values,
@@ -216,13 +217,13 @@ class Layout:
             secret_values=program.secret_values or any(field.private for field in program.order),
         )
 
-    def _option(self, option: checked.Option) -> book.Option:
+    def _option(self, option: checked.Option) -> compiled.Option:
         slot = self.slots[option] = self._slot()
         values = {
             name: self.made[value] if isinstance(value, checked.Card) else value
             for name, value in option.values.items()
         }
-        return book.Option(
+        return compiled.Option(
             option.name,
             option.sort,
             option.default,

@@ -18,7 +18,6 @@ from ..runtime import (
     functions,
     grids,
     live,
-    making,
     ordering,
     script,
     secrets,
@@ -26,8 +25,9 @@ from ..runtime import (
     texts,
     zones,
 )
-from ..runtime.alike import unlike, untelling
-from ..runtime.book import Panel
+from ..runtime import lifecycle as making
+from ..runtime.compiled_rules import Panel
+from ..runtime.duplicate_choices import unlike, untelling
 from ..runtime.pairs import Pairs
 from ..runtime.recursion import deep_recursion
 from ..runtime.routines import Code, Grant, Routine

@@ -11,9 +11,9 @@ from operator import call
 from typing import Any
 from uuid import uuid4
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 from .extras import require
-from .spreading import AHEAD, Result
+from .parallel import AHEAD, Result
 
 PATIENCE = 10
 """Seconds to wait for the scheduler, or for it to have a worker."""

@@ -6,7 +6,7 @@ from typing import Any
 from ...grammar import nodes
 from ...grammar.nodes.base import walk
 from ..checker.definitions import Constant, Option
-from ..rules import Rules
+from ..game.rules import Rules
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 
@@ -18,5 +18,5 @@ def constant(rules: Rules, players: int, expression: nodes.Expression) -> Any:
     meaning = rules.engine.program.meaning
     if all(isinstance(part, _FIXED) or isinstance(meaning.get(part), Option | Constant) for part in walk(expression)):
         with suppress(RuleError):
-            return attempt(rules.table(players), rules.engine.lowered.expression(expression, False))
+            return attempt(rules.initial_state(players), rules.engine.lowered.expression(expression, False))
     return None

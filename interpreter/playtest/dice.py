@@ -7,8 +7,8 @@ from typing import Any
 from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ..checker import definitions as checked
-from ..errors import SetupError
-from ..rules import Rules
+from ..game.errors import SetupError
+from ..game.rules import Rules
 from ..runtime.secrets import owner_bit, viewers
 from ..runtime.state import State
 from ..runtime.things import Player, Thing
@@ -70,7 +70,7 @@ class DiceNames:
             shown = [reading(told(self._state, thing), self._seat)] if dice else []
             for name in dict.fromkeys([thing.name, *shown]):
                 seen.setdefault(name, []).append(dice)
-        table, printed = self._rules.table(len(self._state.players)), dict[str, list[dict[str, Dice]]]()
+        table, printed = self._rules.initial_state(len(self._state.players)), dict[str, list[dict[str, Dice]]]()
         for thing in _all_things(table):
             printed.setdefault(thing.name, []).append(self.of_thing(thing, table))
         return printed | seen
@@ -85,7 +85,7 @@ class DiceNames:
         for name, things in self._things.items():  # a field that is itself called `die`
             if own := [thing["die"] for thing in things if "die" in thing]:
                 found[_folded(f"{name}'s die")] = own
-        for name, die in self._rules.book.dice.items():
+        for name, die in self._rules.compiled.dice.items():
             found[_folded(name)] = found[_folded(name).removesuffix(" die") + " dice"] = [(die,)]
         return found
 

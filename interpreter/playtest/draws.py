@@ -12,7 +12,7 @@ from math import comb, prod
 
 import icepool
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 from ..runtime.loop import attempt
 from ..runtime.secrets import mixes, sees, widest
 from ..runtime.state import State

@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 from .quoting import shell_word
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
-from ..game import Game
-from ..history import Edit, blank, origin, split, steps_of
-from ..replay import take
+from ..game.game import Game
+from ..game.history import Edit, blank, origin, split, steps_of
+from ..game.replay import take
 from ..runtime import asking
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
@@ -107,7 +107,9 @@ def track_viewers(state: State, owner: Thing | Routine | None, name: str) -> int
     """Who may know a value of a thing, of an event or of the game."""
     if isinstance(owner, Routine):
         return 0 if name in getattr(owner, "private", ()) else EVERYONE
-    private = any(field.private for field in (owner.kind.fields if owner else state.book.tracks) if field.name == name)
+    private = any(
+        field.private for field in (owner.kind.fields if owner else state.compiled.tracks) if field.name == name
+    )
     if private or owner is None:
         return owner_bit(state.values, owner) if private else EVERYONE
     return EVERYONE if isinstance(owner, Player) else viewers(state.values, owner)

@@ -14,9 +14,9 @@ import icepool
 from attrs import frozen
 
 from ...grammar.diagnostics import RulebookError
-from ..errors import SecretError, SetupError
-from ..game import Game
-from ..rules import Rules
+from ..game.errors import SecretError, SetupError
+from ..game.game import Game
+from ..game.rules import Rules
 from ..runtime.errors import RuleError, Unseen
 from ..runtime.loop import attempt
 from ..runtime.state import State
@@ -71,7 +71,7 @@ def odds(source: Game | Rules, question: str, seat: int | None = None, *, player
         raise SetupError(f"this game has {source.players} players, not {players}")
     rules = source.rules if isinstance(source, Game) else source
     players = rules.players[0] if players is None else players
-    state = (source.state if isinstance(source, Game) else rules.table(players)).clone()
+    state = (source.state if isinstance(source, Game) else rules.initial_state(players)).clone()
     if seat is not None and seat not in range(len(state.players)):
         raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
     terms = _Parser(rules, state, seat).terms(question)

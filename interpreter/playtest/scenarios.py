@@ -5,8 +5,8 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
-from ..game import Game
-from ..rules import Rules
+from ..game.game import Game
+from ..game.rules import Rules
 from ..runtime import asking, limits
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
@@ -54,7 +54,7 @@ def follow_cue(game: Game) -> None:
     if not cues or cues[-1].verb != "answer":
         question = asking.waiting_question(state)
         assert question is not None
-        scenario = game.rules.book.scenarios[game.start.scenario or ""]
+        scenario = game.rules.compiled.scenarios[game.start.scenario or ""]
         span = state.script.span if state.script else question.span
         message = f"Player {state.seat + 1} is asked, and '{scenario.name}' has no answer left"
         # A misspelt draw is passed over in silence, and this is how it usually shows.

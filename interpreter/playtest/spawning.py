@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from ..errors import SetupError
+from ..game.errors import SetupError
 
 NAME = "rulebones job"
 _UNGUARDED = 86

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from . import limits
-from .alike import merge_moves, unlike_items
+from .duplicate_choices import merge_moves, unlike_items
 from .errors import FAULTS, Fault, charge
 from .events import is_running
 from .routines import DONE, PASS, Action, Frame, Move, Question

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from ...grammar.diagnostics import Diagnostic
 from . import limits
-from .book import NEXT_TURN
+from .compiled_rules import NEXT_TURN
 from .errors import Breach, Fault, Unmet, charge, more_steps, not_running
 from .live import expire
 from .routines import Action, Event, Frame, Live, Routine, Rule, Stack
@@ -281,7 +281,7 @@ def next_turn(state: State, player: Player) -> Player:
 
 
 def end_game(state: State, winners: Sequence[Player | None], reason: str) -> Frame | None:
-    score, players = state.book.score, state.players
+    score, players = state.compiled.score, state.players
     scores = tuple([score(state, player) for player in players]) if score else ()
     state.ending = Ending(tuple([player for player in players if player in winners]), scores, reason)
     if state.script is not None:

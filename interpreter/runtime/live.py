@@ -81,7 +81,7 @@ def _merged(state: State, lives: list[Live], entries: list[Live]) -> list[Live]:
             path += positions[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
             thing = zone.holder
         if isinstance(thing, Player):
-            path += thing.index, len(state.book.zones)
+            path += thing.index, len(state.compiled.zones)
         path.append(live[0].rank)
         return path[::-1]
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from .book import Scenario
 from .chance import scramble
+from .compiled_rules import Scenario
 from .errors import FAULTS, rule_error, weigh
 from .events import Jump, check, end_game
-from .making import sweep
+from .lifecycle import sweep
 from .meter import INSTALMENT
 from .routines import Frame, Move
 from .state import State
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
     """Plays a state that was just set up as far as its first decision."""
     state.luck = scramble(seed)
-    run(state, (_start, scenario or state.book.main))
+    run(state, (_start, scenario or state.compiled.main))
 
 
 def run(state: State, frame: Frame) -> None:
@@ -42,7 +42,7 @@ def advance(state: State, move: Move | None) -> None:
             except Jump as jump:
                 frame = jump.frame
         if state.checking:
-            check(state, state.book.always if state.frame else state.book.always + state.book.at_end)
+            check(state, state.compiled.always if state.frame else state.compiled.always + state.compiled.at_end)
         if state.watcher is not None:
             state.watcher.paused(state)
         if state.meter is not None:

@@ -65,7 +65,7 @@ def probe(state: State, always: bool, span: Span, plans: Sequence[ZonePlan], cod
     ):
         return value
     # `earlier` reads the same undecided things in a snapshot, which must put them in the same order.
-    states = [state, *filter(None, (state.values[slot] for slot in state.book.snapshots))]
+    states = [state, *filter(None, (state.values[slot] for slot in state.compiled.snapshots))]
     shuffled = [(each, zone) for each in states for zone in each.zones() if zone.plan in plans]
     shuffled = [(each, zone) for each, zone in shuffled if each.values[zone.slot] > 1]
     ids = sorted({thing.id for each, zone in shuffled for thing in undecided_things(each, zone)})

@@ -65,7 +65,7 @@ def _exchangeable(values: list[Any], mix: list[Thing], swaps: dict[Thing, Thing]
 
 def swap_things(state: State, swaps: dict[Thing, Thing], places: dict[Thing, tuple[int, int]]) -> None:
     old, done = state.values, dict[int, Any]()
-    hooks = state.book.hooks
+    hooks = state.compiled.hooks
     values = state.values = [
         relabel(value, swaps, done) if isinstance(value, Thing | tuple) and value and slot not in hooks else value
         for slot, value in enumerate(old)

@@ -4,31 +4,31 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from .book import Book
+from .compiled_rules import CompiledRules
 from .errors import Fault
+from .lifecycle import allocate, count_in, fill, make_zone, printed_look
 from .live import refresh
 from .loop import attempt
-from .making import allocate, count_in, fill, make_zone, printed_look
 from .routines import Grant
 from .state import State
 from .things import EVERYONE, GRANTS, REVEALED, Card, Player, Thing, Zone
 from .zones import arrive
 
 
-def set_up(book: Book, players: int, options: Mapping[str, Any]) -> State:
+def set_up(compiled: CompiledRules, players: int, options: Mapping[str, Any]) -> State:
     """Options are given as the runtime holds them, but with cards in place of things."""
-    state = State(book)
+    state = State(compiled)
     attempt(state, _set_up, players, options)
     return state
 
 
 def _set_up(state: State, players: int, options: Mapping[str, Any]) -> None:
-    book, values = state.book, state.values
-    for name, option in book.options.items():
+    compiled, values = state.compiled, state.values
+    for name, option in compiled.options.items():
         values[option.slot] = options[name]
     count_in(state, players)
-    state.players = tuple(_seat(book, index) for index in range(players))
-    for plan in book.zones:
+    state.players = tuple(_seat(compiled, index) for index in range(players))
+    for plan in compiled.zones:
         values[plan.slot] = make_zone(state, plan, None)
     for player in state.players:
         allocate(state, player, player.index, f"player:{player.seat}", f"Player {player.seat}")
@@ -42,7 +42,7 @@ def _set_up(state: State, players: int, options: Mapping[str, Any]) -> None:
             return tuple(map(resolved, value))
         return first_copies.get(value) if isinstance(value, Card) else value
 
-    for option in book.options.values():
+    for option in compiled.options.values():
         values[option.slot] = resolved(values[option.slot])
     for thing, zone in homes.items():
         assert thing.card is not None
@@ -62,8 +62,8 @@ def _set_up(state: State, players: int, options: Mapping[str, Any]) -> None:
     refresh(state, [thing for thing in things if thing.kind.active or thing.grants])
 
 
-def _seat(book: Book, index: int) -> Player:
-    player = book.player.make()
+def _seat(compiled: CompiledRules, index: int) -> Player:
+    player = compiled.player.make()
     assert isinstance(player, Player)
     player.index, player.seat = index, index + 1
     player.card, player.given, player.grants = None, {}, ()
@@ -90,9 +90,9 @@ def _fill_values(state: State, things: list[Thing]) -> None:
     for thing in things:
         for field in thing.kind.fields:
             having.setdefault(field, []).append(thing)
-    for field in state.book.order:
-        if field in state.book.tracks:
-            first = state.book.tracks[field]
+    for field in state.compiled.order:
+        if field in state.compiled.tracks:
+            first = state.compiled.tracks[field]
             state.values[field.slot] = first(state, None) if callable(first) else first
         for thing in having.get(field, ()):
             fill(state, thing, field)

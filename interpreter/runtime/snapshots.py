@@ -15,7 +15,7 @@ def snapshot(state: State) -> State:
 
 
 def forget_snapshots(state: State) -> None:
-    for slot in state.book.snapshots:
+    for slot in state.compiled.snapshots:
         state.values[slot] = None
 
 

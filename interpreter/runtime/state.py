@@ -8,8 +8,8 @@ from .routines import Frame, Move, Routine, Stack
 from .things import Kind, Player, Thing, Zone
 
 if TYPE_CHECKING:
-    from .book import Book
     from .chance import Chance
+    from .compiled_rules import CompiledRules
     from .errors import Breach
     from .script import Script
     from .watcher import Watcher
@@ -42,14 +42,34 @@ class State:
     """Only `values` and `contents` change in place. All else is replaced, so a copy shares it."""
 
     __slots__ = (
-        "book", "breaches", "checking", "contents", "depth", "ending", "frame", "luck", "meter", "mixes", "nesting",
-        "options", "oracle", "players", "result", "script", "seat", "stack", "steps", "stock", "values",
-        "viewer", "watcher",
+        "breaches",
+        "checking",
+        "compiled",
+        "contents",
+        "depth",
+        "ending",
+        "frame",
+        "luck",
+        "meter",
+        "mixes",
+        "nesting",
+        "options",
+        "oracle",
+        "players",
+        "result",
+        "script",
+        "seat",
+        "stack",
+        "steps",
+        "stock",
+        "values",
+        "viewer",
+        "watcher",
     )  # fmt: skip
 
-    def __init__(self, book: "Book") -> None:
-        self.book = book
-        self.values: list[Any] = list(book.values)
+    def __init__(self, compiled: "CompiledRules") -> None:
+        self.compiled = compiled
+        self.values: list[Any] = list(compiled.values)
         self.contents: list[list[Thing]] = []
         self.players: tuple[Player, ...] = ()
         self.stack: Any = None
@@ -78,7 +98,7 @@ class State:
     def clone(self) -> "State":
         """An independent copy, which nobody watches."""
         twin = _blank(State)
-        twin.book = self.book
+        twin.compiled = self.compiled
         twin.values = self.values.copy()
         twin.contents = [*map(_copy, self.contents)]
         twin.players = self.players
@@ -112,7 +132,7 @@ class State:
 
     def zones(self) -> Iterator[Zone]:
         """Every zone: the game's, the players', then those of the things in them."""
-        zones = [self.values[plan.slot] for plan in self.book.zones]
+        zones = [self.values[plan.slot] for plan in self.compiled.zones]
         zones += [zone for player in self.players for zone in player.zones]
         for zone in zones:
             yield zone

@@ -30,7 +30,7 @@ def plain(state: State, value: Any, seat: int | None = None) -> Any:
 
 
 def view(state: State, seat: int) -> dict[str, Any]:
-    book, values = state.book, state.values
+    compiled, values = state.compiled, state.values
     deciding = state.seat if state.frame else None
     result: dict[str, Any] = {
         "seat": seat,
@@ -40,8 +40,10 @@ def view(state: State, seat: int) -> dict[str, Any]:
             for phase, held in event_values(state, private=False)
             if phase.sort == "phase"
         ],
-        "values": {field.name: plain(state, values[field.slot], seat) for field in book.tracks if not field.private},
-        "zones": {plan.name: _zone(state, values[plan.slot], seat) for plan in book.zones},
+        "values": {
+            field.name: plain(state, values[field.slot], seat) for field in compiled.tracks if not field.private
+        },
+        "zones": {plan.name: _zone(state, values[plan.slot], seat) for plan in compiled.zones},
         "players": [_thing(state, player, seat) for player in state.players],
     }
     if deciding == seat:

@@ -19,10 +19,10 @@ from ...interpreter import Rules, SetupError
 from ...interpreter.checker.definitions import Card, Constant, Field, Program, Zone
 from ...interpreter.checker.names import plain_text
 from ...interpreter.checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
+from ...interpreter.game.records import encode
 from ...interpreter.loading.columns import Columns
 from ...interpreter.loading.restocking import SCRIPT_OF
 from ...interpreter.loading.sheets import fields_when_replaced
-from ...interpreter.records import encode
 from ...interpreter.runtime.views import field_value
 from .starters import variant_header
 
@@ -171,7 +171,7 @@ def changed_cards(base: Rules, variant: Rules) -> list[str]:
 
 
 def _laid_out(rules: Rules) -> dict[str, tuple[Any, ...]]:
-    state = rules.table(rules.players[0])
+    state = rules.initial_state(rules.players[0])
     return {
         thing.key: (
             thing.name,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
+from ...interpreter.game.rules import Rules, from_rulebook
 from ...interpreter.loading import Rulebook
-from ...interpreter.rules import Rules, from_rulebook
 from ...interpreter.runtime.recursion import deep_recursion
 from .restocked import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
 
@@ -26,7 +26,7 @@ def examine(
                 rules.engine.lowered.finish()
             # A zone may be big enough for the fewest players and too small for the most.
             for count in rules.players if players is None else [players]:
-                rules.table(count)
+                rules.initial_state(count)
             found += names_of_lost_cards(rules)
             found += lists_of_lost_words(rules)
             found += trial_faults(rules, rules.players if players is None else [players])

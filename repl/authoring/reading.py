@@ -8,10 +8,10 @@ from attrs import evolve
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.source import Source, Span
-from ...interpreter.engine import Engine
+from ...interpreter.game.engine import Engine
+from ...interpreter.game.rules import from_rulebook
 from ...interpreter.loading import Rulebook, load_rulebook
-from ...interpreter.rules import from_rulebook
-from ..arguments import parse_settings
+from ..cli.arguments import parse_settings
 
 _COMMAND_LINE = Span(Source("--set", ""), 1, 1, 1, 1)
 
@@ -28,7 +28,7 @@ def read_rulebook(name: str, variants: Sequence[str] | None, settings: Sequence[
         return rulebook
     rules = from_rulebook(rulebook, parse_settings(settings))
     declarations = (
-        evolve(node, default=_written(rules.options[node.name.text], rules.book.options[node.name.text].sort))
+        evolve(node, default=_written(rules.options[node.name.text], rules.compiled.options[node.name.text].sort))
         if isinstance(node, nodes.Option) and node.name.text in rules.pinned
         else node
         for node in rulebook.declarations

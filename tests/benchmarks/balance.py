@@ -14,7 +14,7 @@ from itertools import cycle, product
 from random import Random
 
 from rulebones.interpreter import RuleError, load
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.runtime.watcher import Watcher
 
 ROWS = {

@@ -24,13 +24,13 @@ import pexpect
 from rich.cells import cell_len
 
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.bots import bot_named
-from rulebones.repl.drawing.screen import Screen
-from rulebones.repl.session.errors import Quit
-from rulebones.repl.session.keyboard import Keyboard
-from rulebones.repl.session.opening import Habits, fresh
-from rulebones.repl.session.session import Session
-from rulebones.repl.verbs.dialogue import Dialogue
+from rulebones.interpreter.playtest.bots.players import bot_named
+from rulebones.repl.terminal.drawing.screen import Screen
+from rulebones.repl.terminal.session.errors import Quit
+from rulebones.repl.terminal.session.keyboard import Keyboard
+from rulebones.repl.terminal.session.opening import Habits, fresh
+from rulebones.repl.terminal.session.session import Session
+from rulebones.repl.terminal.verbs.dialogue import Dialogue
 
 READY = "\x1b[?2004h"
 """prompt_toolkit turns bracketed paste on when it starts to read."""

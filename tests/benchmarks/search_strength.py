@@ -10,9 +10,9 @@ from functools import cache
 from time import process_time
 
 from rulebones.interpreter import load
+from rulebones.interpreter.playtest.parallel import spread
 from rulebones.interpreter.playtest.simulation import simulate
 from rulebones.interpreter.playtest.simulation.statistics import rate_interval
-from rulebones.interpreter.playtest.spreading import spread
 
 LINES = ["A1 B1 C1", "A2 B2 C2", "A3 B3 C3", "A1 A2 A3", "B1 B2 B3", "C1 C2 C3", "A1 B2 C3", "C1 B2 A3"]
 SQUARES = frozenset(" ".join(LINES).split())

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import SaveError, load, load_text, resume
-from rulebones.interpreter.journal import Journal
-from rulebones.interpreter.saves import document, heading, open_document, read_document
+from rulebones.interpreter.game.journal import Journal
+from rulebones.interpreter.game.saves import document, heading, open_document, read_document
 
 HERE = Path(__file__).parent
 OLD, NEW = HERE / "format_1/misread_sheets.json", HERE / "format_2/sheets.json"
@@ -49,7 +49,8 @@ def test_a_new_save_opens_with_no_reader_and_no_guess():
         import sys
         from rulebones.interpreter import resume
         assert not resume({str(NEW)!r}).rules.warnings
-        readers = "chardet", "charset_normalizer", "rulebones.grammar.sheets.reader", "rulebones.interpreter.migration"
+        ours = "rulebones.grammar.sheets.reader", "rulebones.interpreter.game.migration"
+        readers = "chardet", "charset_normalizer", *ours
         print([name for name in readers if name in sys.modules])
     """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -25,7 +25,7 @@ def captions(seen="open", caption='"{it} x{it.worth}"'):
     rules = load_text(BOOK.format(seen=seen, caption=caption))
     state, panels = rules.start(seed=0).state, []
     state.viewer = 0
-    attempt(state, rules.book.boards[0].run, panels)
+    attempt(state, rules.compiled.boards[0].run, panels)
     return {coin.name: str(text) for panel in panels for coin, text in panel.captions.items()}
 
 

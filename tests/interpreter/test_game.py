@@ -70,7 +70,7 @@ def test_dice_are_fair_from_one_roll_and_one_seed_to_the_next():
     for seed in range(7200):
         game = rules.start(seed=seed)
         game.choose(game.choices[0])
-        first = game.state.values[next(iter(rules.book.tracks)).slot]
+        first = game.state.values[next(iter(rules.compiled.tracks)).slot]
         game.choose(game.choices[0])
         pairs[first, game.evaluate("total") - first] += 1
     chi_square = sum((count - 200) ** 2 / 200 for count in pairs.values())

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from rulebones.interpreter import SaveError, SaveWarning, load, resume
-from rulebones.interpreter.records import position
+from rulebones.interpreter.game.records import position
 
 HOARD = """
 game "Hoard"

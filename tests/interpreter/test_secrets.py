@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rulebones.interpreter import SecretError, load, load_text
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.narration import Narrator, reading
 
 CARDS = """

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rulebones.repl.cli import main
+from rulebones.repl.cli.app import main
 
 BROKEN = """variant "Broken" of "game_of_bones"
 replace rule complete: after play if skeleton.total > skeleton.needs

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rulebones.repl.cli import main
+from rulebones.repl.cli.app import main
 
 RULES = """variant "Two turns each" of "pig"
 set goal to 5

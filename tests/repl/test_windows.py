@@ -11,10 +11,10 @@ import pytest
 
 from rulebones.interpreter import SetupError
 from rulebones.interpreter.playtest import extras, quoting
-from rulebones.repl import cli
-from rulebones.repl.commands import check as check_command
-from rulebones.repl.commands import test as test_command
-from rulebones.repl.drawing.screen import Screen
+from rulebones.repl.cli import app as cli
+from rulebones.repl.cli.commands import check as check_command
+from rulebones.repl.cli.commands import test as test_command
+from rulebones.repl.terminal.drawing.screen import Screen
 
 BROKEN = 'game "Broken"\n  players 1\ntrack n = 0\nphase main\n  ask first(players)\n  end game\n'
 BROKEN += "action fail during main\n  set n to 1 / n\n"

@@ -45,7 +45,7 @@ def capped_bones():
 
 def _serve():
     from rulebones.interpreter import load_text
-    from rulebones.repl.cli import application
+    from rulebones.repl.cli.app import application
 
     for name in "check", "play", "simulate", "test":
         application(name)
@@ -60,7 +60,7 @@ def _serve():
 
 def _run(folder, arguments, overrides):
     from rulebones.interpreter.runtime import limits
-    from rulebones.repl.cli import main
+    from rulebones.repl.cli.app import main
 
     for cap, most in (resource.RLIMIT_AS, MEMORY), (resource.RLIMIT_CPU, SECONDS), (resource.RLIMIT_CORE, 0):
         resource.setrlimit(cap, (most, most))

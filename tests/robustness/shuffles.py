@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from rulebones.interpreter import RuleError, load_text
-from rulebones.interpreter.records import encode_move, encode_outcome, position
+from rulebones.interpreter.game.records import encode_move, encode_outcome, position
 from rulebones.interpreter.runtime.watcher import Watcher
 
 DECISIONS = 15

@@ -12,9 +12,9 @@ import pytest
 PLAY = """
 import random
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.simulation import simulate
-from rulebones.interpreter.records import digest
+from rulebones.interpreter.game.records import digest
 
 TABLES = ("game_of_bones", 3, "search:8"), ("wild_bones", 2, "greedy"), ("too_many_bones", 2, "veteran")
 for name, players, bot in TABLES:

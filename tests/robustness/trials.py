@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from rulebones.grammar.parser import parse_file
 from rulebones.grammar.source import Source
 from rulebones.interpreter import RulebookError, RuleError, load_text, resume
+from rulebones.interpreter.game.records import position
 from rulebones.interpreter.playtest.testing.free_checks import read_everything
-from rulebones.interpreter.records import position
 from rulebones.interpreter.runtime.errors import UNFORESEEN
 from rulebones.interpreter.runtime.watcher import Watcher
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import Game, load
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 
 SIZES = (1, 2, 3, 4)
 GAMES = 16

@@ -17,7 +17,7 @@ from weakref import WeakKeyDictionary
 from ....grammar import nodes
 from ....grammar.nodes.base import children
 from ...checker import definitions as checked
-from ...rules import Rules
+from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.values import Die, Roll
 from ..constants import constant
@@ -138,7 +138,7 @@ class _Flow:
     def reach(self, source: Any) -> Reach | None:
         """Of an expression, a named value or a constant. For a list it is of the items. `None` is no known amount."""
         match source:
-            case nodes.Expression():
+            case _ if isinstance(source, nodes.Expression):
                 return self._of_expression(source)
             case checked.Option():
                 return self.reach(self.rules.options[source.name])

@@ -5,8 +5,8 @@ from contextlib import closing
 from time import perf_counter, thread_time
 from typing import Any, NamedTuple, Self
 
-from ...errors import SetupError
-from ..spreading import spread, undisturbed
+from ...game.errors import SetupError
+from ..parallel import spread, undisturbed
 from .playing import Failure
 
 BATCH_SECONDS = 0.1

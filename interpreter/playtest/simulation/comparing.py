@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ...errors import SetupError
-from ...game import Game
-from ...rules import Rules
+from ...game.errors import SetupError
+from ...game.game import Game
+from ...game.rules import Rules
 from . import summary
 from .batches import Failures, Run
 from .differences import Twins, difference
@@ -118,7 +118,9 @@ class Comparison(Run):
             "abandoned": self.abandoned,
             "level": self.level,
             "missable_rate": missable_rate(self.games),
-            "not_compared": sorted(set(self.setups[0].rules.book.metrics) ^ set(self.setups[1].rules.book.metrics)),
+            "not_compared": sorted(
+                set(self.setups[0].rules.compiled.metrics) ^ set(self.setups[1].rules.compiled.metrics)
+            ),
             "differences": [self._difference(measure, len(telling)) for measure in telling],
         }
 
@@ -140,7 +142,7 @@ class Comparison(Run):
 def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
     seen: Counter[tuple[Measure, int, int]] = Counter()
     games, failures = 0, (Failures(), Failures())
-    common = set(setups[0].rules.book.metrics) & set(setups[1].rules.book.metrics)
+    common = set(setups[0].rules.compiled.metrics) & set(setups[1].rules.compiled.metrics)
     for first, second in zip(*(play(setup, numbers, []) for setup in setups), strict=True):
         if isinstance(first, Failure) or isinstance(second, Failure):
             for result, failed in zip((first, second), failures, strict=True):
@@ -167,7 +169,7 @@ def _measured(setup: Setup, played: Played, metrics: set[str]) -> dict[Measure, 
     found[Measure("winners", "the win is shared")] = len(winners) > 1
     found |= {Measure("score", f"seat {seat} score"): score for seat, score in enumerate(scores, 1)}
     found[Measure("length", "decisions")] = decisions
-    for name, value in zip(setup.rules.book.metrics, readings, strict=True):
+    for name, value in zip(setup.rules.compiled.metrics, readings, strict=True):
         if name in metrics:
             found |= (
                 {Measure("metric", name, value): True} if isinstance(value, str) else {Measure("metric", name): value}

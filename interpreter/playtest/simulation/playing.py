@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ...errors import SetupError
-from ...game import Game
+from ...game.errors import SetupError
+from ...game.game import Game
 from ...runtime import limits
 from ...runtime.chance import INCREMENT, MASK, MULTIPLIER, scramble
 from ...runtime.errors import RuleError
@@ -54,7 +54,7 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
     """Random games, with no `Game` and no `Random`: seeding one takes as long as a short game."""
     results: list[Played | Failure] = []
     clone, take, decisions = setup.table.clone, taken.append, range(limits.DECISIONS + 1)
-    reads = bool(setup.rules.book.metrics or setup.grouping)
+    reads = bool(setup.rules.compiled.metrics or setup.grouping)
     for number in numbers:
         seed, state = setup.seed_of(number), clone()
         luck, before, count = scramble(~seed), len(taken), -1
@@ -145,7 +145,7 @@ def _played(setup: Setup, decisions: int, state: State) -> Played:
 
 
 def _metrics(state: State) -> tuple[Reading, ...]:
-    return tuple([_reading(state, metric.run(state)) for metric in state.book.metrics.values()])
+    return tuple([_reading(state, metric.run(state)) for metric in state.compiled.metrics.values()])
 
 
 def _groups(state: State, grouping: Code) -> tuple[Reading, ...]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ...errors import SetupError
-from ...game import Game
-from ...rules import Rules
+from ...game.errors import SetupError
+from ...game.game import Game
+from ...game.rules import Rules
 from ...runtime.routines import Question, Routine
 from . import summary
 from .batches import Failures, Run
@@ -108,11 +108,11 @@ class Simulation(Run):
 
 
 def _blank(setup: Setup) -> Tally:
-    return Tally(setup.players, len(setup.rules.book.metrics))
+    return Tally(setup.players, len(setup.rules.compiled.metrics))
 
 
 def _offered(setup: Setup) -> list[str]:
-    return [action.name for action in setup.rules.book.actions.values() if action.phases]
+    return [action.name for action in setup.rules.compiled.actions.values() if action.phases]
 
 
 def _play_batch(job: tuple[Setup, bool], numbers: range) -> _Sums:

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ....grammar.diagnostics import RulebookError
-from ...errors import SaveError, SetupError
-from ...game import Game
-from ...history import Reseed
-from ...records import Record
-from ...rules import Rules
+from ...game.errors import SaveError, SetupError
+from ...game.game import Game
+from ...game.history import Reseed
+from ...game.records import Record
+from ...game.rules import Rules
+from ...game.saves import document, open_document
 from ...runtime.chance import scramble
 from ...runtime.routines import Code
 from ...runtime.state import State
-from ...saves import document, open_document
-from ..bots import OwnBot, bot_named, own_bot, random_bot
+from ..bots.players import OwnBot, bot_named, own_bot, random_bot
 from .amounts import amounts
 from .statistics import Reach
 
@@ -43,7 +43,7 @@ class Setup:
         self.rules = rules = source.rules if isinstance(source, Game) else source
         self.position = _position(source, players) if isinstance(source, Game) else None
         self.players = self.position.players if self.position else rules.players[0] if players is None else players
-        self.table = rules.table(self.players)
+        self.table = rules.initial_state(self.players)
         self.seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.first_seed = scramble(self.seed)
         self.seated = _by_seat(bots, self.players)
@@ -97,8 +97,8 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
 
 
 def _grouping(rules: Rules, table: State, by: str) -> Code:
-    if by.strip() in rules.book.metrics:
-        return lambda state: rules.book.metrics[by.strip()].run(state)
+    if by.strip() in rules.compiled.metrics:
+        return lambda state: rules.compiled.metrics[by.strip()].run(state)
     try:
         return rules.engine.typed(table, by, statements=False, guarded=False)
     except RulebookError as error:

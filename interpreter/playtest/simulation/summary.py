@@ -33,7 +33,7 @@ def of_tally(tally: Tally, setup: Setup) -> Report:
     games = tally.games
     if not games:
         return {"games": 0, "decisions": 0, "seats": [], "endings": {}, "metrics": {}}
-    metrics = zip(setup.rules.book.metrics, tally.metrics, strict=True)
+    metrics = zip(setup.rules.compiled.metrics, tally.metrics, strict=True)
     return {
         "games": games,
         "decisions": tally.length.numbers.total,

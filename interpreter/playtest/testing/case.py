@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...errors import SetupError
-from ...game import Game
-from ...history import Fated, Past, Start, Step, blank, split, steps_of
-from ...records import Record, encode_move, encode_outcome
-from ...rules import Rules
+from ...game.errors import SetupError
+from ...game.game import Game
+from ...game.history import Fated, Past, Start, Step, blank, split, steps_of
+from ...game.records import Record, encode_move, encode_outcome
+from ...game.rules import Rules
 from ...runtime.chance import Chance
 from ...runtime.loop import advance, begin
 from ...runtime.routines import Move

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ...rules import Rules
+from ...game.rules import Rules
 from ...runtime.routines import Event, Move, Routine, Rule
 from ...runtime.secrets import viewers
 from ...runtime.state import State
@@ -20,13 +20,13 @@ class Part(NamedTuple):
 
 def parts_of(rules: Rules) -> dict[Any, Part]:
     """Each routine and card. A part's place in this order stands for it in other processes."""
-    book, layout = rules.book, rules.engine.lowered.layout
+    compiled, layout = rules.compiled, rules.engine.lowered.layout
     cards = [layout[card] for zone in rules.engine.program.zones for card in zone.cards]
     sorted_parts: list[tuple[str, Any]] = [
-        *((event.sort, event) for event in book.events.values()),
-        *(("rule", rule) for rule in book.rules.values()),
+        *((event.sort, event) for event in compiled.events.values()),
+        *(("rule", rule) for rule in compiled.rules.values()),
         *(("card", card) for card in cards if card.copies),
-        *(("invariant", invariant) for invariant in book.invariants.values()),
+        *(("invariant", invariant) for invariant in compiled.invariants.values()),
     ]
     return {each: Part(sort, each.name, f"{each.span.source.name}:{each.span.line}") for sort, each in sorted_parts}
 

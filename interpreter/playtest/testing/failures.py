@@ -10,21 +10,21 @@ from random import Random
 from attrs import frozen
 
 from ....grammar.diagnostics import RulebookError
-from ...errors import SaveError, SetupError
-from ...game import Game
-from ...history import Reseed, noting
-from ...records import Record
-from ...rules import Rules
+from ...game.errors import SaveError, SetupError
+from ...game.game import Game
+from ...game.history import Reseed, noting
+from ...game.records import Record
+from ...game.rules import Rules
+from ...game.saves import document, heading, read_document, write_atomically
 from ...runtime.chance import Chance
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance
-from ...saves import document, heading, read_document, write_atomically
 from ..narration import story
 from .case import Case, Turn, laid_out, take_turn
 from .faults import Fault
 from .luck import luck_giving
 from .plans import Setup, Space
-from .showing import Judge, Shown
+from .reproduce import Judge, Shown
 
 _LUCKS_TRIED = 100
 

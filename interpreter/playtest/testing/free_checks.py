@@ -9,14 +9,14 @@ from typing import Any
 
 from ....grammar.diagnostics import Diagnostic
 from ....grammar.source import Span
-from ...game import Game
-from ...records import position
+from ...game.game import Game
+from ...game.records import position
+from ...game.saves import document, open_document
 from ...runtime.asking import waiting_question
 from ...runtime.errors import RuleError, Unseen
 from ...runtime.loop import advance, attempt
 from ...runtime.state import State
-from ...saves import document, open_document
-from ..bots import score_choices
+from ..bots.players import score_choices
 from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, diagnosed, of_error
 
 _STEPS_COMPARED = 8
@@ -82,30 +82,30 @@ def read_the_screen(game: Game) -> None:
     state, running = game.state, game.state.running()
     _ = game.prompt, game.choices.labels, game.choices.notes
     state.viewer = state.seat
-    for board in state.book.boards:
+    for board in state.compiled.boards:
         if board.applies(running, game.over):
             with suppress(Unseen):
                 attempt(state, board.run, [])
     # The top of each zone stands for the rest.
     tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
-    for thing in [*state.players, *tops] if state.book.sheets else ():
-        for sheet in state.book.sheets_of(thing):
+    for thing in [*state.players, *tops] if state.compiled.sheets else ():
+        for sheet in state.compiled.sheets_of(thing):
             with suppress(Unseen):
                 attempt(state, sheet.run, [], thing)
 
 
 def read_everything(game: Game) -> None:
     """The screen, and all that only bots and reports would run."""
-    state, book = game.state, game.rules.book
+    state, compiled = game.state, game.rules.compiled
     read_the_screen(game)
-    for reading in [*book.possibles.values(), *(book.metrics.values() if game.over else ())]:
+    for reading in [*compiled.possibles.values(), *(compiled.metrics.values() if game.over else ())]:
         attempt(state, reading.run)
-    for strategy in book.strategies.values() if len(state.options) > 1 else ():
+    for strategy in compiled.strategies.values() if len(state.options) > 1 else ():
         score_choices(game, strategy, Random(0))
 
 
 def asked_at(state: State) -> Span:
-    return (waiting_question(state) or state.book.main).span
+    return (waiting_question(state) or state.compiled.main).span
 
 
 def _going_on(original: State, other: State, random: Random) -> str:

@@ -11,7 +11,7 @@ from ....grammar import nodes
 from ....grammar.diagnostics import did_you_mean
 from ....grammar.printer import print_expression
 from ....grammar.source import Span
-from ...errors import SetupError
+from ...game.errors import SetupError
 from ...loading import Rulebook
 
 Route = tuple[tuple[str, int | None], ...]
@@ -128,7 +128,7 @@ def _changes(node: nodes.Node) -> Iterator[Change]:
             yield Change(node.span, f"`{node.span.text}` → one more", evolve(node, amount=node.amount + 1))
         case nodes.Rule() | nodes.Modify():
             yield Change(node.span, "rule dropped", None)
-        case nodes.Statement():
+        case _ if isinstance(node, nodes.Statement):
             yield from _statement_changes(node)
 
 

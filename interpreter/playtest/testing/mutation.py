@@ -17,11 +17,11 @@ from attrs import define, field
 from ....grammar import nodes
 from ....grammar.diagnostics import RulebookError
 from ....grammar.tree_cache import collector_paused
-from ...history import split, steps_of
-from ...records import digest
-from ...rules import Rules, from_rulebook
+from ...game.history import split, steps_of
+from ...game.records import digest
+from ...game.rules import Rules, from_rulebook
+from ..parallel import spread
 from ..scenarios import run_scenario
-from ..spreading import spread
 from .faults import STALL, Fault
 from .mutants import Mutant, mutants_of
 from .plans import Plan, Planner, Space
@@ -167,7 +167,7 @@ def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
 
 
 def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _Played:
-    known = Knowledge(frozenset(), frozenset(rules.book.possibles), audits=False, endless=limit)
+    known = Knowledge(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
     referee = Referee(rules, numbers, known)
     game = referee.play(plan, Random(plan.seed), 1)
     trace = game and (digest(game.state), game.outcome, [split(link[1])[0] for link in steps_of(game.past) or ()][1:])

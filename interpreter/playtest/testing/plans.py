@@ -13,8 +13,8 @@ from attrs import frozen
 from platformdirs import user_cache_path
 
 from ....grammar import nodes
-from ...rules import Rules
-from ...runtime.book import Option
+from ...game.rules import Rules
+from ...runtime.compiled_rules import Option
 
 Pick = Callable[[Sequence[Any]], Any]
 
@@ -64,15 +64,15 @@ class Space:
     @classmethod
     def of(cls, rules: Rules, players: int | None = None) -> "Space":
         if players is not None:
-            rules.table(players)
-        book = rules.book
+            rules.initial_state(players)
+        compiled = rules.compiled
         parts = (part for declaration in rules.rulebook.declarations for part in nodes.walk(declaration))
         return cls(
             rules.players if players is None else [players],
-            {name: option for name, option in book.options.items() if name not in rules.pinned},
+            {name: option for name, option in compiled.options.items() if name not in rules.pinned},
             tuple(sorted({part.value for part in parts if isinstance(part, nodes.Number)})),
-            tuple(book.strategies),
-            (*(name for name, action in book.actions.items() if action.phases), "pass"),
+            tuple(compiled.strategies),
+            (*(name for name, action in compiled.actions.items() if action.phases), "pass"),
         )
 
     @property

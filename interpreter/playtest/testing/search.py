@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from ...rules import Rules
-from ..spreading import MOST_JOBS, spread, undisturbed
+from ...game.rules import Rules
+from ..parallel import MOST_JOBS, spread, undisturbed
 from .faults import RUNAWAY
 from .plans import Planner
 from .trial import Knowledge, Referee, Tally

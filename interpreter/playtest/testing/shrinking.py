@@ -13,12 +13,12 @@ from random import Random
 from typing import Any
 
 from ....grammar.diagnostics import RulebookError
-from ...game import Game
+from ...game.game import Game
 from ...runtime.errors import RuleError
-from ..bots import Bot
+from ..bots.players import Bot
 from .case import Case, Turn, take_turn
 from .plans import Setup, Space, Style, picker
-from .showing import Judge, Shown
+from .reproduce import Judge, Shown
 from .styles import bot_for
 
 SECONDS = 10.0

@@ -5,8 +5,8 @@ from contextlib import suppress
 from random import Random
 
 from ....grammar.diagnostics import Diagnostic
-from ...game import Game
-from ...history import steps_of
+from ...game.game import Game
+from ...game.history import steps_of
 from ...runtime import limits
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance
@@ -47,7 +47,7 @@ def can_end(game: Game, decisions: int) -> bool:
     if _ends(game, Style(), decisions, offered):
         return True
     styles = [Style("favour", name) for name in list(offered)[:_MOST_ACTIONS]] + [Style("first"), Style("last")]
-    styles += [Style("strategy", name) for name in game.rules.book.strategies]
+    styles += [Style("strategy", name) for name in game.rules.compiled.strategies]
     styles += [Style("by action", luck=luck) for luck in ("high", "low")]
     return any(_ends(game, style, decisions, {}) for style in styles[0 if offered else -2 :])
 

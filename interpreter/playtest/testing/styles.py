@@ -5,12 +5,12 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from ...game import Game
+from ...game.game import Game
 from ...runtime.chance import Chance
 from ...runtime.routines import Move, Question, Rule
 from ...runtime.state import State
 from ...runtime.things import Thing
-from ..bots import Bot, random_bot, strategy_bot
+from ..bots.players import Bot, random_bot, strategy_bot
 from .plans import Style
 
 _BIAS = 0.9
@@ -21,7 +21,7 @@ _MOST_BENT = 200
 def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
     match style.habit:
         case "strategy":
-            bot = strategy_bot(game.rules.book.strategies[style.subject])
+            bot = strategy_bot(game.rules.compiled.strategies[style.subject])
             # Only a strategy gets far, and left to itself it would never take a card that it dislikes.
             keen = _preferring(lambda moves: [_has_new_card(move, unreached) for move in moves], bot)
             return keen if unreached else bot
@@ -87,7 +87,7 @@ def _plain_part(move: Move) -> Any:
 
 def _curious(game: Game, unreached: Container[Any]) -> Bot:
     """Goes for an action or a card that has not been reached, or an action whose rules have not."""
-    rules: list[Rule] = [rule for rule in game.rules.book.rules.values() if rule in unreached]
+    rules: list[Rule] = [rule for rule in game.rules.compiled.rules.values() if rule in unreached]
     subjects = {rule.subject for rule in rules}
 
     def is_new(move: Move) -> bool:
@@ -153,8 +153,8 @@ class Rut:
 
 def _essence(state: State) -> Any:
     values = state.values
-    if state.book.snapshots:
+    if state.compiled.snapshots:
         values = values.copy()
-        for slot in state.book.snapshots:
+        for slot in state.compiled.snapshots:
             values[slot] = None
     return values, state.contents, state.frame

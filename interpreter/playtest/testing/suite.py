@@ -7,8 +7,8 @@ from pathlib import Path
 from attrs import define, field, frozen
 
 from ....grammar.diagnostics import Diagnostic, did_you_mean
-from ...errors import SetupError
-from ...rules import Rules
+from ...game.errors import SetupError
+from ...game.rules import Rules
 from ...runtime.meter import allowing
 from ..scenarios import ScenarioResult, run_scenario
 from .case import Case
@@ -16,8 +16,8 @@ from .coverage import Coverage, Part, parts_of
 from .failures import Finding, known_cases, tell
 from .faults import FREE_CHECKS, HASTY_STEPS, RUNAWAY, Fault, diagnosed
 from .plans import Planner, Space
+from .reproduce import Judge, Shown
 from .search import long_enough, search
-from .showing import Judge, Shown
 from .shrinking import SECONDS, shrink
 from .trial import Tally
 
@@ -74,8 +74,8 @@ class Report:
 
 
 def check_names(rules: Rules) -> list[str]:
-    book = rules.book
-    return [*book.scenarios, *book.invariants, *book.possibles, *FREE_CHECKS]
+    compiled = rules.compiled
+    return [*compiled.scenarios, *compiled.invariants, *compiled.possibles, *FREE_CHECKS]
 
 
 def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_: None) -> Report:
@@ -87,7 +87,7 @@ def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_:
         raise SetupError(f"{settings.failures}: failures are kept in a folder, and this is not one")
     run = _Run(rules, settings, progress)
     run.scenarios()
-    if only is None or only in known[len(rules.book.scenarios) :]:
+    if only is None or only in known[len(rules.compiled.scenarios) :]:
         run.retry_failures()
         run.search()
         run.explain()
@@ -157,11 +157,11 @@ class _Run:
         report.decisions, report.seconds = tally.decisions, time.time() - began
 
     def _unreached(self) -> list[str]:
-        wanted = filter(self._wants, self.rules.book.possibles)
+        wanted = filter(self._wants, self.rules.compiled.possibles)
         return [name for name in wanted if Fault("possible", name) not in self.tally.found]
 
     def _within(self, name: str) -> int:
-        return self.rules.book.possibles[name].within or 0
+        return self.rules.compiled.possibles[name].within or 0
 
     def _sought(self) -> list[str]:
         """A rare one is worth more games only when it is asked for by name."""
@@ -169,7 +169,7 @@ class _Run:
 
     def _is_excused(self, name: str) -> bool:
         """A rare one, in too short a search or under a variant, which may have ruled it out on purpose."""
-        inherited = self.rules.book.possibles[name].span.source.name in self.rules.rulebook.base_files
+        inherited = self.rules.compiled.possibles[name].span.source.name in self.rules.rulebook.base_files
         lenient = inherited and not self.settings.strict and self.settings.only != name
         return bool(self._within(name)) and (lenient or self.tally.games < self._within(name))
 
@@ -192,7 +192,7 @@ class _Run:
                 continue
             games = f"{self.tally.games:,} games" if self.tally.games > 1 else "1 game"
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
-            never = Diagnostic(self.rules.book.possibles[name].span, f"'{name}' was never reached in {games}", hint)
+            never = Diagnostic(self.rules.compiled.possibles[name].span, f"'{name}' was never reached in {games}", hint)
             report.failures.append(Finding(diagnosed("possible", name, never)))
 
     def _finding(self, fault: Fault, case: Case, seconds: float) -> Finding:

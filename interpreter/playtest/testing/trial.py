@@ -7,15 +7,15 @@ from typing import Any
 from attrs import define, field, frozen
 
 from ....grammar.diagnostics import RulebookError
-from ...game import Game
-from ...history import Fated, Past
-from ...rules import Rules
+from ...game.game import Game
+from ...game.history import Fated, Past
+from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
 from ...runtime.meter import allowing
 from ...runtime.routines import Routine
-from ..bots import random_bot
+from ..bots.players import random_bot
 from . import stalls
 from .case import Case, Turn, case_of, laid_out
 from .coverage import Coverage
@@ -77,7 +77,7 @@ class Referee:
         self.rules, self.numbers, self.known = rules, numbers, known
         self.tally = Tally()
         self.coverage = Coverage(rules, known.missing)
-        self.possibles = [each for name, each in rules.book.possibles.items() if name not in known.shown]
+        self.possibles = [each for name, each in rules.compiled.possibles.items() if name not in known.shown]
         self._questions: set[Routine] = set()
         self._plan: Plan
         self._random: Random
@@ -182,7 +182,7 @@ class Referee:
         if not self.known.audits:
             return
         twin, replays = game.clone(), made <= _LONGEST_REPLAYED
-        names = [ZONES, SECRETS] if replays or not self.rules.book.secret_values else [ZONES]
+        names = [ZONES, SECRETS] if replays or not self.rules.compiled.secret_values else [ZONES]
         names += [COPIES, SAVES] if thoroughly and replays else []
         self._read(read_everything, game, made)
         for fault in audit(twin, names, Random(made)):

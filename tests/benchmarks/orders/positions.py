@@ -8,7 +8,7 @@ from random import Random
 from attrs import frozen
 
 from rulebones.interpreter import Game, Rules, load
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 
 PROBE = Path(__file__).with_name("probe.rules")
 SHARE_OF_TURNS = 0.1

@@ -37,8 +37,8 @@ class Table:
     """The units and cards of one turn."""
 
     def __init__(self, state: State) -> None:
-        self.slots = {field.name: field.slot for field in state.book.tracks}
-        self.user = running_value(state, state.book.events["gearloc_turn"], "gearloc")
+        self.slots = {field.name: field.slot for field in state.compiled.tracks}
+        self.user = running_value(state, state.compiled.events["gearloc_turn"], "gearloc")
         gearlocs = state.values[self.slots["gearlocs"]]
         units = dict.fromkeys([*gearlocs, *state.values[self.slots["initiative_order"]]])
         self.foes = [unit for unit in units if "lane" in attributes(unit.kind)]

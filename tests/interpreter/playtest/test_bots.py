@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import IllegalChoice, load, load_text
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.simulation import simulate
 
 GUESS = """game "Guess"

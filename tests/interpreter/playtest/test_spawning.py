@@ -7,7 +7,7 @@ import pytest
 
 HEAD = """
 import threading
-from rulebones.interpreter.playtest.spreading import spread
+from rulebones.interpreter.playtest.parallel import spread
 
 threading.Thread(target=threading.Event().wait, daemon=True).start()
 LARGE = bytes(1_000_000)  # more than a pipe holds

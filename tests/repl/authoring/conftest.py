@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from rulebones.repl.cli import main
+from rulebones.repl.cli.app import main
 
 
 class Ran(NamedTuple):

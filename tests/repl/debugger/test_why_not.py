@@ -8,11 +8,11 @@ import pytest
 
 from rulebones.interpreter import load, load_text
 from rulebones.interpreter.runtime.asking import waiting_question
-from rulebones.repl.debugger import evaluator
-from rulebones.repl.debugger.attempts import fixed_words
-from rulebones.repl.debugger.evaluator import Evaluator
-from rulebones.repl.debugger.why_not import refusal, refusals, why_not
-from rulebones.repl.drawing.sight import Sight
+from rulebones.repl.terminal.debugger import evaluator
+from rulebones.repl.terminal.debugger.attempts import fixed_words
+from rulebones.repl.terminal.debugger.evaluator import Evaluator
+from rulebones.repl.terminal.debugger.why_not import refusal, refusals, why_not
+from rulebones.repl.terminal.drawing.sight import Sight
 
 HERE = Path(__file__).parent
 MOST_ENTRIES = 60

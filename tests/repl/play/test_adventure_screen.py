@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import load, load_text
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.runtime.watcher import Watcher
 
 pytestmark = pytest.mark.slow

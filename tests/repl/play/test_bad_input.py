@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from rulebones.repl.verbs import dialogue
-from rulebones.repl.verbs.table import VERBS
+from rulebones.repl.terminal.verbs import dialogue
+from rulebones.repl.terminal.verbs.table import VERBS
 
 OBEYED = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 POISON = "\x1b]0;x\x07\x9b2J\r\u202e"

@@ -4,7 +4,7 @@ import pytest
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.scenarios import run_scenario
-from rulebones.repl.cli import main
+from rulebones.repl.cli.app import main
 
 FIGHT = "skirmish.rules --seed 1 --real-dice"
 # The adder misses, and the hero walks up to the troll.

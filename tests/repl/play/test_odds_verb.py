@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from rulebones.interpreter import load_text
-from rulebones.repl.drawing.sight import Sight
-from rulebones.repl.verbs.table import completions
+from rulebones.repl.terminal.drawing.sight import Sight
+from rulebones.repl.terminal.verbs.table import completions
 
 FORGE = """game "Forge"
   players 1

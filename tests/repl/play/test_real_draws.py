@@ -4,16 +4,16 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import load, resume
-from rulebones.interpreter.playtest.bots import bot_named
+from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.narration import story
-from rulebones.repl.drawing.screen import Screen
-from rulebones.repl.session import opening
-from rulebones.repl.session.card_names import card_names, things_by_key
-from rulebones.repl.session.keyboard import Keyboard
-from rulebones.repl.session.rehearsal import witness_past
-from rulebones.repl.session.session import Session
-from rulebones.repl.session.stand_ins import Draw, Sighting
-from rulebones.repl.session.witness import Audience
+from rulebones.repl.terminal.drawing.screen import Screen
+from rulebones.repl.terminal.session import opening
+from rulebones.repl.terminal.session.card_names import card_names, things_by_key
+from rulebones.repl.terminal.session.keyboard import Keyboard
+from rulebones.repl.terminal.session.rehearsal import witness_past
+from rulebones.repl.terminal.session.session import Session
+from rulebones.repl.terminal.session.stand_ins import Draw, Sighting
+from rulebones.repl.terminal.session.witness import Audience
 
 BONES = "game_of_bones --real-draws --bot greedy"
 DEAL = ("5 4 3 2 1", "20, 15, 10, 9, 0/8")
@@ -148,7 +148,7 @@ def test_a_scenario_draws_its_own_cards(play):
 
 
 def test_unlike_cards_of_one_name_are_told_apart():
-    state = load("game_of_bones", ["grave_robbers"]).table(2)
+    state = load("game_of_bones", ["grave_robbers"]).initial_state(2)
     names = card_names(things_by_key(state).values())
     assert len(names["Bone value 3"]) == 8 and len(names["Skeleton needs 4 cursed"]) == 2
 

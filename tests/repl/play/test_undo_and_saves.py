@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-from rulebones.interpreter import journal, resume, saves
-from rulebones.interpreter.records import position
+from rulebones.interpreter import resume
+from rulebones.interpreter.game import journal, saves
+from rulebones.interpreter.game.records import position
 
 GAME = "game_of_bones --bot random --seed 5"
 

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from rulebones.repl.cli import main
+from rulebones.repl.cli.app import main
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from rulebones.interpreter import load_text
 from rulebones.interpreter.playtest.simulation import compare, simulate
 from rulebones.interpreter.playtest.simulation.differences import Twins, difference
-from rulebones.repl.reports import compare as compare_report
-from rulebones.repl.reports import simulate as simulate_report
+from rulebones.repl.cli.reports import compare as compare_report
+from rulebones.repl.cli.reports import simulate as simulate_report
 
 JACKPOT = """game "Jackpot"
   players 1

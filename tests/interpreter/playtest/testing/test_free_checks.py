@@ -221,7 +221,7 @@ def test_a_copy_that_forgets_the_luck(check, monkeypatch):
 
 
 def test_a_save_that_confuses_the_cards(check, monkeypatch):
-    from rulebones.interpreter import records
+    from rulebones.interpreter.game import records
 
     monkeypatch.setattr(records, "_following", lambda wanted, taken: lambda *_: next(wanted) and 0)
     assert names(check(CARDS, 20)) == ["saves_agree"]

@@ -1,0 +1,1 @@
+"""`Rules`, `Game`, the history of a game, and saves."""

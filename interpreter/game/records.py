@@ -1,0 +1,172 @@
+"""Steps and states as JSON-ready data, by names and stable ids: never by a label, a position or a slot."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..runtime.chance import Chance
+from ..runtime.functions import bulk
+from ..runtime.routines import Action, Grant, Move, Question
+from ..runtime.state import Oracle, State
+from ..runtime.things import CELL, GRANTS, REVEALED, Cell, Thing, Zone
+from ..runtime.values import Die, Roll, Word
+from ..runtime.views import event_values
+from .engine import Engine
+from .history import Act, Edit, Fated, Redeal, Reseed, Start, Step, forcing, noting, perform, split
+
+Record = dict[str, Any]
+
+_DIGEST_EVERY = 50
+_THINGS_AN_INTERVAL = 400
+_MOST_DIGESTED = 1_000
+
+
+class Diverged(Exception):
+    """A record does not fit the game that is being played from it."""
+
+
+def encode(value: Any) -> Any:
+    match value:
+        case Thing():
+            return {"thing": value.key}
+        case Word():
+            return {"word": value.name}
+        case tuple() | list():
+            return [encode(item) for item in value]
+        case range():
+            return {"from": value.start, "before": value.stop, "by": value.step}
+        case Cell():
+            return {"cell": [value.zone.key, value.row, value.column]}
+        case Zone():
+            return {"zone": value.key}
+        case Roll():
+            return {"roll": str(value)}
+        case Die():
+            return {"die": value.name or str(value)}
+    return value
+
+
+def encode_move(move: Move) -> Record:
+    routine, owner, arguments = move[0]
+    if isinstance(routine, Question):
+        return {"answer": encode(move[1])}
+    if not isinstance(routine, Action):
+        return {routine.name: True}
+    parts = {"owner": owner and owner.key, "given": encode(arguments), "with": encode(move[1:])}
+    return {"action": routine.name} | {name: part for name, part in parts.items() if part}
+
+
+def encode_outcome(chance: Chance, index: int) -> Any:
+    outcome = chance.outcomes[index]
+    return outcome.key if chance.sort == "draw" else str(outcome) if chance.sort == "roll" else encode(outcome)
+
+
+def record(engine: Engine, state: State, step: Step) -> tuple[Record, list[tuple[Chance, int]]]:
+    """Takes a step other than a `Redeal`, and gives its record and the chance that it met."""
+    act, outcomes = split(step)
+    entry = encode_act(state, act)
+    met: list[tuple[Chance, int]] = []
+    state.oracle = noting(None if outcomes is None else forcing(outcomes), met)
+    perform(engine, state, act)
+    state.oracle = None
+    return entry | ({"chance": [encode_outcome(*each) for each in met]} if met else {}), met
+
+
+def encode_act(state: State, act: Act) -> Record:
+    match act:
+        case Start():
+            return {"start": True}
+        case Edit():
+            return {"edit": act.text}
+        case Redeal():
+            return {"redeal": [act.seat, act.seed]}
+        case Reseed():
+            return {"luck": f"{act.luck:x}"}
+    return {"choice": encode_move(state.options[act])}
+
+
+def find_move(state: State, wanted: Record) -> int:
+    name = wanted.get("action")
+    for place, move in enumerate(state.options):
+        if (name is None or move[0][0].name == name) and encode_move(move) == wanted:
+            return place
+    raise Diverged("the choice that was made is no longer offered")
+
+
+def follow(engine: Engine, state: State, act: Act, entry: Record) -> Step:
+    """Takes an act with the chance outcomes in its record, and gives the step for a history."""
+    wanted = iter(entry.get("chance", ()))
+    taken: list[tuple[int, int]] = []
+    state.oracle = _following(wanted, taken)
+    try:
+        perform(engine, state, act)
+    finally:
+        state.oracle = None
+    if next(wanted, wanted) is not wanted:
+        raise Diverged("less was left to chance than before")
+    return act if all(lucky == index for lucky, index in taken) else Fated(act, tuple(index for _, index in taken))
+
+
+def _following(wanted: Iterator[Any], taken: list[tuple[int, int]]) -> Oracle:
+    def oracle(_: State, chance: Chance, lucky: int) -> int:
+        outcome, index = next(wanted, wanted), lucky
+        if outcome is wanted:
+            raise Diverged("more is left to chance than before")
+        if encode_outcome(chance, lucky) != outcome:
+            index = _place_of(chance, outcome)
+        taken.append((lucky, index))
+        return index
+
+    return oracle
+
+
+def _place_of(chance: Chance, outcome: Any) -> int:
+    outcomes = chance.outcomes
+    if isinstance(outcomes, range):
+        if type(outcome) is int and outcome in outcomes:
+            return outcomes.index(outcome)
+    else:
+        for place in range(len(outcomes)):
+            if encode_outcome(chance, place) == outcome:
+                return place
+    raise Diverged(f"a {chance.sort} can no longer come out as it did")
+
+
+def _summary(value: Any) -> Any:
+    """Many things may share one long list, which must not be written out for each."""
+    return "long" if bulk(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
+
+
+def position(state: State, encode: Callable[[Any], Any] = encode) -> Record:
+    """Everything that the rules can read, secrets and all."""
+    values, compiled = state.values, state.compiled
+
+    def thing_state(thing: Thing) -> list[Any]:
+        tracks = {
+            field.name: encode(values[getattr(thing, field.attribute)]) for field in thing.kind.fields if field.tracked
+        }
+        grants: tuple[Grant, ...] = values[thing.at + GRANTS]
+        abilities = [[grant.ability.name, encode(grant.arguments)] for grant in grants]
+        return [thing.key, tracks, abilities, encode(values[thing.at + CELL]), values[thing.at + REVEALED]]
+
+    return {
+        "tracks": {field.name: encode(values[field.slot]) for field in compiled.tracks},
+        "players": [thing_state(player) for player in state.players],
+        "zones": {
+            zone.key: [values[zone.slot], *map(thing_state, state.contents[zone.index])] for zone in state.zones()
+        },
+        "running": [
+            [event.name, {name: encode(value) for name, value in held.items()}] for event, held in event_values(state)
+        ],
+        "deciding": state.seat if state.frame else None,
+    }
+
+
+def digest(state: State) -> str:
+    return hashlib.sha256(json.dumps(position(state, _summary), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def digest_is_due(state: State, steps: int) -> bool:
+    """The more things there are the longer a digest takes, so the rarer they are."""
+    return steps % (_DIGEST_EVERY * (1 + state.stock.present // _THINGS_AN_INTERVAL)) == 0

@@ -1,0 +1,141 @@
+"""A state with all that one seat cannot know decided afresh.
+
+Unseen things are simply dealt again. Secret choices and rolls cannot be: they have gone into tracks and locals by
+whatever route the rules took. So the game is played again with one of them changed at a time, and a change is kept if
+the seat would see just the same. A secret that could only change together with another stays as it is.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
+
+from ..runtime.asking import renew_choices, waiting_question
+from ..runtime.chance import Chance, scramble
+from ..runtime.errors import RuleError
+from ..runtime.loop import attempt
+from ..runtime.redeal import redeal
+from ..runtime.snapshots import forget_snapshots
+from ..runtime.state import State
+from ..runtime.views import view
+from .engine import Engine
+from .history import Act, Past, Redeal, blank, origin, split, steps_of
+from .records import Diverged, Record, encode_outcome, find_move, follow, record
+
+_DEALS_TRIED = 20
+_SECRETS_CHANGED = 64
+_ALTERNATIVES_TRIED = 12
+
+
+def resample(engine: Engine, state: State, past: Past, seat: int, seed: int) -> State:
+    random = Random(seed)
+    if engine.compiled.secret_values:
+        state = _with_other_secrets(engine, state, past, seat, random)
+    fresh = _dealt_afresh(state, seat, random)
+    fresh.luck = scramble(random.getrandbits(64))
+    forget_snapshots(fresh)
+    return fresh
+
+
+def _dealt_afresh(state: State, seat: int, random: Random) -> State:
+    """Another seat's choices depend on its cards, and it must still have one."""
+    for _ in range(_DEALS_TRIED):
+        fresh = state.clone()
+        if not redeal(fresh, seat, random) or fresh.frame is None or fresh.seat == seat:
+            return fresh
+        with suppress(RuleError):
+            if attempt(fresh, renew_choices):
+                return fresh
+    return fresh
+
+
+class _Taken(NamedTuple):
+    act: Act
+    entry: Record
+    met: list[tuple[Chance, int]]
+    secret: bool
+    """Another seat's secret choice."""
+
+
+def _with_other_secrets(engine: Engine, state: State, past: Past, seat: int, random: Random) -> State:
+    links = steps_of(past) or []
+    if any(isinstance(split(link[1])[0], Redeal) for link in links):
+        return state
+    shadow, taken = blank(engine, origin(links)), []
+    for _, step in links:
+        question, act = waiting_question(shadow), split(step)[0]
+        secret = isinstance(act, int) and question is not None and question.secretly and shadow.seat != seat
+        taken.append(_Taken(act, *record(engine, shadow, step), secret))
+    replay = _Replay(engine, taken, seat, attempt(state, view, seat), blank(engine, origin(links)))
+    # Private tracks may have been worked out from the cards, so the new cards are played through as well.
+    swaps = {old.key: new.key for old, new in redeal(shadow, seat, random).items()}
+    if swaps:
+        replay.keep_if_alike([_renamed(each.entry, swaps) for each in taken])
+    secrets = [
+        (place, chance)
+        for place, each in enumerate(taken)
+        for chance in [-1] * each.secret + [number for number, (met, _) in enumerate(each.met) if met.secret]
+    ]
+    for place, chance in secrets[-_SECRETS_CHANGED:]:
+        replay.change(place, chance, random)
+    if replay.result is None:
+        return state
+    replay.result.checking = state.checking
+    return replay.result
+
+
+def _renamed(part: Any, swaps: dict[str, str]) -> Any:
+    if isinstance(part, dict):
+        return {name: _renamed(value, swaps) for name, value in part.items()}
+    if isinstance(part, list):
+        return [_renamed(item, swaps) for item in part]
+    return swaps.get(part, part) if isinstance(part, str) else part
+
+
+class _Replay:
+    def __init__(self, engine: Engine, taken: Sequence[_Taken], seat: int, seen: Any, start: State) -> None:
+        self.engine, self.taken, self.seat, self.seen = engine, taken, seat, seen
+        self.entries = [each.entry for each in taken]
+        self.settled, self.before = 0, start
+        """The state before the first entry that may still change."""
+        self.result: State | None = None
+
+    def change(self, place: int, chance: int, random: Random) -> None:
+        """Tries the alternatives in a random order; the true one is among them, so it is no likelier than the rest."""
+        self._play(self.before, self.entries, self.settled, place)
+        self.settled, entry = place, self.entries[place]
+        count = len(self.before.options if chance < 0 else self.taken[place].met[chance][0].outcomes)
+        for index in random.sample(range(count), min(count, _ALTERNATIVES_TRIED)):
+            if chance < 0:
+                with suppress(RuleError):
+                    changed = record(self.engine, self.before.clone(), index)[0]
+                    if self.keep_if_alike([*self.entries[:place], changed, *self.entries[place + 1 :]]):
+                        return
+            else:
+                outcomes = list(entry.get("chance", ()))
+                outcomes[chance : chance + 1] = [encode_outcome(self.taken[place].met[chance][0], index)]
+                if self.keep_if_alike(
+                    [*self.entries[:place], entry | {"chance": outcomes}, *self.entries[place + 1 :]]
+                ):
+                    return
+
+    def keep_if_alike(self, entries: list[Record]) -> bool:
+        state = self.before.clone()
+        try:
+            self._play(state, entries, self.settled, len(entries))
+            alike: bool = attempt(state, view, self.seat) == self.seen
+        except (Diverged, RuleError):
+            return False
+        if alike:
+            self.entries, self.result = entries, state
+        return alike
+
+    def _play(self, state: State, entries: list[Record], first: int, past: int) -> None:
+        for place in range(first, past):
+            entry = entries[place]
+            follow(
+                self.engine,
+                state,
+                find_move(state, entry["choice"]) if "choice" in entry else self.taken[place].act,
+                entry,
+            )

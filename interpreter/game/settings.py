@@ -1,0 +1,78 @@
+"""Options as callers give them: Python values, or texts from a command line."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...grammar.diagnostics import did_you_mean
+from ...grammar.spreadsheets import column_key
+from ..runtime import limits
+from ..runtime.compiled_rules import CompiledRules, Option
+from .errors import SetupError
+
+_FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+def settle_options(compiled: CompiledRules, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every option's value as plain data: enum values and rows are their names."""
+    for name in given:
+        if name not in compiled.options:
+            known = f"The options are: {', '.join(compiled.options)}." if compiled.options else "These rules have none."
+            raise SetupError(f"there is no option {name!r}. {did_you_mean(str(name), compiled.options) or known}")
+    return {name: _plain(option, given.get(name, option.default)) for name, option in compiled.options.items()}
+
+
+def runtime_options(compiled: CompiledRules, options: Mapping[str, Any]) -> dict[str, Any]:
+    def held(option: Option, value: Any) -> Any:
+        if option.sort == "rows":
+            return tuple(option.values[name] for name in value)
+        return option.values.get(value) if option.sort in ("row", "enum") else value
+
+    return {name: held(option, options[name]) for name, option in compiled.options.items()}
+
+
+def _plain(option: Option, value: Any) -> Any:
+    match option.sort, value:
+        case "number", int() | str() if not isinstance(value, bool):
+            return _number(option, value)
+        case "flag", bool():
+            return value
+        case "flag", str() if value.strip().casefold() in _FLAGS:
+            return _FLAGS[value.strip().casefold()]
+        case "text", str() if value.isprintable():
+            return value
+        case "row" | "rows", None | "" | "none" if value not in option.values:
+            return None if option.sort == "row" else []
+        case "enum" | "row", str():
+            return _named(option, value)
+        case "rows", str() | list() | tuple():
+            parts = value if not isinstance(value, str) else [value] if value in option.values else value.split(",")
+            names = [_named(option, str(part)) for part in parts]
+            if len(set(names)) < len(names):
+                raise SetupError(f"the option '{option.name}' names a row twice")
+            return names
+    wanted = {"number": "a whole number", "flag": "true or false", "text": "a plain text"}
+    raise SetupError(f"the option '{option.name}' needs {wanted.get(option.sort, 'a name')}, not {value!r}")
+
+
+def _number(option: Option, value: int | str) -> int:
+    try:
+        number = int(value)
+    except ValueError:
+        raise SetupError(f"the option '{option.name}' needs a whole number, not {value!r}") from None
+    if not limits.SMALLEST <= number <= limits.LARGEST:
+        raise SetupError(f"the option '{option.name}' passes the limit of 64 bits")
+    if option.low is not None and option.high is not None and not option.low <= number <= option.high:
+        raise SetupError(
+            f"the option '{option.name}' goes from {option.low} to {option.high}, so it cannot be {number}"
+        )
+    return number
+
+
+def _named(option: Option, text: str) -> str:
+    found = (
+        text if text in option.values else next((n for n in option.values if column_key(n) == column_key(text)), None)
+    )
+    if found is None:
+        hint = did_you_mean(text, option.values) or f"It can be: {', '.join(list(option.values)[:20])}."
+        raise SetupError(f"the option '{option.name}' cannot be {text!r}. {hint}")
+    return found

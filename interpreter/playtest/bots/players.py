@@ -1,0 +1,107 @@
+"""Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from inspect import signature
+from random import Random
+
+from ....grammar.diagnostics import did_you_mean
+from ...game.choices import Choice
+from ...game.errors import IllegalChoice, SetupError
+from ...game.game import Game
+from ...game.rules import Rules
+from ...runtime.errors import Unseen
+from ...runtime.loop import attempt
+from ...runtime.routines import Code, Question, Strategy
+from ...runtime.state import State
+from .evaluation import Judge
+from .search import Search
+
+Bot = Callable[[Game, Random], int]
+"""Gives the place of a choice. It is trusted with the real game, and must read only what its seat may."""
+
+OwnBot = Callable[[Game, Random], Choice | str]
+"""A user's bot. It gives a choice or its label, and may do what it likes with the game that it is given."""
+
+
+def bot_named(rules: Rules, name: str) -> Bot:
+    strategies = rules.compiled.strategies
+    if name in strategies:
+        return strategy_bot(strategies[name])
+    if name == "random":
+        return random_bot
+    if name.partition(":")[0] == "search":
+        return search_bot(rules, name)
+    known = ["random", "search", *strategies]
+    hint = did_you_mean(name, known) or f"The bots are: {', '.join(known)}."
+    raise SetupError(f"there is no bot {name!r}. {hint}")
+
+
+def search_bot(rules: Rules, name: str) -> Bot:
+    """After `search`, with colons: the budget, then the depth; a strategy for the playouts; a metric to go by."""
+    compiled, parts = rules.compiled, name.split(":")[1:]
+    styles: dict[str, Strategy | None] = {**compiled.strategies, "random": compiled.strategies.get("random")}
+    numbers = [int(part) for part in parts if part.isdecimal() and len(part) < 10]
+    named = [styles[part] for part in parts if part in styles]
+    metrics = [compiled.metrics[part] for part in parts if part in compiled.metrics and part not in styles]
+    if len([*numbers[:2], *named[:1], *metrics[:1]]) < len(parts) or numbers[:1] == [0]:
+        known = [*styles, *compiled.metrics]
+        hints = [did_you_mean(part, known) for part in parts if part not in known]
+        form = "Write search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC], as in search:500."
+        raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
+    strategy = [*named, *styles.values()][0]
+    advice = None if strategy is None else partial(scores, scorers=strategy.all_seeing)
+    return Search(Judge(rules, *metrics), advice, *numbers)
+
+
+def own_bot(bot: OwnBot) -> Bot:
+    """Shows the bot only a game that was dealt afresh for its seat."""
+    try:
+        signature(bot).bind(None, None)
+    except (TypeError, ValueError):
+        raise SetupError(f"a bot is a name, or a function of a game and a Random, not {bot!r}") from None
+
+    def decide(game: Game, random: Random) -> int:
+        guess = game.resample(game.state.seat, random.getrandbits(62))
+        choice = bot(guess, random)
+        labels = game.choices.labels
+        if not isinstance(choice, Choice | str) or str(choice) not in labels:
+            raise IllegalChoice(f"the bot chose {choice!r}, which is not among {labels[:20]}")
+        return labels.index(str(choice))
+
+    return decide
+
+
+def random_bot(game: Game, random: Random) -> int:
+    return int(random.random() * len(game.state.options))
+
+
+def strategy_bot(strategy: Strategy) -> Bot:
+    def decide(game: Game, random: Random) -> int:
+        if len(game.state.options) == 1:
+            return 0
+        scores = score_choices(game, strategy, random)
+        best = max(scores)
+        places = [place for place, score in enumerate(scores) if score == best]
+        return places[int(random.random() * len(places))]
+
+    return decide
+
+
+def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
+    """A strategy that reaches for a secret is given a guess at it: the game dealt afresh."""
+    state = game.state
+    state.viewer = state.seat
+    try:
+        return attempt(state, scores, strategy.scorers)
+    except Unseen:
+        return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy.all_seeing)
+
+
+def scores(state: State, scorers: Mapping[Hashable, Code]) -> list[int]:
+    found = []
+    for move in state.options:
+        routine = move[0][0]
+        scorer = scorers.get((routine.phase, routine.name) if type(routine) is Question else routine)
+        found.append(scorer(state, *move) if scorer else 0)
+    return found

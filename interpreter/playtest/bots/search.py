@@ -1,0 +1,219 @@
+"""Information-set Monte Carlo tree search, in its single-observer form.
+
+Each try takes a guess at the secrets from `resample`, with dice of its own, follows the tree as far as it goes, adds a
+choice to it, and plays on. Nothing else is read from the real game, so neither a secret nor a coming die can sway it.
+
+The choices at hand are tried in rounds, on the same guesses and dice so that luck cancels, and each round drops the
+worse half. Further down, a choice is not always on offer, so it is explored by how often it was; with a strategy, its
+favourites come first and the rest are let in as visits grow. Where nothing is hidden and no chance comes between,
+results are proved and passed up the tree, so that a forced win is taken and a forced loss avoided.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from math import ceil, isqrt, log, log2, sqrt
+from random import Random
+from typing import NamedTuple
+
+from attrs import frozen
+
+from ...game.game import Game
+from ...runtime.chance import scramble
+from ...runtime.errors import RuleError
+from ...runtime.loop import advance, attempt
+from ...runtime.routines import Move
+from ...runtime.state import State
+from ...runtime.things import CELL, Thing
+from .evaluation import LOSS, WIN, Judge
+
+MOST_TRIES, WORK, ADVISED_WORK = 3000, 25_000, 5000
+"""With no budget given, the tries make about so many decisions in all: fewer if a strategy must weigh each one."""
+DEPTH = 60
+GUESSES = 48
+"""Dealing afresh costs more than a short playout, so each guess at the secrets may serve many tries."""
+FIRST_ROUND = 4
+"""With a strategy, only so many choices are weighed that each has this many tries at first."""
+CURIOSITY = 0.7
+TRUST = 0.25
+"""How far another choice must lead the strategy's own, after one try, as a part of the range of results."""
+
+Advice = Callable[[State], list[int]]
+"""A score for each choice."""
+
+
+@frozen
+class Search:
+    """A bot. `budget` is the tries for each decision, and `depth` the most decisions in a playout."""
+
+    judge: Judge
+    advice: Advice | None = None
+    budget: int | None = None
+    depth: int = DEPTH
+
+    def __call__(self, game: Game, random: Random) -> int:
+        return _Tree(self, game, random).best() if len(game.state.options) > 1 else 0
+
+
+class _Node:
+    __slots__ = ("children", "offered", "proven", "total", "visits")
+
+    def __init__(self) -> None:
+        self.children: dict[Hashable, _Node] = {}
+        self.offered = self.visits = 0
+        self.total = 0.0
+        """Of the worth to the seat that made this choice."""
+        self.proven: list[float] | None = None
+
+
+class _Step(NamedTuple):
+    node: _Node
+    seat: int
+    siblings: Sequence[_Node]
+    complete: bool
+    """Every choice on offer is among the siblings."""
+
+
+class _Tree:
+    def __init__(self, search: Search, game: Game, random: Random) -> None:
+        self.search, self.game, self.random, self.seat = search, game, random, game.state.seat
+        self.worth = search.judge.for_players(game.players)
+        self.open = not game.rules.compiled.secret_values and game.state.mixes is None
+        self.choices = [_Node() for _ in game.state.options]
+        self.favourites: set[int] = set()
+        self.guesses: list[State] = []
+        self.luck = random.getrandbits(62)
+        self.least, self.most, self.decisions = float("inf"), float("-inf"), 0
+
+    def best(self) -> int:
+        scores = self._scores(self._guess(0))
+        ranked = self._ranked(scores)
+        self.favourites = {place for place in ranked if scores[place] == scores[ranked[0]]}
+        self._try(ranked[0])
+        work = ADVISED_WORK if self.search.advice else WORK
+        left = self.search.budget or max(2 * FIRST_ROUND, min(MOST_TRIES, work // self.decisions))
+        running = field = ranked[: _field(left, FIRST_ROUND) if self.search.advice else left]
+        tried = 0
+        while len(running) > 1:
+            tries = max(1, left // (len(running) * ceil(log2(len(running)))))
+            tried, left = tried + tries, left - tries * len(running)
+            for place in running:
+                node = self.choices[place]
+                while node.visits < tried and node.proven is None:
+                    self._try(place)
+                if self._is_won(node, self.seat):
+                    return place
+            # A choice that is now proved may be worse than one that was dropped.
+            proved = any(self.choices[place].proven for place in running)
+            running = sorted(field if proved else running, key=self._standing, reverse=True)[: (len(running) + 1) // 2]
+        return running[0]
+
+    def _standing(self, place: int) -> float:
+        node = self.choices[place]
+        if node.proven is not None:
+            return node.proven[self.seat]
+        trust = TRUST * (self.most - self.least) if self.search.advice and place in self.favourites else 0
+        return node.total / node.visits + trust / sqrt(node.visits)
+
+    def _is_won(self, node: _Node, seat: int) -> bool:
+        return node.proven is not None and node.proven[seat] >= WIN and not self.search.judge.graded
+
+    def _guess(self, number: int) -> State:
+        if len(self.guesses) == number < (1 if self.open else GUESSES):
+            self.guesses.append(self.game.resample(self.seat, self.random.getrandbits(62)).state)
+        state = self.guesses[number % len(self.guesses)].clone()
+        state.luck, state.checking, state.script = scramble(self.luck + number), False, None
+        return state
+
+    def _try(self, place: int) -> None:
+        path = [_Step(self.choices[place], self.seat, (), False)]
+        self.decisions += 1
+        try:
+            worth = self._descend(self._guess(self.choices[place].visits), place, path)
+        except RuleError:  # perhaps only in this guess; if in the real game too, that will say so
+            worth = [LOSS] * self.game.players
+        self.least, self.most = min(self.least, *worth), max(self.most, *worth)
+        for node, seat, _, _ in path:
+            node.visits += 1
+            node.total += worth[seat]
+        while len(path) > 1 and path[-1].node.proven is not None:
+            node, seat, siblings, complete = path.pop()
+            known = [sibling.proven for sibling in siblings if sibling.proven is not None]
+            if self._is_won(node, seat) or (complete and len(known) == len(siblings)):
+                path[-1].node.proven = max(known, key=lambda proven: proven[seat])
+
+    def _descend(self, state: State, place: int, path: list[_Step]) -> list[float]:
+        node, certain = path[0].node, self.open
+        while node.proven is None:
+            luck = state.luck
+            advance(state, state.options[place])
+            certain = certain and state.luck == luck and state.mixes is None
+            if state.frame is None and certain:
+                node.proven = self.worth(state)
+            elif state.frame is None or not node.visits:
+                self._play_on(state)
+                return self.worth(state)
+            else:
+                place = self._select(state, node, path)
+                node = path[-1].node
+        return node.proven
+
+    def _select(self, state: State, parent: _Node, path: list[_Step]) -> int:
+        options, children = state.options, parent.children
+        places: Sequence[int] = range(len(options))
+        if self.search.advice:
+            places = self._ranked(self._scores(state))[: 1 + isqrt(parent.visits // 32)]
+        keys = [_key(state, options[place]) for place in places]
+        offered = [children.get(key) or children.setdefault(key, _Node()) for key in keys]
+        reach, urges = CURIOSITY * ((self.most - self.least) or 1.0), []
+        for node in offered:
+            node.offered += 1
+            if node.proven is not None:
+                urges.append(node.proven[state.seat] - reach / 100)  # among equals, try what is still in doubt
+            elif node.visits:
+                urges.append(node.total / node.visits + reach * sqrt(log(node.offered) / node.visits))
+            else:
+                urges.append(1e6 + self.random.random())
+        chosen = urges.index(max(urges))
+        path.append(_Step(offered[chosen], state.seat, offered, len(offered) == len(options)))
+        return places[chosen]
+
+    def _scores(self, state: State) -> list[int]:
+        if self.search.advice is None or len(state.options) == 1:
+            return [0] * len(state.options)
+        return attempt(state, self.search.advice)
+
+    def _ranked(self, scores: list[int]) -> list[int]:
+        """The places of the choices, best first, with ties in a random order."""
+        return sorted(range(len(scores)), key=lambda place: (-scores[place], self.random.random()))
+
+    def _play_on(self, state: State) -> None:
+        for _ in range(self.search.depth):
+            if state.frame is None:
+                return
+            options = state.options
+            if self.search.advice:
+                scores = self._scores(state)
+                best = max(scores)
+                options = [move for move, score in zip(options, scores, strict=True) if score == best]
+            advance(state, options[int(self.random.random() * len(options))])
+            self.decisions += 1
+
+
+def _field(budget: int, tries: int) -> int:
+    """How many choices a budget can halve down to one, if each has so many tries in the first round."""
+    count = 2
+    while (count + 1) * ceil(log2(count + 1)) * tries <= budget:
+        count += 1
+    return count
+
+
+def _key(state: State, move: Move) -> Hashable:
+    """The same for the same choice in another guess, where an alike thing may stand in for one that it names."""
+    key = [state.seat, move[0][0], move[0][2]]
+    for item in (move[0][1], *move[1:]):
+        if not isinstance(item, Thing):
+            key.append(tuple(item) if isinstance(item, list) else item)
+        elif item.kind.constant and not item.unique:
+            key.append((item.look, state.values[item.at], state.values[item.at + CELL]))
+        else:
+            key.append(item.key)
+    return tuple(key)

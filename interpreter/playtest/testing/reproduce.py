@@ -1,0 +1,98 @@
+"""Plays a case again to see whether it shows a fault."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import NamedTuple
+
+from ....grammar.diagnostics import RulebookError
+from ...game.game import Game
+from ...game.rules import Rules
+from ...runtime.errors import RuleError
+from ...runtime.loop import attempt
+from ...runtime.ordering import SHUFFLES
+from ...runtime.watcher import Watcher
+from . import stalls
+from .case import Case, Turn, laid_out, take_turn
+from .faults import DEAD_END, RULE_ERROR, STALL, Fault, of_breach, of_error
+from .free_checks import AUDITS, audit, read_everything
+
+_AUDITS_TRIED = 4
+
+
+class Shown(NamedTuple):
+    fault: Fault
+    case: Case
+    """Just as it was played, up to the fault."""
+
+
+class Judge:
+    """Looks for one fault. `patience` is the decisions in which a game that can end should."""
+
+    def __init__(self, rules: Rules, fault: Fault, patience: int) -> None:
+        self.rules, self.fault, self.patience = rules, fault, patience
+        self.work = 0
+        """The decisions played so far."""
+        self.in_every_step = fault.name not in (*AUDITS, STALL) or fault.sort != "free"
+
+    def begin(self, case: Case) -> Game:
+        game = laid_out(self.rules, case.setup, case.seed)
+        self.attend(game)
+        return game
+
+    def attend(self, game: Game) -> None:
+        anywhere = self.fault.sort == "free" and self.fault.name in (RULE_ERROR, DEAD_END, SHUFFLES)
+        game.state.checking = anywhere or self.fault.sort == "invariant"
+        game.state.watcher = Watcher() if anywhere else None
+
+    def show(self, case: Case, wherever: bool = False) -> Shown | None:
+        """With `wherever`, a rule error counts on any line, as it must once the rulebook has been edited."""
+        try:
+            game = self.begin(case)
+        except RulebookError as error:
+            found = of_error(RuleError(error.diagnostics[0]))
+            return Shown(found, case._replace(turns=[Turn()])) if self._is_it(found, wherever) else None
+        return self.go_on(game, case._replace(turns=[]), case.turns, wherever)
+
+    def go_on(self, game: Game, played: Case, turns: Iterable[Turn], wherever: bool = False) -> Shown | None:
+        """From a game that has had the turns of `played`."""
+        taken, found = list(played.turns), None
+        try:
+            for turn in turns:
+                if game.past is not None and game.over:
+                    break
+                self.work += 1
+                take_turn(game, turn, taken)
+                if found := self.after_a_step(game):
+                    break
+            found = found or self.at_the_last(game, len(taken) - 1)
+        except RuleError as error:
+            found = of_error(error)
+        return Shown(found, played._replace(turns=taken)) if found and self._is_it(found, wherever) else None
+
+    def _is_it(self, found: Fault, wherever: bool) -> bool:
+        return found == self.fault or (wherever and bool(found.line))
+
+    def after_a_step(self, game: Game) -> Fault | None:
+        sort, name = self.fault.sort, self.fault.name
+        if sort == "possible":
+            return self.fault if attempt(game.state, game.rules.compiled.possibles[name].run) else None
+        if (sort == "invariant" or name == SHUFFLES) and game.breaches:
+            return next((of_breach(breach) for breach in game.breaches if breach.name == name), None)
+        return None
+
+    def at_the_last(self, game: Game, decisions: int) -> Fault | None:
+        """What costs too much to look for after every step."""
+        name = self.fault.name if self.fault.sort == "free" else ""
+        if name == STALL and not game.over:
+            self.work += self.patience
+            return None if stalls.can_end(game, self.patience) else stalls.stall(game)
+        if name == RULE_ERROR:
+            read_everything(game)
+        if name == SHUFFLES:
+            read_everything(game)
+            return self.after_a_step(game)
+        for attempt_number in range(_AUDITS_TRIED if name in AUDITS else 0):
+            self.work += 50
+            for fault in audit(game, (name,), Random(decisions + attempt_number)):
+                return fault
+        return self.fault if self.fault.sort == "unfinished" else None

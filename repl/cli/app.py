@@ -1,0 +1,61 @@
+"""The `bones` command."""
+
+import errno
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+import typer
+
+from ...grammar.diagnostics import RulebookError, harmless
+from ...interpreter import IllegalChoice, RuleError, SaveError, SetupError
+from ...interpreter.loading import UnreadableRulebook
+from .arguments import FAILED, INTERRUPTED, WRONG_CALL
+
+COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp")
+"""Each is the function `command` in the module of its name."""
+
+
+def application(wanted: str = "") -> typer.Typer:
+    """With a command's name, only that command is imported."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Write a game's rules, play them, vary them, and find the game that breaks them.")(lambda: None)
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"{__package__}.commands.{name}").command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        application(arguments[0] if arguments else "")(arguments, prog_name="bones")
+    except (UnreadableRulebook, SetupError, SaveError, IllegalChoice) as error:
+        _fail(error, WRONG_CALL)
+    except (RulebookError, RuleError) as error:
+        _fail(error, FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        if not _is_closed_pipe(error) and error.errno not in (errno.EIO, errno.ENOSPC):
+            raise
+        # The output has nowhere to go, and Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not _is_closed_pipe(error):
+            with suppress(OSError):
+                os.write(sys.stderr.fileno(), f"{error.strerror}\n".encode())
+            sys.exit(WRONG_CALL)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a pipe that nobody reads an invalid argument."""
+    on_windows = sys.platform == "win32"
+    return error.errno == errno.EPIPE or (on_windows and error.errno == errno.EINVAL and error.filename is None)
+
+
+def _fail(error: Exception, status: int) -> None:
+    print("\n".join(map(harmless, str(error).split("\n"))), file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,58 @@
+"""`bones compare`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....interpreter import SetupError
+from ....interpreter.playtest.simulation import Comparison, Setup
+from ....interpreter.playtest.simulation.comparing import fewest_for_both
+from ....interpreter.playtest.simulation.statistics import LEVEL
+from ..arguments import AsJson, Players, Seed, Settings, Variants, load_rules, print_json
+from ..reports import compare as drawing
+from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
+from ..warning import show_warnings
+
+
+def command(
+    first: Annotated[str, typer.Argument(metavar="FIRST", help="A bundled name, or a path to a game or a variant.")],
+    second: Annotated[
+        str | None, typer.Argument(metavar="SECOND", help="The rules to hold against them. The same by default.")
+    ] = None,
+    games: Games = 2000,
+    bots: Bots = None,
+    players: Players = None,
+    variants: Variants = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    with2: Annotated[list[str] | None, typer.Option(metavar="VARIANT", help="A variant for the second alone.")] = None,
+    set2: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option for the second alone.")
+    ] = None,
+    bot2: Annotated[list[str] | None, typer.Option(metavar="[SEAT=]BOT", help="Other bots for the second.")] = None,
+    seed2: Annotated[int | None, typer.Option(metavar="N", help="Another seed for the second.")] = None,
+    level: Annotated[float, typer.Option(metavar="P", help="The chance of any false alarm.")] = LEVEL,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
+    failures: FailureFolder = Path("failures"),
+    as_json: AsJson = False,
+) -> None:
+    """Play two rule sets on the same seeds, and say which differences are real and how large."""
+    if second is None and not (with2 or set2 or bot2 or seed2 is not None):
+        raise SetupError("name a second set of rules, or say how it differs with --with2, --set2, --bot2 or --seed2")
+    old = load_rules(first, variants, settings)
+    new = load_rules(second or first, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
+    show_warnings([*old.warnings, *new.warnings])
+    players = fewest_for_both(old, new) if players is None else players
+    old.initial_state(players)  # refuses a wrong number of players before any seat is named
+    ours = Setup(old, players, seat_bots(bots, players), seed)
+    theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2)
+    comparison = Comparison(ours, theirs, games, level)
+    with progress_bar(games) as show:
+        comparison.run(jobs, cluster, lambda run: show(run.played))
+    report = comparison.report()
+    for side, setup, failed in zip(("first", "second"), comparison.setups, comparison.failures, strict=True):
+        save_failures(setup, failed.examples, report[side]["failures"], failures, f"{side}-")
+    (print_json if as_json else drawing.draw)(report)
+    exit_after([comparison])

@@ -1,0 +1,55 @@
+"""`bones odds`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....interpreter import Game, Rules, SecretError, SetupError
+from ....interpreter.playtest.odds import EXAMPLES, odds
+from ....interpreter.playtest.simulation.setup import replayed
+from ..arguments import AsJson, Players, Settings, Variants, print_json
+from ..reports import odds as drawing
+from ..simulating import rules_and_save
+from ..warning import show_warnings
+
+
+def command(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="RULES QUESTION", help='The rules, then "3 DIE", "DIE + DIE" or "2 from ZONE".'),
+    ],
+    players: Players = None,
+    variants: Variants = None,
+    settings: Settings = None,
+    load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Ask about a saved position; RULES may go.")] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", help="With --load, go by what this seat knows, not the one to decide.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Work out the exact odds of dice or a draw."""
+    name, question = (None, words[0]) if load and len(words) == 1 else (words[0], " ".join(words[1:]))
+    if not question.strip():
+        raise SetupError(f"give the rules and then a question. {EXAMPLES}")
+    rules, saved = rules_and_save(name, variants, settings, load)
+    source: Rules | Game = rules if saved is None else replayed(saved, str(load), rules)
+    show_warnings((source.rules if isinstance(source, Game) else rules).warnings)
+    try:
+        found = odds(source, question, _knower(source, seat), players=players)
+    except SecretError as error:
+        raise SetupError(str(error)) from None
+    if as_json:
+        print_json(drawing.as_data(found))
+    else:
+        print("\n".join(drawing.lines(found)))
+
+
+def _knower(source: Rules | Game, seat: int | None) -> int | None:
+    if not isinstance(source, Game):
+        if seat is not None:
+            raise SetupError("--seat goes with --load: before play, every seat knows the same")
+        return None
+    if seat is not None and not 1 <= seat <= source.players:
+        raise SetupError(f"there is no seat {seat}. They go from 1 to {source.players}.")
+    return source.seat if seat is None else seat - 1

@@ -1,0 +1,44 @@
+"""`bones show`"""
+
+import sys
+from io import TextIOWrapper
+from typing import Annotated
+
+import typer
+
+from ....grammar.diagnostics import harmless
+from ....interpreter import SetupError
+from ....interpreter.loading.listing import UnknownName, listing
+from ....interpreter.loading.markdown import markdown
+from ...authoring.reading import read_rulebook, warnings_of
+from ..arguments import AsJson, RulesName, Settings, Variants, print_json
+from ..warning import show_warnings
+
+Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="One declaration, Owner.member or card.")]
+AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]
+
+
+def command(
+    name: RulesName,
+    part: Part = None,
+    variants: Variants = None,
+    settings: Settings = None,
+    as_markdown: AsMarkdown = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the rules as they stand after all variants, with where each came from."""
+    if as_markdown and part is not None:
+        raise SetupError("--markdown writes the whole rulebook, so it takes no NAME")
+    rulebook = read_rulebook(name, variants, settings)
+    show_warnings(warnings_of(rulebook))
+    try:
+        text = markdown(rulebook) if as_markdown else listing(rulebook, part)
+    except UnknownName as error:
+        raise SetupError(str(error)) from None
+    if as_json:
+        titles = [header.title for header in rulebook.variants]
+        print_json({"game": rulebook.header.title, "variants": titles, "name": part, "text": text})
+        return
+    if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a file must keep every name, whatever the system's code page
+    print(harmless(text).rstrip("\n"))

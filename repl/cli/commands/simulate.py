@@ -1,0 +1,136 @@
+"""`bones simulate`"""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ....interpreter import Game, Rules, SetupError
+from ....interpreter.playtest.simulation import Setup, Simulation
+from ....interpreter.playtest.simulation.setup import replayed
+from ..arguments import AsJson, Players, Seed, Settings, Variants, parse_settings, print_json
+from ..reports import simulate as drawing
+from ..reports import simulate_plot
+from ..reports.simulate_csv import game_rows, refuse_to_replace
+from ..simulating import (
+    Bots,
+    Cluster,
+    FailureFolder,
+    Games,
+    Jobs,
+    exit_after,
+    progress_bar,
+    rules_and_save,
+    save_failures,
+    seat_bots,
+)
+from ..warning import show_warnings
+
+MOST_SWEPT = 200
+
+
+def command(
+    name: Annotated[
+        str | None, typer.Argument(metavar="RULES", help="A bundled name, or a path to a game or a variant.")
+    ] = None,
+    games: Games = 1000,
+    bots: Bots = None,
+    players: Players = None,
+    variants: Variants = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    by: Annotated[str | None, typer.Option(metavar="EXPR", help="Split the games by a value at their end.")] = None,
+    sweep: Annotated[
+        list[str] | None, typer.Option(metavar="OPTION=A..B", help="Try each value of an option: a..b, or a,b,c.")
+    ] = None,
+    load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Play on from a saved position.")] = None,
+    jobs: Jobs = 1,
+    cluster: Cluster = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each game.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="IMAGE", help="Draw a .png, .svg or .pdf.")] = None,
+    failures: FailureFolder = Path("failures"),
+    as_json: AsJson = False,
+) -> None:
+    """Play many games with bots, and report who wins and how."""
+    if plot:
+        simulate_plot.check(plot)
+    rules, saved = rules_and_save(name, variants, settings, load)
+    if csv:
+        refuse_to_replace(csv, [load, *rules.rulebook.paths.values()])
+    points = _points(rules, sweep or (), parse_settings(settings))
+    simulations = []
+    for options in points:
+        varied = rules.with_options(options)
+        source: Rules | Game = varied if saved is None else replayed(saved, str(load), varied)
+        seats = source.players if isinstance(source, Game) else rules.players[0] if players is None else players
+        varied.initial_state(seats)  # refuses a wrong number of players before any seat is named
+        setup = Setup(source, players, seat_bots(bots, seats), seed, by)
+        seed = setup.seed
+        simulations.append(Simulation(setup, games))
+    show_warnings(simulations[0].setup.rules.warnings)
+    simulations = _run(simulations, list(points[0]), jobs, cluster, csv)
+    reports = [simulation.report() for simulation in simulations]
+    for number, (simulation, report) in enumerate(zip(simulations, reports, strict=True), 1):
+        tag = f"{number}-" if sweep else ""
+        save_failures(simulation.setup, simulation.failures.examples, report["failures"], failures, tag)
+    whole = _swept(reports, list(points[0])) if sweep else reports[0]
+    (print_json if as_json else drawing.draw)(whole)
+    if plot and whole["games"]:
+        simulate_plot.draw(whole, plot)
+    exit_after(simulations)
+
+
+def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> list[dict[str, Any]]:
+    """Every combination of the swept options' values."""
+    values: dict[str, Sequence[Any]] = {}
+    for sweep in sweeps:
+        option, _, written = (part.strip() for part in sweep.partition("="))
+        if option in values or option in settings:
+            raise SetupError(f"the option '{option}' is given twice: sweep it once, and leave it out of --set")
+        values[option] = _values(rules, option, written)
+        if not values[option]:
+            raise SetupError(f"--sweep takes OPTION=A..B, from low to high, or OPTION=A,B,C, not {sweep!r}")
+    if prod(len(each[: MOST_SWEPT + 1]) for each in values.values()) > MOST_SWEPT:
+        raise SetupError(f"this sweep passes the limit of {MOST_SWEPT} settings. List a few, as in OPTION=10,50,250.")
+    return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
+
+
+def _values(rules: Rules, name: str, written: str) -> Sequence[Any]:
+    if ends := re.fullmatch(r"(-?\d{1,19})\s*\.\.\s*(-?\d{1,19})", written):
+        return range(int(ends[1]), int(ends[2]) + 1)
+    if not written and (option := rules.compiled.options.get(name)):
+        if option.low is not None and option.high is not None:
+            return range(option.low, option.high + 1)
+        return [False, True] if option.sort == "flag" else list(option.values)
+    if not written:
+        rules.with_options({name: ""})  # says that there is no such option
+    return [part.strip() for part in written.split(",") if part.strip()]
+
+
+def _run(
+    simulations: list[Simulation], swept: list[str], jobs: int, cluster: str | None, csv: Path | None
+) -> list[Simulation]:
+    """Those that were played, at least in part."""
+    games = simulations[0].wanted
+    with ExitStack() as stack:
+        write = stack.enter_context(game_rows(csv, simulations[0].setup, swept)) if csv else None
+        show = stack.enter_context(progress_bar(games * len(simulations)))
+        for number, simulation in enumerate(simulations):
+            simulation.each_game = write and partial(write, simulation.setup)
+            simulation.run(jobs, cluster, lambda _: show(sum(each.played for each in simulations)))
+            if simulation.interrupted:
+                return simulations[: number + 1]
+    return simulations
+
+
+def _swept(reports: list[dict[str, Any]], options: list[str]) -> dict[str, Any]:
+    shared = {key: reports[0][key] for key in ("title", "players", "bots", "seed")}
+    totals = {key: sum(each[key] for each in reports) for key in ("games", "decisions", "seconds")}
+    ends = {key: any(each[key] for each in reports) for key in ("interrupted", "abandoned")}
+    return shared | totals | ends | {"swept": options, "sweep": reports}

@@ -1,0 +1,133 @@
+"""`bones test`"""
+
+import secrets
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....grammar.diagnostics import harmless
+from ....interpreter import Rules, SetupError
+from ....interpreter.playtest.testing import suite
+from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, Settings, Variants, load_rules, print_json
+from ..reports import testing
+from ..warning import show_warnings
+
+_GAMES = 500
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_LOG_LINES = 5.0
+
+
+def command(
+    name: RulesName,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help=f"How many games to play. {_GAMES} by default.")
+    ] = None,
+    seconds: Annotated[
+        float | None, typer.Option("--seconds", "--time", metavar="S", help="Stop searching after this long.")
+    ] = None,
+    players: Annotated[int | None, typer.Option(metavar="N", help="How many play. Every count by default.")] = None,
+    variants: Variants = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    only: Annotated[str | None, typer.Option(metavar="NAME", help="Run one scenario, invariant or possible.")] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail changed scenarios too, and surviving mutants that change play.")
+    ] = False,
+    failures: Annotated[Path, typer.Option(metavar="DIR", help="Where failing games are saved.")] = Path("failures"),
+    examples: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a game for each possible.")] = None,
+    mutate: Annotated[bool, typer.Option("--mutate", help="List changes to the rules that no check notices.")] = False,
+    sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --mutate: try only so many.")] = None,
+    within: Annotated[
+        list[str] | None,
+        typer.Option("--in", metavar="PART", help="With --mutate: change only a file, folder or name."),
+    ] = None,
+    jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Work in this many processes.")] = 1,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on a running Dask cluster.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the scenarios, then hunt for the shortest game that breaks the rules."""
+    if seconds is not None and not seconds > 0:
+        raise SetupError(f"--seconds needs a time above 0, not {seconds:g}")
+    if (sample or within) and not mutate:
+        raise SetupError("--sample and --in choose among mutants, so they need --mutate")
+    if mutate and (only or examples):
+        raise SetupError(
+            "--mutate tries every check, so it takes no --only or --examples. --in limits what is changed."
+        )
+    rules = load_rules(name, variants, settings)
+    show_warnings(rules.warnings)
+    chosen = suite.Settings(
+        games=games if games is not None else sys.maxsize if seconds else _GAMES,
+        seed=secrets.randbelow(1_000_000) if seed is None else seed,
+        players=players,
+        seconds=seconds,
+        only=only,
+        strict=strict,
+        failures=failures,
+        examples=examples,
+        jobs=jobs,
+        cluster=cluster,
+    )
+    raise typer.Exit(
+        _mutate(rules, chosen, sample, within or [], games, as_json) if mutate else _test(rules, chosen, as_json)
+    )
+
+
+def _test(rules: Rules, settings: suite.Settings, as_json: bool) -> int:
+    with _progress() as progress:
+        report = suite.run_checks(rules, settings, progress)
+    show_warnings(warning for scenario in report.scenarios for warning in scenario.warnings)
+    if as_json:
+        print_json(testing.as_json(report))
+    else:
+        print(harmless(testing.as_text(report)))
+    return FAILED if report.failures else INTERRUPTED if report.interrupted else 0
+
+
+def _mutate(
+    rules: Rules, settings: suite.Settings, sample: int | None, within: list[str], games: int | None, as_json: bool
+) -> int:
+    from ....interpreter.playtest.testing.mutation import run_mutants
+    from ..reports import testing_mutants
+
+    with _progress() as progress:
+        report = run_mutants(rules, settings, sample, within, games, progress)
+    if as_json:
+        print_json(testing_mutants.as_json(report))
+    else:
+        print(harmless(testing_mutants.as_text(report)))
+    failed = report.already_failing or (settings.strict and report.having("changes play"))
+    return FAILED if failed else INTERRUPTED if report.interrupted else 0
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Once a run has gone on a while: one line that is written over in a terminal, and a line now and then in a log."""
+    in_place = sys.stderr.isatty()
+    due, shown = time.monotonic() + (_QUIET_SECONDS if in_place else _SECONDS_BETWEEN_LOG_LINES), False
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            line = f"{stage.capitalize()}: {done:,}" + (f" of {total:,}" if 0 < total < sys.maxsize else "")
+            text = _over_the_line(line) if in_place else f"{line}\n"
+            print(text, end="", file=sys.stderr, flush=True)
+            due, shown = time.monotonic() + (0.1 if in_place else _SECONDS_BETWEEN_LOG_LINES), True
+
+    try:
+        yield show
+    finally:
+        if shown and in_place:
+            print(_over_the_line(""), end="\r", file=sys.stderr, flush=True)
+
+
+def _over_the_line(text: str) -> str:
+    """Spaces rub out what was there, since Windows' classic console would print an escape code."""
+    width = shutil.get_terminal_size().columns - 1
+    return f"\r{text[:width].ljust(width)}"

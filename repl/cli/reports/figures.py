@@ -1,0 +1,110 @@
+"""Numbers, tables and bars as plain text, so that nothing in a rulebook is ever read as markup."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any
+
+from rich.cells import cell_len
+
+from ....grammar.diagnostics import harmless
+from ....interpreter.playtest.quoting import shell_word
+
+BAR = 30
+MOST_BARS = 12
+
+
+def say(text: str = "") -> None:
+    print(harmless(text))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(rate: float) -> str:
+    return f"{rate:.1%}"
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:,}" if isinstance(value, int) else f"{round(value, 2) + 0.0:,.2f}"
+
+
+def between(interval: Sequence[float] | None, rate: bool = False) -> str:
+    return " to ".join(map(percent if rate else number, outward(interval, 3 if rate else 2))) if interval else ""
+
+
+def outward(interval: Sequence[float], places: int) -> tuple[float, float]:
+    """An interval rounded so that it only grows, since a narrow one must not look like a certainty."""
+    low, high = (Fraction(str(end)) * 10**places for end in interval)
+    return floor(low) / 10**places, ceil(high) / 10**places
+
+
+def written(value: Any) -> str:
+    """An option's or a group's value, as a rulebook writes it."""
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def bar(part: float) -> str:
+    if not (sys.stdout.encoding or "").lower().startswith("utf"):
+        return "#" * round(part * BAR)
+    whole, eighths = divmod(max(round(part * BAR * 8), part > 0), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> None:
+    for line in table_lines(heads, rows, left):
+        print(line)
+
+
+def table_lines(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> list[str]:
+    """Columns stand to the right, but for those in `left`. One with nothing in it is left out."""
+    lines = [[harmless(" ".join(cell.split())) for cell in row] for row in [heads, *rows]]
+    shown = [column for column in range(len(heads)) if any(line[column] for line in lines[1:])]
+    if not shown:
+        return []
+    widths, lefts = {column: max(cell_len(line[column]) for line in lines) for column in shown}, set(left)
+    drawn = [""]
+    for line in lines:
+        padded = [(line[column], " " * (widths[column] - cell_len(line[column])), column in lefts) for column in shown]
+        drawn.append("  ".join(cell + room if leads else room + cell for cell, room, leads in padded).rstrip())
+    return drawn
+
+
+def bars(title: str, counts: Sequence[tuple[str, int]]) -> None:
+    total, most = sum(count for _, count in counts), max(count for _, count in counts)
+    rows = [(label, f"{count:,}", percent(count / total), bar(count / most)) for label, count in counts]
+    table((title, "Games", "Share", ""), rows, left=(0, 3))
+
+
+def bins(histogram: dict[str, Any], most: int = MOST_BARS) -> list[tuple[int, int, int]]:
+    """Even stretches that cover a report's histogram: the lowest and highest number in each, and its count."""
+    step, counts = histogram["width"], histogram["counts"]
+    low, span = counts[0][0], counts[-1][0] - counts[0][0] + step
+    width = -(-span // (most * step)) * step
+    totals = [0] * -(-span // width)
+    for value, count in counts:
+        totals[(value - low) // width] += count
+    return [(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
+
+
+def cut_short(report: dict[str, Any]) -> None:
+    if report["interrupted"]:
+        say("Interrupted: these are the games that were done.")
+    if report["abandoned"]:
+        say("The first games never ended, so the rest were not played.")
+
+
+def failures(report: dict[str, Any]) -> None:
+    parts = [(report["errors"], "met a rule error"), (report["unfinished"], "did not end")]
+    if told := [f"{counted(count, 'game')} {what}" for count, what in parts if count]:
+        say(f"\n{' and '.join(told)}. The figures leave {'it' if sum(n for n, _ in parts) == 1 else 'them'} out.")
+    for failure in report["failures"]:
+        say(f"\nGame {failure['game']:,}, seed {failure['seed']}: {failure['message']}")
+        if failure["save"]:
+            say(f"To see it: bones play --load {shell_word(failure['save'])}")
+        else:
+            say(f"It was not saved: {failure.get('save_error', 'it failed before its first decision')}.")

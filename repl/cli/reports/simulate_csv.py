@@ -1,0 +1,82 @@
+"""A row for each game, written as it is played."""
+
+import csv
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ....interpreter import SetupError
+from ....interpreter.playtest.simulation import Row, Setup
+from .figures import written
+
+
+@contextmanager
+def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callable[[Setup, Row], None]]:
+    """Gives a function that writes a row. A file that is there already stays as it is unless the run gets through."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        heads = _heads(setup, swept)
+        writer.writerow(heads)
+
+        def write(setup: Setup, row: Row) -> None:
+            cells = [*(setup.rules.options[name] for name in swept), row.number + 1, row.seed, *_results(setup, row)]
+            writer.writerow([*map(_cell, cells), *[""] * (len(heads) - len(cells) - 1), _cell(row.failure)])
+
+        yield write
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write that takes the path's place once it is whole."""
+    target = Path(os.path.realpath(path))
+    check_writable(path)
+    scratch = target.with_name(f".writing-{os.getpid()}{target.suffix}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    except OSError as error:
+        raise SetupError(f"{path}: cannot write here: {error.strerror}") from None
+    finally:
+        if os.path.exists(scratch):
+            scratch.unlink()
+
+
+def check_writable(path: Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise SetupError(f"{path}: cannot write here: it is not a file")
+    if not os.path.isdir(path.parent):
+        raise SetupError(f"{path}: cannot write here: there is no such folder")
+
+
+def refuse_to_replace(path: Path, inputs: Iterable[Path | None]) -> None:
+    """A deck's spreadsheet is a .csv too, and completing a name in the shell finds it first."""
+    if any(each and os.path.realpath(each) == os.path.realpath(path) for each in inputs):
+        raise SetupError(f"{path}: the games are played from this file, so their rows cannot go in it")
+
+
+def _heads(setup: Setup, swept: Sequence[str]) -> list[str]:
+    seats, compiled = range(1, setup.players + 1), setup.rules.compiled
+    scores = [f"score_{seat}" for seat in seats if compiled.score]
+    own = ["game", "seed", "decisions", *[f"won_{seat}" for seat in seats], *scores, "ending"]
+    last = ["group", "failure"] if setup.by is not None else ["failure"]
+    options = [f"option.{name}" if name in own + last else name for name in swept]
+    metrics = [f"metric.{name}" if name in own + last + options else name for name in compiled.metrics]
+    return options + own + metrics + last
+
+
+def _results(setup: Setup, row: Row) -> list[Any]:
+    if row.failure:
+        return []
+    won = [seat in row.winners for seat in range(setup.players)]
+    group = [row.groups[0] if len(row.groups) == 1 else ", ".join(map(written, row.groups))] if row.groups else []
+    return [row.decisions, *won, *row.scores, row.reason, *row.metrics, *group]
+
+
+def _cell(value: Any) -> int | str:
+    """A text that a spreadsheet might take for a formula, a number or a date starts with an apostrophe."""
+    if isinstance(value, int):
+        return int(value)
+    text = written(value)
+    return text if not text or text[0].isalpha() else f"'{text}"

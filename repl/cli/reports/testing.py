@@ -1,0 +1,150 @@
+"""What `bones test` found, as lines of text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import fill, indent
+from typing import Any
+
+from ....interpreter.playtest.testing.coverage import SORTS, Part
+from ....interpreter.playtest.testing.failures import Finding
+from ....interpreter.playtest.testing.messages import counted, finding_text, game_text, opening_lines
+from ....interpreter.playtest.testing.suite import Report
+
+_PARTS_SHOWN = 40
+_WIDTH = 100
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    return {
+        "title": report.rules.title,
+        "passed": not report.failures,
+        "games": report.games,
+        "more_games": report.more_games,
+        "decisions": report.decisions,
+        "seconds": round(report.seconds, 3),
+        "seed": report.settings.seed,
+        "interrupted": report.interrupted,
+        "retried": report.retried,
+        "failures": [*map(_finding_json, report.failures)],
+        "unfinished": [*map(_finding_json, report.unfinished)],
+        "possibles": [*map(_finding_json, report.possibles)],
+        "not_seen": report.not_seen,
+        "scenarios": [
+            {"name": each.name, "status": each.status, "problem": each.problem and str(each.problem)}
+            for each in report.scenarios
+        ],
+        "coverage": {
+            f"{sort}s": {
+                "total": len(_of_sort(report.parts, sort)),
+                "unreached": [{"name": part.name, "place": part.place} for part in _of_sort(report.unreached, sort)],
+            }
+            for sort in SORTS
+        },
+    }
+
+
+def _finding_json(finding: Finding) -> dict[str, Any]:
+    fault, setup = finding.fault, finding.setup
+    return {
+        "name": fault.name,
+        "sort": fault.sort,
+        "decisions": finding.decisions,
+        "save": finding.save and str(finding.save),
+        "players": setup and setup.players,
+        "options": setup and setup.options,
+        "message": fault.message,
+        "place": fault.place,
+        "values": dict(fault.values),
+        "story": list(finding.story),
+        "next_step": finding.next_step,
+        "known": finding.known,
+    }
+
+
+def as_text(report: Report) -> str:
+    sections = [
+        "\n".join([report.rules.title, *_summary(report)]),
+        *(_example(finding) for finding in report.possibles if finding.story),
+        *_changed(report),
+        "\n".join(_coverage(report)),
+        *(f"UNFINISHED\n{_with_its_save(finding)}" for finding in report.unfinished),
+        *(f"FAILED {finding.fault.name}\n{_with_its_save(finding)}" for finding in report.failures),
+        _verdict(report),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _summary(report: Report) -> Iterator[str]:
+    statuses = [result.status for result in report.scenarios]
+    if statuses:
+        counts = (f"{statuses.count(each)} {each}" for each in ("passed", "changed", "failed") if each in statuses)
+        yield f"Scenarios: {', '.join(counts)}"
+    if report.retried:
+        still = sum(finding.known for finding in report.failures)
+        yield f"Known failures: {report.retried} tried first, {still} still failing"
+    if report.games:
+        stopped = ", stopped early" if report.interrupted else ""
+        work = f"{counted(report.decisions, 'decision')}, {report.seconds:.1f} s"
+        more = f", and {report.more_games:,} more in search of a `possible`" * bool(report.more_games)
+        yield f"Search: {counted(report.games, 'game')}{more} ({work}{stopped}) with --seed {report.settings.seed}"
+    for finding in report.possibles:
+        yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
+    if any(not finding.story for finding in report.possibles):
+        yield "  (--only NAME tells the game that shows one, and --examples DIR saves them all)"
+    if report.not_seen:
+        yield f"Rare, and not seen: {', '.join(report.not_seen)} (--only NAME looks for as long as one may need)"
+
+
+def _example(finding: Finding) -> str:
+    return "\n".join([f"POSSIBLE {finding.fault.name}", game_text(finding), *opening_lines(finding)])
+
+
+def _changed(report: Report) -> Iterator[str]:
+    changed = [result for result in report.scenarios if result.status == "changed"]
+    if changed and not report.settings.strict:
+        problems = ((each.name, each.problem) for each in changed if each.problem)
+        lines = (
+            f"  {name}: {problem.span}: {problem.message}\n    {problem.span.line_text.strip()}"
+            for name, problem in problems
+        )
+        yield "\n".join(["Inherited scenarios that these rules change (--strict fails them):", *lines])
+
+
+def _coverage(report: Report) -> Iterator[str]:
+    if report.settings.only:
+        unreached = {part.name for part in _of_sort(report.unreached, "invariant")}
+        if report.settings.only in unreached:
+            yield f"Never evaluated: {report.settings.only}"
+        return
+    totals = {sort: len(_of_sort(report.parts, sort)) for sort in SORTS}
+    missed = {sort: _of_sort(report.unreached, sort) for sort in SORTS}
+    shares = (f"{total - len(missed[sort])}/{total} {sort}s" for sort, total in totals.items() if total)
+    yield f"Reached: {', '.join(shares)}"
+    for sort, parts in missed.items():
+        if parts:
+            verb = {"invariant": "evaluated", "card": "used"}.get(sort, "fired")
+            yield f"{sort.capitalize()}s never {verb}:"
+            yield indent(fill(_names(parts, report.parts), _WIDTH, break_on_hyphens=False), "  ")
+    if not totals["invariant"]:
+        yield "These rules have no invariants, so the games met only the checks that come for free."
+
+
+def _names(parts: Sequence[Part], every: Sequence[Part]) -> str:
+    names = [part.name for part in _of_sort(every, parts[0].sort)]
+    shown = [part.name if names.count(part.name) == 1 else f"{part.name} ({part.place})" for part in parts]
+    more = f" and {len(shown) - _PARTS_SHOWN} more (--json lists them)" if len(shown) > _PARTS_SHOWN else ""
+    return ", ".join(shown[:_PARTS_SHOWN]) + more
+
+
+def _of_sort(parts: Sequence[Part], sort: str) -> list[Part]:
+    return [part for part in parts if part.sort == sort]
+
+
+def _with_its_save(finding: Finding) -> str:
+    return "\n".join([finding_text(finding), *opening_lines(finding)])
+
+
+def _verdict(report: Report) -> str:
+    if not report.failures:
+        return "Nothing failed before the search was stopped." if report.interrupted else "Passed."
+    names = ", ".join(dict.fromkeys(finding.fault.name for finding in report.failures))
+    return fill(f"{counted(len(report.failures), 'failure')}: {names}", _WIDTH)

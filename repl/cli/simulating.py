@@ -1,0 +1,103 @@
+"""What `simulate`, `compare` and `odds` share: arguments, the progress bar, and the saves of games that failed."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...interpreter import Rules, SaveError, SetupError
+from ...interpreter.game.saves import read_document
+from ...interpreter.playtest.simulation import Failure, Setup
+from ...interpreter.playtest.simulation.batches import Run
+from ...interpreter.playtest.simulation.setup import replayed
+from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
+
+Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
+Bots = Annotated[
+    list[str] | None,
+    typer.Option("--bot", metavar="[SEAT=]BOT", help="random (the default), search, search:BUDGET or a strategy."),
+]
+Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
+Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on a running Dask cluster.")]
+FailureFolder = Annotated[
+    Path, typer.Option("--failures", metavar="DIR", file_okay=False, help="Where to save games that fail.")
+]
+
+
+def rules_and_save(
+    name: str | None, variants: Sequence[str] | None, settings: Sequence[str] | None, load: Path | None
+) -> tuple[Rules, dict[str, Any] | None]:
+    if load is None:
+        if name is None:
+            raise SetupError("name the rules, or give --load SAVE. `bones list` shows the bundled games.")
+        return load_rules(name, variants, settings), None
+    saved = read_document(load)
+    own = replayed(saved, str(load)).rules
+    if name is None:
+        if variants:
+            raise SetupError("to use a save with a variant, name the rules too: RULES --with … --load …")
+        return own.with_options(parse_settings(settings)), saved
+    # What was set for the saved game still holds; what was left alone is for these rules to say.
+    rules, usual = load_rules(name, variants, None), Rules(own.engine, {}).options
+    kept = {
+        option: value for option, value in own.options.items() if value != usual[option] and option in rules.options
+    }
+    return rules.with_options(kept | parse_settings(settings)), saved
+
+
+def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
+    """A bot with no seat takes every seat that is not named."""
+    seated: dict[int | None, str] = {}
+    for text in given or ():
+        written, equals, name = text.rpartition("=")
+        seats = {str(seat): seat for seat in range(1, players + 1)}
+        if equals and written.strip() not in seats:
+            raise SetupError(f"--bot {text}: there is no seat {written!r}. Write SEAT=BOT, from 1 to {players}.")
+        seat = seats.get(written.strip())
+        if seated.setdefault(seat, name.strip()) != name.strip():
+            whose = "every seat" if seat is None else f"seat {seat}"
+            raise SetupError(f"--bot gives {whose} two bots. Give each its own seat, as in --bot 1={name}.")
+    return [seated.get(seat, seated.get(None, "random")) for seat in range(1, players + 1)]
+
+
+@contextmanager
+def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number of games played. Only a terminal is shown the bar."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    # With no thread of its own, so that jobs can be forked.
+    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda played: bar.update(task, completed=played, refresh=True)
+
+
+def save_failures(setup: Setup, failures: Sequence[Failure], reports: list[Any], folder: Path, tag: str = "") -> None:
+    """Notes in each failure's report where its game was saved, or why it was not."""
+    title = re.sub(r"\W+", "_", setup.rules.title.casefold()).strip("_")[:50]
+    for failure, report in zip(failures, reports, strict=True):
+        path, game = folder / f"{title}-{tag}{failure.seed}.json", failure.game(setup)
+        report["save"] = None
+        if game is None:
+            continue
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            game.save(path)
+            report["save"] = str(path)
+        except (OSError, SaveError) as error:
+            report["save_error"] = str(error)
+
+
+def exit_after(runs: Sequence[Run]) -> None:
+    if any(run.interrupted for run in runs):
+        raise typer.Exit(INTERRUPTED)
+    if any(failures for run in runs for failures in run.failure_counts()):
+        raise typer.Exit(FAILED)

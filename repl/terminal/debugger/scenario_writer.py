@@ -1,0 +1,126 @@
+"""Writes the game so far as a scenario, and runs it to be sure that it passes."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from ....grammar.diagnostics import RulebookError
+from ....interpreter.game.history import Edit, forcing, perform, split
+from ....interpreter.game.rules import from_bundle
+from ....interpreter.game.settings import settle_options
+from ....interpreter.playtest.narration import quietly, told
+from ....interpreter.playtest.scenarios import run_scenario
+from ....interpreter.runtime.asking import labels
+from ....interpreter.runtime.chance import Chance
+from ....interpreter.runtime.state import Oracle, State
+from ....interpreter.runtime.things import Thing
+from ..session.errors import Refused
+from ..session.timeline import Timeline
+
+_WIDTH = 78
+
+
+class Written(NamedTuple):
+    text: str
+    drawn: list[Thing]
+    """The things that it names as drawn."""
+
+
+def write_scenario(timeline: Timeline, name: str) -> Written:
+    if timeline.start.scenario is not None:
+        raise Refused(f"This is already a scenario. `rules {timeline.start.scenario}` shows it.")
+    drawn: list[Thing] = []
+    settings = ", ".join(_settings(timeline))
+    cues = [*_cue_lines(list(_cues(timeline, drawn))), *(["halt"] if timeline.state.frame else [])]
+    lines = [f"with {settings}", "do main", *(f"  {cue}" for cue in cues), *_expectations(timeline.state)]
+    return Written("\n".join([f"scenario {name}", *(f"  {line}" for line in lines)]) + "\n", drawn)
+
+
+def trouble_with(timeline: Timeline, name: str, text: str) -> str:
+    """Why the scenario would not pass if it were pasted at the end of the rules."""
+    bundle = timeline.rules.rulebook.bundle
+    last = bundle.variants[-1] if bundle.variants else bundle.root
+    stacked = f'variant "Played" of "played"\n\n{text}'.encode()
+    key = "played/played.rules"
+    bundle = evolve(bundle, files={**bundle.files, key: stacked}, bases={**bundle.bases, key: last})
+    try:
+        problem = run_scenario(from_bundle(evolve(bundle, variants=(*bundle.variants, key))), name).problem
+    except RulebookError as error:
+        problem = error.diagnostics[0]
+    return problem.message if problem else ""
+
+
+def quoted(text: str) -> str:
+    return '"' + "".join(f"\\{character}" if character in '"{}\\' else character for character in text) + '"'
+
+
+def _settings(timeline: Timeline) -> Iterator[str]:
+    compiled = timeline.rules.compiled
+    defaults = settle_options(compiled, {})
+    yield f"players = {timeline.start.players}"
+    for name, value in timeline.start.options.items():
+        if value != defaults[name]:
+            yield f"{name} = {value if compiled.options[name].sort == 'enum' else _literal(value)}"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return quoted(value) if isinstance(value, str) else str(value).lower()
+
+
+def _cues(timeline: Timeline, drawn: list[Thing]) -> Iterator[tuple[str, str]]:
+    state = timeline.state_after(0)
+    state.checking = False
+    for moment in timeline.moments:
+        act, outcomes = split(moment.past[1])
+        if isinstance(act, Edit):
+            yield "edit", "; ".join(line.strip() for line in act.text.split("\n"))
+        if isinstance(act, int):
+            yield "answer", quietly(state, labels)[act]
+        found: list[tuple[str, str]] = []
+        state.oracle = _cueing(forcing(outcomes or ()), found, drawn)
+        perform(timeline.rules.engine, state, act)
+        yield from found
+
+
+def _cueing(oracle: Oracle, cues: list[tuple[str, str]], drawn: list[Thing]) -> Oracle:
+    def cue(state: State, chance: Chance, lucky: int) -> int:
+        index = oracle(state, chance, lucky)
+        outcome = chance.outcomes[index]
+        cues.append(("rolls" if chance.sort == "roll" else "draws", str(told(state, outcome))))
+        drawn.extend([outcome] if isinstance(outcome, Thing) else [])
+        return index
+
+    return cue
+
+
+def _cue_lines(cues: list[tuple[str, str]]) -> Iterator[str]:
+    for verb, run in groupby(cues, key=lambda cue: cue[0]):
+        texts: list[str] = []
+        for _, text in run:
+            if texts and sum(len(each) + 2 for each in texts) + len(text) + 12 > _WIDTH:
+                yield f"{verb} {', '.join(texts)}"
+                texts = []
+            texts.append(quoted(text))
+        yield f"{verb} {', '.join(texts)}"
+
+
+def _expectations(state: State) -> Iterator[str]:
+    """What is plain to state about where the game now stands."""
+    compiled = state.compiled
+    if state.frame is None and state.ending is not None:
+        seats = [player.seat for player in state.ending.winners]
+        yield f"expect [p.seat for p in winners] is {seats}" if seats else "expect ended and empty(winners)"
+    else:
+        yield "expect not ended"
+    if score := compiled.score:
+        yield f"expect [p.score for p in players] is {[quietly(state, score, player) for player in state.players]}"
+    for field in compiled.tracks:
+        if type(state.values[field.slot]) in (int, bool):
+            yield f"expect {field.name} is {_literal(state.values[field.slot])}"
+    for plan in compiled.zones:
+        if count := len(state.contents[state.values[plan.slot].index]):
+            yield f"expect count({plan.name}) is {count}"

@@ -1,0 +1,193 @@
+"""Turns what a watcher hears into happenings: each with its text, its line, its causes and who may know of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ....grammar.source import Span
+from ....interpreter.playtest.narration import quietly, secret, told, track_viewers
+from ....interpreter.runtime import asking
+from ....interpreter.runtime.errors import current_span
+from ....interpreter.runtime.events import TURNS
+from ....interpreter.runtime.live import abilities
+from ....interpreter.runtime.routines import Event, Move, Routine, Rule, Stack
+from ....interpreter.runtime.secrets import viewers, zone_viewers
+from ....interpreter.runtime.state import State
+from ....interpreter.runtime.texts import join
+from ....interpreter.runtime.things import EVERYONE, Cell, Player, Thing, Zone
+from ....interpreter.runtime.values import Die, Roll
+from ....interpreter.runtime.watcher import Watcher
+from .subjects import Subjects, changed_subjects, entered_subjects, moved_subjects
+
+
+class Cause(NamedTuple):
+    routine: Routine
+    text: str
+
+
+class Happening(NamedTuple):
+    sort: str
+    """`choice`, `turn`, `enter`, `change`, `chance`, `said`, or `weigh` for a `modify` or `forbid` rule."""
+    text: str
+    span: Span | None
+    causes: tuple[Cause, ...]
+    """What is running, outermost first."""
+    subjects: Subjects
+    viewers: int
+    cause_viewers: int
+    """Who may know its line and its causes."""
+
+
+def is_turn(routine: Routine) -> bool:
+    return routine.sort == "phase" and "turn" in routine.name.split("_")
+
+
+def owner_of(entry: Stack) -> Thing | None:
+    """The thing whose rule is running."""
+    return entry[3][1] if isinstance(entry[0], Rule) else None
+
+
+def owner_viewers(state: State, owner: Thing | None) -> int:
+    return EVERYONE if owner is None or isinstance(owner, Player) else viewers(state.values, owner)
+
+
+def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[Any] = ()) -> Cause:
+    sort = routine.sort if isinstance(routine, Event) else "rule"
+    parts = [f"{sort} {routine.name}", *([" of ", told(state, owner)] if owner else [])]
+    if isinstance(routine, Event):
+        for place, (name, value) in enumerate(zip(routine.names, values, strict=False)):
+            shown = secret(told(state, value), "?", 0 if name in routine.private else EVERYONE)
+            parts += [", " if place else ": ", f"{name} = ", shown]
+    return Cause(routine, join(parts))
+
+
+def causes(state: State) -> list[Cause]:
+    """What is running, outermost first, with its values as they are now."""
+    found: list[Cause] = []
+    outer: dict[Event, Any] = {}
+    for entry in state.entries():
+        routine, values = entry[0], list[Any]()
+        if isinstance(routine, Event):
+            values, outer[routine] = outer.get(routine) or state.values[routine.first : routine.past], entry[2]
+        if routine is not TURNS:
+            found.append(cause(state, routine, owner_of(entry), values))
+    return found[::-1]
+
+
+class Tracer(Watcher):
+    """Hears one step."""
+
+    def __init__(self, hear: Callable[[State, Happening], None], secretive: bool) -> None:
+        self.trusted = EVERYONE
+        """Who may follow the rules' path. After a secret choice or roll, the path would give it away."""
+        self._hear = hear
+        self._weighing = 0 if secretive else EVERYONE
+        """Who may know what `modify` and `forbid` rules do, since nothing tells what they were asked about."""
+        self._chain: tuple[Cause, ...] | None = None
+        self._weighed: set[str] = set()
+        self._in_turns = False
+        """A `take turns` loop has announced a turn, so the phase that plays it is not another."""
+
+    def _causes(self, state: State) -> tuple[Cause, ...]:
+        if self._chain is None:
+            self._chain = tuple(causes(state))
+        return self._chain
+
+    def may_follow(self, state: State) -> int:
+        trusted = self.trusted
+        for entry in state.entries():
+            trusted &= owner_viewers(state, owner_of(entry))
+        return trusted
+
+    def _tell(self, state: State, sort: str, text: str, span: Span | None, about: Subjects, seen: int | None) -> None:
+        """With no viewers of its own, it is known to those who may follow."""
+        follow = self.may_follow(state)
+        self._hear(
+            state, Happening(sort, text, span, self._causes(state), about, follow if seen is None else seen, follow)
+        )
+
+    def chose(self, state: State, move: Move) -> None:
+        question = asking.waiting_question(state)
+        assert question is not None
+        if question.secretly:
+            self.trusted = 1 << state.seat
+        text = join([state.players[state.seat].name, " chooses ", quietly(state, asking.label, move)])
+        self._tell(state, "choice", text, question.span, (), None)
+        if isinstance(move[0][0], Event):
+            self.trusted &= owner_viewers(state, move[0][1]) | 1 << state.seat
+
+    def entered(self, state: State, routine: Routine) -> None:
+        if self._chain is not None:
+            values = state.values[routine.first : routine.past] if isinstance(routine, Event) else ()
+            self._chain += (cause(state, routine, owner_of(state.stack), values),)
+        outer = [entry[0] for entry in state.entries()][1:] if is_turn(routine) else None
+        starts_turn = (
+            outer is not None and not self._in_turns and not any(each is TURNS or is_turn(each) for each in outer)
+        )
+        text = self._causes(state)[-1].text
+        self._tell(state, "turn" if starts_turn else "enter", text, routine.span, entered_subjects(routine), None)
+
+    def left(self, state: State, routine: Routine) -> None:
+        self._chain = self._causes(state)[:-1]
+
+    def turn_began(self, state: State, player: Thing) -> None:
+        self._in_turns = True
+        self._tell(state, "turn", f"{player.name}'s turn", current_span(), (), None)
+
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+        if state.values[slot] == old:
+            return
+        seen = track_viewers(state, owner, name)
+        if isinstance(owner, Routine):
+            whose, seen = f"{owner.name}.", seen & self.may_follow(state)
+        else:
+            whose = join([told(state, owner), "'s "]) if owner else ""
+        if isinstance(owner, Thing) and name == "abilities":
+            change = [told(state, quietly(state, abilities, owner))]
+        else:
+            change = [told(state, old), " → ", told(state, state.values[slot])]
+        about = changed_subjects(owner, name, slot)
+        self._tell(state, "change", join([whose, name, ": ", *change]), current_span(), about, seen)
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        zone = target.zone if isinstance(target, Cell) else target
+        before = zone_viewers(state.values, source) if source else 0
+        verb = " is made in " if source is None else " is destroyed" if zone is None else " moves to "
+        parts = [told(state, thing, before), verb, told(state, target) if target else ""]
+        parts += [", from ", told(state, source)] if source and source is not zone else []
+        seen = before | viewers(state.values, thing) | self.may_follow(state)
+        about = moved_subjects(thing, source, target)
+        self._tell(state, "change", join(parts), current_span(), about, seen)
+
+    def shuffled(self, state: State, zone: Zone) -> None:
+        self._tell(state, "chance", join([told(state, zone), " is shuffled"]), current_span(), (), None)
+
+    def revealed(self, state: State, thing: Thing, seen: int) -> None:
+        self._tell(state, "chance", join([told(state, thing), " is revealed"]), current_span(), (), seen)
+
+    def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
+        self._luck(state, "rolled ", str(roll), hidden)
+
+    def picked(self, state: State, value: Any, hidden: bool) -> None:
+        self._luck(state, "picked ", told(state, value), hidden)
+
+    def _luck(self, state: State, verb: str, outcome: str, hidden: bool) -> None:
+        text = join([verb, secret(outcome, "in secret", 0 if hidden else EVERYONE)])
+        self._tell(state, "chance", text, current_span(), (), None)
+        self.trusted &= 0 if hidden else EVERYONE
+
+    def said(self, state: State, text: str) -> None:
+        self._tell(state, "said", join(['say "', text, '"']), current_span(), (), EVERYONE)
+
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+        change = [f": {rule.subject} ", told(state, old), " → ", told(state, new)]
+        self._weigh(state, rule, owner, join([cause(state, rule, owner).text, *change]))
+
+    def forbade(self, state: State, rule: Rule) -> None:
+        self._weigh(state, rule, None, f"rule {rule.name} forbids {rule.subject}")
+
+    def _weigh(self, state: State, rule: Rule, owner: Thing | None, text: str) -> None:
+        """The same define is often worked out many times in a step."""
+        if text not in self._weighed:
+            self._weighed.add(text)
+            seen = self._weighing & owner_viewers(state, owner) & self.may_follow(state)
+            self._tell(state, "weigh", text, rule.span, (rule,), seen)

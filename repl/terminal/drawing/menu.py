@@ -1,0 +1,124 @@
+"""The choices of a decision, numbered and, when they are many, grouped by action."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.text import Text
+
+from ....interpreter import Game, RuleError
+from ....interpreter.runtime.asking import taken_so_far, waiting_question
+from ..session.entries import has_numbers
+from .choice_rows import Item, noted_layouts, plain_layouts
+from .layout import clipped, cut, flow, styled
+from .sight import Sight
+
+_MOST_DRAWN = 600
+_MOST_PACKED = 4
+_NOTES_CUT = "… `choices` says what each does."
+
+
+def question(sight: Sight, game: Game) -> Text:
+    asked = waiting_question(game.state)
+    line = styled(
+        game.prompt or (f"Choose {asked.name.replace('_', ' ')}" if asked and asked.name else "Choose"), "bold"
+    )
+    if taking := taken_so_far(game.state):
+        taken, fewest, most = taking
+        count = str(most) if fewest == most else f"{fewest} to {most}"
+        line += styled(
+            f" (take {count}; so far {sight.text(taken)})" if taken else f" (take {count}, with commas)", "dim"
+        )
+    return line + styled(" (in secret)" if asked and asked.secretly else "", "dim")
+
+
+class Block(NamedTuple):
+    """One action's choices, or a run of those that have no notes."""
+
+    items: list[Item]
+    roomy: list[Text]
+    tight: list[Text]
+
+
+class Menu:
+    def __init__(self, game: Game, width: int, most: int | None = _MOST_DRAWN) -> None:
+        self._width, self._count = width, len(game.choices)
+        self._items = _items(game, most)
+
+    @cached_property
+    def _plain(self) -> list[list[Text]]:
+        return list(plain_layouts(self._items, self._width))
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        noted, width = {item.action for item in self._items if item.note}, self._width
+        runs = [list(run) for _, run in groupby(self._items, lambda item: item.action in noted and item.action)]
+        singly = [run for run in runs if len(run) == 1 or len({item.note for item in run}) > 1]
+        column = min(width // 3, max((item.text().cell_len for run in singly for item in run if item.note), default=0))
+        blocks = []
+        for run in runs if noted else ():
+            layouts = noted_layouts(run, width, column) if run[0].action in noted else [*plain_layouts(run, width)]
+            blocks.append(Block(run, layouts[0], min(reversed(layouts), key=len)))
+        return blocks
+
+    @property
+    def least(self) -> int:
+        """The fewest rows that leave nothing out, and are not crowded."""
+        return sum(len(block.tight) for block in self._blocks) or min(map(len, self._plain))
+
+    def in_full(self) -> list[Text]:
+        return [line for block in self._blocks for line in block.roomy] or self._plain[0]
+
+    def within(self, height: int) -> list[Text]:
+        """The roomiest layout that fits."""
+        if self._blocks and (lines := self._noted_within(height)):
+            return lines
+        remark = self._remark() if self._blocks else []
+        for lines in [*(layout + remark for layout in self._plain), *self._plain]:
+            if len(lines) <= height:
+                return lines
+        return cut(min(self._plain, key=len), height, f"… `choices` lists all {self._count}.", self._width)
+
+    def _noted_within(self, height: int) -> list[Text] | None:
+        """Blocks are tightened, first wherever that saves most. Then they share rows, and the last lose their notes."""
+        blocks = self._blocks
+        drawn = [block.roomy for block in blocks]
+        for place in sorted(range(len(blocks)), key=lambda place: len(blocks[place].tight) - len(drawn[place])):
+            if sum(map(len, drawn)) > height:
+                drawn[place] = blocks[place].tight
+        if sum(map(len, drawn)) <= height:
+            return [line for part in drawn for line in part]
+        for kept in reversed(range(1, min(_MOST_PACKED * height, len(blocks)) + 1)):
+            lines = self._packed(blocks[:kept])
+            if len(lines) <= height and (rest := [item for block in blocks[kept:] for item in block.items]):
+                lines += min(plain_layouts(rest, self._width), key=len) + self._remark() * any(i.note for i in rest)
+            if len(lines) <= height:
+                return lines
+        return None
+
+    def _packed(self, blocks: Sequence[Block]) -> list[Text]:
+        lines: list[Text] = []
+        for short, run in groupby(blocks, lambda block: len(block.tight) == 1):
+            rows = [line for block in run for line in block.tight]
+            lines += flow(rows, self._width, "   ") if short else rows
+        return lines
+
+    def _remark(self) -> list[Text]:
+        return [clipped(styled(_NOTES_CUT, "dim"), self._width)]
+
+
+def _items(game: Game, most: int | None) -> list[Item]:
+    choices, labels = game.choices, game.choices.labels
+    try:
+        notes = choices.notes
+    except RuleError as error:  # a faulty note must not stop play
+        notes = [f"{error.diagnostic.span}: {error.diagnostic.message}", *[""] * len(labels)]
+    # Where labels are numbers, a place in the list is written as it must be typed.
+    clash = has_numbers(labels) and any(label != str(number) for number, label in enumerate(labels, 1))
+    digits = len(str(len(labels[:most]))) + clash
+    numbers = (f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} " for number in range(1, len(labels) + 1))
+    return [
+        Item(styled(number, "bold cyan"), label, choice.action, note)
+        for number, label, choice, note in zip(numbers, labels[:most], choices, notes, strict=False)
+    ]

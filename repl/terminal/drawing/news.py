@@ -1,0 +1,22 @@
+"""Narration, styled by what each line is."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from ....interpreter.playtest.narration import Line, sentence
+from .layout import styled
+from .panels import faces
+
+_STYLES = {"choice": "bold", "secret": "bold", "move": "dim", "edit": "magenta", "end": "bold green", "mark": "red"}
+_UNINDENTED = ("choice", "secret", "edit", "end", "mark")
+
+
+def news(lines: Iterable[Line]) -> list[Text]:
+    return [Text("" if line.sort in _UNINDENTED else "  ") + _styled(line) for line in lines]
+
+
+def _styled(line: Line) -> Text:
+    if line.sort == "roll":
+        return styled(f"{line.text}: ") + Text(" ").join(faces(line.items))
+    return styled(sentence(line), _STYLES.get(line.sort, ""))

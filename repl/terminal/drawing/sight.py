@@ -1,0 +1,74 @@
+"""A state as one reader may know it. All that is drawn or answered goes through here."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import frozen
+
+from ....interpreter import SecretError
+from ....interpreter.game.engine import Engine
+from ....interpreter.playtest.narration import Reader, quietly, reading, sees, told
+from ....interpreter.runtime.errors import Unseen
+from ....interpreter.runtime.routines import Code
+from ....interpreter.runtime.secrets import owner_bit, viewers
+from ....interpreter.runtime.state import State
+from ....interpreter.runtime.things import Player, Thing, Zone
+from ....interpreter.runtime.views import event_values, field_value
+
+HIDDEN = "That is hidden from you. A game that is started with --author hides nothing."
+
+
+@frozen
+class Sight:
+    engine: Engine
+    state: State
+    reader: Reader
+
+    def text(self, value: Any) -> str:
+        return reading(told(self.state, value), self.reader)
+
+    def contents_or_text(self, value: Any) -> str:
+        """Someone who asks after a zone wants more than its name."""
+        return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
+
+    def sees(self, thing: Thing) -> bool:
+        return isinstance(thing, Player) or sees(self.reader, viewers(self.state.values, thing))
+
+    def things(self) -> Iterator[Thing]:
+        """The players and all that is in sight."""
+        yield from self.state.players
+        for zone in self.state.zones():
+            yield from filter(self.sees, self.state.contents[zone.index])
+
+    def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
+        """Less its bookkeeping, as are the game's tracks and the phases' values."""
+        public, private = self.sees(thing), sees(self.reader, owner_bit(self.state.values, thing))
+        return {
+            field.name: field_value(self.state, thing, field)
+            for field in thing.kind.fields
+            if (field.tracked or not tracked_only) and (private if field.private else public) and not field.bookkeeping
+        }
+
+    def tracks(self) -> dict[str, Any]:
+        """The game's own."""
+        shown = (field for field in self.state.compiled.tracks if self.reader is None or not field.private)
+        return {field.name: self.state.values[field.slot] for field in shown if not field.bookkeeping}
+
+    def phase_values(self) -> dict[str, Any]:
+        running = event_values(self.state, private=self.reader is None)
+        phases = ((event, held) for event, held in running if event.sort == "phase")
+        return {name: value for event, held in phases for name, value in held.items() if name not in event.bookkeeping}
+
+    def evaluate(self, expression: str) -> Any:
+        code = self.engine.typed(self.state, expression, statements=False, guarded=self.reader is not None)
+        return self.run(code)
+
+    def run(self, code: Code, *arguments: Any) -> Any:
+        """Calls guarded code for the reader, or for whoever decides if the reader sees everything."""
+        viewer, self.state.viewer = self.state.viewer, self.state.seat if self.reader is None else self.reader
+        try:
+            return quietly(self.state, code, *arguments)
+        except Unseen:
+            raise SecretError(HIDDEN) from None
+        finally:
+            self.state.viewer = viewer

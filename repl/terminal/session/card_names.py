@@ -1,0 +1,64 @@
+"""What to call cards, so that a person who holds one can say which it is."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from ....interpreter.runtime.state import State
+from ....interpreter.runtime.things import Field, Thing
+
+
+def things_by_key(state: State) -> dict[str, Thing]:
+    found = {thing.key: thing for zone in state.zones() for thing in state.contents[zone.index]}
+    return found | {player.key: player for player in state.players}
+
+
+def face_of(thing: Thing) -> Hashable:
+    """Equal for copies of a card, in any replay of a game."""
+    return thing.card or (thing.kind, thing.name, *_details(thing).values())
+
+
+def card_names(things: Iterable[Thing]) -> dict[str, list[Thing]]:
+    """Each name with its copies. Unlike cards that share a name are followed by what differs: `Bone value 4`."""
+    namesakes: dict[str, dict[Hashable, list[Thing]]] = defaultdict(lambda: defaultdict(list))
+    for thing in sorted(things, key=lambda thing: thing.id):
+        namesakes[thing.name][face_of(thing)].append(thing)
+    found: dict[str, list[Thing]] = {}
+    for name, faces in namesakes.items():
+        details = [_details(copies[0]) for copies in faces.values()]
+        titles = dict.fromkeys(title for each in details for title in each)
+        differing = [title for title in titles if len({each.get(title) for each in details}) > 1]
+        if len({tuple(each.get(title) for title in differing if title) for each in details}) == len(details):
+            differing = [title for title in differing if title]  # the description is a last resort
+        for copies, each in zip(faces.values(), details, strict=True):
+            label = plain = " ".join([name, *filter(None, map(each.get, differing))])
+            number = 1
+            while label in found and found[label][0].kind is not copies[0].kind:
+                number += 1
+                label = f"{plain} ({number})"
+            found.setdefault(label, []).extend(copies)
+    return found
+
+
+def _details(thing: Thing) -> dict[str, str]:
+    """What is printed on it, each as a few words. The description has no title."""
+    details = {}
+    for field in thing.kind.fields:
+        value, title = _printed(thing, field), field.name.replace("_", " ")
+        details[field.name] = title * value if isinstance(value, bool) else f"{title} {_words(value)}"
+    abilities = _words(tuple((grant.ability.name.replace("_", " "), grant.arguments) for grant in thing.grants))
+    return details | {" abilities": abilities, "": _words(thing.description)}
+
+
+def _printed(thing: Thing, field: Field) -> Any:
+    if not field.tracked:
+        return getattr(thing, field.attribute)
+    value = thing.given.get(field, thing.kind.fields[field])
+    return False if callable(value) else value
+
+
+def _words(value: Any) -> str:
+    """Without commas, which part one card from the next at the prompt."""
+    if isinstance(value, tuple):
+        return " ".join(filter(None, map(_words, value)))
+    return "none" if value is None else value.name if isinstance(value, Thing) else str(value).replace(",", "")

@@ -1,0 +1,144 @@
+"""From what was typed to the choices that it means."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ....grammar.diagnostics import did_you_mean
+from ....interpreter import Game
+from ....interpreter.runtime.asking import taken_so_far
+from ....interpreter.runtime.loop import advance
+from ....interpreter.runtime.routines import DONE
+from .errors import Refused
+
+_NAMED = 6
+_MOST_COMPARED = 2000
+_REPEAT = re.compile(r"(.+) [x×](\d{1,4})")  # noqa: RUF001
+_NUMBER = re.compile(r"[+-]?\d+")
+_TWIN = re.compile(r" \(\d+\)$")
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
+def exact(text: str, labels: Sequence[str]) -> int | None:
+    if text in labels:
+        return labels.index(text)
+    wanted = folded(text)
+    return next((place for place, label in enumerate(labels) if folded(label) == wanted), None)
+
+
+def matching(text: str, labels: Sequence[str]) -> list[int]:
+    """The labels that a text is enough of: those that it starts, or else those whose words its words start."""
+    words = folded(text).split()
+    split = [folded(label).split() for label in labels]
+    starting = [place for place, label in enumerate(split) if _fits(words, label[: len(words)])]
+    return starting or [place for place, label in enumerate(split) if _fits(words, label)]
+
+
+def _fits(words: Sequence[str], label: Sequence[str]) -> bool:
+    rest = iter(label)
+    return bool(words) and all(any(_starts(word, whole) for whole in rest) for word in words)
+
+
+def _starts(word: str, whole: str) -> bool:
+    """1 is not the start of 10."""
+    return whole.startswith(word) and not (word[-1].isdigit() and whole[len(word) : len(word) + 1].isdigit())
+
+
+def has_numbers(labels: Sequence[str]) -> bool:
+    """Whether a typed number is a label here, so that a place in the list needs a `#`."""
+    return any(map(_NUMBER.fullmatch, labels))
+
+
+def _the_number(text: str, labels: Sequence[str]) -> int:
+    numbers = {int(label): place for place, label in enumerate(labels) if _NUMBER.fullmatch(label) and len(label) < 30}
+    if len(text) < 30 and int(text) in numbers:
+        return numbers[int(text)]
+    raise Refused(f"{brief(text)} is not a choice. Type one of the numbers offered, or # and a place in the list.")
+
+
+def one_choice(text: str, labels: Sequence[str]) -> int:
+    if (place := exact(text, labels)) is not None:
+        return place
+    if _NUMBER.fullmatch(text) and has_numbers(labels):
+        return _the_number(text, labels)
+    digits = text.removeprefix("#")
+    if digits.isdecimal():
+        if len(digits) > 9 or not 1 <= int(digits) <= len(labels):
+            raise Refused(f"There is no such choice: they go from 1 to {len(labels)}.")
+        return int(digits) - 1
+    found = matching(text, labels)
+    if not found:
+        raise NoSuchChoice(f"'{brief(text)}' is not a choice.", did_you_mean(brief(text), labels[:_MOST_COMPARED]))
+    if any(_TWIN.sub("", labels[place]) != labels[found[0]] for place in found[1:]):
+        named = " | ".join(f"{place + 1}) {labels[place]}" for place in found[:_NAMED])
+        raise Refused(f"'{brief(text)}' could be {len(found)} choices: {named}{' | …' * (len(found) > _NAMED)}")
+    return found[0]
+
+
+class NoSuchChoice(Refused):
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(f"{message} {hint}".strip())
+        self.message, self.hint = message, hint
+
+
+def brief(text: str) -> str:
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+def choices_meant(game: Game, text: str) -> list[int]:
+    """The place of each choice in turn. There are several when a list is taken on one line."""
+    labels = game.choices.labels
+    if taken_so_far(game.state) is None or exact(text, labels) is not None:
+        return [one_choice(text, labels)]
+    parts = _parts(text, labels)
+    if not parts:
+        raise Refused("Name at least one choice.")
+    return _several(game, parts, whole=len(parts) > 1 and not text.endswith(","))
+
+
+def _parts(text: str, labels: Sequence[str]) -> list[str]:
+    numbers = all(_NUMBER.fullmatch(word.removeprefix("#")) for word in text.split())
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, text.split(None if numbers else ","))):
+        repeat = _REPEAT.fullmatch(part) if exact(part, labels) is None else None
+        parts += [repeat[1]] * int(repeat[2]) if repeat else [part]
+        if len(parts) > 100_000:
+            raise Refused("That is too many.")
+    return parts
+
+
+def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
+    """Each part is read against the list on the screen. All is tried on a copy, so a wrong list takes nothing."""
+    labels, first = game.choices.labels, game.state.options
+    taken, fewest, most = taken_so_far(game.state) or ((), 0, 0)
+    trial, places = game.clone(), list[int]()
+    for count, part in enumerate(parts):
+        wanted = one_choice(part, labels) if folded(part) != "done" or not count else None
+        if count and not _still_taking(trial):
+            if wanted is None or first[wanted] is DONE:
+                return places
+            raise Refused(f"That is too many: you can take {min(most - len(taken), count)} here.")
+        places.append(
+            _place_now(trial, DONE if wanted is None else first[wanted], "done" if wanted is None else labels[wanted])
+        )
+        if whole or count + 1 < len(parts):
+            advance(trial.state, trial.state.options[places[-1]])
+    if whole and _still_taking(trial) and len(taken) + len(places) >= fewest:
+        places.append(len(trial.state.options) - 1)
+    return places
+
+
+def _still_taking(game: Game) -> bool:
+    return bool((taken_so_far(game.state) or [()])[0])
+
+
+def _place_now(game: Game, move: tuple[object, ...], label: str) -> int:
+    """Things that are alike are offered once, so the same label may by now stand for the next of them."""
+    if move in game.state.options:
+        return game.state.options.index(move)
+    if (place := exact(label, game.choices.labels)) is None:
+        raise Refused("That is too few." if move is DONE else f"There is no other '{label}' to take.")
+    return place

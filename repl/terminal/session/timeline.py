@@ -1,0 +1,175 @@
+"""The steps of a game, with copies along the way so that any earlier state is a few steps from one."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby
+from typing import Any
+
+from attrs import define
+
+from ....interpreter import Game, RuleError, Rules
+from ....interpreter.game.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
+from ....interpreter.game.records import Record, digest, digest_is_due, encode_act, encode_outcome
+from ....interpreter.game.replay import take
+from ....interpreter.game.saves import heading
+from ....interpreter.playtest.narration import Line
+from ....interpreter.runtime.state import Oracle, State
+from ....interpreter.runtime.watcher import Watcher
+from .recorder import Chorus, Recorder
+
+CHECKPOINT_EVERY = 32
+
+
+@define(eq=False)
+class Moment:
+    """A step that was taken."""
+
+    past: Past
+    entry: Record
+    seat: int | None
+    """Who chose, if it was a choice."""
+    lines: list[Line]
+    revealing: bool
+    touched: tuple[Hashable, ...]
+    checkpoint: State | None
+
+
+class Timeline:
+    """A step is always taken on a copy, so a state that is kept here never changes."""
+
+    def __init__(self, rules: Rules, start: Start, checking: bool) -> None:
+        self.rules = rules
+        self.start = start
+        self._blank = rules.initial_state(start.players).clone()
+        self._blank.checking = checking
+        self.state = self._blank
+        self.moments: list[Moment] = []
+        self.entries: list[Record] = []
+        self.lines: list[Line] = []
+        self.marks: list[int] = []
+        """How many steps were left each time that one which revealed something was taken back."""
+        self.under_way: Recorder | None = None
+        self._undone: list[list[Moment]] = []
+
+    @classmethod
+    def of(cls, game: Game, saved_steps: Sequence[Any], checking: bool) -> "Timeline":
+        timeline = cls(game.rules, game.start, checking)
+        for place, link in enumerate(steps_of(game.past) or []):
+            act, outcomes = split(link[1])
+            automatic = place >= len(saved_steps) or bool(saved_steps[place].get("automatic"))
+            timeline.take(act, automatic, oracle=None if outcomes is None else forcing(outcomes))
+        return timeline
+
+    @property
+    def game(self) -> Game:
+        """To be read, not played."""
+        return Game(self.rules, self.start, self.state, self.moments[-1].past if self.moments else (None, self.start))
+
+    def take(
+        self,
+        act: Act,
+        automatic: bool,
+        watchers: Sequence[Watcher] = (),
+        oracle: Oracle | None = None,
+        inquest: Callable[[RuleError], None] | None = None,
+    ) -> None:
+        """Whatever interrupts the step leaves the game as it was. `inquest` sees a failed one before that."""
+        before, told = self.state, len(self.lines)
+        state, past = before.clone(), self.moments[-1].past if self.moments else None
+        recorder = self.under_way = Recorder(self.lines, state, act)
+        entry = encode_act(state, act) | ({"automatic": True} if automatic else {})
+        state.watcher = Chorus(recorder, *watchers) if watchers else recorder
+        state.oracle = noting(oracle, recorder.met)
+        try:
+            if isinstance(act, Redeal):
+                state = take(self.rules.engine, before.clone(), (past, act))
+            else:
+                perform(self.rules.engine, state, act)
+        except BaseException as error:
+            try:
+                if inquest and isinstance(error, RuleError):
+                    inquest(error)
+            finally:
+                del self.lines[told:]
+                self.marks += [len(self.moments)] * recorder.revealing
+            raise
+        finally:
+            self.under_way = state.watcher = state.oracle = None
+        if recorder.met:
+            entry["chance"] = [encode_outcome(*each) for each in recorder.met]
+        if digest_is_due(state, len(self.moments) + 1):
+            entry["digest"] = digest(state)
+        step = Fated(act, tuple(index for _, index in recorder.met)) if oracle and recorder.met else act
+        # A scenario's cues may be cut up between two steps, which a replay would not do.
+        kept = len(self.moments) % CHECKPOINT_EVERY == 0 or self.start.scenario is not None
+        seat = before.seat if isinstance(act, int) else None
+        lines, touched = self.lines[told:], tuple(recorder.touched)
+        self.moments.append(
+            Moment((past, step), entry, seat, lines, recorder.revealing, touched, state if kept else None)
+        )
+        self.entries.append(entry)
+        self.state, self._undone = state, []
+
+    def state_after(self, count: int) -> State:
+        """A copy of the state once this many steps were taken."""
+        first = count
+        while first and self.moments[first - 1].checkpoint is None:
+            first -= 1
+        state = ((self.moments[first - 1].checkpoint if first else None) or self._blank).clone()
+        for moment in self.moments[first:count]:
+            state = take(self.rules.engine, state, moment.past)
+        return state
+
+    def replay(self, place: int, watcher: Watcher) -> None:
+        """Lets a watcher hear one step again."""
+        state = self.state_after(place)
+        state.watcher, state.checking = watcher, False
+        take(self.rules.engine, state, self.moments[place].past)
+
+    def rewind(self, count: int) -> bool:
+        """Keeps this many steps, and says whether the others had revealed something."""
+        undone = self.moments[count:]
+        self.state = self.state_after(count)
+        del self.moments[count:], self.entries[count:]
+        del self.lines[len(self.lines) - sum(len(moment.lines) for moment in undone) :]
+        self._undone.append(undone)
+        revealing = any(moment.revealing for moment in undone)
+        self.marks = [min(mark, count) for mark in self.marks] + [count] * revealing
+        return revealing
+
+    def revise(self, first: int, steps: Sequence[Fated]) -> None:
+        """Puts as many other steps in the place of those from `first` on, in which nobody would have seen a change."""
+        if steps:
+            kept, old = dict(vars(self)), self.moments[first:]
+            self.moments, self.entries, self.lines = [*self.moments], [*self.entries], [*self.lines]
+            try:
+                self.rewind(first)
+                for moment, (act, outcomes) in zip(old, steps, strict=True):
+                    self.take(act, bool(moment.entry.get("automatic")), oracle=forcing(outcomes))
+            except BaseException:
+                vars(self).update(kept, _undone=[])
+                raise
+            self.marks = kept["marks"]
+
+    def redo(self) -> bool:
+        if not self._undone:
+            return False
+        for moment in self._undone.pop():
+            self.moments.append(moment)
+            self.entries.append(moment.entry)
+            self.lines += moment.lines
+        self.state = self.state_after(len(self.moments))
+        return True
+
+    def steps_told(self, first: int = 0, past: int | None = None) -> int:
+        """How many of these steps to speak of. A run of secret choices counts as one, since its length is secret."""
+        moments = self.moments[first:past]
+        keys = (each.seat if each.lines and each.lines[0].sort == "secret" else each for each in moments)
+        return sum(1 for _ in groupby(keys))
+
+    def all_marks(self) -> list[int]:
+        """With one for a step that is under way, since a save does not hold what that has shown."""
+        return self.marks + [len(self.moments)] * bool(self.under_way and self.under_way.revealing)
+
+    def document(self, notes: Record) -> Record:
+        steps = [*self.entries[:-1], self.entries[-1] | {"digest": digest(self.state)}]
+        return heading(self.rules, self.start) | {"steps": steps, "luck": f"{self.state.luck:x}", "notes": notes}

@@ -1,0 +1,204 @@
+"""Plays one step from its record, noting its draws and all that people are shown.
+
+A stop is a point at which the table is consulted: a stand-in comes into sight, a real die is due, or the step ends. A
+run checks the stops that are settled already, and halts at the next.
+"""
+
+from collections.abc import Hashable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from ....interpreter import RuleError
+from ....interpreter.game.engine import Engine
+from ....interpreter.game.history import Act, perform
+from ....interpreter.game.records import Diverged, Record, encode_outcome
+from ....interpreter.playtest.narration import Line, Narrator, quietly, read, told
+from ....interpreter.runtime.chance import Chance
+from ....interpreter.runtime.secrets import viewers, zone_viewers
+from ....interpreter.runtime.state import State
+from ....interpreter.runtime.texts import Mention, Told, as_seen, settle
+from ....interpreter.runtime.things import Cell, Thing, Zone
+from ....interpreter.runtime.views import view
+from .card_names import face_of, things_by_key
+from .stand_ins import Draw, Sighting
+
+
+@frozen
+class Audience:
+    seats: tuple[int, ...]
+    """Whose sight of a card counts. A seat past the last stands for someone who only looks on."""
+    rolls_dice: bool
+
+    @property
+    def eyes(self) -> int:
+        return sum(1 << seat for seat in self.seats)
+
+    def views(self, state: State) -> list[Any]:
+        try:
+            return [quietly(state, view, seat) for seat in self.seats]
+        except RuleError:
+            return []
+
+    def sees_no_change(self, one: State, other: State) -> bool:
+        """A quick test that two states differ only in which face-down card is where. It may miss that they do."""
+
+        def unseen(state: State, value: Any) -> bool:
+            if isinstance(value, Zone):
+                return not zone_viewers(state.values, value) & self.eyes
+            return isinstance(value, Thing) and not viewers(state.values, value) & self.eyes
+
+        if len(one.values) != len(other.values):
+            return False
+        pairs = [(a, b) for a, b in zip(one.values, other.values, strict=True) if a is not b and a != b]
+        for here, there in zip(one.contents, other.contents, strict=True):
+            pairs += [(a, b) for a, b in zip_longest(here, there) if a is not b] if here != there else ()
+        return all(unseen(one, a) and unseen(other, b) for a, b in pairs)
+
+
+class Stop(NamedTuple):
+    sort: str
+    """`card`, `roll`, `end`, or `fault` for a rule error."""
+    lines: Sequence[Line]
+    """The step's story, as far as it can be told before the question."""
+    shown: Hashable
+    """All that the audience has learnt in this step, short of the answer."""
+    card: Thing | None = None
+    roll: tuple[Chance, int] | None = None
+    source: Zone | None = None
+    """Where the card has just been moved from."""
+    choice: Line | None = None
+    """The choice that began the step, if it names the card."""
+
+    @property
+    def settled(self) -> Hashable:
+        return self.shown, self.card and face_of(self.card)
+
+
+class _Halt(Exception):
+    pass
+
+
+class Witness(Narrator):
+    def __init__(self, audience: Audience, step: int, state: State, stand_ins: Sequence[str]) -> None:
+        super().__init__()
+        self.audience, self.step, self.state = audience, step, state
+        things = things_by_key(state) if stand_ins else {}
+        self.stand_ins = {key: things[key] for key in stand_ins if key in things}
+        self.events: list[Draw | Sighting] = []
+        self.outcomes: list[int] = []
+        self.chance: list[Any] = []
+        """The outcomes as a save has them."""
+        self.faces: list[Hashable] = []
+        """Of the stand-ins that came into sight."""
+        self.stop = Stop("end", (), None)
+        self._eyes = audience.eyes
+        self._lines_before: dict[str, int] = {}
+        self._wanted: Sequence[Any] = ()
+        self._settled: Sequence[Hashable] | None = None
+        self._passed = 0
+
+    def play(self, engine: Engine, act: Act, entry: Record, settled: Sequence[Hashable] | None) -> None:
+        """With `settled` as `None`, the step is one of the past, and is played through. Raises `Diverged`."""
+        state, self._wanted, self._settled = self.state, entry.get("chance", ()), settled
+        state.watcher, state.oracle, state.checking = self, self._outcome, False
+        self.begin(act)
+        try:
+            perform(engine, state, act)
+            asked = len(state.options) if state.seat in self.audience.seats else None
+            self.stop = self._stop_at("end", self.lines, (state.frame and state.seat, asked, *self.faces))
+        except _Halt:
+            return
+        except RuleError:
+            self.stop = self._stop_at("fault", (), None)
+        finally:
+            state.watcher = state.oracle = None
+        if settled is not None and self._passed < len(settled):
+            raise Diverged("the step ends sooner")
+
+    def _outcome(self, state: State, chance: Chance, lucky: int) -> int:
+        if chance.sort == "roll" and self.audience.rolls_dice and not chance.secret and self._settled is not None:
+            self._reach(self._stop_at("roll", self._pending, str(chance.outcomes))._replace(roll=(chance, lucky)))
+        index = self._recorded(chance, lucky)
+        card = chance.outcomes[index]
+        if isinstance(card, Thing) and not chance.secret and (len(chance.outcomes) > 1 or card.key in self.stand_ins):
+            among = frozenset(each.key for each in chance.outcomes if isinstance(each, Thing))
+            pile = as_seen(told(state, chance.source), None) if chance.source else ""
+            # To draw the last card but one decides the last as well.
+            for each in chance.outcomes if chance.sort == "draw" and len(among) == 2 else [card]:
+                self.events.append(Draw((self.step, len(self.outcomes)), each.key, among, pile))
+                self.stand_ins[each.key] = each
+            self.stand_ins = dict(
+                sorted(self.stand_ins.items(), key=lambda pair: pair[1] is not card and pair[0] in among)
+            )
+            self._lines_before.setdefault(card.key, len(self._pending))
+        self.outcomes.append(index)
+        self.chance.append(encode_outcome(chance, index))
+        return index
+
+    def _recorded(self, chance: Chance, lucky: int) -> int:
+        """Past the last settled stop, luck fills in where the record does not fit."""
+        for wanted in self._wanted[len(self.outcomes) :][:1]:
+            if encode_outcome(chance, lucky) == wanted:
+                return lucky
+            for index in range(len(chance.outcomes)):
+                if encode_outcome(chance, index) == wanted:
+                    return index
+        if self._settled is None or self._passed < len(self._settled):
+            raise Diverged("chance cannot come out as it did")
+        return lucky
+
+    def _stop_at(self, sort: str, lines: Sequence[Line], detail: Hashable) -> Stop:
+        lines = [line._replace(text=settle(self.state, line.text)) for line in lines]
+        readings = tuple(tuple(read(lines, seat)) for seat in self.audience.seats)
+        return Stop(sort, lines, (sort, readings, detail))
+
+    def _reach(self, stop: Stop) -> None:
+        assert self._settled is not None
+        if self._passed == len(self._settled):
+            self.stop = stop
+            raise _Halt
+        if stop.settled != self._settled[self._passed]:
+            raise Diverged("something else would have been shown")
+        self._passed += 1
+
+    def _look(self, state: State, source: Zone | None = None) -> None:
+        for key, card in list(self.stand_ins.items()):
+            if viewers(state.values, card) & self._eyes:
+                if self._settled is not None:
+                    stop = self._stop_at("card", self._lines_without(card), None)
+                    choice = next((line for line in self._pending[:1] if _mentions(line.text, card)), None)
+                    self._reach(stop._replace(card=card, source=source, choice=choice))
+                del self.stand_ins[key]
+                self._lines_before.pop(key, None)
+                self.faces.append(face_of(card))
+                self.events.append(Sighting((self.step, len(self.outcomes)), key))
+
+    def _lines_without(self, card: Thing) -> list[Line]:
+        """Those that neither tell of the card nor may yet be joined to a later line."""
+        lines = self._pending[: self._lines_before.get(card.key)]
+        lines = lines[: next((place for place, line in enumerate(lines) if _mentions(line.text, card)), None)]
+        while lines and lines[-1].sort == "move":
+            lines.pop()
+        return lines
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        self._look(state, source)
+        super().moved(state, thing, source, target)
+
+    def revealed(self, state: State, thing: Thing, seen: int) -> None:
+        self._look(state)
+        super().revealed(state, thing, seen)
+
+    def picked(self, state: State, value: Any, hidden: bool) -> None:
+        self._look(state)
+        super().picked(state, value, hidden)
+
+    def shuffled(self, state: State, zone: Zone) -> None:
+        self._look(state)
+
+
+def _mentions(text: str, card: Thing) -> bool:
+    parts = text.parts if isinstance(text, Told) else ()
+    return any(isinstance(part, Mention) and (part.thing is card or _mentions(part.shown, card)) for part in parts)
