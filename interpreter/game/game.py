@@ -17,6 +17,7 @@ from ..runtime.watcher import Watcher
 from .choices import Choice, Choices
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
 from .history import Act, Edit, Fated, Past, Redeal, Start, Step, edit_frame, noting, perform, steps_of
+from .pending import with_pending
 from .records import digest
 from .resampling import resample
 
@@ -92,7 +93,8 @@ class Game:
     def choose(self, choice: Choice | str) -> None:
         state = self.state
         index = choice.index if type(choice) is Choice and choice._among.moves is state.options else self._find(choice)
-        if state.oracle is not None or state.script is not None:
+        # Outcomes are never pending just after a plain choice.
+        if state.oracle is not None or state.script is not None or type(self.past[1]) is not int:
             self.act(index)
             return
         try:
@@ -119,7 +121,8 @@ class Game:
         """Takes any step but a fresh deal, noting what an oracle decides."""
         state, oracle = self.state, self.state.oracle
         met: list[tuple[Chance, int]] = []
-        state.oracle = oracle and noting(oracle, met)
+        deciding = with_pending(oracle, self.past, state, act)
+        state.oracle = deciding and noting(deciding, met)
         try:
             perform(self.rules.engine, state, act)
         except BaseException:

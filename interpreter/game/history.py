@@ -44,7 +44,14 @@ class Reseed(NamedTuple):
     luck: int
 
 
-Act = int | Start | Edit | Redeal | Reseed
+class Pending(NamedTuple):
+    """The chance outcomes that will follow if this choice is made next. Both are written as in a save."""
+
+    choice: dict[str, Any]
+    chance: tuple[Any, ...]
+
+
+Act = int | Start | Edit | Redeal | Reseed | Pending
 """A number is the place of a choice among those offered."""
 
 
@@ -107,7 +114,7 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         _run_edit(engine, state, act.text)
     elif isinstance(act, Reseed):
         state.luck = act.luck
-    else:
+    elif not isinstance(act, Pending):
         raise AssertionError(act)
     while state.script is not None and (due := state.script.due()) and due[-1].verb in ("halt", "edit"):
         for cue in due[:-1]:

@@ -13,7 +13,7 @@ from ..runtime.things import CELL, GRANTS, REVEALED, Cell, Thing, Zone
 from ..runtime.values import Die, Roll, Word
 from ..runtime.views import event_values
 from .engine import Engine
-from .history import Act, Edit, Fated, Redeal, Reseed, Start, Step, forcing, noting, perform, split
+from .history import Act, Edit, Fated, Pending, Redeal, Reseed, Start, Step, forcing, noting, perform, split
 
 Record = dict[str, Any]
 
@@ -83,6 +83,8 @@ def encode_act(state: State, act: Act) -> Record:
             return {"redeal": [act.seat, act.seed]}
         case Reseed():
             return {"luck": f"{act.luck:x}"}
+        case Pending():
+            return {"pending": {"choice": act.choice, "chance": list(act.chance)}}
     return {"choice": encode_move(state.options[act])}
 
 
@@ -114,14 +116,14 @@ def _following(wanted: Iterator[Any], taken: list[tuple[int, int]]) -> Oracle:
         if outcome is wanted:
             raise Diverged("more is left to chance than before")
         if encode_outcome(chance, lucky) != outcome:
-            index = _place_of(chance, outcome)
+            index = place_of(chance, outcome)
         taken.append((lucky, index))
         return index
 
     return oracle
 
 
-def _place_of(chance: Chance, outcome: Any) -> int:
+def place_of(chance: Chance, outcome: Any) -> int:
     outcomes = chance.outcomes
     if isinstance(outcomes, range):
         if type(outcome) is int and outcome in outcomes:

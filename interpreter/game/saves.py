@@ -19,13 +19,14 @@ from ..runtime.state import State
 from ..runtime.watcher import Watcher
 from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
-from .history import Act, Edit, Past, Redeal, Reseed, Start, blank, origin, split, steps_of
+from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, blank, origin, split, steps_of
 from .records import Diverged, Record, digest, digest_is_due, encode_act, find_move, follow, record
 from .replay import take
 from .rules import Rules, from_bundle, from_rulebook
 
 FORMAT = 2
 LARGEST = 100_000_000
+_DEEPEST_VALUE = 100
 
 
 class SaveWarning(UserWarning):
@@ -231,4 +232,15 @@ def _act(state: State, entry: Record) -> Act:
         return Redeal(range(len(state.players)).index(seat), seed)
     if state.frame is None:
         raise Diverged("the game is already over")
+    if "pending" in entry:
+        choice, chance = entry["pending"]["choice"], entry["pending"]["chance"]
+        if not (isinstance(choice, dict) and isinstance(chance, list) and is_shallow([choice, chance], _DEEPEST_VALUE)):
+            raise ValueError
+        return Pending(choice, tuple(chance))
     return Edit(str(entry["edit"])) if "edit" in entry else find_move(state, entry["choice"])
+
+
+def is_shallow(value: object, depth: int) -> bool:
+    """Whether JSON data nests less deeply than this. Deeper data might be read, and then fail to be written again."""
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return depth > 0 and all(is_shallow(each, depth - 1) for each in inner)

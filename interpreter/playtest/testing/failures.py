@@ -5,28 +5,22 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 
 from attrs import frozen
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SaveError, SetupError
 from ...game.game import Game
-from ...game.history import Reseed, noting
+from ...game.history import Pending
 from ...game.records import Record
 from ...game.rules import Rules
 from ...game.saves import document, heading, read_document, write_atomically
-from ...runtime.chance import Chance
 from ...runtime.errors import RuleError
-from ...runtime.loop import advance
 from ..narration import story
 from .case import Case, Turn, laid_out, take_turn
 from .faults import Fault
-from .luck import luck_giving
 from .plans import Setup, Space
-from .reproduce import Judge, Shown
-
-_LUCKS_TRIED = 100
+from .reproduce import Shown
 
 
 @frozen
@@ -45,25 +39,27 @@ class Finding:
     """A save from an earlier run still showed it."""
 
 
-def tell(judge: Judge, shown: Shown, folder: Path | None, known: bool = False) -> Finding:
+def tell(rules: Rules, shown: Shown, folder: Path | None, known: bool = False) -> Finding:
     """With a folder, writes a save there that opens just before the last choice."""
     fault, case = shown
     try:
-        game = laid_out(judge.rules, case.setup, case.seed)
+        game = laid_out(rules, case.setup, case.seed)
     except RulebookError:
         return Finding(fault, 0, case.setup, (), "It comes while the components are laid out.")
     for turn in case.turns[:-1]:
         take_turn(game, turn, [])
-    lines = _story(game, case.turns[-1])
+    last = case.turns[-1]
+    lines = _story(game, last)
     if case.decisions:
-        lucky = _bring_the_luck(judge, game, case)
-        step = _next_step(game, case.turns[-1], lucky)
+        step = f'To see it, Player {game.state.seat + 1} chooses "{_label(game, last)}".'
+        if last.choice is not None and last.outcomes:
+            game.act(Pending(last.choice, tuple(outcome for _, outcome in last.outcomes)))
     else:
         step = "It comes before the first decision."
-    path = folder and folder / f"{_slug(judge.rules.title)}-{_file_name(fault)}.json"
+    path = folder and folder / f"{_slug(rules.title)}-{_file_name(fault)}.json"
     if path:
         what = f"This shows that '{fault.name}' is possible." if fault.sort == "possible" else fault.text
-        kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": _entry(case.turns[-1])}
+        kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": _entry(last)}
         game.notes = {"message": f"{what}\n{step}", "fault": kept | {"decisions": case.decisions}}
         _write(path, document(game) if case.decisions else _at_the_start(game, case))
     return Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known)
@@ -85,47 +81,6 @@ def _label(game: Game, turn: Turn) -> str:
         return game.choices[turn.place].label
     except RuleError:
         return f"choice {turn.place + 1}"
-
-
-def _next_step(game: Game, last: Turn, lucky: bool) -> str:
-    step = f'To see it, Player {game.state.seat + 1} chooses "{_label(game, last)}"'
-    luck = ", ".join(str(outcome) for _, outcome in last.outcomes)
-    return f"{step}." if lucky else f"{step}, and chance must give: {luck}."
-
-
-def _bring_the_luck(judge: Judge, game: Game, case: Case) -> bool:
-    """Sets the game's luck so that the last choice alone shows the fault, where that can be done."""
-    last, played = case.turns[-1], case._replace(turns=case.turns[:-1])
-
-    def shows(luck: int) -> bool:
-        twin = game.clone()
-        twin.state.luck = luck
-        judge.attend(twin)
-        again = judge.go_on(twin, played, [last._replace(outcomes=())])
-        return again is not None and (again.case.turns[-1] == last or not exactly)
-
-    if not last.outcomes:
-        return True
-    exactly, random = True, Random(0)  # the very outcomes that the story tells, before any others that will do
-    luck = next(filter(shows, _lucks_for(game, last)), None)
-    if luck is None and judge.in_every_step:
-        exactly = False
-        luck = next(filter(shows, (random.getrandbits(64) for _ in range(_LUCKS_TRIED))), None)
-    if luck not in (None, game.state.luck):
-        game.act(Reseed(luck or 0))
-    return luck is not None
-
-
-def _lucks_for(game: Game, turn: Turn) -> Iterator[int]:
-    yield game.state.luck
-    state, met, places = game.state.clone(), list[tuple[Chance, int]](), (place for place, _ in turn.outcomes)
-    state.oracle = noting(lambda _state, _chance, lucky: next(places, lucky), met)
-    with suppress(RuleError):
-        advance(state, state.options[turn.place])
-    if (
-        luck := luck_giving([(place, len(chance.outcomes)) for chance, place in met[: len(turn.outcomes)]])
-    ) is not None:
-        yield luck
 
 
 def _at_the_start(game: Game, case: Case) -> Record:

@@ -204,14 +204,14 @@ class _Run:
         is_hasty = RUNAWAY in (*self.tally.found, *self.known) and fault.sort != "unfinished"
         if is_hasty and (shown := self._shrunk_in_haste(judge, case, seconds)):
             with allowing(HASTY_STEPS):
-                return tell(judge, shown, folder, fault in self.known)
+                return tell(self.rules, shown, folder, fault in self.known)
         shown = judge.show(case)
         if shown is None:  # only an audit's own luck can fail to repeat
             judge = Judge(self.rules, Fault("unfinished", ""), 0)
             shown = (judge.show(case) or Shown(fault, case))._replace(fault=fault)
         elif fault.sort != "unfinished":
             shown = shrink(judge, self.space, shown, seconds)
-        return tell(judge, shown, folder, fault in self.known)
+        return tell(self.rules, shown, folder, fault in self.known)
 
     def _shrunk_in_haste(self, judge: Judge, case: Case, seconds: float) -> Shown | None:
         """For rules that can run away: shrinks under a low limit, if what comes of that holds under the real one."""

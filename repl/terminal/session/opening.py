@@ -12,7 +12,7 @@ from ....interpreter import RulebookError, RuleError, Rules, SetupError, load
 from ....interpreter.game.history import Start
 from ....interpreter.game.records import Record
 from ....interpreter.game.rules import from_rulebook
-from ....interpreter.game.saves import open_document, read_document
+from ....interpreter.game.saves import is_shallow, open_document, read_document
 from ....interpreter.game.settings import settle_options
 from ....interpreter.loading import load_rulebook
 from ....interpreter.playtest.bots.players import bot_named
@@ -144,7 +144,7 @@ def _opened(document: Record, name: str, rules: Rules | None, checking: bool, ow
     marks = notes.pop("undone_after_seeing", None)
     if isinstance(marks, list):
         timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks[:_MOST_MARKS] if type(mark) is int]
-    return Opening(timeline, habits, notes if _shallow(notes, _DEEPEST_NOTE) else {}, problems)
+    return Opening(timeline, habits, notes if is_shallow(notes, _DEEPEST_NOTE) else {}, problems)
 
 
 def _fit_bots(rules: Rules, habits: Habits, own: bool) -> list[str]:
@@ -159,9 +159,3 @@ def _fit_bots(rules: Rules, habits: Habits, own: bool) -> list[str]:
             habits.bots[seat] = "random"
             problems.append(f"There is no bot '{name[:60]}', so `random` plays for Player {seat + 1}.")
     return problems
-
-
-def _shallow(value: Any, depth: int) -> bool:
-    """Notes are written out again, which deep ones could not be."""
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth > 0 and all(_shallow(each, depth - 1) for each in inner)

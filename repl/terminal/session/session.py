@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ....interpreter import Game, RuleError
 from ....interpreter.game.history import Act, forcing, perform
+from ....interpreter.game.pending import with_pending
 from ....interpreter.game.records import Record
 from ....interpreter.playtest.narration import Reader, read
 from ....interpreter.runtime import limits
@@ -105,6 +106,7 @@ class Session:
         watchers, self.faulted = self.stepper.watchers(timeline.state, lambda: self.secretive), False
         try:
             act, oracle = self._settled_at_table(self._draws, act) if self._draws else (act, dice)
+            oracle = with_pending(oracle, timeline.game.past, timeline.state, act)
             timeline.take(act, automatic, watchers, oracle, self._inquest if timeline.start.scenario else None)
         except BaseException as error:
             self.faulted |= isinstance(error, RuleError)

@@ -2,16 +2,13 @@
 
 import json
 from itertools import count
-from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from rulebones.interpreter import SetupError, load, resume
 from rulebones.interpreter.playtest.testing import search, suite
-from rulebones.interpreter.playtest.testing.luck import luck_giving
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
-from rulebones.interpreter.runtime.chance import advance_luck
 
 BROKEN = """
     variant "Broken" of "game_of_bones"
@@ -188,11 +185,3 @@ def test_a_late_day_of_too_many_bones_is_reached(tmp_path):
     variant.write_text('variant "Late" of "too_many_bones"\npossible late: day >= 8')
     report = run_checks(load(variant), Settings(games=200, only="late", examples=None))
     assert [each.fault.name for each in report.possibles] == ["late"]
-
-
-@pytest.mark.parametrize(("dice", "sides"), [(1, 6), (3, 1000), (12, 6), (5, 1)])
-def test_luck_is_found_for_any_outcomes(dice, sides):
-    random, state = Random(dice), load("pig").start(seed=0).state
-    wanted = [random.randrange(sides) for _ in range(dice)]
-    state.luck = luck_giving([(place, sides) for place in wanted])
-    assert [advance_luck(state, sides) for _ in wanted] == wanted

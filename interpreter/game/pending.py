@@ -1,0 +1,39 @@
+"""Chance outcomes that are fixed in advance for one choice, so that a failure's save reproduces the failure.
+
+They are a step in the game's history, which changes nothing in the state. So copies, undo and saves keep them with no
+further work, and a bot that looks ahead from the state cannot see them.
+"""
+
+from contextlib import suppress
+
+from ..runtime.chance import Chance
+from ..runtime.state import Oracle, State
+from .history import Act, Edit, Past, Pending, split
+from .records import Diverged, encode_move, encode_outcome, place_of
+
+
+def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Act) -> Oracle | None:
+    """The oracle to take an act with. Outcomes that are pending for it replace the generator's, and `oracle` may still
+    overrule them. One that cannot occur, as after the rules were edited, is left to the generator."""
+    pending = _pending(past)
+    if pending is None or not isinstance(act, int) or encode_move(state.options[act]) != pending.choice:
+        return oracle
+    coming = list(reversed(pending.chance))
+
+    def decide(state: State, chance: Chance, index: int) -> int:
+        if coming and (outcome := coming.pop()) != encode_outcome(chance, index):
+            with suppress(Diverged):
+                index = place_of(chance, outcome)
+        return oracle(state, chance, index) if oracle else index
+
+    return decide
+
+
+def _pending(past: Past | None) -> Pending | None:
+    """Edits leave the outcomes pending, so that an author can try a change first. Any other step ends them."""
+    while past is not None:
+        act = split(past[1])[0]
+        if not isinstance(act, Edit):
+            return act if isinstance(act, Pending) else None
+        past = past[0]
+    return None
