@@ -15,11 +15,11 @@ from ..game.game import Game
 from ..game.history import steps_of
 from ..game.rules import Rules, load
 from ..playtest.bots.players import random_bot
-from ..playtest.narration import story
 from ..playtest.testing.plans import Pick, Plan, Space
 from ..playtest.testing.styles import Dice, bot_for
 from ..runtime import limits
 from ..runtime.errors import RuleError
+from ..session.narration import story
 
 _SEEDS = st.integers(0, 2**32 - 1)
 _LINES_NOTED = 40

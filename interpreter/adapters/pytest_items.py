@@ -13,7 +13,7 @@ from ...grammar.diagnostics import RulebookError, harmless
 from ...grammar.parser import decode, parse_tolerantly
 from ..game.errors import SetupError
 from ..game.rules import load
-from ..playtest.scenarios import run_scenario
+from ..game.scenarios import run_scenario
 from ..playtest.testing.failures import Finding
 from ..playtest.testing.messages import counted, finding_text, opening_lines
 from ..playtest.testing.suite import Report, Settings, run_checks

@@ -14,7 +14,7 @@ from ..runtime.state import State
 from ..runtime.things import Player, Thing
 from ..runtime.values import Die
 from ..runtime.views import field_value
-from .narration import reading, sees, told
+from ..session.narration import reading, sees, told
 
 Dice = tuple[Die, ...]
 _MOST_LISTED = 12

@@ -25,8 +25,8 @@ from rich.cells import cell_len
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.bots.players import bot_named
+from rulebones.interpreter.session.errors import Quit
 from rulebones.repl.terminal.drawing.screen import Screen
-from rulebones.repl.terminal.session.errors import Quit
 from rulebones.repl.terminal.session.keyboard import Keyboard
 from rulebones.repl.terminal.session.opening import Habits, fresh
 from rulebones.repl.terminal.session.session import Session

@@ -6,7 +6,7 @@ import pytest
 
 from rulebones.interpreter import SecretError, load, load_text
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.playtest.narration import Narrator, reading
+from rulebones.interpreter.session.narration import Narrator, reading
 
 CARDS = """
 game "Cards"

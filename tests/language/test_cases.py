@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import RulebookError, load_text
-from rulebones.interpreter.playtest.scenarios import run_scenario
+from rulebones.interpreter.game.scenarios import run_scenario
 
 CASES = Path(__file__).parent / "cases"
 TITLE = "# --- "

@@ -3,7 +3,7 @@
 import pytest
 
 from rulebones.interpreter import load_text
-from rulebones.interpreter.playtest.narration import story
+from rulebones.interpreter.session.narration import story
 
 RULES = """\
 game "Cups"

@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from rulebones.interpreter import load_text
-from rulebones.interpreter.playtest.scenarios import run_scenario
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 from rulebones.interpreter.runtime.watcher import Watcher
 

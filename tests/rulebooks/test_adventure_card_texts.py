@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import load
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import FOLDER
-from rulebones.interpreter.playtest.scenarios import run_scenario
 
 TEXTS = Path(__file__).parent / "card_texts" / "adventure"
 GAME = FOLDER / "too_many_bones"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import load, load_text
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import FOLDER
-from rulebones.interpreter.playtest.scenarios import run_scenario
 
 pytestmark = pytest.mark.slow
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter.game.rules import from_rulebook
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading import load_rulebook
 from rulebones.interpreter.loading.library import FOLDER
-from rulebones.interpreter.playtest.scenarios import run_scenario
 
 TEXTS = Path(__file__).parent / "card_texts"
 GAME = FOLDER / "too_many_bones"

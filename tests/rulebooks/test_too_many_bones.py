@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import RulebookError, load, load_text
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import FOLDER, bundled
-from rulebones.interpreter.playtest.scenarios import run_scenario
 from rulebones.interpreter.playtest.testing.coverage import Coverage, parts_of
 
 GAME = "too_many_bones"

@@ -8,8 +8,8 @@ import pytest
 from rulebones.interpreter import RulebookError, load, load_text
 from rulebones.interpreter.adapters.pytest_items import ChecksOf
 from rulebones.interpreter.game.rules import from_rulebook
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading import Conflict, bundled, load_rulebook
-from rulebones.interpreter.playtest.scenarios import run_scenario
 from rulebones.interpreter.playtest.testing.messages import finding_text
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 

@@ -16,7 +16,7 @@ from ...game.records import Record
 from ...game.rules import Rules
 from ...game.saves import document, heading, read_document, write_atomically
 from ...runtime.errors import RuleError
-from ..narration import story
+from ...session.narration import story
 from .case import Case, Turn, laid_out, take_turn
 from .faults import Fault
 from .plans import Setup, Space

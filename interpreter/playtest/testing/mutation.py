@@ -20,8 +20,8 @@ from ....grammar.tree_cache import collector_paused
 from ...game.history import split, steps_of
 from ...game.records import digest
 from ...game.rules import Rules, from_rulebook
+from ...game.scenarios import run_scenario
 from ..parallel import spread
-from ..scenarios import run_scenario
 from .faults import STALL, Fault
 from .mutants import Mutant, mutants_of
 from .plans import Plan, Planner, Space

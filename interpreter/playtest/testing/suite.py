@@ -9,8 +9,8 @@ from attrs import define, field, frozen
 from ....grammar.diagnostics import Diagnostic, did_you_mean
 from ...game.errors import SetupError
 from ...game.rules import Rules
+from ...game.scenarios import ScenarioResult, run_scenario
 from ...runtime.meter import allowing
-from ..scenarios import ScenarioResult, run_scenario
 from .case import Case
 from .coverage import Coverage, Part, parts_of
 from .failures import Finding, known_cases, tell

@@ -6,10 +6,10 @@ from pathlib import PurePath
 from rich.text import Text
 
 from ....grammar.source import Span
-from ....interpreter.playtest.narration import Reader, reading, sees
 from ....interpreter.runtime.routines import Rule
+from ....interpreter.session.debugger.tracer import Cause, Happening
+from ....interpreter.session.narration import Reader, reading, sees
 from ..drawing.layout import styled
-from .tracer import Cause, Happening
 
 _DEEPEST = 10
 _MOST_CAUSES = 30

@@ -6,17 +6,17 @@ from typing import Literal
 from rich.text import Text
 
 from ....interpreter import Breach, RulebookError, RuleError, SecretError
-from ....interpreter.playtest.narration import sees
 from ....interpreter.runtime.ordering import SHUFFLES
 from ....interpreter.runtime.routines import Routine
 from ....interpreter.runtime.state import State
 from ....interpreter.runtime.watcher import Watcher
+from ....interpreter.session.debugger.stops import UNKNOWN, Probe, Stop
+from ....interpreter.session.debugger.tracer import Happening, Tracer
+from ....interpreter.session.narration import sees
+from ....interpreter.session.sight import Sight
 from ..drawing.layout import styled
 from ..drawing.screen import Screen
-from ..drawing.sight import Sight
 from .citing import place, source_line, traced
-from .stops import UNKNOWN, Probe, Stop
-from .tracer import Happening, Tracer
 
 Goal = Literal["step", "next"] | Stop
 

@@ -7,20 +7,20 @@ from attrs import frozen
 from rich.text import Text
 
 from ....grammar.diagnostics import RulebookError
-from ....interpreter.playtest.narration import reading, sees
 from ....interpreter.runtime.loop import attempt
 from ....interpreter.runtime.routines import Rule
 from ....interpreter.runtime.state import State
 from ....interpreter.runtime.things import CELL, Cell, Thing, Zone
 from ....interpreter.runtime.watcher import Watcher
+from ....interpreter.session.debugger.stops import routines_called
+from ....interpreter.session.debugger.tracer import Happening, Tracer, cause, owner_viewers
+from ....interpreter.session.entries import folded, matching
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.narration import reading, sees
+from ....interpreter.session.sight import Sight
+from ....interpreter.session.timeline import Timeline
 from ..drawing.layout import styled
-from ..drawing.sight import Sight
-from ..session.entries import folded, matching
-from ..session.errors import Refused
-from ..session.timeline import Timeline
 from .citing import explained, place, source_line
-from .stops import routines_called
-from .tracer import Happening, Tracer, cause, owner_viewers
 
 _MOST_REPLAYED = 200
 

@@ -9,10 +9,10 @@ from rich.text import Text
 from ....interpreter import RuleError, SecretError
 from ....interpreter.runtime.compiled_rules import Board, Panel
 from ....interpreter.runtime.things import Thing
+from ....interpreter.session.sight import Sight
 from .arrangement import ROOMY, Fit, arranged
 from .default_board import default_panels, shown
 from .layout import cut, flow, rule, spoken, styled
-from .sight import Sight
 
 _PHASES_NAMED = 2
 _WHOLE = Fit(), Fit(ruled=False)

@@ -7,11 +7,11 @@ then the story (which is paged instead), then the notes on the choices, and last
 from rich.text import Text
 
 from ....interpreter import Game
+from ....interpreter.session.sight import Sight
 from .board import Table, heading
 from .layout import cut
 from .menu import Menu, question
 from .screen import Screen
-from .sight import Sight
 
 
 def decision(screen: Screen, sight: Sight, game: Game, spare: int = 0) -> list[Text]:

@@ -9,9 +9,9 @@ from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.live import abilities
 from ....interpreter.runtime.things import Player, Thing, Zone
 from ....interpreter.runtime.values import BLANK
+from ....interpreter.session.sight import Sight
 from .layout import spoken
 from .panels import bars
-from .sight import Sight
 
 _MOST_DETAILED = 12
 

@@ -8,6 +8,7 @@ from rich.text import Text
 from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.live import abilities
 from ....interpreter.runtime.things import CELL, Thing, Zone
+from ....interpreter.session.sight import Sight
 from .arrangement import arranged
 from .board import drawn, groups
 from .default_board import notable, shown
@@ -15,7 +16,6 @@ from .glossary import Meaning, keyword_meanings
 from .layout import spoken, styled
 from .panels import bars
 from .screen import Screen
-from .sight import Sight
 
 _WIDEST_SHEET = 120
 

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from ....interpreter import Game, RuleError
 from ....interpreter.runtime.asking import taken_so_far, waiting_question
-from ..session.entries import has_numbers
+from ....interpreter.session.entries import has_numbers
+from ....interpreter.session.sight import Sight
 from .choice_rows import Item, noted_layouts, plain_layouts
 from .layout import clipped, cut, flow, styled
-from .sight import Sight
 
 _MOST_DRAWN = 600
 _MOST_PACKED = 4

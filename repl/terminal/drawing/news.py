@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from ....interpreter.playtest.narration import Line, sentence
+from ....interpreter.session.narration import Line, sentence
 from .layout import styled
 from .panels import faces
 

@@ -9,9 +9,9 @@ from rich.text import Text
 from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.things import Cell, Player, Thing, Zone
 from ....interpreter.runtime.values import Roll
+from ....interpreter.session.sight import Sight
 from .glossary import keyword_meanings
 from .layout import centred, flow, name_and_figure, shortened, spoken, styled, words
-from .sight import Sight
 
 _BAR, _SMALL_BAR = 10, 4
 _MOST_BACKS = 7

@@ -14,7 +14,7 @@ from ....interpreter import SaveError
 from ....interpreter.game.journal import Journal
 from ....interpreter.game.records import Record
 from ....interpreter.game.saves import heading
-from .timeline import Timeline
+from ....interpreter.session.timeline import Timeline
 
 KEPT = 100
 _ANYWHERE = "any"

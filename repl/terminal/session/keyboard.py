@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 
 from ....grammar.diagnostics import harmless
+from ....interpreter.session.errors import Quit
 from ..drawing.screen import Screen
-from .errors import Quit
 
 LONGEST = 100_000
 Completions = Callable[[str], Iterable[tuple[str, int]]]

@@ -16,7 +16,7 @@ from ....interpreter.game.saves import is_shallow, open_document, read_document
 from ....interpreter.game.settings import settle_options
 from ....interpreter.loading import load_rulebook
 from ....interpreter.playtest.bots.players import bot_named
-from .timeline import Timeline
+from ....interpreter.session.timeline import Timeline
 
 _MOST_MARKS = 10_000
 _DEEPEST_NOTE = 50

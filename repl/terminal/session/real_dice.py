@@ -6,9 +6,9 @@ from collections.abc import Callable
 from ....interpreter.runtime.chance import Chance
 from ....interpreter.runtime.state import State
 from ....interpreter.runtime.values import is_written
+from ....interpreter.session.entries import brief, matching
+from ....interpreter.session.errors import Abandon, Quit
 from ..drawing.screen import Screen
-from .entries import brief, matching
-from .errors import Abandon, Quit
 from .keyboard import Keyboard
 
 

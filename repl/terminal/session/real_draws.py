@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.game.history import Act, Fated
 from ....interpreter.game.records import encode_outcome
-from ....interpreter.playtest.narration import ONLOOKER, Reader, read, sees, sentence, told
 from ....interpreter.runtime.secrets import viewers
 from ....interpreter.runtime.things import Player, Thing, Zone
+from ....interpreter.session.entries import brief, exact, folded, matching
+from ....interpreter.session.errors import Abandon, Quit, Refused
+from ....interpreter.session.narration import ONLOOKER, Reader, read, sees, sentence, told
+from ....interpreter.session.real_table.card_names import card_names, face_of
+from ....interpreter.session.real_table.rehearsal import Played, Rehearsal, witness_past
+from ....interpreter.session.real_table.witness import Audience
+from ....interpreter.session.timeline import Moment
 from ..drawing.news import news
-from .card_names import card_names, face_of
-from .entries import brief, exact, folded, matching
-from .errors import Abandon, Quit, Refused
 from .real_dice import RealDice
-from .rehearsal import Played, Rehearsal, witness_past
-from .timeline import Moment
-from .witness import Audience
 
 if TYPE_CHECKING:
     from .session import Session

@@ -8,8 +8,8 @@ from attrs import frozen
 from ....grammar import nodes
 from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.bots.players import Bot, bot_named
-from ....interpreter.playtest.narration import ONLOOKER, Reader
 from ....interpreter.runtime.state import State
+from ....interpreter.session.narration import ONLOOKER, Reader
 
 
 def parse_bots(given: Sequence[str], players: int) -> dict[int, str]:

@@ -11,19 +11,19 @@ from ....interpreter import Game, RuleError
 from ....interpreter.game.history import Act, forcing, perform
 from ....interpreter.game.pending import with_pending
 from ....interpreter.game.records import Record
-from ....interpreter.playtest.narration import Reader, read
 from ....interpreter.runtime import limits
 from ....interpreter.runtime.state import Oracle, State
+from ....interpreter.session.cues import cued
+from ....interpreter.session.debugger.stops import Stop
+from ....interpreter.session.debugger.tracer import Happening, Tracer
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.narration import Reader, read
+from ....interpreter.session.sight import Sight
 from ..debugger.stepper import Stepper
-from ..debugger.stops import Stop
-from ..debugger.tracer import Happening, Tracer
 from ..drawing.layout import styled
 from ..drawing.news import news
 from ..drawing.screen import Screen
-from ..drawing.sight import Sight
 from .autosave import Autosave
-from .cues import cued
-from .errors import Refused
 from .keyboard import Keyboard
 from .opening import Opening
 from .real_dice import RealDice

@@ -12,8 +12,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from ....grammar.diagnostics import harmless
+from ....interpreter.session.errors import Quit
 from ..drawing.screen import Screen
-from .errors import Quit
 from .keyboard import LONGEST, Completions, Keyboard
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ....interpreter.playtest.narration import sees
 from ....interpreter.runtime.asking import waiting_question
+from ....interpreter.session.debugger.stops import UNKNOWN, Probe, Stop
+from ....interpreter.session.debugger.tracer import causes, owner_of, owner_viewers
+from ....interpreter.session.entries import choices_meant
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.narration import sees
+from ....interpreter.session.why_not.refusals import why_not
 from ..debugger.citing import chain, source_line, traced
 from ..debugger.stepper import Goal
-from ..debugger.stops import UNKNOWN, Probe, Stop
-from ..debugger.tracer import causes, owner_of, owner_viewers
 from ..debugger.why import Inquiry
-from ..debugger.why_not import why_not
-from ..session.entries import choices_meant
-from ..session.errors import Refused
 from ..session.session import Session
 from .looking import declared_names
 from .verb import Verb, switched, unquoted

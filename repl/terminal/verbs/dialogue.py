@@ -4,13 +4,13 @@ from functools import partial
 
 from ....grammar.diagnostics import RulebookError, did_you_mean
 from ....interpreter import RuleError, SaveError, SecretError, SetupError
-from ....interpreter.playtest.narration import ONLOOKER, reading, result
-from ..debugger.why_not import refusal
+from ....interpreter.session.entries import NoSuchChoice, brief, choices_meant, exact, folded, matching
+from ....interpreter.session.errors import Abandon, Quit, Refused
+from ....interpreter.session.narration import ONLOOKER, reading, result
+from ....interpreter.session.why_not.refusals import refusal
 from ..drawing.board import board, heading
 from ..drawing.decision import decision
 from ..drawing.layout import styled
-from ..session.entries import NoSuchChoice, brief, choices_meant, exact, folded, matching
-from ..session.errors import Abandon, Quit, Refused
 from ..session.session import Session
 from .table import VERBS, completions, verb_named
 from .verb import Verb

@@ -5,14 +5,14 @@ import os
 from ....interpreter import SecretError
 from ....interpreter.game.history import Edit, block_of, edit_frame
 from ....interpreter.game.saves import write_atomically
-from ....interpreter.playtest.narration import reading
 from ....interpreter.runtime.errors import Unseen
 from ....interpreter.runtime.loop import run
 from ....interpreter.runtime.watcher import Watcher
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.narration import reading
+from ....interpreter.session.scenario_writer import trouble_with, write_scenario
+from ....interpreter.session.sight import HIDDEN
 from ...cli.warning import worth_showing
-from ..debugger.scenario_writer import trouble_with, write_scenario
-from ..drawing.sight import HIDDEN
-from ..session.errors import Refused
 from ..session.opening import Source, reloaded
 from ..session.session import Session
 from .looking import declared_names

@@ -8,15 +8,15 @@ from rich.text import Text
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.runtime.things import EVERYONE, REVEALED, Cell, Player, Thing, Zone
+from ....interpreter.session.entries import exact, folded, matching
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.sight import Sight
 from ..drawing.arrangement import arranged
 from ..drawing.board import board
 from ..drawing.default_board import shown
 from ..drawing.details import thing_details, zone_details
 from ..drawing.glossary import Meaning, declared_meanings, keyword_meanings, keywords
 from ..drawing.layout import spoken
-from ..drawing.sight import Sight
-from ..session.entries import exact, folded, matching
-from ..session.errors import Refused
 from ..session.session import Session
 from .verb import Verb, unquoted
 

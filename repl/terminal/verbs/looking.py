@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ....interpreter.loading.listing import UnknownName, listing
-from ....interpreter.playtest.narration import Line, read
+from ....interpreter.session.errors import Refused
+from ....interpreter.session.narration import Line, read
 from ..drawing.layout import spoken, styled
 from ..drawing.menu import Menu, question
 from ..drawing.news import news
-from ..session.errors import Refused
 from ..session.session import Session
 from .verb import Verb, count_in
 

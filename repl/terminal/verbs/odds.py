@@ -1,7 +1,7 @@
 """`odds`: the exact odds of dice and draws."""
 
 from ....interpreter.playtest.dice import DiceNames
-from ..session.errors import Refused
+from ....interpreter.session.errors import Refused
 from ..session.session import Session
 from .verb import Verb
 

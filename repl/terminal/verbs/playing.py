@@ -9,16 +9,16 @@ from pathlib import Path
 from ....interpreter import Rules, SetupError
 from ....interpreter.game.saves import write_atomically
 from ....interpreter.playtest.bots.players import bot_named
-from ....interpreter.playtest.narration import reading
 from ....interpreter.runtime.events import TURNS
 from ....interpreter.runtime.state import State
+from ....interpreter.session.debugger.tracer import is_turn
+from ....interpreter.session.errors import Abandon, Quit, Refused
+from ....interpreter.session.narration import reading
+from ....interpreter.session.timeline import Moment
 from ...cli.warning import worth_showing
-from ..debugger.tracer import is_turn
-from ..session.errors import Abandon, Quit, Refused
 from ..session.opening import Opening, saved
 from ..session.seats import Takeover
 from ..session.session import Session
-from ..session.timeline import Moment
 from .verb import Verb, count_in, switched, unquoted
 
 

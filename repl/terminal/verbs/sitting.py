@@ -1,9 +1,9 @@
 """A sitting, from the greeting to how to come back."""
 
+from ....interpreter.session.errors import Quit
 from ...cli.warning import show_warnings
 from ..drawing.layout import styled
 from ..drawing.screen import Screen
-from ..session.errors import Quit
 from ..session.keyboard import keyboard_for
 from ..session.opening import Opening
 from ..session.pager import Pager

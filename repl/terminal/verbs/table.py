@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ....interpreter.session.entries import folded, matching
+from ....interpreter.session.errors import Refused
 from ..drawing.layout import flow, hanging, styled
-from ..session.entries import folded, matching
-from ..session.errors import Refused
 from ..session.session import Session
 from . import debugging, editing, look, looking, odds, playing
 from .verb import Verb

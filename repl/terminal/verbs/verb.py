@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ..session.errors import Refused
+from ....interpreter.session.errors import Refused
 from ..session.session import Session
 
 

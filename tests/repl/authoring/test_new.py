@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import load
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading import bundled
-from rulebones.interpreter.playtest.scenarios import run_scenario
 
 GAMES = [each.name for each in bundled() if not each.is_variant]
 

@@ -10,7 +10,7 @@ import pytest
 
 from rulebones.interpreter import load, resume
 from rulebones.interpreter.loading.library import bundled_files
-from rulebones.interpreter.playtest.narration import story
+from rulebones.interpreter.session.narration import story
 
 ARMOURY = """
     game "Armoury"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.scenarios import run_scenario
+from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.repl.cli.app import main
 
 FIGHT = "skirmish.rules --seed 1 --real-dice"

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from rulebones.interpreter import load_text
-from rulebones.repl.terminal.drawing.sight import Sight
+from rulebones.interpreter.session.sight import Sight
 from rulebones.repl.terminal.verbs.table import completions
 
 FORGE = """game "Forge"

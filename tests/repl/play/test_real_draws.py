@@ -5,15 +5,15 @@ import pytest
 
 from rulebones.interpreter import load, resume
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.playtest.narration import story
+from rulebones.interpreter.session.narration import story
+from rulebones.interpreter.session.real_table.card_names import card_names, things_by_key
+from rulebones.interpreter.session.real_table.rehearsal import witness_past
+from rulebones.interpreter.session.real_table.stand_ins import Draw, Sighting
+from rulebones.interpreter.session.real_table.witness import Audience
 from rulebones.repl.terminal.drawing.screen import Screen
 from rulebones.repl.terminal.session import opening
-from rulebones.repl.terminal.session.card_names import card_names, things_by_key
 from rulebones.repl.terminal.session.keyboard import Keyboard
-from rulebones.repl.terminal.session.rehearsal import witness_past
 from rulebones.repl.terminal.session.session import Session
-from rulebones.repl.terminal.session.stand_ins import Draw, Sighting
-from rulebones.repl.terminal.session.witness import Audience
 
 BONES = "game_of_bones --real-draws --bot greedy"
 DEAL = ("5 4 3 2 1", "20, 15, 10, 9, 0/8")

@@ -5,15 +5,15 @@ from typing import Any
 
 from attrs import frozen
 
-from ....interpreter import SecretError
-from ....interpreter.game.engine import Engine
-from ....interpreter.playtest.narration import Reader, quietly, reading, sees, told
-from ....interpreter.runtime.errors import Unseen
-from ....interpreter.runtime.routines import Code
-from ....interpreter.runtime.secrets import owner_bit, viewers
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import Player, Thing, Zone
-from ....interpreter.runtime.views import event_values, field_value
+from .. import SecretError
+from ..game.engine import Engine
+from ..runtime.errors import Unseen
+from ..runtime.routines import Code
+from ..runtime.secrets import owner_bit, viewers
+from ..runtime.state import State
+from ..runtime.things import Player, Thing, Zone
+from ..runtime.views import event_values, field_value
+from .narration import Reader, quietly, reading, sees, told
 
 HIDDEN = "That is hidden from you. A game that is started with --author hides nothing."
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from ....grammar import nodes
 from ....grammar.source import Span
-from ....interpreter.checker import definitions as checked
-from ....interpreter.runtime.routines import Live
-from ....interpreter.runtime.things import Thing, Zone
+from ...checker import definitions as checked
+from ...runtime.routines import Live
+from ...runtime.things import Thing, Zone
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown
 from .phrasing import Phrasing
 

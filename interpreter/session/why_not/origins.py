@@ -10,10 +10,10 @@ from typing import Any
 from attrs import evolve
 
 from ....grammar import nodes
-from ....interpreter.checker import definitions as checked
-from ....interpreter.checker.types import item_of
-from ....interpreter.lowering.fragments import paused_locals, statements_before
-from ....interpreter.runtime.routines import Frame, Question, Stack
+from ...checker import definitions as checked
+from ...checker.types import item_of
+from ...lowering.fragments import paused_locals, statements_before
+from ...runtime.routines import Frame, Question, Stack
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
 
 

@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 
 from attrs import define, evolve
 
-from ....interpreter.game.history import Act, Fated, Redeal, split
-from ....interpreter.game.records import Diverged, Record, encode_act, encode_move
-from ....interpreter.runtime.redeal import swap_things
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import Thing
+from ...game.history import Act, Fated, Redeal, split
+from ...game.records import Diverged, Record, encode_act, encode_move
+from ...runtime.redeal import swap_things
+from ...runtime.state import State
+from ...runtime.things import Thing
+from ..timeline import Moment, Timeline
 from .card_names import card_names, face_of, things_by_key
 from .stand_ins import Draw, Ledger, Sighting, Trade, traded
-from .timeline import Moment, Timeline
 from .witness import Audience, Stop, Witness
 
 _WAYS_TRIED = 24

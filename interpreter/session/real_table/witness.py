@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from ....interpreter import RuleError
-from ....interpreter.game.engine import Engine
-from ....interpreter.game.history import Act, perform
-from ....interpreter.game.records import Diverged, Record, encode_outcome
-from ....interpreter.playtest.narration import Line, Narrator, quietly, read, told
-from ....interpreter.runtime.chance import Chance
-from ....interpreter.runtime.secrets import viewers, zone_viewers
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.texts import Mention, Told, as_seen, settle
-from ....interpreter.runtime.things import Cell, Thing, Zone
-from ....interpreter.runtime.views import view
+from ... import RuleError
+from ...game.engine import Engine
+from ...game.history import Act, perform
+from ...game.records import Diverged, Record, encode_outcome
+from ...runtime.chance import Chance
+from ...runtime.secrets import viewers, zone_viewers
+from ...runtime.state import State
+from ...runtime.texts import Mention, Told, as_seen, settle
+from ...runtime.things import Cell, Thing, Zone
+from ...runtime.views import view
+from ..narration import Line, Narrator, quietly, read, told
 from .card_names import face_of, things_by_key
 from .stand_ins import Draw, Sighting
 

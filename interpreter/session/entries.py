@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ....grammar.diagnostics import did_you_mean
-from ....interpreter import Game
-from ....interpreter.runtime.asking import taken_so_far
-from ....interpreter.runtime.loop import advance
-from ....interpreter.runtime.routines import DONE
+from ...grammar.diagnostics import did_you_mean
+from .. import Game
+from ..runtime.asking import taken_so_far
+from ..runtime.loop import advance
+from ..runtime.routines import DONE
 from .errors import Refused
 
 _NAMED = 6

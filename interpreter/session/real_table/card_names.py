@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import Field, Thing
+from ...runtime.state import State
+from ...runtime.things import Field, Thing
 
 
 def things_by_key(state: State) -> dict[str, Thing]:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from attrs import evolve, field, frozen
 
 from ....grammar import nodes
-from ....interpreter.checker import definitions as checked
-from ....interpreter.lowering.writer import ME, SELF
-from ....interpreter.playtest.narration import sees
-from ....interpreter.runtime.errors import RuleError, Unseen
-from ....interpreter.runtime.loop import attempt
-from ....interpreter.runtime.routines import Live
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import Zone
-from ..drawing.sight import Sight
-from .tracer import owner_viewers
+from ...checker import definitions as checked
+from ...lowering.writer import ME, SELF
+from ...runtime.errors import RuleError, Unseen
+from ...runtime.loop import attempt
+from ...runtime.routines import Live
+from ...runtime.state import State
+from ...runtime.things import Zone
+from ..debugger.tracer import owner_viewers
+from ..narration import sees
+from ..sight import Sight
 
 _MOST_EVALUATIONS = 20_000
 _MOST_SECONDS = 3

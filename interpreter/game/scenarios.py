@@ -5,13 +5,13 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
-from ..game.game import Game
-from ..game.rules import Rules
 from ..runtime import asking, limits
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 from ..runtime.script import Cue
 from ..runtime.watcher import Watcher
+from .game import Game
+from .rules import Rules
 
 _LABELS_SHOWN = 12
 

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ....grammar.source import Span
-from ....interpreter.playtest.narration import quietly, secret, told, track_viewers
-from ....interpreter.runtime import asking
-from ....interpreter.runtime.errors import current_span
-from ....interpreter.runtime.events import TURNS
-from ....interpreter.runtime.live import abilities
-from ....interpreter.runtime.routines import Event, Move, Routine, Rule, Stack
-from ....interpreter.runtime.secrets import viewers, zone_viewers
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.texts import join
-from ....interpreter.runtime.things import EVERYONE, Cell, Player, Thing, Zone
-from ....interpreter.runtime.values import Die, Roll
-from ....interpreter.runtime.watcher import Watcher
+from ...runtime import asking
+from ...runtime.errors import current_span
+from ...runtime.events import TURNS
+from ...runtime.live import abilities
+from ...runtime.routines import Event, Move, Routine, Rule, Stack
+from ...runtime.secrets import viewers, zone_viewers
+from ...runtime.state import State
+from ...runtime.texts import join
+from ...runtime.things import EVERYONE, Cell, Player, Thing, Zone
+from ...runtime.values import Die, Roll
+from ...runtime.watcher import Watcher
+from ..narration import quietly, secret, told, track_viewers
 from .subjects import Subjects, changed_subjects, entered_subjects, moved_subjects
 
 

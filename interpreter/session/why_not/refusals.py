@@ -8,19 +8,19 @@ from rich.text import Text
 
 from ....grammar import nodes
 from ....grammar.source import Span
-from ....interpreter import Game
-from ....interpreter.checker import definitions as checked
-from ....interpreter.checker.types import Kind
-from ....interpreter.runtime.asking import taken_so_far, waiting_question
-from ....interpreter.runtime.routines import Question
-from ....interpreter.runtime.texts import with_article
-from ....interpreter.runtime.things import Cell, Player, Thing
-from ..drawing.layout import spoken, styled
-from ..drawing.sight import Sight
-from ..session.entries import brief, exact, folded, has_numbers, matching
+from ....repl.terminal.debugger.citing import place as place_in_rules
+from ....repl.terminal.debugger.citing import source_line
+from ....repl.terminal.drawing.layout import spoken, styled
+from ... import Game
+from ...checker import definitions as checked
+from ...checker.types import Kind
+from ...runtime.asking import taken_so_far, waiting_question
+from ...runtime.routines import Question
+from ...runtime.texts import with_article
+from ...runtime.things import Cell, Player, Thing
+from ..entries import brief, exact, folded, has_numbers, matching
+from ..sight import Sight
 from .attempts import Attempt, Attempts, Obstacle, fixed_words
-from .citing import place as place_in_rules
-from .citing import source_line
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
 from .phrasing import joined, sentence
 from .reasons import Fact, Goal, Reasons

@@ -1,7 +1,7 @@
 """A scenario's answers, played like a bot's."""
 
-from ....interpreter import Choice, Game
-from ....interpreter.playtest.scenarios import follow_cue
+from .. import Choice, Game
+from ..game.scenarios import follow_cue
 
 
 class _Listener(Game):

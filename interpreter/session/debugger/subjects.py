@@ -5,8 +5,8 @@ A key is a slot of the state, a zone, a thing, a routine, or a field's name with
 
 from collections.abc import Hashable
 
-from ....interpreter.runtime.routines import Event, Routine
-from ....interpreter.runtime.things import CELL, Cell, Thing, Zone
+from ...runtime.routines import Event, Routine
+from ...runtime.things import CELL, Cell, Thing, Zone
 
 Subjects = tuple[Hashable, ...]
 

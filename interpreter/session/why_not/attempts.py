@@ -7,16 +7,16 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ....grammar import nodes
-from ....interpreter.checker import definitions as checked
-from ....interpreter.checker.types import NUMBER, TEXT, CellOf, Enum, Kind, ZoneOf, item_of
-from ....interpreter.playtest.narration import reading
-from ....interpreter.runtime.asking import label as label_of
-from ....interpreter.runtime.errors import RuleError
-from ....interpreter.runtime.loop import attempt
-from ....interpreter.runtime.routines import Live
-from ....interpreter.runtime.things import Thing
-from ..drawing.layout import spoken
-from ..session.entries import folded, matching
+from ....repl.terminal.drawing.layout import spoken
+from ...checker import definitions as checked
+from ...checker.types import NUMBER, TEXT, CellOf, Enum, Kind, ZoneOf, item_of
+from ...runtime.asking import label as label_of
+from ...runtime.errors import RuleError
+from ...runtime.loop import attempt
+from ...runtime.routines import Live
+from ...runtime.things import Thing
+from ..entries import folded, matching
+from ..narration import reading
 from .evaluator import Evaluator, Place, Scope, Unknown, scope_of
 from .origins import Origins
 from .reasons import Goal, Reasons

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from ....grammar import nodes
-from ....interpreter.checker import definitions as checked
-from ....interpreter.checker.types import Kind
-from ....interpreter.lowering.writer import SELF
-from ....interpreter.runtime.routines import Live
-from ....interpreter.runtime.texts import with_article
-from ....interpreter.runtime.things import Cell, Thing, Zone
-from ..drawing.layout import spoken
+from ....repl.terminal.drawing.layout import spoken
+from ...checker import definitions as checked
+from ...checker.types import Kind
+from ...lowering.writer import SELF
+from ...runtime.routines import Live
+from ...runtime.texts import with_article
+from ...runtime.things import Cell, Thing, Zone
 from .evaluator import Evaluator, Scope, Unknown
 
 _MOST_LISTED = 6

@@ -9,14 +9,14 @@ from attrs import define, field
 from ....grammar.diagnostics import RulebookError, did_you_mean
 from ....grammar.parser import parse_expression
 from ....grammar.source import Source
-from ....interpreter import RuleError, SecretError
-from ....interpreter.checker import check_typed
-from ....interpreter.checker.definitions import Unit
-from ....interpreter.runtime.compiled_rules import CompiledRules
-from ....interpreter.runtime.recursion import deep_recursion
-from ....interpreter.runtime.routines import Event, Routine
-from ..drawing.sight import Sight
-from ..session.errors import Refused
+from ... import RuleError, SecretError
+from ...checker import check_typed
+from ...checker.definitions import Unit
+from ...runtime.compiled_rules import CompiledRules
+from ...runtime.recursion import deep_recursion
+from ...runtime.routines import Event, Routine
+from ..errors import Refused
+from ..sight import Sight
 from .tracer import Happening
 
 UNKNOWN = object()

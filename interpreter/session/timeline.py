@@ -6,14 +6,14 @@ from typing import Any
 
 from attrs import define
 
-from ....interpreter import Game, RuleError, Rules
-from ....interpreter.game.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
-from ....interpreter.game.records import Record, digest, digest_is_due, encode_act, encode_outcome
-from ....interpreter.game.replay import take
-from ....interpreter.game.saves import heading
-from ....interpreter.playtest.narration import Line
-from ....interpreter.runtime.state import Oracle, State
-from ....interpreter.runtime.watcher import Watcher
+from .. import Game, RuleError, Rules
+from ..game.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
+from ..game.records import Record, digest, digest_is_due, encode_act, encode_outcome
+from ..game.replay import take
+from ..game.saves import heading
+from ..runtime.state import Oracle, State
+from ..runtime.watcher import Watcher
+from .narration import Line
 from .recorder import Chorus, Recorder
 
 CHECKPOINT_EVERY = 32

@@ -8,11 +8,11 @@ import pytest
 
 from rulebones.interpreter import load, load_text
 from rulebones.interpreter.runtime.asking import waiting_question
-from rulebones.repl.terminal.debugger import evaluator
-from rulebones.repl.terminal.debugger.attempts import fixed_words
-from rulebones.repl.terminal.debugger.evaluator import Evaluator
-from rulebones.repl.terminal.debugger.why_not import refusal, refusals, why_not
-from rulebones.repl.terminal.drawing.sight import Sight
+from rulebones.interpreter.session.sight import Sight
+from rulebones.interpreter.session.why_not import evaluator
+from rulebones.interpreter.session.why_not.attempts import fixed_words
+from rulebones.interpreter.session.why_not.evaluator import Evaluator
+from rulebones.interpreter.session.why_not.refusals import refusal, refusals, why_not
 
 HERE = Path(__file__).parent
 MOST_ENTRIES = 60

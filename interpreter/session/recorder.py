@@ -3,15 +3,15 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from ....interpreter.game.history import Act
-from ....interpreter.playtest.narration import Line, Narrator, track_viewers
-from ....interpreter.runtime.chance import Chance
-from ....interpreter.runtime.routines import Routine
-from ....interpreter.runtime.secrets import zone_viewers
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import EVERYONE, Cell, Thing, Zone
-from ....interpreter.runtime.watcher import Watcher
-from ..debugger.subjects import changed_subjects, entered_subjects, moved_subjects
+from ..game.history import Act
+from ..runtime.chance import Chance
+from ..runtime.routines import Routine
+from ..runtime.secrets import zone_viewers
+from ..runtime.state import State
+from ..runtime.things import EVERYONE, Cell, Thing, Zone
+from ..runtime.watcher import Watcher
+from .debugger.subjects import changed_subjects, entered_subjects, moved_subjects
+from .narration import Line, Narrator, track_viewers
 
 
 class Recorder(Narrator):

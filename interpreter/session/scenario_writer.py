@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from ....grammar.diagnostics import RulebookError
-from ....interpreter.game.history import Edit, forcing, perform, split
-from ....interpreter.game.rules import from_bundle
-from ....interpreter.game.settings import settle_options
-from ....interpreter.playtest.narration import quietly, told
-from ....interpreter.playtest.scenarios import run_scenario
-from ....interpreter.runtime.asking import labels
-from ....interpreter.runtime.chance import Chance
-from ....interpreter.runtime.state import Oracle, State
-from ....interpreter.runtime.things import Thing
-from ..session.errors import Refused
-from ..session.timeline import Timeline
+from ...grammar.diagnostics import RulebookError
+from ..game.history import Edit, forcing, perform, split
+from ..game.rules import from_bundle
+from ..game.scenarios import run_scenario
+from ..game.settings import settle_options
+from ..runtime.asking import labels
+from ..runtime.chance import Chance
+from ..runtime.state import Oracle, State
+from ..runtime.things import Thing
+from .errors import Refused
+from .narration import quietly, told
+from .timeline import Timeline
 
 _WIDTH = 78
 
