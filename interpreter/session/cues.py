@@ -1,6 +1,7 @@
 """A scenario's answers, played like a bot's."""
 
-from .. import Choice, Game
+from ..game.choices import Choice
+from ..game.game import Game
 from ..game.scenarios import follow_cue
 
 

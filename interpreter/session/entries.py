@@ -1,59 +1,24 @@
 """From what was typed to the choices that it means."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from ...grammar.diagnostics import did_you_mean
-from .. import Game
+from ..game.game import Game
 from ..runtime.asking import taken_so_far
 from ..runtime.loop import advance
 from ..runtime.routines import DONE
 from .errors import Refused
+from .words import NUMBER, brief, exact, folded, has_numbers, matching
 
 _NAMED = 6
 _MOST_COMPARED = 2000
 _REPEAT = re.compile(r"(.+) [x×](\d{1,4})")  # noqa: RUF001
-_NUMBER = re.compile(r"[+-]?\d+")
 _TWIN = re.compile(r" \(\d+\)$")
 
 
-def folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
-
-
-def exact(text: str, labels: Sequence[str]) -> int | None:
-    if text in labels:
-        return labels.index(text)
-    wanted = folded(text)
-    return next((place for place, label in enumerate(labels) if folded(label) == wanted), None)
-
-
-def matching(text: str, labels: Sequence[str]) -> list[int]:
-    """The labels that a text is enough of: those that it starts, or else those whose words its words start."""
-    words = folded(text).split()
-    split = [folded(label).split() for label in labels]
-    starting = [place for place, label in enumerate(split) if _fits(words, label[: len(words)])]
-    return starting or [place for place, label in enumerate(split) if _fits(words, label)]
-
-
-def _fits(words: Sequence[str], label: Sequence[str]) -> bool:
-    rest = iter(label)
-    return bool(words) and all(any(_starts(word, whole) for whole in rest) for word in words)
-
-
-def _starts(word: str, whole: str) -> bool:
-    """1 is not the start of 10."""
-    return whole.startswith(word) and not (word[-1].isdigit() and whole[len(word) : len(word) + 1].isdigit())
-
-
-def has_numbers(labels: Sequence[str]) -> bool:
-    """Whether a typed number is a label here, so that a place in the list needs a `#`."""
-    return any(map(_NUMBER.fullmatch, labels))
-
-
 def _the_number(text: str, labels: Sequence[str]) -> int:
-    numbers = {int(label): place for place, label in enumerate(labels) if _NUMBER.fullmatch(label) and len(label) < 30}
+    numbers = {int(label): place for place, label in enumerate(labels) if NUMBER.fullmatch(label) and len(label) < 30}
     if len(text) < 30 and int(text) in numbers:
         return numbers[int(text)]
     raise Refused(f"{brief(text)} is not a choice. Type one of the numbers offered, or # and a place in the list.")
@@ -62,7 +27,7 @@ def _the_number(text: str, labels: Sequence[str]) -> int:
 def one_choice(text: str, labels: Sequence[str]) -> int:
     if (place := exact(text, labels)) is not None:
         return place
-    if _NUMBER.fullmatch(text) and has_numbers(labels):
+    if NUMBER.fullmatch(text) and has_numbers(labels):
         return _the_number(text, labels)
     digits = text.removeprefix("#")
     if digits.isdecimal():
@@ -84,10 +49,6 @@ class NoSuchChoice(Refused):
         self.message, self.hint = message, hint
 
 
-def brief(text: str) -> str:
-    return text if len(text) <= 60 else text[:59] + "…"
-
-
 def choices_meant(game: Game, text: str) -> list[int]:
     """The place of each choice in turn. There are several when a list is taken on one line."""
     labels = game.choices.labels
@@ -100,7 +61,7 @@ def choices_meant(game: Game, text: str) -> list[int]:
 
 
 def _parts(text: str, labels: Sequence[str]) -> list[str]:
-    numbers = all(_NUMBER.fullmatch(word.removeprefix("#")) for word in text.split())
+    numbers = all(NUMBER.fullmatch(word.removeprefix("#")) for word in text.split())
     parts: list[str] = []
     for part in filter(None, map(str.strip, text.split(None if numbers else ","))):
         repeat = _REPEAT.fullmatch(part) if exact(part, labels) is None else None

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
-from .. import SecretError
 from ..game.engine import Engine
+from ..game.errors import SecretError
 from ..runtime.errors import Unseen
 from ..runtime.routines import Code
 from ..runtime.secrets import owner_bit, viewers

@@ -6,11 +6,13 @@ from typing import Any
 
 from attrs import define
 
-from .. import Game, RuleError, Rules
+from ..game.game import Game
 from ..game.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
 from ..game.records import Record, digest, digest_is_due, encode_act, encode_outcome
 from ..game.replay import take
+from ..game.rules import Rules
 from ..game.saves import heading
+from ..runtime.errors import RuleError
 from ..runtime.state import Oracle, State
 from ..runtime.watcher import Watcher
 from .narration import Line

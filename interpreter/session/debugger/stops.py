@@ -9,10 +9,11 @@ from attrs import define, field
 from ....grammar.diagnostics import RulebookError, did_you_mean
 from ....grammar.parser import parse_expression
 from ....grammar.source import Source
-from ... import RuleError, SecretError
 from ...checker import check_typed
 from ...checker.definitions import Unit
+from ...game.errors import SecretError
 from ...runtime.compiled_rules import CompiledRules
+from ...runtime.errors import RuleError
 from ...runtime.recursion import deep_recursion
 from ...runtime.routines import Event, Routine
 from ..errors import Refused

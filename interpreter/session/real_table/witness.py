@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from ... import RuleError
 from ...game.engine import Engine
 from ...game.history import Act, perform
 from ...game.records import Diverged, Record, encode_outcome
 from ...runtime.chance import Chance
+from ...runtime.errors import RuleError
 from ...runtime.secrets import viewers, zone_viewers
 from ...runtime.state import State
 from ...runtime.texts import Mention, Told, as_seen, settle

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ....grammar import nodes
-from ....repl.terminal.drawing.layout import spoken
 from ...checker import definitions as checked
 from ...checker.types import NUMBER, TEXT, CellOf, Enum, Kind, ZoneOf, item_of
 from ...runtime.asking import label as label_of
@@ -15,8 +14,8 @@ from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
 from ...runtime.routines import Live
 from ...runtime.things import Thing
-from ..entries import folded, matching
 from ..narration import reading
+from ..words import folded, matching, spoken
 from .evaluator import Evaluator, Place, Scope, Unknown, scope_of
 from .origins import Origins
 from .reasons import Goal, Reasons

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from ....grammar import nodes
-from ....repl.terminal.drawing.layout import spoken
 from ...checker import definitions as checked
 from ...checker.types import Kind
 from ...lowering.writer import SELF
 from ...runtime.routines import Live
 from ...runtime.texts import with_article
 from ...runtime.things import Cell, Thing, Zone
+from ..words import spoken
 from .evaluator import Evaluator, Scope, Unknown
 
 _MOST_LISTED = 6

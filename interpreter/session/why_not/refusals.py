@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from rich.text import Text
+from attrs import frozen
 
 from ....grammar import nodes
 from ....grammar.source import Span
-from ....repl.terminal.debugger.citing import place as place_in_rules
-from ....repl.terminal.debugger.citing import source_line
-from ....repl.terminal.drawing.layout import spoken, styled
-from ... import Game
 from ...checker import definitions as checked
 from ...checker.types import Kind
+from ...game.game import Game
 from ...runtime.asking import taken_so_far, waiting_question
 from ...runtime.routines import Question
 from ...runtime.texts import with_article
 from ...runtime.things import Cell, Player, Thing
-from ..entries import brief, exact, folded, has_numbers, matching
+from ..citations import Citation, cite
 from ..sight import Sight
+from ..words import brief, exact, folded, has_numbers, matching, spoken
 from .attempts import Attempt, Attempts, Obstacle, fixed_words
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
 from .phrasing import joined, sentence
@@ -29,6 +27,21 @@ _MOST_TOLD = 6
 _MOST_FACTS = 4
 _SHORTEST = 3
 _UNSEEN = "something that you cannot see forbids it"
+
+
+@frozen
+class Reason:
+    heading: str
+    """The start of the text, which names what was refused. It is empty if nothing was."""
+    text: str
+    citations: tuple[Citation, ...]
+
+
+@frozen
+class WhyNot:
+    reasons: tuple[Reason, ...]
+    left_out: int = 0
+    """How many more refusals there were."""
 
 
 class Refusal(NamedTuple):
@@ -59,29 +72,25 @@ def refusal(sight: Sight, game: Game, text: str, exactly: bool = False) -> str:
     return ""
 
 
-def why_not(sight: Sight, game: Game, text: str) -> list[Text]:
+def why_not(sight: Sight, game: Game, text: str) -> WhyNot:
     labels = game.choices.labels
     legal = [place] if (place := exact(text, labels)) is not None else []
     found = [] if legal else refusals(sight, labels, text, exactly=bool(matching(text, labels)))
     if not found and (legal := legal or matching(text, labels)):
-        return [styled(f"You can: it is choice {legal[0] + 1}, {labels[legal[0]]}.")]
-    lines: list[Text] = []
+        return WhyNot((Reason("", f"You can: it is choice {legal[0] + 1}, {labels[legal[0]]}.", ()),))
+    reasons = []
     for each in found[:_MOST_TOLD]:
-        lines.append(styled(each.heading, "bold") + styled(str(each).removeprefix(each.heading)))
         spans = {(fact.span.source.name, fact.span.line): fact.span for fact in each.facts[:_MOST_FACTS] if fact.span}
-        lines += _cited(sight, [*spans.values()])
-    if len(found) > _MOST_TOLD:
-        lines.append(styled(f"… and {len(found) - _MOST_TOLD} more.", "dim"))
+        reasons.append(Reason(each.heading, str(each), _cited(sight, [*spans.values()])))
     question = waiting_question(sight.state)
     assert question is not None
-    return lines or [styled(f"Nothing called '{brief(text)}' is offered here."), *_cited(sight, [question.span])]
+    nothing = Reason("", f"Nothing called '{brief(text)}' is offered here.", _cited(sight, [question.span]))
+    return WhyNot(tuple(reasons or [nothing]), len(found[_MOST_TOLD:]))
 
 
-def _cited(sight: Sight, spans: Sequence[Span]) -> list[Text]:
+def _cited(sight: Sight, spans: Sequence[Span]) -> tuple[Citation, ...]:
     """An author is shown the lines, and a player only where they are."""
-    if sight.reader is None:
-        return [line for span in spans for line in source_line(span)]
-    return [Text().join(map(place_in_rules, spans))] if spans else []
+    return tuple(cite(span, quoted=sight.reader is None) for span in spans)
 
 
 def refusals(sight: Sight, labels: Sequence[str], text: str, exactly: bool = False) -> list[Refusal]:

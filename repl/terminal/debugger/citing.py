@@ -9,6 +9,7 @@ from ....grammar.source import Span
 from ....interpreter.runtime.routines import Rule
 from ....interpreter.session.debugger.tracer import Cause, Happening
 from ....interpreter.session.narration import Reader, reading, sees
+from ....interpreter.session.why_not import WhyNot
 from ..drawing.layout import styled
 
 _DEEPEST = 10
@@ -23,6 +24,16 @@ def source_line(span: Span | None) -> list[Text]:
     if span is None or not span.line_text.strip():
         return []
     return [place(span) + styled(" | ", "dim") + styled(span.line_text.strip()[:300], "green")]
+
+
+def reasons(answer: WhyNot) -> list[Text]:
+    lines = []
+    for reason in answer.reasons:
+        lines.append(styled(reason.heading, "bold") + styled(reason.text.removeprefix(reason.heading)))
+        places = [styled(f"  {each.file}:{each.line}", "dim") for each in reason.citations]
+        sources = [styled(" | ", "dim") + styled(each.source, "green") for each in reason.citations if each.source]
+        lines += map(Text.__add__, places, sources) if sources else [Text().join(places)] * bool(places)
+    return lines + [styled(f"… and {answer.left_out} more.", "dim")] * bool(answer.left_out)
 
 
 def traced(happening: Happening, reader: Reader) -> Text:

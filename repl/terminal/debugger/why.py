@@ -14,11 +14,11 @@ from ....interpreter.runtime.things import CELL, Cell, Thing, Zone
 from ....interpreter.runtime.watcher import Watcher
 from ....interpreter.session.debugger.stops import routines_called
 from ....interpreter.session.debugger.tracer import Happening, Tracer, cause, owner_viewers
-from ....interpreter.session.entries import folded, matching
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import reading, sees
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.timeline import Timeline
+from ....interpreter.session.words import folded, matching
 from ..drawing.layout import styled
 from .citing import explained, place, source_line
 

@@ -10,9 +10,10 @@ from ....interpreter import RuleError, SecretError
 from ....interpreter.runtime.compiled_rules import Board, Panel
 from ....interpreter.runtime.things import Thing
 from ....interpreter.session.sight import Sight
+from ....interpreter.session.words import spoken
 from .arrangement import ROOMY, Fit, arranged
 from .default_board import default_panels, shown
-from .layout import cut, flow, rule, spoken, styled
+from .layout import cut, flow, rule, styled
 
 _PHASES_NAMED = 2
 _WHOLE = Fit(), Fit(ruled=False)

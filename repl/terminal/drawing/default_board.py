@@ -10,7 +10,7 @@ from ....interpreter.runtime.live import abilities
 from ....interpreter.runtime.things import Player, Thing, Zone
 from ....interpreter.runtime.values import BLANK
 from ....interpreter.session.sight import Sight
-from .layout import spoken
+from ....interpreter.session.words import spoken
 from .panels import bars
 
 _MOST_DETAILED = 12

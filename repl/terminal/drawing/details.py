@@ -9,11 +9,12 @@ from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.live import abilities
 from ....interpreter.runtime.things import CELL, Thing, Zone
 from ....interpreter.session.sight import Sight
+from ....interpreter.session.words import spoken
 from .arrangement import arranged
 from .board import drawn, groups
 from .default_board import notable, shown
 from .glossary import Meaning, keyword_meanings
-from .layout import spoken, styled
+from .layout import styled
 from .panels import bars
 from .screen import Screen
 

@@ -10,7 +10,8 @@ from ....grammar import nodes
 from ....grammar.spreadsheets import column_key
 from ....interpreter.checker.definitions import Program
 from ....interpreter.checker.types import Enum, Kind
-from .layout import spoken, styled
+from ....interpreter.session.words import spoken
+from .layout import styled
 
 _AMOUNT = re.compile(r"(.*?)\s*\(?(-?\d+)\)?")
 _VAGUE = re.compile(r"\bthis (?:much|many)\b")

@@ -16,10 +16,6 @@ def styled(text: str, style: str = "") -> Text:
     return line.append(harmless(text).replace("\n", " ").replace("\t", " "), style)
 
 
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def clipped(text: Text, width: int, pad: bool = False) -> Text:
     text = text.copy()
     text.truncate(max(1, width), overflow="ellipsis", pad=pad)

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from ....interpreter import Game, RuleError
 from ....interpreter.runtime.asking import taken_so_far, waiting_question
-from ....interpreter.session.entries import has_numbers
 from ....interpreter.session.sight import Sight
+from ....interpreter.session.words import has_numbers
 from .choice_rows import Item, noted_layouts, plain_layouts
 from .layout import clipped, cut, flow, styled
 

@@ -10,8 +10,9 @@ from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.things import Cell, Player, Thing, Zone
 from ....interpreter.runtime.values import Roll
 from ....interpreter.session.sight import Sight
+from ....interpreter.session.words import spoken
 from .glossary import keyword_meanings
-from .layout import centred, flow, name_and_figure, shortened, spoken, styled, words
+from .layout import centred, flow, name_and_figure, shortened, styled, words
 
 _BAR, _SMALL_BAR = 10, 4
 _MOST_BACKS = 7

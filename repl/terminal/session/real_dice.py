@@ -6,8 +6,8 @@ from collections.abc import Callable
 from ....interpreter.runtime.chance import Chance
 from ....interpreter.runtime.state import State
 from ....interpreter.runtime.values import is_written
-from ....interpreter.session.entries import brief, matching
 from ....interpreter.session.errors import Abandon, Quit
+from ....interpreter.session.words import brief, matching
 from ..drawing.screen import Screen
 from .keyboard import Keyboard
 

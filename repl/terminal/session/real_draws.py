@@ -10,13 +10,13 @@ from ....interpreter.game.history import Act, Fated
 from ....interpreter.game.records import encode_outcome
 from ....interpreter.runtime.secrets import viewers
 from ....interpreter.runtime.things import Player, Thing, Zone
-from ....interpreter.session.entries import brief, exact, folded, matching
 from ....interpreter.session.errors import Abandon, Quit, Refused
 from ....interpreter.session.narration import ONLOOKER, Reader, read, sees, sentence, told
 from ....interpreter.session.real_table.card_names import card_names, face_of
 from ....interpreter.session.real_table.rehearsal import Played, Rehearsal, witness_past
 from ....interpreter.session.real_table.witness import Audience
 from ....interpreter.session.timeline import Moment
+from ....interpreter.session.words import brief, exact, folded, matching
 from ..drawing.news import news
 from .real_dice import RealDice
 

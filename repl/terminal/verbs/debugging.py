@@ -9,8 +9,8 @@ from ....interpreter.session.debugger.tracer import causes, owner_of, owner_view
 from ....interpreter.session.entries import choices_meant
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import sees
-from ....interpreter.session.why_not.refusals import why_not
-from ..debugger.citing import chain, source_line, traced
+from ....interpreter.session.why_not import why_not
+from ..debugger.citing import chain, reasons, source_line, traced
 from ..debugger.stepper import Goal
 from ..debugger.why import Inquiry
 from ..session.session import Session
@@ -136,7 +136,7 @@ def why(session: Session, text: str) -> None:
         session.show(_inquiry(session).why(text))
         return
     session.require_choices()
-    session.show(why_not(session.sight, session.game, unquoted(rest.strip())))
+    session.show(reasons(why_not(session.sight, session.game, unquoted(rest.strip()))))
 
 
 def evaluate(session: Session, expression: str) -> None:

@@ -4,10 +4,11 @@ from functools import partial
 
 from ....grammar.diagnostics import RulebookError, did_you_mean
 from ....interpreter import RuleError, SaveError, SecretError, SetupError
-from ....interpreter.session.entries import NoSuchChoice, brief, choices_meant, exact, folded, matching
+from ....interpreter.session.entries import NoSuchChoice, choices_meant
 from ....interpreter.session.errors import Abandon, Quit, Refused
 from ....interpreter.session.narration import ONLOOKER, reading, result
-from ....interpreter.session.why_not.refusals import refusal
+from ....interpreter.session.why_not import refusal
+from ....interpreter.session.words import brief, exact, folded, matching
 from ..drawing.board import board, heading
 from ..drawing.decision import decision
 from ..drawing.layout import styled

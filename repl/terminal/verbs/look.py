@@ -8,15 +8,14 @@ from rich.text import Text
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.runtime.things import EVERYONE, REVEALED, Cell, Player, Thing, Zone
-from ....interpreter.session.entries import exact, folded, matching
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.sight import Sight
+from ....interpreter.session.words import exact, folded, matching, spoken
 from ..drawing.arrangement import arranged
 from ..drawing.board import board
 from ..drawing.default_board import shown
 from ..drawing.details import thing_details, zone_details
 from ..drawing.glossary import Meaning, declared_meanings, keyword_meanings, keywords
-from ..drawing.layout import spoken
 from ..session.session import Session
 from .verb import Verb, unquoted
 

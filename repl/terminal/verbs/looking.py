@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import Line, read
-from ..drawing.layout import spoken, styled
+from ....interpreter.session.words import spoken
+from ..drawing.layout import styled
 from ..drawing.menu import Menu, question
 from ..drawing.news import news
 from ..session.session import Session

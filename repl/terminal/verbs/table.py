@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ....interpreter.session.entries import folded, matching
 from ....interpreter.session.errors import Refused
+from ....interpreter.session.words import folded, matching
 from ..drawing.layout import flow, hanging, styled
 from ..session.session import Session
 from . import debugging, editing, look, looking, odds, playing

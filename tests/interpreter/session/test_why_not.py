@@ -124,11 +124,11 @@ def test_a_name_alone_must_be_whole():
 
 def test_only_why_not_quotes_the_rulebook_and_only_to_an_author():
     game = position("bazaar.rules")
-    first, *rest = [line.plain for line in why_not(sight_of(game, author=True), game, "buy Silk")]
-    assert first == told(game, "buy Silk") and "|" not in first
-    assert rest[0].endswith("| define for_sale = not sealed")
-    _, places = [line.plain for line in why_not(sight_of(game), game, "buy Silk")]
-    assert "bazaar.rules:" in places and "for_sale" not in places
+    (reason,) = why_not(sight_of(game, author=True), game, "buy Silk").reasons
+    assert reason.text == told(game, "buy Silk") and "|" not in reason.text
+    assert reason.citations[0].source == "define for_sale = not sealed"
+    (reason,) = why_not(sight_of(game), game, "buy Silk").reasons
+    assert {(each.file, each.source) for each in reason.citations} == {("bazaar.rules", "")}
 
 
 @pytest.mark.parametrize(
@@ -137,15 +137,15 @@ def test_only_why_not_quotes_the_rulebook_and_only_to_an_author():
 def test_nothing_is_made_up(text):
     game = position("bazaar.rules")
     assert refusal(sight_of(game), game, text, exactly=True) == ""
-    assert why_not(sight_of(game), game, text)
+    assert why_not(sight_of(game), game, text).reasons
 
 
 @pytest.mark.parametrize(("text", "secret"), [("buy Salt", "7002"), ("buy Teak", "wren"), ("outbid", "9002")])
 def test_a_secret_is_told_only_to_an_author(text, secret):
     game = position("bazaar.rules", edit="move charms to last(players).hand")
     assert secret in told(game, text, author=True)
-    assert [line.plain for line in why_not(sight_of(game), game, text)] == [
-        f"'{text}' is not a choice now: {UNSEEN} forbids it."
+    assert [(reason.text, reason.citations) for reason in why_not(sight_of(game), game, text).reasons] == [
+        (f"'{text}' is not a choice now: {UNSEEN} forbids it.", ())
     ]
 
 

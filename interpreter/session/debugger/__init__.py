@@ -1,0 +1,1 @@
+"""Stepping through the rules, and finding out why they did what they did."""
