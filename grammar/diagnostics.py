@@ -55,8 +55,8 @@ def excerpt(span: Span) -> list[str]:
     left, right = max(0, start - _EXCERPT_REACH), start + _EXCERPT_REACH
     before = ("…" if left else "") + line[left:start]
     shown = before + line[start:right] + ("…" if line[right:] else "")
-    indent = _width(before) + max(0, start - len(line))
-    marks = " " * indent + "^" * max(1, _width(line[start : min(end - 1, right)]))
+    indent = text_width(_printable(before)) + max(0, start - len(line))
+    marks = " " * indent + "^" * max(1, text_width(_printable(line[start : min(end - 1, right)])))
     return [f"{span.line:5} | {_printable(shown.rstrip())}", f"{'':5} | {marks}"]
 
 
@@ -73,10 +73,13 @@ def _printable(text: str) -> str:
     return harmless(text).replace("\t", "  ")
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     """How many columns of a terminal the text fills."""
-    spacing = (c for c in _printable(text) if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # its tables take time to load, and most text needs none of them
+
+    return cell_len(text)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from . import nodes
 
 
-def member_names(owner: str, members: Sequence[nodes.Declaration]) -> list[str]:
+def member_names(owner: str, members: Sequence[nodes.Node]) -> list[str]:
     """For each member, its name within `owner`: its own, a made-up one, or "" if it is no rule or action.
 
     A made-up name (`before_damage`, `modify_speed`, a label's first word) gives way to every written name and to the
@@ -17,7 +17,7 @@ def member_names(owner: str, members: Sequence[nodes.Declaration]) -> list[str]:
     taken = {member.name.text for member in named if member.name}
     counts: dict[str, int] = {}
 
-    def name_of(member: nodes.Declaration) -> str:
+    def name_of(member: nodes.Node) -> str:
         if isinstance(member, nodes.Former) and member.sort == "rule":
             name = stem = member.member.text
         elif not isinstance(member, nodes.Rule | nodes.Modify | nodes.Action):

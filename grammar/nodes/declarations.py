@@ -1,5 +1,7 @@
 """Declarations, the patches that variants make, and whole files."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from attrs import field, frozen
@@ -14,7 +16,9 @@ Timing = Literal["before", "instead of", "after", "forbid"]
 
 
 @frozen
-class Declaration(Node):
+class Described(Node):
+    """The base class of declarations."""
+
     description: str = field(default="", kw_only=True)
     """The text alone on the first line of its block. Braces in it are plain."""
 
@@ -29,12 +33,12 @@ class Parameter(Node):
 
 
 @frozen
-class Include(Declaration):
+class Include(Described):
     path: str
 
 
 @frozen
-class Option(Declaration):
+class Option(Described):
     """`option name[: type] = default [, from low to high | , from deck]`
 
     With a deck, a default of `"Name"` or `none` asks for one row, and a list for several.
@@ -49,7 +53,7 @@ class Option(Declaration):
 
 
 @frozen
-class Value(Declaration):
+class Value(Described):
     """`has name[: type] [= first]` or `track name[: type] [= first] [, private]`, then `[, as bookkeeping]`"""
 
     sort: Literal["has", "track"]
@@ -61,7 +65,7 @@ class Value(Declaration):
 
 
 @frozen
-class Define(Declaration):
+class Define(Described):
     """`define name[(parameters)] = e`, whose body is then one `Give`, or the same head over a block."""
 
     name: Name
@@ -70,7 +74,7 @@ class Define(Declaration):
 
 
 @frozen
-class Show(Declaration):
+class Show(Described):
     """`show "text"`: how a kind of thing reads."""
 
     text: Expression
@@ -89,7 +93,7 @@ class Row(Node):
 
 
 @frozen
-class Table(Declaration):
+class Table(Described):
     """`| a | b |` lines, or a spreadsheet. Every row is as wide as the header."""
 
     header: Row
@@ -107,7 +111,7 @@ class Use(Node):
 
 
 @frozen
-class Entry(Declaration):
+class Entry(Described):
     """`[new] card "Name"` or `[new] piece "Name"` in a deck.
 
     `with field = value, …` and `uses …` stand on its first line or on lines of its block, beside a kind's members.
@@ -125,7 +129,7 @@ class Entry(Declaration):
 
 
 @frozen
-class Zone(Declaration):
+class Zone(Described):
     """`zone`, `deck` or `grid`: `name of kind [from "file"]`, then in any order a visibility, `, holds n`,
     `, in play`, `, as bookkeeping` and a grid's `, rows by columns`. A deck's contents are tables and entries.
     """
@@ -147,7 +151,7 @@ class Zone(Declaration):
 
 
 @frozen
-class Kind(Declaration):
+class Kind(Described):
     """`card K`, `piece K [extends J]`, or `player`, whose name is `Player`.
 
     Its members are values, defines, zones of all three sorts, a show, rules, modifies and actions.
@@ -160,7 +164,7 @@ class Kind(Declaration):
 
 
 @frozen
-class Enum(Declaration):
+class Enum(Described):
     """`enum Name: a, b`"""
 
     name: Name
@@ -168,7 +172,7 @@ class Enum(Declaration):
 
 
 @frozen
-class Symbols(Declaration):
+class Symbols(Described):
     names: tuple[Name, ...]
 
 
@@ -188,13 +192,13 @@ class Face(Node):
 
 
 @frozen
-class Die(Declaration):
+class Die(Described):
     name: Name
     faces: tuple[Face, ...]
 
 
 @frozen
-class Ability(Declaration):
+class Ability(Described):
     """`ability name[(parameters)] of kind`, holding rules, modifies and actions."""
 
     name: Name
@@ -204,7 +208,7 @@ class Ability(Declaration):
 
 
 @frozen
-class Phase(Declaration):
+class Phase(Described):
     """`phase name[(parameters)]`; `tracks` are the `track` lines that it starts with."""
 
     name: Name
@@ -214,7 +218,7 @@ class Phase(Declaration):
 
 
 @frozen
-class Action(Declaration):
+class Action(Described):
     """`action [name] ["label"] [during a, b] [if condition]`. Its `choose` and `require` lines are in its body."""
 
     name: Name | None
@@ -225,7 +229,7 @@ class Action(Declaration):
 
 
 @frozen
-class Rule(Declaration):
+class Rule(Described):
     """`rule [name]: timing event [if condition] [, priority n]`"""
 
     name: Name | None
@@ -237,7 +241,7 @@ class Rule(Declaration):
 
 
 @frozen
-class Modify(Declaration):
+class Modify(Described):
     """`rule [name]: modify [kind.]define to value [if condition] [, priority n]`"""
 
     name: Name | None
@@ -249,7 +253,7 @@ class Modify(Declaration):
 
 
 @frozen
-class Invariant(Declaration):
+class Invariant(Described):
     """`invariant name`, `invariant name: after event [if condition]` or `invariant name: at end`"""
 
     name: Name
@@ -260,7 +264,7 @@ class Invariant(Declaration):
 
 
 @frozen
-class Scenario(Declaration):
+class Scenario(Described):
     """`scenario name`, with `with players = 3, option = value` on its first line or at the start of its block."""
 
     name: Name
@@ -269,7 +273,7 @@ class Scenario(Declaration):
 
 
 @frozen
-class Possible(Declaration):
+class Possible(Described):
     """`possible name: condition [, within n games]`"""
 
     name: Name
@@ -278,7 +282,7 @@ class Possible(Declaration):
 
 
 @frozen
-class Metric(Declaration):
+class Metric(Described):
     """`metric name = value`"""
 
     name: Name
@@ -296,13 +300,13 @@ class Prefer(Node):
 
 
 @frozen
-class Strategy(Declaration):
+class Strategy(Described):
     name: Name
     preferences: tuple[Prefer, ...] = ()
 
 
 @frozen
-class Board(Declaration):
+class Board(Described):
     """`board name [during a, b | of Kind | at end] [, alone] [, if room]`: what to draw.
 
     Every board of a running phase is drawn, outermost first; `alone` hides all but the status of those before it.
@@ -319,7 +323,7 @@ class Board(Declaration):
 
 
 @frozen
-class Term(Declaration):
+class Term(Described):
     """`term word, "other words"`: its description says what those mean, to a player who looks one up."""
 
     name: Name
@@ -327,7 +331,7 @@ class Term(Declaration):
 
 
 @frozen
-class Replace(Declaration):
+class Replace(Described):
     """`replace <declaration>`. A member names its owner, `replace define Player.score = …`, `replace show Bone "…"`,
     `replace card "Name" in deck`, unless it stands in that owner's `extend` block.
     """
@@ -337,7 +341,7 @@ class Replace(Declaration):
 
 
 @frozen
-class Remove(Declaration):
+class Remove(Described):
     """`remove <sort> [owner.]name`, `remove show Owner`, `remove card "Name" [from deck]`.
 
     `sort` is the declaration's keyword. The owner is left out in its own `extend` block.
@@ -349,7 +353,7 @@ class Remove(Declaration):
 
 
 @frozen
-class Extend(Declaration):
+class Extend(Described):
     """`extend card K`, `extend piece K`, `extend player`, `extend deck d [from "file"]`, `extend enum E: a, b`,
     `extend ability a`, `extend strategy s`, `extend card "Name" [in deck]`. The block holds what is added, and
     `replace` and `remove` lines.
@@ -362,7 +366,7 @@ class Extend(Declaration):
 
 
 @frozen
-class Former(Declaration):
+class Former(Described):
     """`former rule "Card".name with field = value, …`, or `former define`: a member that a card used to have.
 
     A variant may still remove or replace it, and the card then takes these settings.
@@ -375,7 +379,7 @@ class Former(Declaration):
 
 
 @frozen
-class SetOption(Declaration):
+class SetOption(Described):
     """`set option to value`"""
 
     name: Name
@@ -391,7 +395,7 @@ class Players(Node):
 
 
 @frozen
-class Header(Declaration):
+class Header(Described):
     """`game "Title"` or `variant "Title" of "base"`. Its block holds `players` and `conflicts with "a", "b"`."""
 
     title: str
@@ -406,3 +410,37 @@ class File(Node):
 
     header: Header | None
     declarations: tuple[Declaration, ...]
+
+
+Declaration = (
+    Include
+    | Option
+    | Value
+    | Define
+    | Show
+    | Table
+    | Entry
+    | Zone
+    | Kind
+    | Enum
+    | Symbols
+    | Die
+    | Ability
+    | Phase
+    | Action
+    | Rule
+    | Modify
+    | Invariant
+    | Scenario
+    | Possible
+    | Metric
+    | Strategy
+    | Board
+    | Term
+    | Replace
+    | Remove
+    | Extend
+    | Former
+    | SetOption
+    | Header
+)

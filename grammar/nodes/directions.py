@@ -7,11 +7,6 @@ from .expressions import Name, Text
 
 
 @frozen
-class Direction(Node):
-    pass
-
-
-@frozen
 class Column(Node):
     """`"Header"`, or by its place `B` or `2`, in which case `number` counts from 1."""
 
@@ -35,28 +30,28 @@ class RowRange(Node):
 
 
 @frozen
-class ReadSheet(Direction):
+class ReadSheet(Node):
     """`read sheet "Name"`"""
 
     title: str
 
 
 @frozen
-class ReadEncoding(Direction):
+class ReadEncoding(Node):
     """`read encoding "name"`"""
 
     encoding: str
 
 
 @frozen
-class ReadHeader(Direction):
+class ReadHeader(Node):
     """`read row 3 as header`"""
 
     row: int
 
 
 @frozen
-class ReadColumn(Direction):
+class ReadColumn(Node):
     """`read column "Header" as field`"""
 
     column: Column
@@ -64,7 +59,7 @@ class ReadColumn(Direction):
 
 
 @frozen
-class ReadCells(Direction):
+class ReadCells(Node):
     """`read "?", "X" as value [in field, other]`. A name in braces stands for a whole number, on both sides."""
 
     patterns: tuple[Text, ...]
@@ -73,14 +68,14 @@ class ReadCells(Direction):
 
 
 @frozen
-class SkipColumns(Direction):
+class SkipColumns(Node):
     """`skip column "Notes", F`"""
 
     columns: tuple[Column, ...]
 
 
 @frozen
-class SettleRows(Direction):
+class SettleRows(Node):
     """`keep row "Total", 7` or `skip rows 20 to end`"""
 
     keep: bool
@@ -88,9 +83,12 @@ class SettleRows(Direction):
 
 
 @frozen
-class SkipRowsIf(Direction):
+class SkipRowsIf(Node):
     """`skip rows if column "Type" is [not] "Item", "Spell"`"""
 
     column: Column
     negated: bool
     values: tuple[str, ...]
+
+
+Direction = ReadSheet | ReadEncoding | ReadHeader | ReadColumn | ReadCells | SkipColumns | SettleRows | SkipRowsIf

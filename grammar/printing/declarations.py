@@ -1,47 +1,51 @@
-"""Declarations as lines. Each sort gives its first line and the lines of its block; `_lines` joins them."""
+"""Declarations as lines."""
 
 import re
 from collections.abc import Iterable
+from typing import assert_never
 
 from .. import nodes
+from ..diagnostics import text_width
 from .directions import direction_line
 from .expressions import after, print_arguments, print_call, quoted
 from .expressions import print_expression as show
 from .statements import block_lines, indented, switch
 
 Parts = tuple[str, list[str]]
+"""A declaration's first line, and the lines of its block."""
 
 
 def declaration_lines(declaration: nodes.Declaration) -> list[str]:
-    match declaration:
-        case nodes.Table():
-            return _table(declaration)
-        case nodes.Replace(new, owner):
-            return _lines("replace ", new, owner, declaration.description)
-        case nodes.Extend(addition, owner):
-            return _lines("extend ", addition, owner, declaration.description)
     return _lines("", declaration, None, "")
 
 
 def _lines(verb: str, declaration: nodes.Declaration, owner: nodes.Name | None, description: str) -> list[str]:
-    prefix = "" if owner is None else f"{owner.text if owner.text.isidentifier() else _name_in_quotes(owner)}."
-    parts = _member(declaration, prefix) or _component(declaration, owner) or _check(declaration) or _rest(declaration)
-    head, block = parts
+    """`verb`, `owner` and `description` are those of the `replace` or `extend` that holds the declaration, if any."""
+    match declaration:
+        case nodes.Table():
+            return _table(declaration)
+        case nodes.Replace():
+            return _lines("replace ", declaration.declaration, declaration.owner, declaration.description)
+        case nodes.Extend():
+            return _lines("extend ", declaration.addition, declaration.owner, declaration.description)
+    head, block = _head_and_block(declaration, owner)
     description = description or declaration.description
     needs_block = isinstance(declaration, nodes.Define) and not declaration.body
     return [verb + head, *indented([quoted(description), *block] if description or needs_block else block)]
 
 
-def _member(declaration: nodes.Declaration, prefix: str) -> Parts | None:
-    """What a kind may hold, and `replace` may therefore name by its owner."""
+def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) -> Parts:
+    assert not isinstance(declaration, nodes.Table | nodes.Replace | nodes.Extend)
+    prefix = "" if owner is None else f"{owner.text if owner.text.isidentifier() else _name_in_quotes(owner)}."
     match declaration:
         case nodes.Value(sort, name, written, first, private, bookkeeping):
             flags = switch("private", private) + switch("as bookkeeping", bookkeeping)
             return f"{sort} {prefix}{name.text}{after(': ', written)}{after(' = ', first)}{flags}", []
-        case nodes.Define(name, parameters, (nodes.Give(value),)):
-            return f"define {prefix}{name.text}{_parameters(parameters)} = {show(value)}", []
         case nodes.Define(name, parameters, body):
-            return f"define {prefix}{name.text}{_parameters(parameters)}", block_lines(body)
+            head = f"define {prefix}{name.text}{_parameters(parameters)}"
+            if len(body) == 1 and isinstance(body[0], nodes.Give):
+                return f"{head} = {show(body[0].value)}", []
+            return head, block_lines(body)
         case nodes.Zone():
             return _zone(declaration, prefix)
         case nodes.Action(named, label, during, condition, body):
@@ -52,16 +56,11 @@ def _member(declaration: nodes.Declaration, prefix: str) -> Parts | None:
         case nodes.Modify(kind=kind, define=define, value=value):
             subject = f"{kind.text}.{define.text}" if kind else define.text
             return _rule(declaration, prefix, f"modify {subject} to {show(value)}"), []
-    return None
-
-
-def _component(declaration: nodes.Declaration, owner: nodes.Name | None) -> Parts | None:
-    match declaration:
         case nodes.Show(text):
             return f"show{after(' ', owner)} {show(text)}", []
-        case nodes.Entry(sort, name, settings, uses, members):
+        case nodes.Entry(entry_sort, name, settings, uses, members):
             used = ", ".join(print_call(use.ability, use.arguments) for use in uses)
-            head = f"{sort} {quoted(name.text)}{after(' in ', owner)}{_with(settings)}{used and f' uses {used}'}"
+            head = f"{entry_sort} {quoted(name.text)}{after(' in ', owner)}{_with(settings)}{used and f' uses {used}'}"
             return "new " * declaration.new + head, _members(members)
         case nodes.Kind(kind_sort, name, parent, members):
             head = "player" if kind_sort == "player" else f"{kind_sort} {name.text}{after(' extends ', parent)}"
@@ -75,15 +74,10 @@ def _component(declaration: nodes.Declaration, owner: nodes.Name | None) -> Part
             return f"symbols {_names(names)}", []
         case nodes.Die(name, faces):
             return f"die {name.text}: {', '.join(' + '.join(map(_mark, face.marks)) or 'blank' for face in faces)}", []
-        case nodes.Ability(name, parameters, kind, members):
-            return f"ability {name.text}{_parameters(parameters)}{kind.text and f' of {kind.text}'}", _members(members)
-    return None
-
-
-def _check(declaration: nodes.Declaration) -> Parts | None:
-    match declaration:
-        case nodes.Invariant(name, body, event, condition, at_end):
-            when = ": at end" if at_end else after(": after ", event) + after(" if ", condition)
+        case nodes.Ability(name, parameters, user, members):
+            return f"ability {name.text}{_parameters(parameters)}{user.text and f' of {user.text}'}", _members(members)
+        case nodes.Invariant(name, body, trigger, condition, at_end):
+            when = ": at end" if at_end else after(": after ", trigger) + after(" if ", condition)
             return f"invariant {name.text}{when}", block_lines(body)
         case nodes.Scenario(name, body, settings):
             return f"scenario {name.text}{_with(settings)}", block_lines(body)
@@ -96,11 +90,6 @@ def _check(declaration: nodes.Declaration) -> Parts | None:
                 f"prefer {p.subject.text}{after(' during ', p.during)} by {show(p.score)}{after(' if ', p.condition)}"
                 for p in preferences
             ]
-    return None
-
-
-def _rest(declaration: nodes.Declaration) -> Parts:
-    match declaration:
         case nodes.Header():
             return _header(declaration)
         case nodes.Include(path):
@@ -112,15 +101,14 @@ def _rest(declaration: nodes.Declaration) -> Parts:
             return f"board {name.text}{use}{switch('alone', alone)}{switch('if room', if_room)}", block_lines(body)
         case nodes.Term(name, synonyms):
             return f"term {', '.join(map(_name_in_quotes, (name, *synonyms)))}", []
-        case nodes.Former(sort, card, member, settings):
-            return f"former {sort} {_name_in_quotes(card)}.{member.text}{_with(settings)}", []
+        case nodes.Former(member_sort, card, member, settings):
+            return f"former {member_sort} {_name_in_quotes(card)}.{member.text}{_with(settings)}", []
         case nodes.SetOption(name, value):
             return f"set {name.text} to {show(value)}", []
-        case nodes.Remove(sort, None, owner):
-            return f"remove {sort}{after(' ', owner)}", []
-        case nodes.Remove(sort, nodes.Name() as name, owner):
-            return f"remove {sort} {_removed(sort, name, owner)}", []
-    raise TypeError(f"not a declaration: {declaration!r}")
+        case nodes.Remove(word, named, holder):
+            return f"remove {word}" + (f" {_removed(word, named, holder)}" if named else after(" ", holder)), []
+        case _:
+            assert_never(declaration)
 
 
 def _removed(sort: str, name: nodes.Name, owner: nodes.Name | None) -> str:
@@ -171,13 +159,17 @@ def _members(members: Iterable[nodes.Declaration]) -> list[str]:
 
 
 def _table(table: nodes.Table, ruled: bool = False) -> list[str]:
-    """A rule under the header sets a table apart from the one before it."""
+    """`ruled` puts `|---|` under the header, so that the table is not read as more rows of the one before it."""
     rows = [[_cell(cell.text) for cell in row.cells] for row in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+    lines = ["| " + " | ".join(map(_padded, row, widths)) + " |" for row in rows]
     if ruled or (table.rows and set(rows[1]) == {"-"}):
         lines.insert(1, "|" + "|".join("-" * (width + 2) for width in widths) + "|")
     return lines
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - text_width(text))
 
 
 def _cell(text: str) -> str:

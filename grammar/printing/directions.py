@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import assert_never
 
 from .. import nodes
 from ..spreadsheets import column_letters
@@ -29,7 +30,8 @@ def direction_line(direction: nodes.Direction) -> str:
             return f"{'keep' if keep else 'skip'} row{'s' * several} {listed}"
         case nodes.SkipRowsIf(column, negated, values):
             return f"skip rows if column {_column(column)} is {'not ' * negated}{_texts(values)}"
-    raise TypeError(f"not a direction: {direction!r}")
+        case _:
+            assert_never(direction)
 
 
 def _texts(texts: Iterable[str]) -> str:

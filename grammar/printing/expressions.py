@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import assert_never
 
 from .. import nodes
 
@@ -30,14 +31,14 @@ def print_call(name: nodes.Name, arguments: tuple[nodes.Argument, ...]) -> str:
 
 
 def after(words: str, node: nodes.Expression | nodes.TypeName | None) -> str:
-    """A part of a line that may be left out."""
+    """An optional part of a line: `words` and then the node, or nothing if there is no node."""
     if node is None:
         return ""
     return words + (print_type(node) if isinstance(node, nodes.TypeName) else print_expression(node))
 
 
 def quoted(text: str) -> str:
-    """A text in which braces are plain."""
+    """A text for a place where braces need no escape, such as a description or a title."""
     return '"' + _escaped(text, r'["\\]') + '"'
 
 
@@ -51,16 +52,16 @@ def _print(expression: nodes.Expression, least: int) -> str:
 
 
 def _with_level(expression: nodes.Expression) -> tuple[str, int]:
+    """The text, and the precedence of its outermost operator."""
     match expression:
         case nodes.Binary(operator, left, right):
             level = _LEVELS.get(operator, _COMPARISON)
             chains = level not in (_COMPARISON, _RANGE)
             sign = operator if level == _RANGE else f" {operator} "
             return _print(left, level if chains else level + 1) + sign + _print(right, level + 1), level
-        case nodes.Unary("not", operand):
-            return "not " + _print(operand, _NOT), _NOT
-        case nodes.Unary(_, operand):
-            return "-" + _print(operand, _MINUS), _MINUS
+        case nodes.Unary(prefix, operand):
+            level = _NOT if prefix == "not" else _MINUS
+            return ("not " if prefix == "not" else prefix) + _print(operand, level), level
         case nodes.Conditional(condition, chosen, otherwise):
             return (
                 f"if {_print(condition, _OR)} then {_print(chosen, _OR)} else {_print(otherwise, _LOOSEST)}",
@@ -76,12 +77,25 @@ def _with_level(expression: nodes.Expression) -> tuple[str, int]:
                 printed.append(
                     (f"{argument.name.text} = " if argument.name else "") + (value[1:-1] if alone else value)
                 )
-            prefix = f"{_print(owner, _TIGHTEST)}." if owner else ""
-            return f"{prefix}{name.text}({', '.join(printed)})", _TIGHTEST
-    return _primary(expression), _TIGHTEST
+            receiver = f"{_print(owner, _TIGHTEST)}." if owner else ""
+            return f"{receiver}{name.text}({', '.join(printed)})", _TIGHTEST
+        case _:
+            return _primary(expression), _TIGHTEST
 
 
-def _primary(expression: nodes.Expression) -> str:
+_Primary = (
+    nodes.Name
+    | nodes.Number
+    | nodes.Flag
+    | nodes.Nothing
+    | nodes.Self
+    | nodes.Text
+    | nodes.ListOf
+    | nodes.Comprehension
+)
+
+
+def _primary(expression: _Primary) -> str:
     # Plain loops, since a generator would add a frame of Python's stack to each of up to 200 levels.
     parts = []
     match expression:
@@ -108,4 +122,5 @@ def _primary(expression: nodes.Expression) -> str:
                 parts.append(f" for {clause.name.text} in {_print(clause.source, _LOOSEST)}")
                 parts.append(f" if {_print(clause.condition, _LOOSEST)}" if clause.condition else "")
             return f"[{_print(item, _LOOSEST)}{''.join(parts)}{f' by {_print(key, _LOOSEST)}' if key else ''}]"
-    raise TypeError(f"not an expression: {expression!r}")
+        case _:
+            assert_never(expression)

@@ -1,12 +1,14 @@
 """Statements as lines."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from .. import nodes
 from .expressions import after, print_call
 from .expressions import print_expression as show
 
 _NOTHING = '"Nothing happens."'
+"""A block cannot be empty, so an empty one is printed as this description."""
 
 
 def indented(lines: Iterable[str]) -> list[str]:
@@ -18,109 +20,93 @@ def switch(words: str, is_on: bool) -> str:
 
 
 def block_lines(block: nodes.Block) -> list[str]:
-    lines: list[str] = []
-    for statement in block:
-        for head, body in _compound(statement):
-            lines += [head, *indented(block_lines(body) or [_NOTHING])]
-        if line := _flow(statement) or _things(statement) or _talk(statement):
-            lines.append(line)
-        if isinstance(statement, nodes.Do):
-            lines += indented(f"{cue.verb} {', '.join(map(show, cue.texts))}".rstrip() for cue in statement.script)
-        if isinstance(statement, nodes.Ask):
-            lines += indented(block_lines(statement.notes))
-    return lines
+    return [line for statement in block for line in _statement_lines(statement)]
 
 
-def _compound(statement: nodes.Statement) -> list[tuple[str, nodes.Block]]:
+def _with_block(head: str, body: nodes.Block) -> list[str]:
+    return [head, *indented(block_lines(body) or [_NOTHING])]
+
+
+def _statement_lines(statement: nodes.Statement) -> list[str]:
     match statement:
         case nodes.If(branches, otherwise):
-            heads = [(f"{'else ' * bool(i)}if {show(b.condition)}", b.body) for i, b in enumerate(branches)]
-            return [*heads, ("else", otherwise)] if otherwise else heads
-        case nodes.For(name, source, body, condition):
-            return [(f"for {name.text} in {show(source)}{after(' if ', condition)}", body)]
+            lines = []
+            for index, branch in enumerate(branches):
+                lines += _with_block(f"{'else if' if index else 'if'} {show(branch.condition)}", branch.body)
+            return lines + _with_block("else", otherwise) if otherwise else lines
+        case nodes.For(name, source, body, test):
+            return _with_block(f"for {name.text} in {show(source)}{after(' if ', test)}", body)
         case nodes.Repeat(count, body):
-            return [(f"repeat {show(count)} times", body)]
-        case nodes.While(test, body):
-            return [(f"while {show(test)}", body)]
+            return _with_block(f"repeat {show(count)} times", body)
+        case nodes.While(condition, body):
+            return _with_block(f"while {show(condition)}", body)
         case nodes.TakeTurns(name, body, first, until):
-            return [(f"take turns as {name.text}{after(' from ', first)}{after(' until ', until)}", body)]
-    return []
-
-
-def _flow(statement: nodes.Statement) -> str | None:
-    match statement:
+            return _with_block(f"take turns as {name.text}{after(' from ', first)}{after(' until ', until)}", body)
         case nodes.Let(name, value, written):
-            return f"let {name.text}{after(': ', written)} = {show(value)}"
-        case nodes.Change("set", target, value):
-            return f"set {show(target)} to {show(value)}"
+            return [f"let {name.text}{after(': ', written)} = {show(value)}"]
         case nodes.Change(verb, target, value):
-            return f"{verb} {show(value)} {'to' if verb == 'add' else 'from'} {show(target)}"
+            if verb == "set":
+                return [f"set {show(target)} to {show(value)}"]
+            return [f"{verb} {show(value)} {'to' if verb == 'add' else 'from'} {show(target)}"]
         case nodes.PassTurn(player):
-            return f"pass turn to {show(player)}"
+            return [f"pass turn to {show(player)}"]
         case nodes.Do(event, arguments, result, afresh=afresh):
-            return f"do {print_call(event, arguments)}{after(' as ', result)}{switch('afresh', afresh)}"
+            head = f"do {print_call(event, arguments)}{after(' as ', result)}{switch('afresh', afresh)}"
+            cues = (f"{cue.verb} {', '.join(map(show, cue.texts))}".rstrip() for cue in statement.script)
+            return [head, *indented(cues)]
         case nodes.Stop(event):
-            return f"stop {event.text}"
+            return [f"stop {event.text}"]
         case nodes.Cancel(named):
-            return f"cancel{after(' ', named)}"
+            return [f"cancel{after(' ', named)}"]
         case nodes.EndGame(winners, reason):
-            return f"end game{after(' won by ', winners)}{after(' ', reason)}"
+            return [f"end game{after(' won by ', winners)}{after(' ', reason)}"]
         case nodes.Give(value):
-            return f"give {show(value)}"
-    return None
-
-
-def _things(statement: nodes.Statement) -> str | None:
-    match statement:
+            return [f"give {show(value)}"]
         case nodes.Move(what, target, on_top):
-            return f"move {show(what)} to {show(target)}{switch('on top', on_top)}"
+            return [f"move {show(what)} to {show(target)}{switch('on top', on_top)}"]
         case nodes.Deal(count, source, target):
-            return f"deal {show(count)} from {show(source)} to {show(target)}"
+            return [f"deal {show(count)} from {show(source)} to {show(target)}"]
         case nodes.Draw(name, source, place):
-            return f"draw {name.text} from {show(source)}{after(' to ', place)}"
+            return [f"draw {name.text} from {show(source)}{after(' to ', place)}"]
         case nodes.Peek(count, source, name):
-            return f"peek {show(count)} from {show(source)} as {name.text}"
+            return [f"peek {show(count)} from {show(source)} as {name.text}"]
         case nodes.Reveal(what, viewers):
-            return f"reveal {show(what)}{after(' to ', viewers)}"
+            return [f"reveal {show(what)}{after(' to ', viewers)}"]
         case nodes.Shuffle(zone):
-            return f"shuffle {show(zone)}"
+            return [f"shuffle {show(zone)}"]
         case nodes.Create(kind, arguments, target, result):
-            return f"create {print_call(kind, arguments)} in {show(target)}{after(' as ', result)}"
+            return [f"create {print_call(kind, arguments)} in {show(target)}{after(' as ', result)}"]
         case nodes.Destroy(what):
-            return f"destroy {show(what)}"
+            return [f"destroy {show(what)}"]
         case nodes.Reset(what):
-            return f"reset {show(what)}"
+            return [f"reset {show(what)}"]
         case nodes.Grant(ability, arguments, target, during):
-            return f"grant {print_call(ability, arguments)} to {show(target)}{after(', during ', during)}"
+            return [f"grant {print_call(ability, arguments)} to {show(target)}{after(', during ', during)}"]
         case nodes.Revoke(ability, target):
-            return f"revoke {ability.text} from {show(target)}"
+            return [f"revoke {ability.text} from {show(target)}"]
         case nodes.Roll(dice, name, many, secretly):
-            return (
+            return [
                 f"roll {f'{show(many)} of ' if many else ''}{show(dice)} as {name.text}{switch('secretly', secretly)}"
-            )
+            ]
         case nodes.Pick(name, source, secretly):
-            return f"pick {name.text} from {show(source)} at random{switch('secretly', secretly)}"
-    return None
-
-
-def _talk(statement: nodes.Statement) -> str | None:
-    match statement:
+            return [f"pick {name.text} from {show(source)} at random{switch('secretly', secretly)}"]
         case nodes.Ask():
-            return _ask(statement)
+            return [_ask(statement), *indented(block_lines(statement.notes))]
         case nodes.Say(text):
-            return f"say {show(text)}"
+            return [f"say {show(text)}"]
         case nodes.Expect(condition, reason):
-            return f"expect {show(condition)}{after(', ', reason)}"
+            return [f"expect {show(condition)}{after(', ', reason)}"]
         case nodes.Require(condition, reason):
-            return f"require {show(condition)}{after(', ', reason)}"
+            return [f"require {show(condition)}{after(', ', reason)}"]
         case nodes.Note(text, test, change):
             supposed = f", supposing {show(change.target)} = {show(change.value)}" if change else ""
-            return f"note {show(text)}{after(' if ', test)}{supposed}"
+            return [f"note {show(text)}{after(' if ', test)}{supposed}"]
         case nodes.Choose(name, source, test):
-            return f"choose {name.text} in {show(source)}{after(' if ', test)}"
+            return [f"choose {name.text} in {show(source)}{after(' if ', test)}"]
         case nodes.Display(style, value, most, title, caption):
-            return f"{style} {show(value)}{after(' of ', most)}{after(' by ', caption)}{after(' as ', title)}"
-    return None
+            return [f"{style} {show(value)}{after(' of ', most)}{after(' by ', caption)}{after(' as ', title)}"]
+        case _:
+            assert_never(statement)
 
 
 def _ask(ask: nodes.Ask) -> str:

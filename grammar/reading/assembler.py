@@ -55,7 +55,7 @@ class Assembler:
                 self._report(item.span, "a file has one 'game' or 'variant' line, and it comes first")
             elif isinstance(item, places.HEADER.holds) and not header and not isinstance(items[0], _Broken):
                 self._report(item.span, "this line belongs under 'game' or 'variant'", _START_HINT)
-        declarations = tuple(item for item in _only(nodes.Declaration, items) if not isinstance(item, nodes.Header))
+        declarations = tuple(item for item in _declarations(items) if not isinstance(item, nodes.Header))
         lines = self.source.lines
         span = Span(self.source, 1, 1, len(lines), len(lines[-1]) + 1)
         return nodes.File(self._header(header, items) if header else None, declarations, span=span)
@@ -181,13 +181,13 @@ class Assembler:
         return evolve(node, **fields)
 
     def _contents(self, node: Node, items: list[Node]) -> dict[str, Any]:
-        members = _only(nodes.Declaration, items)
+        members = _declarations(items)
         settings = tuple(setting for fittings in _only(Fittings, items) for setting in fittings.settings)
         match node:
             case nodes.Kind() | nodes.Ability():
                 return {"members": members}
             case nodes.Zone():
-                directions = _only(nodes.Direction, items)
+                directions = tuple(item for item in items if isinstance(item, nodes.Direction))
                 if directions and not node.file:
                     hint = f'Put it under the line that names the file: deck {node.name.text} … from "cards.csv"'
                     self._report(directions[0].span, "this deck names no spreadsheet here", hint)
@@ -269,6 +269,10 @@ _DEFINE_HINT = "Write '= value' after it, or indent lines that 'give' a value."
 
 def _only(sort: type[N], items: Iterable[Node]) -> tuple[N, ...]:
     return tuple(item for item in items if isinstance(item, sort))
+
+
+def _declarations(items: list[Node]) -> tuple[nodes.Declaration, ...]:
+    return tuple(item for item in items if isinstance(item, nodes.Declaration))
 
 
 def _description(items: list[Node]) -> str:

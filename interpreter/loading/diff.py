@@ -11,7 +11,7 @@ from ...grammar.printer import print_declaration, print_expression
 from ...grammar.source import Span
 from .columns import Columns, row_values
 from .listing import source_of
-from .names import changed, keyword, space_of, with_members
+from .names import keyword, space_of, with_members
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -189,7 +189,7 @@ def _only_named(old: Slot, new: Slot) -> bool:
     """Whether one merely writes out the name that is made up for the other."""
     one, other = old.node, new.node
     unnamed = nodes.Rule | nodes.Modify | nodes.Action
-    return isinstance(one, unnamed) and isinstance(other, unnamed) and changed(one, name=other.name) == other
+    return isinstance(one, unnamed) and isinstance(other, unnamed) and nodes.with_fields(one, name=other.name) == other
 
 
 def _reorderings(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Difference]:

@@ -27,7 +27,7 @@ class Formers:
 
     def taken_from(self, declarations: Iterable[nodes.Declaration]) -> list[nodes.Declaration]:
         """The other declarations. The `former` lines wait to be planted."""
-        others = []
+        others: list[nodes.Declaration] = []
         for declaration in declarations:
             if isinstance(declaration, nodes.Former):
                 self.waiting.append(declaration)

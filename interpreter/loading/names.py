@@ -1,9 +1,7 @@
 """What each declaration declares, and in which namespace."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
-
-from attrs import evolve
+from typing import NamedTuple
 
 from ...grammar import nodes
 from ...grammar.spreadsheets import column_key
@@ -91,9 +89,4 @@ def members_of(node: nodes.Node) -> tuple[nodes.Node, ...]:
 
 
 def with_members(node: nodes.Node, members: Iterable[nodes.Node]) -> nodes.Node:
-    return changed(node, **{_MEMBERS[type(node)]: tuple(members)}) if type(node) in _MEMBERS else node
-
-
-def changed(node: nodes.Node, **changes: Any) -> nodes.Node:
-    """`evolve`, for a node whose class is not known until it runs."""
-    return evolve(node, **changes)
+    return nodes.with_fields(node, **{_MEMBERS[type(node)]: tuple(members)}) if type(node) in _MEMBERS else node

@@ -1,4 +1,4 @@
-"""A tree opened up so that its parts can be found by name and changed, and then closed into a tree again.
+"""A tree opened up so that its parts can be found by name and and then closed into a tree again.
 
 Every declaration, member, table row and symbol has a slot. A slot keeps its place when it is replaced, and stays
 behind, marked, when it is removed, so that a later variant can be told who took it.
@@ -14,7 +14,7 @@ from ...grammar import nodes
 from ...grammar.naming import member_names
 from ...grammar.source import Span
 from ...grammar.spreadsheets import column_key
-from .names import PLAYER, Key, changed, keys_of, keyword, members_of, name_of, row_names, space_of, with_members
+from .names import PLAYER, Key, keys_of, keyword, members_of, name_of, row_names, space_of, with_members
 from .reader import Layer
 
 
@@ -156,17 +156,14 @@ class Outline:
 
 
 def _made_up(members: list[nodes.Node]) -> list[str]:
-    return member_names("", [node if isinstance(node, nodes.Declaration) else _NAMELESS for node in members])
-
-
-_NAMELESS = nodes.Declaration()
+    return member_names("", members)
 
 
 def _with_names_kept(slots: list[Slot]) -> list[nodes.Node]:
     """The slots' nodes, with a made-up name written in wherever it would now be made up differently."""
     members = [slot.closed() for slot in slots]
     return [
-        changed(node, name=nodes.Name(slot.name, span=node.span)) if name and name != slot.name else node
+        nodes.with_fields(node, name=nodes.Name(slot.name, span=node.span)) if name and name != slot.name else node
         for slot, node, name in zip(slots, members, _made_up(members), strict=True)
     ]
 
@@ -175,7 +172,7 @@ def _regrouped(group: nodes.Table | nodes.Symbols | None, parts: Iterable[nodes.
     if isinstance(group, nodes.Table):
         # A replaced row cuts its table in two, and each half needs a header of its own.
         header = evolve(group.header, cells=tuple(evolve(cell) for cell in group.header.cells))
-        return [changed(group, header=header, rows=tuple(parts))]
+        return [nodes.with_fields(group, header=header, rows=tuple(parts))]
     if isinstance(group, nodes.Symbols):
         return [evolve(group, names=tuple(part.names[0] for part in parts if isinstance(part, nodes.Symbols)))]
     return parts

@@ -6,10 +6,10 @@ can start to ask about one of its actions in a later release, and a variant that
 
 from collections.abc import Iterator
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, frozen
 
 from ...grammar import nodes
-from .names import changed, keyword
+from .names import keyword
 from .outline import Outline
 
 _QUESTIONS = {"action": "can", "ability": "has_ability"}
@@ -39,16 +39,7 @@ class _Answers:
             return nodes.Flag(False, span=node.span)
         if isinstance(node, nodes.If):
             node = self._without_dead_branches(node)
-        parts = {field.name: getattr(node, field.name) for field in fields(type(node))}
-        changes = {name: new for name, part in parts.items() if (new := self._part(part)) is not part}
-        return changed(node, **changes) if changes else node
-
-    def _part(self, part: object) -> object:
-        """The very same object where nothing in it has changed."""
-        if isinstance(part, tuple):
-            new = tuple(self._part(each) for each in part if not self._does_nothing(each))
-            return part if [*map(id, new)] == [*map(id, part)] else new
-        return self.node(part) if isinstance(part, nodes.Node) else part
+        return nodes.rewrite(node, lambda child: None if self._does_nothing(child) else self.node(child))
 
     def _is_false(self, node: nodes.Node) -> bool:
         if not (isinstance(node, nodes.Call) and node.arguments and node.owner is None):
@@ -59,8 +50,8 @@ class _Answers:
     def _live_branches(self, node: nodes.If) -> tuple[nodes.Branch, ...]:
         return tuple(branch for branch in node.branches if not self._is_false(branch.condition))
 
-    def _does_nothing(self, part: object) -> bool:
-        return isinstance(part, nodes.If) and not part.otherwise and not self._live_branches(part)
+    def _does_nothing(self, node: nodes.Node) -> bool:
+        return isinstance(node, nodes.If) and not node.otherwise and not self._live_branches(node)
 
     def _without_dead_branches(self, node: nodes.If) -> nodes.If:
         if live := self._live_branches(node):

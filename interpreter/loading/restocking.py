@@ -6,9 +6,8 @@ from the new deck or the old one, and a script that no row takes makes no card.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, did_you_mean
@@ -128,14 +127,11 @@ def _for_card(entry: nodes.Entry, name: str, filled: set[str]) -> nodes.Entry:
     settings = tuple(each for each in entry.settings if not each.name or column_key(each.name.text) not in filled)
     description = "" if "description" in filled else entry.description
     entry = evolve(entry, settings=settings, description=description, new=False, replaced=None)
-    copy: nodes.Entry = entry if name == entry.name.text else _copied(evolve(entry, name=evolve(entry.name, text=name)))
-    return copy
+    if name == entry.name.text:
+        return entry
+    return nodes.rewrite(evolve(entry, name=evolve(entry.name, text=name)), _deep_copy)
 
 
-def _copied(part: Any) -> Any:
-    """The checker notes a meaning beside each node, so two cards cannot share one."""
-    if isinstance(part, tuple):
-        return tuple(map(_copied, part))
-    if isinstance(part, nodes.Node):
-        return evolve(part, **{field.name: _copied(getattr(part, field.name)) for field in fields(type(part))})
-    return part
+def _deep_copy(node: nodes.Node) -> nodes.Node:
+    """Later stages tell nodes apart by identity, so two cards must not share one."""
+    return evolve(nodes.rewrite(node, _deep_copy))

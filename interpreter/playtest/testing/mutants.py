@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
+from itertools import count
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from ....grammar import nodes
 from ....grammar.diagnostics import did_you_mean
@@ -14,8 +15,9 @@ from ....grammar.source import Span
 from ...game.errors import SetupError
 from ...loading import Rulebook
 
-Route = tuple[tuple[str, int | None], ...]
-"""Each attribute on the way down, with the place in it if it holds several nodes."""
+N = TypeVar("N", bound=nodes.Node)
+Route = tuple[int, ...]
+"""The way down to a node: a declaration's index in the rulebook, then each child's index in its parent."""
 
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy, nodes.Board)
 _LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Note, nodes.Show, nodes.Expect, nodes.TypeName)
@@ -48,8 +50,8 @@ class Mutant(NamedTuple):
         return [name.text for name in names if isinstance(name, nodes.Name)]
 
     def applied_to(self, rulebook: Rulebook) -> Rulebook:
-        changed: Rulebook = _replaced(rulebook, self.route, self.change.node)
-        return changed
+        changed = _replaced(nodes.File(None, rulebook.declarations), self.route, self.change.node)
+        return evolve(rulebook, declarations=changed.declarations)
 
 
 def mutants_of(rulebook: Rulebook, within: Sequence[str] = ()) -> list[Mutant]:
@@ -59,7 +61,7 @@ def mutants_of(rulebook: Rulebook, within: Sequence[str] = ()) -> list[Mutant]:
         mutant
         for place, declaration in enumerate(rulebook.declarations)
         if place not in unplayed
-        for mutant in _mutants(declaration, (("declarations", place),), ())
+        for mutant in _mutants(declaration, (place,), ())
     ]
     for pattern in within:
         if not any(_is_within(mutant, pattern) for mutant in found):
@@ -96,13 +98,10 @@ def _mutants(node: nodes.Node, route: Route, owners: tuple[nodes.Declaration, ..
         return
     owners = (*owners, node) if isinstance(node, nodes.Declaration) else owners
     yield from (Mutant(route, change, owners) for change in _changes(node))
-    for attribute in fields(type(node)):
-        name, value = attribute.name, getattr(node, attribute.name)
-        if isinstance(node, nodes.Option) and name != "default":
-            continue  # its bounds say which games there are, not how one is played
-        for place, child in enumerate(value) if isinstance(value, tuple) else [(None, value)]:
-            if isinstance(child, nodes.Node):
-                yield from _mutants(child, (*route, (name, place)), owners)
+    for place, child in enumerate(nodes.children(node)):
+        # An option's bounds say which games there are, not how one is played.
+        if not isinstance(node, nodes.Option) or child is node.default:
+            yield from _mutants(child, (*route, place), owners)
 
 
 def _changes(node: nodes.Node) -> Iterator[Change]:
@@ -157,11 +156,12 @@ def _neighbours(number: int) -> list[int]:
     return [number + 1, number - 1] if number else [1]
 
 
-def _replaced(holder: Any, route: Route, new: nodes.Node | None) -> Any:
-    if not route:
-        return new
-    (name, place), value = route[0], getattr(holder, route[0][0])
-    if place is None:
-        return evolve(holder, **{name: _replaced(value, route[1:], new)})
-    item = _replaced(value[place], route[1:], new)
-    return evolve(holder, **{name: (*value[:place], *([] if item is None else [item]), *value[place + 1 :])})
+def _replaced(holder: N, route: Route, new: nodes.Node | None) -> N:
+    places = count()
+
+    def change(child: nodes.Node) -> nodes.Node | None:
+        if next(places) != route[0]:
+            return child
+        return _replaced(child, route[1:], new) if route[1:] else new
+
+    return nodes.rewrite(holder, change)
