@@ -10,7 +10,7 @@ from functools import cache
 from time import process_time
 
 from rulebones.interpreter import load
-from rulebones.interpreter.playtest.parallel import spread
+from rulebones.interpreter.playtest.parallel import parallel_map
 from rulebones.interpreter.playtest.simulation import simulate
 from rulebones.interpreter.playtest.simulation.statistics import rate_interval
 
@@ -46,7 +46,7 @@ MATCHES = {
 def match(name, bot, rival, games, jobs=1):
     """After each pair of games, one from either seat: those won alone, drawn and lost, and the processor seconds."""
     rules, results, seconds = load(name), Counter(), 0
-    with closing(spread(pair, (rules, bot, rival), range(games // 2), jobs=jobs)) as pairs:
+    with closing(parallel_map(pair, (rules, bot, rival), range(games // 2), jobs=jobs)) as pairs:
         for outcomes, spent in pairs:
             results.update(outcomes)
             seconds += spent

@@ -6,7 +6,7 @@ from time import perf_counter, thread_time
 from typing import Any, NamedTuple, Self
 
 from ...game.errors import SetupError
-from ..parallel import spread, undisturbed
+from ..parallel import ctrl_c_deferred, parallel_map
 from .playing import Failure
 
 BATCH_SECONDS = 0.1
@@ -83,9 +83,9 @@ class Run:
     ) -> None:
         began = None
         try:
-            with closing(spread(_timed, (work, shared), self._batches(), jobs=jobs, cluster=cluster)) as batches:
+            with closing(parallel_map(_timed, (work, shared), self._batches(), jobs=jobs, cluster=cluster)) as batches:
                 for batch in batches:
-                    with undisturbed():
+                    with ctrl_c_deferred():
                         began = began or perf_counter() - batch.seconds  # by then a worker had loaded the rules
                         self._count(batch, began)
                         if progress:

@@ -21,7 +21,7 @@ from ...game.history import split, steps_of
 from ...game.records import digest
 from ...game.rules import Rules, from_rulebook
 from ...game.scenarios import run_scenario
-from ..parallel import spread
+from ..parallel import parallel_map
 from .faults import STALL, Fault
 from .mutants import Mutant, mutants_of
 from .plans import Plan, Planner, Space
@@ -88,7 +88,7 @@ def run_mutants(
     report = MutationReport(rules, settings, len(mutants))
     baseline = _baseline(report, games, progress)
     wanted = min(sample or len(mutants), len(mutants))
-    verdicts = spread(judge_mutant, baseline, mutants, jobs=settings.jobs, cluster=settings.cluster)
+    verdicts = parallel_map(judge_mutant, baseline, mutants, jobs=settings.jobs, cluster=settings.cluster)
     try:
         with closing(verdicts):
             for tried, (mutant, verdict) in enumerate(zip(mutants, verdicts, strict=True), 1):

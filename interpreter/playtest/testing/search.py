@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ...game.rules import Rules
-from ..parallel import MOST_JOBS, spread, undisturbed
+from ..parallel import MOST_JOBS, ctrl_c_deferred, parallel_map
 from .faults import RUNAWAY
 from .plans import Planner
 from .trial import Knowledge, Referee, Tally
@@ -36,9 +36,9 @@ def search(
         batches = _round(tally.games, games, _knowledge(tally), deadline)
         # The first games are played here, so that the workers inherit the code that those have lowered.
         workers = 1 if tally.games < _BATCHES and 1 < jobs <= MOST_JOBS and not cluster else jobs
-        with closing(spread(play_batch, (rules, planner), batches, jobs=workers, cluster=cluster)) as results:
+        with closing(parallel_map(play_batch, (rules, planner), batches, jobs=workers, cluster=cluster)) as results:
             for result in results:
-                with undisturbed():
+                with ctrl_c_deferred():
                     _add(tally, result)
                 if is_enough():
                     return

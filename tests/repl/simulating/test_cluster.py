@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import IllegalChoice, SetupError, load
-from rulebones.interpreter.playtest import cluster
+from rulebones.interpreter.playtest.parallel import cluster
 from rulebones.interpreter.playtest.simulation import simulate
 
 distributed = pytest.importorskip("distributed")
@@ -33,7 +33,7 @@ asyncio.run(serve(*sys.argv[1:]))
 
 @pytest.fixture(autouse=True)
 def patience_for_a_busy_machine(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 300)
+    monkeypatch.setattr(cluster, "TIMEOUT", 300)
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,7 @@ def test_losing_one_worker_loses_nothing_and_losing_both_is_an_error(nodes, monk
     assert report == simulate(rules, 2000, seed=1, each_game=alone.append) | {"seconds": report["seconds"]}
     assert rows == alone
     (last,) = workers.values()
-    monkeypatch.setattr(cluster, "PATIENCE", 2)
+    monkeypatch.setattr(cluster, "TIMEOUT", 2)
     with pytest.raises(SetupError, match="has no workers"):
         simulate(rules, 10**6, cluster=address, each_game=lambda _: last.kill())
 

@@ -1,0 +1,74 @@
+"""A lazy, ordered, parallel `map`.
+
+Only a few tasks for each worker are submitted ahead of the results that have been read. So memory stays bounded, the
+tasks may be endless, and later tasks may be sized by earlier results.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import AbstractContextManager
+from functools import partial
+from itertools import islice
+from typing import Protocol, TypeVar
+
+from ...game.errors import SetupError
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Task_contra = TypeVar("Task_contra", contravariant=True)
+Result_co = TypeVar("Result_co", covariant=True)
+
+MOST_JOBS = 256
+AHEAD = 4
+"""How many tasks for each worker may be submitted before the earliest one's result is read."""
+
+
+class Workers(Protocol[Task_contra, Result_co]):
+    def count(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, task: Task_contra) -> Callable[[], Result_co]:
+        """Gives a function that waits for the task's result."""
+
+
+def parallel_map(
+    function: Callable[[Shared, Task], Result],
+    shared: Shared,
+    tasks: Iterable[Task],
+    *,
+    jobs: int = 1,
+    cluster: str | None = None,
+) -> Generator[Result, None, None]:
+    """Yields `function(shared, task)` for each task, in order. `shared` is sent to each worker only once.
+
+    A task's exception is raised where its result would have been yielded. Workers stop when the generator is closed
+    (use `contextlib.closing`), and Ctrl-C reaches only the caller.
+    """
+    if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
+        raise SetupError(f"the number of jobs goes from 1 to {MOST_JOBS}, so it cannot be {jobs!r}")
+    work = partial(function, shared)
+    # Both kinds of workers are imported only when used, since their libraries are slow to import.
+    if cluster is not None:
+        if jobs > 1:
+            raise SetupError("give a number of jobs or a cluster, not both: a cluster uses all its workers")
+        from .cluster import dask_workers
+
+        return _in_order(dask_workers(work, cluster), tasks)
+    if jobs > 1:
+        from .processes import local_workers
+
+        return _in_order(local_workers(work, jobs), tasks)
+    return (work(task) for task in tasks)
+
+
+def _in_order(
+    starting: AbstractContextManager[Workers[Task, Result]], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
+    with starting as workers:
+        coming, submitted = iter(tasks), deque[Callable[[], Result]]()
+        while True:
+            submitted += map(workers.submit, islice(coming, max(0, AHEAD * workers.count() - len(submitted))))
+            if not submitted:
+                return
+            yield submitted.popleft()()
