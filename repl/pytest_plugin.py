@@ -1,6 +1,6 @@
 """The hooks by which pytest collects rulebooks.
 
-Every pytest run imports this, so it stands outside the interpreter, and imports that only once there are rules to test.
+Every pytest run imports this module, so it imports the interpreter only when there are rules to test.
 """
 
 from pathlib import Path

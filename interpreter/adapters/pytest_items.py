@@ -15,8 +15,9 @@ from ..game.errors import SetupError
 from ..game.rules import load
 from ..game.scenarios import run_scenario
 from ..playtest.testing.failures import Finding
-from ..playtest.testing.messages import counted, finding_text, opening_lines
+from ..playtest.testing.messages import finding_text, opening_lines
 from ..playtest.testing.suite import Report, Settings, run_checks
+from ..playtest.wording import counted
 from ..runtime.routines import Routine
 
 FREE = "free_checks"
@@ -60,7 +61,7 @@ class RulesChecks(pytest.Collector):
         wanted = self.wanted
         try:
             self.rules = load(wanted.rules, wanted.variants, wanted.options)
-            self.rules.initial_state(self.rules.players[0] if wanted.players is None else wanted.players)
+            self.rules.check_players(self.rules.players[0] if wanted.players is None else wanted.players)
             self.settings = self._settings()
         except (RulebookError, SetupError) as error:
             raise self.CollectError(harmless(str(error))) from None

@@ -16,7 +16,7 @@ from .errors import SetupError
 from .game import Game
 from .history import Start
 from .replay import Replayer
-from .settings import settle_options
+from .settings import find_option, settle_options
 
 Path = str | PathLike[str]
 
@@ -74,6 +74,35 @@ class Rules:
     @property
     def strategies(self) -> list[str]:
         return list(self.compiled.strategies)
+
+    @property
+    def metrics(self) -> list[str]:
+        return list(self.compiled.metrics)
+
+    @property
+    def has_scores(self) -> bool:
+        return self.compiled.score is not None
+
+    @property
+    def files(self) -> list[PathLike[str]]:
+        """The rulebooks and spreadsheets that were read from disk."""
+        return list(self.rulebook.paths.values())
+
+    @property
+    def default_options(self) -> dict[str, Any]:
+        """Every option's value when the caller sets none."""
+        return settle_options(self.compiled, {})
+
+    def option_values(self, name: str) -> Sequence[int | str]:
+        """The values that an option can take. Empty for a text, and for a number that lacks a bound."""
+        option = find_option(self.compiled, name)
+        if option.low is not None and option.high is not None:
+            return range(option.low, option.high + 1)
+        return [False, True] if option.sort == "flag" else list(option.values)
+
+    def check_players(self, players: int) -> None:
+        """Raises `SetupError` if the game is not for this many players, and `RulebookError` if it cannot be set up."""
+        self.initial_state(players)
 
     def with_options(self, options: Mapping[str, Any]) -> "Rules":
         """The same rules with more options set. Nothing is loaded again."""

@@ -15,10 +15,15 @@ _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 def settle_options(compiled: CompiledRules, given: Mapping[str, Any]) -> dict[str, Any]:
     """Every option's value as plain data: enum values and rows are their names."""
     for name in given:
-        if name not in compiled.options:
-            known = f"The options are: {', '.join(compiled.options)}." if compiled.options else "These rules have none."
-            raise SetupError(f"there is no option {name!r}. {did_you_mean(str(name), compiled.options) or known}")
+        find_option(compiled, name)
     return {name: _plain(option, given.get(name, option.default)) for name, option in compiled.options.items()}
+
+
+def find_option(compiled: CompiledRules, name: str) -> Option:
+    if name not in compiled.options:
+        known = f"The options are: {', '.join(compiled.options)}." if compiled.options else "These rules have none."
+        raise SetupError(f"there is no option {name!r}. {did_you_mean(str(name), compiled.options) or known}")
+    return compiled.options[name]
 
 
 def runtime_options(compiled: CompiledRules, options: Mapping[str, Any]) -> dict[str, Any]:

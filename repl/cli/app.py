@@ -14,11 +14,11 @@ from ...interpreter.loading import UnreadableRulebook
 from .arguments import FAILED, INTERRUPTED, WRONG_CALL
 
 COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp")
-"""Each is the function `command` in the module of its name."""
+"""Each is the function `command` in the module of that name under `commands/`."""
 
 
 def application(wanted: str = "") -> typer.Typer:
-    """With a command's name, only that command is imported."""
+    """If `wanted` names a command, only that one is imported, which saves start-up time."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(help="Write a game's rules, play them, vary them, and find the game that breaks them.")(lambda: None)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
@@ -51,7 +51,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """Windows calls a write to a pipe that nobody reads an invalid argument."""
+    """Windows reports a write to a closed pipe as EINVAL, not EPIPE."""
     on_windows = sys.platform == "win32"
     return error.errno == errno.EPIPE or (on_windows and error.errno == errno.EINVAL and error.filename is None)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,9 +12,14 @@ FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 RulesName = Annotated[str, typer.Argument(metavar="RULES", help="A bundled name, or a path to a game or a variant.")]
 Variants = Annotated[list[str] | None, typer.Option("--with", metavar="VARIANT", help="Stack a variant on the rules.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option.")]
-Players = Annotated[int | None, typer.Option("--players", metavar="N", help="How many play. The fewest by default.")]
-Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same luck.")]
+SetOptions = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option.")]
+Players = Annotated[
+    int | None, typer.Option("--players", metavar="N", help="The number of players. By default, the fewest allowed.")
+]
+Seed = Annotated[
+    int | None,
+    typer.Option("--seed", metavar="N", help="The random seed. The same seed gives the same rolls and draws."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Report as JSON.")]
 
 
@@ -32,5 +37,5 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, str]:
     return options
 
 
-def print_json(report: Any) -> None:
+def print_json(report: object) -> None:
     print(json.dumps(report, indent=2))

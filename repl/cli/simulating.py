@@ -19,10 +19,17 @@ from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
 Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
 Bots = Annotated[
     list[str] | None,
-    typer.Option("--bot", metavar="[SEAT=]BOT", help="random (the default), search, search:BUDGET or a strategy."),
+    typer.Option(
+        "--bot",
+        metavar="[SEAT=]BOT",
+        help="Who plays a seat, or all seats: random (the default), search, search:BUDGET or a strategy's name.",
+    ),
 ]
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
-Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on a running Dask cluster.")]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler has this address."),
+]
 FailureFolder = Annotated[
     Path, typer.Option("--failures", metavar="DIR", file_okay=False, help="Where to save games that fail.")
 ]
@@ -31,6 +38,7 @@ FailureFolder = Annotated[
 def rules_and_save(
     name: str | None, variants: Sequence[str] | None, settings: Sequence[str] | None, load: Path | None
 ) -> tuple[Rules, dict[str, Any] | None]:
+    """The rules to play by, and with `--load` the save's JSON. A save's own rules are used if none are named."""
     if load is None:
         if name is None:
             raise SetupError("name the rules, or give --load SAVE. `bones list` shows the bundled games.")
@@ -41,16 +49,16 @@ def rules_and_save(
         if variants:
             raise SetupError("to use a save with a variant, name the rules too: RULES --with … --load …")
         return own.with_options(parse_settings(settings)), saved
-    # What was set for the saved game still holds; what was left alone is for these rules to say.
-    rules, usual = load_rules(name, variants, None), Rules(own.engine, {}).options
+    # Options that the saved game changed keep their values. The others take these rules' defaults.
+    rules, defaults = load_rules(name, variants, None), own.default_options
     kept = {
-        option: value for option, value in own.options.items() if value != usual[option] and option in rules.options
+        option: value for option, value in own.options.items() if value != defaults[option] and option in rules.options
     }
     return rules.with_options(kept | parse_settings(settings)), saved
 
 
 def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
-    """A bot with no seat takes every seat that is not named."""
+    """Each seat's bot, from the `--bot` flags. A bot given without a seat plays every seat that has none."""
     seated: dict[int | None, str] = {}
     for text in given or ():
         written, equals, name = text.rpartition("=")
@@ -66,7 +74,7 @@ def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
 
 @contextmanager
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the number of games played. Only a terminal is shown the bar."""
+    """Yields a function to call with the number of games played. The bar is shown only on a terminal."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -74,14 +82,14 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # With no thread of its own, so that jobs can be forked.
+    # Automatic refreshing would start a thread, and workers can be forked only while there is none.
     with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
         task = bar.add_task("", total=games)
         yield lambda played: bar.update(task, completed=played, refresh=True)
 
 
 def save_failures(setup: Setup, failures: Sequence[Failure], reports: list[Any], folder: Path, tag: str = "") -> None:
-    """Notes in each failure's report where its game was saved, or why it was not."""
+    """Saves each failed game, and adds to its report the path, or the reason that it could not be saved."""
     title = re.sub(r"\W+", "_", setup.rules.title.casefold()).strip("_")[:50]
     for failure, report in zip(failures, reports, strict=True):
         path, game = folder / f"{title}-{tag}{failure.seed}.json", failure.game(setup)

@@ -273,3 +273,32 @@ phase main
         game = rules.start(seed=0)
         game.choose(label)
         assert game.outcome.reason == f"{label} 1 {label}"
+
+
+def test_rules_describe_their_options_metrics_and_players():
+    text = """\
+game "Described"
+  players 2 to 3
+enum Mood: calm, wild
+option size = 3, from 2 to 4
+option loose = 1
+option foggy = false
+option mood = calm
+metric doubled: size * 2
+phase main
+  end game
+"""
+    rules = load_text(text, options={"size": 4})
+    assert (rules.options["size"], rules.default_options["size"]) == (4, 3)
+    assert [list(rules.option_values(name)) for name in rules.options] == [
+        [2, 3, 4],
+        [],
+        [False, True],
+        ["calm", "wild"],
+    ]
+    assert (rules.metrics, rules.has_scores, load("pig").has_scores) == (["doubled"], False, True)
+    with pytest.raises(SetupError, match="Did you mean 'size'"):
+        rules.option_values("sise")
+    rules.check_players(3)
+    with pytest.raises(SetupError, match="for 2 to 3 players, not 4"):
+        rules.check_players(4)

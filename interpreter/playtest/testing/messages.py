@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..quoting import shell_word
+from ..wording import counted
 from .failures import Finding
 
 _FIRST_LINES, _LAST_LINES = 6, 24
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def finding_text(finding: Finding) -> str:

@@ -64,7 +64,7 @@ class Space:
     @classmethod
     def of(cls, rules: Rules, players: int | None = None) -> "Space":
         if players is not None:
-            rules.initial_state(players)
+            rules.check_players(players)
         compiled = rules.compiled
         parts = (part for declaration in rules.rulebook.declarations for part in nodes.walk(declaration))
         return cls(

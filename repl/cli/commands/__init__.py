@@ -1,1 +1,1 @@
-"""One module for each `bones` command. What is slow to import is imported inside the command that needs it."""
+"""One module for each `bones` command. Slow imports are made inside the command that needs them."""

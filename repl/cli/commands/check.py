@@ -15,16 +15,16 @@ from ....interpreter.loading import UnreadableRulebook, files_to_watch, load_rul
 from ...authoring.decks import DeckSummary, deck_lines, deck_record, summarise_decks
 from ...authoring.examining import examine
 from ...authoring.places import diagnostic_record
-from ..arguments import FAILED, AsJson, Players, RulesName, Settings, Variants, parse_settings, print_json
+from ..arguments import FAILED, AsJson, Players, RulesName, SetOptions, Variants, parse_settings, print_json
 
 Watch = Annotated[bool, typer.Option("--watch", help="Check again whenever one of the files is saved.")]
-_SECONDS_BETWEEN_LOOKS = 0.25
+_POLL_SECONDS = 0.25
 
 
 def command(
     name: RulesName,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     players: Players = None,
     as_json: AsJson = False,
     watch: Watch = False,
@@ -60,22 +60,22 @@ def _errors(found: Sequence[Diagnostic]) -> int:
 def _report(found: Sequence[Diagnostic], decks: Sequence[DeckSummary]) -> dict[str, object]:
     errors = _errors(found)
     diagnostics = [diagnostic_record(diagnostic) for diagnostic in found]
-    tally = {"ok": not errors, "errors": errors, "warnings": len(found) - errors}
-    return {**tally, "diagnostics": diagnostics, "decks": [deck_record(deck) for deck in decks]}
+    summary = {"ok": not errors, "errors": errors, "warnings": len(found) - errors}
+    return {**summary, "diagnostics": diagnostics, "decks": [deck_record(deck) for deck in decks]}
 
 
 def _text(name: str, found: Sequence[Diagnostic], decks: Sequence[DeckSummary]) -> str:
     counts = {"error": _errors(found), "warning": len(found) - _errors(found)}
-    tally = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
+    summary = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
     lines = [line for deck in decks for line in deck_lines(deck)]
-    lines.append(harmless(f"Checked {name}: {tally or 'no mistakes found'}."))
+    lines.append(harmless(f"Checked {name}: {summary or 'no mistakes found'}."))
     return "\n\n".join([*map(str, found), "\n".join(lines)])
 
 
 def _check_again(
     name: str, stack: Sequence[str], options: Mapping[str, str], players: int | None, as_json: bool
 ) -> None:
-    """While watching, a missing file or option may be put right by the next save. JSON is one line a check."""
+    """One check under --watch. A missing file or option does not end it, since the next edit may fix that."""
     if sys.stdout.isatty() and not as_json:
         from ...terminal.drawing.screen import Screen  # rich is slow to import, and only watching needs it
 
@@ -91,11 +91,11 @@ def _check_again(
 
 def _watch(check: Callable[[], None], files: Callable[[], Iterable[Path]]) -> None:
     while True:
-        # Stamped before checking, so that a save made during the check is not missed.
+        # Taken before checking, so that a file saved during the check is not missed.
         stamps = {path: _stamp(path) for path in files()}
         check()
         while all(_stamp(path) == stamp for path, stamp in stamps.items()):
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_POLL_SECONDS)
 
 
 def _stamp(path: Path) -> tuple[int, ...]:

@@ -9,43 +9,45 @@ from ....interpreter import SetupError
 from ....interpreter.playtest.simulation import Comparison, Setup
 from ....interpreter.playtest.simulation.comparing import fewest_for_both
 from ....interpreter.playtest.simulation.statistics import LEVEL
-from ..arguments import AsJson, Players, Seed, Settings, Variants, load_rules, print_json
+from ...text.warnings import show_warnings
+from ..arguments import AsJson, Players, Seed, SetOptions, Variants, load_rules, print_json
 from ..reports import compare as drawing
 from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
-from ..warning import show_warnings
 
 
 def command(
     first: Annotated[str, typer.Argument(metavar="FIRST", help="A bundled name, or a path to a game or a variant.")],
     second: Annotated[
-        str | None, typer.Argument(metavar="SECOND", help="The rules to hold against them. The same by default.")
+        str | None, typer.Argument(metavar="SECOND", help="The rules to compare with. FIRST by default.")
     ] = None,
     games: Games = 2000,
     bots: Bots = None,
     players: Players = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     seed: Seed = None,
-    with2: Annotated[list[str] | None, typer.Option(metavar="VARIANT", help="A variant for the second alone.")] = None,
-    set2: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="An option for the second alone.")
+    with2: Annotated[list[str] | None, typer.Option(metavar="VARIANT", help="Stack a variant on SECOND only.")] = None,
+    set2: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set an option of SECOND only.")] = None,
+    bot2: Annotated[
+        list[str] | None, typer.Option(metavar="[SEAT=]BOT", help="The bots for SECOND, in place of --bot.")
     ] = None,
-    bot2: Annotated[list[str] | None, typer.Option(metavar="[SEAT=]BOT", help="Other bots for the second.")] = None,
-    seed2: Annotated[int | None, typer.Option(metavar="N", help="Another seed for the second.")] = None,
-    level: Annotated[float, typer.Option(metavar="P", help="The chance of any false alarm.")] = LEVEL,
+    seed2: Annotated[int | None, typer.Option(metavar="N", help="The seed for SECOND, in place of --seed.")] = None,
+    level: Annotated[
+        float, typer.Option(metavar="P", help="The significance level, for all the measures together.")
+    ] = LEVEL,
     jobs: Jobs = 1,
     cluster: Cluster = None,
     failures: FailureFolder = Path("failures"),
     as_json: AsJson = False,
 ) -> None:
-    """Play two rule sets on the same seeds, and say which differences are real and how large."""
+    """Play two rule sets on the same seeds, and report the differences and which are significant."""
     if second is None and not (with2 or set2 or bot2 or seed2 is not None):
         raise SetupError("name a second set of rules, or say how it differs with --with2, --set2, --bot2 or --seed2")
     old = load_rules(first, variants, settings)
     new = load_rules(second or first, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
     show_warnings([*old.warnings, *new.warnings])
     players = fewest_for_both(old, new) if players is None else players
-    old.initial_state(players)  # refuses a wrong number of players before any seat is named
+    old.check_players(players)  # first, or a wrong number of players would be reported as a wrong --bot seat
     ours = Setup(old, players, seat_bots(bots, players), seed)
     theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2)
     comparison = Comparison(ours, theirs, games, level)

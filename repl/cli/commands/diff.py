@@ -12,21 +12,21 @@ from ....grammar.diagnostics import harmless
 from ....interpreter.loading.diff import Difference, diff
 from ...authoring.places import place_record
 from ...authoring.reading import read_rulebook, warnings_of
+from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
-from ..warning import show_warnings
 
-First = Annotated[str, typer.Argument(metavar="RULES", help="The rules to start from.")]
-Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules to reach. The same by default.")]
+First = Annotated[str, typer.Argument(metavar="RULES", help="The rules before the changes.")]
+Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules after the changes. RULES by default.")]
 Variants = Annotated[list[str] | None, typer.Option("--with", metavar="VARIANT", help="Stack a variant on OTHER.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option of OTHER.")]
-Brief = Annotated[bool, typer.Option("--brief", help="Name each difference, without its lines.")]
+SetOptions = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option of OTHER.")]
+Brief = Annotated[bool, typer.Option("--brief", help="List the differences without showing their lines.")]
 
 
 def command(
     first: First,
     second: Second = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     brief: Brief = False,
     as_json: AsJson = False,
 ) -> None:
@@ -57,7 +57,7 @@ def _lines(difference: Difference) -> Iterator[str]:
             yield f"    {cell.column}: {cell.before or '(blank)'} → {cell.after or '(blank)'}"
         return
     lines = list(unified_diff(difference.before.splitlines(), difference.after.splitlines(), n=2))
-    for line in lines[3:]:  # past the two file names and the first hunk's mark
+    for line in lines[3:]:  # skips the two file names and the first hunk's header
         yield "    …" if line.startswith("@@") else f"  {line[0]} {line[1:]}"
 
 

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 Stdio = Annotated[bool, typer.Option("--stdio", hidden=True)]
-"""Some editors add this unasked."""
+"""Accepted and ignored, since some editors always pass it."""
 
 
 def command(stdio: Stdio = True) -> None:
-    """Serve an editor over standard input and output: errors as you type, completion, hover and definitions."""
+    """Run a language server on standard input and output, for errors, completion, hover and definitions."""
     from ...lsp.server import make_server
 
     make_server().start_io()

@@ -13,13 +13,15 @@ from ....grammar.diagnostics import harmless
 from ....interpreter import Rules, SetupError, load
 from ....interpreter.playtest.quoting import shell_word
 from ...authoring.starters import starter_game, starter_variant
+from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
-from ..warning import show_warnings
 
-Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The file to write; .rules is added if need be.")]
+Name = Annotated[
+    str | None, typer.Argument(metavar="[NAME]", help="The file to write; .rules is added if it is missing.")
+]
 Base = Annotated[str | None, typer.Option("--of", metavar="RULES", help="Write a variant of these rules.")]
 Decks = Annotated[
-    bool, typer.Option("--decks", help="With --of, write a folder with each deck as a spreadsheet to type over.")
+    bool, typer.Option("--decks", help="With --of: write a folder, with each deck as a spreadsheet to edit.")
 ]
 
 
@@ -71,7 +73,7 @@ def _path(name: str) -> Path:
 
 
 def _write(files: Mapping[Path, bytes]) -> None:
-    """Writes all of them or none."""
+    """Writes all the files or none, and never overwrites one."""
     written: list[Path] = []
     try:
         for path, data in files.items():

@@ -8,10 +8,10 @@ import typer
 from ....interpreter import Game, Rules, SecretError, SetupError
 from ....interpreter.playtest.odds import EXAMPLES, odds
 from ....interpreter.playtest.simulation.setup import replayed
-from ..arguments import AsJson, Players, Settings, Variants, print_json
-from ..reports import odds as drawing
+from ...text import odds as drawing
+from ...text.warnings import show_warnings
+from ..arguments import AsJson, Players, SetOptions, Variants, print_json
 from ..simulating import rules_and_save
-from ..warning import show_warnings
 
 
 def command(
@@ -21,10 +21,13 @@ def command(
     ],
     players: Players = None,
     variants: Variants = None,
-    settings: Settings = None,
-    load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Ask about a saved position; RULES may go.")] = None,
+    settings: SetOptions = None,
+    load: Annotated[
+        Path | None, typer.Option(metavar="SAVE", help="Ask about a saved position. RULES is then optional.")
+    ] = None,
     seat: Annotated[
-        int | None, typer.Option(metavar="N", help="With --load, go by what this seat knows, not the one to decide.")
+        int | None,
+        typer.Option(metavar="N", help="With --load: use what this seat knows. By default, the seat whose turn it is."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -36,7 +39,7 @@ def command(
     source: Rules | Game = rules if saved is None else replayed(saved, str(load), rules)
     show_warnings((source.rules if isinstance(source, Game) else rules).warnings)
     try:
-        found = odds(source, question, _knower(source, seat), players=players)
+        found = odds(source, question, _viewer(source, seat), players=players)
     except SecretError as error:
         raise SetupError(str(error)) from None
     if as_json:
@@ -45,7 +48,8 @@ def command(
         print("\n".join(drawing.lines(found)))
 
 
-def _knower(source: Rules | Game, seat: int | None) -> int | None:
+def _viewer(source: Rules | Game, seat: int | None) -> int | None:
+    """The seat, from 0, whose knowledge the odds are based on. `--seat` counts from 1."""
     if not isinstance(source, Game):
         if seat is not None:
             raise SetupError("--seat goes with --load: before play, every seat knows the same")

@@ -8,7 +8,7 @@ import typer
 
 from ....grammar.tree_cache import collector_paused
 from ....interpreter import SetupError
-from ..arguments import FAILED, Players, Seed, Settings, Variants, parse_settings
+from ..arguments import FAILED, Players, Seed, SetOptions, Variants, parse_settings
 
 
 def _flag(name: str, text: str) -> typer.models.OptionInfo:
@@ -22,24 +22,26 @@ def command(
     ] = None,
     bots: Annotated[
         list[str] | None,
-        typer.Option("--bot", metavar="[SEAT=]BOT", help="Let a bot play a seat, from 1, or all seats but the first."),
+        typer.Option("--bot", metavar="[SEAT=]BOT", help="Let a bot play SEAT (from 1), or every seat but the first."),
     ] = None,
     players: Players = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     seed: Seed = None,
     load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Open a save.")] = None,
-    resume: Annotated[bool, _flag("--resume", "Go on with the latest game, or the latest of RULES.")] = False,
+    resume: Annotated[bool, _flag("--resume", "Continue the latest autosaved game, of RULES if given.")] = False,
     scenario: Annotated[str | None, typer.Option(metavar="NAME", help="Step through a scenario.")] = None,
     author: Annotated[bool, _flag("--author", "See every secret.")] = False,
     paused: Annotated[bool, _flag("--paused", "Wait for a command before anything is played.")] = False,
-    real_dice: Annotated[bool, _flag("--real-dice", "Ask what was rolled at the table.")] = False,
-    real_draws: Annotated[bool, _flag("--real-draws", "Ask which card came up at the table.")] = False,
-    skip_forced: Annotated[bool, _flag("--skip-forced", "Let a decision with one choice play itself.")] = False,
+    real_dice: Annotated[bool, _flag("--real-dice", "Use real dice: ask for the result of each roll.")] = False,
+    real_draws: Annotated[bool, _flag("--real-draws", "Use real cards: ask which one was drawn.")] = False,
+    skip_forced: Annotated[
+        bool, _flag("--skip-forced", "Make a choice automatically when it is the only one.")
+    ] = False,
     no_check: Annotated[bool, _flag("--no-check", "Do not check invariants.")] = False,
 ) -> None:
     """Play a game, and step through its rules."""
-    # Starting makes a great many objects that last, and to keep looking through them would take a quarter of its time.
+    # Start-up makes many long-lived objects, and garbage collection would take a quarter of its time.
     with collector_paused():
         from ...terminal.session import autosave, opening
         from ...terminal.session.seats import parse_bots

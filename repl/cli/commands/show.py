@@ -11,10 +11,10 @@ from ....interpreter import SetupError
 from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.loading.markdown import markdown
 from ...authoring.reading import read_rulebook, warnings_of
-from ..arguments import AsJson, RulesName, Settings, Variants, print_json
-from ..warning import show_warnings
+from ...text.warnings import show_warnings
+from ..arguments import AsJson, RulesName, SetOptions, Variants, print_json
 
-Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="One declaration, Owner.member or card.")]
+Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show only this declaration, Owner.member or card.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]
 
 
@@ -22,11 +22,11 @@ def command(
     name: RulesName,
     part: Part = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     as_markdown: AsMarkdown = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print the rules as they stand after all variants, with where each came from."""
+    """Print the rules with all variants applied, noting the file that each part came from."""
     if as_markdown and part is not None:
         raise SetupError("--markdown writes the whole rulebook, so it takes no NAME")
     rulebook = read_rulebook(name, variants, settings)
@@ -40,5 +40,5 @@ def command(
         print_json({"game": rulebook.header.title, "variants": titles, "name": part, "text": text})
         return
     if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # a file must keep every name, whatever the system's code page
+        sys.stdout.reconfigure(encoding="utf-8")  # the system's code page may lack some characters
     print(harmless(text).rstrip("\n"))

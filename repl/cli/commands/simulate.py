@@ -14,7 +14,8 @@ import typer
 from ....interpreter import Game, Rules, SetupError
 from ....interpreter.playtest.simulation import Setup, Simulation
 from ....interpreter.playtest.simulation.setup import replayed
-from ..arguments import AsJson, Players, Seed, Settings, Variants, parse_settings, print_json
+from ...text.warnings import show_warnings
+from ..arguments import AsJson, Players, Seed, SetOptions, Variants, parse_settings, print_json
 from ..reports import simulate as drawing
 from ..reports import simulate_plot
 from ..reports.simulate_csv import game_rows, refuse_to_replace
@@ -30,7 +31,6 @@ from ..simulating import (
     save_failures,
     seat_bots,
 )
-from ..warning import show_warnings
 
 MOST_SWEPT = 200
 
@@ -43,17 +43,22 @@ def command(
     bots: Bots = None,
     players: Players = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     seed: Seed = None,
-    by: Annotated[str | None, typer.Option(metavar="EXPR", help="Split the games by a value at their end.")] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="EXPR", help="Group the games by a metric or an expression, evaluated when each ends."),
+    ] = None,
     sweep: Annotated[
-        list[str] | None, typer.Option(metavar="OPTION=A..B", help="Try each value of an option: a..b, or a,b,c.")
+        list[str] | None, typer.Option(metavar="OPTION=A..B", help="Simulate each value of an option: a..b, or a,b,c.")
     ] = None,
     load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Play on from a saved position.")] = None,
     jobs: Jobs = 1,
     cluster: Cluster = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each game.")] = None,
-    plot: Annotated[Path | None, typer.Option(metavar="IMAGE", help="Draw a .png, .svg or .pdf.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a CSV file with a row for each game.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="IMAGE", help="Plot the report in a .png, .svg or .pdf file.")
+    ] = None,
     failures: FailureFolder = Path("failures"),
     as_json: AsJson = False,
 ) -> None:
@@ -62,14 +67,14 @@ def command(
         simulate_plot.check(plot)
     rules, saved = rules_and_save(name, variants, settings, load)
     if csv:
-        refuse_to_replace(csv, [load, *rules.rulebook.paths.values()])
+        refuse_to_replace(csv, [load, *rules.files])
     points = _points(rules, sweep or (), parse_settings(settings))
     simulations = []
     for options in points:
         varied = rules.with_options(options)
         source: Rules | Game = varied if saved is None else replayed(saved, str(load), varied)
         seats = source.players if isinstance(source, Game) else rules.players[0] if players is None else players
-        varied.initial_state(seats)  # refuses a wrong number of players before any seat is named
+        varied.check_players(seats)  # first, or a wrong number of players would be reported as a wrong --bot seat
         setup = Setup(source, players, seat_bots(bots, seats), seed, by)
         seed = setup.seed
         simulations.append(Simulation(setup, games))
@@ -86,9 +91,9 @@ def command(
     exit_after(simulations)
 
 
-def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> list[dict[str, Any]]:
+def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> list[dict[str, int | str]]:
     """Every combination of the swept options' values."""
-    values: dict[str, Sequence[Any]] = {}
+    values: dict[str, Sequence[int | str]] = {}
     for sweep in sweeps:
         option, _, written = (part.strip() for part in sweep.partition("="))
         if option in values or option in settings:
@@ -101,22 +106,18 @@ def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> li
     return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
 
 
-def _values(rules: Rules, name: str, written: str) -> Sequence[Any]:
+def _values(rules: Rules, name: str, written: str) -> Sequence[int | str]:
     if ends := re.fullmatch(r"(-?\d{1,19})\s*\.\.\s*(-?\d{1,19})", written):
         return range(int(ends[1]), int(ends[2]) + 1)
-    if not written and (option := rules.compiled.options.get(name)):
-        if option.low is not None and option.high is not None:
-            return range(option.low, option.high + 1)
-        return [False, True] if option.sort == "flag" else list(option.values)
     if not written:
-        rules.with_options({name: ""})  # says that there is no such option
+        return rules.option_values(name)
     return [part.strip() for part in written.split(",") if part.strip()]
 
 
 def _run(
     simulations: list[Simulation], swept: list[str], jobs: int, cluster: str | None, csv: Path | None
 ) -> list[Simulation]:
-    """Those that were played, at least in part."""
+    """Runs the simulations in turn, and returns those that were started before any Ctrl-C."""
     games = simulations[0].wanted
     with ExitStack() as stack:
         write = stack.enter_context(game_rows(csv, simulations[0].setup, swept)) if csv else None

@@ -14,9 +14,9 @@ import typer
 from ....grammar.diagnostics import harmless
 from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.testing import suite
-from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, Settings, Variants, load_rules, print_json
+from ...text.warnings import show_warnings
+from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, SetOptions, Variants, load_rules, print_json
 from ..reports import testing
-from ..warning import show_warnings
 
 _GAMES = 500
 _QUIET_SECONDS = 1.0
@@ -31,27 +31,43 @@ def command(
     seconds: Annotated[
         float | None, typer.Option("--seconds", "--time", metavar="S", help="Stop searching after this long.")
     ] = None,
-    players: Annotated[int | None, typer.Option(metavar="N", help="How many play. Every count by default.")] = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="The number of players. By default every number is tried.")
+    ] = None,
     variants: Variants = None,
-    settings: Settings = None,
+    settings: SetOptions = None,
     seed: Seed = None,
-    only: Annotated[str | None, typer.Option(metavar="NAME", help="Run one scenario, invariant or possible.")] = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Check only this scenario, invariant or `possible` line.")
+    ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail changed scenarios too, and surviving mutants that change play.")
+        bool,
+        typer.Option(
+            "--strict",
+            help="Also fail on inherited scenarios that a variant changes, and on surviving mutants that change play.",
+        ),
     ] = False,
     failures: Annotated[Path, typer.Option(metavar="DIR", help="Where failing games are saved.")] = Path("failures"),
-    examples: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a game for each possible.")] = None,
-    mutate: Annotated[bool, typer.Option("--mutate", help="List changes to the rules that no check notices.")] = False,
-    sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --mutate: try only so many.")] = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save an example game for each `possible` line in this folder.")
+    ] = None,
+    mutate: Annotated[
+        bool, typer.Option("--mutate", help="Mutation testing: list small changes to the rules that no check catches.")
+    ] = False,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="With --mutate: try only this many mutants.")
+    ] = None,
     within: Annotated[
         list[str] | None,
-        typer.Option("--in", metavar="PART", help="With --mutate: change only a file, folder or name."),
+        typer.Option("--in", metavar="PART", help="With --mutate: change only this file, folder or declaration."),
     ] = None,
-    jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Work in this many processes.")] = 1,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on a running Dask cluster.")] = None,
+    jobs: Annotated[int, typer.Option(metavar="N", min=1, help="Play in this many processes.")] = 1,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster whose scheduler has this address.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run the scenarios, then hunt for the shortest game that breaks the rules."""
+    """Run the scenarios, then search for games that break the rules and shrink each one found."""
     if seconds is not None and not seconds > 0:
         raise SetupError(f"--seconds needs a time above 0, not {seconds:g}")
     if (sample or within) and not mutate:
@@ -108,7 +124,7 @@ def _mutate(
 
 @contextmanager
 def _progress() -> Iterator[Callable[[str, int, int], None]]:
-    """Once a run has gone on a while: one line that is written over in a terminal, and a line now and then in a log."""
+    """Shows progress once a run has lasted a while: one updating line on a terminal, or occasional lines in a log."""
     in_place = sys.stderr.isatty()
     due, shown = time.monotonic() + (_QUIET_SECONDS if in_place else _SECONDS_BETWEEN_LOG_LINES), False
 
@@ -128,6 +144,6 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def _over_the_line(text: str) -> str:
-    """Spaces rub out what was there, since Windows' classic console would print an escape code."""
+    """Overwrites the line with spaces, since Windows' classic console does not understand escape codes."""
     width = shutil.get_terminal_size().columns - 1
     return f"\r{text[:width].ljust(width)}"

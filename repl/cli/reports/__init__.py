@@ -1,1 +1,1 @@
-"""How the commands draw what they found."""
+"""Turns the commands' results into text, JSON, CSV and plots."""

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ....interpreter.playtest.wording import counted
 from . import rare_values
-from .figures import counted, cut_short, failures, number, outward, percent, say, table, written
+from .figures import cut_short, failures, number, outward, percent, say, table, written
 
 Report = dict[str, Any]
 

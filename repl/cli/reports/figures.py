@@ -1,26 +1,20 @@
-"""Numbers, tables and bars as plain text, so that nothing in a rulebook is ever read as markup."""
+"""What the reports of `simulate` and `compare` share: formatted numbers, tables, histograms and failed games."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from rich.cells import cell_len
-
 from ....grammar.diagnostics import harmless
 from ....interpreter.playtest.quoting import shell_word
+from ....interpreter.playtest.wording import counted
+from ...text.tables import bar, table_lines
 
-BAR = 30
 MOST_BARS = 12
 
 
 def say(text: str = "") -> None:
     print(harmless(text))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def percent(rate: float) -> str:
@@ -36,42 +30,21 @@ def between(interval: Sequence[float] | None, rate: bool = False) -> str:
 
 
 def outward(interval: Sequence[float], places: int) -> tuple[float, float]:
-    """An interval rounded so that it only grows, since a narrow one must not look like a certainty."""
+    """Rounds the ends away from each other, so that a narrow interval never collapses to a single number."""
     low, high = (Fraction(str(end)) * 10**places for end in interval)
     return floor(low) / 10**places, ceil(high) / 10**places
 
 
-def written(value: Any) -> str:
+def written(value: object) -> str:
     """An option's or a group's value, as a rulebook writes it."""
     if isinstance(value, list):
         return ", ".join(value) or "none"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-def bar(part: float) -> str:
-    if not (sys.stdout.encoding or "").lower().startswith("utf"):
-        return "#" * round(part * BAR)
-    whole, eighths = divmod(max(round(part * BAR * 8), part > 0), 8)
-    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
-
-
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> None:
     for line in table_lines(heads, rows, left):
         print(line)
-
-
-def table_lines(heads: Sequence[str], rows: Iterable[Sequence[str]], left: Iterable[int] = (0,)) -> list[str]:
-    """Columns stand to the right, but for those in `left`. One with nothing in it is left out."""
-    lines = [[harmless(" ".join(cell.split())) for cell in row] for row in [heads, *rows]]
-    shown = [column for column in range(len(heads)) if any(line[column] for line in lines[1:])]
-    if not shown:
-        return []
-    widths, lefts = {column: max(cell_len(line[column]) for line in lines) for column in shown}, set(left)
-    drawn = [""]
-    for line in lines:
-        padded = [(line[column], " " * (widths[column] - cell_len(line[column])), column in lefts) for column in shown]
-        drawn.append("  ".join(cell + room if leads else room + cell for cell, room, leads in padded).rstrip())
-    return drawn
 
 
 def bars(title: str, counts: Sequence[tuple[str, int]]) -> None:
@@ -81,7 +54,7 @@ def bars(title: str, counts: Sequence[tuple[str, int]]) -> None:
 
 
 def bins(histogram: dict[str, Any], most: int = MOST_BARS) -> list[tuple[int, int, int]]:
-    """Even stretches that cover a report's histogram: the lowest and highest number in each, and its count."""
+    """Merges a report's histogram into bins of equal width. Each is its lowest value, its highest and its count."""
     step, counts = histogram["width"], histogram["counts"]
     low, span = counts[0][0], counts[-1][0] - counts[0][0] + step
     width = -(-span // (most * step)) * step

@@ -1,4 +1,4 @@
-"""What a report says of the rare large values that its means could hide."""
+"""The report's caveat about means that rare, large values could have shifted without showing in the sample."""
 
 from collections.abc import Sequence
 from typing import Any

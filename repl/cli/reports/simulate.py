@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ....interpreter.playtest.wording import counted
 from . import rare_values
-from .figures import MOST_BARS, bars, between, bins, counted, cut_short, failures, number, percent, say, table, written
+from .figures import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
 
 Report = dict[str, Any]
 
@@ -38,7 +39,7 @@ def _pace(report: Report) -> str:
 
 
 def all_together(report: Report) -> bool:
-    """Whether every seat won just the same games, as in a co-operative game."""
+    """Whether every seat won exactly the same games, as in a co-operative game."""
     won = round((1 - report["no_winner"]) * report["games"])
     return all(seat["wins"] == won for seat in report["seats"])
 
@@ -71,10 +72,10 @@ def _draw_measures(report: Report) -> None:
             rows.append((name, _mean(found), between(found["interval"], found["flag"]), *spread))
     table(("Each game", "Mean", "95% interval", "SD", "Min", "Max"), rows)
     for name, found in measures_of(report):
-        # Of two neighbouring values, the mean says all.
+        # With only two adjacent values, a histogram adds nothing to the mean.
         if found["mean"] is not None and found["max"] - found["min"] > 1:
-            stretches = [(low, min(high, found["max"]), count) for low, high, count in bins(found["histogram"])]
-            bars(name, [(f"{low}..{high}" if low < high else str(low), count) for low, high, count in stretches])
+            binned = [(low, min(high, found["max"]), count) for low, high, count in bins(found["histogram"])]
+            bars(name, [(f"{low}..{high}" if low < high else str(low), count) for low, high, count in binned])
         if "values" in found:
             bars(name, _few(found["values"]))
     if any(report["endings"]):
@@ -102,7 +103,7 @@ def _draw_actions(actions: Report) -> None:
 
 
 def parts_of(report: Report, groups: bool = False) -> tuple[str, list[tuple[str, Report]]]:
-    """What a sweep or a split is by, and each of its parts with a name."""
+    """The title of the `--sweep` or `--by` column, and each setting's or group's name and report."""
     if "sweep" not in report:
         return report.get("by", ""), [(written(group["value"]), group) for group in report.get("groups", ())]
     title = ", ".join(report["swept"])
@@ -142,7 +143,7 @@ def _draw_doubts(report: Report) -> None:
 
 
 def win_columns(parts: Sequence[Report]) -> list[tuple[str, int, str]]:
-    """The figures that tell who wins: a heading, the seat, and the figure's key."""
+    """The columns that show who wins. Each is a heading, a seat, and a key in that seat's report."""
     if all(map(all_together, parts)):
         return [("Wins", 0, "win_rate")]
     return [(f"Seat {seat + 1} win share", seat, "win_share") for seat in range(len(parts[0]["seats"]))]

@@ -1,11 +1,10 @@
-"""A row for each game, written as it is played."""
+"""`bones simulate --csv`: a row for each game, written as the games are played."""
 
 import csv
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from ....interpreter import SetupError
 from ....interpreter.playtest.simulation import Row, Setup
@@ -14,7 +13,7 @@ from .figures import written
 
 @contextmanager
 def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callable[[Setup, Row], None]]:
-    """Gives a function that writes a row. A file that is there already stays as it is unless the run gets through."""
+    """Yields a function that writes a row. An existing file is replaced only if the run ends without an error."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         heads = _heads(setup, swept)
@@ -29,7 +28,7 @@ def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callab
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A file to write that takes the path's place once it is whole."""
+    """Yields a temporary file, which is renamed to `path` when the block ends without an error."""
     target = Path(os.path.realpath(path))
     check_writable(path)
     scratch = target.with_name(f".writing-{os.getpid()}{target.suffix}")
@@ -50,23 +49,23 @@ def check_writable(path: Path) -> None:
         raise SetupError(f"{path}: cannot write here: there is no such folder")
 
 
-def refuse_to_replace(path: Path, inputs: Iterable[Path | None]) -> None:
-    """A deck's spreadsheet is a .csv too, and completing a name in the shell finds it first."""
+def refuse_to_replace(path: Path, inputs: Iterable[os.PathLike[str] | None]) -> None:
+    """Protects the input files. A deck's spreadsheet is a .csv too, so tab completion easily picks it by mistake."""
     if any(each and os.path.realpath(each) == os.path.realpath(path) for each in inputs):
         raise SetupError(f"{path}: the games are played from this file, so their rows cannot go in it")
 
 
 def _heads(setup: Setup, swept: Sequence[str]) -> list[str]:
-    seats, compiled = range(1, setup.players + 1), setup.rules.compiled
-    scores = [f"score_{seat}" for seat in seats if compiled.score]
+    seats, rules = range(1, setup.players + 1), setup.rules
+    scores = [f"score_{seat}" for seat in seats if rules.has_scores]
     own = ["game", "seed", "decisions", *[f"won_{seat}" for seat in seats], *scores, "ending"]
     last = ["group", "failure"] if setup.by is not None else ["failure"]
     options = [f"option.{name}" if name in own + last else name for name in swept]
-    metrics = [f"metric.{name}" if name in own + last + options else name for name in compiled.metrics]
+    metrics = [f"metric.{name}" if name in own + last + options else name for name in rules.metrics]
     return options + own + metrics + last
 
 
-def _results(setup: Setup, row: Row) -> list[Any]:
+def _results(setup: Setup, row: Row) -> list[object]:
     if row.failure:
         return []
     won = [seat in row.winners for seat in range(setup.players)]
@@ -74,8 +73,8 @@ def _results(setup: Setup, row: Row) -> list[Any]:
     return [row.decisions, *won, *row.scores, row.reason, *row.metrics, *group]
 
 
-def _cell(value: Any) -> int | str:
-    """A text that a spreadsheet might take for a formula, a number or a date starts with an apostrophe."""
+def _cell(value: object) -> int | str:
+    """Puts an apostrophe before a text that a spreadsheet might read as a formula, a number or a date."""
     if isinstance(value, int):
         return int(value)
     text = written(value)

@@ -2,22 +2,27 @@
 
 import warnings
 from collections.abc import Sequence
+from math import nan
 from pathlib import Path
 from typing import Any
 
 from ....grammar.diagnostics import harmless
 from ....interpreter import SetupError
 from ....interpreter.playtest.extras import require
-from .figures import bins, counted
+from ....interpreter.playtest.wording import counted
+from .figures import bins
 from .simulate import Report, measures_of, parts_of, win_columns
 from .simulate_csv import check_writable, replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 MOST_PANELS = 12
 
+Estimate = tuple[float, Sequence[float] | None]
+"""A figure and its interval."""
+
 
 def check(path: Path) -> None:
-    """Finds what would go wrong before the games are played, and not after."""
+    """Raises any error about the path or matplotlib before time is spent on the games."""
     if path.suffix.lower() not in FORMATS:
         raise SetupError(f"{path}: an image's name ends in one of {', '.join(FORMATS)}")
     check_writable(path)
@@ -25,7 +30,7 @@ def check(path: Path) -> None:
 
 
 def draw(report: Report, path: Path) -> None:
-    # Names are text, never formulas; and a name in a script that the font lacks is no cause for alarm.
+    # A `$` in a name must not start a formula, and a character that the font lacks needs no warning.
     with require("matplotlib", "plot").rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         with replacing(path) as scratch:
@@ -55,7 +60,9 @@ def _figure(report: Report) -> Any:
         name, found = measures_of(wholes[0])[place]
         if parts:
             each = [measures_of(part)[place][1] for _, part in parts]
-            _points(axes, title, parts, [(one["mean"], one.get("interval")) for one in each])
+            _points(
+                axes, title, parts, [(nan if one["mean"] is None else one["mean"], one.get("interval")) for one in each]
+            )
             axes.set_title(f"Mean {name}")
         else:
             _histogram(axes, name, found)
@@ -70,7 +77,7 @@ def _wins_by_seat(axes: Any, report: Report) -> None:
     columns = win_columns([report])
     rates = [(report["seats"][seat][key], report["seats"][seat][f"{key}_interval"]) for _, seat, key in columns]
     names = [f"Seat {seat + 1}\n{report['bots'][seat]}" if len(columns) > 1 else "All" for _, seat, _ in columns]
-    axes.bar(names, [rate for rate, _ in rates], yerr=_reaches(rates), capsize=4)
+    axes.bar(names, [rate for rate, _ in rates], yerr=_error_bars(rates), capsize=4)
     axes.set_title("Win share" if len(columns) > 1 else "Wins")
 
 
@@ -78,30 +85,31 @@ def _wins_by_part(axes: Any, title: str, parts: Sequence[tuple[str, Report]]) ->
     columns = win_columns([part for _, part in parts])
     for _, seat, key in columns:
         rates = [(part["seats"][seat][key], part["seats"][seat][f"{key}_interval"]) for _, part in parts]
-        aside = 0.5 * ((seat + 0.5) / len(columns) - 0.5)  # so that no seat's interval hides another's
-        _points(axes, title, parts, rates, aside).set_label(f"Seat {seat + 1}")
+        offset = 0.5 * ((seat + 0.5) / len(columns) - 0.5)  # so that no seat's interval hides another's
+        _points(axes, title, parts, rates, offset).set_label(f"Seat {seat + 1}")
     axes.set_title("Win share" if len(columns) > 1 else "Wins")
     if len(columns) > 1:
         axes.legend()
 
 
-def _points(axes: Any, title: str, parts: Sequence[tuple[str, Report]], found: Sequence[Any], aside: float = 0) -> Any:
-    found = [(float("nan") if value is None else value, interval) for value, interval in found]
-    places = [place + aside for place in range(len(parts))]
+def _points(
+    axes: Any, title: str, parts: Sequence[tuple[str, Report]], found: Sequence[Estimate], offset: float = 0
+) -> Any:
+    places = [place + offset for place in range(len(parts))]
     ticks = range(0, len(parts), -(-len(parts) // 16))
     names = [harmless(parts[tick][0])[:24] for tick in ticks]
     axes.set_xticks(ticks, names, **({"rotation": 35, "ha": "right"} if len("".join(names)) > 36 else {}))
     axes.set(xlabel=harmless(title), xlim=(-0.5, len(parts) - 0.5))
-    return axes.errorbar(places, [value for value, _ in found], _reaches(found), fmt="o", capsize=3, clip_on=False)
+    return axes.errorbar(places, [value for value, _ in found], _error_bars(found), fmt="o", capsize=3, clip_on=False)
 
 
-def _reaches(found: Sequence[Any]) -> list[list[float]]:
+def _error_bars(found: Sequence[Estimate]) -> list[list[float]]:
     return [[abs(interval[end] - value) if interval else 0.0 for value, interval in found] for end in (0, 1)]
 
 
 def _histogram(axes: Any, name: str, found: Report) -> None:
-    stretches = bins(found["histogram"], 40)
-    width = float(stretches[0][1] - stretches[0][0] + 1)
-    axes.bar([(low + high) / 2 for low, high, _ in stretches], [count for *_, count in stretches], width * 0.9)
+    binned = bins(found["histogram"], 40)
+    width = float(binned[0][1] - binned[0][0] + 1)
+    axes.bar([(low + high) / 2 for low, high, _ in binned], [count for *_, count in binned], width * 0.9)
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     axes.set(title=name, ylabel="games")

@@ -6,8 +6,9 @@ from typing import Any
 
 from ....interpreter.playtest.testing.coverage import SORTS, Part
 from ....interpreter.playtest.testing.failures import Finding
-from ....interpreter.playtest.testing.messages import counted, finding_text, game_text, opening_lines
+from ....interpreter.playtest.testing.messages import finding_text, game_text, opening_lines
 from ....interpreter.playtest.testing.suite import Report
+from ....interpreter.playtest.wording import counted
 
 _PARTS_SHOWN = 40
 _WIDTH = 100

@@ -12,7 +12,7 @@ from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import reading
 from ....interpreter.session.scenario_writer import trouble_with, write_scenario
 from ....interpreter.session.sight import HIDDEN
-from ...cli.warning import worth_showing
+from ...text.warnings import worth_showing
 from ..session.opening import Source, reloaded
 from ..session.session import Session
 from .looking import declared_names

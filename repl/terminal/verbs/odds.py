@@ -9,7 +9,7 @@ from .verb import Verb
 def odds(session: Session, text: str) -> None:
     """Exact odds by what you know: `odds 3 DIE`, `odds DIE + DIE`, `odds 2 from ZONE`. A card names its die."""
     from ....interpreter.playtest.odds import odds  # slow to import
-    from ...cli.reports.odds import lines
+    from ...text.odds import lines
 
     game, reader = session.game, session.seats.reader
     if reader is not None and reader >= game.players:

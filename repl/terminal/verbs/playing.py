@@ -15,7 +15,7 @@ from ....interpreter.session.debugger.tracer import is_turn
 from ....interpreter.session.errors import Abandon, Quit, Refused
 from ....interpreter.session.narration import reading
 from ....interpreter.session.timeline import Moment
-from ...cli.warning import worth_showing
+from ...text.warnings import worth_showing
 from ..session.opening import Opening, saved
 from ..session.seats import Takeover
 from ..session.session import Session

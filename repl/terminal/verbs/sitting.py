@@ -1,7 +1,7 @@
 """A sitting, from the greeting to how to come back."""
 
 from ....interpreter.session.errors import Quit
-from ...cli.warning import show_warnings
+from ...text.warnings import show_warnings
 from ..drawing.layout import styled
 from ..drawing.screen import Screen
 from ..session.keyboard import keyboard_for

@@ -1,4 +1,4 @@
-"""The warnings that every command shows, since they may change a deck or a result. `bones check` lists the rest too."""
+"""Warnings that may affect a deck or a result. Every command shows these; only `bones check` lists cosmetic ones."""
 
 import sys
 from collections.abc import Iterable
@@ -7,12 +7,12 @@ from ...grammar.diagnostics import Diagnostic
 
 
 def worth_showing(found: Iterable[Diagnostic]) -> list[str]:
-    """Each once, although two sets of rules may share a file."""
+    """Drops duplicates, which arise when two sets of rules share a file."""
     return list(dict.fromkeys(str(each) for each in found if each.severity == "warning" and not each.cosmetic))
 
 
 def show_warnings(found: Iterable[Diagnostic]) -> bool:
-    """Says whether there were any."""
+    """Prints them on standard error, and returns whether there were any."""
     texts = worth_showing(found)
     for text in texts:
         print(text, end="\n\n", file=sys.stderr, flush=True)

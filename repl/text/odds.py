@@ -3,15 +3,15 @@
 from fractions import Fraction
 from typing import Any
 
-from ....grammar.diagnostics import harmless
-from ....interpreter.playtest.odds import Odds
-from .figures import bar, table_lines
+from ...grammar.diagnostics import harmless
+from ...interpreter.playtest.odds import Odds
+from .tables import bar, table_lines
 
 LONGEST_FRACTION = 24
 
 
 def lines(found: Odds) -> list[str]:
-    """Plain text, to be printed as it is."""
+    """The tables, as lines of plain text with no markup."""
     drawn = [harmless(found.question)]
     for name, chances in found.totals.items():
         likeliest, rest, rows = max(chances.values()), Fraction(1), []
@@ -31,7 +31,7 @@ def _exact(chance: Fraction) -> str:
 
 
 def _percent(chance: Fraction) -> str:
-    """What is merely rare never reads as impossible, nor what is likely as certain."""
+    """Never rounds a possible outcome to 0%, or an uncertain one to 100%."""
     text = f"{float(chance):.2%}"
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text) if 0 < chance < 1 else text
 

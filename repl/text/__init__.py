@@ -1,0 +1,1 @@
+"""Plain text that both the commands and the prompt show."""
