@@ -4,29 +4,37 @@ Keywords are soft, so a word is coloured as one only where no name could stand: 
 after a value.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from pygments.lexer import RegexLexer, bygroups, include
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
 from .reading.scanner import WORD
-from .reading.vocabulary import DECLARATION_FORMS, FORMS, HEADER_FORMS, PATCH_FORMS
+from .syntax import syntax
 
-_groups: Callable[..., Any] = bygroups  # which has no types of its own
+_groups: Callable[..., Any] = bygroups  # Pygments gives it no types
+
+
+def _one_of(*groups: Iterable[str]) -> str:
+    """A pattern for any of the phrases. The longest come first, so that "is not" wins over "is"."""
+    phrases = sorted({phrase for group in groups for phrase in group}, key=lambda phrase: (-len(phrase), phrase))
+    return "|".join(re.escape(phrase).replace(r"\ ", " +") for phrase in phrases)
+
+
+_PHRASES, _WORDS = syntax().phrases, syntax().first_words
+_STARTING = _PHRASES.starting
 
 _WORD_END = rf"(?!{WORD.pattern})"
 _LINE_END = r"(?=[ \t]*(?:,|#|$))"
-_DECLARES = "|".join([*HEADER_FORMS, *DECLARATION_FORMS])
-_PATCHES = "|".join([*PATCH_FORMS, "new"])
-_STARTS = "take turns as|pass turn to|end game(?: won by)?|else if|elif|" + "|".join(FORMS)
-_DIRECTIONS = "read (?:sheet|encoding|column|row)|skip (?:rows? if column|columns?|rows?)|keep rows?"
-_JOINS = "is not|not in|at random|and|or|is|in|if|then|else|for|by|to|from|of|as|times|until|during|extends|with|uses"
-_JOINS += "|supposing|within"
-_TIMINGS = "before|instead of|after|forbid|modify|at end"
-_SWITCHES = "open|private|hidden|in play|on top|if able|optional|until done|unless forced|secretly|alone|afresh"
-_SWITCHES += "|if room|as bookkeeping"
-_AFTER_VALUE = rf"(?:([ \t]+)({_JOINS}){_WORD_END})?"
+_DECLARES = _one_of(_WORDS["header"], _STARTING["header_setting"], _WORDS["declaration"] - {"new"})
+_PATCHES = _one_of(_WORDS["patch"], ["new"])
+_STARTS = _one_of(*(_STARTING[group] for group in ("statement", "cue")), syntax().usage)
+_DIRECTIONS = _one_of(_STARTING["direction"] - _WORDS["direction"])
+_AFTER_VALUE = rf"(?:([ \t]+)({_one_of(_PHRASES.after_value)}){_WORD_END})?"
+_CONSTANTS = _one_of(_WORDS["constant"])
+_PREFIXES = _one_of(syntax().reserved - _WORDS["constant"])
 _QUOTE = '["\u201c\u201d\u201e]'
 
 
@@ -40,28 +48,28 @@ class RulesLexer(RegexLexer):
             (r"^([ \t]*)(?=\|)", Whitespace, "row"),
             (r'^([ \t]*)("(?:\\.|[^"\\\n])*")(?=[ \t]*(?:#|$))', _groups(Whitespace, String.Doc)),
             (
-                rf"^([ \t]*)((?:(?:{_PATCHES}) +)?(?:conflicts with|{_DECLARES})){_WORD_END}(?![.(,])",
+                rf"^([ \t]*)((?:(?:{_PATCHES}) +)?(?:{_DECLARES})){_WORD_END}(?![.(,])",
                 _groups(Whitespace, Keyword.Declaration),
             ),
             (rf"^([ \t]*)({_DIRECTIONS}){_WORD_END}", _groups(Whitespace, Keyword)),
             (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", _groups(Whitespace, Keyword)),
-            (rf"(:)( *)({_TIMINGS}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
-            (rf"(,)( *)({_SWITCHES}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),
-            (r"(,)( *)(holds|taking|priority|from|during)(?= +[-\w])", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(:)( *)({_one_of(_PHRASES.after_colon)}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({_one_of(_PHRASES.switches)}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({_one_of(_PHRASES.after_comma)})(?= +[-\w])", _groups(Punctuation, Whitespace, Keyword)),
             (r"#.*", Comment.Single),
             (r"\n", Whitespace),
             include("value"),
         ],
         "value": [
             (r"[^\S\n]+", Whitespace),
-            (rf"(?:if|not){_WORD_END}", Keyword),
-            (rf"(true|false|none|self){_WORD_END}{_AFTER_VALUE}", _groups(Keyword.Constant, Whitespace, Keyword)),
+            (rf"(?:{_PREFIXES}){_WORD_END}", Keyword),
+            (rf"({_CONSTANTS}){_WORD_END}{_AFTER_VALUE}", _groups(Keyword.Constant, Whitespace, Keyword)),
             (rf"(\d+){_AFTER_VALUE}", _groups(Number.Integer, Whitespace, Keyword)),
             (rf"{WORD.pattern}(?=\()", Name.Function),
             (rf"({WORD.pattern}){_AFTER_VALUE}", _groups(Name, Whitespace, Keyword)),
             (rf"([)\]]){_AFTER_VALUE}", _groups(Punctuation, Whitespace, Keyword)),
             (_QUOTE, String, "text"),
-            (r"\.\.|[-+*/%]|[<>=!]=?", Operator),
+            (_one_of(syntax().signs.intersection(syntax().tokens["binary"]), ["=", "!"]), Operator),
             (r"[(\[.,:]", Punctuation),
             (r".", Text),
         ],

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from . import nodes
+from .syntax import syntax
 
 
 def member_names(owner: str, members: Sequence[nodes.Node]) -> list[str]:
@@ -44,8 +45,5 @@ def _stem(member: nodes.Rule | nodes.Modify | nodes.Action) -> str:
     label = unicodedata.normalize("NFC", " ".join(part for part in parts if isinstance(part, str)))
     # Marks are kept, since many scripts cannot spell a word without them.
     letters = "".join(c if f"_{c}".isidentifier() else " " for c in re.sub("['\u2019]", "", label.lower()))
-    usable = (word for word in letters.split() if word.isidentifier() and word not in _RESERVED)
+    usable = (word for word in letters.split() if word.isidentifier() and word not in syntax().reserved)
     return next(usable, "action")
-
-
-_RESERVED = frozenset({"if", "not", "true", "false", "none", "self"})

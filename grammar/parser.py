@@ -10,7 +10,9 @@ from attrs import evolve
 from . import nodes, tree_cache
 from .decoding import decode_text, guess_told
 from .diagnostics import Diagnostic, RulebookError
+from .limits import MAX_BLOCK_DEPTH
 from .source import Source, Span
+from .syntax import syntax
 
 _SAVE_AS_UTF8 = "Save it as UTF-8."
 
@@ -78,7 +80,7 @@ def parse_block(source: Source) -> nodes.Block:
 
 
 def parse_expression(source: Source) -> nodes.Expression:
-    from .reading.lines import parse_line
+    from .reading.lines import parse_value
     from .reading.scanner import scan
 
     lines = scan(source, descriptions=False)
@@ -86,6 +88,19 @@ def parse_expression(source: Source) -> nodes.Expression:
         raise RulebookError(mistakes)
     if not lines or any(line.is_row for line in lines):
         raise RulebookError([Diagnostic(Span(source, 1, 1, 1, 2), "expected a value here")])
-    expression = parse_line([token for line in lines for token in line.tokens], "expression")
-    assert isinstance(expression, nodes.Expression)
-    return expression
+    return parse_value([token for line in lines for token in line.tokens])
+
+
+def expand_semicolons(line: str) -> str:
+    """Statements typed on one line with `;` between them, as the lines that `parse_block` takes.
+
+    After a statement that needs a block, such as `for` or `if`, all the rest are indented as its block.
+    """
+    from .reading.scanner import split_at_semicolons
+
+    lines, depth = [], 0
+    for statement, keyword in split_at_semicolons(line):
+        # The parser refuses blocks long before this depth, and the limit keeps a long line from growing quadratically.
+        lines.append("  " * min(depth, 2 * MAX_BLOCK_DEPTH) + statement)
+        depth += keyword in syntax().need_block
+    return "\n".join(lines)

@@ -19,8 +19,8 @@ import pytest
 
 from rulebones.grammar.diagnostics import RulebookError
 from rulebones.grammar.parser import parse_block, parse_file
-from rulebones.grammar.reading.vocabulary import FORMS
 from rulebones.grammar.source import Source
+from rulebones.grammar.syntax import syntax
 from rulebones.interpreter import load
 from rulebones.interpreter.checker.calls import BUILT_IN
 
@@ -179,5 +179,5 @@ def test_the_readme_gives_the_same_commands_for_windows():
 def test_the_reference_has_every_keyword_and_function():
     pages = [ROOT / "docs/language.md", ROOT / "docs/authoring.md", *ROOT.glob("docs/language/*.md")]
     prose = FENCE.sub("", "\n".join(page.read_text(encoding="utf-8") for page in pages))
-    assert [word for word in FORMS if not re.search(rf"`{word}\b", prose)] == []
+    assert [word for word in syntax().usage if not re.search(rf"`{word}\b", prose)] == []
     assert [name for name in BUILT_IN if f"`{name}(" not in prose] == []

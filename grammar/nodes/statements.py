@@ -9,6 +9,8 @@ from attrs import frozen
 from .base import Node
 from .expressions import Argument, Expression, Name, Text, TypeName
 
+CueVerb = Literal["answer", "cannot", "rolls", "draws", "halt", "edit"]
+
 
 @frozen
 class Let(Node):
@@ -90,7 +92,7 @@ class Cue(Node):
     `halt` has no texts: it leaves the `do` at the next decision. `edit` runs statements there, and asks afresh.
     """
 
-    verb: Literal["answer", "cannot", "rolls", "draws", "halt", "edit"]
+    verb: CueVerb
     texts: tuple[Text, ...]
 
 

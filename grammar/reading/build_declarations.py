@@ -1,21 +1,18 @@
-"""Declaration nodes, as yet without their blocks and their own spans: the assembler adds both."""
+"""Builds declaration nodes. A node has no block and no span yet: the assembler adds both."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from attrs import evolve
-from lark import v_args
 
 from .. import nodes
 from ..diagnostics import did_you_mean
 from ..nodes import Expression, Name, Node, Text, TypeName
+from ..syntax import syntax
 from .build_directions import DirectionBuilder
-from .build_statements import Flag, fields_of, items_of
-from .fragments import Arguments, Conflicts, Description, Fittings, Owned, as_name, plain
+from .fragments import Arguments, Conflicts, Description, Modifier, Owned, WithUses, as_name, fields_of, items_of, plain
 from .tokens import Token, between, mistake
-from .vocabulary import DECLARATION_FORMS, FORMS
 
 Parameters = tuple[nodes.Parameter, ...]
-_REMOVABLE = frozenset({*DECLARATION_FORMS, "show"} - {"include", "player"})
 
 
 class Title(NamedTuple):
@@ -29,12 +26,20 @@ def _owned(owner: Name | None, declaration: nodes.Declaration) -> Node:
     return Owned(owner, declaration) if owner else declaration
 
 
-def _entry(sort: Any, name: Text, fittings: Fittings | None) -> nodes.Entry:
-    fittings = fittings or Fittings()
-    return nodes.Entry(sort.text, as_name(name), fittings.settings, fittings.uses)
+def _kind_sort(word: Name) -> Literal["card", "piece"]:
+    return cast(Literal["card", "piece"], word.text)
 
 
-@v_args(inline=True)
+def _removable() -> frozenset[str]:
+    """The keywords that may follow `remove`: those of the declarations that have a name, and `show`."""
+    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new"}
+
+
+def _entry(sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
+    with_uses = with_uses or WithUses()
+    return nodes.Entry(_kind_sort(sort), as_name(name), with_uses.settings, with_uses.uses)
+
+
 class DeclarationBuilder(DirectionBuilder):
     def game(self, title: Text, players: nodes.Players | None) -> nodes.Header:
         return nodes.Header(plain(title), players=players)
@@ -46,6 +51,9 @@ class DeclarationBuilder(DirectionBuilder):
     def players(self, fewest: nodes.Number, most: nodes.Number | None) -> nodes.Players:
         most = most or fewest
         return nodes.Players(fewest.value, most.value, span=between(fewest.span, most.span))
+
+    def players_line(self, players: nodes.Players) -> nodes.Players:
+        return players
 
     def conflicts(self, *variants: Text) -> Conflicts:
         for variant in variants:
@@ -61,29 +69,46 @@ class DeclarationBuilder(DirectionBuilder):
     def title(self, owner: Name | Text | None, name: Name) -> Title:
         return Title(as_name(owner) if owner else None, name)
 
-    def option(self, name: Name, written: TypeName | None, default: Expression, bounds: Flag | None) -> nodes.Option:
+    def option(
+        self, name: Name, written: TypeName | None, default: Expression, bounds: Modifier | None
+    ) -> nodes.Option:
         return nodes.Option(name, default, written, **fields_of((bounds,), name.span))
 
-    def bounds(self, low: Expression, high: Expression | None) -> Flag:
+    def bounds(self, low: Expression, high: Expression | None) -> Modifier:
         if high is None and isinstance(low, Name):
-            return Flag("a deck", {"deck": low})
+            return Modifier("a deck", {"deck": low})
         if high is None and isinstance(low, nodes.Binary) and low.operator == "..":
             return self.bounds(low.left, low.right)
         if high is None:
             hint = "Write 'from 1 to 10', or 'from' and the name of a deck."
             raise mistake(low.span, "an option's range needs both of its ends", hint)
-        return Flag("a range", {"low": low, "high": high})
+        return Modifier("a range", {"low": low, "high": high})
 
-    def value(self, sort: Any, title: Title, written: TypeName | None, first: Expression | None, *flags: Any) -> Node:
-        private, bookkeeping = map(bool, flags)
-        if private and sort.text == "has":
+    def value(
+        self,
+        word: Token,
+        title: Title,
+        written: TypeName | None,
+        first: Expression | None,
+        private: bool | None,
+        bookkeeping: bool | None,
+    ) -> Node:
+        sort = cast(Literal["has", "track"], word.text)
+        if private and sort == "has":
             hint = "Use 'track', or keep the thing in a private zone."
-            raise mistake(sort.span, "a printed value cannot be private", hint)
-        return _owned(title.owner, nodes.Value(sort.text, title.name, written, first, private, bookkeeping))
+            raise mistake(word.span, "a printed value cannot be private", hint)
+        return _owned(title.owner, nodes.Value(sort, title.name, written, first, bool(private), bool(bookkeeping)))
 
-    def define(self, title: Title, parameters: Parameters | None, value: Expression | None) -> Node:
-        body = (nodes.Give(value, span=value.span),) if value else ()
-        return _owned(title.owner, nodes.Define(title.name, parameters or (), body))
+    has = track = value
+
+    def define_value(self, title: Title, parameters: Parameters | None, value: Expression) -> Node:
+        return _owned(title.owner, nodes.Define(title.name, parameters or (), (nodes.Give(value, span=value.span),)))
+
+    def define_steps(self, title: Title, parameters: Parameters | None) -> Node:
+        return _owned(title.owner, nodes.Define(title.name, parameters or (), ()))
+
+    def show_thing(self, text: Expression) -> nodes.Show:
+        return nodes.Show(text)
 
     def parameters(self, *parameters: nodes.Parameter) -> Parameters:
         return parameters
@@ -91,49 +116,54 @@ class DeclarationBuilder(DirectionBuilder):
     def parameter(self, name: Name, written: TypeName | None, default: Expression | None) -> nodes.Parameter:
         return nodes.Parameter(name, written, default, span=between(name.span, (default or written or name).span))
 
-    def zone(self, sort: Any, title: Title, kind: Name, sheet: Text | None, *flags: Flag) -> Node:
-        fields = fields_of((self.file(sheet) if sheet else None, *flags), title.name.span)
-        if "file" in fields and sort.text != "deck":
-            raise mistake(fields["file"].span, f"a {sort.text} starts empty", "Only a 'deck' is filled from a file.")
-        if ("rows" in fields) != (sort.text == "grid"):
-            message = "a grid needs its size" if sort.text == "grid" else "only a grid has rows and columns"
-            raise mistake(title.name.span, message, f"The form is: {FORMS['grid']}")
-        return _owned(title.owner, nodes.Zone(sort.text, title.name, kind, **fields))
+    def zone(self, word: Token, title: Title, kind: Name, sheet: Text | None, *modifiers: Modifier) -> Node:
+        sort = cast(Literal["zone", "deck", "grid"], word.text)
+        fields = fields_of((self.from_file(sheet) if sheet else None, *modifiers), title.name.span)
+        if "file" in fields and sort != "deck":
+            raise mistake(fields["file"].span, f"a {sort} starts empty", "Only a 'deck' is filled from a file.")
+        if ("rows" in fields) != (sort == "grid"):
+            message = "a grid needs its size" if sort == "grid" else "only a grid has rows and columns"
+            raise mistake(title.name.span, message, f"The form is: {syntax().usage['grid']}")
+        return _owned(title.owner, nodes.Zone(sort, title.name, kind, **fields))
 
-    def visible(self, word: Name) -> Flag:
-        return Flag("who may see it", {"visibility": word.text}, word.span)
+    deck = zone
 
-    def holds(self, count: Expression) -> Flag:
-        return Flag("'holds'", {"holds": count}, count.span)
+    def visible(self, word: Name) -> Modifier:
+        return Modifier("who may see it", {"visibility": word.text}, word.span)
 
-    def in_play(self) -> Flag:
-        return Flag("'in play'", {"in_play": True})
+    def holds(self, count: Expression) -> Modifier:
+        return Modifier("'holds'", {"holds": count}, count.span)
 
-    def as_bookkeeping(self) -> Flag:
-        return Flag("'as bookkeeping'", {"bookkeeping": True})
+    def in_play(self) -> Modifier:
+        return Modifier("'in play'", {"in_play": True})
 
-    def size(self, rows: Expression, columns: Expression) -> Flag:
-        return Flag("a size", {"rows": rows, "columns": columns}, rows.span)
+    def as_bookkeeping(self) -> Modifier:
+        return Modifier("'as bookkeeping'", {"bookkeeping": True})
 
-    def file(self, path: Text) -> Flag:
+    def size(self, rows: Expression, columns: Expression) -> Modifier:
+        return Modifier("a size", {"rows": rows, "columns": columns}, rows.span)
+
+    def from_file(self, path: Text) -> Modifier:
         plain(path)
-        return Flag("a file", {"file": path}, path.span)
+        return Modifier("a file", {"file": path}, path.span)
 
-    def kind(self, sort: Any, name: Name, parent: Name | None = None) -> nodes.Kind:
-        return nodes.Kind(sort.text, name, parent)
+    def kind(self, sort: Name, name: Name, parent: Name | None) -> nodes.Kind:
+        return nodes.Kind(_kind_sort(sort), name, parent)
 
-    def player(self, word: Token) -> nodes.Kind:
+    def player(self, word: Name) -> nodes.Kind:
         return nodes.Kind("player", Name("Player", span=word.span))
 
-    def entry(self, sort: Any, name: Text, deck: Name | None, fittings: Fittings | None) -> Node:
-        return _owned(deck, _entry(sort, name, fittings))
+    def entry(self, sort: Name, name: Text, deck: Name | None, with_uses: WithUses | None) -> Node:
+        return _owned(deck, _entry(sort, name, with_uses))
 
-    def new_entry(self, sort: Any, name: Text, fittings: Fittings | None) -> nodes.Entry:
-        return evolve(_entry(sort, name, fittings), new=True)
+    def new_entry(self, sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
+        return evolve(_entry(sort, name, with_uses), new=True)
 
-    def fittings(self, *items: Node) -> Fittings:
+    def with_uses(self, *items: Node) -> WithUses:
         settings = tuple(item for item in items if isinstance(item, nodes.Argument))
-        return Fittings(settings, tuple(item for item in items if isinstance(item, nodes.Use)))
+        return WithUses(settings, tuple(item for item in items if isinstance(item, nodes.Use)))
+
+    with_line = uses_line = with_uses
 
     def setting(self, name: Name, value: Expression) -> nodes.Argument:
         return self.argument(name, value)
@@ -160,9 +190,11 @@ class DeclarationBuilder(DirectionBuilder):
     def counted_mark(self, amount: nodes.Mark, symbol: Name | None) -> nodes.Mark:
         return nodes.Mark(symbol, amount.amount, span=between(amount.span, (symbol or amount).span))
 
-    def signed(self, *items: Any) -> nodes.Mark:
-        """A number that may be negative, which is what a mark without a symbol is."""
-        amount = items[-1].value if len(items) == 1 else -items[-1].value
+    def signed(self, *items: Token | nodes.Number) -> nodes.Mark:
+        """A number that may be negative. A `Number` cannot be, so it is held as a mark without a symbol."""
+        number = items[-1]
+        assert isinstance(number, nodes.Number)
+        amount = number.value if len(items) == 1 else -number.value
         return nodes.Mark(None, amount, span=between(items[0].span, items[-1].span))
 
     def ability(self, name: Name, parameters: Parameters | None, kind: Name) -> nodes.Ability:
@@ -171,26 +203,32 @@ class DeclarationBuilder(DirectionBuilder):
     def phase(self, name: Name, parameters: Parameters | None) -> nodes.Phase:
         return nodes.Phase(name, parameters or ())
 
-    def action(self, title: Title | None, label: Text | None, during: Any, condition: Expression | None) -> Node:
+    def action(
+        self, title: Title | None, label: Text | None, during: tuple[Name, ...] | None, condition: Expression | None
+    ) -> Node:
         owner, name = title or (None, None)
         return _owned(owner, nodes.Action(name, label, during or (), condition))
 
     def during(self, *phases: Name) -> tuple[Name, ...]:
         return phases
 
-    def rule(self, title: Title | None, timing: Any, event: Name, *flags: Flag) -> Node:
+    def rule(self, title: Title | None, timing: Name, event: Name, *modifiers: Modifier) -> Node:
         owner, name = title or (None, None)
-        return _owned(owner, nodes.Rule(name, timing.text, event, **fields_of(flags, event.span)))
+        return _owned(
+            owner, nodes.Rule(name, cast(nodes.Timing, timing.text), event, **fields_of(modifiers, event.span))
+        )
 
-    def modify(self, title: Title | None, kind: Name | None, define: Name, value: Expression, *flags: Flag) -> Node:
+    def modify(
+        self, title: Title | None, kind: Name | None, define: Name, value: Expression, *modifiers: Modifier
+    ) -> Node:
         owner, name = title or (None, None)
-        return _owned(owner, nodes.Modify(name, kind, define, value, **fields_of(flags, define.span)))
+        return _owned(owner, nodes.Modify(name, kind, define, value, **fields_of(modifiers, define.span)))
 
-    def guard(self, condition: Expression) -> Flag:
-        return Flag("a condition", {"condition": condition}, condition.span)
+    def guard(self, condition: Expression) -> Modifier:
+        return Modifier("a condition", {"condition": condition}, condition.span)
 
-    def priority(self, number: nodes.Mark) -> Flag:
-        return Flag("a priority", {"priority": number.amount}, number.span)
+    def priority(self, number: nodes.Mark) -> Modifier:
+        return Modifier("a priority", {"priority": number.amount}, number.span)
 
     def invariant(self, name: Name, after: Name | None, condition: Expression | None) -> nodes.Invariant:
         return nodes.Invariant(name, (), after, condition)
@@ -198,32 +236,27 @@ class DeclarationBuilder(DirectionBuilder):
     def final_invariant(self, name: Name) -> nodes.Invariant:
         return nodes.Invariant(name, (), at_end=True)
 
-    def scenario(self, name: Name, fittings: Fittings | None) -> nodes.Scenario:
-        if fittings and fittings.uses:
-            raise mistake(fittings.uses[0].span, "a scenario has no abilities", "'grant' gives one to a thing.")
-        return nodes.Scenario(name, (), fittings.settings if fittings else ())
+    def scenario(self, name: Name, with_uses: WithUses | None) -> nodes.Scenario:
+        if with_uses and with_uses.uses:
+            raise mistake(with_uses.uses[0].span, "a scenario has no abilities", "'grant' gives one to a thing.")
+        return nodes.Scenario(name, (), with_uses.settings if with_uses else ())
 
     def possible(self, name: Name, condition: Expression, within: nodes.Number | None) -> nodes.Possible:
         return nodes.Possible(name, condition, within.value if within else None)
 
-    def metric(self, name: Name, value: Expression) -> nodes.Metric:
-        return nodes.Metric(name, value)
-
-    def strategy(self, name: Name) -> nodes.Strategy:
-        return nodes.Strategy(name)
-
     def prefer(self, subject: Name, during: Name | None, score: Expression, condition: Expression | None) -> Node:
         return nodes.Prefer(subject, score, during, condition)
 
-    def board(self, name: Name, *rest: Name | Flag | None) -> nodes.Board:
-        during, flags = (each for each in rest if isinstance(each, Name)), (f for f in rest if isinstance(f, Flag))
-        return nodes.Board(name, (), tuple(during), **fields_of(tuple(flags), name.span))
+    def board(self, name: Name, *rest: Name | Modifier | None) -> nodes.Board:
+        during = tuple(part for part in rest if isinstance(part, Name))
+        modifiers = (part for part in rest if isinstance(part, Modifier))
+        return nodes.Board(name, (), during, **fields_of(modifiers, name.span))
 
-    def of_kind(self, kind: Name) -> Flag:
-        return Flag("a kind", {"kind": kind})
+    def of_kind(self, kind: Name) -> Modifier:
+        return Modifier("a kind", {"kind": kind})
 
-    def at_end(self) -> Flag:
-        return Flag("'at end'", {"at_end": True})
+    def at_end(self) -> Modifier:
+        return Modifier("'at end'", {"at_end": True})
 
     def term(self, *words: Name | Text) -> nodes.Term:
         name, *synonyms = map(as_name, words)
@@ -237,37 +270,47 @@ class DeclarationBuilder(DirectionBuilder):
 
     def remove(self, sort: Name, title: Title | None) -> nodes.Remove:
         keyword = "symbols" if sort.text == "symbol" else sort.text
-        if keyword not in _REMOVABLE or (title is None and keyword != "show"):
-            sorts = f"The sort is the word that declares it: {', '.join(sorted(_REMOVABLE))}."
-            hint = (did_you_mean(keyword, _REMOVABLE) or sorts) if title else ""
+        removable = _removable()
+        if keyword not in removable or (title is None and keyword != "show"):
+            sorts = f"The sort is the word that declares it: {', '.join(sorted(removable))}."
+            hint = (did_you_mean(keyword, removable) or sorts) if title else ""
             message = "'remove' takes the sort of declaration, then its name"
-            raise mistake(sort.span, message, hint or f"The form is: {FORMS['remove']}")
+            raise mistake(sort.span, message, hint or f"The form is: {syntax().usage['remove']}")
         owner, name = title or (None, None)
         return nodes.Remove(keyword, None, owner or name) if keyword == "show" else nodes.Remove(keyword, name, owner)
 
     def remove_entry(self, sort: Name, name: Text, deck: Name | None) -> nodes.Remove:
         return self.remove(sort, Title(deck, as_name(name)))
 
-    def former(self, sort: Any, title: Title, fittings: Fittings) -> nodes.Former:
-        if sort.text not in ("rule", "define") or title.owner is None or fittings.uses:
+    def former(self, sort: Name, title: Title, with_uses: WithUses) -> nodes.Former:
+        if sort.text not in ("rule", "define") or title.owner is None or with_uses.uses:
             message = "'former' takes a card's rule or define, then the values that switch it off"
-            raise mistake(sort.span, message, f"The form is: {FORMS['former']}")
-        return nodes.Former(sort.text, title.owner, title.name, fittings.settings)
+            raise mistake(sort.span, message, f"The form is: {syntax().usage['former']}")
+        return nodes.Former(cast(Literal["rule", "define"], sort.text), title.owner, title.name, with_uses.settings)
 
-    def extend(self, addition: Any) -> nodes.Extend:
-        return nodes.Extend(addition)
+    def extend_kind(self, sort: Name, name: Name) -> nodes.Extend:
+        return nodes.Extend(self.kind(sort, name, None))
 
-    def extend_entry(self, sort: Any, name: Text, deck: Name | None, fittings: Fittings | None) -> nodes.Extend:
-        return nodes.Extend(_entry(sort, name, fittings), deck)
+    def extend_player(self, word: Name) -> nodes.Extend:
+        return nodes.Extend(self.player(word))
+
+    def extend_enum(self, name: Name, *values: Name) -> nodes.Extend:
+        return nodes.Extend(self.enum(name, *values))
+
+    def extend_deck(self, name: Name, kind: Name | None, sheet: Text | None) -> nodes.Extend:
+        return nodes.Extend(nodes.Zone("deck", name, kind, **(self.from_file(sheet).fields if sheet else {})))
+
+    def extend_ability(self, name: Name) -> nodes.Extend:
+        return nodes.Extend(nodes.Ability(name, (), evolve(name, text="")))
+
+    def extend_strategy(self, name: Name) -> nodes.Extend:
+        return nodes.Extend(nodes.Strategy(name))
+
+    def extend_entry(self, sort: Name, name: Text, deck: Name | None, with_uses: WithUses | None) -> nodes.Extend:
+        return nodes.Extend(_entry(sort, name, with_uses), deck)
 
     def extend_named(self, name: Name, sheet: Text | None) -> nodes.Extend:
-        """Without a sort it is taken for a kind, until the assembler finds a deck's contents under it."""
+        """`extend name` is built as a kind. The assembler makes it a deck if it finds rows or entries under it."""
         if sheet:
-            return nodes.Extend(self.more_deck(name, None, sheet))
+            return self.extend_deck(name, None, sheet)
         return nodes.Extend(nodes.Kind("player" if name.text == "Player" else "card", name))
-
-    def more_deck(self, name: Name, kind: Name | None, sheet: Text | None) -> nodes.Zone:
-        return nodes.Zone("deck", name, kind, **(self.file(sheet).fields if sheet else {}))
-
-    def more_ability(self, name: Name) -> nodes.Ability:
-        return nodes.Ability(name, (), evolve(name, text=""))

@@ -1,19 +1,15 @@
-"""The nodes of `read`, `skip` and `keep` lines."""
+"""Builds the nodes of `read`, `skip` and `keep` lines."""
 
 import re
-from typing import Any
-
-from lark import v_args
 
 from .. import nodes
 from ..nodes import Expression, Name, Number, Text
 from ..spreadsheets import LAST_COLUMN, LAST_ROW, column_number
 from .build_statements import StatementBuilder
 from .fragments import plain
-from .tokens import between, mistake
+from .tokens import Token, between, mistake
 
 
-@v_args(inline=True)
 class DirectionBuilder(StatementBuilder):
     def read_sheet(self, title: Text) -> nodes.ReadSheet:
         return nodes.ReadSheet(plain(title))
@@ -24,20 +20,17 @@ class DirectionBuilder(StatementBuilder):
     def read_header(self, row: Number) -> nodes.ReadHeader:
         return nodes.ReadHeader(_row_number(row))
 
-    def read_column(self, column: nodes.Column, field: Name) -> nodes.ReadColumn:
-        return nodes.ReadColumn(column, field)
-
     def read_cells(self, patterns: tuple[Text, ...], value: Expression, *fields: Name | None) -> nodes.ReadCells:
-        shared = set.intersection(*(set(_blanks(pattern)) for pattern in patterns))
+        shared = set.intersection(*(set(_placeholders(pattern)) for pattern in patterns))
         if not isinstance(value, Text):
             word = value.span.text.replace(" ", "")
             value = Text((value if isinstance(value, Name) and value in shared else word,), span=value.span)
-        for blank in _blanks(value):
-            if blank not in shared:
-                raise mistake(blank.span, f"each text before 'as' needs {{{blank.text}}} in it", _BRACES)
+        for placeholder in _placeholders(value):
+            if placeholder not in shared:
+                raise mistake(placeholder.span, f"each text before 'as' needs {{{placeholder.text}}} in it", _BRACES)
         return nodes.ReadCells(patterns, value, tuple(filter(None, fields)))
 
-    def negative(self, sign: Any, number: Number) -> Number:
+    def negative(self, sign: Token, number: Number) -> Number:
         return Number(-number.value, span=between(sign.span, number.span))
 
     def skip_columns(self, *columns: nodes.Column) -> nodes.SkipColumns:
@@ -81,7 +74,7 @@ class DirectionBuilder(StatementBuilder):
 _BRACES = "A name in braces stands for any whole number, as in: read \"{n}+\" as n. Write '\\{' for a plain brace."
 
 
-def _blanks(text: Text) -> list[Name]:
+def _placeholders(text: Text) -> list[Name]:
     for part in text.parts:
         if not isinstance(part, str | Name):
             raise mistake(part.span, "only a name can stand in these braces", _BRACES)

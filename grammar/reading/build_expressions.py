@@ -1,9 +1,11 @@
-"""Expression nodes. Lark calls the method of a rule as it reduces it, so no depth of nesting recurses."""
+"""Builds expression nodes. Each method is named after a rule in `rules.lark`, and takes that rule's parts in order.
 
-from typing import Any, Literal, cast
+The parser calls a method as it reduces the rule, so deep nesting never recurses.
+"""
+
+from typing import Literal, cast
 
 from attrs import evolve
-from lark import Transformer, v_args
 
 from .. import nodes
 from ..limits import MAX_NUMBER, NUMBER_BITS
@@ -14,10 +16,9 @@ from .tokens import Token, between, mistake
 _PYTHON_OPERATORS = {"==": "is", "!=": "is not"}
 
 
-@v_args(inline=True)
-class ExpressionBuilder(Transformer[Any, nodes.Node]):
+class ExpressionBuilder:
     def word(self, *tokens: Token) -> Name:
-        """Keywords that a node records, such as `instead of`."""
+        """Keywords whose text or place a node needs, such as `instead of`."""
         return Name(" ".join(token.text for token in tokens), span=between(tokens[0].span, tokens[-1].span))
 
     def name(self, token: Token) -> Name:
@@ -46,9 +47,10 @@ class ExpressionBuilder(Transformer[Any, nodes.Node]):
         values = tuple(item for item in items if isinstance(item, Expression))
         return nodes.ListOf(values, span=between(items[0].span, items[-1].span))
 
-    def comprehension(self, item: Expression, *rest: Any) -> nodes.Comprehension:
-        *clauses, key = rest
-        return nodes.Comprehension(item, tuple(clauses), key, span=between(item.span, (key or clauses[-1]).span))
+    def comprehension(self, item: Expression, *rest: nodes.Clause | Expression | None) -> nodes.Comprehension:
+        clauses = tuple(part for part in rest if isinstance(part, nodes.Clause))
+        key = rest[-1] if isinstance(rest[-1], Expression) else None
+        return nodes.Comprehension(item, clauses, key, span=between(item.span, (key or clauses[-1]).span))
 
     def clause(self, word: Name, name: Name, source: Expression, condition: Expression | None) -> nodes.Clause:
         return nodes.Clause(name, source, condition, span=between(word.span, (condition or source).span))
@@ -72,14 +74,16 @@ class ExpressionBuilder(Transformer[Any, nodes.Node]):
     def unary(self, sign: Token, operand: Expression) -> nodes.Unary:
         return nodes.Unary(cast(Literal["-", "not"], sign.text), operand, span=between(sign.span, operand.span))
 
-    def binary(self, left: Expression, *rest: Any) -> nodes.Binary:
-        *signs, right = rest
-        written = " ".join(sign.text for sign in signs)
+    def binary(self, left: Expression, *rest: Token | Expression) -> nodes.Binary:
+        right = rest[-1]
+        assert not isinstance(right, Token)
+        written = " ".join(sign.text for sign in rest if isinstance(sign, Token))
         operator = cast(nodes.Operator, _PYTHON_OPERATORS.get(written, written))
         return nodes.Binary(operator, left, right, span=between(left.span, right.span))
 
-    def conditional(self, word: Token, *rest: Any) -> nodes.Conditional:
-        condition, _, chosen, _, otherwise = rest
+    def conditional(
+        self, word: Token, condition: Expression, _then: Token, chosen: Expression, _else: Token, otherwise: Expression
+    ) -> nodes.Conditional:
         return nodes.Conditional(condition, chosen, otherwise, span=between(word.span, otherwise.span))
 
     def type_name(self, name: Name, of: nodes.TypeName | None) -> nodes.TypeName:

@@ -1,30 +1,30 @@
-"""What to say of a line that the grammar does not accept."""
-
-from typing import get_args
+"""The error message for a line that the grammar does not accept."""
 
 from attrs import evolve, frozen
 
 from ..diagnostics import RulebookError, did_you_mean
-from ..nodes import Operator
 from ..source import Span
+from ..syntax import syntax
 from .syntax_hints import foreign_line, foreign_phrase
-from .tokens import CLOSERS, RESERVED, Token, mistake
-from .vocabulary import FORMS
+from .tokens import CLOSERS, Token, mistake
 
 END = "$END"
-_OPERATORS = frozenset({*get_args(Operator), "not", "==", "!="})
-_VALUE_STARTS = frozenset({"NAME", "NUMBER", "OPEN_QUOTE", "(", "[", "-", *RESERVED})
+_USAGE, _RESERVED = syntax().usage, syntax().reserved
+_OPERATORS = frozenset(syntax().tokens["binary"])
+_VALUE_STARTS = frozenset({"NAME", "NUMBER", "OPEN_QUOTE", "(", "[", "-", *_RESERVED})
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "OPEN_QUOTE": "a text in quotes", END: "the end of the line"}
 
 
 @frozen
 class Failure:
+    """Where parsing a line stopped."""
+
     tokens: list[Token]
     index: int
-    """Of the first token that does not fit; past the last if the line ends too soon."""
+    """The index of the first token that does not fit, or `len(tokens)` if the line ends too soon."""
     expected: frozenset[str]
     passed_over: frozenset[str]
-    """What could have stood in place of the token before it, if that was read as a name."""
+    """If the token before that one was read as a name, the terminals that could have stood in its place."""
 
 
 def explain(failure: Failure, is_line: bool) -> RulebookError:
@@ -43,15 +43,15 @@ def explain(failure: Failure, is_line: bool) -> RulebookError:
 
 def _form(tokens: list[Token]) -> str:
     replaced = tokens[1].text if tokens[0].text == "replace" and len(tokens) > 1 else ""
-    if replaced in FORMS:
-        return f"The form is: replace {FORMS[replaced]}"
+    if replaced in _USAGE:
+        return f"The form is: replace {_USAGE[replaced]}"
     if tokens[0].text == "rule" and any(token.text == "modify" for token in tokens):
         return "The form is: rule [name]: modify define to value [if condition]"
-    return f"The form is: {FORMS[tokens[0].text]}" if tokens[0].text in FORMS else ""
+    return f"The form is: {_USAGE[tokens[0].text]}" if tokens[0].text in _USAGE else ""
 
 
 def _unknown_start(token: Token) -> RulebookError:
-    hint = did_you_mean(token.text, FORMS) if token.kind == "NAME" else ""
+    hint = did_you_mean(token.text, _USAGE) if token.kind == "NAME" else ""
     usual = "Every line starts with a keyword, such as 'let', 'set', 'do' or 'phase'."
     return mistake(token.span, f"a line cannot start with {_shown(token)}", hint or usual)
 
@@ -74,16 +74,16 @@ def _wrong_bracket(failure: Failure) -> RulebookError | None:
 
 def _reserved_word(failure: Failure) -> RulebookError | None:
     for token in failure.tokens[failure.index : failure.index + 1]:
-        if token.text in RESERVED and "NAME" in failure.expected and "true" not in failure.expected:
-            hint = f"Choose another. Only these are reserved: {', '.join(sorted(RESERVED))}."
+        if token.text in _RESERVED and "NAME" in failure.expected and "true" not in failure.expected:
+            hint = f"Choose another. Only these are reserved: {', '.join(sorted(_RESERVED))}."
             return mistake(token.span, f"'{token.text}' cannot be a name", hint)
     return None
 
 
 def _misspelt_keyword(failure: Failure) -> RulebookError | None:
-    """The word that does not fit, or the one before it that passed for a name, is close to a keyword."""
+    """Suggests a keyword that is spelt like the word that does not fit, or like the name before it."""
     for index, options in ((failure.index, failure.expected), (failure.index - 1, failure.passed_over)):
-        keywords = {word for word in options if word.islower()} - (RESERVED if index < failure.index else set())
+        keywords = {word for word in options if word.islower()} - (_RESERVED if index < failure.index else set())
         for token in failure.tokens[index : index + 1]:
             if token.kind == "NAME" and token.text not in keywords and (hint := did_you_mean(token.text, keywords)):
                 return mistake(token.span, f"'{token.text}' has no meaning here", hint)
@@ -105,7 +105,7 @@ def _wanted(expected: frozenset[str]) -> str:
     if "true" in expected:
         options.append("a value")
         expected -= _VALUE_STARTS
-    elif expected & {"*", "and"}:  # a value could always go on, which is seldom what is missing
+    elif expected & {"*", "and"}:  # an operator may always follow a value, but is seldom what is missing
         expected -= {*_OPERATORS, ".", "(", "="}
     if len(expected) > 1:
         expected -= {"."}

@@ -1,10 +1,16 @@
-"""Nodes that live only while a file is read: the assembler folds each into the tree's own."""
+"""Temporary nodes for lines and parts of lines. The assembler merges them into the real nodes of the tree."""
+
+from collections.abc import Iterable
+from typing import Any
 
 from attrs import frozen
 
 from .. import nodes
 from ..source import Span
 from .tokens import mistake
+
+Fields = dict[str, Any]
+"""Keyword arguments for a node's class."""
 
 
 @frozen
@@ -18,8 +24,8 @@ class Conflicts(nodes.Node):
 
 
 @frozen
-class Fittings(nodes.Node):
-    """`with …` and `uses …`"""
+class WithUses(nodes.Node):
+    """The `with field = value` and `uses ability` parts of an entry or a scenario."""
 
     settings: tuple[nodes.Argument, ...] = ()
     uses: tuple[nodes.Use, ...] = ()
@@ -35,7 +41,7 @@ class Else(nodes.Node):
 
 @frozen
 class Owned(nodes.Node):
-    """A declaration that names its owner, which only `replace` may."""
+    """A declaration written as `Owner.name`, which is allowed only after `replace`."""
 
     owner: nodes.Name
     declaration: nodes.Declaration
@@ -47,7 +53,31 @@ class Arguments:
     span: Span
 
 
+@frozen
+class Modifier:
+    """A part of a line that may come in any order, such as `, in play`, with the node's fields that it sets."""
+
+    label: str
+    """What an error calls it."""
+    fields: Fields
+    span: Span | None = None
+
+
+def fields_of(modifiers: Iterable[Modifier | None], subject: Span) -> Fields:
+    fields: Fields = {}
+    for modifier in filter(None, modifiers):
+        if fields.keys() & modifier.fields.keys():
+            raise mistake(modifier.span or subject, f"this line gives {modifier.label} twice", "Keep one of them.")
+        fields |= modifier.fields
+    return fields
+
+
+def items_of(arguments: Arguments | None) -> tuple[nodes.Argument, ...]:
+    return arguments.items if arguments else ()
+
+
 def plain(text: nodes.Text) -> str:
+    """The content of a text that may not hold `{values}`."""
     for part in text.parts:
         if not isinstance(part, str):
             raise mistake(part.span, "nothing can be filled into this text", "Write '\\{' for a plain brace.")

@@ -1,15 +1,19 @@
 """Text to lines of tokens.
 
-Each line of the file is scanned alone, since no text runs past one. What stands in a text's braces joins the same
-flat run of tokens, so nesting needs no recursion. Brackets are matched on the way, and only those that do close
-join lines together: one that is left open spoils its own line and not the rest of the file.
+Each line of the file is scanned alone, since a quoted text cannot span lines. The tokens inside a text's braces go into
+the line's one flat list, so nesting needs no recursion. A bracket joins lines together only if it is closed later, so
+one that is left open is an error on its own line and does not swallow the rest of the file.
 """
 
 import re
+from collections.abc import Iterator
 
 from ..diagnostics import Diagnostic, RulebookError, character_name
 from ..limits import MAX_EXPRESSION_DEPTH, find_control_character, refuse_control_characters, too_deep
 from ..source import Source, Span
+from ..syntax import syntax
+from ..syntax.facts import ANY_NAME
+from .syntax_hints import FOREIGN_SIGNS
 from .tokens import CLOSERS, Line, Token, between, composed, mistake, with_plain_spaces
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u061c"
@@ -18,25 +22,27 @@ _SINGLE_QUOTES = "'`\u2018\u2019"
 _LOOK_ALIKES = {"\u2212": "-", "\u2013": "-", "\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u00d7": "*"}
 _NOT_IN_WORDS = _INVISIBLE + _CURLY_QUOTES + _SINGLE_QUOTES + "".join(_LOOK_ALIKES)
 WORD = re.compile(rf"(?:\w|[^\x00-\x7f{_NOT_IN_WORDS}])++")
+_LONG_SIGNS = sorted((sign for sign in syntax().signs | FOREIGN_SIGNS if len(sign) > 1), key=len, reverse=True)
 _TOKEN = re.compile(
     rf"""[ \t{_INVISIBLE}]*+(?:
         (?P<end>\#|$)
       | (?P<fraction>\d++\.\d+)
       | (?P<word>{WORD.pattern})
       | (?P<quote>["{_CURLY_QUOTES}])
-      | (?P<sign>\.\.|[-+*/%<>=!:]=|&&|\|\||//|\*\*|\+\+|->|=>|<>|.)
+      | (?P<sign>{"|".join(map(re.escape, _LONG_SIGNS))}|.)
     )""",
     re.VERBOSE,
 )
 _IN_TEXT = re.compile(rf'\\["{{}}\\{_CURLY_QUOTES}]|["{{{_CURLY_QUOTES}]')
 _ESCAPE = re.compile(rf'\\(["{{}}\\{_CURLY_QUOTES}])')
-_BEFORE_PLAIN_TEXT = re.compile(r"((replace|remove) )?(card|piece)|game|variant|include|")
-_JOINING_WORD = r"(?:for|in|is|not|and|or|if|then|else|by|of)\b"
+_LONGEST_BEFORE_PLAIN_TEXT = max(map(len, syntax().before_plain_text))
+_JOINING_WORD = rf"(?:{'|'.join(sorted(syntax().expression_words - syntax().first_words['constant']))})\b"
 _NO_CONTINUATION = re.compile(rf'\s*(?:\||(?!{_JOINING_WORD})[a-z]+ +(?!{_JOINING_WORD})[\w"])')
+"""A line that cannot be the rest of an expression: a table's row, or two words with no operator between them."""
 
 
 def scan(source: Source, *, descriptions: bool = True) -> list[Line]:
-    """The lines that hold something. With `descriptions`, braces are plain in a text that starts a line."""
+    """The lines that are not blank. Without `descriptions` the source is an expression, and no text in it is plain."""
     lines: list[Line] = []
     brackets = _Brackets()
     for number, written in enumerate(source.lines, 1):
@@ -50,7 +56,20 @@ def scan(source: Source, *, descriptions: bool = True) -> list[Line]:
     return _joined(lines, brackets)
 
 
+def split_at_semicolons(text: str) -> Iterator[tuple[str, str]]:
+    """The stretches between the `;`s that are in no text, each with its first token. A `;` ends a comment too."""
+    scanner = _LineScanner(Source("", text), 1, with_plain_spaces(text).replace("\n", " "), starts_line=True)
+    start = 0
+    while start < len(text):
+        end, first_token = scanner.skip_statement(start)
+        if statement := text[start:end].strip():
+            yield statement, first_token
+        start = end + 1
+
+
 class _Brackets:
+    """Follows the open brackets from line to line."""
+
     def __init__(self) -> None:
         self.open: list[tuple[Token, Line]] = []
         self.closed_on: dict[Line, int] = {}
@@ -129,35 +148,56 @@ class _LineScanner:
         return self.tokens[-1]
 
     def scan(self, at: int) -> None:
-        while (found := _TOKEN.match(self.text, at)) and (sort := found.lastgroup or "end") != "end":
-            start, at = found.span(sort)
-            text = found[sort]
-            if sort == "word":
-                self.word(text, start, at)
-            elif sort == "quote":
-                plain = self.expects_plain_text()
-                self.open_texts.append(self.add("OPEN_QUOTE", text, start, at))
-                at = self.characters(at, plain)
-            elif sort == "fraction":
-                hint = "Count in smaller units, or multiply before you divide: 'x * 3 / 2'."
-                raise mistake(self.span(start, at), f"numbers are whole, so {text} cannot be written", hint)
-            elif text in _SINGLE_QUOTES:
-                raise mistake(self.span(start, at), "a text stands in double quotes", 'Write it "like this".')
-            elif text == "{" and self.open_braces:
-                raise mistake(self.span(start, at), "braces in a text hold a value", "Write '\\{' for a plain brace.")
-            else:
-                self.add("SIGN", _LOOK_ALIKES.get(text, text), start, at)
-                if text == "}" and self.open_braces:
-                    self.open_braces.pop()
-                    at = self.characters(at, plain=False)
+        while (found := _TOKEN.match(self.text, at)) and found.lastgroup != "end":
+            at = self.token(found)
         if self.open_texts:
             raise self.unclosed_text()
 
+    def skip_statement(self, at: int) -> tuple[int, str]:
+        """Where the statement ends, and its first token. Its mistakes are left for `scan` to report."""
+        self.tokens.clear()
+        while (found := _TOKEN.match(self.text, at)) and found["end"] != "":
+            if found["sign"] == ";" and not self.open_texts:
+                return found.start("sign"), self.tokens[0].text if self.tokens else ""
+            try:
+                at = self.token(found)
+            except RulebookError:
+                if found["quote"] or found["sign"] == "}":  # the text is never closed
+                    break
+                at = found.end()
+        return len(self.text), self.tokens[0].text if self.tokens else ""
+
+    def token(self, found: re.Match[str]) -> int:
+        """Take in one match of `_TOKEN`, with the characters of a text that it opens, and say where to go on."""
+        sort = found.lastgroup or "end"
+        start, at = found.span(sort)
+        text = found[sort]
+        if sort == "word":
+            self.word(text, start, at)
+        elif sort == "quote":
+            plain = self.expects_plain_text()
+            self.open_texts.append(self.add("OPEN_QUOTE", text, start, at))
+            at = self.characters(at, plain)
+        elif sort == "fraction":
+            hint = "Count in smaller units, or multiply before you divide: 'x * 3 / 2'."
+            raise mistake(self.span(start, at), f"numbers are whole, so {text} cannot be written", hint)
+        elif text in _SINGLE_QUOTES:
+            raise mistake(self.span(start, at), "a text stands in double quotes", 'Write it "like this".')
+        elif text == "{" and self.open_braces:
+            raise mistake(self.span(start, at), "braces in a text hold a value", "Write '\\{' for a plain brace.")
+        else:
+            self.add("SIGN", _LOOK_ALIKES.get(text, text), start, at)
+            if text == "}" and self.open_braces:
+                self.open_braces.pop()
+                at = self.characters(at, plain=False)
+        return at
+
     def expects_plain_text(self) -> bool:
-        """Descriptions, titles, paths and the names of cards are never filled in."""
-        if not self.starts_line or len(self.tokens) > 2:
+        """Whether braces are ordinary characters in a text that starts here, as in a title or a card's name."""
+        if not self.starts_line or len(self.tokens) > _LONGEST_BEFORE_PLAIN_TEXT:
             return False
-        return bool(_BEFORE_PLAIN_TEXT.fullmatch(" ".join(token.text for token in self.tokens)))
+        words, starts = tuple(token.text for token in self.tokens), syntax().before_plain_text
+        return words in starts or (self.tokens[-1].kind == "NAME" and (*words[:-1], ANY_NAME) in starts)
 
     def word(self, text: str, start: int, end: int) -> None:
         if text.isdecimal():
@@ -176,7 +216,7 @@ class _LineScanner:
         self.add("NAME", composed(text), start, end)
 
     def characters(self, start: int, plain: bool) -> int:
-        """Read on in the innermost text, up to its end or its next brace."""
+        """Scan the innermost text up to its closing quote or its next brace, and say where that ends."""
         for found in _IN_TEXT.finditer(self.text, start):
             is_brace = found[0] == "{" and not plain
             if not is_brace and not self.closes_text(found):
@@ -195,7 +235,7 @@ class _LineScanner:
     def closes_text(self, found: re.Match[str]) -> bool:
         if found[0] not in _CURLY_QUOTES:
             return found[0] == '"'
-        # Between straight quotes, curly ones are part of what is said.
+        # In a text that opens with a straight quote, a curly one is an ordinary character if a straight one follows.
         return self.open_texts[-1].text != '"' or found.start() > self.last_straight_quote
 
     def unclosed_text(self) -> RulebookError:

@@ -1,8 +1,10 @@
-"""Habits from other languages, each answered with the form that a rulebook uses."""
+"""Error messages for other languages' syntax, such as `x += 1`. Each shows how a rulebook says the same."""
 
 from ..diagnostics import RulebookError, did_you_mean
+from ..syntax import syntax
 from .tokens import Token, between, mistake
-from .vocabulary import FORMS
+
+_USAGE, _TOKENS = syntax().usage, syntax().tokens
 
 _ASSIGNMENTS = {
     "=": "Write 'set {0} to {1}'.",
@@ -16,11 +18,11 @@ _ASSIGNMENTS = {
 
 _FIRST_WORDS = {
     **dict.fromkeys(("def", "function", "fn"), "Write 'define' for a value, or 'phase' for steps of play."),
-    **dict.fromkeys(("import", "from"), f"Write '{FORMS['include']}'."),
+    **dict.fromkeys(("import", "from"), f"Write '{_USAGE['include']}'."),
     **dict.fromkeys(("var", "const"), "Write 'let' for a local value, or 'track' for one that lasts."),
     **dict.fromkeys(("elseif", "elsif"), "Write 'else if'."),
     **dict.fromkeys(("match", "switch", "case"), "Write 'if', 'else if' and 'else'."),
-    **dict.fromkeys(("when", "on", "before", "after", "instead", "forbid"), f"Write '{FORMS['rule']}'."),
+    **dict.fromkeys(("when", "on", "before", "after", "instead", "forbid"), f"Write '{_USAGE['rule']}'."),
     "//": "A comment starts with '#'.",
     "modify": "Write 'rule: modify define to value'.",
     "return": "Write 'give value' in a define, or 'stop' and the phase's name to leave a phase.",
@@ -51,13 +53,16 @@ _SIGNS = {
     "\\": "To go on in the next line, put the value in brackets.",
 }
 
-_COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "is"})
+FOREIGN_SIGNS = frozenset({*_ASSIGNMENTS, *_SIGNS, "%="})
+"""The scanner keeps each of these as one token, so that an error can name it."""
+
+_COMPARISONS = frozenset(_TOKENS["comparison"]) - {"in", "not"}
 
 
 def foreign_line(tokens: list[Token]) -> RulebookError | None:
-    """For a line that is another language's statement from its first word."""
+    """The error for a line that starts like another language's statement, if it does."""
     first = tokens[0]
-    if first.text in _FIRST_WORDS and _assignment_sign(tokens) is None:
+    if first.text in _FIRST_WORDS and first.text not in _USAGE and _assignment_sign(tokens) is None:
         return mistake(first.span, f"a line cannot start with '{first.text}'", _FIRST_WORDS[first.text])
     if (at := _assignment_sign(tokens)) is not None:
         return _assignment(tokens[:at], tokens[at], tokens[at + 1 :])
@@ -69,10 +74,10 @@ def foreign_line(tokens: list[Token]) -> RulebookError | None:
     if first.text == "remove" and len(tokens) > 2 and tokens[2].text == "from":
         hint = "Write 'subtract x from list', 'move x to zone' or 'destroy x'."
         return mistake(first.span, "'remove' is how a variant takes a declaration away", hint)
-    if first.kind == "NAME" and first.text not in FORMS and (hint := _missing_keyword(tokens)):
+    if first.kind == "NAME" and first.text not in _USAGE and (hint := _missing_keyword(tokens)):
         return mistake(first.span, f"a line cannot start with '{first.text}'", hint)
     if first.text == "draw" and len(tokens) > 1 and tokens[1].text.isdecimal():
-        return mistake(tokens[1].span, "'draw' names the one thing that it takes", f"Write '{FORMS['deal']}'.")
+        return mistake(tokens[1].span, "'draw' names the one thing that it takes", f"Write '{_USAGE['deal']}'.")
     if [token.kind for token in tokens[:3]] == ["OPEN_QUOTE", "CLOSE_QUOTE", "OPEN_QUOTE"]:
         return mistake(first.span, "a description has one pair of quotes", "Give each of its lines its own pair.")
     return None
@@ -88,7 +93,7 @@ def _missing_keyword(tokens: list[Token]) -> str:
 
 
 def _assignment_sign(tokens: list[Token]) -> int | None:
-    """Where the sign is, if the tokens start as `a.b = …` does."""
+    """The index of the `=` or similar sign, if the tokens start like `a.b = …`."""
     at = 1
     while at + 1 < len(tokens) and tokens[at].text == ".":
         at += 2
@@ -108,7 +113,7 @@ def _written(tokens: list[Token]) -> str:
 
 
 def foreign_phrase(tokens: list[Token], index: int, expected: frozenset[str]) -> RulebookError | None:
-    """For a line that is sound up to the token at `index`."""
+    """The error for another language's syntax at the token `index`, if that is what stopped the parser."""
     if index == len(tokens):
         return _unfinished(tokens, expected)
     token = tokens[index]
@@ -125,7 +130,7 @@ def _unfinished(tokens: list[Token], expected: frozenset[str]) -> RulebookError 
         hint = "Write 'if condition then a else b'."
         return mistake(tokens[-1].span, "an 'if' that gives a value needs an 'else'", hint)
     if "by" in expected and tokens[0].text in ("zone", "deck") and tokens[-2].text == ",":
-        hint = did_you_mean(tokens[-1].text, ("open", "private", "hidden"))
+        hint = did_you_mean(tokens[-1].text, _TOKENS["visibility"])
         hint = hint or "After the comma comes 'open', 'private', 'hidden', 'holds n' or 'in play'."
         return mistake(tokens[-1].span, f"a {tokens[0].text} cannot be '{tokens[-1].text}'", hint)
     if "true" in expected and tokens[-1].text in ("=", "and", "or", "+", "-", "*", "/"):
@@ -168,8 +173,8 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
         return "'by' follows a 'for'", "Write 'sorted(x for x in xs by key)'."
     if word == "for" and follows_value:
         return "this 'for' needs brackets", "Write '[x for x in xs]'."
-    if word == "(" and before[:1] in (["card"], ["piece"]) and len(before) == 2:
+    if word == "(" and len(before) == 2 and before[0] in _TOKENS["kind_sort"]:
         return "a kind names its parent with 'extends'", f"Write '{before[0]} {before[1]} extends Parent'."
-    if before[:1] in (["if"], ["else"], ["for"], ["while"]) and (word == ":" or previous == "then") and after:
+    if before and before[0] in syntax().need_block and (word == ":" or previous == "then") and after:
         return "a block starts on a line of its own", "Move the rest to the next line, and indent it."
     return None

@@ -1,4 +1,4 @@
-"""Rows of `| cells |` to tables."""
+"""Turns rows of `| cells |` into tables, by the patterns in `rules.lark`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,18 +8,19 @@ from attrs import evolve
 from ..diagnostics import Diagnostic
 from ..nodes import Cell, Row, Table
 from ..source import Source, Span
+from ..syntax import syntax
 from .tokens import Line, between, composed, with_plain_spaces
 
-_CELL = re.compile(r"\|((?:\\[|\\]|[^|])*+)")
-_ESCAPE = re.compile(r"\\([|\\])")
-_COMMENT = re.compile(r"(^|\s)#.*")
-_RULE = re.compile(r":?-+:?")
+_CELL = re.compile(syntax().patterns["CELL"])
+_ESCAPE = re.compile(syntax().patterns["CELL_ESCAPE"])
+_COMMENT = re.compile(syntax().patterns["ROW_COMMENT"])
+_DASHES = re.compile(syntax().patterns["DASHES"])
 
 
 class TableReader:
     def __init__(self, source: Source, reject: Callable[[Line, Diagnostic], None]) -> None:
         self.reject = reject
-        # Short rows under a very wide header would make a small file into a huge tree.
+        # Short rows are padded, so under a very wide header they would make a small file into a huge tree.
         self.blanks_left = self.blank_limit = 2000 + len(source.text)
 
     def tables(self, lines: list[Line]) -> Iterator[Table]:
@@ -29,7 +30,7 @@ class TableReader:
         columns: set[str] = set()
         body: list[Row] = []
         for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
-            if _is_rule(row, under_header=header is not None and rows[index - 1].span == header.span):
+            if _is_ruler(row, under_header=header is not None and rows[index - 1].span == header.span):
                 continue
             if header is None or _starts_table(rows, index, columns):
                 if header:
@@ -69,15 +70,15 @@ def _cells(line: Line) -> Iterator[Cell]:
         yield Cell(composed(_ESCAPE.sub(r"\1", content)), span=span)
 
 
-def _is_rule(row: Row, under_header: bool) -> bool:
-    """Markdown's `|---|`. Further down, a lone dash is a value."""
-    return all(_RULE.fullmatch(cell.text) and (under_header or len(cell.text) > 1) for cell in row.cells)
+def _is_ruler(row: Row, under_header: bool) -> bool:
+    """Whether it is Markdown's `|---|`. Single dashes count only right under the header: elsewhere they are values."""
+    return all(_DASHES.fullmatch(cell.text) and (under_header or len(cell.text) > 1) for cell in row.cells)
 
 
 def _starts_table(rows: list[Row], index: int, columns: set[str]) -> bool:
     if rows[index].span.line == rows[index - 1].span.line + 1:
         return False
-    if index + 1 < len(rows) and _is_rule(rows[index + 1], under_header=False):
+    if index + 1 < len(rows) and _is_ruler(rows[index + 1], under_header=False):
         return True
     words = [cell.text.casefold() for cell in rows[index].cells]
     return any(word in columns for word in words) and all(word[:1].isalpha() for word in words)

@@ -1,4 +1,4 @@
-"""Tokens, the lines that they make up, and the way a mistake in either is raised."""
+"""Tokens, lines of tokens, and helpers for their spans and errors."""
 
 import re
 import unicodedata
@@ -8,7 +8,6 @@ from attrs import Factory, define
 from ..diagnostics import Diagnostic, RulebookError
 from ..source import Span
 
-RESERVED = frozenset({"if", "not", "true", "false", "none", "self"})
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 ODD_SPACES = r"\u00a0\u2000-\u200a\u202f\u205f\u3000"
 _ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
@@ -21,16 +20,16 @@ class Token:
     kind: str
     """NAME for any word, NUMBER, SIGN, OPEN_QUOTE, CLOSE_QUOTE, or CHARACTERS for a stretch of a text."""
     text: str
-    """Empty for CHARACTERS, so that what a text says is never taken for a sign."""
+    """Empty for CHARACTERS, whose content is in `characters`, so that a quoted "(" is never taken for a bracket."""
     span: Span
     characters: str = ""
     type: str = ""
-    """The terminal that the parser is handed it as."""
+    """The name of its terminal in the grammar, which Lark reads. It is set as the line is parsed."""
 
 
 @define(eq=False)
 class Line:
-    """A line with those that continue it, and the block under it. A table's row has no tokens."""
+    """A line, with its continuation lines and the block indented under it. A table's row has no tokens."""
 
     indent: str
     span: Span

@@ -4,11 +4,11 @@ The past is a linked list, `(earlier past, step)`, that copies share. Chance fol
 where an oracle had its say.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
+from ...grammar.parser import expand_semicolons
 from ..runtime.asking import ask_again, labels
 from ..runtime.chance import Chance, Drawn, Stretch
 from ..runtime.errors import RuleError
@@ -17,11 +17,6 @@ from ..runtime.loop import advance, attempt, begin, run
 from ..runtime.routines import Frame
 from ..runtime.state import Oracle, State
 from .engine import Engine
-
-_STATEMENT = re.compile(r'(?:"(?:\\.|[^"\\])*"?|[^;"])+')
-_OPENERS = ("for", "if", "repeat", "while")
-_DEEPEST = 100
-"""More blocks than the parser allows, so that indenting a long line takes little room."""
 
 
 class Start(NamedTuple):
@@ -125,19 +120,10 @@ def perform(engine: Engine, state: State, act: Act) -> None:
             continue
         state.script = state.script.answered()
         try:
-            _run_edit(engine, state, block_of(due[-1].text))
+            _run_edit(engine, state, expand_semicolons(due[-1].text))
         except RulebookError as error:
             fault = error.diagnostics[0]
             raise RuleError(Diagnostic(due[-1].span, fault.message, fault.hint)) from None
-
-
-def block_of(line: str) -> str:
-    """Statements on one line have `;` between them, and all that follow a `for`, `if` or the like are its block."""
-    lines, depth = [], 0
-    for statement in filter(None, map(str.strip, _STATEMENT.findall(line))):
-        lines.append("  " * min(depth, _DEEPEST) + statement)
-        depth += statement.split()[0] in _OPENERS
-    return "\n".join(lines)
 
 
 def _run_edit(engine: Engine, state: State, text: str) -> None:

@@ -14,10 +14,10 @@ from attrs import frozen
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
-from ...grammar.reading import vocabulary
 from ...grammar.reading.lines import parse_line
 from ...grammar.reading.scanner import WORD, scan
 from ...grammar.source import Source
+from ...grammar.syntax import syntax
 from ...interpreter.checker.calls import BUILT_IN
 from ...interpreter.checker.definitions import BuiltIn, Define, Event, Member, Program
 from ...interpreter.checker.types import Enum, Kind
@@ -29,30 +29,14 @@ Sort = Literal["keyword", "value", "field", "function", "event", "type"]
 
 _PROBE = "zq_typed_here"
 _CLOSERS = ("", ")", '}"', "]", "))", ")]", "])", ')}"', ")))")
-_ENDINGS: tuple[str, ...] = ("", " to x", " as x", " from x to x", " from x", " from x as x", " in x", " times")
-_ENDINGS += (" at random", " then x else x", " by x", " of x")
-_JOINING_WORDS = frozenset(
-    {"after", "as", "at", "before", "by", "during", "extends", "forbid", "from", "hidden", "holds", "if", "in"}
-    | {"instead", "of", "open", "optional", "priority", "private", "secretly", "taking", "times", "to", "until"}
-    | {"column", "encoding", "header", "row", "rows", "sheet"}
-    | {"able", "done", "forced", "play", "random", "top", "turn", "turns", "unless", "won"}
-    | {"bookkeeping", "games", "room", "supposing", "within"}
-)
-_VALUE_WORDS = ("true", "false", "none", "not")
-_MEMBERS = ("has", "track", "define", "zone", "deck", "grid", "show", "rule", "action")
-_LINES_UNDER = {
-    "": (*vocabulary.DECLARATION_FORMS.keys() - {"has"}, *vocabulary.PATCH_FORMS, "set", "game", "variant"),
-    **dict.fromkeys(("game", "variant"), ("players", "conflicts")),
-    **dict.fromkeys(("card", "piece", "new", "player"), (*_MEMBERS, "with", "uses")),
-    "extend": (*_MEMBERS, "replace", "remove", *vocabulary.DIRECTION_FORMS, "card", "piece", "new", "prefer"),
-    "deck": (*vocabulary.DIRECTION_FORMS, "card", "piece", "new"),
-    "ability": ("rule", "action"),
-    "strategy": ("prefer",),
-    "do": tuple(vocabulary.CUE_FORMS),
-    "phase": (*vocabulary.STATEMENT_FORMS, "track"),
-    "scenario": (*vocabulary.STATEMENT_FORMS, "with"),
-}
-_PATCH = re.compile(r"(?:(?:replace|remove|extend) +(?:(?P<sort>\w+) +(?:(?P<owner>\w+)\.)?)?|(?P<set>set) +)")
+_ENDINGS = ("", *(f" {ending}" for ending in syntax().endings))
+_USAGE, _STARTS = syntax().usage, syntax().first_words
+_VALUE_WORDS = sorted(syntax().reserved - {"if", "self"})
+_AT_THE_MARGIN = syntax().blocks["file"].first_words - syntax().blocks["header_block"].first_words - {"has"}
+"""The grammar allows more there, but a header's settings are usually indented, and only a kind can have a `has`."""
+_DECLARING = [word for word in _USAGE if word in _STARTS["declaration"] and word != "new"]
+_PATCHING = "|".join(_STARTS["patch"] - {"former"})
+_PATCH = re.compile(rf"(?:(?:{_PATCHING}) +(?:(?P<sort>\w+) +(?:(?P<owner>\w+)\.)?)?|(?P<set>set) +)")
 
 
 @frozen
@@ -69,8 +53,9 @@ def complete(analysis: Analysis, texts: Texts, path: Path, line: int, column: in
     word = word_at(text, column)
     before, after = (text[: word.start()], text[word.end() :]) if word else (text[: column - 1], text[column - 1 :])
     if not before.strip():
-        keywords = _LINES_UNDER.get(_block_keyword(lines[: line - 1], before), vocabulary.STATEMENT_FORMS)
-        return [Suggestion(each, "keyword", vocabulary.FORMS[each]) for each in sorted(keywords)]
+        above = _block_keyword(lines[: line - 1], before)
+        keywords = (syntax().words_under.get(above) or _STARTS["statement"]) if above else _AT_THE_MARGIN
+        return [Suggestion(each, "keyword", _USAGE[each]) for each in sorted(keywords) if each in _USAGE]
     if patch := _PATCH.fullmatch(before):
         return list(_targets(analysis, "option" if patch["set"] else patch["sort"], patch["owner"]))
     probed = next(_probed(lines, line, before, after), None)
@@ -94,7 +79,7 @@ def _block_keyword(above: list[str], indent: str) -> str:
 def _targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterator[Suggestion]:
     """What a variant's line can aim at."""
     if sort is None:
-        yield from (Suggestion(word, "keyword", form) for word, form in vocabulary.DECLARATION_FORMS.items())
+        yield from (Suggestion(word, "keyword", _USAGE[word]) for word in _DECLARING)
         return
     for declaration in analysis.rulebook.declarations if analysis.rulebook else ():
         name = name_of(declaration)
@@ -125,7 +110,7 @@ def _probed(lines: list[str], line: int, before: str, after: str) -> Iterator[st
         except RulebookError:
             continue
         following = next((each for each in below if each.strip()), "")
-        lacks_block = whole.keyword in vocabulary.NEED_A_BLOCK and _indent(following) <= len(whole.indent)
+        lacks_block = whole.keyword in syntax().need_block and _indent(following) <= len(whole.indent)
         yield "\n".join([*above, text, *([f"{whole.indent}  let x = 0"] if lacks_block else []), *below])
 
 
@@ -160,10 +145,11 @@ def _sort(meaning: Meaning) -> Sort:
 
 
 def _joining_words(before: str) -> Iterator[Suggestion]:
-    """Where no name can stand, the words of this line's form."""
+    """Where no name can stand, the keywords that can follow in this line, in the order of its usage."""
     if before.endswith(".") or before.count('"') % 2 or "#" in before:
         return
-    form = vocabulary.FORMS.get(before.split()[0], "")
-    for word in dict.fromkeys(re.findall(r"\w+", form)[1:]):
-        if word in _JOINING_WORDS:
-            yield Suggestion(word, "keyword", form)
+    first = before.strip().removeprefix("replace ").split()[0]
+    usage, later = _USAGE.get(first, ""), syntax().later_words.get(first, frozenset())
+    for word in dict.fromkeys([*re.findall(r"\w+", usage)[1:], *sorted(later)]):
+        if word in later:
+            yield Suggestion(word, "keyword", usage)

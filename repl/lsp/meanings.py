@@ -8,8 +8,8 @@ from typing import Any
 
 from ...grammar import nodes
 from ...grammar.reading.scanner import WORD
-from ...grammar.reading.vocabulary import FORMS
 from ...grammar.source import NOWHERE, Span
+from ...grammar.syntax import syntax
 from ...interpreter.checker import definitions
 from ...interpreter.checker.calls import BUILT_IN
 from ...interpreter.checker.definitions import Ability, Action, BuiltIn, Define, Event, Member, Program, Rule, Value
@@ -21,7 +21,7 @@ from .analysis import Analysis
 
 Meaning = definitions.Definition | Kind | Enum
 
-_UNNOTED = re.compile(r"\s*(replace|remove|extend|set|die|symbols)\b")
+_UNNOTED = re.compile(rf"\s*({'|'.join(syntax().first_words['patch'] - {'former'})}|set|die|symbols)\b")
 """Lines whose names the checker does not note: a patch is gone from the tree by then, and a face is only data."""
 
 
@@ -60,7 +60,7 @@ def word_at(text: str, column: int) -> re.Match[str] | None:
 def form_at(text: str, column: int) -> str | None:
     """How a line is written, if the cursor is on its keyword."""
     word = word_at(text, column)
-    return FORMS.get(word[0]) if word and not text[: word.start()].strip() else None
+    return syntax().usage.get(word[0]) if word and not text[: word.start()].strip() else None
 
 
 def file_at(path: Path, text: str, column: int) -> Path | None:

@@ -72,3 +72,11 @@ def test_the_cache_is_bounded(folder, monkeypatch, limit, value):
     for number in range(10):
         cache.write(str(number), bytes(1000))
     assert len(list(folder.iterdir())) == 3
+
+
+@pytest.mark.slow
+def test_a_warm_run_knows_the_syntax_without_lark(folder):
+    program = "import sys; from rulebones.grammar.syntax import syntax\n"
+    program += "print('if' in syntax().reserved, 'lark' in sys.modules)"
+    runs = [subprocess.run([sys.executable, "-c", program], capture_output=True, text=True) for _ in range(2)]
+    assert [each.stdout for each in runs] == ["True True\n", "True False\n"]

@@ -4,8 +4,8 @@ import pytest
 
 from rulebones.grammar.diagnostics import RulebookError
 from rulebones.grammar.parser import parse_file
-from rulebones.grammar.reading.lines import keywords
 from rulebones.grammar.source import Source
+from rulebones.grammar.syntax import syntax
 
 RESERVED = {"if", "not", "true", "false", "none", "self"}
 
@@ -124,13 +124,13 @@ def ordinary():
     return shape("ordinary")
 
 
-@pytest.mark.parametrize("word", sorted(keywords() - RESERVED))
+@pytest.mark.parametrize("word", sorted(syntax().keywords - RESERVED))
 def test_a_keyword_reads_as_any_other_name_would(word, ordinary):
     assert shape(word) == ordinary.replace("ordinary", word)
 
 
 def test_the_grammar_has_keywords_to_try():
-    assert keywords() >= {"roll", "during", "in", "and", "priority", *RESERVED}
+    assert syntax().keywords >= {"roll", "during", "in", "and", "priority", *RESERVED}
 
 
 @pytest.mark.parametrize("word", sorted(RESERVED))

@@ -2,8 +2,9 @@
 
 import os
 
+from ....grammar.parser import expand_semicolons
 from ....interpreter import SecretError
-from ....interpreter.game.history import Edit, block_of, edit_frame
+from ....interpreter.game.history import Edit, edit_frame
 from ....interpreter.game.saves import write_atomically
 from ....interpreter.runtime.errors import Unseen
 from ....interpreter.runtime.loop import run
@@ -24,7 +25,7 @@ def do(session: Session, text: str) -> None:
     """Runs statements, with `;` between them; those after a `for`, `if` or `repeat` are its block. It is logged."""
     if session.inside or session.game.over:
         session.require_choices()
-    block, sight = block_of(text), session.sight
+    block, sight = expand_semicolons(text), session.sight
     code = sight.engine.typed(sight.state, block, statements=True, guarded=sight.reader is not None)
     if sight.reader is not None:
         # It is tried with other luck, so that an edit which fails tells nothing of the dice to come.

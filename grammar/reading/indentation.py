@@ -1,16 +1,16 @@
-"""Lines nested by their indentation."""
+"""Nests lines by their indentation."""
 
 from attrs import Factory, define
 
 from ..diagnostics import Diagnostic
+from ..syntax import syntax
 from .tokens import Line
-from .vocabulary import NEED_A_BLOCK, TAKE_NO_BLOCK
 
 _TAB_WIDTHS = (4, 2, 8, 3)
 
 
-def outline(lines: list[Line]) -> list[Line]:
-    """The outermost lines, each holding its block. A line that fits nowhere is given a mistake."""
+def nest(lines: list[Line]) -> list[Line]:
+    """The outermost lines, each holding its block. A line whose indentation fits no block gets a `mistake`."""
     layout = _best_layout(lines)
     outermost: list[Line] = []
     for line, parent in zip(lines, layout.parents, strict=True):
@@ -32,7 +32,7 @@ class _Level:
 
 
 class _Layout:
-    """How the lines nest if a tab is so many spaces wide."""
+    """How the lines nest for one width of a tab."""
 
     def __init__(self, lines: list[Line], tab_width: int) -> None:
         self.parents: list[Line | None] = []
@@ -53,28 +53,34 @@ class _Layout:
         if width not in level.reported:
             level.reported.add(width)
             self.misfits.append(line)
-        return max(width, level.width) if _takes_no_block(line) or line.keyword == "do" else width
+        return max(width, level.width) if _takes_no_block(line) or _takes_special_lines(line) else width
 
     def faults(self, lines: list[Line]) -> int:
         owners = {parent for parent in self.parents if parent}
-        empty = sum(line.keyword in NEED_A_BLOCK and line not in owners for line in lines)
+        empty = sum(line.keyword in syntax().need_block and line not in owners for line in lines)
         return len(self.misfits) + empty + sum(map(_cannot_be_under, lines, self.parents))
 
 
 def _takes_no_block(line: Line) -> bool:
-    return line.keyword in TAKE_NO_BLOCK or not line.keyword.isalpha()
+    return syntax().takes_no_block(line.keyword) or not line.keyword.isalpha()
+
+
+def _takes_special_lines(line: Line) -> bool:
+    """Whether it is a statement whose block holds lines of its own sort, such as the cues under a `do`."""
+    statements = syntax().first_words["statement"]
+    return line.keyword in statements and syntax().words_under[line.keyword] not in (frozenset(), statements)
 
 
 def _cannot_be_under(line: Line, parent: Line | None) -> bool:
     if parent is None:
         return False
-    if parent.keyword == "do":
-        return line.keyword not in ("answer", "cannot", "rolls", "draws", "halt", "edit")
+    if _takes_special_lines(parent):
+        return line.keyword not in syntax().words_under[parent.keyword]
     return _takes_no_block(parent) and (line.keyword.isalpha() or not parent.keyword.isalpha())
 
 
 def _best_layout(lines: list[Line]) -> _Layout:
-    """Where tabs and spaces are mixed, the one reading that makes sense. Two that do are a mistake."""
+    """If tabs and spaces are mixed, the layout with the fewest faults. Two different ones with none are an error."""
     if len(set("".join(line.indent for line in lines))) < 2:
         return _Layout(lines, _TAB_WIDTHS[0])
     layouts = [_Layout(lines, width) for width in _TAB_WIDTHS]
