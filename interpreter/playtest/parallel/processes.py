@@ -47,6 +47,7 @@ class _Raised(NamedTuple):
 class LocalWorkers(Generic[Task, Result]):
     def __init__(self, executor: loky.ProcessPoolExecutor, jobs: int) -> None:
         self._executor, self._jobs = executor, jobs
+        self._other_children = set(multiprocessing.active_children())
 
     def count(self) -> int:
         return self._jobs
@@ -58,6 +59,10 @@ class LocalWorkers(Generic[Task, Result]):
         except loky.BrokenProcessPool:
             raise SetupError(_DIED) from None
         except OSError as error:
+            # loky does not stop the workers that it did start, and Python would wait for them at exit.
+            for worker in set(multiprocessing.active_children()) - self._other_children:
+                worker.terminate()
+                worker.join()
             raise SetupError(f"cannot start so many jobs: {error.strerror}") from None
 
     def _result(self, future: Future[Result | _Raised]) -> Result:

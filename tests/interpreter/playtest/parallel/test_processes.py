@@ -118,3 +118,17 @@ list(parallel_map(linger, 0, [1, 2], jobs=2))
             for worker in workers:
                 worker.kill()
             raise
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on open files")
+def test_more_jobs_than_can_be_started_is_an_error_and_not_a_hang(command):
+    script = """
+import resource
+from rulebones.interpreter.playtest.parallel import processes
+resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24))
+try:
+    list(parallel_map(pow, 2, [1], jobs=30))
+except Exception as error:
+    print(type(error).__name__, error)
+"""
+    assert output(command(script)) == "SetupError cannot start so many jobs: Too many open files\n"
