@@ -1,11 +1,14 @@
 """Runs the examples in the README and the docs: a page's fenced blocks in order, in one temporary folder.
 
-rules    With a first line `# name.rules` it is saved, and with `# name.rules, continued` added to that file.
-         Any other must parse, and load if it is a game or a variant.
-csv      Saved under the name that follows `csv` on the fence.
-python   Run, with the names that the page's earlier blocks left.
-console  Each `$` line is run and must exit with 0, or as a closing `# exit 1` says. The lines under it must be in its
-         output, in order, whatever the spacing; `…` stands for anything.
+Directions for these tests follow the language on the opening fence, where a rendered page does not show them.
+
+rules    `file=NAME` saves the block, and `append=NAME` adds it to that file. A block with neither must parse, and must
+         load if it is a game or a variant.
+csv      `file=NAME` saves the block.
+python   Runs with the names that the page's earlier blocks left. `call=NAME` then calls that function.
+console  Each `$` line is run and must exit with 0, unless `exit=1,0` gives another status for each command in turn.
+         What follows a `>` or `paused>` prompt is typed in. The lines under the command must be in its output, in
+         order, whatever the spacing; `…` stands for anything.
 """
 
 import os
@@ -27,8 +30,12 @@ from rulebones.interpreter.checker.calls import BUILT_IN
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})(\w*) *(.*)\n((?:.*\n)*?)\1\2 *$", re.MULTILINE)
-FILE_NAME = re.compile(r"# ([\w/-]+\.rules)(, continued)?\n")
-COMMAND = re.compile(r"(?:(?:printf|echo) .*\| *)?(?:bones|cat|pytest) ")
+DIRECTIONS = {"rules": {"file", "append"}, "csv": {"file"}, "python": {"call"}, "console": {"exit"}}
+COMMAND = re.compile(r"(?:bones|cat|pytest) ")
+ENTRY = re.compile(r"^(?:paused)?> (.*\n)", re.MULTILINE)
+VISIBLE_MARKER = re.compile(
+    r"# exit \d|^ *# [\w/-]+\.(?:rules|csv)(?:, continued)? *$|^ *\$ (?:printf|echo) |^ *test_\w+\(\)$", re.MULTILINE
+)
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
 SLOW = (
     "README",
@@ -56,21 +63,32 @@ def each_page(slow=()):
 def run_page(text, name):
     names = {"__name__": "example"}
     for fence in FENCE.finditer(text):
-        language, title, body = fence[3], fence[4], textwrap.dedent(fence[5])
+        language, body = fence[3], textwrap.dedent(fence[5])
         line = text.count("\n", 0, fence.start()) + 1
         try:
+            directions = read_directions(language, fence[4])
             match language:
                 case "rules":
-                    run_rules(body)
-                case "csv" if title:
-                    save(title, body)
+                    run_rules(body, directions)
+                case "csv" if directions:
+                    save(directions["file"], body)
                 case "python":
                     exec(compile("\n" * line + body, name, "exec"), names)
+                    if directions:
+                        names[directions["call"]]()
                 case "console":
-                    run_console(body)
+                    run_console(body, directions)
         except Exception as error:
             error.add_note(f"in the block at {name}:{line}")
             raise
+
+
+def read_directions(language, text):
+    """Refuses a misspelt direction, which would leave its example untested."""
+    directions = dict(word.partition("=")[::2] for word in text.split())
+    for key, value in directions.items():
+        assert value and key in DIRECTIONS.get(language, ()), f"a {language} block has no direction {key}={value}"
+    return directions
 
 
 def save(name, text, mode="w"):
@@ -79,10 +97,12 @@ def save(name, text, mode="w"):
         file.write(text)
 
 
-def run_rules(text):
-    if named := FILE_NAME.match(text):
-        assert not named[2] or Path(named[1]).exists(), f"there is no {named[1]} to continue"
-        save(named[1], "\n" + text[named.end() :] if named[2] else text, "a" if named[2] else "w")
+def run_rules(text, directions):
+    if name := directions.get("file"):
+        save(name, text)
+    elif name := directions.get("append"):
+        assert Path(name).exists(), f"there is no {name} to append to"
+        save(name, "\n" + text, "a")
     elif re.search(r'^(game|variant) "', text, re.MULTILINE):
         save("example.rules", text)
         load("example.rules")
@@ -93,26 +113,27 @@ def run_rules(text):
             parse_block(Source("example", text))
 
 
-def run_console(text):
+def run_console(text, directions):
     stray, *steps = re.split(r"^\$ ", text, flags=re.MULTILINE)
     assert not stray.strip(), "a console block starts with a `$` line; use a text block for what is not run"
-    for step in steps:
+    statuses = directions["exit"].split(",") if directions else ["0"] * len(steps)
+    assert len(statuses) == len(steps), "`exit=` needs one status for each command"
+    for step, status in zip(steps, statuses, strict=True):
         command, _, expected = step.partition("\n")
         assert COMMAND.match(command), f"use an sh block for what is not run: {command}"
-        status = re.search(r"# exit (\d+)$", command.rstrip())
-        done = shell(command)
-        assert done.returncode == (int(status[1]) if status else 0), f"$ {command}\n{done.stdout}"
+        done = shell(command, typed="".join(ENTRY.findall(expected)))
+        assert done.returncode == int(status), f"$ {command}\n{done.stdout}"
         missing = first_missing(expected, done.stdout)
         assert missing is None, f"{missing!r} is not where it should be in:\n$ {command}\n{done.stdout}"
 
 
-def shell(command):
+def shell(command, typed):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     return subprocess.run(
         command,
         shell=True,
         env=os.environ | {"PATH": path, "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "COLUMNS": "100"},
-        stdin=subprocess.DEVNULL,
+        input=typed,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -128,6 +149,10 @@ def first_missing(expected, output):
             if not found:
                 return piece
     return None
+
+
+def visible_markers(text):
+    return [marker for fence in FENCE.finditer(text) for marker in VISIBLE_MARKER.findall(fence[5])]
 
 
 def anchors(page):
@@ -161,12 +186,46 @@ def test_the_links_lead_somewhere(page):
         ("```console\n$ bones check missing\n```", AssertionError),
         ("```console\n$ bones check pig\nfound … no mistakes\n```", AssertionError),
         ("- A list:\n\n  ```python\n  1 / 0\n  ```", ZeroDivisionError),
+        ("```python call=test_it\ndef test_it():\n    1 / 0\n```", ZeroDivisionError),
+        ("```console exit=1\n$ bones check pig\n```", AssertionError),
+        ("```console exit=1\n$ bones check missing\n```", AssertionError),
+        ("```console exit=0\n$ bones list\n$ bones check missing\n```", AssertionError),
+        ("```console\n$ bones play pig\n> eval 6 * 7\n43\n> quit\n```", AssertionError),
+        ("```rules append=missing.rules\ntrack n = 0\n```", AssertionError),
+        ("```rules fiel=a.rules\ntrack n = 0\n```", AssertionError),
+        ("```csv a.csv\nname\n```", AssertionError),
     ],
 )
 def test_a_wrong_example_fails(block, error, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(error):
         run_page(block, "page.md")
+
+
+@pytest.mark.parametrize(("added", "status"), [("set goal to 3", 0), ("set gaol to 3", 1)])
+def test_a_command_reads_the_file_that_the_blocks_built(added, status, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = f'```rules file=v.rules\nvariant "V" of "pig"\n```\n```rules append=v.rules\n{added}\n```\n'
+    run_page(blocks + f"```console exit={status}\n$ bones check v.rules\n```", "page.md")
+
+
+@each_page()
+def test_no_block_shows_a_marker_for_these_tests(page):
+    assert visible_markers(page.read_text(encoding="utf-8")) == []
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```console\n$ bones check a.rules  # exit 1\n```",
+        "```console\n$ echo roll | bones play pig\n```",
+        "```rules\n# values.rules\ntrack n = 0\n```",
+        "```rules\n# box/values.rules, continued\ntrack n = 0\n```",
+        "```python\ntest_it()\n```",
+    ],
+)
+def test_a_visible_marker_is_found(block):
+    assert visible_markers(block)
 
 
 def test_the_readme_gives_the_same_commands_for_windows():
