@@ -1,7 +1,7 @@
-"""Work kept between runs, in the user's own cache folder.
+"""A cache of parsed files and other slow results, in the user's cache folder.
 
-An entry's key covers this package's source, so a stale one is never asked for, and each starts with a digest of
-itself, so a damaged one is never believed. Whatever goes wrong with the folder, the work is simply done again.
+Every key includes a digest of this package's source, so an entry from another version is never read. Every entry starts
+with a checksum, so a damaged one is ignored. If the folder cannot be used, the work is done again.
 """
 
 import os
@@ -34,21 +34,21 @@ def read(key: str) -> bytes | None:
     except OSError:
         return None
     with suppress(OSError):
-        path.touch()  # the least recently used go first
+        path.touch()  # `_trim` evicts the least recently used entries first
     data = saved[_DIGEST_SIZE:]
-    return data if saved[:_DIGEST_SIZE] == _seal(key, data) else None
+    return data if saved[:_DIGEST_SIZE] == _checksum(key, data) else None
 
 
 def write(key: str, data: bytes) -> None:
     with suppress(OSError):
         folder = _folder()
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-            file.write(_seal(key, data) + data)
+            file.write(_checksum(key, data) + data)
         os.replace(file.name, folder / key)
         _trim(folder)
 
 
-def _seal(key: str, data: bytes) -> bytes:
+def _checksum(key: str, data: bytes) -> bytes:
     return sha256(key.encode() + data).digest()
 
 

@@ -1,4 +1,4 @@
-"""Mistakes as data: what is wrong, where, and what to do about it."""
+"""Errors and warnings as data: what is wrong, where, and what to do about it."""
 
 import re
 import unicodedata
@@ -22,9 +22,9 @@ class Diagnostic:
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
     related: tuple[tuple[Span, str], ...] = ()
-    """Other places that take part, such as the first of two declarations, each with a few words."""
+    """Other places that are involved, such as the first of two declarations, each with a short label."""
     cosmetic: bool = False
-    """A warning about tidiness alone, which cannot change a deck or a result."""
+    """Whether it is a warning about tidiness alone, which cannot affect a deck or a result."""
 
     def __str__(self) -> str:
         label = "warning: " if self.severity == "warning" else ""
@@ -61,7 +61,7 @@ def excerpt(span: Span) -> list[str]:
 
 
 def harmless(text: str) -> str:
-    """The text with a stand-in for each character that a terminal would obey."""
+    """The text with U+FFFD in place of each control character, so that it is safe to print in a terminal."""
     return UNSAFE_CHARACTER.sub("\ufffd", text)
 
 
@@ -84,7 +84,7 @@ def text_width(text: str) -> int:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint that names the closest of the known words, or nothing if none is close."""
-    if word in _FOREIGN_CONSTANTS:  # these are ordinary names, so they are only known to be wrong once looked up
+    if word in _FOREIGN_CONSTANTS:  # the parser takes these for names, so they fail only when they are looked up
         return f"Did you mean '{_FOREIGN_CONSTANTS[word]}'?"
     by_folded = {name.casefold(): name for name in sorted(known)}
     close = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)

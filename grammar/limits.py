@@ -1,4 +1,4 @@
-"""What no rulebook may pass, whoever wrote it."""
+"""Limits on a rulebook's text, which keep a damaged or hostile file from exhausting the parser."""
 
 import re
 
@@ -13,12 +13,12 @@ MAX_SYNTAX_ERRORS = 200
 
 
 def find_control_character(text: str) -> re.Match[str] | None:
-    """The first character that could steer a terminal or turn text around. Tabs and line feeds are harmless."""
+    """The first control or direction-override character. Tabs and line feeds are allowed."""
     return UNSAFE_CHARACTER.search(text)
 
 
 def refuse_control_characters(text: str, span: Span) -> None:
-    """Raise a `RulebookError` at `span` if the text holds such a character."""
+    """Raise a `RulebookError` at `span` if the text holds a control or direction-override character."""
     if found := find_control_character(text):
         message = f"control and direction-override characters are not allowed, and here is {character_name(found[0])}"
         raise RulebookError([Diagnostic(span, message, "Delete it. Your editor may not show it.")])

@@ -9,10 +9,10 @@ from .syntax import syntax
 
 
 def member_names(owner: str, members: Sequence[nodes.Node]) -> list[str]:
-    """For each member, its name within `owner`: its own, a made-up one, or "" if it is no rule or action.
+    """For each member, its written name, or else a generated one for a rule or an action. Other members get "".
 
-    A made-up name (`before_damage`, `modify_speed`, a label's first word) gives way to every written name and to the
-    made-up ones before it, by ending in `_2`, `_3` and so on. The owner's name takes no part in it.
+    A generated name is like `before_damage`, `modify_speed` or a label's first word. If a written name or an earlier
+    generated one has taken it, it gets the suffix `_2`, `_3` and so on. `owner` does not affect the names.
     """
     named = [member for member in members if isinstance(member, nodes.Rule | nodes.Modify | nodes.Action)]
     taken = {member.name.text for member in named if member.name}
@@ -43,7 +43,7 @@ def _stem(member: nodes.Rule | nodes.Modify | nodes.Action) -> str:
         return f"modify_{member.define.text}"
     parts = member.label.parts if member.label else ()
     label = unicodedata.normalize("NFC", " ".join(part for part in parts if isinstance(part, str)))
-    # Marks are kept, since many scripts cannot spell a word without them.
+    # Combining marks are kept, since many writing systems cannot spell a word without them.
     letters = "".join(c if f"_{c}".isidentifier() else " " for c in re.sub("['\u2019]", "", label.lower()))
     usable = (word for word in letters.split() if word.isidentifier() and word not in syntax().reserved)
     return next(usable, "action")

@@ -8,7 +8,7 @@ import re
 from attrs import evolve
 
 from . import nodes, tree_cache
-from .decoding import decode_text, guess_told
+from .decoding import decode_text, guessed_encoding_message
 from .diagnostics import Diagnostic, RulebookError
 from .limits import MAX_BLOCK_DEPTH
 from .source import Source, Span
@@ -18,7 +18,7 @@ _SAVE_AS_UTF8 = "Save it as UTF-8."
 
 
 def decode(name: str, data: bytes) -> Source:
-    """A rulebook's text, however an editor saved it."""
+    """A rulebook's text, in whichever encoding it was saved."""
     return decode_with_warnings(name, data)[0]
 
 
@@ -29,7 +29,7 @@ def decode_with_warnings(name: str, data: bytes | str) -> tuple[Source, list[Dia
     if doubtful is None:
         return source, []
     line, column = text.count("\n", 0, doubtful.start()) + 1, doubtful.start() - text.rfind("\n", 0, doubtful.start())
-    message = guess_told(guessed, f"'{doubtful[0]}'")
+    message = guessed_encoding_message(guessed, f"'{doubtful[0]}'")
     return source, [Diagnostic(Span(source, line, column, line, column + 1), message, _SAVE_AS_UTF8, "warning")]
 
 
@@ -41,7 +41,7 @@ def parse_file(source: Source) -> nodes.File:
 
 
 def parse_tolerantly(source: Source) -> tuple[nodes.File, list[Diagnostic], frozenset[str]]:
-    """All that parses, every syntax error, and the words in the parts that were left out."""
+    """The tree of all that parses, every syntax error, and the words of the lines that were left out."""
     if file := tree_cache.load(source):
         return file, [], frozenset()
     from .reading.assembler import Assembler
@@ -55,7 +55,7 @@ def parse_tolerantly(source: Source) -> tuple[nodes.File, list[Diagnostic], froz
 
 
 def parse_for_play(source: Source) -> tuple[nodes.File, list[Diagnostic], frozenset[str]]:
-    """The same with its scenarios emptied, since they may be half of a rulebook and a game has no use for them."""
+    """Like `parse_tolerantly`, but with empty scenarios: they can be half of a rulebook, and play needs none."""
     if "scenario" not in source.text:
         return parse_tolerantly(source)
     if file := tree_cache.load(source, "tree for play"):

@@ -9,7 +9,7 @@ __all__ = ["print_block", "print_declaration", "print_expression", "print_file",
 
 
 def print_file(file: nodes.File) -> str:
-    """The whole file, ending in a newline. One-line declarations of a sort stand together, the others apart."""
+    """The whole file, ending in a newline. Blank lines separate declarations, except one-liners of one class."""
     lines: list[str] = []
     previous_sort: type | None = None
     for declaration in (*filter(None, [file.header]), *file.declarations):

@@ -1,4 +1,4 @@
-"""Files and places in them."""
+"""Source files, and spans of text in them."""
 
 from functools import cached_property
 
@@ -40,7 +40,7 @@ class Span:
 
     @property
     def text(self) -> str:
-        """What is written here, on one line."""
+        """The text of the span, joined into one line."""
         lines = self.source.lines[self.line - 1 : self.end_line]
         if not lines:
             return ""

@@ -1,4 +1,4 @@
-"""A deck as it was read from a spreadsheet, and the places of its cells. The reading itself is in `sheets/`."""
+"""A deck as it was read from a spreadsheet, and the spans of its cells. The code that reads one is in `sheets/`."""
 
 import re
 import unicodedata
@@ -10,20 +10,20 @@ from . import nodes
 from .source import Source, Span
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
-MOST_CELLS = 1_000_000
-MOST_ROWS = 100_000
+MAX_CELLS = 1_000_000
+MAX_ROWS = 100_000
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
 
 OWN_COLUMNS = ("name", "copies", "abilities", "description")
 
-_MOST_SHOWN = 60
+_MAX_SHOWN = 60
 _BLANK = "(blank)"
 
 
 @frozen
 class CellSpan(Span):
-    """The place of a cell. Its excerpt is the cell, marked, and then the row that it stands in."""
+    """The span of a spreadsheet's cell. An error shows the cell, marked, and then its whole row."""
 
     cell: str = ""
     sheet: str = ""
@@ -42,18 +42,18 @@ class CellSpan(Span):
 
 
 def cell_span(source: Source, sheet: str, row: int, column: int, cell: str, row_text: str) -> CellSpan:
-    width = min(len(cell), _MOST_SHOWN) or len(_BLANK)
+    width = min(len(cell), _MAX_SHOWN) or len(_BLANK)
     return CellSpan(source, row, column, row, column + width, cell, sheet, row_text)
 
 
 def sheet_of(span: Span) -> str:
-    """The sheet of a workbook that a place is in, if it is in one."""
+    """The name of the workbook's sheet that a span is in, or ""."""
     return span.sheet if isinstance(span, CellSpan) else ""
 
 
 @frozen
-class Reading:
-    """What a spreadsheet came to: a column for each field that it gives, and a row for each card. Saves hold these."""
+class SheetDeck:
+    """A deck read from a spreadsheet: a column for each field given, and a row for each card. Saves hold these."""
 
     sheet: str
     """Empty unless the file is a workbook."""
@@ -61,14 +61,14 @@ class Reading:
     columns: tuple[tuple[str, int], ...]
     """Each field, with the number of the column that it came from."""
     rows: tuple[tuple[int, tuple[str, ...]], ...]
-    """Each card's cells, after the number of the row that they came from."""
+    """For each card, the number of its row and its cells."""
     renamed: tuple[tuple[str, str], ...] = field(default=(), eq=False, repr=False)
     """The columns whose headers are not their fields' names, each with its field."""
     skipped_columns: tuple[str, ...] = field(default=(), eq=False, repr=False)
     skipped_rows: tuple[int, ...] = field(default=(), eq=False, repr=False)
 
     def table(self, name: str, written: str) -> nodes.Table:
-        """As a part of the tree, for a file that messages call `name` and that its deck calls `written`."""
+        """The deck as a node. `name` is the file's name in messages, and `written` is its path in the rulebook."""
         rows = [(self.header_row, tuple(title for title, _ in self.columns)), *self.rows]
         lines = [""] * max(number for number, _ in rows)
         for number, cells in rows:
@@ -89,7 +89,7 @@ class Reading:
 
 @lru_cache(maxsize=1024)
 def column_key(text: str) -> str:
-    """What a header or a field's name comes to when case and spacing are ignored: "Max HP" gives `max_hp`."""
+    """A header or a field's name with case and spacing normalised, for comparison: "Max HP" gives `max_hp`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
 
 
@@ -107,4 +107,4 @@ def shortened(text: str, most: int) -> str:
 
 
 def _shown(cell: str) -> str:
-    return shortened(cell, _MOST_SHOWN) or _BLANK
+    return shortened(cell, _MAX_SHOWN) or _BLANK

@@ -1,4 +1,4 @@
-"""Parsed files in the cache."""
+"""Keeps parsed trees in the cache, as pickles."""
 
 import gc
 import pickle
@@ -12,7 +12,7 @@ from .nodes import File
 from .source import Source, Span
 
 _WORTH_KEEPING = 200
-"""Characters. Smaller texts are mostly typed once, and would only push files out."""
+"""The fewest characters to cache. Shorter texts are mostly typed at the prompt, and would only evict files."""
 
 
 def load(source: Source, sort: str = "tree") -> File | None:
@@ -35,7 +35,7 @@ def save(source: Source, file: File, sort: str = "tree") -> None:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A tree is many small objects and no cycles: looking for garbage while it grows only costs time."""
+    """Pauses the garbage collector, which only costs time while a tree of many small, acyclic objects grows."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -50,12 +50,12 @@ def _key(source: Source, sort: str) -> str:
 
 
 def _this_source() -> Source:
-    """Stands for the source in a pickle, so that loaded spans point at the caller's own."""
+    """A placeholder for the source in a pickle. Loading swaps in the caller's `Source`, so that spans point at it."""
     raise pickle.UnpicklingError("a tree is loaded together with its source")
 
 
 class _Pickler(pickle.Pickler):
-    def reducer_override(self, item: Any) -> Any:
+    def reducer_override(self, item: object) -> Any:
         if type(item) is Span:
             return Span, (item.source, item.line, item.column, item.end_line, item.end_column)
         return (_this_source, ()) if type(item) is Source else NotImplemented
@@ -66,5 +66,5 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(BytesIO(saved))
         self.source = source
 
-    def find_class(self, module: str, name: str) -> Any:
+    def find_class(self, module: str, name: str) -> object:
         return (lambda: self.source) if name == _this_source.__name__ else super().find_class(module, name)

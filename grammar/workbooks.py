@@ -1,8 +1,8 @@
-"""Opens an xlsx or ods file and gives what its cells hold. It does not judge what any of them means.
+"""Opens an xlsx or ods file and gives its cells' raw values.
 
-The opening is done by this file as a program, in a process of its own and under a cap on memory. The library lays a
-sheet out whole, so a file of a few hundred bytes with a cell in the far corner asks for hundreds of gigabytes, and a
-failure to allocate cannot be caught.
+This file runs itself as a subprocess, under a cap on memory, to do so. The library (calamine) allocates a sheet's whole
+rectangle, so a file of a few hundred bytes with a cell in the far corner asks for hundreds of gigabytes, and a failed
+allocation cannot be caught.
 """
 
 import io
@@ -20,11 +20,11 @@ from typing import TypedDict
 from xml.etree import ElementTree
 
 MEGABYTE = 1024 * 1024
-MOST_MEMORY = 600 * MEGABYTE
-MOST_UNPACKED = 100 * MEGABYTE
-MOST_TEXT = 10 * MEGABYTE
-MOST_AREA = 5_000_000
-MOST_SECONDS = 10
+MAX_MEMORY = 600 * MEGABYTE
+MAX_UNPACKED = 100 * MEGABYTE
+MAX_TEXT = 10 * MEGABYTE
+MAX_AREA = 5_000_000
+MAX_SECONDS = 10
 
 _ERROR_CELL = re.compile(rb'(<(?:x:)?c [^<>]{0,80})t="e"')
 _FORMULA_WITHOUT_VALUE = re.compile(rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)(?!\s*<(?:\w+:)?v>(?!0?<))")
@@ -40,7 +40,7 @@ class Sheet(TypedDict):
 
     name: str
     rows: list[tuple[int, list[Value]]]
-    """Those that are not blank, each after its number."""
+    """The rows that are not blank, each with its number."""
     merged: list[tuple[int, int, int, int]]
     """For each cell of those rows that is merged into another, its row and column and then the other's."""
     formulas: list[_Formula]
@@ -59,14 +59,14 @@ class UnreadableWorkbook(Exception):
 
 @lru_cache(maxsize=1)
 def open_workbook(data: bytes, hidden_sheet: str = "") -> Workbook:
-    """The visible sheets, or else the one hidden sheet. The last answer is kept, since decks often share a workbook."""
+    """The visible sheets, or only `hidden_sheet` if that is given. Cached, since decks often share a workbook."""
     request = json.dumps(hidden_sheet).encode() + b"\n" + data
     command = [sys.executable, "-P", __file__]
     try:
-        done = subprocess.run(command, input=request, capture_output=True, timeout=MOST_SECONDS, check=False)
+        done = subprocess.run(command, input=request, capture_output=True, timeout=MAX_SECONDS, check=False)
     except subprocess.TimeoutExpired:
-        raise UnreadableWorkbook(f"opening this workbook goes past the limit of {MOST_SECONDS} seconds") from None
-    # The program says why it may be killed before it starts, and how it went if it lives.
+        raise UnreadableWorkbook(f"opening this workbook goes past the limit of {MAX_SECONDS} seconds") from None
+    # The subprocess first prints the message to use if it is killed, and then its result, so the last line counts.
     lines = done.stdout.splitlines(keepends=True)
     answers = [line for line in lines if line.endswith(b"\n")] or [b'"the workbook reader could not be started"']
     answer: str | Workbook = json.loads(answers[-1])
@@ -77,13 +77,13 @@ def open_workbook(data: bytes, hidden_sheet: str = "") -> Workbook:
 
 def main() -> None:
     _cap_memory()
-    _answer(f"opening this workbook goes past the limit of {MOST_MEMORY // MEGABYTE} MB of memory")
+    _answer(f"opening this workbook goes past the limit of {MAX_MEMORY // MEGABYTE} MB of memory")
     try:
         _answer(_read(json.loads(sys.stdin.buffer.readline()), sys.stdin.buffer.read()))
     except MemoryError:
         raise
     except BaseException:  # A panic in the library is no Exception.
-        _answer(f"this workbook is damaged, locked with a password, or spread past the limit of {MOST_AREA:,} cells")
+        _answer(f"this workbook is damaged, locked with a password, or spread past the limit of {MAX_AREA:,} cells")
 
 
 def _answer(answer: str | Workbook) -> None:
@@ -97,15 +97,15 @@ def _cap_memory() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError, OSError):  # There is a lower cap already, or the system has none.
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
 
 
 def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-        return f"this workbook unpacks to more than the limit of {MOST_UNPACKED // MEGABYTE} MB"
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+        return f"this workbook unpacks to more than the limit of {MAX_UNPACKED // MEGABYTE} MB"
     repacked = _repacked(archive)
     archive, workbook = zipfile.ZipFile(io.BytesIO(repacked)), CalamineWorkbook.from_filelike(io.BytesIO(repacked))
     extras = _ods_extras(archive) if "content.xml" in archive.namelist() else _xlsx_extras(archive)
@@ -118,13 +118,13 @@ def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
         sheet = workbook.get_sheet_by_name(about.name)
         last_row, last_column = sheet.end or (0, 0)
         area += (last_row + 1) * (last_column + 1)
-        if area > MOST_AREA:
-            return f"this workbook spreads over more than the limit of {MOST_AREA:,} cells, counting blank ones"
+        if area > MAX_AREA:
+            return f"this workbook spreads over more than the limit of {MAX_AREA:,} cells, counting blank ones"
         numbered = enumerate(sheet.to_python(skip_empty_area=False), 1)
         rows = {number: row for number, row in numbered if any(str(value).strip() for value in row)}
         text += sum(len(value) for row in rows.values() for value in row if isinstance(value, str))
-        if text > MOST_TEXT:
-            return f"this workbook holds more than the limit of {MOST_TEXT // MEGABYTE} MB of text"
+        if text > MAX_TEXT:
+            return f"this workbook holds more than the limit of {MAX_TEXT // MEGABYTE} MB of text"
         ranges, formulas = extras.get(about.name, ([], []))
         merged = [
             (row + 1, column, top + 1, left)
@@ -137,7 +137,7 @@ def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
 
 
 def _repacked(archive: zipfile.ZipFile) -> bytes:
-    """The archive with no part longer than it claims, and with errors such as #REF! as text, not read as blanks."""
+    """A copy in which no part is longer than its header says, and errors such as #REF! are texts instead of blanks."""
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w") as copy:
         for part in archive.infolist():
@@ -146,7 +146,7 @@ def _repacked(archive: zipfile.ZipFile) -> bytes:
     return result.getvalue()
 
 
-# The library tells nothing of formulas, nor of an ods file's merged cells, so these are looked up in the XML.
+# The library reports neither formulas nor an ods file's merged cells, so these are read from the XML.
 
 _Extras = dict[str, tuple[list[_Range], list[_Formula]]]
 
@@ -158,7 +158,7 @@ def _xlsx_extras(archive: zipfile.ZipFile) -> _Extras:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
-    # A program that cannot work formulas out may save 0 for each, and ask that they be worked out on opening.
+    # A program that cannot compute formulas may save 0 for each, and set this flag to have them computed on opening.
     zero_is_no_value = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
     extras: _Extras = {}
     for sheet in map(_attributes, book.iterfind("{*}sheets/{*}sheet")):

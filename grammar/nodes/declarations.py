@@ -20,7 +20,7 @@ class Described(Node):
     """The base class of declarations."""
 
     description: str = field(default="", kw_only=True)
-    """The text alone on the first line of its block. Braces in it are plain."""
+    """The quoted text on the first line of its block. Braces in it are ordinary characters."""
 
 
 @frozen
@@ -41,7 +41,7 @@ class Include(Described):
 class Option(Described):
     """`option name[: type] = default [, from low to high | , from deck]`
 
-    With a deck, a default of `"Name"` or `none` asks for one row, and a list for several.
+    With a deck, the option is one card if its default is `"Name"` or `none`, and several if it is a list.
     """
 
     name: Name
@@ -75,7 +75,7 @@ class Define(Described):
 
 @frozen
 class Show(Described):
-    """`show "text"`: how a kind of thing reads."""
+    """`show "text"`: how things of a kind are written in texts and labels."""
 
     text: Expression
 
@@ -99,7 +99,7 @@ class Table(Described):
     header: Row
     rows: tuple[Row, ...]
     sheet: str | None = None
-    """The spreadsheet that the loader read it from, as its deck names it."""
+    """The path of the spreadsheet that it was read from, as its deck writes it."""
 
 
 @frozen
@@ -112,9 +112,9 @@ class Use(Node):
 
 @frozen
 class Entry(Described):
-    """`[new] card "Name"` or `[new] piece "Name"` in a deck.
+    """`[new] card "Name"` or `[new] piece "Name"` in a deck: one card, or more about the table's row of that name.
 
-    `with field = value, …` and `uses …` stand on its first line or on lines of its block, beside a kind's members.
+    `with field = value, …` and `uses …` go on its first line or in its block, which may also hold a kind's members.
     """
 
     sort: Literal["card", "piece"]
@@ -123,9 +123,9 @@ class Entry(Described):
     uses: tuple[Use, ...] = ()
     members: tuple[Declaration, ...] = ()
     new: bool = field(default=False, eq=False)
-    """Its author says that it is a card of its own, and adds to no row."""
+    """Written with `new`: it is meant as a card of its own, and not as an addition to a row."""
     replaced: tuple[tuple[str, str], ...] | None = field(default=None, eq=False)
-    """After `replace card`, what the old card gave: each column or field, with its value as it was written."""
+    """After `replace card`, each column or field that the old card set, with its value as it was written."""
 
 
 @frozen
@@ -137,7 +137,7 @@ class Zone(Described):
     sort: Literal["zone", "deck", "grid"]
     name: Name
     kind: Name | None
-    """Left out only after `extend`."""
+    """`None` only under `extend`."""
     visibility: Visibility | None = None
     holds: Expression | None = None
     in_play: bool = False
@@ -146,7 +146,7 @@ class Zone(Described):
     file: Text | None = None
     contents: tuple[Declaration, ...] = ()
     directions: tuple[Direction, ...] = ()
-    """How `file` is to be read. The loader follows them and leaves none."""
+    """How `file` is to be read. Empty after loading, which has applied them."""
     bookkeeping: bool = False
 
 
@@ -309,8 +309,9 @@ class Strategy(Described):
 class Board(Described):
     """`board name [during a, b | of Kind | at end] [, alone] [, if room]`: what to draw.
 
-    Every board of a running phase is drawn, outermost first; `alone` hides all but the status of those before it.
-    A kind's board is drawn when a player looks at one such thing. One marked `if room` gives way to all else.
+    The boards of all running phases are drawn, outermost first. `alone` hides the earlier ones, except their `status`
+    lines. A kind's board is drawn when a player looks at a thing of that kind. `if room` boards are the first to be
+    left out when the screen is full.
     """
 
     name: Name
@@ -324,7 +325,7 @@ class Board(Described):
 
 @frozen
 class Term(Described):
-    """`term word, "other words"`: its description says what those mean, to a player who looks one up."""
+    """`term word, "other words"`: a glossary entry. Its description is shown to a player who looks one of them up."""
 
     name: Name
     synonyms: tuple[Name, ...] = ()
@@ -332,8 +333,8 @@ class Term(Described):
 
 @frozen
 class Replace(Described):
-    """`replace <declaration>`. A member names its owner, `replace define Player.score = …`, `replace show Bone "…"`,
-    `replace card "Name" in deck`, unless it stands in that owner's `extend` block.
+    """`replace <declaration>`. Outside its owner's `extend` block, a member must name the owner, as in
+    `replace define Player.score = …`, `replace show Bone "…"` and `replace card "Name" in deck`.
     """
 
     declaration: Declaration
@@ -367,9 +368,9 @@ class Extend(Described):
 
 @frozen
 class Former(Described):
-    """`former rule "Card".name with field = value, …`, or `former define`: a member that a card used to have.
+    """`former rule "Card".name with field = value, …`, or `former define`: a member that a card once had.
 
-    A variant may still remove or replace it, and the card then takes these settings.
+    Variants written for the earlier card may still remove or replace that member. The card then gets these settings.
     """
 
     sort: Literal["rule", "define"]
@@ -444,3 +445,6 @@ Declaration = (
     | SetOption
     | Header
 )
+
+Patch = Replace | Remove | Extend | SetOption
+"""The declarations that change another one."""

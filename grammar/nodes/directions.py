@@ -8,7 +8,7 @@ from .expressions import Name, Text
 
 @frozen
 class Column(Node):
-    """`"Header"`, or by its place `B` or `2`, in which case `number` counts from 1."""
+    """A column, by its header (`"Header"`) or its position (`B` or `2`). `number` counts from 1; 0 means by header."""
 
     title: str = ""
     number: int = 0
@@ -60,7 +60,7 @@ class ReadColumn(Node):
 
 @frozen
 class ReadCells(Node):
-    """`read "?", "X" as value [in field, other]`. A name in braces stands for a whole number, on both sides."""
+    """`read "?", "X" as value [in field, other]`. `{n}` in a pattern matches a whole number, for the value to use."""
 
     patterns: tuple[Text, ...]
     value: Text

@@ -40,7 +40,7 @@ class Self(Node):
 
 @frozen
 class Text(Node):
-    """`"{who} wins"`. A backslash makes the next `"`, `{`, `}` or backslash plain."""
+    """`"{who} wins"`. A backslash escapes `"`, `{`, `}` or a backslash."""
 
     parts: tuple[str | Expression, ...]
 

@@ -1,4 +1,4 @@
-"""Statements. A block is a tuple of them, and may be empty where a description stands alone."""
+"""Statements. A block is a tuple of them, which is empty if the source has only a description there."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class If(Node):
 
 @frozen
 class For(Node):
-    """`for name in source [if condition]`; the condition is read as each item's turn comes."""
+    """`for name in source [if condition]`. The condition is tested just before each item's pass through the body."""
 
     name: Name
     source: Expression
@@ -87,9 +87,10 @@ class PassTurn(Node):
 
 @frozen
 class Cue(Node):
-    """`verb "text", …` under a scenario's `do`. `cannot` holds that a label is not offered at the next decision.
+    """`verb "text", …` under a scenario's `do`: what to answer, roll or draw while that event runs.
 
-    `halt` has no texts: it leaves the `do` at the next decision. `edit` runs statements there, and asks afresh.
+    `cannot` checks that a label is not offered at the next decision. `halt`, which has no texts, ends the `do` at the
+    next decision. `edit` runs statements at the next decision, which is then asked again.
     """
 
     verb: CueVerb
@@ -240,9 +241,10 @@ class Pick(Node):
 
 @frozen
 class Note(Node):
-    """`note text [if condition] [, supposing track = value]`: what a choice will do.
+    """`note text [if condition] [, supposing track = value]`: a remark that is shown beside a choice.
 
-    It stands at the start of an action or under an `ask … for`. What it supposes is set in a copy of the game.
+    It stands at the start of an action or under an `ask … for`. With `supposing`, the text is worked out in a copy of
+    the game in which the track has that value.
     """
 
     text: Expression

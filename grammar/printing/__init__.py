@@ -1,1 +1,1 @@
-"""How a tree becomes text again. `grammar.printer` is the way in."""
+"""Turns a tree back into text. Other packages use it through `grammar.printer`."""

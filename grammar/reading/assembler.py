@@ -16,7 +16,7 @@ from ..diagnostics import Diagnostic, RulebookError
 from ..limits import MAX_BLOCK_DEPTH, MAX_SYNTAX_ERRORS
 from ..nodes import Node
 from ..source import Source, Span
-from ..syntax import Block, syntax
+from ..syntax import BlockRule, syntax
 from .builders import ParsedLine
 from .fragments import Conflicts, Description, Else, Fields, Owned, WithUses
 from .indentation import nest
@@ -25,7 +25,7 @@ from .misplaced import misplaced, where
 from .placement import BROKEN, any_block, block_under, fits
 from .scanner import WORD, scan
 from .tables import TableReader
-from .tokens import Line, composed, mistake, with_plain_spaces
+from .tokens import SourceLine, composed, mistake, with_plain_spaces
 
 N = TypeVar("N", bound=Node)
 
@@ -76,7 +76,7 @@ class Assembler:
 
     # Lines
 
-    def _items(self, lines: list[Line], block: Block) -> list[Node]:
+    def _items(self, lines: list[SourceLine], block: BlockRule) -> list[Node]:
         """The nodes of a block's lines, descriptions included."""
         self._depth += 1
         items: list[Node] = []
@@ -99,7 +99,7 @@ class Assembler:
         self._depth -= 1
         return items
 
-    def _item(self, line: Line, block: Block, earlier: list[str]) -> tuple[Node, str]:
+    def _item(self, line: SourceLine, block: BlockRule, earlier: list[str]) -> tuple[Node, str]:
         """A line's node, with its block, and the name of its rule. `earlier` names the rules of the lines before it."""
         if len(self.mistakes) > MAX_SYNTAX_ERRORS:
             self._drop(line, line)
@@ -119,7 +119,7 @@ class Assembler:
             return _Broken(), BROKEN
         return node, parsed.rule
 
-    def _tables(self, rows: list[Line], block: Block) -> list[Node]:
+    def _tables(self, rows: list[SourceLine], block: BlockRule) -> list[Node]:
         if "table" not in block.lines:
             self._report(rows[0].span, f"a table cannot stand {where(block)}", "Indent it under a 'deck'.")
             self._drop(rows[0], rows[-1])
@@ -136,7 +136,7 @@ class Assembler:
 
     # Blocks
 
-    def _with_block(self, node: N, rule: str, line: Line) -> N:
+    def _with_block(self, node: N, rule: str, line: SourceLine) -> N:
         """The node with its span, and with the block that is indented under its line."""
         node = nodes.with_fields(node, span=line.span)
         if isinstance(node, nodes.Replace):
@@ -223,11 +223,11 @@ class Assembler:
     def _report(self, span: Span, message: str, hint: str = "") -> None:
         self.mistakes.append(Diagnostic(span, message, hint))
 
-    def _reject(self, line: Line, diagnostic: Diagnostic) -> None:
+    def _reject(self, line: SourceLine, diagnostic: Diagnostic) -> None:
         self.mistakes.append(diagnostic)
         self._drop(line, line)
 
-    def _refuse_block(self, line: Line, block: list[Line]) -> None:
+    def _refuse_block(self, line: SourceLine, block: list[SourceLine]) -> None:
         if block:
             message = f"this line is indented, but line {line.span.line} starts no block for it"
             hint = "Line it up with the line above. A line goes on only while a bracket is open."
@@ -238,7 +238,7 @@ class Assembler:
             if block[0].keyword in syntax().usage:  # otherwise it is probably meant to continue the line above
                 self._items(block[1:], any_block())
 
-    def _drop(self, first: Line, last: Line) -> None:
+    def _drop(self, first: SourceLine, last: SourceLine) -> None:
         while last.block:
             last = last.block[-1]
         self._dropped_lines.update(range(first.span.line, last.span.end_line + 1))
@@ -266,7 +266,7 @@ def _if(first: nodes.Branch, rest: list[Node]) -> nodes.If:
     return nodes.If((first, *further), elses[-1].body if len(elses) > len(further) else (), span=first.span)
 
 
-def _is_text(line: Line) -> bool:
+def _is_text(line: SourceLine) -> bool:
     return bool(line.tokens) and line.tokens[0].kind == "OPEN_QUOTE"
 
 
@@ -274,7 +274,7 @@ def _unwrapped(node: Node) -> Node:
     return node.declaration if isinstance(node, nodes.Replace) else node
 
 
-def _parsed_in(block: Block, line: Line, earlier: list[str]) -> ParsedLine:
+def _parsed_in(block: BlockRule, line: SourceLine, earlier: list[str]) -> ParsedLine:
     """The line, parsed and checked against its block. Raises `RulebookError` if either fails."""
     if line.mistake:
         raise RulebookError([line.mistake])
@@ -289,19 +289,19 @@ def _parsed_in(block: Block, line: Line, earlier: list[str]) -> ParsedLine:
     return parsed
 
 
-def _may_be_continued(line: Line) -> bool:
+def _may_be_continued(line: SourceLine) -> bool:
     """Whether what is indented under a line with an error is more likely the rest of that line than a block."""
     gives_at_once = line.keyword == "define" and any(token.text == "=" for token in line.tokens)
     return gives_at_once or syntax().takes_no_block(line.keyword) or line.keyword == "ask"
 
 
-def _comment_under(line: Line) -> bool:
+def _comment_under(line: SourceLine) -> bool:
     """Whether a comment is indented under the line, which shows that its block is empty on purpose."""
     below = "".join(line.span.source.lines[line.span.end_line : line.span.end_line + 1])
     return below.lstrip().startswith("#") and below.index("#") > len(line.indent)
 
 
-def _addition(extend: nodes.Extend, rule: str, line: Line) -> nodes.Declaration:
+def _addition(extend: nodes.Extend, rule: str, line: SourceLine) -> nodes.Declaration:
     """`extend name`, with no keyword before the name, means a deck if rows or entries stand under it."""
     addition = extend.addition
     may_be_a_deck = rule == "extend_named" and isinstance(addition, nodes.Kind) and addition.sort == "card"
@@ -310,6 +310,6 @@ def _addition(extend: nodes.Extend, rule: str, line: Line) -> nodes.Declaration:
     )
 
 
-def _fills_a_deck(line: Line) -> bool:
+def _fills_a_deck(line: SourceLine) -> bool:
     words = (token.text for token in line.tokens if token.text not in syntax().first_words["part_patch"])
     return line.is_row or next(words, "") in syntax().first_words["deck_part"]

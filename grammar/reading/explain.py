@@ -16,7 +16,7 @@ _CLASSES = {"NAME": "a name", "NUMBER": "a number", "OPEN_QUOTE": "a text in quo
 
 
 @frozen
-class Failure:
+class ParseFailure:
     """Where parsing a line stopped."""
 
     tokens: list[Token]
@@ -27,7 +27,7 @@ class Failure:
     """If the token before that one was read as a name, the terminals that could have stood in its place."""
 
 
-def explain(failure: Failure, is_line: bool) -> RulebookError:
+def explain(failure: ParseFailure, is_line: bool) -> RulebookError:
     tokens, index = failure.tokens, failure.index
     if is_line and (error := foreign_line(tokens) or (_unknown_start(tokens[0]) if index == 0 else None)):
         return error
@@ -56,7 +56,7 @@ def _unknown_start(token: Token) -> RulebookError:
     return mistake(token.span, f"a line cannot start with {_shown(token)}", hint or usual)
 
 
-def _wrong_bracket(failure: Failure) -> RulebookError | None:
+def _wrong_bracket(failure: ParseFailure) -> RulebookError | None:
     opened: list[Token] = []
     for token in failure.tokens[: failure.index]:
         if token.text in CLOSERS:
@@ -72,7 +72,7 @@ def _wrong_bracket(failure: Failure) -> RulebookError | None:
     return None
 
 
-def _reserved_word(failure: Failure) -> RulebookError | None:
+def _reserved_word(failure: ParseFailure) -> RulebookError | None:
     for token in failure.tokens[failure.index : failure.index + 1]:
         if token.text in _RESERVED and "NAME" in failure.expected and "true" not in failure.expected:
             hint = f"Choose another. Only these are reserved: {', '.join(sorted(_RESERVED))}."
@@ -80,7 +80,7 @@ def _reserved_word(failure: Failure) -> RulebookError | None:
     return None
 
 
-def _misspelt_keyword(failure: Failure) -> RulebookError | None:
+def _misspelt_keyword(failure: ParseFailure) -> RulebookError | None:
     """Suggests a keyword that is spelt like the word that does not fit, or like the name before it."""
     for index, options in ((failure.index, failure.expected), (failure.index - 1, failure.passed_over)):
         keywords = {word for word in options if word.islower()} - (_RESERVED if index < failure.index else set())
@@ -90,7 +90,7 @@ def _misspelt_keyword(failure: Failure) -> RulebookError | None:
     return None
 
 
-def _unexpected(failure: Failure, hint: str) -> RulebookError:
+def _unexpected(failure: ParseFailure, hint: str) -> RulebookError:
     wanted = _wanted(failure.expected)
     if failure.index == len(failure.tokens):
         return mistake(_just_after(failure.tokens[-1].span), f"the line ends where {wanted} should come", hint)

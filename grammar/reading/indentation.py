@@ -4,15 +4,15 @@ from attrs import Factory, define
 
 from ..diagnostics import Diagnostic
 from ..syntax import syntax
-from .tokens import Line
+from .tokens import SourceLine
 
 _TAB_WIDTHS = (4, 2, 8, 3)
 
 
-def nest(lines: list[Line]) -> list[Line]:
+def nest(lines: list[SourceLine]) -> list[SourceLine]:
     """The outermost lines, each holding its block. A line whose indentation fits no block gets a `mistake`."""
     layout = _best_layout(lines)
-    outermost: list[Line] = []
+    outermost: list[SourceLine] = []
     for line, parent in zip(lines, layout.parents, strict=True):
         (parent.block if parent else outermost).append(line)
     for line in layout.misfits:
@@ -25,7 +25,7 @@ def nest(lines: list[Line]) -> list[Line]:
 class _Level:
     """A block that is still open."""
 
-    owner: Line | None
+    owner: SourceLine | None
     owner_width: int
     width: int | None = None
     reported: set[int] = Factory(set)
@@ -34,9 +34,9 @@ class _Level:
 class _Layout:
     """How the lines nest for one width of a tab."""
 
-    def __init__(self, lines: list[Line], tab_width: int) -> None:
-        self.parents: list[Line | None] = []
-        self.misfits: list[Line] = []
+    def __init__(self, lines: list[SourceLine], tab_width: int) -> None:
+        self.parents: list[SourceLine | None] = []
+        self.misfits: list[SourceLine] = []
         widths = [len(line.indent.expandtabs(tab_width)) for line in lines]
         levels = [_Level(None, -1, min(widths, default=0))]
         for line, width in zip(lines, widths, strict=True):
@@ -44,7 +44,7 @@ class _Layout:
                 levels.pop()
             levels.append(_Level(line, self._place(line, width, levels[-1])))
 
-    def _place(self, line: Line, width: int, level: _Level) -> int:
+    def _place(self, line: SourceLine, width: int, level: _Level) -> int:
         """Put the line in the block, and say how far a line must be indented to be under it."""
         self.parents.append(level.owner)
         if level.width is None or width == level.width:
@@ -55,23 +55,23 @@ class _Layout:
             self.misfits.append(line)
         return max(width, level.width) if _takes_no_block(line) or _takes_special_lines(line) else width
 
-    def faults(self, lines: list[Line]) -> int:
+    def faults(self, lines: list[SourceLine]) -> int:
         owners = {parent for parent in self.parents if parent}
         empty = sum(line.keyword in syntax().need_block and line not in owners for line in lines)
         return len(self.misfits) + empty + sum(map(_cannot_be_under, lines, self.parents))
 
 
-def _takes_no_block(line: Line) -> bool:
+def _takes_no_block(line: SourceLine) -> bool:
     return syntax().takes_no_block(line.keyword) or not line.keyword.isalpha()
 
 
-def _takes_special_lines(line: Line) -> bool:
+def _takes_special_lines(line: SourceLine) -> bool:
     """Whether it is a statement whose block holds lines of its own sort, such as the cues under a `do`."""
     statements = syntax().first_words["statement"]
     return line.keyword in statements and syntax().words_under[line.keyword] not in (frozenset(), statements)
 
 
-def _cannot_be_under(line: Line, parent: Line | None) -> bool:
+def _cannot_be_under(line: SourceLine, parent: SourceLine | None) -> bool:
     if parent is None:
         return False
     if _takes_special_lines(parent):
@@ -79,7 +79,7 @@ def _cannot_be_under(line: Line, parent: Line | None) -> bool:
     return _takes_no_block(parent) and (line.keyword.isalpha() or not parent.keyword.isalpha())
 
 
-def _best_layout(lines: list[Line]) -> _Layout:
+def _best_layout(lines: list[SourceLine]) -> _Layout:
     """If tabs and spaces are mixed, the layout with the fewest faults. Two different ones with none are an error."""
     if len(set("".join(line.indent for line in lines))) < 2:
         return _Layout(lines, _TAB_WIDTHS[0])

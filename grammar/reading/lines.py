@@ -20,7 +20,7 @@ from ..limits import MAX_EXPRESSION_DEPTH, too_deep
 from ..nodes import Expression, Node, TypeName, children
 from ..syntax import grammar_text, syntax
 from .builders import Builders, ParsedLine
-from .explain import END, Failure, explain
+from .explain import END, ParseFailure, explain
 from .tokens import Token
 
 _MAX_ATTEMPTS = 32
@@ -55,12 +55,12 @@ def parse_value(tokens: list[Token]) -> Expression:
 
 def _parse(tokens: list[Token], start: str) -> object:
     attempts: list[frozenset[int]] = [frozenset()]
-    failures: list[Failure] = []
+    failures: list[ParseFailure] = []
     while attempts and len(failures) <= min(_MAX_ATTEMPTS, _MAX_TOKENS_READ // len(tokens)):
         as_names = attempts.pop()
         forks: list[int] = []
         result = _attempt(tokens, start, as_names, forks)
-        if not isinstance(result, Failure):
+        if not isinstance(result, ParseFailure):
             if len(tokens) > MAX_EXPRESSION_DEPTH:
                 _check_depths([result])
             return result
@@ -85,7 +85,7 @@ def _attempt(tokens: list[Token], start: str, as_names: frozenset[int], forks: l
         try:
             result = parser.feed_token(token)
         except lark.UnexpectedToken:
-            return Failure(tokens, index, _expected_after(tokens[:index], start), _spelt(passed_over))
+            return ParseFailure(tokens, index, _expected_after(tokens[:index], start), _spelt(passed_over))
         passed_over = choices if token.type == "NAME" else ()
         # Each time that the length doubles, so that a megabyte of operators need not be read to its end.
         if index > 1000 and index & (index - 1) == 0:

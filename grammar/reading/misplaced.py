@@ -2,9 +2,9 @@
 
 from .. import nodes
 from ..diagnostics import Diagnostic
-from ..syntax import Block, syntax
+from ..syntax import BlockRule, syntax
 from .fragments import Description, Owned
-from .tokens import Line
+from .tokens import SourceLine
 
 _WHERE = {
     "file": "at the left margin",
@@ -37,11 +37,11 @@ _HOMES = {
 }
 
 
-def where(block: Block) -> str:
+def where(block: BlockRule) -> str:
     return _WHERE.get(block.name.removeprefix("extend_"), "here")
 
 
-def misplaced(node: nodes.Node, line: Line, block: Block) -> Diagnostic:
+def misplaced(node: nodes.Node, line: SourceLine, block: BlockRule) -> Diagnostic:
     if isinstance(node, Owned):
         hint = "To add to it, write this in its own block or in an 'extend' block."
         return Diagnostic(node.owner.span, "only 'replace' and 'remove' name an owner", hint)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from .. import nodes
-from ..syntax import Block, syntax
-from .tokens import Line
+from ..syntax import BlockRule, syntax
+from .tokens import SourceLine
 
 BROKEN = "(broken)"
 """Stands for the rule of a line that had an error."""
 
 
-def fits(rule: str, block: Block, earlier: Sequence[str]) -> bool:
+def fits(rule: str, block: BlockRule, earlier: Sequence[str]) -> bool:
     """Whether a line may come after lines of the `earlier` rules."""
     previous = earlier[-1] if earlier else ""
     if rule == "description" and block.name == "file" and len(earlier) > 1:
@@ -21,7 +21,7 @@ def fits(rule: str, block: Block, earlier: Sequence[str]) -> bool:
     return rule in block.next_lines[previous]
 
 
-def block_under(rule: str, node: nodes.Node, line: Line) -> Block | None:
+def block_under(rule: str, node: nodes.Node, line: SourceLine) -> BlockRule | None:
     name = syntax().lines[rule].block
     if name == "extend_named_block":
         name = "extend_deck_block" if isinstance(node, nodes.Zone) else "extend_kind_block"
@@ -33,10 +33,10 @@ def block_under(rule: str, node: nodes.Node, line: Line) -> Block | None:
 
 
 @cache
-def any_block() -> Block:
+def any_block() -> BlockRule:
     """For the lines under a line with an error, whose block is not known: it holds what any block holds."""
     blocks = [block for block in syntax().blocks.values() if block.name != "file"]
     lines = frozenset(rule.name for rule in syntax().lines.values() if not (rule.is_block_only and rule.first_words))
     described = {line for block in blocks for line, after in block.next_lines.items() if "description" in after}
     next_lines = {line: lines if line in described else lines - {"description"} for line in ("", *lines)}
-    return Block("any", lines, frozenset(syntax().usage), next_lines)
+    return BlockRule("any", lines, frozenset(syntax().usage), next_lines)

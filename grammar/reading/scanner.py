@@ -14,7 +14,7 @@ from ..source import Source, Span
 from ..syntax import syntax
 from ..syntax.facts import ANY_NAME
 from .syntax_hints import FOREIGN_SIGNS
-from .tokens import CLOSERS, Line, Token, between, composed, mistake, with_plain_spaces
+from .tokens import CLOSERS, SourceLine, Token, between, composed, mistake, with_plain_spaces
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u061c"
 _CURLY_QUOTES = "\u201c\u201d\u201e\u201f"
@@ -41,9 +41,9 @@ _NO_CONTINUATION = re.compile(rf'\s*(?:\||(?!{_JOINING_WORD})[a-z]+ +(?!{_JOININ
 """A line that cannot be the rest of an expression: a table's row, or two words with no operator between them."""
 
 
-def scan(source: Source, *, descriptions: bool = True) -> list[Line]:
+def scan(source: Source, *, descriptions: bool = True) -> list[SourceLine]:
     """The lines that are not blank. Without `descriptions` the source is an expression, and no text in it is plain."""
-    lines: list[Line] = []
+    lines: list[SourceLine] = []
     brackets = _Brackets()
     for number, written in enumerate(source.lines, 1):
         text = with_plain_spaces(written.removesuffix("\r"))
@@ -71,11 +71,11 @@ class _Brackets:
     """Follows the open brackets from line to line."""
 
     def __init__(self) -> None:
-        self.open: list[tuple[Token, Line]] = []
-        self.closed_on: dict[Line, int] = {}
-        self.unclosed: set[Line] = set()
+        self.open: list[tuple[Token, SourceLine]] = []
+        self.closed_on: dict[SourceLine, int] = {}
+        self.unclosed: set[SourceLine] = set()
 
-    def follow(self, line: Line) -> None:
+    def follow(self, line: SourceLine) -> None:
         for token in line.tokens:
             if token.text in CLOSERS:
                 self.open.append((token, line))
@@ -98,8 +98,8 @@ class _Brackets:
         self.unclosed.add(line)
 
 
-def _joined(lines: list[Line], brackets: _Brackets) -> list[Line]:
-    joined: list[Line] = []
+def _joined(lines: list[SourceLine], brackets: _Brackets) -> list[SourceLine]:
+    joined: list[SourceLine] = []
     reach, dangling = 0, False
     for line in lines:
         if line.span.line <= reach or (dangling and not _NO_CONTINUATION.match(line.span.line_text)):
@@ -122,10 +122,10 @@ class _LineScanner:
         self.open_braces: list[Token] = []
         self.last_straight_quote = text.rfind('"')
 
-    def line(self) -> Line | None:
+    def line(self) -> SourceLine | None:
         start = len(self.text) - len(self.text.lstrip(" \t" + _INVISIBLE))
         indent = "".join(character for character in self.text[:start] if character in " \t")
-        line = Line(indent, self.span(start, len(self.text.rstrip())), self.tokens)
+        line = SourceLine(indent, self.span(start, len(self.text.rstrip())), self.tokens)
         try:
             if not self.text.startswith("|", start):
                 self.scan(start)

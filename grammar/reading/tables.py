@@ -9,7 +9,7 @@ from ..diagnostics import Diagnostic
 from ..nodes import Cell, Row, Table
 from ..source import Source, Span
 from ..syntax import syntax
-from .tokens import Line, between, composed, with_plain_spaces
+from .tokens import SourceLine, between, composed, with_plain_spaces
 
 _CELL = re.compile(syntax().patterns["CELL"])
 _ESCAPE = re.compile(syntax().patterns["CELL_ESCAPE"])
@@ -18,12 +18,12 @@ _DASHES = re.compile(syntax().patterns["DASHES"])
 
 
 class TableReader:
-    def __init__(self, source: Source, reject: Callable[[Line, Diagnostic], None]) -> None:
+    def __init__(self, source: Source, reject: Callable[[SourceLine, Diagnostic], None]) -> None:
         self.reject = reject
         # Short rows are padded, so under a very wide header they would make a small file into a huge tree.
         self.blanks_left = self.blank_limit = 2000 + len(source.text)
 
-    def tables(self, lines: list[Line]) -> Iterator[Table]:
+    def tables(self, lines: list[SourceLine]) -> Iterator[Table]:
         """The tables in a run of rows. After a gap, a row that looks like a header starts another."""
         rows = [Row(tuple(_cells(line)), span=line.span) for line in lines]
         header: Row | None = None
@@ -56,7 +56,7 @@ class TableReader:
         return None
 
 
-def _cells(line: Line) -> Iterator[Cell]:
+def _cells(line: SourceLine) -> Iterator[Cell]:
     text, number = with_plain_spaces(line.span.line_text).rstrip(), line.span.line
     for found in _CELL.finditer(text):
         written = found[1]

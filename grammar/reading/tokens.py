@@ -28,14 +28,14 @@ class Token:
 
 
 @define(eq=False)
-class Line:
+class SourceLine:
     """A line, with its continuation lines and the block indented under it. A table's row has no tokens."""
 
     indent: str
     span: Span
     tokens: list[Token]
     mistake: Diagnostic | None = None
-    block: list["Line"] = Factory(list)
+    block: list["SourceLine"] = Factory(list)
 
     @property
     def keyword(self) -> str:

@@ -1,7 +1,7 @@
-"""Reads a designer's spreadsheet, as it is, into a deck.
+"""Reads a designer's spreadsheet into a deck, without asking that it be tidied first.
 
-`reader.read_sheet` takes the steps. `grids` turns the file into rows of cells, `locating` finds the sheet and the
-header row, `columns` ties columns to fields, `cards` picks the rows that are cards, and `cells` gives each cell's
-value. The deck's directions (its `read`, `skip` and `keep` lines) overrule each step. Where a step has to guess, it
-warns, and the warning gives the direction that settles the matter.
+`reader.read_sheet` runs the steps. `grids` turns the file into rows of cells, `locating` finds the sheet and the header
+row, `columns` binds columns to fields, `cards` picks the rows that are cards, and `cells` gives each cell's value. The
+deck's directions (its `read`, `skip` and `keep` lines) override each step. A step that has to guess gives a warning,
+whose hint is the direction that would remove the doubt.
 """

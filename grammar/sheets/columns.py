@@ -1,4 +1,4 @@
-"""Ties a sheet's columns to the deck's fields, and warns of those that are left out but may matter."""
+"""Binds a sheet's columns to the deck's fields, and warns of columns that are left out but may matter."""
 
 import re
 from collections import defaultdict
@@ -10,13 +10,13 @@ from .. import nodes
 from ..diagnostics import Diagnostic, RulebookError, did_you_mean
 from ..printing.directions import direction_line
 from ..spreadsheets import column_key, column_letters
-from .grids import Row, tidy, whole_number
-from .report import Report, can_be_typed, listed, quoted
-from .request import Field, said_twice
-from .titles import Match, Titles, is_synonym
-from .values import Values
+from .grids import SheetRow, tidy, whole_number
+from .report import SheetReport, can_be_typed, listed, quoted
+from .request import DeckField, duplicate_error
+from .titles import Certainty, Titles, is_synonym
+from .values import CellValues
 
-_MOST_COMPARED = 200
+_MAX_COMPARED = 200
 _NOTES = re.compile(r"(?:^|_)(?:notes?|comments?|remarks?|todo|to_do)(?:_|$)")
 _FOR_PRINTING = re.compile(
     r"^@|(?:^|_)(?:id|art|artwork|artist|image|img|picture|icon|illustration|file|filename|url|back|front|background"
@@ -27,23 +27,25 @@ _MAY_COUNT = re.compile(r"(?:number|num|no|nr|n|x|#)[.:]?")
 
 
 @frozen
-class Tie:
+class Binding:
+    """A column, and the field that it gives."""
+
     column: int
-    field: Field
-    match: Match | None
-    """Nothing if the rulebook made the tie."""
+    field: DeckField
+    match: Certainty | None
+    """How well the header matches, or `None` if a `read column` line made the binding."""
 
 
-class Columns:
-    def __init__(self, report: Report, titles: Titles, header: Row | None, first: Row) -> None:
-        """With no header, warnings are placed in the `first` row."""
+class SheetColumns:
+    def __init__(self, report: SheetReport, titles: Titles, header: SheetRow | None, first: SheetRow) -> None:
+        """If there is no header, warnings point at the `first` row."""
         self._report, self._request, self._titles = report, report.request, titles
-        self.header = header or Row(0, [])
+        self.header = header or SheetRow(0, [])
         self._shown = header or first
         self._by_key: dict[str, list[int]] = defaultdict(list)
         for column, title in enumerate(self.header.cells):
             self._by_key[column_key(title)].append(column)
-        self.ties = self._stated_ties()
+        self.bindings = self._stated_bindings()
         self.skipped = self._stated_skips()
         self._name_column: int | None = None
 
@@ -65,92 +67,103 @@ class Columns:
         return [each for each in alike if self.header[each] == title] or alike
 
     def _missing(self, column: nodes.Column) -> tuple[str, str]:
-        titles = [title for title in self.header.cells if title][:_MOST_COMPARED]
+        titles = [title for title in self.header.cells if title][:_MAX_COMPARED]
         known = f"Row {self.header.number} has {listed([*map(quoted, titles)])}." if titles else "It has no header."
         return f"{self._report.where} has no column '{column.title}'", did_you_mean(column.title, titles) or known
 
-    def _stated_ties(self) -> list[Tie]:
-        stated: dict[Field, nodes.ReadColumn] = {}
+    def _stated_bindings(self) -> list[Binding]:
+        stated: dict[DeckField, nodes.ReadColumn] = {}
         for direction in self._request.every(nodes.ReadColumn):
             field = self._request.field(direction.field)
             if stated.setdefault(field, direction) is not direction:
-                raise said_twice(stated[field], direction, f"there are two columns for '{field.name}'")
-        return [Tie(self.find(direction.column), field, None) for field, direction in stated.items()]
+                raise duplicate_error(stated[field], direction, f"there are two columns for '{field.name}'")
+        return [Binding(self.find(direction.column), field, None) for field, direction in stated.items()]
 
     def _stated_skips(self) -> set[int]:
         skipped: set[int] = set()
         for column in dict.fromkeys(each for line in self._request.every(nodes.SkipColumns) for each in line.columns):
             skipped.update(found := self._all(column))
-            if not found and len(self._report.warnings) < _MOST_COMPARED:
+            if not found and len(self._report.warnings) < _MAX_COMPARED:
                 self._report.warn_at(column, *self._missing(column))
         return skipped
 
-    # Ties that the rulebook leaves to the headers
+    # Binding the other columns by their headers
 
-    def tie_the_rest(self, rows: Sequence[Row], values: Values) -> None:
+    def bind_the_rest(self, rows: Sequence[SheetRow], values: CellValues) -> None:
         self._refuse_empty_places(rows)
-        taken, given = self.skipped | {tie.column for tie in self.ties}, {tie.field for tie in self.ties}
-        offers: dict[Field, list[Tie]] = defaultdict(list)
+        taken, given = (
+            self.skipped | {binding.column for binding in self.bindings},
+            {binding.field for binding in self.bindings},
+        )
+        offers: dict[DeckField, list[Binding]] = defaultdict(list)
         for column, title in enumerate(self.header.cells):
             meaning = self._titles.meaning(title)
             if meaning and column not in taken and meaning.field not in given:
-                offers[meaning.field].append(Tie(column, meaning.field, meaning.match))
+                offers[meaning.field].append(Binding(column, meaning.field, meaning.match))
         unfilled = [field for field in self._request.fields.values() if field not in given and field not in offers]
         for field, offered in offers.items():
             if any(is_synonym(other, field) for other in unfilled if field.name in ("name", "copies")):
-                offered = [tie for tie in offered if tie.match not in (Match.SYNONYM, Match.DOUBTFUL_SYNONYM)]
-            if suited := [tie for tie in offered if tie.match is Match.EXACT or _suits(tie, rows, values)]:
-                self.ties.append(self._best(sorted(suited, key=lambda tie: tie.match or 0)))
-        self.ties.sort(key=lambda tie: tie.column)
+                offered = [
+                    binding
+                    for binding in offered
+                    if binding.match not in (Certainty.SYNONYM, Certainty.DOUBTFUL_SYNONYM)
+                ]
+            if suited := [
+                binding
+                for binding in offered
+                if binding.match is Certainty.EXACT or _cells_agree(binding, rows, values)
+            ]:
+                self.bindings.append(self._best(sorted(suited, key=lambda binding: binding.match or 0)))
+        self.bindings.sort(key=lambda binding: binding.column)
         self._name_column = self.column_of("name")
 
     def column_of(self, field: str) -> int | None:
-        return next((tie.column for tie in self.ties if tie.field.name == field), None)
+        return next((binding.column for binding in self.bindings if binding.field.name == field), None)
 
-    def name(self, row: Row) -> str:
+    def name(self, row: SheetRow) -> str:
         return "" if self._name_column is None else row[self._name_column]
 
-    def _refuse_empty_places(self, rows: Sequence[Row]) -> None:
-        """`read column HP as hp` names the 224th column, which is surely not what was meant."""
+    def _refuse_empty_places(self, rows: Sequence[SheetRow]) -> None:
+        """Refuses a column past the sheet's last: `read column HP as hp` names the 224th, where "HP" was meant."""
         width = max(len(row.cells) for row in (self.header, *rows))
         for column in self._request.columns_read():
             if column.number > width:
                 message = f"{self._report.where} does not go as far as column {column_letters(column.number)}"
                 raise RulebookError([Diagnostic(column.span, message, "A column's header goes in quotes.")])
 
-    def _best(self, ties: list[Tie]) -> Tie:
-        best, *others = ties
+    def _best(self, bindings: list[Binding]) -> Binding:
+        best, *others = bindings
         name, reading = best.field.name, self._read_as(best.column, best.field)
-        if others and others[0].match is Match.EXACT:
+        if others and others[0].match is Certainty.EXACT:
             hint = self._report.write((reading, "or the letter of the right one"))
             raise self._report.error(self.header, others[0].column, f"there are two columns for '{name}'", hint)
         start = f"the column {self.called(best.column)} is read as '{name}', which is a guess"
-        if others and best.match is not Match.EXACT:
-            message = f"{start}: it could be {listed([self.called(tie.column) for tie in others], 'or')}"
+        if others and best.match is not Certainty.EXACT:
+            message = f"{start}: it could be {listed([self.called(binding.column) for binding in others], 'or')}"
             self._report.warn(self.header, best.column, message, self._report.write((reading, "or the right column")))
-        elif best.match is Match.DOUBTFUL_SYNONYM:
+        elif best.match is Certainty.DOUBTFUL_SYNONYM:
             hint = self._report.write((reading, "if that is right"), (self._skip([best.column]), "if not"))
             self._report.warn(self.header, best.column, start, hint)
         return best
 
     # Columns that are left out
 
-    def left_out(self, cards: Sequence[Row]) -> dict[int, list[str]]:
+    def left_out(self, cards: Sequence[SheetRow]) -> dict[int, list[str]]:
         """The filled cells of each column that gives no field."""
-        tied = {tie.column for tie in self.ties}
-        cells: dict[int, list[str]] = {column: [] for column in self.header.filled if column not in tied}
+        bound = {binding.column for binding in self.bindings}
+        cells: dict[int, list[str]] = {column: [] for column in self.header.filled if column not in bound}
         for row in cards:
             for column, cell in enumerate(row.cells):
-                if cell and column not in tied:
+                if cell and column not in bound:
                     cells.setdefault(column, []).append(cell)
         return dict(sorted(cells.items()))
 
     def warn_of_left_out(self, left_out: dict[int, list[str]]) -> None:
-        given = {tie.field for tie in self.ties}
-        unfilled = [field for field in self._request.fields.values() if field not in given][:_MOST_COMPARED]
+        given = {binding.field for binding in self.bindings}
+        unfilled = [field for field in self._request.fields.values() if field not in given][:_MAX_COMPARED]
         settled = self.skipped | {self.find(each.column) for each in self._request.every(nodes.SkipRowsIf)}
-        doubtful: dict[int, list[Field]] = {}
-        for column in [column for column in left_out if column not in settled][:_MOST_COMPARED]:
+        doubtful: dict[int, list[DeckField]] = {}
+        for column in [column for column in left_out if column not in settled][:_MAX_COMPARED]:
             if field := self._near_miss(column, left_out[column], unfilled):
                 ways = (self._read_as(column, field), "if it is"), (self._skip([column]), "if not")
                 message = f"the column {self.called(column)} is not a field, so it is left out"
@@ -161,7 +174,7 @@ class Columns:
         if doubtful:
             self._warn_of_doubtful(doubtful)
 
-    def _near_miss(self, column: int, cells: list[str], unfilled: list[Field]) -> Field | None:
+    def _near_miss(self, column: int, cells: list[str], unfilled: list[DeckField]) -> DeckField | None:
         key, meaning = column_key(self.header[column]), self._titles.meaning(self.header[column])
         if meaning and meaning.field in unfilled:
             return next((field for field in unfilled if is_synonym(field, meaning.field)), meaning.field)
@@ -170,7 +183,7 @@ class Columns:
         hint = did_you_mean(key[:60].rstrip(".:"), (field.name for field in unfilled))
         return next((field for field in unfilled if f"'{field.name}'" in hint), None)
 
-    def _could_give(self, column: int, cells: list[str], field: Field) -> bool:
+    def _could_give(self, column: int, cells: list[str], field: DeckField) -> bool:
         if not cells or not field.expected or self.is_notes(column):
             return False
         if _FOR_PRINTING.search(column_key(self.header[column])):
@@ -185,13 +198,13 @@ class Columns:
             return len(marks) <= 2 and all(len(mark) < 6 and whole_number(mark) in (None, 0, 1) for mark in marks)
         return field.name != "name" or numbers < len(cells)
 
-    def _warn_of_doubtful(self, doubtful: dict[int, list[Field]]) -> None:
+    def _warn_of_doubtful(self, doubtful: dict[int, list[DeckField]]) -> None:
         columns = list(doubtful)
-        fields = sorted(dict.fromkeys(field for each in doubtful.values() for field in each), key=_own_last)
+        fields = sorted(dict.fromkeys(field for each in doubtful.values() for field in each), key=_copies_last)
         names = listed([self.called(column) for column in columns])
         subject = f"the columns {names} are" if len(columns) > 1 else f"the column {names} is"
         message = f"{subject} left out, and no column gives {listed([f'{field.name!r}' for field in fields], 'or')}"
-        example = self._read_as(columns[0], min(doubtful[columns[0]], key=_own_last))
+        example = self._read_as(columns[0], min(doubtful[columns[0]], key=_copies_last))
         ways = (example, "or the like to use a column"), (self._skip(columns), "if the game has no need of it")
         self._report.warn(self._shown, columns[0], message, self._report.write(*ways))
 
@@ -208,32 +221,33 @@ class Columns:
         is_alone = len(self._by_key.get(column_key(title), ())) == 1
         return nodes.Column(title) if can_be_typed(title) and is_alone else nodes.Column(number=column + 1)
 
-    def _read_as(self, column: int, field: Field) -> str:
+    def _read_as(self, column: int, field: DeckField) -> str:
         return direction_line(nodes.ReadColumn(self._written(column), nodes.Name(field.name)))
 
     def _skip(self, columns: list[int]) -> nodes.SkipColumns:
         return nodes.SkipColumns(tuple(map(self._written, columns)))
 
 
-def _suits(tie: Tie, rows: Sequence[Row], values: Values) -> bool:
-    """Whether the cells bear out a header that is only like a field's name."""
-    cells = [row[tie.column] for row in rows if row[tie.column]]
+def _cells_agree(binding: Binding, rows: Sequence[SheetRow], values: CellValues) -> bool:
+    """Whether a column's cells suit the field, when its header only resembles the field's name."""
+    cells = [row[binding.column] for row in rows if row[binding.column]]
     if not cells:
         return True
-    if tie.field.name == "name":
-        return tie.match is not Match.SYNONYM or any(whole_number(cell) is None for cell in cells)
-    if tie.field.name == "copies" and _numbers_the_rows(cells):
+    if binding.field.name == "name":
+        return binding.match is not Certainty.SYNONYM or any(whole_number(cell) is None for cell in cells)
+    if binding.field.name == "copies" and _numbers_the_rows(cells):
         return False
-    if tie.field.type != "number":
+    if binding.field.type != "number":
         return True
-    numbers = sum(whole_number(cell) is not None or values.of(cell, tie.field) is not None for cell in cells)
+    numbers = sum(whole_number(cell) is not None or values.of(cell, binding.field) is not None for cell in cells)
     return 2 * numbers >= len(cells)
 
 
 def _numbers_the_rows(cells: list[str]) -> bool:
+    """Whether the cells count up by one, as row numbers do."""
     first = whole_number(cells[0]) if len(cells) > 3 else None
     return first is not None and all(whole_number(cell) == first + place for place, cell in enumerate(cells))
 
 
-def _own_last(field: Field) -> bool:
+def _copies_last(field: DeckField) -> bool:
     return field.name == "copies"

@@ -26,19 +26,19 @@ _NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?")
 
 @frozen
 class Suspect:
-    """A cell of a workbook that does not hold what its author typed."""
+    """A workbook's cell that may not hold what its author typed: it became a date, or is a formula with no value."""
 
     sort: Literal["date", "formula"]
     text: str
 
 
 @define(eq=False)
-class Row:
+class SheetRow:
     """A row that is not blank. Its number counts from 1, and its columns from 0."""
 
     number: int
     cells: list[str]
-    """Tidied. A cell that is merged with one above it has that one's text."""
+    """With spaces normalised. A cell that is merged with one above it has that one's text."""
     merged: Mapping[int, tuple[int, int]] = {}
     """For each cell that is merged into another, the other's row and column."""
     suspects: Mapping[int, Suspect] = {}
@@ -48,7 +48,7 @@ class Row:
 
     @cached_property
     def filled(self) -> list[int]:
-        """The columns in which this row has something of its own."""
+        """The columns whose cells are not blank and not merged into another."""
         return [column for column, cell in enumerate(self.cells) if cell and column not in self.merged]
 
     @cached_property
@@ -60,20 +60,20 @@ class Row:
 class Grid:
     sheet: str
     """Empty unless the file is a workbook."""
-    _rest: Iterator[Row]
-    _top: list[Row] = Factory(list)
+    _rest: Iterator[SheetRow]
+    _top: list[SheetRow] = Factory(list)
     _error: RulebookError | None = None
 
-    def top(self) -> list[Row]:
-        """The rows that may hold the header. A text that is split at the wrong separator may break off early."""
+    def top(self) -> list[SheetRow]:
+        """The rows that may hold the header. An error waits for `rows`, since this may be the wrong separator."""
         try:
             self._top.extend(islice(self._rest, HEADER_WITHIN - len(self._top)))
         except RulebookError as error:
             self._error = error
         return self._top
 
-    def rows(self) -> Iterator[Row]:
-        """Every row, once only."""
+    def rows(self) -> Iterator[SheetRow]:
+        """Every row. It can be iterated only once."""
         yield from self._top
         if self._error:
             raise self._error
@@ -95,18 +95,20 @@ def file_error(name: str, row: int, column: int, message: str, hint: str = "") -
 
 
 def text_grids(name: str, text: str) -> dict[str, Grid]:
-    """By separator, the likeliest first."""
+    """A grid for each separator that the text may use, the likeliest first."""
     text = _FENCE.sub("", text.removesuffix("\x1a"))
     if declared := re.match(r'"?sep=([^"\n]).*', text, re.IGNORECASE):
         return {declared[1]: Grid("", _split(name, text[declared.end() :], declared[1]))}
     separators = "\t,;|" if name.lower().endswith(".tsv") else ",;\t|"
-    absent = [separator for separator in separators if separator not in text]  # each of which gives one column
+    absent = [
+        separator for separator in separators if separator not in text
+    ]  # these all give one column, so one is enough
     return {each: Grid("", _split(name, text, each)) for each in separators if each not in absent[1:]}
 
 
-def _split(name: str, text: str, separator: str) -> Iterator[Row]:
-    # The strict reader refuses a stray space after a quote. The lenient one hides an unclosed quote, unless it is
-    # seen to swallow a line put at the end.
+def _split(name: str, text: str, separator: str) -> Iterator[SheetRow]:
+    # The strict reader refuses a stray space after a quote. The lenient one does not report an unclosed quote, so
+    # a sentinel line is added at the end: an unclosed quote swallows it.
     lines = chain((line[0] for line in re.finditer(r".*\n|.+", text)), [_END])
     number = 0
     try:
@@ -118,7 +120,7 @@ def _split(name: str, text: str, separator: str) -> Iterator[Row]:
             if number > LAST_ROW:
                 raise file_error(name, number, 1, f"this sheet goes on past the limit of row {LAST_ROW:,}")
             if any(tidied := [cell if cell.isascii() and cell.isalnum() else tidy(cell) for cell in cells]):
-                yield Row(number, tidied)
+                yield SheetRow(number, tidied)
     except csv.Error:
         message = f"a cell in row {number + 1} goes past the limit of {csv.field_size_limit():,} characters"
         raise file_error(name, number + 1, 1, message, "Is a quote left open?") from None
@@ -128,7 +130,7 @@ def sheet_grid(sheet: Sheet) -> Grid:
     return Grid(sheet["name"], iter(_sheet_rows(sheet)))
 
 
-def _sheet_rows(sheet: Sheet) -> Iterable[Row]:
+def _sheet_rows(sheet: Sheet) -> Iterable[SheetRow]:
     values = dict(sheet["rows"])
     merged: dict[int, dict[int, tuple[int, int]]] = {}
     for number, column, top, left in sheet["merged"]:
@@ -141,7 +143,7 @@ def _sheet_rows(sheet: Sheet) -> Iterable[Row]:
         for column, (top, left) in merged.get(number, {}).items():
             row[column] = values[top][left] if left == column and top in values else ""
         dates = {column: Suspect("date", value[0]) for column, value in enumerate(row) if isinstance(value, list)}
-        yield Row(number, list(map(_text, row)), merged.get(number, {}), dates | formulas.get(number, {}))
+        yield SheetRow(number, list(map(_text, row)), merged.get(number, {}), dates | formulas.get(number, {}))
 
 
 def _text(value: Value) -> str:

@@ -11,37 +11,39 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from .. import nodes
-from ..decoding import decode_text, guess_told
+from ..decoding import decode_text, guessed_encoding_message
 from ..diagnostics import Diagnostic, RulebookError, did_you_mean
 from ..spreadsheets import column_key
 from ..workbooks import UnreadableWorkbook, Workbook, open_workbook
-from .grids import Grid, Row, file_error, sheet_grid, text_grids, tidy, whole_number
-from .report import Report, listed, quoted
+from .grids import Grid, SheetRow, file_error, sheet_grid, text_grids, tidy, whole_number
+from .report import SheetReport, listed, quoted
 from .selection import Selection
-from .titles import Match, Titles
+from .titles import Certainty, Titles
 
 
 @frozen
-class Table:
+class LocatedTable:
     grid: Grid
-    header: Row | None
+    header: SheetRow | None
     score: tuple[int, int]
     """How many of the deck's columns the header names, and how many of them exactly."""
 
 
 class Locator:
-    def __init__(self, report: Report, titles: Titles, selection: Selection) -> None:
+    def __init__(self, report: SheetReport, titles: Titles, selection: Selection) -> None:
         self._report, self._titles, self._selection = report, titles, selection
         self._request = request = report.request
-        ties = request.every(nodes.ReadColumn)
-        self._by_place = {tie.column.number - 1: request.field(tie.field) for tie in ties if tie.column.number}
+        bindings = request.every(nodes.ReadColumn)
+        self._by_place = {
+            binding.column.number - 1: request.field(binding.field) for binding in bindings if binding.column.number
+        }
         named = request.columns_read()
         named += (column for each in request.every(nodes.SkipColumns) for column in each.columns)
         self._named = {column_key(tidy(column.title)) for column in named if column.title}
         self._stated_header = request.only(nodes.ReadHeader)
         self._guessed_encoding = ""
 
-    def locate(self, data: bytes | str) -> Table:
+    def locate(self, data: bytes | str) -> LocatedTable:
         name = self._request.file
         is_workbook = data[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or name.lower().endswith((".xlsx", ".ods"))
         if misplaced := self._request.only(nodes.ReadEncoding if is_workbook else nodes.ReadSheet):
@@ -57,7 +59,7 @@ class Locator:
         if stated := self._stated_header:
             message = f"row {stated.row} is not among the first filled rows of {self._report.where}"
             return RulebookError([Diagnostic(stated.span, message, "Give the number that the spreadsheet shows.")])
-        first = next(grid.rows(), Row(1, []))
+        first = next(grid.rows(), SheetRow(1, []))
         fields = ", ".join(sorted(field.name for field in self._request.fields.values()))
         ways = ('read column "Header" as name', "for each header"), ("read column A as name", "if there are none")
         hint = f"No header near the top is any of: {fields}. {self._report.write(*ways)}"
@@ -65,19 +67,19 @@ class Locator:
 
     # The header
 
-    def _table(self, grid: Grid) -> Table:
+    def _table(self, grid: Grid) -> LocatedTable:
         if stated := self._stated_header:
             header = next((row for row in grid.top() if row.number == stated.row), None)
-            return Table(grid, header, self._score(header) if header else (0, 0))
-        best = Table(grid, None, (0, 0))
+            return LocatedTable(grid, header, self._score(header) if header else (0, 0))
+        best = LocatedTable(grid, None, (0, 0))
         for row in grid.top():
-            could_win = (len(row.filled) + len(row.merged), True) > _standing(best) and not self._selection.names(row)
+            could_win = (len(row.filled) + len(row.merged), True) > _rank(best) and not self._selection.names(row)
             if could_win and (score := self._score(row))[0]:
-                best = max(best, Table(grid, row, score), key=_standing)
+                best = max(best, LocatedTable(grid, row, score), key=_rank)
         return best
 
-    def _warn_of_header(self, table: Table) -> None:
-        """One known word may be a card's type, if a row as full as that stands above it."""
+    def _warn_of_header(self, table: LocatedTable) -> None:
+        """Warns if the header has just one known word, which may be a card's cell, and as full a row is above it."""
         if table.header is None or self._stated_header or table.score[0] > 1:
             return
         width = max(2, len(table.header.filled))
@@ -88,7 +90,7 @@ class Locator:
             hint = self._report.write((nodes.ReadHeader(number), "or the number of the right row"))
             self._report.warn(table.header, next(iter(table.header.filled), 0), message, hint)
 
-    def _score(self, row: Row) -> tuple[int, int]:
+    def _score(self, row: SheetRow) -> tuple[int, int]:
         exact: set[str] = set()
         loose: set[str] = set()
         for column, cell in enumerate(row.cells):
@@ -96,7 +98,7 @@ class Locator:
             if cell and self._named and column_key(cell) in self._named:
                 exact.add(column_key(cell))
             elif meaning and self._by_place.get(column, meaning.field) is meaning.field:
-                agrees = meaning.match is Match.EXACT or column in self._by_place
+                agrees = meaning.match is Certainty.EXACT or column in self._by_place
                 (exact if agrees else loose).add(column_key(meaning.field.name))
         # A card may be called "Count", or be of the type "Card".
         if not exact and (self._by_place or any(whole_number(cell) is not None for cell in row.cells)):
@@ -105,7 +107,7 @@ class Locator:
 
     # Text files
 
-    def _in_text(self, data: bytes | str) -> Table:
+    def _in_text(self, data: bytes | str) -> LocatedTable:
         name, stated = self._request.file, self._request.only(nodes.ReadEncoding)
         try:
             text, self._guessed_encoding = decode_text(name, data, self._name_an_encoding(), _codec(stated))
@@ -113,22 +115,22 @@ class Locator:
             assert stated is not None
             raise RulebookError([Diagnostic(stated.span, _unknown(stated), _ENCODINGS)]) from None
         tables = {separator: self._table(grid) for separator, grid in text_grids(name, text).items()}
-        return tables[max(tables, key=lambda separator: _merit(tables[separator], separator))]
+        return tables[max(tables, key=lambda separator: _separator_rank(tables[separator], separator))]
 
     def _name_an_encoding(self) -> str:
         return f"{self._report.write((nodes.ReadEncoding('cp1251'), 'or whichever it is in'))} {_ENCODINGS}"
 
-    def warn_of_encoding(self, rows: Sequence[Row]) -> None:
+    def warn_of_encoding(self, rows: Sequence[SheetRow]) -> None:
         doubtful = ((row, column) for row in rows for column, cell in enumerate(row.cells) if not cell.isascii())
         if self._guessed_encoding and (found := next(doubtful, None)):
             row, column = found
-            message = guess_told(self._guessed_encoding, quoted(row[column]))
+            message = guessed_encoding_message(self._guessed_encoding, quoted(row[column]))
             way = nodes.ReadEncoding(self._guessed_encoding), "if that is right, or else name another"
             self._report.warn(row, column, message, f"{self._report.write(way)} {_ENCODINGS}")
 
     # Workbooks
 
-    def _in_workbook(self, data: bytes) -> Table:
+    def _in_workbook(self, data: bytes) -> LocatedTable:
         workbook = self._opened(data)
         if stated := self._request.only(nodes.ReadSheet):
             self._report.sheet = name = self._stated_sheet(stated, workbook)
@@ -156,11 +158,11 @@ class Locator:
         hint = did_you_mean(stated.title, names) or f"It has {listed([*map(quoted, names)])}."
         raise RulebookError([Diagnostic(stated.span, f"'{self._request.file}' has no sheet '{stated.title}'", hint)])
 
-    def _guess_sheet(self, tables: list[Table], hidden: list[str]) -> Table:
+    def _guess_sheet(self, tables: list[LocatedTable], hidden: list[str]) -> LocatedTable:
         filled = [table for table in tables if table.grid.top()]
         fitting = [table for table in filled if table.header or self._by_place]
         if not fitting:
-            return next(iter(filled), Table(Grid("", iter(())), None, (0, 0)))
+            return next(iter(filled), LocatedTable(Grid("", iter(())), None, (0, 0)))
         chosen = max(fitting, key=lambda table: (self._is_near(table.grid.sheet), table.score))
         # A sheet with a name like the deck's is a rival even if none of its headers is known.
         rivals = (table for table in filled if table in fitting or self._is_near(table.grid.sheet))
@@ -184,7 +186,7 @@ _ENCODINGS = (
 
 
 def _codec(stated: nodes.ReadEncoding | None) -> str:
-    if stated and (not stated.encoding or column_key(stated.encoding) in ("idna", "punycode")):  # they are no files'
+    if stated and (not stated.encoding or column_key(stated.encoding) in ("idna", "punycode")):  # not for files
         raise LookupError
     return stated.encoding if stated else ""
 
@@ -193,24 +195,24 @@ def _unknown(stated: nodes.ReadEncoding) -> str:
     return f"'{stated.encoding}' is not an encoding that a spreadsheet can be read in"
 
 
-def _standing(table: Table) -> tuple[int, bool]:
-    """Of two rows that name as many columns the first is the header, unless it is a title such as "Card"."""
+def _rank(table: LocatedTable) -> tuple[int, bool]:
+    """Ranks candidate headers by the columns that they name. In a tie, a title such as "Card" loses."""
     named, exactly = table.score
     return named, exactly > 0 or (table.header is not None and len(table.header.filled) > 1)
 
 
-def _merit(table: Table, separator: str) -> tuple[int, ...]:
-    """How well a separator suits a text. With no header to go by, it should cut the rows to one width."""
+def _separator_rank(table: LocatedTable, separator: str) -> tuple[int, ...]:
+    """Ranks a separator by the header that it gives. If it gives none, by how many rows it cuts to the same width."""
     top = table.grid.top()
     if table.header and table.score[0]:
         width = len(table.header.cells)
         return table.score[0], all(len(row.cells) <= width for row in top if row.number > table.header.number)
     widths = Counter(len(row.cells) for row in top if len(row.cells) > 1)
-    # A comma is the likeliest of them to be a part of the cells.
+    # A comma loses a tie, since it is the likeliest of the separators to be part of a cell.
     return 0, max(widths.values(), default=0), separator != ","
 
 
 def _stem(name: str) -> tuple[str, ...]:
-    """The same for "Monsters", "Monster cards" and `monster_deck`."""
+    """A name reduced so that "Monsters", "Monster cards" and `monster_deck` are equal."""
     words = (re.sub(r"(?:ies|es|[sey])$", "", word) for word in column_key(name).split("_"))
     return tuple(word for word in words if word not in ("deck", "pil", "card", "list"))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from .. import nodes
 from ..spreadsheets import LAST_ROW
-from .grids import Row, tidy
-from .request import Request
+from .grids import SheetRow, tidy
+from .request import SheetRequest
 
 Rows = nodes.RowLabel | nodes.RowRange
 
@@ -19,32 +19,32 @@ class RowSet:
         self._firsts = sorted(each.first for each in ranges)
         self._lasts = sorted(each.last or LAST_ROW for each in ranges)
 
-    def holds(self, row: Row, name: str = "") -> bool:
-        """`name` is the row's card's, once the columns are known."""
+    def holds(self, row: SheetRow, name: str = "") -> bool:
+        """`name` is the name of the row's card, if the columns are known yet."""
         if bisect_right(self._firsts, row.number) > bisect_left(self._lasts, row.number):
             return True
         return bool(self._labels) and not self._labels.isdisjoint(labels(row, name))
 
 
 class Selection:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: SheetRequest) -> None:
         directions = request.every(nodes.SettleRows)
         self.kept = RowSet(rows for each in directions if each.keep for rows in each.rows)
         self.skipped = RowSet(rows for each in directions if not each.keep for rows in each.rows)
 
-    def names(self, row: Row) -> bool:
+    def names(self, row: SheetRow) -> bool:
         return self.kept.holds(row) or self.skipped.holds(row)
 
 
 def folded(text: str) -> str:
-    """A text of the rulebook's, as it is compared with cells."""
+    """A text from the rulebook, normalised for comparison with cells."""
     return tidy(text).casefold()
 
 
-def labels(row: Row, name: str) -> set[str]:
+def labels(row: SheetRow, name: str) -> set[str]:
     return {row.first_cell.casefold(), name.casefold()} - {""}
 
 
 def any_within(rows: nodes.RowRange, numbers: Sequence[int]) -> bool:
-    """`numbers` are in order."""
+    """Whether any of the sorted `numbers` is in the range."""
     return bisect_left(numbers, rows.first) < bisect_right(numbers, rows.last or LAST_ROW)

@@ -1,4 +1,4 @@
-"""Which field a column's header names, and how surely."""
+"""Matches a column's header to a field, and says how certain the match is."""
 
 import re
 import unicodedata
@@ -8,11 +8,11 @@ from functools import cache
 from attrs import frozen
 
 from ..spreadsheets import column_key
-from .request import Field, Request
+from .request import DeckField, SheetRequest
 
 
-class Match(IntEnum):
-    """The surest first."""
+class Certainty(IntEnum):
+    """How closely a header matches a field, the closest first."""
 
     EXACT = 0
     PUNCTUATED = 1
@@ -23,9 +23,9 @@ class Match(IntEnum):
 
 
 @frozen
-class Meaning:
-    field: Field
-    match: Match
+class TitleMatch:
+    field: DeckField
+    match: Certainty
 
 
 _UNITS = re.compile(r"(?<=.)(?:\([^()]*\)|\[[^\[\]]*\])$")
@@ -42,29 +42,29 @@ _DOUBTFUL_SYNONYMS = {"copies": re.compile(r"amount|amt|frequency|freq|multiplic
 
 
 class Titles:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: SheetRequest) -> None:
         self._fields = request.fields
-        # A column that is only like `abilities` is more often the printed text than a list of the rulebook's own.
+        # `abilities` needs an exact header: a similar one usually heads printed text, not the rulebook's abilities.
         self._by_letters = {_letters(key): field for key, field in request.fields.items() if key != "abilities"}
         self._owners = ("card", _letters(request.kind))
         self.meaning = cache(self._meaning)
 
-    def _meaning(self, title: str) -> Meaning | None:
+    def _meaning(self, title: str) -> TitleMatch | None:
         if not title or len(title) > 200 or (title.isdecimal() and title.isascii()):
             return None
         if field := self._fields.get(column_key(title)):
-            return Meaning(field, Match.EXACT)
+            return TitleMatch(field, Certainty.EXACT)
         if len(title) > 60:
             return None
         whole, bare = self._spellings(title), self._spellings(_UNITS.sub("", column_key(title)))
-        for spellings, match in (whole, Match.PUNCTUATED), (bare, Match.WITH_UNITS):
+        for spellings, match in (whole, Certainty.PUNCTUATED), (bare, Certainty.WITH_UNITS):
             if field := next(filter(None, map(self._by_letters.get, spellings)), None):
-                return Meaning(field, match)
-        for synonyms, match in (_SYNONYMS, Match.SYNONYM), (_DOUBTFUL_SYNONYMS, Match.DOUBTFUL_SYNONYM):
+                return TitleMatch(field, match)
+        for synonyms, match in (_SYNONYMS, Certainty.SYNONYM), (_DOUBTFUL_SYNONYMS, Certainty.DOUBTFUL_SYNONYM):
             for key, words in synonyms.items():
                 if any(map(words.fullmatch, [*whole, *bare])):
-                    return Meaning(self._fields[key], match)
-        return Meaning(self._fields["name"], Match.SYNONYM) if whole[0] == self._owners[1] else None
+                    return TitleMatch(self._fields[key], match)
+        return TitleMatch(self._fields["name"], Certainty.SYNONYM) if whole[0] == self._owners[1] else None
 
     def _spellings(self, title: str) -> list[str]:
         """A header's letters, and then the same without "Card" or the kind's name before them."""
@@ -72,14 +72,14 @@ class Titles:
         return [letters, *(letters.removeprefix(owner) for owner in self._owners if letters.startswith(owner))]
 
 
-def is_synonym(field: Field, of: Field) -> bool:
-    """Whether a field is called something like `quantity`, so that a column `Qty` may be its and not that of `of`."""
+def is_synonym(field: DeckField, of: DeckField) -> bool:
+    """Whether `field` is named with a synonym of `of`, as `quantity` is of `copies`. A column `Qty` may be either."""
     words = _SYNONYMS.get(column_key(of.name))
     return bool(words and field is not of and words.fullmatch(_letters(field.name)))
 
 
 def _letters(title: str) -> str:
-    """A header without its case, spaces, punctuation and pictures."""
+    """A header without its case, spaces, punctuation and emoji."""
     letters = _PUNCTUATION.sub("", column_key(title))
     return (
         letters

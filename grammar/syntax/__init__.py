@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from .. import cache as disk_cache
-from .facts import Block, LineRule, Phrases, Syntax
+from .facts import BlockRule, LineRule, Phrases, Syntax
 
-__all__ = ["GRAMMAR_FILE", "Block", "LineRule", "Phrases", "Syntax", "grammar_text", "syntax"]
+__all__ = ["GRAMMAR_FILE", "BlockRule", "LineRule", "Phrases", "Syntax", "grammar_text", "syntax"]
 
 GRAMMAR_FILE = Path(__file__).parent.parent / "rules.lark"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from .bnf import Alternative, Bnf, Symbols, is_block, keywords_in
-from .facts import Block, LineRule
+from .facts import BlockRule, LineRule
 
 
 def line_alternatives(bnf: Bnf, symbols: Iterable[str]) -> list[Alternative]:
@@ -40,11 +40,11 @@ def line_rules(bnf: Bnf) -> dict[str, LineRule]:
     return rules
 
 
-def blocks(bnf: Bnf, rules: Mapping[str, LineRule]) -> dict[str, Block]:
+def blocks(bnf: Bnf, rules: Mapping[str, LineRule]) -> dict[str, BlockRule]:
     return {name: _block(bnf, name, rules) for name in bnf.rules if is_block(name)}
 
 
-def _block(bnf: Bnf, name: str, rules: Mapping[str, LineRule]) -> Block:
+def _block(bnf: Bnf, name: str, rules: Mapping[str, LineRule]) -> BlockRule:
     def starting(symbol: str) -> set[str]:
         return {each.name for each in _lines(bnf, [symbol], lambda inner: inner[:1])}
 
@@ -62,4 +62,4 @@ def _block(bnf: Bnf, name: str, rules: Mapping[str, LineRule]) -> Block:
     # Most lines have the same followers, and sharing those sets keeps the cached copy small.
     shared: dict[frozenset[str], frozenset[str]] = {}
     frozen = {line: shared.setdefault(frozenset(after), frozenset(after)) for line, after in next_lines.items()}
-    return Block(name, held, frozenset(word for line in held for word in rules[line].first_words), frozen)
+    return BlockRule(name, held, frozenset(word for line in held for word in rules[line].first_words), frozen)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from . import blocks, phrases
 from .bnf import Alternative, Bnf, is_block, keywords_in, spelling
-from .facts import Block, Syntax
+from .facts import BlockRule, Syntax
 
 _USAGE = re.compile(r"^[ \t]*// usage: ((\w+).*)$", re.MULTILINE)
 _SYNONYM = re.compile(r"^[ \t]*// synonym: (\w+)$", re.MULTILINE)
@@ -79,12 +79,12 @@ def _later_words(bnf: Bnf, lines: Sequence[Alternative]) -> frozenset[str]:
     return keywords_in(bnf.reached(rests, but_not_through=_VALUES))
 
 
-def _words_under(bnf: Bnf, lines: Sequence[Alternative], all_blocks: Mapping[str, Block]) -> frozenset[str]:
+def _words_under(bnf: Bnf, lines: Sequence[Alternative], all_blocks: Mapping[str, BlockRule]) -> frozenset[str]:
     opened = filter(is_block, bnf.last(line.symbols[-1] for line in lines))
     return frozenset(word for name in opened for word in all_blocks[name].first_words)
 
 
-def _declare_nothing(bnf: Bnf, by_word: LinesByWord, all_blocks: Mapping[str, Block]) -> frozenset[str]:
+def _declare_nothing(bnf: Bnf, by_word: LinesByWord, all_blocks: Mapping[str, BlockRule]) -> frozenset[str]:
     def declares(line: Alternative) -> bool:
         return "new_name" in bnf.reached(line.symbols, but_not_through=_VALUES)
 

@@ -1,15 +1,16 @@
-"""The facts that are derived from `rules.lark`. A rule's name is its alias where it has one."""
+"""The facts that are derived from `rules.lark`. A rule's name is its alias where it has one.
+
+These are named tuples because every run imports them, and attrs classes take longer to define.
+"""
 
 from collections.abc import Mapping
-
-from attrs import frozen
+from typing import NamedTuple
 
 ANY_NAME = "*"
 """Stands for any one name in `Syntax.before_plain_text`."""
 
 
-@frozen
-class LineRule:
+class LineRule(NamedTuple):
     """One way to write a line."""
 
     name: str
@@ -21,8 +22,7 @@ class LineRule:
     """Whether only a block leads to it, and the rule `line` does not."""
 
 
-@frozen
-class Block:
+class BlockRule(NamedTuple):
     name: str
     lines: frozenset[str]
     """The names of the line rules that it may hold."""
@@ -32,8 +32,7 @@ class Block:
     """For each of its line rules, those that may come next. The key "" gives those that may come first."""
 
 
-@frozen
-class Phrases:
+class Phrases(NamedTuple):
     """Runs of keywords such as "take turns as", by where they stand in a line."""
 
     starting: Mapping[str, frozenset[str]]
@@ -46,8 +45,7 @@ class Phrases:
     """Those that follow a comma and take a value, such as "holds"."""
 
 
-@frozen
-class Syntax:
+class Syntax(NamedTuple):
     keywords: frozenset[str]
     reserved: frozenset[str]
     """The keywords that can start an expression, and so cannot be names."""
@@ -55,7 +53,7 @@ class Syntax:
     patterns: Mapping[str, str]
     """The regular expression of each terminal that has one."""
     lines: Mapping[str, LineRule]
-    blocks: Mapping[str, Block]
+    blocks: Mapping[str, BlockRule]
     """With `file`, which holds the lines at the left margin."""
     usage: Mapping[str, str]
     """For each keyword that starts a line, how to write that line. Synonyms are left out."""

@@ -17,15 +17,15 @@ from itertools import chain, islice
 from typing import Any
 
 from ...grammar.diagnostics import RulebookError, harmless
-from ...grammar.sheets.request import Request
-from ...grammar.spreadsheets import MOST_ROWS, Reading
+from ...grammar.sheets.request import SheetRequest
+from ...grammar.spreadsheets import MAX_ROWS, SheetDeck
 from ...grammar.workbooks import UnreadableWorkbook, Value, open_workbook
 from ..loading import Bundle
-from ..loading.errors import Refusal
-from ..loading.file_sources import BundleStore
-from ..loading.loader import rulebook_from_store
+from ..loading.errors import FileUnavailable
+from ..loading.file_sources import BundleFiles
+from ..loading.loader import rulebook_from_files
 from ..loading.packing import pack
-from ..loading.reader import MEGABYTE, MOST_MEGABYTES
+from ..loading.reader import MAX_MEGABYTES, MEGABYTE
 
 _HEADER_WITHIN = 50
 _FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t]*\r?$", re.MULTILINE)
@@ -45,18 +45,18 @@ def to_format_2(saved: dict[str, Any]) -> dict[str, Any]:
         for key, packed in rules["files"].items()
     }
     bundle = Bundle(files, rules["root"], tuple(rules["variants"]), dict(rules["bases"]), edition=1)
-    rulebook = rulebook_from_store(_RawStore(bundle), bundle.root, bundle.variants)
+    rulebook = rulebook_from_files(_RawFiles(bundle), bundle.root, bundle.variants)
     if errors := [found for found in rulebook.diagnostics if found.severity == "error"]:
         raise RulebookError(errors)
     return saved | {"rulebones_save": 2, "rules": pack(rulebook.bundle)}
 
 
-class _RawStore(BundleStore):
+class _RawFiles(BundleFiles):
     """Gives the loader the files of a format 1 save, already decoded and read."""
 
     def __init__(self, bundle: Bundle) -> None:
         super().__init__(bundle)
-        self._raw, self._room = bundle.files, MOST_MEGABYTES["spreadsheets"] * MEGABYTE
+        self._raw, self._room = bundle.files, MAX_MEGABYTES["spreadsheets"] * MEGABYTE
 
     def read(self, key: str, most: int) -> str:
         if key not in self._raw:
@@ -66,7 +66,7 @@ class _RawStore(BundleStore):
         except UnicodeDecodeError:
             return self._raw[key].decode("cp1252")
 
-    def reading(self, place: str, key: str, request: Request) -> Reading | None:
+    def sheet_deck(self, place: str, key: str, request: SheetRequest) -> SheetDeck | None:
         if key not in self._raw:
             return None
         data, fields = self._raw[key], {key: field.name for key, field in request.fields.items()}
@@ -75,11 +75,11 @@ class _RawStore(BundleStore):
         with suppress(UnreadableWorkbook, csv.Error, ValueError):
             if self._room >= 0:
                 sheet, rows = _best_sheet(data, fields, request.deck) if is_workbook else ("", _text(key, data, fields))
-                return _read(sheet, iter(rows), fields, request.most_cells)
-        raise Refusal(f"'{request.file}' is damaged, or goes past a limit")
+                return _read(sheet, iter(rows), fields, request.max_cells)
+        raise FileUnavailable(f"'{request.file}' is damaged, or goes past a limit")
 
 
-def _read(sheet: str, rows: Iterator[_Row], fields: dict[str, str], most_cells: int) -> Reading:
+def _read(sheet: str, rows: Iterator[_Row], fields: dict[str, str], max_cells: int) -> SheetDeck:
     top = list(islice(rows, _HEADER_WITHIN))
     found, index = _find_header(top, fields)
     if not found:
@@ -92,13 +92,13 @@ def _read(sheet: str, rows: Iterator[_Row], fields: dict[str, str], most_cells: 
         cells = [*map(_tidy, raw[:width]), *[""] * (width - len(raw))]
         if any(cells[column] for column in used) and cells != titles[:width]:
             kept.append((number, cells))
-        if len(kept) > MOST_ROWS or count * width > most_cells:
+        if len(kept) > MAX_ROWS or count * width > max_cells:
             raise ValueError
     kept = kept[1:] if _starts_with_units(titles, used, [cells for _, cells in kept]) else kept
     kept = kept[:-1] if _ends_in_totals([cells for _, cells in kept]) else kept
     columns = tuple((fields[_key(titles[column])], column + 1) for column in used)
     cards = tuple((number, tuple(cells[column] for column in used)) for number, cells in kept)
-    return Reading(harmless(_tidy(sheet)), top[index][0], columns, cards)
+    return SheetDeck(harmless(_tidy(sheet)), top[index][0], columns, cards)
 
 
 def _find_header(rows: list[_Row], fields: Iterable[str]) -> tuple[int, int]:

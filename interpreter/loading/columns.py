@@ -1,35 +1,35 @@
-"""Which columns a deck's tables can have, and what their rows say."""
+"""The columns that a deck's tables can have, and the values in their rows."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from ...grammar import nodes
-from ...grammar.sheets.request import Field
+from ...grammar.sheets.request import DeckField
 from ...grammar.spreadsheets import OWN_COLUMNS, column_key
 
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")
 _FLAGS = {"true": "yes", "x": "yes", "1": "yes", "yes": "yes", "false": "no", "0": "no", "no": "no"}
 _OWN_FIELDS = {
-    "name": Field("name", "text", expected=True),
-    "copies": Field("copies", "number", expected=True),
-    "abilities": Field("abilities", "other", expected=False),
-    "description": Field("description", "text", expected=False),
+    "name": DeckField("name", "text", expected=True),
+    "copies": DeckField("copies", "number", expected=True),
+    "abilities": DeckField("abilities", "other", expected=False),
+    "description": DeckField("description", "text", expected=False),
 }
 
 
 class Columns:
-    """Gathered from declarations and patches alike, since spreadsheets are read before variants are applied."""
+    """The fields of every kind. Patches count too, since spreadsheets are read before variants are applied."""
 
     def __init__(self, declarations: Iterable[nodes.Declaration]) -> None:
         self._fields: dict[str, list[nodes.Value]] = defaultdict(list)
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._deck_kinds: dict[str, str] = {}
         for declaration in declarations:
-            self._survey(declaration)
+            self._collect(declaration)
 
     def of(self, deck: nodes.Zone) -> dict[str, nodes.Value | None]:
-        """Each column's field, by `column_key`. The columns that every deck has may have none."""
+        """Each column's field, by `column_key`. A built-in column such as `copies` may have none."""
         columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
         waiting = [self.kind_of(deck)]
         seen = set(waiting)
@@ -42,11 +42,11 @@ class Columns:
     def kind_of(self, deck: nodes.Zone) -> str:
         return deck.kind.text if deck.kind else self._deck_kinds.get(deck.name.text, "")
 
-    def fields_of(self, deck: nodes.Zone) -> dict[str, Field]:
-        """The same columns, as the reader of spreadsheets knows them."""
+    def fields_of(self, deck: nodes.Zone) -> dict[str, DeckField]:
+        """The columns of `of`, in the form that the spreadsheet reader takes."""
         return {key: _described(field) if field else _OWN_FIELDS[key] for key, field in self.of(deck).items()}
 
-    def _survey(self, node: nodes.Node, owner: str = "") -> None:
+    def _collect(self, node: nodes.Node, owner: str = "") -> None:
         match node:
             case nodes.Value() if owner:
                 self._fields[owner].append(node)
@@ -56,24 +56,24 @@ class Columns:
                 if node.parent:
                     self._parents[node.name.text].add(node.parent.text)
                 for member in node.members:
-                    self._survey(member, node.name.text)
+                    self._collect(member, node.name.text)
             case nodes.Extend():
-                self._survey(node.addition, owner)
+                self._collect(node.addition, owner)
             case nodes.Replace():
-                self._survey(node.declaration, node.owner.text if node.owner else owner)
+                self._collect(node.declaration, node.owner.text if node.owner else owner)
 
 
-def _described(field: nodes.Value) -> Field:
+def _described(field: nodes.Value) -> DeckField:
     name, expected = field.name.text, field.sort == "has" or field.first is None
     if _holds(field, "number", nodes.Number):
-        return Field(name, "number", expected)
+        return DeckField(name, "number", expected)
     if _holds(field, "flag", nodes.Flag):
-        return Field(name, "flag", expected)
-    return Field(name, "text" if _holds(field, "text", nodes.Text) else "other", expected)
+        return DeckField(name, "flag", expected)
+    return DeckField(name, "text" if _holds(field, "text", nodes.Text) else "other", expected)
 
 
 def row_values(table: nodes.Table, row: nodes.Row, columns: dict[str, nodes.Value | None]) -> dict[str, str]:
-    """The filled cells of the columns that count, by their fields' names, spelled as a tidy table would have them."""
+    """A row's filled cells in the known columns, by field name, with flags and numbers in their usual spelling."""
     values = {}
     for title, cell in zip(table.header.cells, row.cells, strict=True):
         key = column_key(title.text)

@@ -1,4 +1,4 @@
-"""How two sets of rules differ, whatever their layout, comments and files."""
+"""The differences between two rulebooks, ignoring layout, comments and how they are split into files."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -11,7 +11,7 @@ from ...grammar.printer import print_declaration, print_expression
 from ...grammar.source import Span
 from .columns import Columns, row_values
 from .listing import source_of
-from .names import keyword, space_of, with_members
+from .names import keyword, namespace_of, with_members
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -44,9 +44,9 @@ class _Part:
     name: str
     columns: Columns
     cells: dict[str, str]
-    """Only a row has any."""
+    """A table row's values, by column. Empty for anything else."""
     changed_at: Span | None = None
-    """The entry that gives some of a row's cells other values."""
+    """For a row, the span of the entry that overrides some of its cells."""
 
     @property
     def text(self) -> str:
@@ -111,7 +111,7 @@ def _parts(outline: Outline, columns: Columns, owner: str) -> list[_Part]:
 
 
 def _only_sets_fields(slot: Slot) -> bool:
-    """Such an entry, as `extend card` makes, is shown as a change to its row."""
+    """Whether it is an entry that only sets fields, as `extend card` makes. That is shown as a change to its row."""
     entry = slot.node
     return isinstance(entry, nodes.Entry) and not (entry.members or entry.uses or entry.description)
 
@@ -137,11 +137,11 @@ def _compare(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Differe
 
 
 def _partners(old: list[_Part], new: list[_Part]) -> dict[_Part, _Part]:
-    """For each new part, the old one that it continues. Rows with no name are matched by what they say."""
+    """For each new part, the old one that it corresponds to. Rows with no name are matched by their cells."""
     partners: dict[_Part, _Part] = {}
     likenesses: list[Callable[[_Part], object]] = [
-        lambda part: (_identity(part), type(part.slot.node), _said(part)),
-        lambda part: (_identity(part), type(part.slot.node), _said(part, but="copies")),
+        lambda part: (_identity(part), type(part.slot.node), _cells_of(part)),
+        lambda part: (_identity(part), type(part.slot.node), _cells_of(part, but="copies")),
         lambda part: (_identity(part), type(part.slot.node)) if part.slot.name else part,
         lambda part: _identity(part) if part.slot.name else part,
     ]
@@ -157,17 +157,17 @@ def _partners(old: list[_Part], new: list[_Part]) -> dict[_Part, _Part]:
 
 
 def _identity(part: _Part) -> Hashable:
-    return "card" if part.slot.is_card else space_of(keyword(part.slot.node)), part.slot.name
+    return "card" if part.slot.is_card else namespace_of(keyword(part.slot.node)), part.slot.name
 
 
-def _said(part: _Part, but: str = "") -> frozenset[tuple[str, str]]:
-    """A row's cells, less those that only spell out the one copy that every card has."""
+def _cells_of(part: _Part, but: str = "") -> frozenset[tuple[str, str]]:
+    """A row's cells, without the column `but` and without `copies = 1`, which is the default."""
     return frozenset(cell for cell in part.cells.items() if cell[0] != but and cell != ("copies", "1"))
 
 
 def _changes(old: _Part, new: _Part) -> Iterator[Difference]:
     if isinstance(old.slot.node, nodes.Row) and isinstance(new.slot.node, nodes.Row):
-        touched = {column for column, _ in _said(old) ^ _said(new)}
+        touched = {column for column, _ in _cells_of(old) ^ _cells_of(new)}
         titles = (column for column in old.cells | new.cells if column in touched)
         columns = tuple(ColumnChange(title, old.cells.get(title, ""), new.cells.get(title, "")) for title in titles)
         if columns:
@@ -186,14 +186,14 @@ _COMPARED_BY_MEMBER = (nodes.Kind, nodes.Ability, nodes.Zone, nodes.Entry)
 
 
 def _only_named(old: Slot, new: Slot) -> bool:
-    """Whether one merely writes out the name that is made up for the other."""
+    """Whether they differ only in that one writes out the name that is generated for the other."""
     one, other = old.node, new.node
     unnamed = nodes.Rule | nodes.Modify | nodes.Action
     return isinstance(one, unnamed) and isinstance(other, unnamed) and nodes.with_fields(one, name=other.name) == other
 
 
 def _reorderings(old: list[_Part], new: list[_Part], owner: str) -> Iterator[Difference]:
-    """Where a rule stands is more than layout when another runs at the same moment."""
+    """Changes in the order of rules that have the same event, timing and priority, since those run in written order."""
     before, after = _by_moment(old), _by_moment(new)
     for moment, rules in after.items():
         earlier = [name for name in before.get(moment, {}) if name in rules]

@@ -9,7 +9,7 @@ from .outline import Slot
 
 
 def extended(entry: nodes.Entry, addition: nodes.Entry) -> nodes.Entry:
-    """The entry with an addition's settings in place of its own for the same fields, and with more abilities."""
+    """The entry with the addition's settings, which override its own, and with the addition's abilities."""
     changed = {setting.name for setting in addition.settings}
     kept = tuple(setting for setting in entry.settings if setting.name not in changed)
     return evolve(
@@ -21,7 +21,9 @@ def extended(entry: nodes.Entry, addition: nodes.Entry) -> nodes.Entry:
 
 
 def values_given(card: Iterable[Slot]) -> tuple[tuple[str, str], ...]:
-    """What a card's rows and entry say, by column or field, so that the checker can tell what replacing it loses."""
+    """The values that a card's rows and entry give, by column or field, so that the checker can warn when `replace`
+    loses one.
+    """
     given: dict[str, str] = {}
     rows = 0
     for slot in card:

@@ -1,15 +1,15 @@
-"""The ways in which loading fails."""
+"""The errors of loading, and the findings that it collects on the way."""
 
 from attrs import define, field, frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.source import Source, Span
 
-MOST_ERRORS = 100
+MAX_ERRORS = 100
 
 
 @frozen
-class Restocked:
+class ReplacedDeck:
     """A deck that a variant has replaced from a spreadsheet."""
 
     deck: str
@@ -19,10 +19,10 @@ class Restocked:
     lost: tuple[str, ...]
     """The names of the cards that it no longer has."""
     lost_cells: frozenset[str]
-    """What its other cells said that none says now."""
+    """The texts, other than names, that were in the old deck's cells and are in none of the new one's."""
     unused_scripts: tuple[str, ...]
     borrowed_scripts: tuple[tuple[str, str], ...]
-    """Each card that has the script of another name, with that name."""
+    """Each card that takes another card's script through `script_of`, with that card's name."""
 
 
 @frozen
@@ -37,8 +37,8 @@ class UnreadableRulebook(RulebookError):
         return "\n".join(line for found in self.diagnostics for line in (found.message, found.hint) if line)
 
 
-class Refusal(Exception):
-    """Why a file cannot be had. Whoever catches it knows the line that asked for the file."""
+class FileUnavailable(Exception):
+    """A file cannot be found or read. The code that catches this adds the span of the line that asked for the file."""
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
@@ -49,13 +49,13 @@ class Refusal(Exception):
 
 
 @define
-class Findings:
-    """What is wrong so far."""
+class LoadFindings:
+    """What loading has found so far, apart from the tree."""
 
     diagnostics: list[Diagnostic] = field(factory=list)
     doubtful_names: set[str] = field(factory=set)
     lost_a_file: bool = False
-    restocked: list[Restocked] = field(factory=list)
+    replaced_decks: list[ReplacedDeck] = field(factory=list)
     _errors: int = 0
 
     def add(self, *diagnostics: Diagnostic) -> None:
@@ -64,10 +64,10 @@ class Findings:
 
     @property
     def full(self) -> bool:
-        """Whether there is so much wrong that looking for more, and for fixes, would only waste time."""
-        return self._errors >= MOST_ERRORS
+        """Whether the limit on errors is reached, after which loading stops looking for more."""
+        return self._errors >= MAX_ERRORS
 
 
 def start_of(name: str) -> Span:
-    """The place to give for a file whose text cannot be shown."""
+    """A span for an error about a file whose text is not available."""
     return Span(Source(name, ""), 1, 1, 1, 1)

@@ -1,6 +1,6 @@
-"""What a game's other files add to a kind or an enum outlives its replacement, for as long as the rules name it.
+"""Keeps what a game's other files add to a kind or an enum when a variant replaces it, if the rules still use it.
 
-So a game can give a kind more fields in a later release, and a variant that replaces the kind whole still loads.
+So a game can add fields to a kind with `extend` in a later release, and a variant that replaces the kind still loads.
 """
 
 from collections.abc import Iterable, Sequence

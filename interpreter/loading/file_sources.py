@@ -1,7 +1,7 @@
-"""Where files come from: the disk, or a bundle.
+"""Where a rulebook's files come from: the disk, or a bundle (the copy that a save holds).
 
-A file is known by its key, `label/path/below`. A label stands for the folder of one game or variant, so a key tells
-nothing of the machine, and the key of an included file follows from its includer's by joining text alone.
+A file is identified by a key, `label/path/below`, where the label stands for the folder of one game or variant. So a
+key reveals nothing about the machine, and an included file's key can be computed from its includer's without the disk.
 """
 
 import os
@@ -12,53 +12,53 @@ from pathlib import Path, PurePath
 from typing import Protocol
 
 from ...grammar.diagnostics import did_you_mean
-from ...grammar.sheets.request import Request
-from ...grammar.spreadsheets import Reading
+from ...grammar.sheets.request import SheetRequest
+from ...grammar.spreadsheets import SheetDeck
 from . import library
-from .errors import Refusal
+from .errors import FileUnavailable
 from .rulebook import EDITION, Bundle
 
 
-class Store(Protocol):
+class FileSource(Protocol):
     edition: int
 
     def read(self, key: str, most: int) -> bytes | str:
-        """The file's bytes, which may be cut short once there are more than `most`, or its text if that is known."""
+        """The file's bytes, or its text if that is already decoded. It need read no more than `most` + 1 bytes."""
 
-    def reading(self, place: str, key: str, request: Request) -> Reading | None:
-        """The deck that the line at `place` takes from a spreadsheet, if that has been read before."""
+    def sheet_deck(self, place: str, key: str, request: SheetRequest) -> SheetDeck | None:
+        """The deck that the line at `place` takes from a spreadsheet, if it is stored and need not be read again."""
 
     def base_of(self, key: str, written: str) -> str:
         """The key of the base that a variant's header names."""
 
     def name(self, key: str) -> str:
-        """What messages call the file."""
+        """The file's name in messages."""
 
 
-class BundleStore:
+class BundleFiles:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self.edition = bundle.edition
 
     def read(self, key: str, most: int) -> str:
         if key not in self._bundle.files:
-            raise Refusal(f"'{self.name(key)}' is not among the files kept with these rules")
+            raise FileUnavailable(f"'{self.name(key)}' is not among the files kept with these rules")
         return self._bundle.files[key].decode(errors="replace")
 
-    def reading(self, place: str, key: str, request: Request) -> Reading | None:
+    def sheet_deck(self, place: str, key: str, request: SheetRequest) -> SheetDeck | None:
         return self._bundle.decks.get(place)
 
     def base_of(self, key: str, written: str) -> str:
         if key not in self._bundle.bases:
-            raise Refusal(f"'{written}' is not among the files kept with these rules")
+            raise FileUnavailable(f"'{written}' is not among the files kept with these rules")
         return self._bundle.bases[key]
 
     def name(self, key: str) -> str:
-        # The first of the author's folders goes without saying.
+        # Messages leave out the label of the user's first folder.
         return _printable(self._bundle.names.get(key, key.removeprefix("folder1/")))
 
 
-class DiskStore:
+class DiskFiles:
     edition = EDITION
 
     def __init__(self, overlay: Mapping[Path, str] | None = None) -> None:
@@ -66,14 +66,14 @@ class DiskStore:
         self._folders = {name: path.parent for name, path in library.bundled_files().items() if "/" not in name}
         self._games = frozenset(self._folders)
         self._shown: dict[str, str] = {}
-        """For the folder of each game or variant, by key, how the user wrote it."""
+        """Each game's or variant's folder as the user wrote it, by the folder's key."""
         self._names: dict[str, str] = {}
         self._texts: dict[str, str] = {}
         self.paths: dict[str, Path] = {}
         """The real path of every file asked for, found or not, by key."""
 
     def hold(self, text: str, name: str) -> str:
-        """Takes in a rulebook that is on no disk, and gives its key."""
+        """Registers a rulebook that is given as text, and returns its key."""
         key = f"text/{PurePath(name).name}"
         self._texts[key], self._names[key] = text, name
         return key
@@ -92,21 +92,25 @@ class DiskStore:
             return self._enter(f"{written}.rules")
         self.paths[written] = _real(inside if is_folder else written)
         if is_folder:
-            raise Refusal(f"the folder '{_printable(written)}' holds no '{_printable(os.path.basename(inside))}'")
-        raise Refusal(f"there is no file or bundled rulebook '{_printable(written)}'", library.suggest_bundled(written))
+            raise FileUnavailable(
+                f"the folder '{_printable(written)}' holds no '{_printable(os.path.basename(inside))}'"
+            )
+        raise FileUnavailable(
+            f"there is no file or bundled rulebook '{_printable(written)}'", library.suggest_bundled(written)
+        )
 
     def base_of(self, key: str, written: str) -> str:
         if not written.endswith(".rules"):
             if path := library.find_bundled(written, key.partition("/")[0]):
                 return self._enter_bundled(path)
             hint = f"{library.suggest_bundled(written)} A file's path ends in .rules."
-            raise Refusal(f"there is no bundled game or variant '{written}'", hint)
+            raise FileUnavailable(f"there is no bundled game or variant '{written}'", hint)
         written = written.replace("\\", "/")
         if key in self._texts and not os.path.isabs(written):
-            raise Refusal(f"rules given as text have no folder in which to find '{written}'")
+            raise FileUnavailable(f"rules given as text have no folder in which to find '{written}'")
         path = _real(self.paths.get(key, Path()).parent / written)
         if path.suffix != ".rules":
-            raise Refusal(f"'{written}' is a link to something that is not a .rules file")
+            raise FileUnavailable(f"'{written}' is a link to something that is not a .rules file")
         return self._enter(path, os.path.normpath(os.path.join(os.path.dirname(self.name(key)), written)))
 
     def name(self, key: str) -> str:
@@ -117,7 +121,7 @@ class DiskStore:
             folder = posixpath.dirname(folder)
         return _printable(os.path.join(self._shown[folder], key[len(folder) + 1 :]) if folder else key)
 
-    def reading(self, place: str, key: str, request: Request) -> None:
+    def sheet_deck(self, place: str, key: str, request: SheetRequest) -> None:
         return None
 
     def read(self, key: str, most: int) -> bytes | str:
@@ -125,19 +129,21 @@ class DiskStore:
             return _encodable(self._texts[key])
         label, _, below = key.partition("/")
         if label not in self._folders:
-            raise Refusal(f"rules given as text have no folder in which to find '{below}'")
+            raise FileUnavailable(f"rules given as text have no folder in which to find '{below}'")
         path = _real(self._folders[label] / below)
         if not path.is_relative_to(self._folders[label]):
-            raise Refusal(f"'{self.name(key)}' is a link to a file outside the rulebook's folder", KEEP_TOGETHER)
+            raise FileUnavailable(
+                f"'{self.name(key)}' is a link to a file outside the rulebook's folder", KEEP_TOGETHER
+            )
         self.paths[key] = path
         if path in self._overlay:
             return _encodable(self._overlay[path])
         try:
             return _read_regular(path, most, self.name(key))
         except FileNotFoundError:
-            raise Refusal(f"there is no file '{self.name(key)}'", _suggest_sibling(path)) from None
+            raise FileUnavailable(f"there is no file '{self.name(key)}'", _suggest_sibling(path)) from None
         except OSError as error:
-            raise Refusal(f"cannot read '{self.name(key)}': {error.strerror}") from None
+            raise FileUnavailable(f"cannot read '{self.name(key)}': {error.strerror}") from None
 
     def _exists(self, path: str) -> bool:
         return os.path.exists(path) or _real(path) in self._overlay
@@ -172,13 +178,13 @@ def _real(path: str | os.PathLike[str]) -> Path:
     try:
         return Path(os.path.realpath(path))
     except ValueError:
-        raise Refusal(f"'{_printable(os.fspath(path))}' cannot be a file's name") from None
+        raise FileUnavailable(f"'{_printable(os.fspath(path))}' cannot be a file's name") from None
 
 
 def _read_regular(path: Path, most: int, name: str) -> bytes:
-    # Asked before opening, because opening a pipe waits for a writer.
+    # Checked before opening, because opening a pipe waits for a writer.
     if not stat.S_ISREG(path.stat().st_mode):
-        raise Refusal(f"'{name}' is not a regular file")
+        raise FileUnavailable(f"'{name}' is not a regular file")
     with path.open("rb") as file:
         return file.read(most + 1)
 

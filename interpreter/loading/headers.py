@@ -1,4 +1,4 @@
-"""What the headers of a stack of variants say together."""
+"""Combines the headers of a game and its variants."""
 
 import posixpath
 from collections.abc import Sequence
@@ -7,18 +7,18 @@ from itertools import combinations, permutations
 from attrs import evolve
 
 from ...grammar import nodes
-from .errors import Conflict, Findings, Refusal
+from .errors import Conflict, FileUnavailable, LoadFindings
 from .reader import Layer, plain
 
 
-def stacked_header(layers: Sequence[Layer], findings: Findings) -> nodes.Header:
-    """The game's header. A variant's `players` overrides its bases', and variants side by side must all be met."""
+def stacked_header(layers: Sequence[Layer], findings: LoadFindings) -> nodes.Header:
+    """The game's header with the variants' `players`. A variant overrides its bases, and unrelated ones intersect."""
     _check_declared_conflicts(layers, findings)
-    said = {layer: layer.header.players for layer in layers if layer.header.players}
+    stated = {layer: layer.header.players for layer in layers if layer.header.players}
     standing = [
         (layer, players)
-        for layer, players in said.items()
-        if not any(other is not layer and other.builds_on(layer) for other in said)
+        for layer, players in stated.items()
+        if not any(other is not layer and other.builds_on(layer) for other in stated)
     ]
     if not standing:
         return layers[0].header
@@ -32,13 +32,13 @@ def stacked_header(layers: Sequence[Layer], findings: Findings) -> nodes.Header:
     return evolve(layers[0].header, players=evolve(players, fewest=fewest, most=most))
 
 
-def _check_declared_conflicts(layers: Sequence[Layer], findings: Findings) -> None:
+def _check_declared_conflicts(layers: Sequence[Layer], findings: LoadFindings) -> None:
     for layer, other in permutations(layers[1:], 2):
         for text in layer.header.conflicts:
             try:
                 written = plain(text)
-            except Refusal as refusal:
-                findings.add(refusal.at(text.span))
+            except FileUnavailable as unavailable:
+                findings.add(unavailable.at(text.span))
                 continue
             if _stem(written) == _stem(other.key) or written.casefold() == other.header.title.casefold():
                 message = f"conflict: '{layer.header.title}' cannot be used with '{other.header.title}'"

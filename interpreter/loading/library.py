@@ -8,7 +8,7 @@ from ... import rulebooks
 from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.parser import decode, parse_tolerantly
-from .errors import Refusal
+from .errors import FileUnavailable
 
 FOLDER = Path(rulebooks.__file__).resolve().parent
 
@@ -19,7 +19,7 @@ class Bundled:
     title: str
     description: str
     players: tuple[int, int] | None
-    """The fewest and the most; a variant that does not say has its base's."""
+    """The fewest and the most players. A variant that does not say has its base's."""
     game: str
     """The game that a variant belongs to, or a game's own name."""
     path: Path
@@ -70,7 +70,7 @@ def find_bundled(name: str, game: str = "") -> Path | None:
         return exact
     matches = [full_name for full_name in files if full_name.endswith(f"/{name}")]
     if len(matches) > 1:
-        raise Refusal(f"several games have a variant called '{name}'", f"Write {' or '.join(matches)}.")
+        raise FileUnavailable(f"several games have a variant called '{name}'", f"Write {' or '.join(matches)}.")
     return files[matches[0]] if matches else None
 
 

@@ -1,4 +1,4 @@
-"""The rules as they stand after all variants, as source, with where each part came from."""
+"""Prints the rules as source with all variants applied, and comments that say where each part came from."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,7 +20,7 @@ class UnknownName(LookupError):
 
 
 def listing(rulebook: Rulebook, name: str | None = None) -> str:
-    """The whole rules, which load as a game in one file; or just one declaration, `Owner.member` or card."""
+    """All the rules, as one file that loads as a game. With `name`, only that declaration, `Owner.member` or card."""
     columns = Columns(rulebook.declarations)
     if name is not None:
         blocks = [_one(slot, columns) for slot in _called(name, Outline(rulebook.declarations))]
@@ -32,7 +32,7 @@ def listing(rulebook: Rulebook, name: str | None = None) -> str:
 
 
 def source_of(node: nodes.Node, columns: Columns) -> str:
-    """A declaration as it would be written, needing no other file."""
+    """A declaration's source, with any spreadsheet written out as a table."""
     declaration = _inlined(node, columns)
     assert isinstance(declaration, nodes.Declaration)
     return print_declaration(declaration).rstrip("\n")
@@ -89,7 +89,7 @@ def _inlined(node: nodes.Node, columns: Columns) -> nodes.Node:
 
 
 def _tidy_table(table: nodes.Table, deck: nodes.Zone, columns: Columns) -> nodes.Table:
-    """A spreadsheet as a table in a rulebook, where a column of notes would be a mistake."""
+    """A spreadsheet's rows as a table with only the fields' columns, since a table in a rulebook may have no others."""
     if table.sheet is None:
         return table
     known = columns.of(deck)
@@ -104,7 +104,7 @@ def _row(texts: Iterable[str]) -> nodes.Row:
 
 
 def _called(name: str, outline: Outline) -> list[Slot]:
-    """The declarations of that name or path; failing those, the members; failing those, the same in another case."""
+    """The declarations of that name or path, or else the members. If there are none, case and spacing are ignored."""
     paths = list(_paths(outline, ""))
     wanted = name.strip().strip('"')
     for spelling in (str, column_key):

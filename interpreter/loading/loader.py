@@ -1,4 +1,4 @@
-"""From a name, a text or a bundle to one tree: read the layers, fill in spreadsheets, apply the variants."""
+"""Loads a rulebook from a name, a text or a bundle: reads its files and spreadsheets, and applies its variants."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,15 +10,15 @@ from attrs import evolve
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
 from ...grammar.tree_cache import collector_paused
-from .errors import Findings, Refusal, UnreadableRulebook, start_of
+from .errors import FileUnavailable, LoadFindings, UnreadableRulebook, start_of
 from .extensions import with_needed_extensions
-from .file_sources import BundleStore, DiskStore, Store
-from .formers import Formers
+from .file_sources import BundleFiles, DiskFiles, FileSource
+from .former_members import FormerMembers
 from .headers import stacked_header
 from .outline import Outline
 from .patching import Patcher, without_patches
-from .reader import Layer, Reader
-from .removals import with_removals_answered
+from .reader import Layer, RulebookReader
+from .removals import with_removed_queries_folded
 from .rulebook import Bundle, Rulebook
 from .sheets import Sheets
 
@@ -33,47 +33,47 @@ def load_rulebook(
     Mistakes are left in the result's `diagnostics`; `RulebookError` is raised only when there is no tree at all.
     `for_play` leaves the scenarios empty, which is quicker.
     """
-    return _from_disk(DiskStore(overlay), name, variants, for_play)
+    return _from_disk(DiskFiles(overlay), name, variants, for_play)
 
 
 def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
     """Loads a game, or a variant of a bundled one. It has no folder, and so no includes or spreadsheets."""
-    store = DiskStore()
-    return rulebook_from_store(store, store.hold(text, name), ())
+    files = DiskFiles()
+    return rulebook_from_files(files, files.hold(text, name), ())
 
 
 def rulebook_from_bundle(bundle: Bundle) -> Rulebook:
-    return rulebook_from_store(BundleStore(bundle), bundle.root, bundle.variants)
+    return rulebook_from_files(BundleFiles(bundle), bundle.root, bundle.variants)
 
 
 def files_to_watch(name: Given, variants: Sequence[Given] = ()) -> frozenset[Path]:
-    """The real path of every file that loading reads or finds missing, however badly it goes."""
-    store = DiskStore()
+    """The real path of every file that loading reads or finds missing, even if loading fails."""
+    files = DiskFiles()
     with suppress(RulebookError):
-        _from_disk(store, name, variants)
-    return frozenset(store.paths.values())
+        _from_disk(files, name, variants)
+    return frozenset(files.paths.values())
 
 
-def _from_disk(store: DiskStore, name: Given, variants: Sequence[Given], for_play: bool = False) -> Rulebook:
+def _from_disk(files: DiskFiles, name: Given, variants: Sequence[Given], for_play: bool = False) -> Rulebook:
     if isinstance(variants, str | PathLike):
         raise TypeError("variants must be a list of names or paths, not a single one")
-    root = _find(store, name)
-    rulebook = rulebook_from_store(store, root, [_find(store, variant, root) for variant in variants], for_play)
+    root = _find(files, name)
+    rulebook = rulebook_from_files(files, root, [_find(files, variant, root) for variant in variants], for_play)
     return evolve(
-        rulebook, paths={store.name(key): store.paths[key] for key in rulebook.bundle.names if key in store.paths}
+        rulebook, paths={files.name(key): files.paths[key] for key in rulebook.bundle.names if key in files.paths}
     )
 
 
-def _find(store: DiskStore, given: Given, stacked_on: str = "") -> str:
+def _find(files: DiskFiles, given: Given, stacked_on: str = "") -> str:
     try:
-        return store.find(given, stacked_on=stacked_on)
-    except Refusal as refusal:
-        raise UnreadableRulebook([refusal.at(start_of(fspath(given)))]) from None
+        return files.find(given, stacked_on=stacked_on)
+    except FileUnavailable as unavailable:
+        raise UnreadableRulebook([unavailable.at(start_of(fspath(given)))]) from None
 
 
-def rulebook_from_store(store: Store, root: str, variants: Sequence[str], for_play: bool = False) -> Rulebook:
-    findings = Findings()
-    reader = Reader(store, findings, for_play)
+def rulebook_from_files(files: FileSource, root: str, variants: Sequence[str], for_play: bool = False) -> Rulebook:
+    findings = LoadFindings()
+    reader = RulebookReader(files, findings, for_play)
     layers = reader.read_stack(root, variants)
     header = stacked_header(layers, findings)
     sheets = Sheets(reader, layers, findings)
@@ -90,24 +90,24 @@ def rulebook_from_store(store: Store, root: str, variants: Sequence[str], for_pl
         tuple(dict.fromkeys(findings.diagnostics)),
         frozenset(findings.doubtful_names),
         base_files=frozenset(node.span.source.name for node in layers[0].declarations if len(layers) > 1),
-        readings=sheets.by_source,
-        restocked=tuple(findings.restocked),
+        sheet_decks=sheets.by_source,
+        replaced_decks=tuple(findings.replaced_decks),
     )
 
 
-def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple[list[nodes.Node], frozenset[str]]:
+def _stack(layers: Sequence[Layer], sheets: Sheets, findings: LoadFindings) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    formers = Formers(findings)
+    formers = FormerMembers(findings)
     declarations = without_patches(formers.taken_from(sheets.fill(game)), game, findings)
     if not variants and not formers.waiting:
         return declarations, frozenset()
     outline = Outline(declarations, layer=game)
-    formers.plant(outline, game)
+    formers.insert(outline, game)
     for variant in variants:
         Patcher(variant, findings).apply(formers.taken_from(sheets.fill(variant)), outline)
-        formers.plant(outline, variant)
-    formers.settle()
+        formers.insert(outline, variant)
+    formers.resolve()
     if not variants:
         return outline.closed(), frozenset()
     inherited = frozenset(
@@ -115,4 +115,4 @@ def _stack(layers: Sequence[Layer], sheets: Sheets, findings: Findings) -> tuple
         for slot in outline
         if isinstance(slot.node, nodes.Scenario) and slot.layer and not all(map(slot.layer.builds_on, layers))
     )
-    return with_removals_answered(outline, with_needed_extensions(declarations, outline.closed())), inherited
+    return with_removed_queries_folded(outline, with_needed_extensions(declarations, outline.closed())), inherited

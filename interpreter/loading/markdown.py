@@ -1,8 +1,9 @@
-"""A rulebook for people to read, with card lists, made from the descriptions."""
+"""Writes a rulebook as Markdown for people to read, from its descriptions and card lists."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -10,7 +11,6 @@ from ...grammar import nodes
 from ...grammar.printer import print_expression
 from .columns import Columns, row_values
 from .listing import source_of
-from .names import keyword
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -18,11 +18,11 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$!@]|^[-+=:]|(?<=\d)[.)](?=\s|$)|:(?=//)|
 
 
 def markdown(rulebook: Rulebook) -> str:
-    """What has no description is shown as its source, so that no rule goes unsaid."""
-    return "\n\n".join(filter(None, _Writer(rulebook).blocks())) + "\n"
+    """A rule with no description is shown as its source, so that none is left out."""
+    return "\n\n".join(filter(None, _MarkdownWriter(rulebook).blocks())) + "\n"
 
 
-class _Writer:
+class _MarkdownWriter:
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
         self._slots = list(Outline(rulebook.declarations))
@@ -36,7 +36,7 @@ class _Writer:
         yield from _section("Components", self._components())
         yield from _section("Play", self._play())
         yield from _section("Abilities", (block for slot in self._all(nodes.Ability) for block in self._owner(slot)))
-        yield from _section("Terms", (block for slot in self._all(nodes.Define) for block in self._told(slot)))
+        yield from _section("Terms", (block for slot in self._all(nodes.Define) for block in self._explained(slot)))
         yield from _section("Glossary", ["\n".join(_item(s.name, _description(s)) for s in self._all(nodes.Term))])
         yield from _section("Cards", (block for deck in self._decks() for block in self._cards(deck)))
 
@@ -66,7 +66,7 @@ class _Writer:
 
         def after(name: str) -> Iterator[str]:
             for slot in following.pop(name, []):
-                yield from self._told(slot)
+                yield from self._explained(slot)
                 if isinstance(slot.node, nodes.Action):
                     yield from after(slot.name)
 
@@ -90,14 +90,15 @@ class _Writer:
         yield "\n".join(self._line(slot) for slot in owner.inside if isinstance(slot.node, nodes.Value | nodes.Zone))
         for slot in owner.inside:
             if isinstance(slot.node, nodes.Rule | nodes.Modify | nodes.Action | nodes.Define):
-                yield from self._told(slot)
+                yield from self._explained(slot)
 
     def _line(self, slot: Slot) -> str:
         node = evolve(slot.node, contents=()) if isinstance(slot.node, nodes.Zone) else slot.node
         head = _code(source_of(node, self._columns).partition("\n")[0])
         return f"{_item(slot.name.replace('_', ' '), _description(slot))} ({head})"
 
-    def _told(self, slot: Slot) -> Iterator[str]:
+    def _explained(self, slot: Slot) -> Iterator[str]:
+        assert isinstance(slot.node, nodes.Rule | nodes.Modify | nodes.Action | nodes.Define)
         yield f"**{_heading(slot.name)}** ({_when(slot.node)}). {_escaped(_description(slot))}".rstrip()
         if not _description(slot):
             yield self._source(slot)
@@ -176,16 +177,19 @@ def _follows(node: nodes.Node) -> str:
     return node.event.text if isinstance(node, nodes.Rule) else ""
 
 
-def _when(node: nodes.Node) -> str:
+def _when(node: nodes.Rule | nodes.Modify | nodes.Action | nodes.Define) -> str:
     match node:
         case nodes.Rule():
             when = f"{'forbids' if node.timing == 'forbid' else node.timing} {node.event.text}"
         case nodes.Modify():
             when = f"changes {node.define.text}"
-        case nodes.Action() if node.during:
-            when = f"an action during {' or '.join(phase.text for phase in node.during)}"
+        case nodes.Action():
+            phases = " or ".join(phase.text for phase in node.during)
+            when = f"an action during {phases}" if phases else "an action"
+        case nodes.Define():
+            when = "a term"
         case _:
-            when = {"action": "an action", "define": "a term"}[keyword(node)]
+            assert_never(node)
     return _escaped(when.replace("_", " "))
 
 
@@ -222,5 +226,5 @@ def _code(text: str) -> str:
 
 
 def _ticks(text: str, fewest: int) -> str:
-    """More backticks than stand together anywhere in the text."""
+    """A run of backticks that is longer than any in the text."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

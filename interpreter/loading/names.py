@@ -1,21 +1,24 @@
 """What each declaration declares, and in which namespace."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ...grammar import nodes
 from ...grammar.spreadsheets import column_key
 
 
-class Key(NamedTuple):
+class NameKey(NamedTuple):
     space: str
     name: str
 
 
-SHOW = Key("show", "show")
-PLAYER = Key("type", "Player")
+Member = nodes.Declaration | nodes.Row | nodes.Prefer
+"""What a variant can add, replace or remove as a unit."""
 
-SPACES = {
+SHOW = NameKey("show", "show")
+PLAYER = NameKey("type", "Player")
+
+NAMESPACES = {
     **dict.fromkeys(("option", "has", "track", "define", "zone", "deck", "grid", "die", "symbols"), "value"),
     **dict.fromkeys(("phase", "action"), "event"),
     **dict.fromkeys(("card", "piece", "player", "enum"), "type"),
@@ -24,7 +27,8 @@ SPACES = {
 
 
 def keyword(node: nodes.Node) -> str:
-    """The word that starts a declaration."""
+    """The keyword that declares a member. For a table's row it is `card`."""
+    assert isinstance(node, Member)
     match node:
         case nodes.Value() | nodes.Zone() | nodes.Kind() | nodes.Entry() | nodes.Former():
             return node.sort
@@ -32,7 +36,36 @@ def keyword(node: nodes.Node) -> str:
             return "rule"
         case nodes.Row():
             return "card"
-    return type(node).__name__.lower()
+        case (
+            nodes.Include()
+            | nodes.Option()
+            | nodes.Define()
+            | nodes.Show()
+            | nodes.Enum()
+            | nodes.Symbols()
+            | nodes.Die()
+            | nodes.Ability()
+            | nodes.Phase()
+            | nodes.Action()
+            | nodes.Rule()
+            | nodes.Invariant()
+            | nodes.Scenario()
+            | nodes.Possible()
+            | nodes.Metric()
+            | nodes.Strategy()
+            | nodes.Prefer()
+            | nodes.Board()
+            | nodes.Term()
+            | nodes.Replace()
+            | nodes.Remove()
+            | nodes.Extend()
+            | nodes.SetOption()
+            | nodes.Header()
+            | nodes.Table()
+        ):
+            return type(node).__name__.lower()
+        case _:
+            assert_never(node)
 
 
 def name_of(node: nodes.Node) -> nodes.Name | None:
@@ -40,27 +73,52 @@ def name_of(node: nodes.Node) -> nodes.Name | None:
     return name if isinstance(name, nodes.Name) else None
 
 
-def keys_of(node: nodes.Node) -> list[Key]:
-    """The names that a declaration takes, its own first."""
+def keys_of(node: nodes.Node) -> list[NameKey]:
+    """The names that a declaration declares, its own first. An enum declares its values too."""
+    assert isinstance(node, Member)
     match node:
         case nodes.Show():
             return [SHOW]
         case nodes.Symbols():
-            return [Key("value", name.text) for name in node.names]
+            return [NameKey("value", name.text) for name in node.names]
         case nodes.Enum():
-            return [Key("type", node.name.text), *(Key("value", value.text) for value in node.values)]
+            return [NameKey("type", node.name.text), *(NameKey("value", value.text) for value in node.values)]
         case nodes.Entry():
-            return [Key("card", node.name.text)]
-        case nodes.Define() if node.parameters:
-            return [Key("function", node.name.text)]
-        case nodes.Former(sort="define"):
-            return [Key("function", node.member.text)]
-    name = name_of(node)
-    return [Key(space_of(keyword(node)), name.text)] if name else []
+            return [NameKey("card", node.name.text)]
+        case nodes.Define():
+            return [NameKey("function" if node.parameters else "value", node.name.text)]
+        case nodes.Former():
+            return [NameKey("function", node.member.text)] if node.sort == "define" else []
+        case (
+            nodes.Option()
+            | nodes.Value()
+            | nodes.Zone()
+            | nodes.Kind()
+            | nodes.Die()
+            | nodes.Ability()
+            | nodes.Phase()
+            | nodes.Action()
+            | nodes.Rule()
+            | nodes.Modify()
+            | nodes.Invariant()
+            | nodes.Scenario()
+            | nodes.Possible()
+            | nodes.Metric()
+            | nodes.Strategy()
+            | nodes.Board()
+            | nodes.Term()
+        ):
+            return [NameKey(namespace_of(keyword(node)), node.name.text)] if node.name else []
+        case nodes.Replace() | nodes.Remove() | nodes.Extend() | nodes.SetOption():
+            return []
+        case nodes.Include() | nodes.Header() | nodes.Table() | nodes.Row() | nodes.Prefer():
+            return []
+        case _:
+            assert_never(node)
 
 
-def space_of(word: str) -> str:
-    return SPACES.get(word, word)
+def namespace_of(word: str) -> str:
+    return NAMESPACES.get(word, word)
 
 
 def row_names(table: nodes.Table) -> list[str]:

@@ -1,7 +1,7 @@
-"""A tree opened up so that its parts can be found by name and and then closed into a tree again.
+"""A mutable form of the tree, in which variants find parts by name and change them. `closed` gives nodes again.
 
-Every declaration, member, table row and symbol has a slot. A slot keeps its place when it is replaced, and stays
-behind, marked, when it is removed, so that a later variant can be told who took it.
+Every declaration, member, table row and symbol has a `Slot`. A slot keeps its position when its node is replaced. A
+removed slot stays, marked as removed, so that an error in a later variant can say which variant removed it.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ from ...grammar import nodes
 from ...grammar.naming import member_names
 from ...grammar.source import Span
 from ...grammar.spreadsheets import column_key
-from .names import PLAYER, Key, keys_of, keyword, members_of, name_of, row_names, space_of, with_members
+from .names import PLAYER, NameKey, keys_of, keyword, members_of, name_of, namespace_of, row_names, with_members
 from .reader import Layer
 
 
@@ -23,13 +23,13 @@ class Slot:
     node: nodes.Node
     home: "Outline"
     layer: Layer | None = None
-    """Who wrote what it now holds."""
+    """The game or variant that wrote its current node."""
     group: nodes.Table | nodes.Symbols | None = None
     """The declaration that a row or a symbol came out of."""
     name: str = ""
     removed: bool = False
     touches: dict[tuple[Layer, str], Span] = field(factory=dict)
-    """Where each variant first did each thing to it."""
+    """Where each variant first patched it with each verb, such as "replaces". Conflicts are found from these."""
     _inside: "Outline | None" = None
 
     @property
@@ -54,7 +54,7 @@ class Slot:
 
     @property
     def is_there(self) -> bool:
-        """Whether neither it nor what holds it has been removed, and what holds it has not been replaced."""
+        """Whether it is still in the tree: it is not removed, and nothing that holds it is removed or replaced."""
         return not self.removed and (not self.parent or (self.parent.inside is self.home and self.parent.is_there))
 
     def refill(self, node: nodes.Node, layer: Layer) -> None:
@@ -77,8 +77,8 @@ class Outline:
         self.directory: dict[str, list[Slot]] = owner.home.directory if owner else {}
         """Every slot with a written name that the whole tree has ever had, by `column_key`."""
         self._slots: list[Slot] = []
-        self._index: dict[Key, list[Slot]] = defaultdict(list)
-        self._unnamed: dict[Key, Slot] | None = None
+        self._index: dict[NameKey, list[Slot]] = defaultdict(list)
+        self._unnamed: dict[NameKey, Slot] | None = None
         for member in members:
             self.add(member, layer)
 
@@ -92,7 +92,7 @@ class Outline:
                 players[0].inside.add(member, layer)
         elif isinstance(node, nodes.Table):
             for row, name in zip(node.rows, row_names(node), strict=True):
-                self._append(Slot(row, self, layer, node), [Key("card", name)] if name else [])
+                self._append(Slot(row, self, layer, node), [NameKey("card", name)] if name else [])
         elif isinstance(node, nodes.Symbols):
             for symbol in node.names:
                 alone = nodes.Symbols((symbol,), span=symbol.span)
@@ -100,22 +100,22 @@ class Outline:
         else:
             self._append(Slot(node, self, layer), keys_of(node))
 
-    def declared(self, key: Key) -> list[Slot]:
-        """The slots that have a written name, with those that lost it by being removed."""
+    def declared(self, key: NameKey) -> list[Slot]:
+        """The slots with that written name, removed ones included."""
         return self._index.get(key, [])
 
-    def history(self, key: Key) -> list[Slot]:
-        """The slots that a written or made-up name leads to, removed or not."""
+    def history(self, key: NameKey) -> list[Slot]:
+        """The slots with that written or generated name, removed ones included."""
         if found := self.declared(key):
             return found
         unnamed = self._name_the_unnamed().get(key) if key.space in ("rule", "event") else None
         return [unnamed] if unnamed else []
 
-    def find(self, key: Key) -> list[Slot]:
+    def find(self, key: NameKey) -> list[Slot]:
         return [slot for slot in self.history(key) if not slot.removed]
 
     def put(self, slot: Slot, node: nodes.Node) -> None:
-        """Changes what a slot holds, and so the names that lead to it."""
+        """Changes a slot's node, and updates the index of names."""
         for key in set(keys_of(slot.node)) - set(keys_of(node)):
             self._index[key].remove(slot)
         for key in keys_of(node):
@@ -132,7 +132,7 @@ class Outline:
             result += _regrouped(slots[0].group, parts)
         return result
 
-    def _append(self, slot: Slot, keys: list[Key]) -> None:
+    def _append(self, slot: Slot, keys: list[NameKey]) -> None:
         slot.name = keys[0].name if keys else ""
         self._slots.append(slot)
         for key in keys:
@@ -144,27 +144,27 @@ class Outline:
         if members_of(slot.node):
             slot.open()
 
-    def _name_the_unnamed(self) -> dict[Key, Slot]:
+    def _name_the_unnamed(self) -> dict[NameKey, Slot]:
         # Removed slots are counted too, so that taking out `after_turn` does not rename `after_turn_2`.
         if self._unnamed is None:
             self._unnamed = {}
-            for slot, name in zip(self._slots, _made_up([slot.node for slot in self._slots]), strict=True):
+            for slot, name in zip(self._slots, _generated_names([slot.node for slot in self._slots]), strict=True):
                 if name and not name_of(slot.node):
                     slot.name = name
-                    self._unnamed[Key(space_of(keyword(slot.node)), name)] = slot
+                    self._unnamed[NameKey(namespace_of(keyword(slot.node)), name)] = slot
         return self._unnamed
 
 
-def _made_up(members: list[nodes.Node]) -> list[str]:
+def _generated_names(members: list[nodes.Node]) -> list[str]:
     return member_names("", members)
 
 
 def _with_names_kept(slots: list[Slot]) -> list[nodes.Node]:
-    """The slots' nodes, with a made-up name written in wherever it would now be made up differently."""
+    """The slots' nodes. A generated name is written into its node if the changes would make it come out differently."""
     members = [slot.closed() for slot in slots]
     return [
         nodes.with_fields(node, name=nodes.Name(slot.name, span=node.span)) if name and name != slot.name else node
-        for slot, node, name in zip(slots, members, _made_up(members), strict=True)
+        for slot, node, name in zip(slots, members, _generated_names(members), strict=True)
     ]
 
 

@@ -1,10 +1,10 @@
-"""A bundle as the JSON of a save's `rules`, and back."""
+"""Converts a bundle to and from the JSON under a save's `rules` key."""
 
 from typing import Any
 
 from ...grammar.limits import find_control_character
-from ...grammar.spreadsheets import LAST_COLUMN, LAST_ROW, MOST_CELLS, Reading
-from .reader import MEGABYTE, MOST_MEGABYTES
+from ...grammar.spreadsheets import LAST_COLUMN, LAST_ROW, MAX_CELLS, SheetDeck
+from .reader import MAX_MEGABYTES, MEGABYTE
 from .rulebook import Bundle
 
 
@@ -15,37 +15,37 @@ def pack(bundle: Bundle) -> dict[str, Any]:
         "variants": list(bundle.variants),
         "bases": dict(bundle.bases),
         "files": {key: {"text": data.decode()} for key, data in bundle.files.items()},
-        "decks": {place: _packed_reading(reading) for place, reading in bundle.decks.items()},
+        "decks": {place: _packed_deck(sheet_deck) for place, sheet_deck in bundle.decks.items()},
     }
 
 
-def _packed_reading(reading: Reading) -> dict[str, Any]:
+def _packed_deck(sheet_deck: SheetDeck) -> dict[str, Any]:
     return {
-        "sheet": reading.sheet,
-        "header_row": reading.header_row,
-        "columns": [list(column) for column in reading.columns],
-        "rows": [[number, *cells] for number, cells in reading.rows],
+        "sheet": sheet_deck.sheet,
+        "header_row": sheet_deck.header_row,
+        "columns": [list(column) for column in sheet_deck.columns],
+        "rows": [[number, *cells] for number, cells in sheet_deck.rows],
     }
 
 
 def unpack(saved: dict[str, Any]) -> Bundle:
     """Raises `ValueError`, `TypeError`, `LookupError` or `AttributeError` for what `pack` could not have written."""
     files = {key: packed["text"].encode() for key, packed in saved["files"].items()}
-    decks = {place: _reading(packed) for place, packed in saved["decks"].items()}
-    # Each row costs a sheet at least a byte, whether or not it is a card.
+    decks = {place: _unpacked_deck(packed) for place, packed in saved["decks"].items()}
+    # Each row takes at least a byte of its file, so the limit on bytes also bounds the rows' numbers.
     rows = sum(max([deck.header_row, *(number for number, _ in deck.rows)]) for deck in decks.values())
     cells = sum(len(deck.rows) * len(deck.columns) for deck in decks.values())
-    if cells > MOST_CELLS or rows > MOST_MEGABYTES["spreadsheets"] * MEGABYTE:
+    if cells > MAX_CELLS or rows > MAX_MEGABYTES["spreadsheets"] * MEGABYTE:
         raise ValueError
     return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]), {}, saved["edition"], decks)
 
 
-def _reading(saved: dict[str, Any]) -> Reading:
+def _unpacked_deck(saved: dict[str, Any]) -> SheetDeck:
     columns = tuple((_text(field), _number(number, LAST_COLUMN)) for field, number in saved["columns"])
     rows = tuple((_number(number, LAST_ROW), tuple(map(_text, cells))) for number, *cells in saved["rows"])
     if not columns or any(len(cells) != len(columns) for _, cells in rows):
         raise ValueError
-    return Reading(_text(saved["sheet"]), _number(saved["header_row"], LAST_ROW), columns, rows)
+    return SheetDeck(_text(saved["sheet"]), _number(saved["header_row"], LAST_ROW), columns, rows)
 
 
 def _text(value: str) -> str:
@@ -54,7 +54,7 @@ def _text(value: str) -> str:
     return value
 
 
-def _number(value: Any, most: int) -> int:
+def _number(value: object, most: int) -> int:
     if type(value) is not int or not 1 <= value <= most:
         raise ValueError
     return value

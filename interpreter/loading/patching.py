@@ -1,10 +1,12 @@
 """Applies variants to a game's declarations.
 
-Each patch leaves a touch on what it changes, and on everything that holds that. Two touches on one slot clash when
-either is a `replace` or a `remove`, unless the later variant builds on the earlier.
+To detect conflicts, each patch is recorded as a "touch" on the slot that it changes and on every slot that holds that
+one. Two variants' touches on one slot conflict if either is a `replace` or a `remove`, unless the later variant builds
+on the earlier.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -13,28 +15,28 @@ from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
 from . import targets
 from .entries import extended, values_given
-from .errors import Conflict, Findings
-from .names import PLAYER, Key, keys_of, keyword, members_of, row_names, with_members
+from .errors import Conflict, LoadFindings
+from .names import PLAYER, NameKey, keys_of, keyword, members_of, row_names, with_members
 from .outline import Outline, Slot
 from .reader import Layer
-from .restocking import restocked
-from .targets import Aim, describe
+from .replaced_decks import replace_deck
+from .targets import Target, describe
 
 PATCHES = {nodes.Replace: "replace", nodes.Remove: "remove", nodes.Extend: "extend", nodes.SetOption: "set"}
 _WHOLE = ("replaces", "removes")
 _ALIKE = ({"zone", "deck", "grid"}, {"card", "piece", "player"}, {"has", "track"})
-_WAYS_OUT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
+_CONFLICT_HINT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
 
 
-def without_patches(declarations: Iterable[nodes.Declaration], game: Layer, findings: Findings) -> list[nodes.Node]:
-    """A game's declarations, with what it `extend`s filled out. Any other patch among them is reported."""
+def without_patches(declarations: Iterable[nodes.Declaration], game: Layer, findings: LoadFindings) -> list[nodes.Node]:
+    """A game's declarations, with its own `extend`s applied. Any other patch in a game is an error."""
     kept: list[nodes.Node] = []
     extensions: list[nodes.Node] = []
     for declaration in declarations:
         parts = nodes.walk(declaration) if isinstance(declaration, nodes.Extend) else [declaration]
         if patch := next((part for part in parts if type(part) in PATCHES and type(part) is not nodes.Extend), None):
             findings.add(Diagnostic(patch.span, f"`{PATCHES[type(patch)]}` belongs in a variant, and this is a game"))
-            _doubt(declaration, findings)
+            _record_lost_names(declaration, findings)
         else:
             (extensions if isinstance(declaration, nodes.Extend) else kept).append(declaration)
     if not extensions:
@@ -47,16 +49,20 @@ def without_patches(declarations: Iterable[nodes.Declaration], game: Layer, find
 class Patcher:
     """Applies one variant."""
 
-    def __init__(self, layer: Layer, findings: Findings) -> None:
+    def __init__(self, layer: Layer, findings: LoadFindings) -> None:
         self._layer, self._findings = layer, findings
         self._unparsed = frozenset(findings.doubtful_names)
 
     def apply(self, declarations: Iterable[nodes.Node], within: Outline) -> None:
         for declaration in declarations:
             if self._findings.full or not self._applied(declaration, within):
-                _doubt(declaration, self._findings)
+                _record_lost_names(declaration, self._findings)
 
     def _applied(self, node: nodes.Node, within: Outline) -> bool:
+        if isinstance(node, nodes.Kind) and node.sort == "player":
+            return self._extend(node, node.span, within)
+        if not isinstance(node, nodes.Patch):
+            return self._declare(node, within)
         match node:
             case nodes.Replace():
                 return self._replace(node, within)
@@ -68,14 +74,13 @@ class Patcher:
                 return self._extend_card(entry, deck, within)
             case nodes.Extend():
                 return self._extend(node.addition, node.span, within)
-            case nodes.Kind(sort="player"):
-                return self._extend(node, node.span, within)
-        return self._declare(node, within)
+            case _:
+                assert_never(node)
 
     def _declare(self, node: nodes.Node, within: Outline) -> bool:
         if isinstance(node, nodes.Table):
             named = zip(node.rows, row_names(node), strict=True)
-            rows = tuple(row for row, name in named if self._is_free(row, [Key("card", name)], within))
+            rows = tuple(row for row, name in named if self._is_free(row, [NameKey("card", name)], within))
             node = evolve(node, rows=rows)
         elif not self._is_free(node, keys_of(node), within):
             return False
@@ -83,11 +88,11 @@ class Patcher:
             return False
         within.add(node, self._layer)
         if isinstance(node, nodes.Entry):
-            self._note_settings(within.declared(Key("card", node.name.text))[-1], node)
+            self._note_settings(within.declared(NameKey("card", node.name.text))[-1], node)
         return True
 
     def _add_to_rows(self, entry: nodes.Entry, within: Outline) -> bool:
-        for row in within.declared(Key("card", entry.name.text)):
+        for row in within.declared(NameKey("card", entry.name.text)):
             if self._clashes(row, "extends", entry.span, against=_WHOLE):
                 return False
             row.touches.setdefault((self._layer, "extends"), entry.span)
@@ -99,8 +104,8 @@ class Patcher:
         if not keys:
             self._findings.add(Diagnostic(patch.span, f"`replace` needs the name of the {keyword(new)} to replace"))
             return False
-        aim = targets.aim_at(keyword(new), keys[:1], patch.owner)
-        slots = self._take(aim, "replaces", patch.span, within)
+        target = targets.target_of(keyword(new), keys[:1], patch.owner)
+        slots = self._claim(target, "replaces", patch.span, within)
         if not slots:
             return False
         first, *others = slots
@@ -109,7 +114,7 @@ class Patcher:
         if isinstance(new, nodes.Entry):
             new = evolve(new, replaced=values_given(slots))
         if isinstance(new, nodes.Zone) and isinstance(old := first.closed(), nodes.Zone):
-            new = restocked(new, old, self._findings)
+            new = replace_deck(new, old, self._findings)
         for slot in others:
             slot.removed = True
         first.home.put(first, new)
@@ -117,13 +122,13 @@ class Patcher:
         return True
 
     def _remove(self, patch: nodes.Remove, within: Outline) -> bool:
-        slots = self._take(targets.aim_of_removal(patch, within), "removes", patch.span, within)
+        slots = self._claim(targets.target_of_removal(patch, within), "removes", patch.span, within)
         for slot in slots:
             slot.removed = True
         return bool(slots)
 
     def _set(self, patch: nodes.SetOption, within: Outline) -> bool:
-        slots = self._take(Aim("option", (Key("value", patch.name.text),)), "sets", patch.span, within)
+        slots = self._claim(Target("option", (NameKey("value", patch.name.text),)), "sets", patch.span, within)
         if not slots:
             return False
         slot, option = slots[0], slots[0].node
@@ -137,7 +142,7 @@ class Patcher:
         key = keys_of(addition)[0]
         if key == PLAYER and not within.history(PLAYER):
             within.add(with_members(addition, ()), self._layer)
-        slots = self._take(Aim(keyword(addition), (key,)), "extends", span, within)
+        slots = self._claim(Target(keyword(addition), (key,)), "extends", span, within)
         if not slots:
             return False
         slot = slots[0]
@@ -157,8 +162,8 @@ class Patcher:
         return True
 
     def _extend_card(self, addition: nodes.Entry, deck: nodes.Name | None, within: Outline) -> bool:
-        key, span = Key("card", addition.name.text), addition.span
-        slots = self._take(targets.aim_at(addition.sort, [key], deck), "extends", span, within)
+        key, span = NameKey("card", addition.name.text), addition.span
+        slots = self._claim(targets.target_of(addition.sort, [key], deck), "extends", span, within)
         if not slots:
             return False
         if not any(isinstance(slot.node, nodes.Entry) for slot in slots):
@@ -166,7 +171,7 @@ class Patcher:
         slot = next(slot for slot in slots[0].home.find(key) if isinstance(slot.node, nodes.Entry))
         assert isinstance(slot.node, nodes.Entry)
         changes = [setting for setting in addition.settings if setting not in slot.node.settings]
-        if any(self._is_set_by_a_stranger(slot, setting) for setting in changes):
+        if any(self._is_set_by_another_variant(slot, setting) for setting in changes):
             return False
         self._note_settings(slot, addition)
         slot.node = extended(slot.node, addition)
@@ -177,29 +182,29 @@ class Patcher:
         card.touches.setdefault((self._layer, "extends"), entry.span)
         card.touches.update({(self._layer, _setting_verb(setting)): setting.span for setting in entry.settings})
 
-    def _is_set_by_a_stranger(self, card: Slot, setting: nodes.Argument) -> bool:
-        """Reports a variant that sets the same field of the card, unless this one builds on it."""
+    def _is_set_by_another_variant(self, card: Slot, setting: nodes.Argument) -> bool:
+        """Reports a conflict if a variant that this one does not build on sets the same field of the card."""
         for (other, verb), place in card.touches.items():
             if verb == _setting_verb(setting) and not self._layer.builds_on(other):
                 self._conflict(setting.span, f"{verb} of '{card.name}'", other, "sets to another value", place)
                 return True
         return False
 
-    def _take(self, aim: Aim, verb: str, span: Span, within: Outline) -> list[Slot]:
-        """The slots that a patch may change, now touched by it; none if it has been refused."""
-        matches = targets.find(aim, within)
+    def _claim(self, target: Target, verb: str, span: Span, within: Outline) -> list[Slot]:
+        """Finds the slots that a patch changes, and records its touch on them. Empty if it reported an error."""
+        matches = targets.find(target, within)
         if len(matches) > 1:
             decks = " and ".join(f"'{slots[0].parent.name}'" for slots in matches if slots[0].parent)
-            self._findings.add(Diagnostic(span, f"there is a {aim} in {decks}", "Say which deck is meant."))
+            self._findings.add(Diagnostic(span, f"there is a {target} in {decks}", "Say which deck is meant."))
             return []
         history = matches[0]
         if any(self._clashes_anywhere(slot, verb, span) for slot in history):
             return []
         slots = [slot for slot in history if slot.is_there]
         if not slots:
-            self._report_missing(aim, verb, span, within, history)
+            self._report_missing(target, verb, span, within, history)
             return []
-        if not self._fits(aim, verb, span, slots[0]):
+        if not self._fits(target, verb, span, slots[0]):
             return []
         for slot in slots:
             slot.touches.setdefault((self._layer, verb), span)
@@ -207,12 +212,12 @@ class Patcher:
                 holder.touches.setdefault((self._layer, "changes part of"), span)
         return slots
 
-    def _fits(self, aim: Aim, verb: str, span: Span, slot: Slot) -> bool:
+    def _fits(self, target: Target, verb: str, span: Span, slot: Slot) -> bool:
         word = keyword(slot.node)
-        if isinstance(slot.node, nodes.Enum) and aim.name != slot.name:
-            message, hint = f"'{aim.name}' is a value of the enum '{slot.name}'", "Replace the whole enum."
-        elif verb != "replaces" and word != aim.word and not any({word, aim.word} <= alike for alike in _ALIKE):
-            message, hint = f"there is no {aim}, but {describe(slot)}", "`replace` can change it."
+        if isinstance(slot.node, nodes.Enum) and target.name != slot.name:
+            message, hint = f"'{target.name}' is a value of the enum '{slot.name}'", "Replace the whole enum."
+        elif verb != "replaces" and word != target.word and not any({word, target.word} <= alike for alike in _ALIKE):
+            message, hint = f"there is no {target}, but {describe(slot)}", "`replace` can change it."
             hint = f"Write `remove {word}`." if verb == "removes" else hint
         elif verb in ("replaces", "sets") and (self._layer, verb) in slot.touches:
             related = ((slot.touches[self._layer, verb], "first here"),)
@@ -229,7 +234,7 @@ class Patcher:
         return any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in slot.holders)
 
     def _clashes(self, slot: Slot, verb: str, span: Span, against: Sequence[str] | None) -> bool:
-        """Reports the first touch, of those verbs or of any, by a variant that this one does not build on."""
+        """Reports a conflict with a variant that this one does not build on. `against` limits the verbs that count."""
         for (other, other_verb), place in slot.touches.items():
             if not self._layer.builds_on(other) and (against is None or other_verb in against):
                 also = "sets to another value" if verb == other_verb == "sets" else other_verb
@@ -237,13 +242,13 @@ class Patcher:
                 return True
         return False
 
-    def _conflict(self, span: Span, deed: str, other: Layer, verb: str, place: Span) -> None:
+    def _conflict(self, span: Span, action: str, other: Layer, verb: str, place: Span) -> None:
         mine, theirs = self._layer.header.title, other.header.title
-        too = " too" if deed.startswith(f"{verb} '") else ""
-        message = f"conflict: '{mine}' {deed}, which '{theirs}' {verb}{too}"
-        self._findings.add(Conflict(span, message, _WAYS_OUT, related=((place, f"in '{theirs}'"),)))
+        too = " too" if action.startswith(f"{verb} '") else ""
+        message = f"conflict: '{mine}' {action}, which '{theirs}' {verb}{too}"
+        self._findings.add(Conflict(span, message, _CONFLICT_HINT, related=((place, f"in '{theirs}'"),)))
 
-    def _is_free(self, node: nodes.Node, keys: Iterable[Key], within: Outline, but: Sequence[Slot] = ()) -> bool:
+    def _is_free(self, node: nodes.Node, keys: Iterable[NameKey], within: Outline, but: Sequence[Slot] = ()) -> bool:
         for key in keys:
             for slot in within.declared(key):
                 adds_to_row = isinstance(node, nodes.Entry) and isinstance(slot.node, nodes.Row)
@@ -268,24 +273,24 @@ class Patcher:
         what = describe(slot) if name == slot.name else f"a value '{name}' in {describe(slot)}"
         self._findings.add(Diagnostic(span, f"there is already {what}", hint, related=((place, "declared here"),)))
 
-    def _report_missing(self, aim: Aim, verb: str, span: Span, within: Outline, history: list[Slot]) -> None:
-        owners = targets.owners(aim.owner, within) if aim.owner else []
+    def _report_missing(self, target: Target, verb: str, span: Span, within: Outline, history: list[Slot]) -> None:
+        owners = targets.owners(target.owner, within) if target.owner else []
         holders = (holder for owner in owners for holder in (owner, *owner.holders))
         if any(self._clashes(holder, "changes part of", span, against=_WHOLE) for holder in holders):
             return
-        if within.owner and not aim.owner:
-            aim, within = evolve(aim, owner=within.owner.name), within.owner.home
-        if self._findings.lost_a_file or {aim.name, aim.owner} & self._unparsed:
+        if within.owner and not target.owner:
+            target, within = evolve(target, owner=within.owner.name), within.owner.home
+        if self._findings.lost_a_file or {target.name, target.owner} & self._unparsed:
             return
         gone = (slot for found in history for slot in (found, *found.holders))
         related = tuple(
             (at, "removed here") for slot in gone for (_, did), at in slot.touches.items() if did == "removes"
         )
-        hint = "" if related else targets.why_missing(aim, within)
+        hint = "" if related else targets.why_missing(target, within)
         hint = hint or ("" if related else "If the base has changed, `bones show` lists what it has now.")
-        message = f"the rules under this variant have no {aim} to {verb.removesuffix('s')}"
+        message = f"the rules under this variant have no {target} to {verb.removesuffix('s')}"
         if self._layer.base is None:
-            message, hint = f"there is no {aim} to extend", targets.why_missing(aim, within)
+            message, hint = f"there is no {target} to extend", targets.why_missing(target, within)
         self._findings.add(Diagnostic(span, message, hint, related=related))
 
 
@@ -298,8 +303,8 @@ def _place_of(name: str, node: nodes.Node) -> Span:
     return next(names, node).span
 
 
-def _doubt(dropped: nodes.Node, findings: Findings) -> None:
-    """Notes the names that a dropped declaration would have brought."""
+def _record_lost_names(dropped: nodes.Node, findings: LoadFindings) -> None:
+    """Records the names that a failed declaration would have declared, so that their uses give no further errors."""
     for node in nodes.walk(dropped):
-        if isinstance(node, nodes.Declaration) and not isinstance(node, nodes.Remove | nodes.SetOption):
+        if isinstance(node, nodes.Declaration):
             findings.doubtful_names.update(key.name for key in keys_of(node))

@@ -11,14 +11,14 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import decode_with_warnings, parse_for_play, parse_tolerantly
 from ...grammar.source import Source, Span
-from ...grammar.spreadsheets import Reading
-from .errors import Findings, Refusal, UnreadableRulebook, start_of
-from .file_sources import KEEP_TOGETHER, Store
+from ...grammar.spreadsheets import SheetDeck
+from .errors import FileUnavailable, LoadFindings, UnreadableRulebook, start_of
+from .file_sources import KEEP_TOGETHER, FileSource
 from .rulebook import Bundle
 
-MOST_MEGABYTES = {".rules files": 1, "spreadsheets": 10}
+MAX_MEGABYTES = {".rules files": 1, "spreadsheets": 10}
 MEGABYTE = 1024 * 1024
-DEEPEST = 32
+MAX_FILE_DEPTH = 32
 
 
 @frozen(eq=False)
@@ -31,7 +31,7 @@ class Layer:
     base: "Layer | None"
 
     def builds_on(self, other: "Layer") -> bool:
-        """Whether its author had `other` in view: it is that layer, or a variant of it at any remove."""
+        """Whether it is `other`, or a direct or indirect variant of it."""
         return self is other or (self.base is not None and self.base.builds_on(other))
 
 
@@ -44,23 +44,23 @@ class _Parsed:
     dropped_words: frozenset[str]
 
 
-class _TooLarge(Refusal):
+class _TooLarge(FileUnavailable):
     pass
 
 
-class Reader:
-    def __init__(self, store: Store, findings: Findings, for_play: bool = False) -> None:
-        self.store = store
+class RulebookReader:
+    def __init__(self, files: FileSource, findings: LoadFindings, for_play: bool = False) -> None:
+        self.files = files
         self._parse_source = parse_for_play if for_play else parse_tolerantly
         self._findings = findings
-        self._files: dict[str, bytes | str] = {}
+        self._contents: dict[str, bytes | str] = {}
         self._bases: dict[str, str] = {}
         self._parsed: dict[str, _Parsed] = {}
         self._keys: dict[Source, str] = {}
         self._layers: dict[str, Layer] = {}
         self._spliced: set[str] = set()
         self._named: list[str] = []
-        self._room = {sort: megabytes * MEGABYTE for sort, megabytes in MOST_MEGABYTES.items()}
+        self._bytes_left = {sort: megabytes * MEGABYTE for sort, megabytes in MAX_MEGABYTES.items()}
 
     def read_stack(self, root: str, variants: Sequence[str]) -> list[Layer]:
         """The game, then each variant once, after its own bases."""
@@ -76,11 +76,11 @@ class Reader:
                     self._add_layer(file)
         return list(self._layers.values())
 
-    def bundle(self, root: str, variants: Sequence[str], decks: Mapping[str, Reading]) -> Bundle:
+    def bundle(self, root: str, variants: Sequence[str], decks: Mapping[str, SheetDeck]) -> Bundle:
         texts = {key: file.source.text.encode() for key, file in self._parsed.items()}
-        shown = {key: self.store.name(key) for key in (*self._files, *self._named)}
+        shown = {key: self.files.name(key) for key in (*self._contents, *self._named)}
         names = {key: key.partition("/")[2] if _is_absolute(name) else name for key, name in shown.items()}
-        return Bundle(texts, root, tuple(variants), self._bases, names, self.store.edition, decks)
+        return Bundle(texts, root, tuple(variants), self._bases, names, self.files.edition, decks)
 
     def words(self) -> set[str]:
         return {word for source in self._keys for word in re.findall(r"\w+", source.text)}
@@ -90,26 +90,26 @@ class Reader:
         written = written.replace("\\", "/")
         key = posixpath.normpath(posixpath.join(posixpath.dirname(self._keys[span.source]), written))
         if _is_absolute(written) or not key.startswith(posixpath.dirname(layer) + "/"):
-            raise Refusal(f"'{written}' is outside the rulebook's folder", KEEP_TOGETHER)
+            raise FileUnavailable(f"'{written}' is outside the rulebook's folder", KEEP_TOGETHER)
         self._named.append(key)
         return key
 
     def place(self, span: Span) -> str:
-        """A line's name in a bundle."""
+        """The `key:line` by which a bundle identifies a line."""
         return f"{self._keys[span.source]}:{span.line}"
 
     def read(self, key: str, sort: str) -> bytes | str:
-        data = self._files[key] if key in self._files else self.store.read(key, self._room[sort])
-        if len(data) > self._room[sort]:
-            limit = f"the limit of {MOST_MEGABYTES[sort]} MB of {sort} in all"
-            raise _TooLarge(f"'{self.store.name(key)}' takes the rulebook past {limit}")
-        self._room[sort] -= len(data)
-        self._files[key] = data
+        data = self._contents[key] if key in self._contents else self.files.read(key, self._bytes_left[sort])
+        if len(data) > self._bytes_left[sort]:
+            limit = f"the limit of {MAX_MEGABYTES[sort]} MB of {sort} in all"
+            raise _TooLarge(f"'{self.files.name(key)}' takes the rulebook past {limit}")
+        self._bytes_left[sort] -= len(data)
+        self._contents[key] = data
         return data
 
     def _parse(self, key: str) -> _Parsed:
         if key not in self._parsed:
-            source, warnings = decode_with_warnings(self.store.name(key), self.read(key, ".rules files"))
+            source, warnings = decode_with_warnings(self.files.name(key), self.read(key, ".rules files"))
             self._findings.add(*warnings)
             self._keys[source] = key
             self._parsed[key] = _Parsed(key, source, *self._parse_source(source))
@@ -118,23 +118,25 @@ class Reader:
     def _named_by_user(self, key: str) -> _Parsed:
         try:
             return self._parse(key)
-        except Refusal as refusal:
-            error = RulebookError if isinstance(refusal, _TooLarge) else UnreadableRulebook
-            raise error([refusal.at(start_of(self.store.name(key)))]) from None
+        except FileUnavailable as unavailable:
+            error = RulebookError if isinstance(unavailable, _TooLarge) else UnreadableRulebook
+            raise error([unavailable.at(start_of(self.files.name(key)))]) from None
 
     def _chain(self, top: _Parsed, *, stacked: bool) -> list[_Parsed]:
-        """A file and its bases, nearest first. A stacked variant can do without the game that it names."""
+        """A file and its bases, nearest first. For a `stacked` variant, a missing base is only a warning."""
         chain = [top]
         while (base := _header(chain[-1]).base) is not None:
-            if len(chain) > DEEPEST:
-                raise RulebookError([Diagnostic(base.span, f"variant bases go past the limit of {DEEPEST} deep")])
+            if len(chain) > MAX_FILE_DEPTH:
+                raise RulebookError(
+                    [Diagnostic(base.span, f"variant bases go past the limit of {MAX_FILE_DEPTH} deep")]
+                )
             try:
-                file = self._parse(self.store.base_of(chain[-1].key, plain(base)))
-            except Refusal as refusal:
-                if not stacked or isinstance(refusal, _TooLarge):
-                    raise RulebookError([refusal.at(base.span), *chain[-1].diagnostics]) from None
-                message = f"{refusal.message}, so this variant patches only the rules that it is stacked on"
-                self._findings.add(Diagnostic(base.span, message, refusal.hint, "warning"))
+                file = self._parse(self.files.base_of(chain[-1].key, plain(base)))
+            except FileUnavailable as unavailable:
+                if not stacked or isinstance(unavailable, _TooLarge):
+                    raise RulebookError([unavailable.at(base.span), *chain[-1].diagnostics]) from None
+                message = f"{unavailable.message}, so this variant patches only the rules that it is stacked on"
+                self._findings.add(Diagnostic(base.span, message, unavailable.hint, "warning"))
                 break
             if any(file is link for link in chain):
                 message = f"variant bases form a cycle: {_cycle([*chain, file])}"
@@ -151,7 +153,7 @@ class Reader:
         self._layers[file.key] = Layer(file.key, _header(file), tuple(self._splice([file])), base)
 
     def _splice(self, trail: list[_Parsed]) -> Iterator[nodes.Declaration]:
-        """The declarations of the last file of a trail of includes."""
+        """The declarations of `trail[-1]`, with its includes expanded. `trail` is the includes that led to it."""
         file = trail[-1]
         self._spliced.add(file.key)
         self._findings.add(*file.diagnostics)
@@ -167,8 +169,8 @@ class Reader:
             return None
         try:
             return self._included_file(include, trail)
-        except Refusal as refusal:
-            self._findings.add(refusal.at(include.span))
+        except FileUnavailable as unavailable:
+            self._findings.add(unavailable.at(include.span))
         except RulebookError as error:
             self._findings.add(*error.diagnostics)
         self._findings.lost_a_file = True
@@ -177,22 +179,24 @@ class Reader:
     def _included_file(self, include: nodes.Include, trail: list[_Parsed]) -> _Parsed:
         key = self.key_beside(include.span, include.path, trail[0].key)
         if not key.lower().endswith(".rules"):
-            raise Refusal("only a .rules file can be included", 'A spreadsheet is read by `deck … from "file"`.')
-        if len(trail) > DEEPEST:
-            raise Refusal(f"includes go past the limit of {DEEPEST} deep")
+            raise FileUnavailable(
+                "only a .rules file can be included", 'A spreadsheet is read by `deck … from "file"`.'
+            )
+        if len(trail) > MAX_FILE_DEPTH:
+            raise FileUnavailable(f"includes go past the limit of {MAX_FILE_DEPTH} deep")
         file = self._parse(key)
         if any(file is link for link in trail):
-            raise Refusal(f"includes form a cycle: {_cycle([*trail, file])}")
+            raise FileUnavailable(f"includes form a cycle: {_cycle([*trail, file])}")
         if file.tree.header:
             hint = f'To build on it, start this file with `variant "Name" of "{include.path}"`.'
-            raise Refusal(f"'{file.source.name}' is a whole game or variant, and cannot be included", hint)
+            raise FileUnavailable(f"'{file.source.name}' is a whole game or variant, and cannot be included", hint)
         return file
 
 
 def plain(text: nodes.Text) -> str:
-    """A text that names a file or a variant."""
+    """The content of a text that names a file or a variant, which may not hold `{values}`."""
     if any(not isinstance(part, str) for part in text.parts):
-        raise Refusal("a name cannot hold `{…}`", "Write \\{ for a plain brace.")
+        raise FileUnavailable("a name cannot hold `{…}`", "Write \\{ for a plain brace.")
     return "".join(part for part in text.parts if isinstance(part, str))
 
 

@@ -1,7 +1,7 @@
-"""Answers the questions that the rules still ask about an action or an ability that a variant has removed.
+"""Folds queries about an action or an ability that a variant has removed into `false`.
 
-`can(action)` and `has_ability(thing, ability)` become false, and a block under `if can(action)` is dropped. So a game
-can start to ask about one of its actions in a later release, and a variant that removes the action still loads.
+`can(action)` and `has_ability(thing, ability)` become false, and a block under `if can(action)` is dropped. So a later
+release of a game can add such a query, and a variant that removes the action still loads.
 """
 
 from collections.abc import Iterator
@@ -12,27 +12,27 @@ from ...grammar import nodes
 from .names import keyword
 from .outline import Outline
 
-_QUESTIONS = {"action": "can", "ability": "has_ability"}
+_QUERIES = {"action": "can", "ability": "has_ability"}
 
 
-def with_removals_answered(outline: Outline, declarations: list[nodes.Node]) -> list[nodes.Node]:
-    questions = frozenset(_questions_about_the_removed(outline))
-    return [*map(_Answers(questions).node, declarations)] if questions else declarations
+def with_removed_queries_folded(outline: Outline, declarations: list[nodes.Node]) -> list[nodes.Node]:
+    queries = frozenset(_queries_about_removed(outline))
+    return [*map(_Folder(queries).node, declarations)] if queries else declarations
 
 
-def _questions_about_the_removed(outline: Outline) -> Iterator[tuple[str, str]]:
-    """Pairs of a built-in function and a name. A name that is declared anew, or a function that is, does not count."""
+def _queries_about_removed(outline: Outline) -> Iterator[tuple[str, str]]:
+    """Each query as its function and the removed name, unless the rules declare either of them again."""
     slots = [slot for alike in outline.directory.values() for slot in alike]
     there = {(keyword(slot.node), slot.name) for slot in slots if slot.is_there}
     for slot in slots:
         sort = keyword(slot.node)
-        if sort in _QUESTIONS and there.isdisjoint([(sort, slot.name), ("define", _QUESTIONS[sort])]):
-            yield _QUESTIONS[sort], slot.name
+        if sort in _QUERIES and there.isdisjoint([(sort, slot.name), ("define", _QUERIES[sort])]):
+            yield _QUERIES[sort], slot.name
 
 
 @frozen
-class _Answers:
-    questions: frozenset[tuple[str, str]]
+class _Folder:
+    queries: frozenset[tuple[str, str]]
 
     def node(self, node: nodes.Node) -> nodes.Node:
         if self._is_false(node):
@@ -45,7 +45,7 @@ class _Answers:
         if not (isinstance(node, nodes.Call) and node.arguments and node.owner is None):
             return False
         subject = node.arguments[-1].value
-        return isinstance(subject, nodes.Name) and (node.name.text, subject.text) in self.questions
+        return isinstance(subject, nodes.Name) and (node.name.text, subject.text) in self.queries
 
     def _live_branches(self, node: nodes.If) -> tuple[nodes.Branch, ...]:
         return tuple(branch for branch in node.branches if not self._is_false(branch.condition))

@@ -8,8 +8,8 @@ from attrs import field, frozen
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Source
-from ...grammar.spreadsheets import Reading
-from .errors import Conflict, Restocked
+from ...grammar.spreadsheets import SheetDeck
+from .errors import Conflict, ReplacedDeck
 
 EDITION = 2
 """Goes up when a correction changes how rules play, so that a game saved before it can go on as it began."""
@@ -17,45 +17,45 @@ EDITION = 2
 
 @frozen
 class Bundle:
-    """A rulebook as it was read, enough to load it again with no disk and no guess. Keys hold no absolute path."""
+    """All that is needed to load a rulebook again without the disk and without guessing. Keys hold no absolute path."""
 
     files: Mapping[str, bytes]
     """The text of each .rules file, in UTF-8."""
     root: str
     """The game or variant that was named."""
     variants: tuple[str, ...] = ()
-    """Those stacked on it, in order."""
+    """The keys of the variants stacked on it, in order."""
     bases: Mapping[str, str] = {}
     """For each variant's file, the file of its base."""
     names: Mapping[str, str] = field(factory=dict, eq=False)
-    """What messages call each file. A file that is left out goes by its key, less `folder1/`."""
+    """Each file's name in messages. The default is its key without `folder1/`."""
     edition: int = EDITION
-    """Which meaning of the language these rules are played by. Only a save has an earlier one."""
-    decks: Mapping[str, Reading] = {}
-    """What each spreadsheet came to, by the file and line that name it, as in `folder1/game.rules:7`."""
+    """The edition of the language's semantics that these rules are played by. Only a save has an earlier one."""
+    decks: Mapping[str, SheetDeck] = {}
+    """The deck read from each spreadsheet, by the file and line that name it, as in `folder1/game.rules:7`."""
 
 
 @frozen
 class Rulebook:
     header: nodes.Header
-    """The game's, with `players` as the variants leave it."""
+    """The game's header, with `players` as the variants leave it."""
     declarations: tuple[nodes.Declaration, ...]
     """No include or patch is left, and each spreadsheet is a table in its deck."""
     bundle: Bundle
     variants: tuple[nodes.Header, ...] = ()
     inherited_scenarios: frozenset[str] = frozenset()
-    """Scenarios whose authors did not have the whole stack of variants before them."""
+    """The scenarios that were written without some of these variants, which may therefore change their results."""
     diagnostics: tuple[Diagnostic, ...] = ()
     """Warnings, and errors that left enough of a tree to check the rest."""
     doubtful_names: frozenset[str] = frozenset()
-    """Names that may be declared in what an error made the loader drop, so that missing them is no further mistake."""
+    """Names that may be declared in parts dropped after an error. The checker does not report them as unknown."""
     paths: Mapping[str, Path] = field(factory=dict, eq=False)
     """The real path of each file that was read from disk, by the name of its `Source`."""
     base_files: frozenset[str] = field(default=frozenset(), eq=False)
-    """Under variants, the names of the game's own sources."""
-    readings: Mapping[Source, Reading] = field(factory=dict, eq=False)
+    """If there are variants, the names of the base game's files."""
+    sheet_decks: Mapping[Source, SheetDeck] = field(factory=dict, eq=False)
     """How each table that came from a spreadsheet was read, by the source of its span."""
-    restocked: tuple[Restocked, ...] = field(default=(), eq=False)
+    replaced_decks: tuple[ReplacedDeck, ...] = field(default=(), eq=False)
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

@@ -1,60 +1,57 @@
 """Puts each deck's spreadsheet into the tree as a table."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
-from ...grammar.sheets.request import Field, Request
+from ...grammar.sheets.request import DeckField, SheetRequest
 from ...grammar.source import Source
-from ...grammar.spreadsheets import MOST_CELLS, SUFFIXES, Reading
+from ...grammar.spreadsheets import MAX_CELLS, SUFFIXES, SheetDeck
 from .columns import Columns
-from .errors import Findings, Refusal
-from .reader import Layer, Reader, plain
-from .restocking import SCRIPT_OF
+from .errors import FileUnavailable, LoadFindings
+from .reader import Layer, RulebookReader, plain
+from .replaced_decks import SCRIPT_OF
+
+N = TypeVar("N", bound=nodes.Node)
+_MAY_HOLD_DECKS = (nodes.Kind, nodes.Entry, nodes.Extend, nodes.Replace)
 
 
-def fields_when_replaced(fields: dict[str, Field]) -> dict[str, Field]:
-    return {SCRIPT_OF: Field(SCRIPT_OF, "text", expected=False)} | fields
+def fields_when_replaced(fields: dict[str, DeckField]) -> dict[str, DeckField]:
+    return {SCRIPT_OF: DeckField(SCRIPT_OF, "text", expected=False)} | fields
 
 
 class Sheets:
-    """A header row is found by the fields that it names, so the fields of every layer's kinds are gathered first."""
+    """Gathers the fields of every layer's kinds first, since a header row is found by the fields that it names."""
 
-    def __init__(self, reader: Reader, layers: Sequence[Layer], findings: Findings) -> None:
+    def __init__(self, reader: RulebookReader, layers: Sequence[Layer], findings: LoadFindings) -> None:
         self._reader, self._findings = reader, findings
-        self._cells_left = MOST_CELLS
-        self.by_place: dict[str, Reading] = {}
-        self.by_source: dict[Source, Reading] = {}
+        self._cells_left = MAX_CELLS
+        self.by_place: dict[str, SheetDeck] = {}
+        self.by_source: dict[Source, SheetDeck] = {}
         self._columns = Columns(declaration for layer in layers for declaration in layer.declarations)
 
-    def fill(self, layer: Layer) -> list[nodes.Declaration]:
-        return [self._filled(declaration, layer) for declaration in layer.declarations]
+    def fill(self, layer: Layer) -> Sequence[nodes.Declaration]:
+        """The layer's declarations, with a table in each deck that names a spreadsheet."""
+        return self._with_tables(nodes.File(None, layer.declarations), layer).declarations
 
-    def _filled(self, node: nodes.Declaration, layer: Layer) -> nodes.Declaration:
-        match node:
-            case nodes.Zone():
-                return self._filled_deck(node, layer)
-            case nodes.Kind() | nodes.Entry():
-                return evolve(node, members=tuple(self._filled(member, layer) for member in node.members))
-            case nodes.Extend():
-                addition = self._filled(node.addition, layer)
-                assert isinstance(addition, type(node.addition))
-                return evolve(node, addition=addition)
-            case nodes.Replace(nodes.Zone() as deck):
-                return evolve(node, declaration=self._filled_deck(deck, layer, replaces=True))
-            case nodes.Replace():
-                return evolve(node, declaration=self._filled(node.declaration, layer))
-        return node
+    def _with_tables(self, holder: N, layer: Layer) -> N:
+        def change(child: nodes.Node) -> nodes.Node:
+            if isinstance(child, nodes.Zone):
+                return self._filled_deck(child, layer, replaces=isinstance(holder, nodes.Replace))
+            return self._with_tables(child, layer) if isinstance(child, _MAY_HOLD_DECKS) else child
 
-    def _filled_deck(self, deck: nodes.Zone, layer: Layer, replaces: bool = False) -> nodes.Zone:
-        contents = tuple(self._filled(item, layer) for item in deck.contents)
+        return nodes.rewrite(holder, change)
+
+    def _filled_deck(self, deck: nodes.Zone, layer: Layer, replaces: bool) -> nodes.Zone:
+        contents = self._with_tables(deck, layer).contents
         if deck.file and not self._findings.full:
             try:
                 contents = (self._table(deck, deck.file, layer, replaces), *contents)
-            except Refusal as refusal:
-                self._findings.add(refusal.at(deck.file.span))
+            except FileUnavailable as unavailable:
+                self._findings.add(unavailable.at(deck.file.span))
                 self._findings.lost_a_file = True
             except RulebookError as error:
                 self._findings.add(*error.diagnostics)
@@ -65,18 +62,20 @@ class Sheets:
         written = plain(file)
         key = self._reader.key_beside(file.span, written, layer.key)
         if not key.lower().endswith(SUFFIXES):
-            raise Refusal(f"'{written}' is not a spreadsheet", f"A spreadsheet's name ends in {', '.join(SUFFIXES)}.")
-        name, place = self._reader.store.name(key), self._reader.place(file.span)
+            raise FileUnavailable(
+                f"'{written}' is not a spreadsheet", f"A spreadsheet's name ends in {', '.join(SUFFIXES)}."
+            )
+        name, place = self._reader.files.name(key), self._reader.place(file.span)
         kind, fields = self._columns.kind_of(deck), self._columns.fields_of(deck)
         fields = fields_when_replaced(fields) if replaces else fields
-        request = Request(name, deck.name.text, kind, fields, deck.directions, self._cells_left)
-        reading = self._reader.store.reading(place, key, request)
-        if reading is None:
-            from ...grammar.sheets.reader import read_sheet  # saves and most games do without it
+        request = SheetRequest(name, deck.name.text, kind, fields, deck.directions, self._cells_left)
+        sheet_deck = self._reader.files.sheet_deck(place, key, request)
+        if sheet_deck is None:
+            from ...grammar.sheets.reader import read_sheet  # slow to import, and often not needed
 
-            reading, warnings = read_sheet(request, self._reader.read(key, "spreadsheets"))
+            sheet_deck, warnings = read_sheet(request, self._reader.read(key, "spreadsheets"))
             self._findings.add(*warnings)
-        self._cells_left -= len(reading.rows) * len(reading.columns)
-        table = reading.table(name, written)
-        self.by_place[place] = self.by_source[table.span.source] = reading
+        self._cells_left -= len(sheet_deck.rows) * len(sheet_deck.columns)
+        table = sheet_deck.table(name, written)
+        self.by_place[place] = self.by_source[table.span.source] = sheet_deck
         return table

@@ -14,14 +14,14 @@ from ...grammar.diagnostics import RulebookError
 from ...grammar.printer import print_declaration
 from ...grammar.sheets.grids import tidy
 from ...grammar.sheets.reader import read_sheet
-from ...grammar.sheets.request import Request
+from ...grammar.sheets.request import SheetRequest
 from ...interpreter import Rules, SetupError
 from ...interpreter.checker.definitions import Card, Constant, Field, Program, Zone
 from ...interpreter.checker.names import plain_text
 from ...interpreter.checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
 from ...interpreter.game.records import encode
 from ...interpreter.loading.columns import Columns
-from ...interpreter.loading.restocking import SCRIPT_OF
+from ...interpreter.loading.replaced_decks import SCRIPT_OF
 from ...interpreter.loading.sheets import fields_when_replaced
 from ...interpreter.runtime.views import field_value
 from .starters import variant_header
@@ -52,7 +52,9 @@ def deck_files(path: Path, base: Rules) -> dict[Path, bytes]:
         file = path.with_name(_file_name(deck, [each.stem for each in sheets]))
         rows = _rows(program, deck)
         sheets[file] = _csv(rows)
-        request = Request(file.name, deck.name, str(deck.holds), fields_when_replaced(columns.fields_of(deck.node)))
+        request = SheetRequest(
+            file.name, deck.name, str(deck.holds), fields_when_replaced(columns.fields_of(deck.node))
+        )
         directions = _directions(request, sheets[file], rows)
         zone = evolve(deck.node, file=nodes.Text((file.name,)), contents=(), directions=directions)
         lines.append(print_declaration(nodes.Replace(zone, nodes.Name(str(deck.kind)) if deck.kind else None)).strip())
@@ -152,7 +154,7 @@ def _as_text(cell: str) -> str:
     )
 
 
-def _directions(request: Request, data: bytes, rows: Sequence[Sequence[str]]) -> tuple[nodes.Direction, ...]:
+def _directions(request: SheetRequest, data: bytes, rows: Sequence[Sequence[str]]) -> tuple[nodes.Direction, ...]:
     """Every row is a card, although some may look like a total or a heading."""
     try:
         reading, warnings = read_sheet(request, data)

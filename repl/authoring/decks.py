@@ -5,10 +5,10 @@ from attrs import frozen
 from ...grammar import nodes
 from ...grammar.diagnostics import harmless
 from ...grammar.sheets.report import listed, quoted
-from ...grammar.spreadsheets import Reading
+from ...grammar.spreadsheets import SheetDeck
 from ...interpreter import Rules
 from ...interpreter.checker.definitions import Zone
-from ...interpreter.loading.errors import Restocked
+from ...interpreter.loading.errors import ReplacedDeck
 
 
 @frozen
@@ -17,7 +17,7 @@ class DeckSource:
 
     file: str
     cards: int
-    reading: Reading | None
+    sheet_deck: SheetDeck | None
     """Nothing for tables and entries in a rulebook."""
 
 
@@ -25,7 +25,7 @@ class DeckSource:
 class DeckSummary:
     name: str
     sources: tuple[DeckSource, ...]
-    restocked: Restocked | None = None
+    replaced: ReplacedDeck | None = None
 
     @property
     def cards(self) -> int:
@@ -40,28 +40,31 @@ def _summary(rules: Rules, deck: Zone) -> DeckSummary:
     counts = {part.span.source: 0 for part in deck.node.contents if isinstance(part, nodes.Table) and part.sheet}
     for card in deck.cards:
         counts[card.span.source] = counts.get(card.span.source, 0) + card.copies
-    readings = rules.rulebook.readings
-    sources = tuple(DeckSource(source.name, cards, readings.get(source)) for source, cards in counts.items())
-    restocked = next((each for each in rules.rulebook.restocked if each.sheet.source in counts), None)
-    return DeckSummary(f"{deck.kind}.{deck.name}" if deck.kind else deck.name, sources, restocked)
+    sheet_decks = rules.rulebook.sheet_decks
+    sources = tuple(DeckSource(source.name, cards, sheet_decks.get(source)) for source, cards in counts.items())
+    replaced = next((each for each in rules.rulebook.replaced_decks if each.sheet.source in counts), None)
+    return DeckSummary(f"{deck.kind}.{deck.name}" if deck.kind else deck.name, sources, replaced)
 
 
 def deck_record(deck: DeckSummary) -> dict[str, object]:
     record = {"name": deck.name, "cards": deck.cards, "sources": [_source_record(source) for source in deck.sources]}
-    if (stock := deck.restocked) is None:
+    if (replaced := deck.replaced) is None:
         return record
-    return record | {"unused_scripts": list(stock.unused_scripts), "borrowed_scripts": dict(stock.borrowed_scripts)}
+    return record | {
+        "unused_scripts": list(replaced.unused_scripts),
+        "borrowed_scripts": dict(replaced.borrowed_scripts),
+    }
 
 
 def _source_record(source: DeckSource) -> dict[str, object]:
-    reading = source.reading or Reading("", 1, (), ())
+    sheet_deck = source.sheet_deck or SheetDeck("", 1, (), ())
     return {
         "file": source.file,
-        "sheet": reading.sheet or None,
+        "sheet": sheet_deck.sheet or None,
         "cards": source.cards,
-        "renamed_columns": {field: title for title, field in reading.renamed},
-        "skipped_columns": list(reading.skipped_columns),
-        "skipped_rows": list(reading.skipped_rows),
+        "renamed_columns": {field: title for title, field in sheet_deck.renamed},
+        "skipped_columns": list(sheet_deck.skipped_columns),
+        "skipped_rows": list(sheet_deck.skipped_rows),
     }
 
 
@@ -73,23 +76,29 @@ def deck_lines(deck: DeckSummary) -> list[str]:
         lines = [head]
         for source in deck.sources:
             lines += [f"  {source.cards} from {_origin(source)}", *_remarks(source, "    ")]
-    if stock := deck.restocked:
-        lines += [f"  {quoted(name)} has the script of {quoted(script)}" for name, script in stock.borrowed_scripts]
-        if stock.unused_scripts:
-            lines.append(f"  scripts left out, since no row has them: {listed([*map(quoted, stock.unused_scripts)])}")
+    if replaced := deck.replaced:
+        lines += [f"  {quoted(name)} has the script of {quoted(script)}" for name, script in replaced.borrowed_scripts]
+        if replaced.unused_scripts:
+            lines.append(
+                f"  scripts left out, since no row has them: {listed([*map(quoted, replaced.unused_scripts)])}"
+            )
     return [*map(harmless, lines)]
 
 
 def _origin(source: DeckSource) -> str:
-    return f"{source.file}, sheet '{source.reading.sheet}'" if source.reading and source.reading.sheet else source.file
+    return (
+        f"{source.file}, sheet '{source.sheet_deck.sheet}'"
+        if source.sheet_deck and source.sheet_deck.sheet
+        else source.file
+    )
 
 
 def _remarks(source: DeckSource, indent: str) -> list[str]:
-    if (reading := source.reading) is None:
+    if (sheet_deck := source.sheet_deck) is None:
         return []
     remarks = {
-        "read": ", ".join(f"{quoted(title)} as {field}" for title, field in reading.renamed),
-        "columns left out:": listed([*map(quoted, reading.skipped_columns)]),
-        "rows left out:": listed([*map(str, reading.skipped_rows)]),
+        "read": ", ".join(f"{quoted(title)} as {field}" for title, field in sheet_deck.renamed),
+        "columns left out:": listed([*map(quoted, sheet_deck.skipped_columns)]),
+        "rows left out:": listed([*map(str, sheet_deck.skipped_rows)]),
     }
     return [f"{indent}{label} {remark}" for label, remark in remarks.items() if remark]

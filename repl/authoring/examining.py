@@ -6,7 +6,7 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...interpreter.game.rules import Rules, from_rulebook
 from ...interpreter.loading import Rulebook
 from ...interpreter.runtime.recursion import deep_recursion
-from .restocked import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
+from .lost_cards import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
 
 
 def examine(

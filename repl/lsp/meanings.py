@@ -14,7 +14,7 @@ from ...interpreter.checker import definitions
 from ...interpreter.checker.calls import BUILT_IN
 from ...interpreter.checker.definitions import Ability, Action, BuiltIn, Define, Event, Member, Program, Rule, Value
 from ...interpreter.checker.types import Enum, Kind
-from ...interpreter.loading.errors import Refusal
+from ...interpreter.loading.errors import FileUnavailable
 from ...interpreter.loading.library import find_bundled
 from ...interpreter.loading.names import keyword
 from .analysis import Analysis
@@ -67,7 +67,7 @@ def file_at(path: Path, text: str, column: int) -> Path | None:
     """The include, spreadsheet or base that is named under the cursor."""
     quoted = re.finditer(r'(?:include|from|of) +["\u201c]([^"\u201d]+)', text)
     written = next((found[1] for found in quoted if found.start(1) <= column <= found.end(1) + 1), None)
-    with suppress(Refusal, OSError, ValueError):
+    with suppress(FileUnavailable, OSError, ValueError):
         if written is not None:
             return (path.parent / written).resolve() if (path.parent / written).is_file() else find_bundled(written)
     return None

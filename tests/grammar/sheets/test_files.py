@@ -8,17 +8,17 @@ import pytest
 
 from rulebones.grammar.diagnostics import Diagnostic, RulebookError
 from rulebones.grammar.sheets import reader
-from rulebones.grammar.sheets.request import Field, Request
+from rulebones.grammar.sheets.request import DeckField, SheetRequest
 from rulebones.grammar.spreadsheets import column_key
 
 TYPES = {"name": "text", "copies": "number", "max_hp": "number", "flying": "flag"}
-FIELDS = {name: Field(name, sort, expected=True) for name, sort in TYPES.items()}
+FIELDS = {name: DeckField(name, sort, expected=True) for name, sort in TYPES.items()}
 CARDS = [["name", "max_hp", "flying"], ["Éowyn", "5", "yes"], ["Crème Brûlée", "12", ""]]
 CLEAN = "name,max_hp,flying\nÉowyn,5,yes\nCrème Brûlée,12,\n"
 
 
 def read(data, name="cards.csv", deck="pile", **more):
-    request = Request(name, deck, "Beast", FIELDS, **more)
+    request = SheetRequest(name, deck, "Beast", FIELDS, **more)
     reading, _ = reader.read_sheet(request, data.encode() if isinstance(data, str) else data)
     return reading.table(name, name)
 
@@ -182,9 +182,9 @@ def test_a_bad_file_is_refused_at_its_place(data, start):
 
 
 def test_the_limits_on_cells_and_rows(monkeypatch):
-    assert len(read(CLEAN, most_cells=6).rows) == 2
-    assert refusal(CLEAN, most_cells=5).startswith("cards.csv:3:1: the spreadsheets go past the limit of 1,000,000")
-    monkeypatch.setattr(reader, "MOST_ROWS", 2)
+    assert len(read(CLEAN, max_cells=6).rows) == 2
+    assert refusal(CLEAN, max_cells=5).startswith("cards.csv:3:1: the spreadsheets go past the limit of 1,000,000")
+    monkeypatch.setattr(reader, "MAX_ROWS", 2)
     assert len(read(CLEAN).rows) == 2
     assert refusal(CLEAN + "Imp\n").startswith("cards.csv:4:1: this deck goes past the limit of 2 rows")
 

@@ -30,7 +30,7 @@ def test_a_starter_variant_of_each_game_is_sound_and_so_are_its_suggestions(bone
     rules = load("mine.rules")
     assert not [warning for warning in rules.warnings if warning.span.source.name == "mine.rules"]
     assert run_scenario(rules, "mine_starts_at_nothing").status == "passed"
-    assert "my_rule" in load(with_every_suggestion("mine.rules")).book.rules
+    assert "my_rule" in load(with_every_suggestion("mine.rules")).compiled.rules
 
 
 @pytest.mark.parametrize("base", ["game_of_bones", "kuhn_poker", "tic_tac_toe"])
@@ -58,7 +58,7 @@ def test_a_base_by_path_is_found_from_the_new_file(bones):
 def test_any_name_gives_rules_that_load_and_stack(bones, name):
     bones("new", "other", "--of", "pig")
     assert bones("new", f"./{name}", "--of", "pig").status == 0
-    assert len(load(f"{name}.rules", ["other.rules"]).book.metrics) == 2
+    assert len(load(f"{name}.rules", ["other.rules"]).compiled.metrics) == 2
 
 
 def test_nothing_is_overwritten(bones, write):

@@ -13,15 +13,15 @@ from ...interpreter import RuleError, Rules
 from ...interpreter.checker.analysis import components
 from ...interpreter.checker.names import plain_text
 from ...interpreter.loading import Rulebook
-from ...interpreter.loading.errors import Restocked
+from ...interpreter.loading.errors import ReplacedDeck
 
 _TRIAL_DECISIONS = 1200
 """For all the trial games together."""
 _TRIALS = 3
 
 
-def _lost(rulebook: Rulebook) -> dict[str, Restocked]:
-    return {name: deck for deck in rulebook.restocked for name in deck.lost}
+def _lost(rulebook: Rulebook) -> dict[str, ReplacedDeck]:
+    return {name: deck for deck in rulebook.replaced_decks for name in deck.lost}
 
 
 def explained(found: Diagnostic, rulebook: Rulebook) -> Diagnostic:
@@ -65,7 +65,7 @@ def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
     """A list of texts on one card, such as the types that it goes with, is matched against other cards' cells."""
     zones = rules.engine.program.zones
     said = {value for zone in zones for card in zone.cards for value in card.given.values() if isinstance(value, str)}
-    lost = {text: deck for deck in rules.rulebook.restocked for text in deck.lost_cells - said}
+    lost = {text: deck for deck in rules.rulebook.replaced_decks for text in deck.lost_cells - said}
     for card in (card for zone in zones for card in zone.cards):
         for field, value in card.given.items():
             gone = [each for each in value if isinstance(each, str) and each in lost] if type(value) is tuple else []
@@ -77,7 +77,7 @@ def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
 
 def trial_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:
     """Nothing but play can tell how few cards are too few, so a few games are begun."""
-    decks = rules.rulebook.restocked
+    decks = rules.rulebook.replaced_decks
     games = [(players, seed) for seed in range(_TRIALS) for players in dict.fromkeys([counts[0], counts[-1]])]
     for players, seed in games if decks else ():
         if fault := _fault(rules, players, seed, _TRIAL_DECISIONS // len(games)):

@@ -1,7 +1,8 @@
-"""Keeps a card's former rules and defines open to variants, after their work has moved into the card's fields.
+"""Handles `former` lines, which let old variants patch a card's rule or define that has since become a field.
 
-While variants are applied, each `former` line stands among its card's members, so that it is found, and conflicts, just
-as the real member did. Afterwards it is taken out, and a card whose member was removed or replaced gets its settings.
+While variants are applied, each `former` line is placed among its card's members, so that patches find it and conflict
+over it as they would over the real member. Afterwards it is taken out. If a variant removed or replaced it, the card
+gets the line's settings.
 """
 
 from collections.abc import Iterable
@@ -12,21 +13,21 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from . import targets
 from .entries import extended
-from .errors import Findings
-from .names import Key
+from .errors import LoadFindings
+from .names import NameKey
 from .outline import Outline, Slot
 from .reader import Layer
 
 
-class Formers:
-    def __init__(self, findings: Findings) -> None:
+class FormerMembers:
+    def __init__(self, findings: LoadFindings) -> None:
         self._findings = findings
         self.waiting: list[nodes.Former] = []
-        self._planted: list[tuple[Slot, nodes.Former]] = []
+        self._inserted: list[tuple[Slot, nodes.Former]] = []
         self._made_entries: list[tuple[Slot, nodes.Node]] = []
 
     def taken_from(self, declarations: Iterable[nodes.Declaration]) -> list[nodes.Declaration]:
-        """The other declarations. The `former` lines wait to be planted."""
+        """The declarations without the `former` lines, which are kept for `insert`."""
         others: list[nodes.Declaration] = []
         for declaration in declarations:
             if isinstance(declaration, nodes.Former):
@@ -35,7 +36,7 @@ class Formers:
                 others.append(declaration)
         return others
 
-    def plant(self, outline: Outline, layer: Layer) -> None:
+    def insert(self, outline: Outline, layer: Layer) -> None:
         for former in self.waiting:
             entry = self._entry_for(former, outline, layer)
             if entry is None:
@@ -45,16 +46,16 @@ class Formers:
                 self._findings.add(Diagnostic(former.member.span, message, "Remove one of the two."))
                 continue
             entry.inside.add(former, layer)
-            self._planted.append((list(entry.inside)[-1], former))
+            self._inserted.append((list(entry.inside)[-1], former))
         self.waiting = []
 
-    def settle(self) -> None:
-        for slot, former in self._planted:
+    def resolve(self) -> None:
+        for slot, former in self._inserted:
             entry = slot.parent
             if slot.node is former and not slot.removed:
                 slot.removed = True
             elif entry and entry.inside is slot.home and isinstance(entry.node, nodes.Entry):
-                # A variant's own settings have the last word.
+                # A variant's own settings override these.
                 switched_off = evolve(entry.node, settings=former.settings, uses=())
                 entry.node = extended(switched_off, entry.node)
         for entry, as_made in self._made_entries:
@@ -62,17 +63,17 @@ class Formers:
                 entry.removed = True
 
     def _entry_for(self, former: nodes.Former, outline: Outline, layer: Layer) -> Slot | None:
-        key = Key("card", former.card.text)
-        aim = targets.aim_at("card", [key], None)
-        matches = targets.find(aim, outline)
+        key = NameKey("card", former.card.text)
+        target = targets.target_of("card", [key], None)
+        matches = targets.find(target, outline)
         card = [slot for slot in matches[0] if slot.is_there]
         if len(matches) > 1:
-            self._findings.add(Diagnostic(former.card.span, f"several decks have a {aim}", "Rename one of them."))
+            self._findings.add(Diagnostic(former.card.span, f"several decks have a {target}", "Rename one of them."))
             return None
         if not card:
             if not self._findings.lost_a_file:
-                hint = targets.why_missing(aim, outline)
-                self._findings.add(Diagnostic(former.card.span, f"there is no {aim}", hint))
+                hint = targets.why_missing(target, outline)
+                self._findings.add(Diagnostic(former.card.span, f"there is no {target}", hint))
             return None
         if entry := next((slot for slot in card if isinstance(slot.node, nodes.Entry)), None):
             return entry

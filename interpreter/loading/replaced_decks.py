@@ -1,7 +1,7 @@
-"""A deck that a variant replaces from a spreadsheet: which scripts its rows keep, and which cards it has lost.
+"""Handles a deck that a variant replaces from a spreadsheet: which scripts its rows keep, and which cards it loses.
 
-A card's script is its entries. Where the sheet has a `script_of` column, a row takes the script that it names there,
-from the new deck or the old one, and a script that no row takes makes no card.
+A card's script is its `card "Name"` entries. If the sheet has a `script_of` column, each row takes the script that it
+names there, from the new deck or the old one. A script that no row takes makes no card.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from attrs import evolve
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, did_you_mean
 from ...grammar.spreadsheets import column_key
-from .errors import Findings, Restocked
+from .errors import LoadFindings, ReplacedDeck
 from .names import row_names
 
 SCRIPT_OF = "script_of"
@@ -20,7 +20,7 @@ SCRIPT_OF = "script_of"
 Scripts = Mapping[str, Sequence[nodes.Entry]]
 
 
-def restocked(new: nodes.Zone, old: nodes.Zone, findings: Findings) -> nodes.Zone:
+def replace_deck(new: nodes.Zone, old: nodes.Zone, findings: LoadFindings) -> nodes.Zone:
     sheet = next((part for part in new.contents if isinstance(part, nodes.Table) and part.sheet), None)
     if sheet is None:
         return new
@@ -37,8 +37,8 @@ def restocked(new: nodes.Zone, old: nodes.Zone, findings: Findings) -> nodes.Zon
     unused = tuple(name for name in inherited if name not in taken.values() and _has_rules(inherited[name]))
     borrowed = tuple((name, script) for name, script in taken.items() if name != script)
     cells = _cells(old) - _cells(new) - set(lost)
-    findings.restocked.append(
-        Restocked(new.name.text, sheet.span, len(before), len(now), lost, cells, unused, borrowed)
+    findings.replaced_decks.append(
+        ReplacedDeck(new.name.text, sheet.span, len(before), len(now), lost, cells, unused, borrowed)
     )
     return new
 
@@ -56,12 +56,12 @@ def _has_rules(script: Sequence[nodes.Entry]) -> bool:
 
 
 def _names(deck: nodes.Zone, table: nodes.Table) -> list[str]:
-    """A card with no name has its kind's."""
+    """The names of a table's cards. A card with no name goes by its kind's."""
     return [name or (deck.kind.text if deck.kind else "") for name in row_names(table)]
 
 
 def _card_names(deck: nodes.Zone) -> list[str]:
-    """One for each row, and for each entry that has none."""
+    """A name for each row, and for each entry that has no row."""
     rows = [name for part in deck.contents if isinstance(part, nodes.Table) for name in _names(deck, part)]
     return rows + sorted(_scripts(deck.contents).keys() - set(rows))
 
@@ -71,7 +71,7 @@ def _cells(deck: nodes.Zone) -> frozenset[str]:
     return frozenset(cell.text for row in rows for cell in row.cells)
 
 
-def _scripts_taken(deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, findings: Findings) -> dict[str, str]:
+def _scripts_taken(deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, findings: LoadFindings) -> dict[str, str]:
     """For each card's name, the name of its script."""
     column = [title.text for title in sheet.header.cells].index(SCRIPT_OF)
     spellings = {name.casefold(): name for name in scripts}
@@ -91,7 +91,7 @@ def _scripts_taken(deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, findi
 
 
 def _with_scripts(
-    deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, taken: Mapping[str, str], findings: Findings
+    deck: nodes.Zone, sheet: nodes.Table, scripts: Scripts, taken: Mapping[str, str], findings: LoadFindings
 ) -> nodes.Zone:
     filled: dict[str, set[str]] = defaultdict(set)
     for name, row in zip(_names(deck, sheet), sheet.rows, strict=True):
@@ -123,7 +123,7 @@ def _no_row(entry: nodes.Entry, sheet: nodes.Table, names: Iterable[str]) -> Dia
 
 
 def _for_card(entry: nodes.Entry, name: str, filled: set[str]) -> nodes.Entry:
-    """What a row says stands, whatever the script would have given."""
+    """A script's entry for the card `name`. The row's `filled` columns override its settings."""
     settings = tuple(each for each in entry.settings if not each.name or column_key(each.name.text) not in filled)
     description = "" if "description" in filled else entry.description
     entry = evolve(entry, settings=settings, description=description, new=False, replaced=None)
