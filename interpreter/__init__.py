@@ -4,8 +4,9 @@ from ..grammar.diagnostics import Diagnostic, RulebookError
 from .game.choices import Choice
 from .game.errors import IllegalChoice, SaveError, SecretError, SetupError
 from .game.game import Game, Outcome
+from .game.operands import Operand
+from .game.resuming import SaveWarning, resume
 from .game.rules import Rules, load, load_text
-from .game.saves import SaveWarning, resume
 from .runtime.errors import Breach, RuleError
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Diagnostic",
     "Game",
     "IllegalChoice",
+    "Operand",
     "Outcome",
     "RuleError",
     "RulebookError",

@@ -39,7 +39,7 @@ def games(
     def any_game(draw: st.DrawFn) -> Game:
         pick = _picking(draw)
         whole = _play(loaded, space, Plan(space.setup(pick), space.style(pick, strategic=True), draw(_SEEDS)))
-        stages = steps_of(whole.past) or []
+        stages = steps_of(whole.past)
         stages = stages if over is None else stages[-1:] if over else stages[: len(stages) - whole.over]
         assume(stages and (whole.over or not over))
         past = pick(stages)

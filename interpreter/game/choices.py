@@ -1,16 +1,24 @@
-"""The legal choices of one decision. Nothing is made for a choice, not even its label, until someone looks at it."""
+"""The legal choices of one decision. Labels and the like are worked out only when read, since bots seldom read them."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar, overload
 
 from ..runtime import asking
 from ..runtime.loop import attempt
 from ..runtime.routines import Move
 from ..runtime.state import State
 from .history import Past
+from .ids import Ids
+from .operands import Operand, operands_of, owner_of
 
-if TYPE_CHECKING:
-    from .game import Game
+Result = TypeVar("Result")
+
+
+class Positions(Protocol):
+    """What choices need of their game, which may have moved on by the time that they are read."""
+
+    def state_at(self, past: Past) -> State: ...
+    def ids_at(self, past: Past, seat: int) -> Ids: ...
 
 
 class Choice:
@@ -19,11 +27,11 @@ class Choice:
     def __init__(self, among: "Choices", index: int) -> None:
         self._among = among
         self.index = index
-        """Its place among the choices."""
+        """Its index among the choices."""
 
     @property
     def label(self) -> str:
-        """As the chooser reads it. No two choices of a decision have the same one."""
+        """The text that the chooser reads. No two choices of a decision have the same label."""
         return self._among.labels[self.index]
 
     @property
@@ -35,6 +43,16 @@ class Choice:
     def action(self) -> str:
         """The action's name, the name of the value that is asked for, `pass` or `done`."""
         return str(self._among.moves[self.index][0][0].name)
+
+    @property
+    def operands(self) -> dict[str, Operand]:
+        """What is chosen, by the name in each `choose` line, or by the name of the value that is asked for."""
+        return self._among.describe(self.index, operands_of)
+
+    @property
+    def owner(self) -> Operand | None:
+        """The thing whose action this is, if it is declared in a kind or an ability."""
+        return self._among.describe(self.index, owner_of)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Choice) and self.index == other.index and self.label == other.label
@@ -52,7 +70,7 @@ class Choice:
 class Choices(Sequence[Choice]):
     __slots__ = ("_game", "_labels", "_notes", "_past", "moves")
 
-    def __init__(self, game: "Game", past: Past, moves: Sequence[Move]) -> None:
+    def __init__(self, game: Positions, past: Past, moves: Sequence[Move]) -> None:
         self._game = game
         self._past = past
         self.moves = moves
@@ -62,18 +80,18 @@ class Choices(Sequence[Choice]):
     @property
     def labels(self) -> list[str]:
         if self._labels is None:
-            self._labels = attempt(self._state(), asking.labels)
+            self._labels = attempt(self._game.state_at(self._past), asking.labels)
         return self._labels
 
     @property
     def notes(self) -> list[str]:
         if self._notes is None:
-            self._notes = attempt(self._state(), asking.notes)
+            self._notes = attempt(self._game.state_at(self._past), asking.notes)
         return self._notes
 
-    def _state(self) -> State:
-        game = self._game
-        return game.state if game.past is self._past else game.rules.replayer.state_at(self._past)
+    def describe(self, index: int, read: Callable[[State, Move, Ids], Result]) -> Result:
+        state = self._game.state_at(self._past)
+        return attempt(state, read, state.options[index], self._game.ids_at(self._past, state.seat))
 
     def __len__(self) -> int:
         return len(self.moves)
@@ -82,7 +100,7 @@ class Choices(Sequence[Choice]):
     def __getitem__(self, index: int) -> Choice: ...
     @overload
     def __getitem__(self, index: slice) -> list[Choice]: ...
-    def __getitem__(self, index: Any) -> Any:
+    def __getitem__(self, index: int | slice) -> Choice | list[Choice]:
         if type(index) is int and 0 <= index < len(self.moves):
             return Choice(self, index)
         places = range(len(self.moves))[index]

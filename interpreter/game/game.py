@@ -1,28 +1,34 @@
-"""A game in progress."""
+"""`Rules` and `Game`. They share a module because each refers to the other: rules start a game, which keeps them."""
 
+import json
 import secrets
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 from attrs import frozen
 
-from ...grammar.diagnostics import did_you_mean
+from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
+from ...grammar.tree_cache import collector_paused
+from ..loading import Bundle, rulebook_from_bundle
 from ..runtime import asking, views
-from ..runtime.chance import Chance
 from ..runtime.errors import Breach, RuleError, Unseen
-from ..runtime.loop import advance, attempt, run
-from ..runtime.state import State
+from ..runtime.loop import advance, attempt, begin, run
+from ..runtime.state import Oracle, State
 from ..runtime.watcher import Watcher
 from .choices import Choice, Choices
+from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
-from .history import Act, Edit, Fated, Past, Redeal, Start, Step, edit_frame, noting, perform, steps_of
-from .pending import with_pending
-from .records import digest
+from .history import Act, Edit, Past, Redeal, Start, Step, edit_frame, steps_of
+from .ids import Ids
+from .pending import take_act
+from .records import Record, digest
+from .replay import Replayer
 from .resampling import resample
-
-if TYPE_CHECKING:
-    from .rules import Rules
+from .saves import document, title_of, write_atomically
+from .settings import find_option, settle_options
 
 
 @frozen
@@ -34,17 +40,132 @@ class Outcome:
     reason: str
 
 
+class Rules:
+    """A rulebook with its options set, from which games are started."""
+
+    def __init__(self, engine: Engine, options: Mapping[str, object]) -> None:
+        self.engine = engine
+        self.compiled = engine.compiled
+        self.rulebook = engine.rulebook
+        self.options = settle_options(engine.compiled, options)
+        """Every option's value."""
+        self.pinned = frozenset(options)
+        """The options that the caller set."""
+        players = self.rulebook.header.players
+        assert players is not None
+        self.players = range(players.fewest, players.most + 1)
+        self.replayer = Replayer(engine)
+        self._initial_states: dict[int, State] = {}
+
+    @property
+    def title(self) -> str:
+        return title_of(self.rulebook)
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.engine.warnings
+
+    @property
+    def scenarios(self) -> list[str]:
+        return list(self.compiled.scenarios)
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(self.compiled.strategies)
+
+    @property
+    def metrics(self) -> list[str]:
+        return list(self.compiled.metrics)
+
+    @property
+    def has_scores(self) -> bool:
+        return self.compiled.score is not None
+
+    @property
+    def files(self) -> list[PathLike[str]]:
+        """The rulebooks and spreadsheets that were read from disk."""
+        return list(self.rulebook.paths.values())
+
+    @property
+    def default_options(self) -> dict[str, Any]:
+        """Every option's value when the caller sets none."""
+        return settle_options(self.compiled, {})
+
+    def option_values(self, name: str) -> Sequence[int | str]:
+        """The values that an option can take. Empty for a text, and for a number that lacks a bound."""
+        option = find_option(self.compiled, name)
+        if option.low is not None and option.high is not None:
+            return range(option.low, option.high + 1)
+        return [False, True] if option.sort == "flag" else list(option.values)
+
+    def check_players(self, players: int) -> None:
+        """Raises `SetupError` if the game is not for this many players, and `RulebookError` if it cannot be set up."""
+        self.initial_state(players)
+
+    def with_options(self, options: Mapping[str, object]) -> "Rules":
+        """The same rules with more options set. Nothing is loaded again."""
+        return Rules(self.engine, {name: self.options[name] for name in self.pinned} | dict(options))
+
+    def initial_state(self, players: int) -> State:
+        """The components laid out, to be cloned for each game."""
+        if players not in self._initial_states:
+            if type(players) is not int or players not in self.players:
+                fewest, most = self.players[0], self.players[-1]
+                allowed = f"{fewest} to {most} players" if fewest < most else f"{most} player{'s' * (most > 1)}"
+                raise SetupError(f"{self.title} is for {allowed}, not {players!r}")
+            self._initial_states[players] = self.engine.initial_state(players, self.options)
+        return self._initial_states[players]
+
+    def start(
+        self,
+        players: int | None = None,
+        seed: int | None = None,
+        *,
+        check: bool = False,
+        watcher: Watcher | None = None,
+        oracle: Oracle | None = None,
+        scenario: str | None = None,
+    ) -> "Game":
+        """A game at its first decision. With `check`, broken invariants gather in its `breaches`."""
+        if seed is None:
+            seed = secrets.randbits(48)
+        elif not isinstance(seed, int):
+            raise SetupError(f"a seed is a whole number, not {seed!r}")
+        rules, players = (self, players) if scenario is None else self.for_scenario(scenario)
+        start = Start(self.players[0] if players is None else players, rules.options, seed, scenario)
+        state = rules.initial_state(start.players).clone()
+        state.checking, state.watcher, state.oracle = check, watcher, oracle
+        if oracle is None and scenario is None:
+            begin(state, seed)
+            return Game(rules, start, state, Past(None, start))
+        return Game(rules, start, state, Past(None, take_act(self.engine, state, None, start)))
+
+    def for_scenario(self, name: str) -> tuple["Rules", int | None]:
+        """The rules with a scenario's options, and how many players it asks for."""
+        if name not in self.compiled.scenarios:
+            raise SetupError(f"there is no scenario {name!r}. {did_you_mean(name, self.compiled.scenarios)}".strip())
+        if problems := self.engine.program.checks["scenario"][name].problems:
+            raise RulebookError(problems)
+        scenario = self.compiled.scenarios[name]
+        # A scenario tests the rules as written, so options that the caller set do not apply to it.
+        return Rules(self.engine, scenario.options), scenario.players
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickle_rules, (self.rulebook.bundle, {name: self.options[name] for name in self.pinned})
+
+
 class Game:
-    """Made by `Rules.start` or `resume`. Whatever goes wrong in a step leaves it as it was."""
+    """A game in progress, made by `Rules.start` or `resume`. A step that raises an error leaves it as it was."""
 
-    __slots__ = ("_notes", "past", "rules", "start", "state")
+    __slots__ = ("_ids", "_notes", "past", "rules", "start", "state")
 
-    def __init__(self, rules: "Rules", start: Start, state: State, past: Past, notes: Any = None) -> None:
+    def __init__(self, rules: Rules, start: Start, state: State, past: Past, notes: Record | None = None) -> None:
         self.rules = rules
         self.start = start
         self.state = state
         self.past = past
-        self._notes: dict[str, Any] | None = notes
+        self._notes = notes
+        self._ids: list[Ids] | None = None
 
     @property
     def notes(self) -> dict[str, Any]:
@@ -63,7 +184,7 @@ class Game:
 
     @property
     def seat(self) -> int | None:
-        """Who decides, from 0; nobody once the game is over."""
+        """The seat that must choose, from 0, or `None` once the game is over."""
         return None if self.state.frame is None else self.state.seat
 
     @property
@@ -93,8 +214,8 @@ class Game:
     def choose(self, choice: Choice | str) -> None:
         state = self.state
         index = choice.index if type(choice) is Choice and choice._among.moves is state.options else self._find(choice)
-        # Outcomes are never pending just after a plain choice.
-        if state.oracle is not None or state.script is not None or type(self.past[1]) is not int:
+        # The usual case is kept quick: no oracle, no scenario, and no pending outcomes, which never follow a choice.
+        if state.oracle is not None or state.script is not None or type(self.past.step) is not int:
             self.act(index)
             return
         try:
@@ -102,7 +223,7 @@ class Game:
         except BaseException:
             self._restore()
             raise
-        self.past = (self.past, index)
+        self.past = Past(self.past, index)
 
     def _find(self, choice: object) -> int:
         if self.over:
@@ -118,26 +239,28 @@ class Game:
         )
 
     def act(self, act: Act) -> None:
-        """Takes any step but a fresh deal, noting what an oracle decides."""
-        state, oracle = self.state, self.state.oracle
-        met: list[tuple[Chance, int]] = []
-        deciding = with_pending(oracle, self.past, state, act)
-        state.oracle = deciding and noting(deciding, met)
+        """Takes any step but a `Redeal`."""
         try:
-            perform(self.rules.engine, state, act)
+            self.past = Past(self.past, take_act(self.rules.engine, self.state, self.past, act))
         except BaseException:
             self._restore()
             raise
-        finally:
-            self.state.oracle = oracle
-        step: Step = Fated(act, tuple(index for _, index in met)) if met else act
-        self.past = (self.past, step)
 
     def _restore(self) -> None:
+        """A step that fails leaves the state half changed, so it is rebuilt from the history."""
         spoilt = self.state
-        if self.past is not None:
-            self.state = self.rules.replayer.state_at(self.past, spoilt.checking)
-            self.state.watcher, self.state.oracle = spoilt.watcher, spoilt.oracle
+        self.state = self.rules.replayer.state_at(self.past, spoilt.checking)
+        self.state.watcher, self.state.oracle = spoilt.watcher, spoilt.oracle
+
+    def state_at(self, past: Past) -> State:
+        """The state after an earlier step, or the present state itself."""
+        return self.state if past is self.past else self.rules.replayer.state_at(past)
+
+    def ids_at(self, past: Past, seat: int) -> Ids:
+        if self._ids is None:
+            self._ids = [Ids(self.rules.engine, each) for each in range(self.players)]
+        self._ids[seat].go_to(past)
+        return self._ids[seat]
 
     def edit(self, statements: str, seat: int | None = None) -> None:
         """Runs statements of the language and asks afresh. With a seat, they may read only what it sees."""
@@ -155,7 +278,7 @@ class Game:
         self.act(Edit(statements))
 
     def evaluate(self, expression: str, seat: int | None = None) -> Any:
-        """All-seeing, unless a seat is given. Things and other values of the game come back as they read."""
+        """An expression's value, with things and the like as text. Given a seat, it reads only what that seat sees."""
         code = self.rules.engine.typed(self.state, expression, statements=False, guarded=seat is not None)
         self.state.viewer = 0 if seat is None else self._seat(seat)
         try:
@@ -178,23 +301,25 @@ class Game:
 
     __copy__ = clone
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A state holds lowered code, so it is played again from its steps. Like a clone, it loses its watcher."""
+    def __reduce__(self) -> tuple[object, ...]:
+        """A state holds compiled code, so the steps are pickled and played again. The watcher is not kept."""
         state = self.state
-        steps = [step for _, step in steps_of(self.past) or []]  # flat, since pickle would recurse down a linked list
+        steps = [link.step for link in steps_of(self.past)]  # flat, since pickle would recurse down a linked list
         kept = (state.checking, state.breaches, state.luck, digest(state))
-        return _unpickle, (self.rules, self.start, steps, self._notes, *kept)
+        return _unpickle_game, (self.rules, self.start, steps, self._notes, *kept)
 
     def resample(self, seat: int, seed: int | None = None) -> "Game":
         """A copy in which all that the seat cannot know, coming dice included, is decided afresh."""
         redeal = Redeal(self._seat(seat), secrets.randbits(62) if seed is None else seed)
         state = resample(self.rules.engine, self.state, self.past, *redeal)
-        return Game(self.rules, self.start, state, (self.past, redeal))
+        return Game(self.rules, self.start, state, Past(self.past, redeal))
+
+    def document(self) -> Record:
+        """What `save` writes, as JSON-ready data."""
+        return document(self.rules.engine, self.past, self.notes)
 
     def save(self, path: str | PathLike[str]) -> None:
-        from .saves import save  # saves make games, so they cannot be imported first
-
-        save(self, path)
+        write_atomically(Path(path), json.dumps(self.document()) + "\n")
 
     def _seat(self, seat: int) -> int:
         if not (isinstance(seat, int) and 0 <= seat < self.players):
@@ -202,8 +327,13 @@ class Game:
         return seat
 
 
-def _unpickle(
-    rules: "Rules",
+def _unpickle_rules(bundle: Bundle, options: Mapping[str, object]) -> Rules:
+    with collector_paused():
+        return Rules(Engine(rulebook_from_bundle(bundle)), options)
+
+
+def _unpickle_game(
+    rules: Rules,
     start: Start,
     steps: list[Step],
     notes: dict[str, Any] | None,
@@ -212,9 +342,9 @@ def _unpickle(
     luck: int,
     expected: str,
 ) -> Game:
-    past: Any = None
-    for step in steps:
-        past = (past, step)
+    past = Past(None, steps[0])
+    for step in steps[1:]:
+        past = Past(past, step)
     try:
         state = rules.replayer.state_at(past, checking)
     except (IndexError, RuleError):

@@ -1,11 +1,13 @@
-"""How a game came to be where it is, and how to get there again.
+"""A game's history, and how to carry out one of its steps.
 
-The past is a linked list, `(earlier past, step)`, that copies share. Chance follows from the seed, so it is noted only
-where an oracle had its say.
+The history is a linked list, so copies of a game share it. Chance outcomes follow from the seed, and are stored only
+for steps in which an oracle decided them: a function that overrules the generator, such as a player with real dice.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
+
+from attrs import define
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import expand_semicolons
@@ -27,15 +29,21 @@ class Start(NamedTuple):
 
 
 class Edit(NamedTuple):
+    """Statements that were run between two decisions."""
+
     text: str
 
 
 class Redeal(NamedTuple):
+    """All that the seat cannot know was decided afresh."""
+
     seat: int
     seed: int
 
 
 class Reseed(NamedTuple):
+    """The random generator's state was set."""
+
     luck: int
 
 
@@ -47,29 +55,49 @@ class Pending(NamedTuple):
 
 
 Act = int | Start | Edit | Redeal | Reseed | Pending
-"""A number is the place of a choice among those offered."""
+"""A number is the index of a choice among those offered."""
 
 
 class Fated(NamedTuple):
-    """An act with the place of each chance outcome that followed it."""
+    """An act with the index of each chance outcome that followed it."""
 
     act: Act
     outcomes: tuple[int, ...]
 
 
 Step = Act | Fated
-Past = tuple[Any, Step]
 
 
-def steps_of(past: Past, since: Past | None = None) -> list[Past] | None:
-    """Each link after `since`, earliest first; `None` if this past does not go back to it."""
-    links: list[Past] = []
+@define(eq=False, repr=False, weakref_slot=False)
+class Past:
+    """The latest step of a game, linked to all the steps before it. It is never changed."""
+
+    earlier: "Past | None"
+    step: Step
+
+    @property
+    def act(self) -> Act:
+        return split(self.step)[0]
+
+
+def steps_of(past: Past | None) -> list[Past]:
+    """Every link of a history, earliest first."""
+    links = []
+    while past is not None:
+        links.append(past)
+        past = past.earlier
+    return links[::-1]
+
+
+def steps_since(past: Past, since: Past) -> list[Past] | None:
+    """The links after `since`, earliest first, or `None` if it is not part of this history."""
+    links = []
     link: Past | None = past
     while link is not since:
         if link is None:
             return None
         links.append(link)
-        link = link[0]
+        link = link.earlier
     return links[::-1]
 
 
@@ -78,11 +106,14 @@ def split(step: Step) -> tuple[Act, tuple[int, ...] | None]:
 
 
 def forcing(outcomes: Iterable[int]) -> Oracle:
+    """An oracle that gives these outcomes in turn, and leaves any further ones to the generator."""
     coming = iter(outcomes)
     return lambda _state, _chance, lucky: next(coming, lucky)
 
 
 def noting(oracle: Oracle | None, noted: list[tuple[Chance, int]]) -> Oracle:
+    """An oracle that decides as the given one does, and appends each chance event and its outcome to `noted`."""
+
     def note(state: State, chance: Chance, lucky: int) -> int:
         index = oracle(state, chance, lucky) if oracle else lucky
         if type(chance.outcomes) is Stretch:
@@ -94,6 +125,7 @@ def noting(oracle: Oracle | None, noted: list[tuple[Chance, int]]) -> Oracle:
 
 
 def blank(engine: Engine, start: Start) -> State:
+    """The components laid out, before anything is played."""
     return engine.initial_state(start.players, start.options).clone()
 
 
@@ -109,8 +141,16 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         _run_edit(engine, state, act.text)
     elif isinstance(act, Reseed):
         state.luck = act.luck
+    elif isinstance(act, Redeal):
+        raise AssertionError("a fresh deal needs the history: use `replay.take`")
     elif not isinstance(act, Pending):
-        raise AssertionError(act)
+        assert_never(act)
+    if state.script is not None:
+        _follow_directions(engine, state)
+
+
+def _follow_directions(engine: Engine, state: State) -> None:
+    """Carries out the `halt` and `edit` lines that come next in a scenario."""
     while state.script is not None and (due := state.script.due()) and due[-1].verb in ("halt", "edit"):
         for cue in due[:-1]:
             if cue.text in attempt(state, labels):
@@ -139,6 +179,6 @@ def _edit(state: State, frame: Frame) -> Any:
 
 
 def origin(links: Sequence[Past]) -> Start:
-    start = split(links[0][1])[0]
+    start = links[0].act
     assert isinstance(start, Start)
     return start

@@ -8,8 +8,22 @@ from contextlib import suppress
 
 from ..runtime.chance import Chance
 from ..runtime.state import Oracle, State
-from .history import Act, Edit, Past, Pending, split
+from .engine import Engine
+from .history import Act, Edit, Fated, Past, Pending, Step, noting, perform
 from .records import Diverged, encode_move, encode_outcome, place_of
+
+
+def take_act(engine: Engine, state: State, past: Past | None, act: Act) -> Step:
+    """Carries out an act for the first time, and gives the step for the history, with any outcomes that were forced."""
+    oracle = state.oracle
+    met: list[tuple[Chance, int]] = []
+    deciding = with_pending(oracle, past, state, act)
+    state.oracle = deciding and noting(deciding, met)
+    try:
+        perform(engine, state, act)
+    finally:
+        state.oracle = oracle
+    return Fated(act, tuple(index for _, index in met)) if met else act
 
 
 def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Act) -> Oracle | None:
@@ -32,8 +46,8 @@ def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Ac
 def _pending(past: Past | None) -> Pending | None:
     """Edits leave the outcomes pending, so that an author can try a change first. Any other step ends them."""
     while past is not None:
-        act = split(past[1])[0]
+        act = past.act
         if not isinstance(act, Edit):
             return act if isinstance(act, Pending) else None
-        past = past[0]
+        past = past.earlier
     return None

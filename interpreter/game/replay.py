@@ -1,16 +1,16 @@
-"""Gets back a state that a game has since left."""
+"""Rebuilds an earlier state of a game by playing its steps again."""
 
 from ..runtime.state import State
 from .engine import Engine
-from .history import Past, Redeal, blank, forcing, origin, perform, split, steps_of
+from .history import Past, Redeal, blank, forcing, origin, perform, split, steps_of, steps_since
 from .resampling import resample
 
 
 def take(engine: Engine, state: State, link: Past) -> State:
-    """The state after a link's step. It is the same object, changed, unless it was dealt afresh."""
-    act, outcomes = split(link[1])
+    """Takes a link's step and gives the state after it, which is the same object unless the step is a `Redeal`."""
+    act, outcomes = split(link.step)
     if isinstance(act, Redeal):
-        return resample(engine, state, link[0], act.seat, act.seed)
+        return resample(engine, state, link.earlier, act.seat, act.seed)
     state.oracle = None if outcomes is None else forcing(outcomes)
     perform(engine, state, act)
     state.oracle = None
@@ -18,7 +18,7 @@ def take(engine: Engine, state: State, link: Past) -> State:
 
 
 class Replayer:
-    """Keeps its place, so that going through a game's past in order costs one replay in all."""
+    """Remembers the last state that it built, so that visiting a game's states in order costs one replay in all."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -26,9 +26,9 @@ class Replayer:
 
     def state_at(self, past: Past, checking: bool = False) -> State:
         place, self._place = self._place, None
-        links = steps_of(past, place[0]) if place and place[1].checking == checking else None
+        links = steps_since(past, place[0]) if place and place[1].checking == checking else None
         if place is None or links is None:
-            links = steps_of(past) or []
+            links = steps_of(past)
             state = blank(self.engine, origin(links))
             state.checking = checking
         else:

@@ -1,7 +1,7 @@
 """A state with all that one seat cannot know decided afresh.
 
-Unseen things are simply dealt again. Secret choices and rolls cannot be: they have gone into tracks and locals by
-whatever route the rules took. So the game is played again with one of them changed at a time, and a change is kept if
+Unseen things are dealt again. Secret choices and rolls cannot simply be swapped, since the rules may have copied them
+into any track or local value. So the game is played again with one of them changed at a time, and a change is kept if
 the seat would see just the same. A secret that could only change together with another stays as it is.
 """
 
@@ -19,7 +19,7 @@ from ..runtime.snapshots import forget_snapshots
 from ..runtime.state import State
 from ..runtime.views import view
 from .engine import Engine
-from .history import Act, Past, Redeal, blank, origin, split, steps_of
+from .history import Act, Past, Redeal, blank, origin, steps_of
 from .records import Diverged, Record, encode_outcome, find_move, follow, record
 
 _DEALS_TRIED = 20
@@ -27,7 +27,7 @@ _SECRETS_CHANGED = 64
 _ALTERNATIVES_TRIED = 12
 
 
-def resample(engine: Engine, state: State, past: Past, seat: int, seed: int) -> State:
+def resample(engine: Engine, state: State, past: Past | None, seat: int, seed: int) -> State:
     random = Random(seed)
     if engine.compiled.secret_values:
         state = _with_other_secrets(engine, state, past, seat, random)
@@ -38,7 +38,7 @@ def resample(engine: Engine, state: State, past: Past, seat: int, seed: int) -> 
 
 
 def _dealt_afresh(state: State, seat: int, random: Random) -> State:
-    """Another seat's choices depend on its cards, and it must still have one."""
+    """Another seat's choices depend on its cards. If it is deciding, this looks for a deal that leaves it a choice."""
     for _ in range(_DEALS_TRIED):
         fresh = state.clone()
         if not redeal(fresh, seat, random) or fresh.frame is None or fresh.seat == seat:
@@ -50,22 +50,24 @@ def _dealt_afresh(state: State, seat: int, random: Random) -> State:
 
 
 class _Taken(NamedTuple):
+    """A step of the real game."""
+
     act: Act
     entry: Record
     met: list[tuple[Chance, int]]
     secret: bool
-    """Another seat's secret choice."""
+    """Whether it is another seat's secret choice."""
 
 
-def _with_other_secrets(engine: Engine, state: State, past: Past, seat: int, random: Random) -> State:
-    links = steps_of(past) or []
-    if any(isinstance(split(link[1])[0], Redeal) for link in links):
+def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: int, random: Random) -> State:
+    links = steps_of(past)
+    if any(isinstance(link.act, Redeal) for link in links):
         return state
     shadow, taken = blank(engine, origin(links)), []
-    for _, step in links:
-        question, act = waiting_question(shadow), split(step)[0]
+    for link in links:
+        question, act = waiting_question(shadow), link.act
         secret = isinstance(act, int) and question is not None and question.secretly and shadow.seat != seat
-        taken.append(_Taken(act, *record(engine, shadow, step), secret))
+        taken.append(_Taken(act, *record(engine, shadow, link.step), secret))
     replay = _Replay(engine, taken, seat, attempt(state, view, seat), blank(engine, origin(links)))
     # Private tracks may have been worked out from the cards, so the new cards are played through as well.
     swaps = {old.key: new.key for old, new in redeal(shadow, seat, random).items()}
@@ -93,7 +95,9 @@ def _renamed(part: Any, swaps: dict[str, str]) -> Any:
 
 
 class _Replay:
-    def __init__(self, engine: Engine, taken: Sequence[_Taken], seat: int, seen: Any, start: State) -> None:
+    """Plays the game with altered steps, and keeps each alteration that leaves the seat's view as it is."""
+
+    def __init__(self, engine: Engine, taken: Sequence[_Taken], seat: int, seen: Record, start: State) -> None:
         self.engine, self.taken, self.seat, self.seen = engine, taken, seat, seen
         self.entries = [each.entry for each in taken]
         self.settled, self.before = 0, start
@@ -101,7 +105,10 @@ class _Replay:
         self.result: State | None = None
 
     def change(self, place: int, chance: int, random: Random) -> None:
-        """Tries the alternatives in a random order; the true one is among them, so it is no likelier than the rest."""
+        """Tries other values for one secret of a step: its choice if `chance` is -1, or else that chance outcome.
+
+        The true value is tried among the others in a random order, so it is no likelier than they are.
+        """
         self._play(self.before, self.entries, self.settled, place)
         self.settled, entry = place, self.entries[place]
         count = len(self.before.options if chance < 0 else self.taken[place].met[chance][0].outcomes)
@@ -130,8 +137,8 @@ class _Replay:
             self.entries, self.result = entries, state
         return alike
 
-    def _play(self, state: State, entries: list[Record], first: int, past: int) -> None:
-        for place in range(first, past):
+    def _play(self, state: State, entries: list[Record], first: int, stop: int) -> None:
+        for place in range(first, stop):
             entry = entries[place]
             follow(
                 self.engine,

@@ -12,7 +12,7 @@ from .errors import SetupError
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
-def settle_options(compiled: CompiledRules, given: Mapping[str, Any]) -> dict[str, Any]:
+def settle_options(compiled: CompiledRules, given: Mapping[str, object]) -> dict[str, Any]:
     """Every option's value as plain data: enum values and rows are their names."""
     for name in given:
         find_option(compiled, name)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from ..game.game import Game
-from ..game.history import Edit, blank, origin, split, steps_of
+from ..game.history import Edit, blank, origin, steps_of
 from ..game.replay import take
 from ..runtime import asking
 from ..runtime.errors import RuleError
@@ -65,12 +65,12 @@ def sentence(line: Line) -> str:
 
 def story(game: Game, seat: Reader = None) -> list[str]:
     """A game so far, told by playing it again. With no seat, nothing is hidden."""
-    links = steps_of(game.past) or []
+    links = steps_of(game.past)
     engine, narrator = game.rules.engine, Narrator()
     state = blank(engine, origin(links))
     for link in links:
         state.watcher = narrator
-        narrator.begin(split(link[1])[0])
+        narrator.begin(link.act)
         state = take(engine, state, link)
     return [sentence(line) for line in read(narrator.lines, seat)]
 

@@ -75,7 +75,7 @@ def _cues(timeline: Timeline, drawn: list[Thing]) -> Iterator[tuple[str, str]]:
     state = timeline.state_after(0)
     state.checking = False
     for moment in timeline.moments:
-        act, outcomes = split(moment.past[1])
+        act, outcomes = split(moment.past.step)
         if isinstance(act, Edit):
             yield "edit", "; ".join(line.strip() for line in act.text.split("\n"))
         if isinstance(act, int):

@@ -55,8 +55,8 @@ class Timeline:
     @classmethod
     def of(cls, game: Game, saved_steps: Sequence[Any], checking: bool) -> "Timeline":
         timeline = cls(game.rules, game.start, checking)
-        for place, link in enumerate(steps_of(game.past) or []):
-            act, outcomes = split(link[1])
+        for place, link in enumerate(steps_of(game.past)):
+            act, outcomes = split(link.step)
             automatic = place >= len(saved_steps) or bool(saved_steps[place].get("automatic"))
             timeline.take(act, automatic, oracle=None if outcomes is None else forcing(outcomes))
         return timeline
@@ -64,7 +64,9 @@ class Timeline:
     @property
     def game(self) -> Game:
         """To be read, not played."""
-        return Game(self.rules, self.start, self.state, self.moments[-1].past if self.moments else (None, self.start))
+        return Game(
+            self.rules, self.start, self.state, self.moments[-1].past if self.moments else Past(None, self.start)
+        )
 
     def take(
         self,
@@ -83,7 +85,7 @@ class Timeline:
         state.oracle = noting(oracle, recorder.met)
         try:
             if isinstance(act, Redeal):
-                state = take(self.rules.engine, before.clone(), (past, act))
+                state = take(self.rules.engine, before.clone(), Past(past, act))
             else:
                 perform(self.rules.engine, state, act)
         except BaseException as error:
@@ -106,7 +108,7 @@ class Timeline:
         seat = before.seat if isinstance(act, int) else None
         lines, touched = self.lines[told:], tuple(recorder.touched)
         self.moments.append(
-            Moment((past, step), entry, seat, lines, recorder.revealing, touched, state if kept else None)
+            Moment(Past(past, step), entry, seat, lines, recorder.revealing, touched, state if kept else None)
         )
         self.entries.append(entry)
         self.state, self._undone = state, []
@@ -174,4 +176,8 @@ class Timeline:
 
     def document(self, notes: Record) -> Record:
         steps = [*self.entries[:-1], self.entries[-1] | {"digest": digest(self.state)}]
-        return heading(self.rules, self.start) | {"steps": steps, "luck": f"{self.state.luck:x}", "notes": notes}
+        return heading(self.rules.rulebook, self.start) | {
+            "steps": steps,
+            "luck": f"{self.state.luck:x}",
+            "notes": notes,
+        }

@@ -145,3 +145,11 @@ if find_spec("pettingzoo"):
     from rulebones.interpreter.adapters import petting_zoo
 
     assert petting_zoo.env(**table, render_mode="ansi").possible_agents == ["player_0", "player_1"]
+
+# What a choice involves
+from rulebones.interpreter import Operand  # noqa: E402
+
+corner = load("tic_tac_toe").start(seed=1).choices[0]
+(square,) = corner.operands.values()
+assert isinstance(square, Operand) and corner.owner is None
+assert (square.sort, square.text, square.id, square.value) == ("cell", "A1", "squares:A1", None)

@@ -10,7 +10,8 @@ import pytest
 
 from rulebones.interpreter import SaveError, load, load_text, resume
 from rulebones.interpreter.game.journal import Journal
-from rulebones.interpreter.game.saves import document, heading, open_document, read_document
+from rulebones.interpreter.game.resuming import open_document
+from rulebones.interpreter.game.saves import heading, read_document
 
 HERE = Path(__file__).parent
 OLD, NEW = HERE / "format_1/misread_sheets.json", HERE / "format_2/sheets.json"
@@ -29,7 +30,7 @@ def test_an_old_game_keeps_the_cards_that_were_misread():
 def test_an_old_game_is_the_same_when_saved_again_journalled_or_pickled(tmp_path):
     old = resume(OLD)
     old.save(tmp_path / "again.json")
-    Journal(tmp_path / "auto.jsonl", heading(old.rules, old.start)).update(document(old)["steps"], {})
+    Journal(tmp_path / "auto.jsonl", heading(old.rules.rulebook, old.start)).update(old.document()["steps"], {})
     games = [resume(tmp_path / "again.json"), resume(tmp_path / "auto.jsonl")]
     assert read_document(tmp_path / "again.json")["rulebones_save"] == 2
     assert [game.view(0) for game in games] == [old.view(0)] * 2

@@ -9,8 +9,8 @@ from ...game.errors import SaveError, SetupError
 from ...game.game import Game
 from ...game.history import Reseed
 from ...game.records import Record
+from ...game.resuming import open_document
 from ...game.rules import Rules
-from ...game.saves import document, open_document
 from ...runtime.chance import scramble
 from ...runtime.routines import Code
 from ...runtime.state import State
@@ -75,7 +75,7 @@ class Setup:
         return game
 
     def __reduce__(self) -> tuple[Any, ...]:
-        saved = self.position and document(self.position)
+        saved = self.position and self.position.document()
         return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by)
 
 

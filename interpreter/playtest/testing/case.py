@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...game.errors import SetupError
 from ...game.game import Game
-from ...game.history import Fated, Past, Start, Step, blank, split, steps_of
+from ...game.history import Act, Fated, Past, Start, blank, split, steps_of
 from ...game.records import Record, encode_move, encode_outcome
 from ...game.rules import Rules
 from ...runtime.chance import Chance
@@ -37,7 +37,7 @@ class Case(NamedTuple):
 
 
 def case_of(setup: Setup, seed: int, past: Past) -> Case:
-    steps = (split(link[1]) for link in steps_of(past) or ())
+    steps = (split(link.step) for link in steps_of(past))
     turns = [
         Turn(act if isinstance(act, int) else 0, None, tuple((place, None) for place in outcomes or ()))
         for act, outcomes in steps
@@ -72,8 +72,8 @@ def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
             advance(state, state.options[place])
     finally:
         state.oracle = None
-        step: Step = game.start if beginning else place
-        game.past = (game.past, Fated(step, tuple(place for place, _ in met)) if met else step)  # type: ignore[arg-type]
+        step: Act = game.start if beginning else place
+        game.past = Past(game.past, Fated(step, tuple(place for place, _ in met)) if met else step)
         taken.append(Turn(place, choice, tuple(met)))
 
 

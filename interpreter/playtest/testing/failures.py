@@ -14,7 +14,7 @@ from ...game.game import Game
 from ...game.history import Pending
 from ...game.records import Record
 from ...game.rules import Rules
-from ...game.saves import document, heading, read_document, write_atomically
+from ...game.saves import heading, read_document, write_atomically
 from ...runtime.errors import RuleError
 from ...session.narration import story
 from .case import Case, Turn, laid_out, take_turn
@@ -61,7 +61,7 @@ def tell(rules: Rules, shown: Shown, folder: Path | None, known: bool = False) -
         what = f"This shows that '{fault.name}' is possible." if fault.sort == "possible" else fault.text
         kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": _entry(last)}
         game.notes = {"message": f"{what}\n{step}", "fault": kept | {"decisions": case.decisions}}
-        _write(path, document(game) if case.decisions else _at_the_start(game, case))
+        _write(path, game.document() if case.decisions else _at_the_start(game, case))
     return Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known)
 
 
@@ -87,9 +87,9 @@ def _at_the_start(game: Game, case: Case) -> Record:
     """There is no decision before the fault, so the save opens after it, or else says why it cannot."""
     try:
         take_turn(game, case.turns[0], [])
-        return document(game)
+        return game.document()
     except RuleError:
-        return heading(game.rules, game.start) | {"steps": [_entry(case.turns[0])], "notes": game.notes}
+        return heading(game.rules.rulebook, game.start) | {"steps": [_entry(case.turns[0])], "notes": game.notes}
 
 
 def _entry(turn: Turn) -> Record:

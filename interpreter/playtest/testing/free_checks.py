@@ -11,7 +11,7 @@ from ....grammar.diagnostics import Diagnostic
 from ....grammar.source import Span
 from ...game.game import Game
 from ...game.records import position
-from ...game.saves import document, open_document
+from ...game.resuming import open_document
 from ...runtime.asking import waiting_question
 from ...runtime.errors import RuleError, Unseen
 from ...runtime.loop import advance, attempt
@@ -43,7 +43,7 @@ def copy_differs(game: Game, random: Random) -> str:
 
 
 def save_differs(game: Game, random: Random) -> str:
-    saved = json.loads(json.dumps(document(game)))
+    saved = json.loads(json.dumps(game.document()))
     resumed, problem = open_document(saved, "the save", rules=game.rules)
     resumed.state.luck = int(saved["luck"], 16)
     problem = problem or _going_on(game.state.clone(), resumed.state, random)

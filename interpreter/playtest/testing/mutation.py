@@ -17,7 +17,7 @@ from attrs import define, field
 from ....grammar import nodes
 from ....grammar.diagnostics import RulebookError
 from ....grammar.tree_cache import collector_paused
-from ...game.history import split, steps_of
+from ...game.history import steps_of
 from ...game.records import digest
 from ...game.rules import Rules, from_rulebook
 from ...game.scenarios import run_scenario
@@ -170,7 +170,7 @@ def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _Pl
     known = Knowledge(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
     referee = Referee(rules, numbers, known)
     game = referee.play(plan, Random(plan.seed), 1)
-    trace = game and (digest(game.state), game.outcome, [split(link[1])[0] for link in steps_of(game.past) or ()][1:])
+    trace = game and (digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:])
     return _Played(frozenset(referee.tally.found), referee.tally.decisions, bool(game and game.over), trace)
 
 

@@ -27,7 +27,7 @@ def is_stalled(game: Game, patience: int) -> bool:
     far_more = min(limits.DECISIONS, 20 * patience)
     if _ends(game, Style(), limits.DECISIONS, {}) or can_end(game, patience):
         return False
-    links = steps_of(game.past) or []
+    links = steps_of(game.past)
 
     def at(place: int) -> Game:
         return Game(game.rules, game.start, game.rules.replayer.state_at(links[place]), links[place])

@@ -119,7 +119,7 @@ class Referee:
                 finally:
                     if dice and dice.met:
                         step, dice.met = Fated(step, tuple(dice.met)), []
-                    game.past = (game.past, step)
+                    game.past = Past(game.past, step)
                 if state.breaches is not breaches:
                     for breach in state.breaches[len(breaches) :]:
                         self._note(of_breach(breach), game.past, made)

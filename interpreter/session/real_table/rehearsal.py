@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from attrs import define, evolve
 
-from ...game.history import Act, Fated, Redeal, split
+from ...game.history import Act, Fated, Redeal
 from ...game.records import Diverged, Record, encode_act, encode_move
 from ...runtime.redeal import swap_things
 from ...runtime.state import State
@@ -43,7 +43,7 @@ def witness_past(timeline: Timeline, audience: Audience, known: dict[Moment, Pla
     past: list[Played] = []
     state = None
     for place, moment in enumerate(timeline.moments):
-        act = split(moment.past[1])[0]
+        act = moment.past.act
         if isinstance(act, Redeal):
             known[moment], state = Played(Fated(act, ()), moment.entry), None
         elif moment not in known:

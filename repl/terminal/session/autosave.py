@@ -63,7 +63,7 @@ class Autosave:
         self.path = folder() / f"{stem}.{_place(name) if name else _ANYWHERE}.{unique}.jsonl"
         self.working = False
         self._timeline = timeline
-        self._journal = Journal(self.path, heading(timeline.rules, timeline.start))
+        self._journal = Journal(self.path, heading(timeline.rules.rulebook, timeline.start))
         self._replaces = replaces
         self._failed = False
 

@@ -11,8 +11,9 @@ from attrs import asdict, define, evolve, field, frozen
 from ....interpreter import RulebookError, RuleError, Rules, SetupError, load
 from ....interpreter.game.history import Start
 from ....interpreter.game.records import Record
+from ....interpreter.game.resuming import open_document
 from ....interpreter.game.rules import from_rulebook
-from ....interpreter.game.saves import is_shallow, open_document, read_document
+from ....interpreter.game.saves import is_shallow, read_document
 from ....interpreter.game.settings import settle_options
 from ....interpreter.loading import load_rulebook
 from ....interpreter.playtest.bots.players import bot_named

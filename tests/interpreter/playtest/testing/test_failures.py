@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from rulebones.interpreter import SaveWarning, load_text, resume
-from rulebones.interpreter.game.saves import open_document, read_document
+from rulebones.interpreter.game.resuming import open_document
+from rulebones.interpreter.game.saves import read_document
 from rulebones.interpreter.playtest.simulation import simulate
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 

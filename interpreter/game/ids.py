@@ -1,0 +1,89 @@
+"""Ids for the things, cells and zones that one seat sees.
+
+A thing's key would give secrets away. It tells two copies of a card apart, so a player who passed one copy to a rival
+would learn whether it is the one that the rival later plays. So each seat numbers things as they come into its sight,
+and a thing that has been out of sight gets a new number.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from ..runtime.secrets import sees
+from ..runtime.state import State
+from ..runtime.things import Cell, Player, Thing, Zone
+from ..runtime.watcher import Watcher
+from .engine import Engine
+from .history import Past, blank, origin, steps_of, steps_since
+from .replay import take
+
+
+class Ids(Watcher):
+    """Follows a game by playing its steps again, so that a game whose ids are never read pays nothing for them."""
+
+    def __init__(self, engine: Engine, seat: int) -> None:
+        self.seat = seat
+        self._engine = engine
+        self._reached: tuple[Past, State] | None = None
+        self._by_key: dict[str, str] = {}
+        self._numbers = count(1)
+
+    def of(self, item: Thing | Cell | Zone) -> str | None:
+        """`None` for an unseen thing, and for the zones and cells that it holds."""
+        if isinstance(item, Player):
+            return f"player{item.seat}"
+        if isinstance(item, Thing):
+            return self._by_key.get(item.key)
+        if isinstance(item, Cell):
+            zone = self.of(item.zone)
+            return zone and f"{zone}:{item}"
+        if item.holder is None:
+            return item.plan.name
+        holder = self.of(item.holder)
+        return holder and f"{holder}.{item.plan.name}"
+
+    def go_to(self, past: Past) -> None:
+        """Goes on from the last call if it can, and otherwise starts from the beginning."""
+        reached, self._reached = self._reached, None
+        links = steps_since(past, reached[0]) if reached else None
+        if reached is None or links is None:
+            links = steps_of(past)
+            state = blank(self._engine, origin(links))
+            self._by_key, self._numbers = {}, count(1)
+        else:
+            state = reached[1]
+        for link in links:
+            state.watcher = self
+            state = take(self._engine, state, link)
+            self._renumber(state)
+        self._reached = (past, state)
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        """A thing can leave sight and return within one step, as when a hand is shuffled back and drawn again."""
+        self._forget_unseen(state, [thing, *_within(state, thing.zones)])
+
+    def shuffled(self, state: State, zone: Zone) -> None:
+        self._forget_unseen(state, _within(state, [zone]))
+
+    def _forget_unseen(self, state: State, things: Iterable[Thing]) -> None:
+        for thing in things:
+            if not sees(state, self.seat, thing):
+                self._by_key.pop(thing.key, None)
+
+    def _renumber(self, state: State) -> None:
+        """In the order of a seat's view, so that the numbers say nothing more than the view does."""
+        zones = [state.values[plan.slot] for plan in state.compiled.zones]
+        zones += [zone for player in state.players for zone in player.zones]
+        self._by_key = {
+            thing.key: self._by_key.get(thing.key) or f"#{next(self._numbers)}"
+            for thing in _within(state, zones)
+            if sees(state, self.seat, thing)
+        }
+
+
+def _within(state: State, zones: Iterable[Zone]) -> Iterator[Thing]:
+    """The things in these zones, then the things that those hold, and so on."""
+    waiting = list(zones)
+    for zone in waiting:
+        for thing in state.contents[zone.index]:
+            yield thing
+            waiting += thing.zones

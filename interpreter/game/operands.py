@@ -1,0 +1,57 @@
+"""The things, cells, zones and values that a choice involves, as plain data that one seat may know."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from ..runtime.routines import Action, Move, Question
+from ..runtime.state import State
+from ..runtime.texts import as_seen, describe, zone_name
+from ..runtime.things import Cell, Thing, Zone
+from ..runtime.values import Word
+from .ids import Ids
+
+
+@frozen
+class Operand:
+    """One value in a choice. `attrs.asdict` makes it ready for JSON."""
+
+    sort: Literal["thing", "cell", "zone", "list", "value"]
+    text: str
+    """As the chooser reads it, so an unseen card is "a Card"."""
+    id: str | None = None
+    """The chooser's name for a thing, cell or zone. A thing has one for as long as it stays in the chooser's sight."""
+    value: "int | str | tuple[Operand, ...] | None" = None
+    """A number, flag or text itself, an enum value's name, the text of a die or a roll, or a list's items."""
+
+
+def operand(state: State, value: object, ids: Ids) -> Operand:
+    """Any value of the game, as the seat whose ids these are may know it."""
+    text = as_seen(zone_name(state, value) if isinstance(value, Zone) else describe(state, value), ids.seat)
+    match value:
+        case Thing():
+            return Operand("thing", text, ids.of(value))
+        case Cell():
+            return Operand("cell", text, ids.of(value))
+        case Zone():
+            return Operand("zone", text, ids.of(value))
+        case tuple() | list() | range():
+            return Operand("list", text, value=tuple(operand(state, item, ids) for item in value))
+        case Word():
+            return Operand("value", text, value=value.name)
+        case int() | None:
+            return Operand("value", text, value=value)
+    return Operand("value", text, value=text)
+
+
+def operands_of(state: State, move: Move, ids: Ids) -> dict[str, Operand]:
+    """An action's `choose` values, or the one answer to an `ask … for`, by the names that the rules give them."""
+    routine = move[0][0]
+    names = routine.names if isinstance(routine, Action) else (routine.name,) if isinstance(routine, Question) else ()
+    # An action's names go on to its tracks, which have no values yet.
+    return {name: operand(state, value, ids) for name, value in zip(names, move[1:], strict=False)}
+
+
+def owner_of(state: State, move: Move, ids: Ids) -> Operand | None:
+    owner = move[0][1]
+    return None if owner is None else operand(state, owner, ids)
