@@ -1,1 +1,1 @@
-"""A language server. Only `server` speaks the protocol; the rest counts lines and characters from 1, as spans do."""
+"""The language server. Its answers come from `interpreter.authoring.editor`."""

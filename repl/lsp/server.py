@@ -15,9 +15,9 @@ from pygls.lsp.server import LanguageServer
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Source, Span
 from ...grammar.spreadsheets import SUFFIXES
-from .analysis import Analyses, Analysis
-from .completion import complete
-from .meanings import declared_at, description, file_at, form_at, meaning_at, signature
+from ...interpreter.authoring.editor.analysis import Analyses, Analysis
+from ...interpreter.authoring.editor.completion import complete
+from ...interpreter.authoring.editor.meanings import declared_at, description, file_at, form_at, meaning_at, signature
 
 _QUIET_SECONDS = 0.2
 """How long typing must pause before the rules are checked again."""

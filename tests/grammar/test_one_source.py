@@ -141,9 +141,9 @@ from rulebones.grammar.naming import member_names
 from rulebones.grammar.parser import expand_semicolons, parse_file, parse_tolerantly
 from rulebones.grammar.printer import print_file
 from rulebones.grammar.source import Source
-from rulebones.repl.lsp.analysis import Analysis
-from rulebones.repl.lsp.completion import complete
-from rulebones.repl.lsp.meanings import form_at
+from rulebones.interpreter.authoring.editor.analysis import Analysis
+from rulebones.interpreter.authoring.editor.completion import complete
+from rulebones.interpreter.authoring.editor.meanings import form_at
 
 def parsed(text):
     return parse_file(Source("a.rules", text))

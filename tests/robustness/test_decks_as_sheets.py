@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import RulebookError, RuleError, load
+from rulebones.interpreter.authoring.deck_sheets import changed_cards, deck_files
 from rulebones.interpreter.game.records import position
 from rulebones.interpreter.runtime import limits
-from rulebones.repl.authoring.deck_sheets import changed_cards, deck_files
 
 from .generator import generate
 

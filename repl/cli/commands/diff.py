@@ -10,10 +10,10 @@ from attrs import asdict
 
 from ....grammar.diagnostics import harmless
 from ....interpreter.loading.diff import Difference, diff
-from ...authoring.places import place_record
-from ...authoring.reading import read_rulebook, warnings_of
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
+from ..places import place_record
+from ..reading import read_rulebook, warnings_of
 
 First = Annotated[str, typer.Argument(metavar="RULES", help="The rules before the changes.")]
 Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules after the changes. RULES by default.")]

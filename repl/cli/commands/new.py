@@ -11,8 +11,8 @@ import typer
 
 from ....grammar.diagnostics import harmless
 from ....interpreter import Rules, SetupError, load
+from ....interpreter.authoring.starters import starter_game, starter_variant
 from ....interpreter.playtest.quoting import shell_word
-from ...authoring.starters import starter_game, starter_variant
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
 
@@ -44,7 +44,7 @@ def command(name: Name = None, base: Base = None, as_json: AsJson = False, decks
 
 
 def _write_decks(path: Path, rules: Rules, base: str | None, as_json: bool) -> None:
-    from ...authoring.deck_sheets import changed_cards, deck_files  # the reader of spreadsheets is slow to import
+    from ....interpreter.authoring.deck_sheets import changed_cards, deck_files
 
     files = deck_files(path, rules)
     _write(files)

@@ -10,9 +10,9 @@ from ....grammar.diagnostics import harmless
 from ....interpreter import SetupError
 from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.loading.markdown import markdown
-from ...authoring.reading import read_rulebook, warnings_of
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, RulesName, SetOptions, Variants, print_json
+from ..reading import read_rulebook, warnings_of
 
 Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show only this declaration, Owner.member or card.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]

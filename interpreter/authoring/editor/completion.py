@@ -12,16 +12,16 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ...grammar import nodes
-from ...grammar.diagnostics import RulebookError
-from ...grammar.reading.lines import parse_line
-from ...grammar.reading.scanner import WORD, scan
-from ...grammar.source import Source
-from ...grammar.syntax import syntax
-from ...interpreter.checker.calls import BUILT_IN
-from ...interpreter.checker.definitions import BuiltIn, Define, Event, Member, Program
-from ...interpreter.checker.types import Enum, Kind
-from ...interpreter.loading.names import keyword, members_of, name_of
+from ....grammar import nodes
+from ....grammar.diagnostics import RulebookError
+from ....grammar.reading.lines import parse_line
+from ....grammar.reading.scanner import WORD, scan
+from ....grammar.source import Source
+from ....grammar.syntax import syntax
+from ...checker.calls import BUILT_IN
+from ...checker.definitions import BuiltIn, Define, Event, Member, Program
+from ...checker.types import Enum, Kind
+from ...loading.names import keyword, members_of, name_of
 from .analysis import Analysis, Texts
 from .meanings import Meaning, description, signature, word_at
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from ...grammar import nodes
 from ...grammar.printer import print_declaration, print_expression
-from ...interpreter import Rules, SetupError
-from ...interpreter.checker.definitions import Action, Define, Event, Option, Program
-from ...interpreter.loading import Rulebook
-from ...interpreter.loading.library import bundled_files
+from ..checker.definitions import Action, Define, Event, Option, Program
+from ..game.errors import SetupError
+from ..game.game import Rules
+from ..loading import Rulebook
+from ..loading.library import bundled_files
 
 _WIDTH = 110
 _MOST_LINES = 16

@@ -9,11 +9,12 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.sheets.report import listed
 from ...grammar.spreadsheets import CellSpan
-from ...interpreter import RuleError, Rules
-from ...interpreter.checker.analysis import components
-from ...interpreter.checker.names import plain_text
-from ...interpreter.loading import Rulebook
-from ...interpreter.loading.errors import ReplacedDeck
+from ..checker.analysis import components
+from ..checker.names import plain_text
+from ..game.game import Rules
+from ..loading import Rulebook
+from ..loading.errors import ReplacedDeck
+from ..runtime.errors import RuleError
 
 _TRIAL_DECISIONS = 1200
 """For all the trial games together."""

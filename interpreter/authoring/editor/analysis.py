@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from ...grammar.diagnostics import Diagnostic, RulebookError
-from ...grammar.parser import decode
-from ...grammar.source import Span
-from ...interpreter.checker import check
-from ...interpreter.checker.definitions import Program
-from ...interpreter.loading import Rulebook, library, load_rulebook
-from ...interpreter.runtime.recursion import deep_recursion
-from ..authoring.examining import examine
+from ....grammar.diagnostics import Diagnostic, RulebookError
+from ....grammar.parser import decode
+from ....grammar.source import Span
+from ...checker import check
+from ...checker.definitions import Program
+from ...loading import Rulebook, library, load_rulebook
+from ...runtime.recursion import deep_recursion
+from ..examining import examine
 
 Texts = Mapping[Path, str]
 

@@ -15,15 +15,16 @@ from ...grammar.printer import print_declaration
 from ...grammar.sheets.grids import tidy
 from ...grammar.sheets.reader import read_sheet
 from ...grammar.sheets.request import SheetRequest
-from ...interpreter import Rules, SetupError
-from ...interpreter.checker.definitions import Card, Constant, Field, Program, Zone
-from ...interpreter.checker.names import plain_text
-from ...interpreter.checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
-from ...interpreter.game.records import encode
-from ...interpreter.loading.columns import Columns
-from ...interpreter.loading.replaced_decks import SCRIPT_OF
-from ...interpreter.loading.sheets import fields_when_replaced
-from ...interpreter.runtime.views import field_value
+from ..checker.definitions import Card, Constant, Field, Program, Zone
+from ..checker.names import plain_text
+from ..checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
+from ..game.errors import SetupError
+from ..game.game import Rules
+from ..game.records import encode
+from ..loading.columns import Columns
+from ..loading.replaced_decks import SCRIPT_OF
+from ..loading.sheets import fields_when_replaced
+from ..runtime.views import field_value
 from .starters import variant_header
 
 _GUIDE = f"""\

@@ -11,7 +11,7 @@ from ...grammar.source import Source, Span
 from ...interpreter.game.engine import Engine
 from ...interpreter.game.rules import from_rulebook
 from ...interpreter.loading import Rulebook, load_rulebook
-from ..cli.arguments import parse_settings
+from .arguments import parse_settings
 
 _COMMAND_LINE = Span(Source("--set", ""), 1, 1, 1, 1)
 

@@ -6,17 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...grammar import nodes
-from ...grammar.reading.scanner import WORD
-from ...grammar.source import NOWHERE, Span
-from ...grammar.syntax import syntax
-from ...interpreter.checker import definitions
-from ...interpreter.checker.calls import BUILT_IN
-from ...interpreter.checker.definitions import Ability, Action, BuiltIn, Define, Event, Member, Program, Rule, Value
-from ...interpreter.checker.types import Enum, Kind
-from ...interpreter.loading.errors import FileUnavailable
-from ...interpreter.loading.library import find_bundled
-from ...interpreter.loading.names import keyword
+from ....grammar import nodes
+from ....grammar.reading.scanner import WORD
+from ....grammar.source import NOWHERE, Span
+from ....grammar.syntax import syntax
+from ...checker import definitions
+from ...checker.calls import BUILT_IN
+from ...checker.definitions import Ability, Action, BuiltIn, Define, Event, Member, Program, Rule, Value
+from ...checker.types import Enum, Kind
+from ...loading.errors import FileUnavailable
+from ...loading.library import find_bundled
+from ...loading.names import keyword
 from .analysis import Analysis
 
 Meaning = definitions.Definition | Kind | Enum

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
-from ...interpreter.game.rules import Rules, from_rulebook
-from ...interpreter.loading import Rulebook
-from ...interpreter.runtime.recursion import deep_recursion
+from ..game.rules import Rules, from_rulebook
+from ..loading import Rulebook
+from ..runtime.recursion import deep_recursion
 from .lost_cards import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
 
 

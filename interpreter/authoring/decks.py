@@ -6,9 +6,9 @@ from ...grammar import nodes
 from ...grammar.diagnostics import harmless
 from ...grammar.sheets.report import listed, quoted
 from ...grammar.spreadsheets import SheetDeck
-from ...interpreter import Rules
-from ...interpreter.checker.definitions import Zone
-from ...interpreter.loading.errors import ReplacedDeck
+from ..checker.definitions import Zone
+from ..game.game import Rules
+from ..loading.errors import ReplacedDeck
 
 
 @frozen

@@ -1,1 +1,0 @@
-"""What the commands for writing rulebooks share."""
