@@ -20,8 +20,9 @@ from .replay import take
 class Ids(Watcher):
     """Follows a game by playing its steps again, so that a game whose ids are never read pays nothing for them."""
 
-    def __init__(self, engine: Engine, seat: int) -> None:
+    def __init__(self, engine: Engine, seat: int | None) -> None:
         self.seat = seat
+        """`None` sees everything."""
         self._engine = engine
         self._reached: tuple[Past, State] | None = None
         self._by_key: dict[str, str] = {}
@@ -64,9 +65,12 @@ class Ids(Watcher):
     def shuffled(self, state: State, zone: Zone) -> None:
         self._forget_unseen(state, _within(state, [zone]))
 
+    def _sees(self, state: State, thing: Thing) -> bool:
+        return self.seat is None or sees(state, self.seat, thing)
+
     def _forget_unseen(self, state: State, things: Iterable[Thing]) -> None:
         for thing in things:
-            if not sees(state, self.seat, thing):
+            if not self._sees(state, thing):
                 self._by_key.pop(thing.key, None)
 
     def _renumber(self, state: State) -> None:
@@ -76,7 +80,7 @@ class Ids(Watcher):
         self._by_key = {
             thing.key: self._by_key.get(thing.key) or f"#{next(self._numbers)}"
             for thing in _within(state, zones)
-            if sees(state, self.seat, thing)
+            if self._sees(state, thing)
         }
 
 

@@ -27,7 +27,8 @@ class Operand:
 
 def operand(state: State, value: object, ids: Ids) -> Operand:
     """Any value of the game, as the seat whose ids these are may know it."""
-    text = as_seen(zone_name(state, value) if isinstance(value, Zone) else describe(state, value), ids.seat)
+    told = zone_name(state, value) if isinstance(value, Zone) else describe(state, value)
+    text = str(told) if ids.seat is None else as_seen(told, ids.seat)
     match value:
         case Thing():
             return Operand("thing", text, ids.of(value))

@@ -31,7 +31,7 @@ def ignore_the_clock():
 
 
 def files_of(rules):
-    return rules.rulebook.paths.values()
+    return rules.files
 
 
 def own_scenarios(rules):
