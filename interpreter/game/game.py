@@ -2,11 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import frozen
 
@@ -159,6 +159,9 @@ class Game:
 
     __slots__ = ("_ids", "_notes", "past", "rules", "start", "state")
 
+    explain_refusal: "ClassVar[Callable[[Game, str], str]]"
+    """Why the rules turn a label down, or an empty text. The package sets it, since `why_not` is in a layer above."""
+
     def __init__(self, rules: Rules, start: Start, state: State, past: Past, notes: Record | None = None) -> None:
         self.rules = rules
         self.start = start
@@ -233,10 +236,8 @@ class Game:
         label, labels = str(choice), self.choices.labels
         if label in labels:
             return labels.index(label)
-        reasons = (reason for refused, reason, _ in attempt(self.state, asking.refusals) if refused == label)
-        raise IllegalChoice(
-            f"{label!r} is not a legal choice. {next(reasons, '') or did_you_mean(label, labels[:2000])}".strip()
-        )
+        unknown = f"{label!r} is not a choice. {did_you_mean(label, labels[:2000])}".strip()
+        raise IllegalChoice(Game.explain_refusal(self, label) or unknown)
 
     def act(self, act: Act) -> None:
         """Takes any step but a `Redeal`."""

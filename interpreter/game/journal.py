@@ -1,4 +1,4 @@
-"""A save that grows a line at a time, so that keeping it up costs the same however long the game is.
+"""A save that grows a line at a time, so that updating it costs the same however long the game is.
 
 The first line is a whole save. Each later one is `{"keep": n, "steps": […], "notes": {…}}`: the first n steps stay and
 these follow. A line counts once its line break is written, so a process may be killed at any moment.
@@ -19,11 +19,11 @@ class Journal:
         self.path = path
         self._heading = heading
         self._steps: list[Record] | None = None
-        """Those in the file, or nothing if it has to be written afresh."""
+        """The steps in the file, or `None` if the whole file must be written again."""
         self._notes: Record = {}
 
     def update(self, steps: Sequence[Record], notes: Record, *, durable: bool = False) -> None:
-        """Makes the file hold these. Steps are told apart by identity. `durable` waits for the disk."""
+        """Brings the file up to date. Steps are compared by identity. `durable` waits for the disk."""
         written, self._steps = self._steps, None
         if written is None or not self.path.exists():
             written = list(steps)

@@ -1,8 +1,8 @@
 """Turns a save of format 1 into format 2.
 
 Format 1 holds each file's raw bytes, and its game must go on with the cards that version 0.1.0 made of them, even where
-those were misread. So this module decodes and reads exactly as that version did. Never improve it, and share none of
-its judgements with the reader in `grammar/sheets/`. It has few messages, since the files of a real save did load once.
+those were misread. So this module decodes and reads exactly as that version did. Do not improve it, or share its
+heuristics with the reader in `grammar/sheets/`. It has few messages, since the files in a real save did load once.
 """
 
 import base64
@@ -35,7 +35,7 @@ _ABOUT_A_COLUMN = re.compile(
 )
 
 _Row = tuple[int, list[str]]
-"""A row that is not blank, after its number."""
+"""The number and the cells of a row that is not blank."""
 
 
 def to_format_2(saved: dict[str, Any]) -> dict[str, Any]:
@@ -159,7 +159,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _split(text: str, separator: str) -> Iterator[_Row]:
-    """Stops before a row whose quote is never closed, since that swallows the line that is put at the end."""
+    """Stops before a row whose quote is never closed. Such a row swallows the marker that is added after the text."""
     end = "\ue000end"
     lines = chain(io.StringIO(text, newline=None), [end])
     for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "), 1):

@@ -1,4 +1,7 @@
-"""Steps and states as JSON-ready data, by names and stable ids: never by a label, a position or a slot."""
+"""Steps and states as JSON-ready data, and playing a step again from such a record.
+
+A record refers to actions by name and to things by key. Labels, indexes and slots change when rules are edited.
+"""
 
 import hashlib
 import json
@@ -15,7 +18,8 @@ from ..runtime.views import event_values
 from .engine import Engine
 from .history import Act, Edit, Fated, Pending, Redeal, Reseed, Start, Step, forcing, noting, perform, split
 
-Record = dict[str, Any]
+Json = Any
+Record = dict[str, Json]
 
 _DIGEST_EVERY = 50
 _THINGS_AN_INTERVAL = 400
@@ -26,7 +30,7 @@ class Diverged(Exception):
     """A record does not fit the game that is being played from it."""
 
 
-def encode(value: Any) -> Any:
+def encode(value: object) -> Json:
     match value:
         case Thing():
             return {"thing": value.key}
@@ -57,7 +61,7 @@ def encode_move(move: Move) -> Record:
     return {"action": routine.name} | {name: part for name, part in parts.items() if part}
 
 
-def encode_outcome(chance: Chance, index: int) -> Any:
+def encode_outcome(chance: Chance, index: int) -> Json:
     outcome = chance.outcomes[index]
     return outcome.key if chance.sort == "draw" else str(outcome) if chance.sort == "roll" else encode(outcome)
 
@@ -110,7 +114,7 @@ def follow(engine: Engine, state: State, act: Act, entry: Record) -> Step:
     return act if all(lucky == index for lucky, index in taken) else Fated(act, tuple(index for _, index in taken))
 
 
-def _following(wanted: Iterator[Any], taken: list[tuple[int, int]]) -> Oracle:
+def _following(wanted: Iterator[Json], taken: list[tuple[int, int]]) -> Oracle:
     def oracle(_: State, chance: Chance, lucky: int) -> int:
         outcome, index = next(wanted, wanted), lucky
         if outcome is wanted:
@@ -123,7 +127,8 @@ def _following(wanted: Iterator[Any], taken: list[tuple[int, int]]) -> Oracle:
     return oracle
 
 
-def place_of(chance: Chance, outcome: Any) -> int:
+def place_of(chance: Chance, outcome: Json) -> int:
+    """The index of a recorded outcome among those that can occur."""
     outcomes = chance.outcomes
     if isinstance(outcomes, range):
         if type(outcome) is int and outcome in outcomes:
@@ -135,16 +140,16 @@ def place_of(chance: Chance, outcome: Any) -> int:
     raise Diverged(f"a {chance.sort} can no longer come out as it did")
 
 
-def _summary(value: Any) -> Any:
-    """Many things may share one long list, which must not be written out for each."""
+def _summary(value: object) -> Json:
+    """Leaves out long lists, since many things may share one and it would be written out for each."""
     return "long" if bulk(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
 
 
-def position(state: State, encode: Callable[[Any], Any] = encode) -> Record:
+def position(state: State, encode: Callable[[object], Json] = encode) -> Record:
     """Everything that the rules can read, secrets and all."""
     values, compiled = state.values, state.compiled
 
-    def thing_state(thing: Thing) -> list[Any]:
+    def thing_state(thing: Thing) -> list[Json]:
         tracks = {
             field.name: encode(values[getattr(thing, field.attribute)]) for field in thing.kind.fields if field.tracked
         }
@@ -166,9 +171,10 @@ def position(state: State, encode: Callable[[Any], Any] = encode) -> Record:
 
 
 def digest(state: State) -> str:
+    """A short hash of the position, by which a replay is known to have gone as the game did."""
     return hashlib.sha256(json.dumps(position(state, _summary), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def digest_is_due(state: State, steps: int) -> bool:
-    """The more things there are the longer a digest takes, so the rarer they are."""
+    """A digest takes time in proportion to the number of things, so large games get one less often."""
     return steps % (_DIGEST_EVERY * (1 + state.stock.present // _THINGS_AN_INTERVAL)) == 0

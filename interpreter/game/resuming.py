@@ -121,6 +121,7 @@ def _play(
 
 
 def _act(state: State, entry: Record) -> Act:
+    """The act that a saved step stands for in this state."""
     if "luck" in entry:
         return Reseed(int(entry["luck"], 16) % 2**64)
     if "redeal" in entry:

@@ -1,4 +1,4 @@
-"""Runs a rulebook's worked examples."""
+"""Runs a rulebook's scenarios: scripted positions with expected results."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ _LABELS_SHOWN = 12
 class ScenarioResult:
     name: str
     status: Literal["passed", "failed", "changed"]
-    """Changed is failed under variants that its author did not have."""
+    """`changed` means that it fails under a variant that it was not written for."""
     problem: Diagnostic | None = None
     warnings: tuple[Diagnostic, ...] = ()
     """Each `expect` that held only because it saw a shuffled zone in printed order."""
@@ -28,7 +28,7 @@ class ScenarioResult:
 
 def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> ScenarioResult:
     try:
-        # Someone always watches, so that a mistake in a `say` shows too.
+        # A `say` is evaluated only when there is a watcher, and a mistake in one should fail the scenario.
         game = rules.start(seed=0, scenario=name, watcher=watcher or Watcher())
         for _ in range(limits.DECISIONS):
             if game.over:

@@ -1,4 +1,4 @@
-"""Options as callers give them: Python values, or texts from a command line."""
+"""Checks the options that a caller sets, which are Python values or texts from a command line."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,6 +27,8 @@ def find_option(compiled: CompiledRules, name: str) -> Option:
 
 
 def runtime_options(compiled: CompiledRules, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Settled options with each name replaced by the enum value or row that it stands for."""
+
     def held(option: Option, value: Any) -> Any:
         if option.sort == "rows":
             return tuple(option.values[name] for name in value)

@@ -112,6 +112,23 @@ def test_an_illegal_choice_changes_nothing(bones, wrong):
     assert game.view(0) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "taken", "wrong", "message"),
+    [
+        ("tic_tac_toe", ["B2"], "B2", "B2 cannot be chosen: B2's occupant is X."),
+        ("pig", [], "hold", "'hold' is not a choice now. Roll first."),
+        ("pig", [], "rolll", "'rolll' is not a choice. Did you mean 'roll'?"),
+    ],
+)
+def test_an_illegal_choice_is_explained_as_at_the_prompt(name, taken, wrong, message):
+    game = load(name).start(seed=1)
+    for label in taken:
+        game.choose(label)
+    with pytest.raises(IllegalChoice) as refused:
+        game.choose(wrong)
+    assert str(refused.value) == message
+
+
 def test_a_finished_game_has_no_choices(bones):
     game = bones.start(seed=1)
     assert game.outcome is None
