@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from ..game.errors import SetupError
 from ..runtime.errors import RuleError
-from ..runtime.meter import allowing
-from ..runtime.state import Ending, State
+from ..runtime.model import Ending, State
 from .naming import named_choices
 from .positions import position
 from .steps import Stepper, Undecided
@@ -33,9 +32,10 @@ class Proof(NamedTuple):
 
 def explore(table: State, budget: int) -> Proof | None:
     """Nothing, if the game is too large or its rules can fail."""
+    table = table.clone()
+    table.step_limit = _MOST_WORK
     try:
-        with allowing(_MOST_WORK):
-            return _Explorer(table, budget).run()
+        return _Explorer(table, budget).run()
     except (RuleError, SetupError):
         return None
 
@@ -54,7 +54,7 @@ class _Explorer:
             if len(self.waiting) > self.budget:
                 return None
             origin, before, place, met = self.waiting.popleft()
-            self.budget -= 1 + len(before.values) // _SLOTS_A_STEP + len(met) // _OUTCOMES_A_STEP
+            self.budget -= 1 + before.size() // _SLOTS_A_STEP + len(met) // _OUTCOMES_A_STEP
             try:
                 self._arrive(origin, self.stepper.run(before, place, met, most_outcomes=self.budget))
             except Undecided as undecided:
@@ -75,7 +75,7 @@ class _Explorer:
             self.choices.update(named)
             # Chance decides among the things that the chooser cannot tell apart.
             self.most_outcomes = max([self.most_outcomes, *[len(each) for each in named.values() if len(each) > 1]])
-            self.waiting += [(here, state, place, ()) for place in range(len(state.options))]
+            self.waiting += [(here, state, place, ()) for place in range(len(state.moves))]
 
     def _longest(self) -> int | None:
         left: dict[str, int] = {}

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..runtime.routines import Move, Question
+from ..runtime.model import Cell, Move, Player, Question, State, Thing, Zone
+from ..runtime.secret_text import as_seen
 from ..runtime.secrets import sees, zone_viewers
-from ..runtime.state import State
-from ..runtime.texts import as_seen
-from ..runtime.things import CELL, Cell, Player, Thing, Zone
 
 _RETOLD = frozenset({"shown", "prompt", "choices"})
 """Parts of a view that only put its other parts into words."""
@@ -16,9 +14,9 @@ _RETOLD = frozenset({"shown", "prompt", "choices"})
 def named_choices(state: State) -> dict[str, list[int]]:
     """The places of the waiting choices by name. Those among things that the chooser cannot tell apart share one."""
     found: dict[str, list[int]] = {}
-    for place, move in enumerate(state.options):
+    for place, move in enumerate(state.moves):
         name = plain = _move_name(state, move)
-        if not any(_is_unseen(state, item) for item in (move[0][1], *move[1:])):
+        if not any(_is_unseen(state, item) for item in (move.live.owner, *move.values)):
             repeats = 1
             while name in found:
                 repeats += 1
@@ -28,9 +26,9 @@ def named_choices(state: State) -> dict[str, list[int]]:
 
 
 def _move_name(state: State, move: Move) -> str:
-    routine, owner, _ = move[0]
+    routine, owner = move.live.routine, move.live.owner
     name = f"{routine.phase.name}.{routine.name}" if isinstance(routine, Question) and routine.phase else routine.name
-    items = move[1:] if owner is None or isinstance(owner, Player) else (owner, *move[1:])
+    items = move.values if owner is None or isinstance(owner, Player) else (owner, *move.values)
     return f"{name}({', '.join(_name(state, item) for item in items)})" if items else str(name)
 
 
@@ -56,18 +54,16 @@ def _name(state: State, item: Any) -> str:
 
 def _thing_name(state: State, thing: Thing) -> str:
     """By what is printed on it if that tells it apart, and otherwise by where it lies."""
-    zone, cell = state.values[thing.at], state.values[thing.at + CELL]
+    zone, cell = state.where[thing.index], state.cell_of[thing.index]
     if _is_unseen(state, thing):
         return f"unseen in {_name(state, cell or zone)}"
     if thing.name != thing.kind.name:
         return thing.name
     if cell:
         return _name(state, cell)
-    if zone and (thing.zones or not thing.kind.constant) and zone_viewers(state.values, zone) >> state.seat & 1:
+    if zone and (thing.zones or not thing.kind.constant) and zone_viewers(state, zone) >> state.seat & 1:
         return f"{_name(state, zone)} {state.contents[zone.index].index(thing) + 1}"
-    printed = [
-        getattr(thing, field.attribute) for field in thing.kind.fields if not field.tracked and not field.private
-    ]
+    printed = [thing.printed[field.offset] for field in thing.kind.fields if not field.tracked and not field.private]
     return " ".join([thing.name, *[str(value) for value in printed if isinstance(value, int)]])
 
 

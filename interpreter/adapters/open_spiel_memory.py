@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any
 
-from ..runtime.asking import label, waiting_question
+from ..runtime.asking import waiting_question
+from ..runtime.choice_texts import label
 from ..runtime.loop import attempt
-from ..runtime.state import State
-from ..runtime.texts import as_seen, describe, join, settle, zone_name
-from ..runtime.things import Cell, Thing, Zone
+from ..runtime.model import Cell, State, Thing, Watcher, Zone
+from ..runtime.secret_text import as_seen, join
+from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
-from ..runtime.watcher import Watcher
 from .open_spiel_tree import Node
 
 _SECRET = "chooses in secret"
@@ -62,7 +62,7 @@ def _choice(node: Node, seat: int) -> list[str]:
         return [f"{chooser}: {node.before.labels[action]}"]
     if question is not None and question.secretly:
         return [f"{chooser} {_SECRET}"]
-    return [join([chooser, ": ", attempt(state, label, state.options[node.place])])]
+    return [join([chooser, ": ", attempt(state, label, state.moves[node.place])])]
 
 
 class _Listener(Watcher):

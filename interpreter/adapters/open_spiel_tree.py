@@ -6,10 +6,9 @@ from typing import Any
 
 from ..game.errors import IllegalChoice, SetupError
 from ..runtime import limits
-from ..runtime.asking import labels
+from ..runtime.choice_texts import labels
 from ..runtime.loop import attempt
-from ..runtime.state import State
-from ..runtime.watcher import Watcher
+from ..runtime.model import State, Watcher
 from .positions import position
 from .spaces import Spaces
 from .steps import MOST_OUTCOMES, Outcome, Stepper, Undecided
@@ -28,7 +27,7 @@ class Tree:
         self.counts_decisions = most_decisions < limits.DECISIONS and not out_of_reach
         """Whether the cut-off is near enough that the decisions left are part of a position."""
         # Solvers walk a small tree again and again.
-        self.child = lru_cache(SLOTS_KEPT // (len(self.table.values) + 200))(Node.child)
+        self.child = lru_cache(SLOTS_KEPT // (self.table.size() + 200))(Node.child)
         self.root = Node(self, None, None, ())
 
 
@@ -82,7 +81,7 @@ class Node:
         if not self.outcomes:
             return position(state) + left
         places = [each.place for each in self.outcomes.values()] if self.place is None else [self.place]
-        moves = [state.options[place] for place in places] if self.before else []
+        moves = [state.moves[place] for place in places] if self.before else []
         return f"chance, after\n{position(state, moves, self.met)}{left}"
 
     @cached_property

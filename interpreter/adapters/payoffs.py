@@ -14,7 +14,7 @@ from attrs import frozen
 from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..runtime import limits
-from ..runtime.state import Ending
+from ..runtime.model import Ending
 
 SORTS = ("win", "rivals", "team", "score")
 

@@ -12,12 +12,11 @@ from types import FunctionType
 from typing import Any
 
 from ...grammar.source import Span
-from ..runtime.routines import Event, Move, Routine
-from ..runtime.state import State
-from ..runtime.texts import Told
-from ..runtime.things import CELL, GRANTS, REVEALED, Cell, Player, Thing, Zone
-from ..runtime.values import Unset
-from ..runtime.views import event_values, field_value
+from ..runtime.fields import field_value
+from ..runtime.model import Cell, Event, FirstValue, FixedValue, Move, Player, Routine, Shared, State, Thing, Zone
+from ..runtime.references import fields_of
+from ..runtime.secret_text import SecretText
+from ..runtime.views import event_values
 
 _PLAIN = {int, bool, str, type(None)}
 _LONGEST_KEPT = 200
@@ -66,28 +65,27 @@ class _Writer:
         return "\n".join([*lines, f"#{_digest(repr(unread))}"])
 
     def _slots(self) -> list[Any]:
-        """The game's own, but for those of the events that are not running."""
+        """The game's own values, but for those of the events that are not running, and what is in force."""
         state = self.state
-        slots, running = state.values[: len(state.compiled.values)], {entry[0] for entry in state.entries()}
+        slots, running = state.values[: state.compiled.slot_count], set(state.running())
         for event in state.compiled.events.values():
             if event not in running:
                 slots[event.first : event.past] = [None] * (event.past - event.first)
-        return slots
+        return [slots, state.rules, state.actions, [held for held in state.expiring if held], state.next_turn]
 
     def _zone_name(self, zone: Zone) -> str:
         return zone.plan.name if zone.holder is None else f"{self._place(zone.holder)}.{zone.plan.name}"
 
     def _zone(self, zone: Zone) -> str:
-        values = self.state.values
-        undecided = values[zone.slot]
-        shuffled = f" ({undecided} undecided after {values[zone.slot + 1]})" if undecided else ""
+        undecided, above = self.state.undecided[zone.index], self.state.above_undecided[zone.index]
+        shuffled = f" ({undecided} undecided after {above})" if undecided else ""
         return f"{self._zone_name(zone)}{shuffled}: {', '.join(map(self._thing, self.state.contents[zone.index]))}"
 
     def _thing(self, thing: Thing) -> str:
-        values, fields = self.state.values, thing.kind.fields
-        cell, revealed, grants = (values[thing.at + slot] for slot in (CELL, REVEALED, GRANTS))
+        state, fields = self.state, thing.kind.fields
+        cell, revealed, grants = state.cell_of[thing.index], state.revealed[thing.index], state.grants[thing.index]
         # What `reset` would restore is part of the position too.
-        printed = [(field.name, value) for field, value in thing.given.items() if field.tracked]
+        printed = [(field.name, _first_value(thing, first)) for field, first in thing.given.items() if field.tracked]
         self.unread += [_kind_name(thing), thing.description, revealed, grants, thing.grants, printed or None]
         held = self._values((field.name, field_value(self.state, thing, field)) for field in fields)
         name = thing.name if isinstance(thing, Player) or thing.name.isidentifier() else self.text(thing.name)
@@ -103,24 +101,24 @@ class _Writer:
         return self.places[thing]
 
     def text(self, value: Any) -> str:
-        return self._nested(value) if isinstance(value, tuple | list) else self._single(value)
+        return self._nested(value) if isinstance(value, tuple | list | Shared) else self._single(value)
 
-    def _nested(self, root: Sequence[Any]) -> str:
+    def _nested(self, root: Sequence[Any] | Shared) -> str:
         """Frames nest more deeply than Python may recurse."""
-        path: list[tuple[Sequence[Any], Iterator[Any], list[str]]] = [(root, iter(root), [])]
+        path: list[tuple[object, Iterator[Any], list[str]]] = [(root, _parts(root), [])]
         while True:
             items, rest, texts = path[-1]
             for item in rest:
                 if type(item) in _PLAIN:
                     texts.append(repr(item))
-                elif not isinstance(item, tuple | list):
+                elif not isinstance(item, tuple | list | Shared):
                     texts.append(self._single(item))
                 elif not item:
                     texts.append("[]")
                 elif id(item) in self.written:
                     texts.append(self.written[id(item)][1])
                 else:
-                    path.append((item, iter(item), []))
+                    path.append((item, _parts(item), []))
                     break
             else:
                 text = f"[{', '.join(texts)}]"
@@ -143,18 +141,25 @@ class _Writer:
                 return self._zone_name(value)
             case Cell():
                 return f"{self._zone_name(value.zone)} {value}"
-            case Told():
+            case SecretText():
                 return self._nested(value.parts)
-            case Unset():
-                return "unset"
             case range() if len(value[: _LONGEST_KEPT + 1]) <= _LONGEST_KEPT:
                 return self._nested(tuple(value))
         return repr(value)
 
 
+def _parts(value: Sequence[Any] | Shared) -> Iterator[Any]:
+    return iter([type(value).__name__, *fields_of(value)] if isinstance(value, Shared) else value)
+
+
+def _first_value(thing: Thing, first: FirstValue) -> Any:
+    """A value that is computed goes by the card that gives it."""
+    return first.value if isinstance(first, FixedValue) else thing.card and _spot(thing.card.span)
+
+
 def _kind_name(thing: Thing) -> str:
     """A card with lines of its own has a kind of its own, which has the name of the kind above it."""
-    kind, above = thing.kind, getattr(thing.kind.make.__base__, "kind", None)
+    kind, above = thing.kind, thing.kind.parent
     return f"{kind.name} {_spot(thing.card.span)}" if thing.card and above and above.name == kind.name else kind.name
 
 

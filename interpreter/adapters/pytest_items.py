@@ -18,7 +18,7 @@ from ..playtest.testing.failures import Finding
 from ..playtest.testing.messages import finding_text, opening_lines
 from ..playtest.testing.suite import Report, Settings, run_checks
 from ..playtest.wording import counted
-from ..runtime.routines import Routine
+from ..runtime.model import Routine
 
 FREE = "free_checks"
 

@@ -11,7 +11,7 @@ from zlib import crc32
 from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..runtime.loop import attempt
-from ..runtime.state import State
+from ..runtime.model import State
 from ..runtime.views import view
 from . import payoffs
 from .exploring import QUICK, THOROUGH, explore

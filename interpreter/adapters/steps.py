@@ -8,13 +8,10 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ..game.errors import SetupError
-from ..runtime.chance import Chance
 from ..runtime.loop import advance, begin
-from ..runtime.state import State
+from ..runtime.model import Chance, State, Thing, Watcher
 from ..runtime.texts import describe
-from ..runtime.things import REVEALED, Thing
 from ..runtime.values import Roll
-from ..runtime.watcher import Watcher
 
 MOST_OUTCOMES = 200_000
 
@@ -63,7 +60,7 @@ class Stepper:
         if place is None:
             begin(state, 0)
         else:
-            advance(state, state.options[place])
+            advance(state, state.moves[place])
         state.oracle = state.watcher = None
         return state
 
@@ -71,8 +68,9 @@ class Stepper:
         """Outcomes that are alike count as one. A printed thing keeps its number, whatever is left to draw."""
         alike: dict[Hashable, list[int]] = {}
         for place, item in enumerate(chance.outcomes):
-            plain = chance.sort == "draw" and _is_plain(state, item) and item.look in self.looks
-            key: Hashable = ("look", item.look) if plain else ("face", item) if isinstance(item, Roll) else place
+            key: Hashable = ("face", item) if isinstance(item, Roll) else place
+            if chance.sort == "draw" and isinstance(item, Thing) and _is_plain(state, item) and item.look in self.looks:
+                key = ("look", item.look)
             alike.setdefault(key, []).append(place)
         found = {}
         for key, places in alike.items():
@@ -85,4 +83,4 @@ class Stepper:
 
 
 def _is_plain(state: State, thing: Thing) -> bool:
-    return thing.kind.constant and not thing.zones and not state.values[thing.at + REVEALED]
+    return thing.kind.constant and not thing.zones and not state.revealed[thing.index]

@@ -11,7 +11,7 @@ from ..game.rules import Rules
 from ..playtest.bots.players import Bot, random_bot, strategy_bot
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.state import Ending, State
+from ..runtime.model import Ending, State
 from ..runtime.views import view
 from .naming import features, named_choices
 
@@ -41,7 +41,7 @@ class Survey:
         game = self.rules.start(self.players, seed)
         while not game.over and self._decisions < DECISIONS:
             self.choices.update(named_choices(game.state))
-            self.most_choices = max(self.most_choices, len(game.state.options))
+            self.most_choices = max(self.most_choices, len(game.state.moves))
             # Large views are read less often, so that they are sampled from the whole survey.
             if self._features_left >= 0:
                 self._look(game.state, game.state.seat)

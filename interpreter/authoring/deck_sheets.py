@@ -24,7 +24,7 @@ from ..game.records import encode
 from ..loading.columns import Columns
 from ..loading.replaced_decks import SCRIPT_OF
 from ..loading.sheets import fields_when_replaced
-from ..runtime.views import field_value
+from ..runtime.fields import field_value
 from .starters import variant_header
 
 _GUIDE = f"""\

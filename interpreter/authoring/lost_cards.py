@@ -97,7 +97,7 @@ def _fault(rules: Rules, players: int, seed: int, decisions: int) -> Diagnostic 
         for _ in range(decisions):
             if game.over or game.state.breaches:
                 break
-            game.act(random.randrange(len(game.state.options)))
+            game.act(random.randrange(len(game.state.moves)))
     except RuleError as error:
         return error.diagnostic
     for breach in game.state.breaches:

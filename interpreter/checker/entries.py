@@ -3,13 +3,13 @@
 from ...grammar import nodes
 from ...grammar.printer import print_expression
 from ...grammar.spreadsheets import column_key
-from .definitions import Card, Field, Zone
-from .scope import Findings
+from .. import ir
+from .context import Context
 
 _BLANKS = ("0", "no", "false", "none", "[]")
 
 
-def warn_of_lost_cards(findings: Findings, deck: Zone) -> None:
+def warn_of_lost_cards(context: Context, deck: ir.Zone) -> None:
     rows = [card.name for card in deck.cards if isinstance(card.node, nodes.Row)]
     sheets = (part.sheet for part in deck.node.contents if isinstance(part, nodes.Table) and part.sheet)
     sheet = next(sheets, deck.node.file and deck.node.file.parts[0])
@@ -17,19 +17,19 @@ def warn_of_lost_cards(findings: Findings, deck: Zone) -> None:
     for card in deck.cards:
         for entry in card.entries:
             if entry.replaced is not None:
-                _warn_of_resets(findings, card, entry)
+                _warn_of_resets(context, card, entry)
             elif entry is not card.node:
                 if entry.new:
-                    findings.error(entry.name, f"'{deck.name}' has a row \"{card.name}\" already", "Leave out 'new'.")
+                    context.error(entry.name, f"'{deck.name}' has a row \"{card.name}\" already", "Leave out 'new'.")
             elif not entry.new and (sheet or column_key(card.name) in by_key):
                 source = f"'{sheet}'" if sheet else f"'{deck.name}'"
                 message = f'no row of {source} is called "{card.name}", so this makes a card of its own'
                 way = f"""If a new card is meant, write 'new {entry.sort} "{card.name}"'."""
-                findings.warn(entry.name, message, f"{findings.suggest(card.name, rows)} {way}".strip())
+                context.warn(entry.name, message, f"{context.suggest(card.name, rows)} {way}".strip())
 
 
-def _warn_of_resets(findings: Findings, card: Card, entry: nodes.Entry) -> None:
-    fields = {column_key(name): each for name, each in card.kind.all_members().items() if isinstance(each, Field)}
+def _warn_of_resets(context: Context, card: ir.Card, entry: nodes.Entry) -> None:
+    fields = {column_key(name): each for name, each in card.kind.all_members().items() if isinstance(each, ir.Field)}
     given = {column_key(setting.name.text) for setting in entry.settings if setting.name}
     given |= {"name", "description", *["abilities"] * bool(entry.uses), *["own_declarations"] * bool(entry.members)}
     lost = []
@@ -47,10 +47,10 @@ def _warn_of_resets(findings: Findings, card: Card, entry: nodes.Entry) -> None:
             f"""To change only some fields, write 'extend {entry.sort} "{card.name}" with {changes}'. """
             f"""To start afresh, give them all, or write 'remove {entry.sort}' and then add a 'new {entry.sort}'."""
         )
-        findings.warn(entry, f'this replaces the whole of "{card.name}", which loses its {", ".join(lost)}', hint)
+        context.warn(entry, f'this replaces the whole of "{card.name}", which loses its {", ".join(lost)}', hint)
 
 
-def _is_default(written: str, field: Field) -> bool:
+def _is_default(written: str, field: ir.Field) -> bool:
     default = print_expression(field.node.first) if field.node.first else "none"
     one, other = (text.strip('"').casefold() for text in (written, default))
     return one == other or (one in _BLANKS and other in _BLANKS)

@@ -1,46 +1,47 @@
 """Warnings about `instead of` rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ...grammar import nodes
+from .. import ir
 from .analysis import components
-from .definitions import Define, Event, EventValue, Program, Rule
-from .scope import Findings
-from .statements import always_leaves
+from .changes import symbol_at
+from .context import Context
+from .syntax import always_leaves
+from .unit_code import code_of
 
 
-def warn_of_hidden_replacements(findings: Findings, event: Event) -> None:
+def warn_of_hidden_replacements(context: Context, event: ir.Event) -> None:
     """A later `instead of` that applies whenever an earlier one does, and never goes on to it."""
-    rules = sorted(
-        event.timed("instead of") + event.timed("afresh"), key=lambda rule: (rule.afresh, rule.node.priority)
-    )
-    winners: dict[tuple[object, ...], Rule] = {}
+    rules = event.rules_at("instead of") + event.rules_at("afresh")
+    rules.sort(key=lambda rule: (rule.hook == "afresh", rule.node.priority))
+    winners: dict[tuple[ir.Kind | None, ir.Ability | None, nodes.Expression | None], ir.Rule] = {}
     for rule in reversed(rules):
-        owner = (rule.kind, rule.ability)
-        keys = [(None, None, None), (*owner, None), (*owner, rule.node.condition)]
+        keys = [(None, None, None), (rule.kind, rule.ability, None), (rule.kind, rule.ability, rule.node.condition)]
         if winner := next((winners[key] for key in keys if key in winners), None):
             hint = f"Give '{winner.name}' an 'if', or let it go on with 'do {event.name}'."
             message = f"'{rule.name}' never applies: '{winner.name}' always replaces '{event.name}' first"
-            findings.warn(rule.span, message, hint, (winner.span, "that rule"))
+            context.warn(rule.span, message, hint, (winner.span, "that rule"))
         elif not any(isinstance(part, nodes.Do) and part.event.text == event.name for part in nodes.walk(rule.node)):
             winners[keys[-1]] = rule
 
 
-def warn_of_stale_runs(findings: Findings, event: Event) -> None:
+def warn_of_stale_runs(context: Context, event: ir.Event) -> None:
     """Inside `instead of`, a plain `do` of the event goes on with the same run, which is seldom meant twice."""
+    program = context.program
     shared = [
         *["its tracks are not set again"] * bool(event.tracks),
-        *["its 'before' and 'after' rules run only once"] * bool(event.timed("before") or event.timed("after")),
-        *["what is granted during it lasts through both"] * event.grants,
-        *[f"'stop {event.name}' ends both"] * event.stopped,
+        *["its 'before' and 'after' rules run only once"] * bool(event.rules_at("before") or event.rules_at("after")),
+        *["what is granted during it lasts through both"] * event.has_grants,
+        *[f"'stop {event.name}' ends both"] * (event in context.stopped),
     ]
-    for rule in event.timed("instead of") if shared else ():
-        runs = _runs(findings.program, event, rule.node.body)
+    for rule in event.rules_at("instead of") if shared else ():
+        runs = _first_runs(program.rule_code[rule].body)
         stale = [
             (run, track)
-            for run in _does(findings.program, event, [rule.node])
+            for run in _runs_among(code_of(program, rule))
             for track in event.tracks
-            if _is_stale(findings.program, rule, run, track)
+            if _is_stale(program, rule, run, track)
         ]
         if len(runs) > 1:
             run, message = runs[1], f"this goes on with the same '{event.name}' a second time: {', and '.join(shared)}"
@@ -51,42 +52,39 @@ def warn_of_stale_runs(findings: Findings, event: Event) -> None:
         hint = (
             f"To run it as a new event, write '{run.span.text}, afresh', and the same for each 'do {event.name}' here."
         )
-        findings.warn(run, message, hint)
+        context.warn(run, message, hint)
 
 
-def _does(program: Program, event: Event, within: Iterable[nodes.Node]) -> Iterator[nodes.Do]:
-    parts = (part for node in within for part in nodes.walk(node))
-    return (part for part in parts if isinstance(part, nodes.Do) and program.meaning.get(part.event) is event)
+def _runs_among(parts: Iterable[ir.Node]) -> list[ir.Do]:
+    return [part for part in parts if isinstance(part, ir.Do) and part.proceeds]
 
 
-def _runs(program: Program, event: Event, block: nodes.Block) -> list[nodes.Do]:
-    """The first two `do` lines of the event that one way through the block can meet."""
-    found: list[nodes.Do] = []
-    leaving: list[nodes.Do] = []
+def _first_runs(block: ir.Block) -> list[ir.Do]:
+    """The first two `do` lines of the replaced event that one way through the block can meet."""
+    found: list[ir.Do] = []
+    leaving: list[ir.Do] = []
     for line in block:
-        if isinstance(line, nodes.If):
+        if isinstance(line, ir.If):
             ways = [line.otherwise, *(branch.body for branch in line.branches)]
-            met = [(found + _runs(program, event, way), always_leaves(way)) for way in ways]
+            met = [(found + _first_runs(way), always_leaves(way)) for way in ways]
             leaving = max([leaving, *(runs for runs, leaves in met if leaves)], key=len)
             found = max([found, *(runs for runs, leaves in met if not leaves)], key=len)
-        elif isinstance(line, nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns):
-            found += _runs(program, event, line.body) * (1 if always_leaves(line.body) else 2)
+        elif isinstance(line, ir.Loop):
+            found += _first_runs(line.body) * (1 if always_leaves(line.body) else 2)
         else:
-            found += _does(program, event, [line])
+            found += _runs_among([line])
     return max(found, leaving, key=len)[:2]
 
 
-def _is_stale(program: Program, rule: Rule, run: nodes.Do, track: EventValue) -> bool:
+def _is_stale(program: ir.Program, rule: ir.Rule, run: ir.Do, track: ir.EventValue) -> bool:
     """Whether the track was worked out from a parameter that the rule, or this `do` in it, changes."""
-    read = _names_in(program, track.node)
-    defines = (unit for group in components(each for each in read if isinstance(each, Define)) for unit in group)
-    read |= {name for define in defines for name in _names_in(program, define.node)}
-    targets = (part.target for part in nodes.walk(rule.node) if isinstance(part, nodes.Change))
-    changed = {program.meaning.get(each.name if isinstance(each, nodes.Field) else each) for each in targets}
-    pairs = zip(program.meaning[run], track.owner.parameters, strict=True)
-    changed |= {each for value, each in pairs if value is None or program.meaning.get(value) is not each}
-    return any(each in read and each in changed for each in track.owner.parameters)
-
-
-def _names_in(program: Program, node: nodes.Node) -> set[object]:
-    return {program.meaning.get(part) for part in nodes.walk(node) if isinstance(part, nodes.Name)}
+    parts = list(ir.walk(program.defaults.get(track)))
+    defines = [part.define for part in parts if isinstance(part, ir.CallDefine)]
+    parts += (part for group in components(defines) for unit in group for part in code_of(program, unit))
+    read = {part.value for part in parts if isinstance(part, ir.ReadEventValue)}
+    changed = {symbol_at(part.target) for part in code_of(program, rule) if isinstance(part, ir.Change)}
+    for parameter, given in zip(run.event.parameters, run.arguments, strict=True):
+        given = given.thing if isinstance(given, ir.Narrow) else given
+        if not (isinstance(given, ir.ReadEventValue) and given.value is parameter and not given.qualified):
+            changed.add(parameter)
+    return any(each in read and each in changed for each in run.event.parameters)

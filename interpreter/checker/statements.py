@@ -1,28 +1,44 @@
-"""Blocks, and the statements about values and flow."""
+"""Checks a block, and gives its typed IR. Branches, loops and a board's lines are here too."""
+
+from typing import NamedTuple, assert_never
 
 from ...grammar import nodes
+from .. import ir
 from . import effects
-from .calls import MOST_LOOPS, match_arguments
-from .definitions import Action, Define, Event, Field, Local, Member, Option, PhaseValue, Rule, Value, Zone
-from .expressions import check, condition, conform, expect, items, mismatch, store
-from .names import facts_when, is_concealed, luck_in, meaning_of, name_sought, path_of
-from .scope import Scope
-from .types import NUMBER, ROLL, TEXT, UNKNOWN, ListOf, Record, ZoneOf, a, fits, item_of, join
+from .asking import check_ask
+from .changes import check_change, check_let
+from .events import check_cancel, check_do, check_stop
+from .expressions import check, check_as, check_condition, check_guard, check_items, check_optional
+from .facts import Point
+from .fitting import conform, mismatch
+from .narrowing import facts_when
+from .scope import MOST_LOOPS, BodySort, Scope
+from .secrecy import is_concealed, pass_chance_on
+from .syntax import always_leaves, name_bound_by
 
-_ONLY = {
-    "define": ((nodes.Let, nodes.If, nodes.Give), "a define only works out a value", "'let', 'if' and 'give'"),
-    "invariant": (
+
+class _Restriction(NamedTuple):
+    allowed: tuple[type[nodes.Statement], ...]
+    reason: str
+    keywords: str
+
+
+_RESTRICTIONS: dict[BodySort, _Restriction] = {
+    "define": _Restriction(
+        (nodes.Let, nodes.If, nodes.Give), "a define only works out a value", "'let', 'if' and 'give'"
+    ),
+    "invariant": _Restriction(
         (nodes.Let, nodes.If, nodes.For, nodes.Expect),
         "an invariant only looks at the game",
         "'expect', 'let', 'if' and 'for'",
     ),
-    "board": (
+    "board": _Restriction(
         (nodes.Let, nodes.If, nodes.For, nodes.Display),
         "a board only shows the game",
         "'show', 'bar', 'status', 'explain', 'let', 'if' and 'for'",
     ),
 }
-_MISPLACED = {
+_MISPLACED: dict[type[nodes.Statement], tuple[str, str]] = {
     nodes.Give: ("'give' belongs in a define", "To leave a phase, write 'stop' and its name."),
     nodes.Display: ("this line belongs in a board", "To tell the players something, write 'say'."),
     nodes.Choose: ("'choose' belongs at the start of an action", "Elsewhere, write 'ask <player> for x in xs'."),
@@ -31,267 +47,160 @@ _MISPLACED = {
 }
 
 
-def check_block(scope: Scope, block: nodes.Block) -> None:
-    """Checks statements in a scope that they may add to."""
-    for statement in block:
-        scope.grow(statement)
-        if scope.place in _ONLY and not isinstance(statement, _ONLY[scope.place][0]):
-            _, why, allowed = _ONLY[scope.place]
-            scope.findings.error(statement, f"{why}, so this cannot stand in it", f"It may use {allowed}.")
-            _bind_anyway(scope, statement)
-        elif scope.place not in _ONLY and type(statement) in _MISPLACED:
-            scope.findings.error(statement, *_MISPLACED[type(statement)])
-            _bind_anyway(scope, statement)
-        else:
-            _check_statement(scope, statement)
+def check_block(scope: Scope, block: nodes.Block) -> ir.Block:
+    """The statements may add names and facts to the scope. One with a mistake may be left out of the result."""
+    restriction = _RESTRICTIONS.get(scope.body.sort)
+    checked = []
+    for node in block:
+        scope.count(node, may_pause=isinstance(node, (nodes.Ask, nodes.Do)))
+        if restriction and not isinstance(node, restriction.allowed):
+            message = f"{restriction.reason}, so this cannot stand in it"
+            _refuse(scope, node, message, f"It may use {restriction.keywords}.")
+        elif statement := _statement(scope, node):
+            checked.append(statement)
+    return tuple(checked)
 
 
-def _bind_anyway(scope: Scope, statement: nodes.Statement) -> None:
-    if isinstance(name := getattr(statement, "name", None), nodes.Name):
-        scope.bind(name, UNKNOWN, changes=True)
+def _refuse(scope: Scope, node: nodes.Statement, message: str, hint: str) -> None:
+    """Its name is bound all the same, so that using the name is no further mistake."""
+    scope.context.error(node, message, hint)
+    if name := name_bound_by(node):
+        scope.bind(name, ir.UNKNOWN, changes=True)
 
 
-def always_leaves(block: nodes.Block) -> bool:
-    return any(
-        all(always_leaves(branch.body) for branch in statement.branches) and always_leaves(statement.otherwise)
-        if isinstance(statement, nodes.If)
-        else isinstance(statement, nodes.Give | nodes.Stop | nodes.Cancel | nodes.EndGame)
-        for statement in block
-    )
-
-
-def _check_statement(scope: Scope, node: nodes.Statement) -> None:
+def _statement(scope: Scope, node: nodes.Statement) -> ir.Statement | None:
     match node:
         case nodes.Let():
-            check_let(scope, node)
+            return check_let(scope, node)
         case nodes.Change():
-            _change(scope, node)
+            return check_change(scope, node)
         case nodes.If():
-            _if(scope, node)
-        case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns():
-            _loop(scope, node)
+            return _if(scope, node)
         case nodes.Do():
-            _do(scope, node)
-        case nodes.Stop():
-            if event := scope.findings.event_named(node.event, scope.owner):
-                # Being left from afar needs a frame to go on with.
-                event.pauses = event.pauses or not scope.findings.final
-                event.stopped = True
-        case nodes.Cancel():
-            _cancel(scope, node)
-        case nodes.Give():
-            check(scope, node.value, as_key=True)
-            scope.gives.append(node.value)
+            return check_do(scope, node)
+        case nodes.Give() if scope.body.sort == "define":
+            scope.body.gives.append(ir.Give(node.span, check(scope, node.value, as_key=True)))
+            return scope.body.gives[-1]
         case nodes.Expect():
-            condition(scope, node.condition)
-            check_optional(scope, node.reason)
+            condition, reason = check_condition(scope, node.condition), check_optional(scope, node.reason)
             scope.facts.update(facts_when(scope, node.condition))
-        case nodes.Display():
-            _display(scope, node)
+            return ir.Expect(node.span, condition, reason)
+        case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns():
+            return _loop(scope, node)
+        case nodes.Stop():
+            return check_stop(scope, node)
+        case nodes.Cancel():
+            return check_cancel(scope, node)
         case nodes.Ask():
-            _ask(scope, node)
+            return check_ask(scope, node)
+        case nodes.Say():
+            return effects.check_say(scope, node)
+        case nodes.Move():
+            return effects.check_move(scope, node)
+        case nodes.Deal():
+            return effects.check_deal(scope, node)
+        case nodes.Draw():
+            return effects.check_draw(scope, node)
+        case nodes.Peek():
+            return effects.check_peek(scope, node)
+        case nodes.Reveal():
+            return effects.check_reveal(scope, node)
+        case nodes.Shuffle():
+            return effects.check_shuffle(scope, node)
+        case nodes.Create():
+            return effects.check_create(scope, node)
+        case nodes.Destroy():
+            return ir.Destroy(node.span, effects.check_things(scope, node.what, "'destroy'")[0])
+        case nodes.Reset():
+            return ir.Reset(node.span, effects.check_things(scope, node.what, "'reset'", players=True)[0])
+        case nodes.Grant():
+            return effects.check_grant(scope, node)
+        case nodes.Revoke():
+            return effects.check_revoke(scope, node)
+        case nodes.Roll() | nodes.Pick():
+            return effects.check_chance(scope, node)
+        case nodes.PassTurn():
+            return effects.check_pass_turn(scope, node)
+        case nodes.EndGame():
+            return effects.check_end_game(scope, node)
+        case nodes.Display() if scope.body.sort == "board":
+            return _display(scope, node)
+        case nodes.Give() | nodes.Display() | nodes.Choose() | nodes.Require() | nodes.Note():
+            _refuse(scope, node, *_MISPLACED[type(node)])
+            return None
         case _:
-            effects.check_effect(scope, node)
+            assert_never(node)
 
 
-def _ask(scope: Scope, node: nodes.Ask) -> None:
-    before = scope.inner()
-    effects.check_effect(scope, node)
-    for note in node.notes:
-        if node.name is None or node.source is None:
-            hint = "Put it at the start of the action that it is about."
-            scope.findings.error(note, "this 'ask' offers actions, which have notes of their own", hint)
-            continue
-        inner = before.inner()
-        item = Local(node.name.text, node.name, type=item_of(scope.program.type_of[node.source]) or UNKNOWN)
-        scope.program.meaning[note] = inner.names[item.name] = item
-        check_note(inner, note)
-
-
-def check_note(scope: Scope, node: nodes.Note) -> None:
-    if node.supposing is not None:
-        scope = scope.inner()
-        _change(scope, node.supposing)
-    condition(scope, node.condition)
-    expect(scope.inner(facts_when(scope, node.condition)), node.text, TEXT, "'note'")
-
-
-def check_optional(scope: Scope, node: nodes.Expression | None) -> None:
-    if node is not None:
-        check(scope, node)
-
-
-def check_let(scope: Scope, node: nodes.Let) -> None:
-    found = check(scope, node.value)
-    concealed, luck = is_concealed(scope, node.value), luck_in(scope, node.value)
-    local = scope.bind(node.name, scope.findings.written_type(node.type) if node.type else found, changes=True)
-    local.inferred, local.concealed, local.luck = node.type is None, concealed, luck
-    if name := name_sought(scope, node.value):
-        scope.facts[local, "name", name] = scope.program.thing
-    if node.type is None and (guess := scope.findings.guess(local)):
-        local.type = join(guess, found) or found
-    if local.type != found and (node.type or isinstance(found, ZoneOf)):
-        store(scope, node.value, local)
-
-
-def _change(scope: Scope, node: nodes.Change) -> None:
-    found = check(scope, node.value)
-    narrow = check(scope, node.target)
-    target = meaning_of(scope, node.target)
-    if narrow is UNKNOWN:
-        return
-    if target is None or not target.changes or _is_kept_result(scope, node.target):
-        _cannot_change(scope, node, target)
-        return
-    target = target.root if isinstance(target, Member) else target
-    target = target.among[0] if isinstance(target, PhaseValue) and len(target.among) == 1 else target
-    wanted = scope.findings.type_of(target)
-    if node.verb == "set":
-        store(scope, node.value, target)
-    elif isinstance(wanted, ListOf):
-        one = not isinstance(found, ListOf | ZoneOf) or (
-            isinstance(wanted.item, ListOf | ZoneOf) and fits(found, wanted.item)
-        )
-        scope.program.meaning[node] = "item" if one else "items"
-        store(scope, node.value, target, ListOf(found) if one else None)
-    elif wanted is NUMBER or (wanted in (TEXT, ROLL) and node.verb == "add"):
-        conform(scope, node.value, wanted, f"'{node.verb}'")
-    else:
-        hint = "Things go to a zone with 'move'." if isinstance(wanted, ZoneOf) else "Use 'set'."
-        scope.findings.error(node.target, f"'{node.verb}' needs a number or a list, but this is {a(wanted)}", hint)
-    if target.private:
-        effects.keep_secret(scope, node.value)
-    elif isinstance(target, Local):
-        target.luck = (*target.luck, *luck_in(scope, node.value))[:64]
-    if path := path_of(scope, node.target):
-        scope.forget(path)
-
-
-def _is_kept_result(scope: Scope, target: nodes.Expression) -> bool:
-    return isinstance(target, nodes.Field) and isinstance(scope.program.type_of.get(target.owner), Record)
-
-
-def _cannot_change(scope: Scope, node: nodes.Change, target: Value | None) -> None:
-    why, hint = "cannot be changed", "Only tracks, parameters and names made by 'let' can."
-    match target:
-        case Field():
-            why, hint = "is printed, so it cannot be changed", "Declare it with 'track' in place of 'has'."
-        case Define():
-            why, hint = "is a define, so it cannot be changed", "Change what it gives with a 'modify' rule."
-        case Option():
-            why, hint = "is an option, so it cannot be changed in play", "Copy it to a 'track'."
-        case Zone():
-            why, hint = "is a zone, so it cannot be changed like this", "Write 'move <thing> to <zone>'."
-    scope.findings.error(node.target, f"'{node.target.span.text}' {why}", hint)
-
-
-def _if(scope: Scope, node: nodes.If) -> None:
-    rest = scope.inner()
-    leaving = True
+def _if(scope: Scope, node: nodes.If) -> ir.If:
+    rest, branches, ends = scope.inner(), [], []
     for branch in node.branches:
-        condition(rest, branch.condition)
-        check_block(rest.inner(facts_when(rest, branch.condition)), branch.body)
-        otherwise = facts_when(rest, branch.condition, False)
-        rest.facts.update(otherwise)
-        leaving = leaving and always_leaves(branch.body)
-        if leaving:
-            scope.facts.update(otherwise)
-    check_block(rest, node.otherwise)
+        condition = check_condition(rest, branch.condition)
+        inner = rest.inner(facts_when(rest, branch.condition))
+        branches.append(ir.Branch(branch.span, condition, check_block(inner, branch.body)))
+        if not always_leaves(branch.body):
+            ends.append(inner.point)
+        failed = facts_when(rest, branch.condition, False)
+        rest.facts.update(failed)
+        if not ends:  # every branch so far leaves, so the lines after the `if` run only if all their tests failed
+            scope.facts.update(failed)
+    otherwise = check_block(rest, node.otherwise)
+    if not always_leaves(node.otherwise):
+        ends.append(rest.point)
+    if any(end is not scope.point for end in ends):
+        scope.point = Point(ends)
+    return ir.If(node.span, tuple(branches), otherwise)
 
 
-def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns) -> None:
+def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns) -> ir.Loop:
+    """What is worked out once is checked in the outer scope, and what is worked out at each turn in the inner."""
     inner = scope.inner()
     inner.loops += 1
+    inner.point = head = Point([scope.point])
     if inner.loops > MOST_LOOPS:
-        if scope.place in _ONLY:
-            scope.findings.error(node, f"this passes the limit of {MOST_LOOPS} loops inside one another")
-        # Its outer loops are then cut into segments.
-        scope.unit.pauses = True
+        if scope.body.sort in _RESTRICTIONS:
+            scope.context.error(node, f"this passes the limit of {MOST_LOOPS} loops inside one another")
+        scope.unit.pauses = True  # its outer loops then become functions of their own
+    loop: ir.Loop
     match node:
         case nodes.For():
-            item = items(scope, node.source, "'for'")
-            inner.bind(node.name, item, concealed=is_concealed(scope, node.source)).luck = luck_in(scope, node.source)
-            condition(inner, node.condition)
-            inner.facts.update(facts_when(inner, node.condition))
+            source, item = check_items(scope, node.source, "'for'")
+            local = inner.bind(node.name, item, concealed=is_concealed(scope, source))
+            pass_chance_on(scope, source, local)
+            loop = ir.For(node.span, local, source, check_guard(inner, node.condition), ())
         case nodes.Repeat():
-            expect(scope, node.count, NUMBER, "'repeat'")
+            loop = ir.Repeat(node.span, check_as(scope, node.count, ir.NUMBER, "'repeat'"), ())
         case nodes.While():
-            condition(scope, node.condition)
-            inner.facts.update(facts_when(scope, node.condition))
+            loop = ir.While(node.span, check_condition(inner, node.condition), ())
+            inner.facts.update(facts_when(inner, node.condition))
         case nodes.TakeTurns():
-            if node.first is not None:
-                expect(scope, node.first, scope.program.player, "'from'")
-            inner.bind(node.name, scope.program.player)
-            condition(inner, node.until)
-    check_block(inner, node.body)
+            first = check_as(scope, node.first, scope.program.player, "'from'") if node.first else None
+            local = inner.bind(node.name, scope.program.player)
+            loop = ir.TakeTurns(node.span, local, first, check_condition(inner, node.until) if node.until else None, ())
+        case _:
+            assert_never(node)
+    loop.body = check_block(inner, node.body)
+    if not always_leaves(node.body):
+        head.before.append(inner.point)
+    scope.point = head
+    return loop
 
 
-def _do(scope: Scope, node: nodes.Do) -> None:
-    event = scope.findings.event_named(node.event, scope.owner)
-    if event is None:
-        for argument in node.arguments:
-            check(scope, argument.value)
-    else:
-        scope.program.meaning[node] = match_arguments(scope, node.event, node.arguments, event.parameters)
-        _check_afresh(scope, node, event)
-        if not goes_on(scope.unit, event):
-            scope.depend(event)
-            _check_owner(scope, node, event)
-    for cue in node.script:
-        if scope.place != "scenario":
-            scope.findings.error(cue, f"'{cue.verb}' belongs under a 'do' in a scenario")
-        for text in cue.texts:
-            check(scope, text)
-    if node.result is not None:
-        scope.bind(node.result, Record(event) if event else UNKNOWN)
-
-
-def goes_on(unit: object, event: Event) -> bool:
-    """Whether a `do` of this event here goes on with the run that an `instead of` rule has taken over."""
-    return isinstance(unit, Rule) and unit.hook == "instead of" and unit.subject is event
-
-
-def _check_afresh(scope: Scope, node: nodes.Do, event: Event) -> None:
-    rule = scope.unit
-    replaced = isinstance(rule, Rule) and rule.timing == "instead of" and rule.subject is event
-    if node.afresh and not replaced:
-        hint = "Leave it out: anywhere else, 'do' runs an event afresh already."
-        scope.findings.error(node, f"'afresh' belongs in a rule that is 'instead of {node.event.text}'", hint)
-    elif isinstance(rule, Rule) and replaced and rule.afresh and not node.afresh:
-        message = f"this rule runs '{node.event.text}' afresh elsewhere, so it must here too"
-        scope.findings.error(node, message, "Add ', afresh'.")
-
-
-def _check_owner(scope: Scope, node: nodes.Do, event: Event) -> None:
-    if isinstance(event, Action) and event.kind is not None:
-        own = scope.owner is event.ability if event.ability else scope.kind and scope.kind.is_a(event.kind)
-        if not own:
-            hint = "Move what it does into a phase, and 'do' that."
-            scope.findings.error(node.event, f"'{event.name}' belongs to a thing, so only that thing can 'do' it", hint)
-
-
-def _cancel(scope: Scope, node: nodes.Cancel) -> None:
-    rule = scope.unit
-    if not isinstance(rule, Rule) or rule.timing != "before":
-        scope.findings.error(
-            node, "'cancel' belongs in a 'before' rule", "To leave a phase, write 'stop' and its name."
-        )
-    elif rule.subject is not None:
-        rule.subject.pauses = True
-        if node.event and scope.findings.event_named(node.event, scope.owner) not in (rule.subject, None):
-            scope.findings.error(node.event, f"this rule can only cancel '{rule.subject.name}'")
-
-
-def _display(scope: Scope, node: nodes.Display) -> None:
+def _display(scope: Scope, node: nodes.Display) -> ir.Display:
+    most, caption = None, None
     if node.style == "bar":
-        for part in filter(None, [node.value, node.most]):
-            expect(scope, part, NUMBER, "'bar'")
+        value = check_as(scope, node.value, ir.NUMBER, "'bar'")
+        most = check_as(scope, node.most, ir.NUMBER, "'bar'") if node.most else None
     elif node.caption is not None:
+        value, held = check_items(scope, node.value, "'show … by'")
         inner = scope.inner()
-        item = Local("it", node.value, type=items(scope, node.value, "'show … by'"))
-        scope.program.meaning[node] = inner.names["it"] = item
-        if check(inner, node.caption) != ListOf(TEXT):
-            conform(inner, node.caption, TEXT, "'by'")
-    elif isinstance(check(scope, node.value), Record):
-        mismatch(scope, node.value, f"'{node.style}' needs a value")
-    check_optional(scope, node.title)
+        item = inner.names["it"] = ir.Local("it", span=node.value.span, type=held)
+        text = check(inner, node.caption)
+        if text.type != ir.ListOf(ir.TEXT):
+            text = conform(inner, text, ir.TEXT, "'by'")
+        caption = ir.Caption(text.span, item, text)
+    else:
+        value = check(scope, node.value)
+        if isinstance(value.type, ir.ResultOf):
+            mismatch(scope, value, f"'{node.style}' needs a value")
+    return ir.Display(node.span, node.style, value, most, check_optional(scope, node.title), caption)

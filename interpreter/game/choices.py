@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol, TypeVar, overload
 
-from ..runtime import asking
+from ..runtime import choice_texts
 from ..runtime.loop import attempt
-from ..runtime.routines import Move
-from ..runtime.state import State
+from ..runtime.model import Move, State
 from .history import Past
 from .ids import Ids
 from .operands import Operand, operands_of, owner_of
@@ -42,7 +41,7 @@ class Choice:
     @property
     def action(self) -> str:
         """The action's name, the name of the value that is asked for, `pass` or `done`."""
-        return str(self._among.moves[self.index][0][0].name)
+        return str(self._among.moves[self.index].live.routine.name)
 
     @property
     def operands(self) -> dict[str, Operand]:
@@ -80,18 +79,18 @@ class Choices(Sequence[Choice]):
     @property
     def labels(self) -> list[str]:
         if self._labels is None:
-            self._labels = attempt(self._game.state_at(self._past), asking.labels)
+            self._labels = attempt(self._game.state_at(self._past), choice_texts.labels)
         return self._labels
 
     @property
     def notes(self) -> list[str]:
         if self._notes is None:
-            self._notes = attempt(self._game.state_at(self._past), asking.notes)
+            self._notes = attempt(self._game.state_at(self._past), choice_texts.notes)
         return self._notes
 
     def describe(self, index: int, read: Callable[[State, Move, Ids], Result]) -> Result:
         state = self._game.state_at(self._past)
-        return attempt(state, read, state.options[index], self._game.ids_at(self._past, state.seat))
+        return attempt(state, read, state.moves[index], self._game.ids_at(self._past, state.seat))
 
     def __len__(self) -> int:
         return len(self.moves)

@@ -1,92 +1,129 @@
-"""A rulebook checked and lowered once, whatever its options and players."""
+"""A rulebook that has been checked and linked once, whatever its options and its number of players."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping
+from typing import Literal, TypeVar, cast, overload
 
-from ...grammar import nodes
+from attrs import evolve
+
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import parse_block, parse_expression
 from ...grammar.source import Source
-from ..checker import check, check_typed
-from ..checker.analysis import components
-from ..checker.definitions import Event, Unit
+from .. import ir
+from ..backends.python import PythonBackend, TypedSource
+from ..checker import Checked, check, check_expression, check_statements
+from ..ir.lowering import Linker
+from ..ir.order import Demands, trace_program
 from ..loading import Rulebook
-from ..lowering import Lowered
-from ..lowering.fragments import Fragments
 from ..runtime.errors import RuleError
+from ..runtime.model import Frame, Live, Locals, Setting, State, Value
 from ..runtime.recursion import deep_recursion
-from ..runtime.routines import Code
 from ..runtime.setup import set_up
-from ..runtime.state import State
 from .settings import runtime_options
+
+ExpressionCode = Callable[[State], Value]
+StatementsCode = Callable[[State, Frame], Frame | None]
+Kept = TypeVar("Kept")
 
 _MOST_KEPT = 256
 
 
+def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
+    """The typed IR with every diagnostic in reading order, and where shuffled zones have to be decided."""
+    with deep_recursion():
+        checked = check(
+            rulebook.header,
+            rulebook.declarations,
+            rulebook.inherited_scenarios,
+            rulebook.doubtful_names,
+            rulebook.base_files,
+        )
+        found, demands = [*rulebook.diagnostics, *checked.diagnostics], None
+        if not rulebook.doubtful_names and all(each.severity != "error" for each in checked.diagnostics):
+            demands, warnings = trace_program(checked.program, decides=rulebook.bundle.edition > 1)
+            found += dict.fromkeys(warnings)
+    return evolve(checked, diagnostics=in_reading_order(found)), demands
+
+
 class Engine:
     def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook
+        checked, self.demands = analyse(rulebook)
+        if any(diagnostic.severity == "error" for diagnostic in checked.diagnostics):
+            raise RulebookError(checked.diagnostics)
+        self.rulebook, self.program, self.warnings = rulebook, checked.program, checked.diagnostics
+        self._backend = PythonBackend()
         with deep_recursion():
-            self.program = check(
-                rulebook.header,
-                rulebook.declarations,
-                rulebook.inherited_scenarios,
-                rulebook.doubtful_names,
-                rulebook.base_files,
-                decides_order=rulebook.bundle.edition > 1,
-            )
-            found = in_reading_order([*rulebook.diagnostics, *self.program.diagnostics])
-            if any(diagnostic.severity == "error" for diagnostic in found):
-                raise RulebookError(found)
-            self.warnings = found
-            self.lowered = Lowered(self.program)
-        self.compiled = self.lowered.compiled
-        self.fragments = Fragments(self.lowered.all_seeing)
-        self._initial_states: dict[str, State] = {}
-        self._typed: dict[tuple[Any, ...], Code] = {}
+            self._linker = Linker(self.program, self.demands, self._backend)
+        self.layout = self._linker.layout
+        self.compiled = self.layout.compiled
+        self._initial_states: dict[Hashable, State] = {}
+        self._typed: dict[Hashable, Callable[..., object]] = {}
+        self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
 
-    def initial_state(self, players: int, options: Mapping[str, Any]) -> State:
+    def initial_state(self, players: int, options: Mapping[str, Setting]) -> State:
         """The components laid out, to be cloned for each game."""
         key = repr((players, options))
         if key not in self._initial_states:
-            _make_room(self._initial_states)
             try:
-                self._initial_states[key] = set_up(self.compiled, players, runtime_options(self.compiled, options))
+                state = set_up(self.compiled, players, runtime_options(self.compiled, options))
             except RuleError as error:
                 raise RulebookError([error.diagnostic]) from None
+            _keep(self._initial_states, key, state)
         return self._initial_states[key]
 
-    def typed(self, state: State, text: str, *, statements: bool, guarded: bool) -> Code:
+    def compile_all(self, *, for_bots: bool = False) -> None:
+        """Compiles now what would be compiled on first use: all of it, or what games between bots may run."""
+        self._backend.compile_all(for_bots=for_bots)
+
+    def annotated_source(self) -> str:
+        """All the generated code as annotated Python, for a type checker or a reader."""
+        source = TypedSource()
+        with deep_recursion():
+            Linker(self.program, self.demands, source)
+        return source.text()
+
+    @overload
+    def typed(self, state: State, text: str, *, statements: Literal[False], guarded: bool) -> ExpressionCode: ...
+    @overload
+    def typed(self, state: State, text: str, *, statements: Literal[True], guarded: bool) -> StatementsCode: ...
+    def typed(self, state: State, text: str, *, statements: bool, guarded: bool) -> Callable[..., object]:
         """The code for an expression or statements, which see the values of what is running."""
         names = [routine.name for routine in state.running() if routine.sort in ("phase", "action")]
         key = (text, statements, guarded, *dict.fromkeys(reversed(names)))
         if key not in self._typed:
-            _make_room(self._typed)
-            source, unit = Source("<typed>", text), Unit("")
-            running = [self.program.events[name] for name in names]
+            source, running = Source("<typed>", text), [self.program.events[name] for name in names]
             with deep_recursion():
-                tree = parse_block(source) if statements else parse_expression(source)
-                check_typed(self.program, tree, running, unit)
-                if isinstance(tree, nodes.Expression):
-                    self._typed[key] = self.lowered.expression(tree, guarded)
+                if statements:
+                    block = check_statements(self.program, parse_block(source), running)
+                    function = self._linker.statements(block, guarded)
                 else:
-                    _refuse_nesting(tree, unit, running)
-                    self._typed[key] = self.lowered.statements(tree, guarded)
+                    value = check_expression(self.program, parse_expression(source), running)
+                    function = self._linker.expression(value, guarded)
+            _keep(self._typed, key, self._backend.compile(function))
         return self._typed[key]
 
+    def fragment(
+        self, node: ir.Expression, given: tuple[ir.Value, ...] = (), *, guarded: bool = False
+    ) -> Callable[[State, Locals], Value] | None:
+        """The code for any one expression of the rules, which takes a value for each of the `given` symbols.
 
-def _refuse_nesting(tree: nodes.Block, unit: Unit, running: list[Event]) -> None:
-    """An event that the rules never run inside itself has only one set of slots."""
-    for group in components([unit]):
-        for event in group:
-            if isinstance(event, Event) and event in running and not event.guarded:
-                message = f"this would run '{event.name}' inside itself, which these rules never do"
-                raise RulebookError([Diagnostic(tree[0].span, message)])
+        There is none if the expression needs another local.
+        """
+        key = (node, given, guarded)
+        if key not in self._fragments:
+            function = self._linker.fragment(node, given, guarded)
+            self._fragments[key] = self._backend.compile(function) if function else None
+        return self._fragments[key]
+
+    def paused_locals(self, frame: Frame) -> dict[ir.Value, Value | Live]:
+        """The rulebook's local names that a continuation holds, with `THIS` and `LIVE`."""
+        kept = self._backend.kept_by(frame).items()
+        return {variable.symbol: cast(Value | Live, value) for variable, value in kept if variable.symbol}
 
 
-def _make_room(kept: dict[Any, Any]) -> None:
+def _keep(kept: dict[Hashable, Kept], key: Hashable, value: Kept) -> None:
     if len(kept) >= _MOST_KEPT:
         del kept[next(iter(kept))]
+    kept[key] = value
 
 
 def in_reading_order(diagnostics: list[Diagnostic]) -> tuple[Diagnostic, ...]:

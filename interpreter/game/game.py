@@ -13,11 +13,11 @@ from attrs import frozen
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
 from ...grammar.tree_cache import collector_paused
 from ..loading import Bundle, rulebook_from_bundle
-from ..runtime import asking, views
-from ..runtime.errors import Breach, RuleError, Unseen
+from ..runtime import choice_texts, views
+from ..runtime.errors import Breach, RuleError
 from ..runtime.loop import advance, attempt, begin, run
-from ..runtime.state import Oracle, State
-from ..runtime.watcher import Watcher
+from ..runtime.model import Oracle, State, Watcher
+from ..runtime.secrets import Unseen
 from .choices import Choice, Choices
 from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
@@ -144,7 +144,7 @@ class Rules:
         """The rules with a scenario's options, and how many players it asks for."""
         if name not in self.compiled.scenarios:
             raise SetupError(f"there is no scenario {name!r}. {did_you_mean(name, self.compiled.scenarios)}".strip())
-        if problems := self.engine.program.checks["scenario"][name].problems:
+        if problems := self.engine.program.scenarios[name].problems:
             raise RulebookError(problems)
         scenario = self.compiled.scenarios[name]
         # A scenario tests the rules as written, so options that the caller set do not apply to it.
@@ -196,11 +196,11 @@ class Game:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self, self.past, self.state.options)
+        return Choices(self, self.past, self.state.moves)
 
     @property
     def prompt(self) -> str:
-        return str(views.plain(self.state, attempt(self.state, asking.prompt), self.state.seat))
+        return str(views.plain(self.state, attempt(self.state, choice_texts.prompt), self.state.seat))
 
     @property
     def outcome(self) -> Outcome | None:
@@ -216,13 +216,13 @@ class Game:
 
     def choose(self, choice: Choice | str) -> None:
         state = self.state
-        index = choice.index if type(choice) is Choice and choice._among.moves is state.options else self._find(choice)
+        index = choice.index if type(choice) is Choice and choice._among.moves is state.moves else self._find(choice)
         # The usual case is kept quick: no oracle, no scenario, and no pending outcomes, which never follow a choice.
         if state.oracle is not None or state.script is not None or type(self.past.step) is not int:
             self.act(index)
             return
         try:
-            advance(state, state.options[index])
+            advance(state, state.moves[index])
         except BaseException:
             self._restore()
             raise

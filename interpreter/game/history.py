@@ -11,13 +11,13 @@ from attrs import define
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import expand_semicolons
-from ..runtime.asking import ask_again, labels
-from ..runtime.chance import Chance, Drawn, Stretch
+from ..runtime.asking import ask_again
+from ..runtime.chance import KnownOutcome, ZoneSlice
+from ..runtime.choice_texts import labels
 from ..runtime.errors import RuleError
-from ..runtime.events import halt
-from ..runtime.loop import advance, attempt, begin, run
-from ..runtime.routines import Frame
-from ..runtime.state import Oracle, State
+from ..runtime.events import Halt
+from ..runtime.loop import Enter, advance, attempt, begin, run
+from ..runtime.model import Chance, Frame, Oracle, State
 from .engine import Engine
 
 
@@ -116,8 +116,8 @@ def noting(oracle: Oracle | None, noted: list[tuple[Chance, int]]) -> Oracle:
 
     def note(state: State, chance: Chance, lucky: int) -> int:
         index = oracle(state, chance, lucky) if oracle else lucky
-        if type(chance.outcomes) is Stretch:
-            chance = chance._replace(outcomes=Drawn(chance.outcomes, index))
+        if type(chance.outcomes) is ZoneSlice:
+            chance = chance._replace(outcomes=KnownOutcome(chance.outcomes, index))
         noted.append((chance, index))
         return index
 
@@ -134,7 +134,7 @@ def perform(engine: Engine, state: State, act: Act) -> None:
     if isinstance(act, int):
         if state.script is not None:
             state.script = state.script.answered()
-        advance(state, state.options[act])
+        advance(state, state.moves[act])
     elif isinstance(act, Start):
         begin(state, act.seed, engine.compiled.scenarios[act.scenario] if act.scenario else None)
     elif isinstance(act, Edit):
@@ -156,7 +156,7 @@ def _follow_directions(engine: Engine, state: State) -> None:
             if cue.text in attempt(state, labels):
                 raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
         if due[-1].verb == "halt":
-            run(state, (halt,))
+            run(state, Halt())
             continue
         state.script = state.script.answered()
         try:
@@ -171,11 +171,7 @@ def _run_edit(engine: Engine, state: State, text: str) -> None:
 
 
 def edit_frame(state: State, code: Any) -> Frame:
-    return (_edit, code, ask_again(state))
-
-
-def _edit(state: State, frame: Frame) -> Any:
-    return frame[1](state, frame[2])
+    return Enter(code, ask_again(state))
 
 
 def origin(links: Sequence[Past]) -> Start:

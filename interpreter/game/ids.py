@@ -8,10 +8,8 @@ and a thing that has been out of sight gets a new number.
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from ..runtime.model import Cell, Player, State, Thing, Watcher, Zone
 from ..runtime.secrets import sees
-from ..runtime.state import State
-from ..runtime.things import Cell, Player, Thing, Zone
-from ..runtime.watcher import Watcher
 from .engine import Engine
 from .history import Past, blank, origin, steps_of, steps_since
 from .replay import take

@@ -4,11 +4,10 @@ from typing import Literal
 
 from attrs import frozen
 
-from ..runtime.routines import Action, Move, Question
-from ..runtime.state import State
-from ..runtime.texts import as_seen, describe, zone_name
-from ..runtime.things import Cell, Thing, Zone
-from ..runtime.values import Word
+from ..runtime.model import Action, Cell, Move, Question, State, Thing, Zone
+from ..runtime.secret_text import as_seen
+from ..runtime.texts import describe, zone_name
+from ..runtime.values import EnumValue
 from .ids import Ids
 
 
@@ -38,7 +37,7 @@ def operand(state: State, value: object, ids: Ids) -> Operand:
             return Operand("zone", text, ids.of(value))
         case tuple() | list() | range():
             return Operand("list", text, value=tuple(operand(state, item, ids) for item in value))
-        case Word():
+        case EnumValue():
             return Operand("value", text, value=value.name)
         case int() | None:
             return Operand("value", text, value=value)
@@ -47,12 +46,12 @@ def operand(state: State, value: object, ids: Ids) -> Operand:
 
 def operands_of(state: State, move: Move, ids: Ids) -> dict[str, Operand]:
     """An action's `choose` values, or the one answer to an `ask … for`, by the names that the rules give them."""
-    routine = move[0][0]
+    routine = move.live.routine
     names = routine.names if isinstance(routine, Action) else (routine.name,) if isinstance(routine, Question) else ()
     # An action's names go on to its tracks, which have no values yet.
-    return {name: operand(state, value, ids) for name, value in zip(names, move[1:], strict=False)}
+    return {name: operand(state, value, ids) for name, value in zip(names, move.values, strict=False)}
 
 
 def owner_of(state: State, move: Move, ids: Ids) -> Operand | None:
-    owner = move[0][1]
+    owner = move.live.owner
     return None if owner is None else operand(state, owner, ids)

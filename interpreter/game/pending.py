@@ -6,8 +6,7 @@ further work, and a bot that looks ahead from the state cannot see them.
 
 from contextlib import suppress
 
-from ..runtime.chance import Chance
-from ..runtime.state import Oracle, State
+from ..runtime.model import Chance, Oracle, State
 from .engine import Engine
 from .history import Act, Edit, Fated, Past, Pending, Step, noting, perform
 from .records import Diverged, encode_move, encode_outcome, place_of
@@ -30,7 +29,7 @@ def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Ac
     """The oracle to take an act with. Outcomes that are pending for it replace the generator's, and `oracle` may still
     overrule them. One that cannot occur, as after the rules were edited, is left to the generator."""
     pending = _pending(past)
-    if pending is None or not isinstance(act, int) or encode_move(state.options[act]) != pending.choice:
+    if pending is None or not isinstance(act, int) or encode_move(state.moves[act]) != pending.choice:
         return oracle
     coming = list(reversed(pending.chance))
 

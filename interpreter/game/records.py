@@ -8,12 +8,9 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..runtime.chance import Chance
-from ..runtime.functions import bulk
-from ..runtime.routines import Action, Grant, Move, Question
-from ..runtime.state import Oracle, State
-from ..runtime.things import CELL, GRANTS, REVEALED, Cell, Thing, Zone
-from ..runtime.values import Die, Roll, Word
+from ..runtime.lists import deep_size
+from ..runtime.model import Action, Cell, Chance, Move, Oracle, Question, State, Thing, Value, Zone
+from ..runtime.values import Die, EnumValue, Roll
 from ..runtime.views import event_values
 from .engine import Engine
 from .history import Act, Edit, Fated, Pending, Redeal, Reseed, Start, Step, forcing, noting, perform, split
@@ -34,7 +31,7 @@ def encode(value: object) -> Json:
     match value:
         case Thing():
             return {"thing": value.key}
-        case Word():
+        case EnumValue():
             return {"word": value.name}
         case tuple() | list():
             return [encode(item) for item in value]
@@ -52,18 +49,20 @@ def encode(value: object) -> Json:
 
 
 def encode_move(move: Move) -> Record:
-    routine, owner, arguments = move[0]
+    routine, owner, arguments = move.live.routine, move.live.owner, move.live.arguments
     if isinstance(routine, Question):
-        return {"answer": encode(move[1])}
+        return {"answer": encode(move.values[0])}
     if not isinstance(routine, Action):
         return {routine.name: True}
-    parts = {"owner": owner and owner.key, "given": encode(arguments), "with": encode(move[1:])}
+    parts = {"owner": owner and owner.key, "given": encode(arguments), "with": encode(move.values)}
     return {"action": routine.name} | {name: part for name, part in parts.items() if part}
 
 
 def encode_outcome(chance: Chance, index: int) -> Json:
     outcome = chance.outcomes[index]
-    return outcome.key if chance.sort == "draw" else str(outcome) if chance.sort == "roll" else encode(outcome)
+    if chance.sort == "draw" and isinstance(outcome, Thing):
+        return outcome.key
+    return str(outcome) if chance.sort == "roll" else encode(outcome)
 
 
 def record(engine: Engine, state: State, step: Step) -> tuple[Record, list[tuple[Chance, int]]]:
@@ -89,13 +88,13 @@ def encode_act(state: State, act: Act) -> Record:
             return {"luck": f"{act.luck:x}"}
         case Pending():
             return {"pending": {"choice": act.choice, "chance": list(act.chance)}}
-    return {"choice": encode_move(state.options[act])}
+    return {"choice": encode_move(state.moves[act])}
 
 
 def find_move(state: State, wanted: Record) -> int:
     name = wanted.get("action")
-    for place, move in enumerate(state.options):
-        if (name is None or move[0][0].name == name) and encode_move(move) == wanted:
+    for place, move in enumerate(state.moves):
+        if (name is None or move.live.routine.name == name) and encode_move(move) == wanted:
             return place
     raise Diverged("the choice that was made is no longer offered")
 
@@ -140,28 +139,26 @@ def place_of(chance: Chance, outcome: Json) -> int:
     raise Diverged(f"a {chance.sort} can no longer come out as it did")
 
 
-def _summary(value: object) -> Json:
+def _summary(value: Value) -> Json:
     """Leaves out long lists, since many things may share one and it would be written out for each."""
-    return "long" if bulk(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
+    return "long" if deep_size(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
 
 
-def position(state: State, encode: Callable[[object], Json] = encode) -> Record:
+def position(state: State, encode: Callable[[Value], Json] = encode) -> Record:
     """Everything that the rules can read, secrets and all."""
     values, compiled = state.values, state.compiled
 
     def thing_state(thing: Thing) -> list[Json]:
-        tracks = {
-            field.name: encode(values[getattr(thing, field.attribute)]) for field in thing.kind.fields if field.tracked
-        }
-        grants: tuple[Grant, ...] = values[thing.at + GRANTS]
-        abilities = [[grant.ability.name, encode(grant.arguments)] for grant in grants]
-        return [thing.key, tracks, abilities, encode(values[thing.at + CELL]), values[thing.at + REVEALED]]
+        tracks = {field.name: encode(values[thing.at + field.offset]) for field in thing.kind.fields if field.tracked}
+        abilities = [[grant.ability.name, encode(grant.arguments)] for grant in state.grants[thing.index]]
+        return [thing.key, tracks, abilities, encode(state.cell_of[thing.index]), state.revealed[thing.index]]
 
     return {
         "tracks": {field.name: encode(values[field.slot]) for field in compiled.tracks},
         "players": [thing_state(player) for player in state.players],
         "zones": {
-            zone.key: [values[zone.slot], *map(thing_state, state.contents[zone.index])] for zone in state.zones()
+            zone.key: [state.undecided[zone.index], *map(thing_state, state.contents[zone.index])]
+            for zone in state.zones()
         },
         "running": [
             [event.name, {name: encode(value) for name, value in held.items()}] for event, held in event_values(state)
@@ -177,4 +174,4 @@ def digest(state: State) -> str:
 
 def digest_is_due(state: State, steps: int) -> bool:
     """A digest takes time in proportion to the number of things, so large games get one less often."""
-    return steps % (_DIGEST_EVERY * (1 + state.stock.present // _THINGS_AN_INTERVAL)) == 0
+    return steps % (_DIGEST_EVERY * (1 + state.things_present // _THINGS_AN_INTERVAL)) == 0

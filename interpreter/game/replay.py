@@ -1,6 +1,6 @@
 """Rebuilds an earlier state of a game by playing its steps again."""
 
-from ..runtime.state import State
+from ..runtime.model import State
 from .engine import Engine
 from .history import Past, Redeal, blank, forcing, origin, perform, split, steps_of, steps_since
 from .resampling import resample

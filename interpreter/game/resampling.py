@@ -11,12 +11,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..runtime.asking import renew_choices, waiting_question
-from ..runtime.chance import Chance, scramble
+from ..runtime.chance import scramble
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
+from ..runtime.model import Chance, State
 from ..runtime.redeal import redeal
 from ..runtime.snapshots import forget_snapshots
-from ..runtime.state import State
 from ..runtime.views import view
 from .engine import Engine
 from .history import Act, Past, Redeal, blank, origin, steps_of
@@ -69,6 +69,7 @@ def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: i
         secret = isinstance(act, int) and question is not None and question.secretly and shadow.seat != seat
         taken.append(_Taken(act, *record(engine, shadow, link.step), secret))
     replay = _Replay(engine, taken, seat, attempt(state, view, seat), blank(engine, origin(links)))
+    replay.before.step_limit = state.step_limit
     # Private tracks may have been worked out from the cards, so the new cards are played through as well.
     swaps = {old.key: new.key for old, new in redeal(shadow, seat, random).items()}
     if swaps:
@@ -111,7 +112,7 @@ class _Replay:
         """
         self._play(self.before, self.entries, self.settled, place)
         self.settled, entry = place, self.entries[place]
-        count = len(self.before.options if chance < 0 else self.taken[place].met[chance][0].outcomes)
+        count = len(self.before.moves if chance < 0 else self.taken[place].met[chance][0].outcomes)
         for index in random.sample(range(count), min(count, _ALTERNATIVES_TRIED)):
             if chance < 0:
                 with suppress(RuleError):

@@ -11,8 +11,7 @@ from ...grammar.diagnostics import RulebookError
 from ..loading.packing import unpack
 from ..loading.rulebook import EDITION
 from ..runtime.errors import RuleError
-from ..runtime.state import State
-from ..runtime.watcher import Watcher
+from ..runtime.model import State, Watcher
 from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
 from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, steps_of

@@ -5,11 +5,10 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
-from ..runtime import asking, limits
+from ..runtime import asking, choice_texts, limits
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.script import Cue
-from ..runtime.watcher import Watcher
+from ..runtime.model import Cue, Watcher
 from .game import Game
 from .rules import Rules
 
@@ -74,7 +73,7 @@ def follow_cue(game: Game) -> None:
 
 
 def _why_not(game: Game, cue: Cue, labels: list[str]) -> str:
-    reasons = (reason for label, reason, _ in attempt(game.state, asking.refusals) if label == cue.text)
+    reasons = (reason for label, reason, _ in attempt(game.state, choice_texts.refusals) if label == cue.text)
     return "\n".join(filter(None, [next(reasons, "") or did_you_mean(cue.text, labels), _offered(labels)]))
 
 

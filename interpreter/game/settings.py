@@ -6,7 +6,7 @@ from typing import Any
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.spreadsheets import column_key
 from ..runtime import limits
-from ..runtime.compiled_rules import CompiledRules, Option
+from ..runtime.model import CompiledRules, Option
 from .errors import SetupError
 
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}

@@ -9,11 +9,10 @@ from ...grammar.diagnostics import did_you_mean
 from ..checker import definitions as checked
 from ..game.errors import SetupError
 from ..game.rules import Rules
+from ..runtime.fields import field_value
+from ..runtime.model import Player, State, Thing
 from ..runtime.secrets import owner_bit, viewers
-from ..runtime.state import State
-from ..runtime.things import Player, Thing
 from ..runtime.values import Die
-from ..runtime.views import field_value
 from ..session.narration import reading, sees, told
 
 Dice = tuple[Die, ...]
@@ -49,7 +48,7 @@ class DiceNames:
     def of_thing(self, thing: Thing, state: State | None = None) -> dict[str, Dice]:
         """Its dice, by field."""
         seat, state = self._seat, state or self._state
-        is_own = sees(seat, owner_bit(state.values, thing))
+        is_own = sees(seat, owner_bit(state, thing))
         found = {}
         for field in thing.kind.fields:
             value = field_value(state, thing, field)
@@ -59,7 +58,7 @@ class DiceNames:
         return found
 
     def in_sight(self, thing: Thing) -> bool:
-        return isinstance(thing, Player) or sees(self._seat, viewers(self._state.values, thing))
+        return isinstance(thing, Player) or sees(self._seat, viewers(self._state, thing))
 
     @cached_property
     def _things(self) -> dict[str, list[dict[str, Dice]]]:

@@ -1,8 +1,8 @@
 """The exact odds of what lies on top of a zone, by what one seat knows.
 
 This follows `runtime.redeal`: an unseen thing could be any other that it was mixed with. Things that were in just the
-same mixes make a pool. Going back through the mixes, latest first, gives the chance of each count of things from each
-pool, and within a pool every choice of that many is as likely as any other.
+same anonymity sets make a pool. Going back through the sets, latest first, gives the chance of each count of things
+from each pool, and within a pool every choice of that many is as likely as any other.
 """
 
 from collections import Counter
@@ -13,12 +13,11 @@ from math import comb, prod
 import icepool
 
 from ..game.errors import SetupError
+from ..runtime.decks import printed_order
 from ..runtime.loop import attempt
-from ..runtime.secrets import mixes, sees, widest
-from ..runtime.state import State
+from ..runtime.model import State, Thing, Zone
+from ..runtime.secrets import anonymity_sets, maximal_sets, sees
 from ..runtime.texts import describe
-from ..runtime.things import Thing, Zone
-from ..runtime.zones import printed_order
 
 MOST_WORK = 3_000_000
 MOST_WAYS = 2000
@@ -31,7 +30,7 @@ class Draw:
         things = state.contents[zone.index]
         if count > len(things):
             raise SetupError(f"'{zone.plan.name}' holds {len(things)}, so {count} cannot be drawn from it")
-        first, undecided = state.values[zone.slot + 1], state.values[zone.slot]
+        first, undecided = state.above_undecided[zone.index], state.undecided[zone.index]
         stretch = things if shuffled else things[first : first + undecided] if undecided else []
         groups = [*([] if seat is None else _mixed(state, seat)), frozenset(stretch)]
         pools: dict[tuple[bool, ...], list[Thing]] = {}
@@ -107,19 +106,19 @@ class Draw:
 
 
 def _numbers(thing: Thing) -> dict[str, int]:
-    printed = {field.name: getattr(thing, field.attribute) for field in thing.kind.fields if not field.tracked}
+    printed = {field.name: thing.printed[field.offset] for field in thing.kind.fields if not field.tracked}
     return {name: value for name, value in printed.items() if type(value) is int}
 
 
 def _mixed(state: State, seat: int) -> Iterator[frozenset[Thing]]:
     """The groups of things that the seat cannot tell apart, earliest first."""
     unseen = {thing for zone in state.zones() for thing in state.contents[zone.index] if not sees(state, seat, thing)}
-    for mix in widest(frozenset(unseen.intersection(mix)) for mix in mixes(state)):
+    for mix in maximal_sets(frozenset(unseen.intersection(mix)) for mix in anonymity_sets(state)):
         # A thing cannot be in a zone that does not take its kind.
-        kinds = {state.values[thing.at].plan.kind.make for thing in mix}
+        kinds = {zone.plan.kind for thing in mix if (zone := state.where[thing.index])}
         groups: dict[tuple[bool, ...], set[Thing]] = {}
         for thing in mix:
-            groups.setdefault(tuple(isinstance(thing, kind) for kind in kinds), set()).add(thing)
+            groups.setdefault(tuple(thing.kind.is_a(kind) for kind in kinds), set()).add(thing)
         yield from map(frozenset, groups.values())
 
 

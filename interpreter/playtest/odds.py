@@ -17,11 +17,11 @@ from ...grammar.diagnostics import RulebookError
 from ..game.errors import SecretError, SetupError
 from ..game.game import Game
 from ..game.rules import Rules
-from ..runtime.errors import RuleError, Unseen
+from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.state import State
-from ..runtime.things import Thing, Zone
-from ..runtime.values import PIPS, Die, Roll, Word, face, face_text
+from ..runtime.model import State, Thing, Zone
+from ..runtime.secrets import Unseen
+from ..runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
 from .dice import Dice, DiceNames
 from .draws import Draw
 
@@ -203,7 +203,7 @@ def _total(dice: Iterable[list[int]]) -> Chances:
     return {outcome: Fraction(ways, total.denominator()) for outcome, ways in total.items()}
 
 
-def _combinations(dice: Sequence[list[tuple[int, ...]]], symbols: Sequence[Word]) -> dict[str, Fraction]:
+def _combinations(dice: Sequence[list[tuple[int, ...]]], symbols: Sequence[EnumValue]) -> dict[str, Fraction]:
     total = icepool.Die([icepool.Vector([0] * len(symbols))])
     for faces in dice:
         total += icepool.Die(Counter(map(icepool.Vector, faces)))
@@ -213,6 +213,6 @@ def _combinations(dice: Sequence[list[tuple[int, ...]]], symbols: Sequence[Word]
     return {_written(symbols, amounts): Fraction(ways, total.denominator()) for amounts, ways in likeliest}
 
 
-def _written(symbols: Sequence[Word], amounts: Iterable[int]) -> str:
-    shown: Mapping[Word, int] = face(zip(symbols, amounts, strict=True)).amounts
+def _written(symbols: Sequence[EnumValue], amounts: Iterable[int]) -> str:
+    shown: Mapping[EnumValue, int] = face(zip(symbols, amounts, strict=True)).amounts
     return face_text(shown)

@@ -1,1 +1,1 @@
-"""What lowered code runs on: state, zones, chance, the loop and views."""
+"""What generated code runs on: the state of a game, zones, chance, secrets, decisions and the main loop."""

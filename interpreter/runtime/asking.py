@@ -1,94 +1,163 @@
-"""Decisions.
-
-The frame that waits for one starts (segment, then, question, player, the prompt's locals). It holds all that is needed
-to ask again, which `until done`, `taking`, edits and fresh deals rely on.
-"""
+"""Putting a decision to a player, and acting on the move that is made."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from typing import NoReturn
+
+from attrs import define
 
 from . import limits
-from .duplicate_choices import merge_moves, unlike_items
-from .errors import FAULTS, Fault, charge
-from .events import is_running
-from .routines import DONE, PASS, Action, Frame, Move, Question
-from .state import State
-from .texts import as_seen, describe, join, zone_name
-from .things import Player, Zone
+from .duplicate_choices import distinct_items, distinct_moves
+from .errors import UnlocatedError, length
+from .meter import charge
+from .model import DONE, PASS, Action, Frame, Live, Locals, Move, Player, Question, Routine, State, Thing, Value
+from .stack import in_its_phase
 
 
-def ask_action(state: State, then: Frame, question: Any, player: Player, scope: tuple[Any, ...]) -> Frame | None:
-    state.seat = player.index
-    phase = question.phase
-    moves: list[Move] = []
-    for live in state.values[phase.offers]:
-        owner = live[1]
-        if owner is None or owner is player or not isinstance(owner, Player):
-            offer = live[0].offer
-            offer(state, live, moves)
-            if len(moves) > limits.CHOICES:
-                raise _too_many(live[0])
-    if not moves:
-        return then if question.if_able or question.optional or question.until_done else _no_choice(question, player)
-    if phase.merges and len(moves) > 1:
-        moves = merge_moves(state, moves)
-    if question.until_done or question.optional:
-        moves.append(DONE if question.until_done else PASS)
-    return _put(state, (_perform, then, question, player, scope), moves)
+@define(weakref_slot=False)
+class Decision(Frame):
+    """The frame that waits for a move. It holds all that is needed to ask again, as an edit or a fresh deal must."""
+
+    then: Frame
+    question: Question
+    player: Player
+    locals: Locals
+    """Those that the question's prompt and notes read."""
+
+    def ask(self, state: State) -> Frame | None:
+        """Works out the moves. Gives `None` if the game now waits for one, or else the frame to go on with."""
+        raise NotImplementedError
+
+    def _offer(self, state: State, moves: list[Move]) -> Frame | None:
+        if self.question.unless_forced and len(moves) == 1:
+            state.move = moves[0]
+            return self
+        state.moves = moves
+        state.frame = self
+        return None
+
+    def _answers(self, state: State, items: Sequence[Value]) -> list[Move]:
+        question = self.question
+        state.seat = self.player.index
+        if length(items) > limits.COMBINATIONS:
+            _too_many(question)
+        state.steps -= len(items)
+        live = Live(question, None, ())
+        offered = distinct_items(state, items) if question.of_things else dict.fromkeys(items)
+        if len(offered) > limits.CHOICES:
+            _too_many(question)
+        return [Move(live, (item,)) for item in offered]
+
+    def _no_choice(self) -> NoReturn:
+        hint = "Add ', if able' to the 'ask' if it is fine for there to be none."
+        raise UnlocatedError(f"{self.player.name} has no legal choice", hint, self.question.span)
 
 
-def _put(state: State, frame: Frame, moves: list[Move]) -> Frame | None:
-    """Waits for one of the moves, unless the question lets a lone one be made at once."""
-    if frame[2].unless_forced and len(moves) == 1:
-        state.result = moves[0]
-        return frame
-    state.options = moves
-    state.frame = frame
-    return None
+@define(weakref_slot=False)
+class ActionDecision(Decision):
+    """`ask player`, which offers the phase's actions."""
+
+    def ask(self, state: State) -> Frame | None:
+        question, player, phase = self.question, self.player, self.question.phase
+        assert phase is not None
+        state.seat = player.index
+        moves: list[Move] = []
+        for live in state.actions[phase.offers]:
+            owner = live.owner
+            if owner is None or owner is player or not isinstance(owner, Player):
+                live.routine.offer(state, live, moves)
+                if len(moves) > limits.CHOICES:
+                    _too_many(live.routine)
+        if not moves:
+            return self.then if question.if_able or question.optional or question.until_done else self._no_choice()
+        if phase.merges and len(moves) > 1:
+            moves = distinct_moves(state, moves)
+        if question.until_done or question.optional:
+            moves.append(DONE if question.until_done else PASS)
+        return self._offer(state, moves)
+
+    def resume(self, state: State) -> Frame | None:
+        move = state.move
+        action = move.live.routine
+        if not isinstance(action, Action):  # `pass` or `done`
+            return self.then
+        return action.perform(state, AskAgain(self) if self.question.until_done else self.then, move)
 
 
-def _perform(state: State, frame: Frame) -> Any:
-    move = state.result
-    if move is DONE or move is PASS:
-        return frame[1]
-    perform = move[0][0].perform
-    return perform(state, (_ask_again, frame) if frame[2].until_done else frame[1], move)
+@define(weakref_slot=False)
+class ValueDecision(Decision):
+    """`ask player for name in items`."""
+
+    items: Sequence[Value]
+
+    def ask(self, state: State) -> Frame | None:
+        moves = self._answers(state, self.items)
+        if not moves:
+            state.answer = None
+            return self.then if self.question.if_able or self.question.optional else self._no_choice()
+        if self.question.optional:
+            moves.append(PASS)
+        return self._offer(state, moves)
+
+    def resume(self, state: State) -> Frame | None:
+        state.answer = None if state.move is PASS else state.move.values[0]
+        return self.then
 
 
-def perform_pair(state: State, frame: Frame) -> Any:
-    """The same where the choices are `Pairs`, and there is neither a pass nor a second asking."""
-    move = state.result
-    perform = move[0][0].perform
-    return perform(state, frame[1], move)
+@define(weakref_slot=False)
+class TakingDecision(Decision):
+    """`ask player for name in items, taking …`, which asks for one item at a time."""
+
+    items: Sequence[Value]
+    """Those that are left."""
+    fewest: int
+    most: int
+    taken: tuple[Value, ...]
+
+    def ask(self, state: State) -> Frame | None:
+        question, taken = self.question, self.taken
+        moves = self._answers(state, self.items) if len(taken) < self.most else []
+        short = len(taken) + length(self.items) < self.fewest or self.most < self.fewest
+        if short and not (question.if_able or question.optional):
+            message = f"{self.player.name} must take {self.fewest} to {self.most}, and there are {len(self.items)}"
+            raise UnlocatedError(message, span=question.span)
+        if not moves or (short and not question.if_able):
+            state.answer = taken
+            return self.then
+        if question.optional and not taken:
+            moves.append(PASS)
+        elif len(taken) >= self.fewest:
+            moves.append(DONE)
+        return self._offer(state, moves)
+
+    def resume(self, state: State) -> Frame | None:
+        if state.move is DONE or state.move is PASS:
+            state.answer = self.taken
+            return self.then
+        item, rest = state.move.values[0], list(self.items)
+        rest.remove(item)
+        return TakingDecision(
+            self.then, self.question, self.player, self.locals, tuple(rest), self.fewest, self.most, (*self.taken, item)
+        ).ask(state)
+
+
+@define(weakref_slot=False)
+class AskAgain(Frame):
+    decision: Decision
+
+    def resume(self, state: State) -> Frame | None:
+        charge(state, 1)
+        return self.decision.ask(state)
+
+
+def ask_action(state: State, then: Frame, question: Question, player: Player, locals: Locals) -> Frame | None:
+    return ActionDecision(then, question, player, locals).ask(state)
 
 
 def ask_value(
-    state: State, then: Frame, question: Question, player: Player, scope: tuple[Any, ...], items: Sequence[Any]
+    state: State, then: Frame, question: Question, player: Player, locals: Locals, items: Sequence[Value]
 ) -> Frame | None:
-    moves = _value_moves(state, question, player, items)
-    if not moves:
-        state.result = None
-        return then if question.if_able or question.optional else _no_choice(question, player)
-    return _put(state, (_answer, then, question, player, scope, items), [*moves, PASS] if question.optional else moves)
-
-
-def _value_moves(state: State, question: Question, player: Player, items: Sequence[Any]) -> list[Move]:
-    state.seat = player.index
-    if len(items) > limits.COMBINATIONS:
-        raise _too_many(question)
-    state.steps -= len(items)
-    live = (question, None, ())
-    offered = unlike_items(state, items) if question.of_things else dict.fromkeys(items)
-    moves: list[Move] = [(live, item) for item in offered]
-    if len(moves) > limits.CHOICES:
-        raise _too_many(question)
-    return moves
-
-
-def _answer(state: State, frame: Frame) -> Any:
-    state.result = None if state.result is PASS else state.result[1]
-    return frame[1]
+    """`then` finds the item in `state.answer`."""
+    return ValueDecision(then, question, player, locals, items).ask(state)
 
 
 def ask_several(
@@ -96,151 +165,52 @@ def ask_several(
     then: Frame,
     question: Question,
     player: Player,
-    scope: tuple[Any, ...],
-    items: Sequence[Any],
+    locals: Locals,
+    items: Sequence[Value],
     fewest: int,
     most: int,
-    taken: tuple[Any, ...] = (),
 ) -> Frame | None:
-    moves = _value_moves(state, question, player, items) if len(taken) < most else []
-    short = len(taken) + len(items) < fewest or most < fewest
-    if short and not (question.if_able or question.optional):
-        raise Fault(f"{player.name} must take {fewest} to {most}, and there are {len(items)}", span=question.span)
-    if not moves or (short and not question.if_able):
-        state.result = taken
-        return then
-    moves += [PASS] if question.optional and not taken else [DONE] if len(taken) >= fewest else []
-    return _put(state, (_take, then, question, player, scope, items, fewest, most, taken), moves)
+    """`then` finds the list of items in `state.answer`."""
+    return TakingDecision(then, question, player, locals, items, fewest, most, ()).ask(state)
 
 
-def _take(state: State, frame: Frame) -> Any:
-    _, then, question, player, scope, items, fewest, most, taken = frame
-    move = state.result
-    if move is DONE or move is PASS:
-        state.result = taken
-        return then
-    rest = list(items)
-    rest.remove(move[1])
-    return ask_several(state, then, question, player, scope, tuple(rest), fewest, most, (*taken, move[1]))
-
-
-def ask_again(state: State) -> Frame:
-    """A frame that puts the waiting question afresh."""
-    return (_ask_again, state.frame)
-
-
-def _ask_again(state: State, frame: Frame) -> Any:
-    handler, *arguments = frame[1]
+def can(state: State, action: Action, owner: Thing | None) -> bool:
+    """Whether an action has a legal move for this owner, or with `None` for any owner."""
     charge(state, 1)
-    return (ask_several if handler is _take else ask_value if handler is _answer else ask_action)(state, *arguments)
-
-
-def renew_choices(state: State) -> bool:
-    """Works the waiting choices out again, and says whether there still are any."""
-    return _ask_again(state, ask_again(state)) is None
-
-
-def waiting_question(state: State) -> Question | None:
-    return state.frame[2] if state.frame else None
-
-
-def taken_so_far(state: State) -> tuple[tuple[Any, ...], int, int] | None:
-    """In the middle of a `taking`: the items taken, and the fewest and most to take in all."""
-    frame = state.frame
-    return (frame[8], frame[6], frame[7]) if frame and frame[0] is _take else None
-
-
-def prompt(state: State) -> str:
-    frame = state.frame
-    return frame[2].prompt(state, *frame[4]) if frame and frame[2].prompt else ""
-
-
-def can(state: State, action: Action, owner: Any) -> bool:
-    """Whether an action has a legal choice, for this owner or for any."""
-    charge(state, 1)
-    if action.needs_phase and not any(is_running(state, phase) for phase in action.phases):
+    if action.needs_phase and not in_its_phase(state, action):
         return False
     moves: list[Move] = []
-    for live in state.values[action.hooks[-1]]:
-        if live[0] is action and (owner is None or live[1] is owner):
+    for live in state.actions[action.hooks[-1]]:
+        if live.routine is action and (owner is None or live.owner is owner):
             action.offer(state, live, moves)
             if moves:
                 return True
     return False
 
 
-def label(state: State, move: Move) -> str:
-    """A move's label, secrets and all."""
-    routine = move[0][0]
-    if isinstance(routine, Action):
-        text: str = routine.label(state, *move)
-        return text
-    if not isinstance(routine, Question):
-        return str(routine.name)
-    return zone_name(state, move[1]) if isinstance(move[1], Zone) else describe(state, move[1])
+def _too_many(routine: Routine) -> NoReturn:
+    raise UnlocatedError(f"this passes the limit of {limits.CHOICES:,} choices offered", span=routine.span)
 
 
-def labels(state: State) -> list[str]:
-    """The waiting choices as their chooser reads them, no two the same."""
-    found: dict[str, None] = {}
-    repeats: dict[str, int] = {}
-    for move in state.options:
-        text = plain = as_seen(label(state, move), state.seat)
-        while text in found:
-            repeats[plain] = repeats.get(plain, 1) + 1
-            text = f"{plain} ({repeats[plain]})"
-        found[text] = None
-    return list(found)
+def waiting_decision(state: State) -> Decision | None:
+    return state.frame if isinstance(state.frame, Decision) else None
 
 
-def notes(state: State) -> list[str]:
-    """What each waiting choice will do, as its chooser reads it, or "" where the rules do not say."""
-    viewer, state.viewer = state.viewer, state.seat
-    try:
-        return [as_seen(join(_notes_of(state, move)), state.seat).strip() for move in state.options]
-    finally:
-        state.viewer = viewer
+def waiting_question(state: State) -> Question | None:
+    return state.frame.question if isinstance(state.frame, Decision) else None
 
 
-def viewed_copy(state: State) -> State:
-    copy = state.clone()
-    copy.viewer = state.viewer
-    return copy
+def taken_so_far(state: State) -> TakingDecision | None:
+    """The waiting decision, if it is part of a `taking`."""
+    return state.frame if isinstance(state.frame, TakingDecision) else None
 
 
-def _notes_of(state: State, move: Move) -> list[str]:
-    routine = move[0][0]
-    found: list[str] = []
-    if isinstance(routine, Action) and routine.notes:
-        found = routine.notes(state, *move)
-    elif isinstance(routine, Question) and routine.notes and state.frame:
-        found = routine.notes(state, *state.frame[4], move[1])
-    return [piece for note in found if note for piece in (note, " ")]
+def ask_again(state: State) -> Frame:
+    """A frame that puts the waiting question afresh."""
+    assert isinstance(state.frame, Decision)
+    return AskAgain(state.frame)
 
 
-def refusals(state: State) -> list[tuple[str, str, Any]]:
-    """Each choice that the waiting phase's actions turn down: its label or the action's name, the reason, the place."""
-    question = waiting_question(state)
-    if question is None or question.name or question.phase is None:
-        return []
-    found: list[tuple[Move | None, str, Any]] = []
-    refused = []
-    for live in state.values[question.phase.offers]:
-        if not isinstance(live[1], Player) or live[1].index == state.seat:
-            live[0].explain(state, live, found)
-            for move, reason, span in found:
-                text = live[0].name.replace("_", " ")
-                with suppress(*FAULTS):  # a label may count on the requirement that failed
-                    text = label(state, move) if move else text
-                refused.append((as_seen(text, state.seat), as_seen(reason, state.seat), span))
-            found.clear()
-    return refused
-
-
-def _no_choice(question: Question, player: Player) -> Frame:
-    hint = "Add ', if able' to the 'ask' if it is fine for there to be none."
-    raise Fault(f"{player.name} has no legal choice", hint, question.span)
-
-
-def _too_many(routine: Action | Question) -> Fault:
-    return Fault(f"this passes the limit of {limits.CHOICES:,} choices offered", span=routine.span)
+def renew_choices(state: State) -> bool:
+    """Works out the waiting moves again, and says whether there still are any."""
+    return ask_again(state).resume(state) is None

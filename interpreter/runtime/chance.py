@@ -1,36 +1,28 @@
-"""Every draw, roll and pick is one step with equally likely outcomes.
+"""Rolls, draws and picks. Each is one choice among equally likely outcomes.
 
-The game's luck is one 64-bit number, stepped by Knuth's MMIX generator and read from the top, so that copying a game
+The game's luck is one 64-bit number, stepped by Knuth's MMIX generator and read from its top bits, so copying a game
 copies its coming dice for nothing. Bots never touch it.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import overload
 
 from . import limits
-from .errors import Fault, charge
+from .errors import UnlocatedError, length, present
+from .meter import charge
+from .model import Chance, State, Thing, Value, Zone
 from .script import scripted
-from .secrets import mix
-from .state import State
-from .things import Thing, Zone
+from .secrets import anonymize
 from .values import Die, Roll, combine
 
 MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407
 MASK = 2**64 - 1
-_COPIED = 200
+_MOST_COPIED = 200
 
 
-class Chance(NamedTuple):
-    sort: str
-    """`roll`, `draw` or `pick`."""
-    source: Die | Zone | None
-    outcomes: Sequence[Any]
-    secret: bool = False
-
-
-class Stretch(Sequence[Any]):
-    """Some of a long zone's list, not copied, so it holds only while an oracle is being asked."""
+class ZoneSlice(Sequence[Value]):
+    """Part of a long zone's list. It is not copied, so it is right only while an oracle is being asked."""
 
     def __init__(self, things: list[Thing], start: int, count: int) -> None:
         self._things, self._places = things, range(start, start + count)
@@ -38,42 +30,55 @@ class Stretch(Sequence[Any]):
     def __len__(self) -> int:
         return len(self._places)
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Value]: ...
+    def __getitem__(self, index: int | slice) -> Value:
+        if isinstance(index, slice):
+            return [self._things[place] for place in self._places[index]]
         return self._things[self._places[index]]
 
 
-class Drawn(Sequence[Any]):
-    """What is kept of a `Stretch`: its length, and the one thing that came of it."""
+class KnownOutcome(Sequence[Value]):
+    """What can be kept of a `ZoneSlice`: its length, and the one thing that was drawn from it."""
 
-    def __init__(self, outcomes: Stretch, index: int) -> None:
-        self._count, self._known = len(outcomes), {index: outcomes[index]}
+    def __init__(self, outcomes: ZoneSlice, index: int) -> None:
+        self._count, self._index, self._drawn = len(outcomes), index, outcomes[index]
 
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: Any) -> Any:
-        return self._known[index]
-
-
-def drawing(zone: Zone, things: list[Thing], start: int, count: int) -> Chance:
-    return Chance("draw", zone, things[start : start + count] if count <= _COPIED else Stretch(things, start, count))
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Value]: ...
+    def __getitem__(self, index: int | slice) -> Value:
+        if index != self._index:
+            raise KeyError(index)
+        return self._drawn
 
 
 def scramble(seed: int) -> int:
-    """SplitMix64's mixing: seeds that are close give luck that is not."""
+    """SplitMix64's mixing function, so that seeds that are close give unrelated games."""
     seed = (seed + 0x9E3779B97F4A7C15) & MASK
     seed = (seed ^ seed >> 30) * 0xBF58476D1CE4E5B9 & MASK
     seed = (seed ^ seed >> 27) * 0x94D049BB133111EB & MASK
     return seed ^ seed >> 31
 
 
+def next_luck(luck: int) -> int:
+    return (luck * MULTIPLIER + INCREMENT) & MASK
+
+
 def advance_luck(state: State, count: int) -> int:
+    """A random number from 0 up to `count`."""
     state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
     return luck * count >> 64
 
 
-def overrule(state: State, chance: Chance, index: int) -> int:
-    """What a scenario or an oracle makes of it. Luck has moved on either way, so later dice are the same."""
+def _overrule(state: State, chance: Chance, index: int) -> int:
+    """Lets a scenario or an oracle choose the outcome. Luck has moved on either way, so later dice are the same."""
     if state.script is not None:
         index = scripted(state, chance.sort, chance.outcomes, index)
     if state.oracle is not None:
@@ -81,34 +86,44 @@ def overrule(state: State, chance: Chance, index: int) -> int:
     return index
 
 
-def roll(state: State, dice: Die | Sequence[Die], count: int, secret: bool) -> Roll:
-    rolled = (dice,) if isinstance(dice, Die) else dice
-    if count * len(rolled) > limits.DICE:
-        raise Fault(f"this rolls {count * len(rolled):,} dice, past the limit of {limits.DICE:,}")
-    rolled = tuple(rolled) * max(0, count)
+def draw_place(state: State, zone: Zone, start: int, count: int) -> int:
+    """The place in a zone of a random one of the `count` things from `start`."""
+    index = advance_luck(state, count)
+    if state.oracle is not None or state.script is not None:
+        things = state.contents[zone.index]
+        outcomes = things[start : start + count] if count <= _MOST_COPIED else ZoneSlice(things, start, count)
+        index = _overrule(state, Chance("draw", zone, outcomes), index)
+    return start + index
+
+
+def roll(state: State, dice: Sequence[Die | None], count: int, secret: bool) -> Roll:
+    """Rolls each of the dice `count` times."""
+    if count * len(dice) > limits.DICE:
+        raise UnlocatedError(f"this rolls {count * len(dice):,} dice, past the limit of {limits.DICE:,}")
+    rolled = [present(die) for die in dice] * count if count > 0 else []
     charge(state, len(rolled))
-    faces = []
+    faces: list[Roll] = []
     for die in rolled:
         index = advance_luck(state, len(die.faces))
         if state.oracle is not None or state.script is not None:
-            index = overrule(state, Chance("roll", die, die.faces, secret), index)
+            index = _overrule(state, Chance("roll", die, die.faces, secret), index)
         faces.append(die.faces[index])
     result = combine(tuple(faces))
     if state.watcher is not None:
-        state.watcher.rolled(state, rolled, result, secret)
+        state.watcher.rolled(state, tuple(rolled), result, secret)
     return result
 
 
-def pick(state: State, items: Sequence[Any], secret: bool) -> Any:
+def pick(state: State, items: Sequence[Value] | None, secret: bool) -> Value:
     if not items:
         return None
-    index = advance_luck(state, len(items))
+    index = advance_luck(state, length(items))
     if state.oracle is not None or state.script is not None:
-        index = overrule(state, Chance("pick", None, items, secret), index)
+        index = _overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
     if isinstance(picked, Thing):
         charge(state, len(items) >> 2)
-        mix(state, [item for item in items if item is not None])
+        anonymize(state, [item for item in items if isinstance(item, Thing)])
     if state.watcher is not None:
         state.watcher.picked(state, picked, secret)
     return picked

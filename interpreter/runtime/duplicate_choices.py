@@ -1,73 +1,78 @@
-"""Keeps choices from being told apart by what the chooser cannot see, or from being listed twice."""
+"""Keeps choices from being listed twice, and from giving away things that the chooser cannot see."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 from .chance import scramble
+from .fields import tracks_of
+from .model import Action, Move, State, Thing, Value, Zone
 from .secrets import owner_bit, sees
-from .state import State
-from .things import CELL, GRANTS, Thing, Zone
 
 
-def untelling(state: State, items: Sequence[Any]) -> Sequence[Any]:
-    """The items with the unseen things among them in an order that says nothing. It uses up no luck."""
-    places = [
-        place for place, item in enumerate(items) if isinstance(item, Thing) and not sees(state, state.seat, item)
-    ]
+def shuffle_unseen(state: State, items: Sequence[Value]) -> Sequence[Value]:
+    """The items, with the things that the chooser cannot see in an order that says nothing. It uses up no luck."""
+    places: list[int] = []
+    unseen: list[Thing] = []
+    for place, item in enumerate(items):
+        if isinstance(item, Thing) and not sees(state, state.seat, item):
+            places.append(place)
+            unseen.append(item)
     if len(places) < 2:
         return items
-    mixed = list(items)
-    salt = scramble(state.luck ^ state.stock.made ^ len(places) << 32)
-    unseen = sorted((items[place] for place in places), key=lambda thing: scramble(salt + thing.id))
+    salt = scramble(state.luck ^ state.things_made ^ len(places) << 32)
+    unseen.sort(key=lambda thing: scramble(salt + thing.id))
+    shuffled = list(items)
     for place, thing in zip(places, unseen, strict=True):
-        mixed[place] = thing
-    return mixed
+        shuffled[place] = thing
+    return shuffled
 
 
-def unlike(state: State, zone: Zone) -> list[Any]:
-    """A zone's things, with those that the chooser can see to be alike given once."""
+def distinct_things(state: State, zone: Zone) -> list[Value]:
+    """A zone's things, keeping only the first of those that the chooser can see to be alike."""
     things = state.contents[zone.index]
-    if zone.told_by_look >> state.seat & 1:
-        firsts = {}
-        for thing in things:
-            if thing.look not in firsts:
-                firsts[thing.look] = thing
-        return [*firsts.values()]
-    return unlike_items(state, things)
+    if zone.cells or not zone.plan.kind.constant or not (zone.viewers or 0) >> state.seat & 1:
+        return distinct_items(state, things)
+    # The chooser sees them all, and they can differ only in how they are printed.
+    firsts: dict[Value, Value] = {}
+    for thing in things:
+        if thing.look not in firsts:
+            firsts[thing.look] = thing
+    return [*firsts.values()]
 
 
-def unlike_items(state: State, items: Sequence[Any]) -> list[Any]:
-    firsts: dict[Hashable, Any] = {}
-    for item in untelling(state, items):
+def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
+    """The same for any list."""
+    firsts: dict[object, Value] = {}
+    for item in shuffle_unseen(state, items):
         firsts.setdefault(_likeness(state, item), item)
     return list(firsts.values())
 
 
-def merge_moves(state: State, moves: list[Any]) -> list[Any]:
-    """The same for whole moves, once their requirements have had their say about each thing."""
-    firsts: dict[Hashable, Any] = {}
+def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
+    """The same for whole moves, for actions whose requirements may tell two things apart."""
+    firsts: dict[Hashable, Move] = {}
     for move in moves:
-        firsts.setdefault(_move_likeness(state, move) if move[0][0].may_be_alike else move, move)
+        firsts.setdefault(_move_likeness(state, move), move)
     return [*firsts.values()]
 
 
-def _move_likeness(state: State, move: Any) -> Hashable:
-    routine, owner, arguments = move[0]
-    items = (owner, *move[1:])
-    for item in items:
-        if isinstance(item, Thing) and not item.unique:
-            # One thing chosen twice differs from two alike ones, so each also counts where it first stands.
-            return (routine, arguments, *[(_likeness(state, item), items.index(item)) for item in items])
-    same: Hashable = move
-    return same
+def _move_likeness(state: State, move: Move) -> Hashable:
+    live = move.live
+    if isinstance(live.routine, Action) and live.routine.may_be_alike:
+        items = (live.owner, *move.values)
+        for item in items:
+            if isinstance(item, Thing) and not item.unique:
+                # One thing chosen twice differs from two alike ones, so each also counts where it first stands.
+                likenesses = tuple([(_likeness(state, each), items.index(each)) for each in items])
+                return live.routine, live.arguments, likenesses
+    return live.routine, live.arguments, live.owner, move.values
 
 
-def _likeness(state: State, item: Any) -> Any:
+def _likeness(state: State, item: Value) -> object:
+    """A key that is equal for items that the chooser knows to be interchangeable."""
     if not isinstance(item, Thing) or item.unique:
         return item
-    values, at = state.values, item.at
-    if values[at + CELL] is not None or not sees(state, state.seat, item):
+    if state.cell_of[item.index] is not None or not sees(state, state.seat, item):
         return item
-    if item.kind.has_secrets and not owner_bit(values, item) >> state.seat & 1:
+    if item.kind.has_secrets and not owner_bit(state, item) >> state.seat & 1:
         return item
-    return (item.look, values[at], *values[at + GRANTS : at + item.kind.size])
+    return item.look, state.where[item.index], state.grants[item.index], tuple(tracks_of(state, item))

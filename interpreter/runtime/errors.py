@@ -1,27 +1,17 @@
-"""Rule errors, and how Python's own errors in lowered code become them.
+"""The errors that a rulebook can cause in play."""
 
-Lowered code checks for neither `none` nor zero. Its line numbers index a table of tree nodes, `SITES` in its globals,
-so the error that Python raises leads back to what the author wrote. Line 0 leaves the blame to the caller.
-"""
-
-import sys
-from collections.abc import Iterable, Sequence
-from traceback import walk_tb
-from types import FrameType
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn, TypeVar
 
 from attrs import frozen
 
-from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.source import NOWHERE, Span
+from ...grammar.source import Span
 from . import limits
-from .meter import INSTALMENT, Meter
-from .routines import Routine
-from .state import State
-from .things import Thing
 
-_CHAIN_SHOWN = 12
+Item = TypeVar("Item")
+
+NONE_HINT = "Guard it with 'if … is not none'."
 
 
 class RuleError(Exception):
@@ -37,8 +27,8 @@ class RuleError(Exception):
         return str(self.diagnostic)
 
 
-class Fault(Exception):
-    """A rule error that has yet to be given its line and chain."""
+class UnlocatedError(Exception):
+    """What the runtime raises. The main loop adds the line and what was running, which makes it a `RuleError`."""
 
     def __init__(self, message: str, hint: str = "", span: Span | None = None) -> None:
         self.message = message
@@ -46,17 +36,22 @@ class Fault(Exception):
         self.span = span
 
 
-class Unmet(Fault):
-    """An `expect` failed."""
-
+class FailedExpect(UnlocatedError):
     def __init__(self, span: Span, reason: str, values: Sequence[tuple[str, str]]) -> None:
         found = "\n".join(f"  {written} is {value}" for written, value in values)
         super().__init__(reason or "this does not hold", found, span)
         self.values = tuple(values)
 
 
-class Unseen(Exception):
-    """Code that acts for one seat reached for something that the seat cannot see: a thing, if one is given."""
+class NotSetUp(UnlocatedError):
+    """Code that runs during set-up read a field or a zone that is not there yet."""
+
+
+class NoOwner(UnlocatedError):
+    """A field or a define of `none` was read."""
+
+    def __init__(self, owner: str, name: str) -> None:
+        super().__init__(f"'{owner}' is none here, so it has no '{name}'", NONE_HINT)
 
 
 @frozen
@@ -74,129 +69,49 @@ class Breach:
         return str(self.diagnostic)
 
 
-FAULTS = (Fault, ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError, TypeError, ValueError)
-UNFORESEEN = "Rulebones cannot carry out this line"
+def present(value: Item | None) -> Item:
+    """The value, where the rules may not give `none`."""
+    if value is None:
+        raise none_error()
+    return value
 
 
-def rule_error(state: State, error: Exception) -> Exception:
-    """The rule error behind one of `FAULTS`, or the error itself if the rules are not to blame."""
-    site = _innermost(reversed(list(walk_tb(error.__traceback__))))
-    fault = error if isinstance(error, Fault) else _translate(error, site)
-    if fault is None:
-        return error
-    running = state.running()
-    span = fault.span or (site.span if site else running[-1].span if running else NOWHERE)
-    hint = "\n".join(filter(None, [fault.hint, _chain_text(running)]))
-    return RuleError(Diagnostic(span, fault.message, hint), tuple(routine.name for routine in running))
+def length(items: Sequence[object]) -> int:
+    """Like `len`, for a list that may be a range of more numbers than 64 bits can count."""
+    if isinstance(items, range) and items and abs(items[-1] - items[0]) >= limits.LARGEST:
+        raise uncountable()
+    return len(items)
 
 
-def current_span() -> Span | None:
-    """The line of the rulebook that is being run."""
-
-    def callers() -> Iterable[tuple[FrameType, int]]:
-        frame: FrameType | None = sys._getframe()
-        while frame:
-            yield frame, frame.f_lineno
-            frame = frame.f_back
-
-    site = _innermost(callers())
-    return site.span if site else None
+def none_error() -> UnlocatedError:
+    return UnlocatedError("this needs a value, but something in it is none", NONE_HINT)
 
 
-def _innermost(frames: Iterable[tuple[FrameType, int]]) -> nodes.Node | None:
-    for frame, line in frames:
-        if line and "SITES" in frame.f_globals:
-            site: nodes.Node = frame.f_globals["SITES"][line]
-            return site
-    return None
+def uncountable() -> UnlocatedError:
+    return UnlocatedError(f"this list is longer than the limit of {limits.ITEMS:,} items")
 
 
-def _translate(error: Exception, site: nodes.Node | None) -> Fault | None:
-    if isinstance(error, RecursionError):
-        return Fault("this goes round in circles, or passes the limit on nesting")
-    if isinstance(error, MemoryError):
-        return _out_of_memory()
-    # An oracle or a watcher may have errors of its own.
-    if type(error).__module__ != "builtins" or (site is None and "NoneType" not in str(error)):
-        return None
-    if isinstance(error, ZeroDivisionError):
-        return Fault("this divides by zero")
-    if isinstance(error, OverflowError):
-        return Fault(f"this list is longer than the limit of {limits.ITEMS:,} items")
-    if "NoneType" in str(error):
-        if isinstance(site, nodes.Field | nodes.Call) and site.owner is not None:
-            message = f"'{site.owner.span.text}' is none here, so it has no '{site.name.text}'"
-        else:
-            message = "this needs a value, but something in it is none"
-        return Fault(message, "Guard it with 'if … is not none'.")
-    if isinstance(error, AttributeError) and isinstance(error.obj, Thing):
-        kind, hint = error.obj.kind.name, "It has changed since its kind was tested. Test it again."
-        if hasattr(type(error.obj), error.name or ""):
-            return Fault(f"this reads a field of a {kind} that has no first value yet", "Does one read its own 'show'?")
-        if isinstance(site, nodes.Field | nodes.Call) and site.owner is not None:
-            return Fault(f"'{site.owner.span.text}' is a {kind} here, which has no '{site.name.text}'", hint)
-        return Fault(f"something here is a {kind}, which lacks a field that is read", hint)
-    hint = "This is a fault in Rulebones. Saying the same thing in another way may get round it."
-    return Fault(f"{UNFORESEEN} ({type(error).__name__}: {error})", hint)
-
-
-def _chain_text(running: Sequence[Routine]) -> str:
-    names = [routine.name for routine in running]
-    if len(names) > _CHAIN_SHOWN:
-        names[_CHAIN_SHOWN // 2 : -_CHAIN_SHOWN // 2] = [f"… {len(names) - _CHAIN_SHOWN} more …"]
-    return f"While running: {' > '.join(names)}" if names else ""
-
-
-def more_steps(state: State) -> None:
-    """The next instalment, if there is one to be had."""
-    meter = state.meter = state.meter or Meter()
-    left = meter.steps + state.steps
-    if left < 0 or meter.out_of_time():
-        limit = f"{limits.STEPS:,} steps" if left < 0 else f"{limits.SECONDS} seconds of work"
-        hint = "Look for a loop that never ends or never asks."
-        raise Fault(f"this passes the limit of {limit} between two decisions", hint)
-    weigh(state, meter)
-    state.steps = min(left, INSTALMENT)
-    meter.steps = left - state.steps
-
-
-def weigh(state: State, meter: Meter) -> None:
-    if growth := meter.growth():
-        state.stock = state.stock._replace(memory=state.stock.memory + growth)
-        if state.stock.memory > limits.MEGABYTES << 20:
-            raise _out_of_memory()
-
-
-def _out_of_memory() -> Fault:
+def out_of_memory() -> UnlocatedError:
     hint = "Look for long lists or texts that are kept, or for a loop that never ends."
-    return Fault(f"this passes the limit of {limits.MEGABYTES} MB of memory for one game", hint)
+    return UnlocatedError(f"this passes the limit of {limits.MEGABYTES} MB of memory for one game", hint)
 
 
 def overflow() -> NoReturn:
-    raise Fault(f"this number passes the limit of 64 bits ({limits.LARGEST:,})")
+    raise UnlocatedError(f"this number passes the limit of 64 bits ({limits.LARGEST:,})")
 
 
 def too_long() -> NoReturn:
-    raise Fault(f"this passes the limit of {limits.ITEMS:,} items in a list or a text")
+    raise UnlocatedError(f"this passes the limit of {limits.ITEMS:,} items in a list or a text")
 
 
 def board_too_long() -> NoReturn:
-    raise Fault(f"this passes the limit of {limits.PANELS:,} lines shown on a board")
+    raise UnlocatedError(f"this passes the limit of {limits.PANELS:,} lines shown on a board")
 
 
 def too_many_combinations() -> NoReturn:
-    raise Fault(f"this passes the limit of {limits.COMBINATIONS:,} combinations tried for one decision")
+    raise UnlocatedError(f"this passes the limit of {limits.COMBINATIONS:,} combinations tried for one decision")
 
 
 def defines_too_deep(name: str) -> NoReturn:
-    raise Fault(f"'{name}' passes the limit of defines {limits.DEFINE_DEPTH} deep", "Does it use itself without end?")
-
-
-def not_running(event: Any) -> NoReturn:
-    raise Fault(f"'{event.name}' is not running")
-
-
-def charge(state: State, steps: int) -> None:
-    state.steps -= steps
-    if state.steps < 0:
-        more_steps(state)
+    hint = "Does it use itself without end?"
+    raise UnlocatedError(f"'{name}' passes the limit of defines {limits.DEFINE_DEPTH} deep", hint)

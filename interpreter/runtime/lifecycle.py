@@ -1,129 +1,149 @@
-"""Making, resetting and destroying things."""
+"""Creating, resetting and destroying things."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from . import limits
-from .errors import Fault, charge
-from .grids import lay_cells
+from .errors import NoOwner, NotSetUp, UnlocatedError, present
+from .fields import fill, tracks_of
 from .live import refresh, set_grants
+from .meter import charge
+from .model import (
+    UNFILLED,
+    Card,
+    Cell,
+    Field,
+    FirstValue,
+    FixedValue,
+    Kind,
+    Player,
+    State,
+    Thing,
+    ThingLink,
+    Value,
+    Zone,
+    ZonePlan,
+)
 from .references import reachable
-from .secrets import mixes, set_mixes, viewers
-from .state import State, Stock
-from .things import GRANTS, REVEALED, TRACKS, Field, Kind, Player, Thing, Zone, ZonePlan
+from .secrets import anonymity_sets, replace_anonymity_sets, viewers
 from .zones import arrive, take_out
-
-_FRESH = (None, 0, None, ())
-_EARLY, _MOST_SHARED = 100, 1000
-_new_tuple = tuple.__new__  # twice as quick as a named tuple's own constructor
 
 
 def count_in(state: State, count: int) -> int:
-    """Makes room for more things, and gives the id of the first."""
-    made, present, destroyed, patience, spare, memory = state.stock
-    if present + count > limits.THINGS:
-        raise Fault(f"this passes the limit of {limits.THINGS:,} things")
-    state.stock = _new_tuple(Stock, (made + count, present + count, destroyed, patience, spare, memory))
-    return made
+    """Counts more things toward the limit, and gives the id of the first."""
+    if state.things_present + count > limits.THINGS:
+        raise UnlocatedError(f"this passes the limit of {limits.THINGS:,} things")
+    state.things_present += count
+    state.things_made += count
+    return state.things_made - count
 
 
-def allocate(state: State, thing: Thing, number: int, key: str, name: str, previous: Thing | None = None) -> None:
-    """Gives a new thing its slots and zones: new ones, or those of a destroyed thing of its kind."""
-    kind, values = thing.kind, state.values
-    charge(state, kind.size + len(kind.fields) + 4 * len(kind.zones))
-    thing.id, thing.key, thing.name = number, key, name
-    thing.at = slot = previous.at if previous else len(values)
-    values[slot : slot + kind.size] = _FRESH + (None,) * len(kind.tracked)
-    slot += TRACKS
-    for attribute in kind.tracked:
-        setattr(thing, attribute, slot)
-        slot += 1
-    thing.zones = ()
-    for place, plan in enumerate(kind.zones):
-        zone = make_zone(state, plan, thing, previous.zones[place] if previous else None)
-        setattr(thing, plan.attribute, zone)
-        thing.zones += (zone,)
+def new_index(state: State) -> int:
+    """Adds a place to the state's lists about things."""
+    state.where.append(None)
+    state.revealed.append(0)
+    state.cell_of.append(None)
+    state.grants.append(())
+    return len(state.where) - 1
+
+
+def blank_thing(
+    kind: Kind, number: int, key: str, name: str, card: Card | None, given: Mapping[Field, FirstValue], index: int
+) -> Thing:
+    """A thing that has no tracks or zones yet, and nothing in its printed fields."""
+    return Thing(kind, number, key, name, card, given, index, [UNFILLED] * kind.printed_count)
+
+
+def allocate(state: State, thing: Thing, previous: Thing | None = None) -> None:
+    """Gives a thing its tracks and zones: new ones, or those of a destroyed thing of its kind."""
+    kind = thing.kind
+    charge(state, 4 + kind.track_count + len(kind.fields) + 4 * len(kind.zones))
+    if previous is None:
+        thing.at = len(state.values)
+        state.values += [None] * kind.track_count
+    else:
+        thing.at = previous.at
+    for plan in kind.zones:
+        thing.zones += (make_zone(state, plan, thing, previous.zones[len(thing.zones)] if previous else None),)
 
 
 def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone | None = None) -> Zone:
-    values = state.values
-    if previous:
-        zone = Zone(plan, holder, previous.index, previous.slot)
-    else:
-        zone = Zone(plan, holder, len(state.contents), len(values) if plan.visibility == "hidden" else 0)
+    zone = Zone(plan, holder, previous.index if previous else len(state.contents))
+    if previous is None:
         state.contents.append([])
-        values += (0, 0) if zone.slot else ()
-    if plan.size is not None:
-        try:
-            rows, columns = plan.size(state)
-        except (AttributeError, IndexError):
-            hint = "Use numbers, options and 'count(players)'."
-            raise Fault("the size of this grid reads something that is not there yet", hint, plan.span) from None
-        if rows < 1 or columns < 1:
-            raise Fault(f"a grid of {rows} by {columns} has no cells", span=plan.span)
-        try:
-            count_in(state, rows * columns)
-        except Fault as fault:
-            raise Fault(fault.message, span=plan.span) from None
-        lay_cells(zone, rows, columns, previous.cells[0].slot if previous else len(values))
-        values += () if previous else (None,) * (rows * columns)
+        state.undecided.append(0)
+        state.above_undecided.append(0)
+    if plan.size is None:
+        return zone
+    try:
+        size = plan.size(state)
+    except (NotSetUp, NoOwner):
+        message = "the size of this grid reads something that is not there yet"
+        raise UnlocatedError(message, "Use numbers, options and 'count(players)'.", plan.span) from None
+    if size.rows < 1 or size.columns < 1:
+        raise UnlocatedError(f"a grid of {size.rows} by {size.columns} has no cells", span=plan.span)
+    count = size.rows * size.columns
+    try:
+        count_in(state, count)
+    except UnlocatedError as error:
+        raise UnlocatedError(error.message, span=plan.span) from None
+    if previous is not None and count <= len(previous.cells):
+        _lay_cells(zone, size.rows, size.columns, previous.cells[0].index)
+    else:
+        _lay_cells(zone, size.rows, size.columns, len(state.occupants))
+        state.occupants += [None] * count
     return zone
 
 
-def fill(state: State, thing: Thing, field: Field) -> None:
-    """Gives a field its first value."""
-    value = thing.given[field] if field in thing.given else thing.kind.fields[field]
-    if callable(value):
-        value = value(state, thing)
-    if field.tracked:
-        state.values[getattr(thing, field.attribute)] = value
-    else:
-        setattr(thing, field.attribute, value)
+def _lay_cells(zone: Zone, rows: int, columns: int, first_index: int) -> None:
+    cells = [
+        Cell(zone, place // columns + 1, place % columns + 1, first_index + place) for place in range(rows * columns)
+    ]
+    zone.columns, zone.cells = columns, tuple(cells)
+    for place, cell in enumerate(cells):
+        steps = (-columns, cell.row > 1), (-1, cell.column > 1), (1, cell.column < columns), (columns, cell.row < rows)
+        cell.neighbours = tuple([cells[place + step] for step, is_inside in steps if is_inside])
 
 
-def printed_look(thing: Thing) -> tuple[Any, ...]:
-    return (thing.kind, thing.name, *[getattr(thing, attribute) for attribute in thing.kind.printed])
+def printed_look(thing: Thing) -> Value:
+    return (thing.kind.number, thing.name, *thing.printed)
 
 
-def create(state: State, kind: Kind, name: str, given: Mapping[Field, Any], target: Any) -> Thing:
-    values, number = state.values, count_in(state, 1)
-    if number > _EARLY or not kind.shareable or state.stock.spare or type(name) is not str:
-        thing = _make(state, kind, number, name, given)
-    elif known := kind.early.get(key := (number, len(values), name, *given, *given.values())):
-        # All that changes about a thing is in its slots, so the many runs of a small game can share their things.
-        thing = known
-        values += thing.first_slots
-    else:
-        thing = _make(state, kind, number, name, given)
-        if len(kind.early) < _MOST_SHARED and all(each in given or not callable(v) for each, v in kind.fields.items()):
-            kind.early[key] = thing
+def create(
+    state: State, kind: Kind, name: str, fields: Sequence[Field], values: Sequence[Value], target: Zone | Cell
+) -> Thing:
+    """`fields` are those that the `create` line gives `values` for."""
+    number = count_in(state, 1)
+    given: dict[Field, FirstValue] = {}
+    for place, field in enumerate(fields):
+        given[field] = FixedValue(values[place])
+    previous = _take_reusable(state, kind) if kind in state.reusable else None
+    thing = blank_thing(kind, number, f"+{number}", name, None, given, previous.index if previous else new_index(state))
+    allocate(state, thing, previous)
+    for field in kind.fields:
+        fill(state, thing, field)
+    thing.first_tracks = tracks_of(state, thing)
+    thing.unique = bool(kind.zones)
+    thing.look = thing if thing.unique else printed_look(thing)
     arrive(state, thing, None, target)
     return thing
 
 
-def _make(state: State, kind: Kind, number: int, name: str, given: Mapping[Field, Any]) -> Thing:
-    previous = None
-    if kind in state.stock.spare:
-        spare = dict(state.stock.spare)
-        previous, rest = spare.pop(kind)
-        state.stock = state.stock._replace(spare=spare | {kind: rest} if rest else spare)
-    thing = kind.make()
-    thing.card, thing.given, thing.grants = None, given, ()
-    allocate(state, thing, number, f"+{number}", name, previous)
-    for field in kind.fields:
-        fill(state, thing, field)
-    thing.first_slots = state.values[thing.at : thing.at + kind.size]
-    thing.unique = bool(kind.zones)
-    thing.look = thing if thing.unique else printed_look(thing)
-    return thing
+def _take_reusable(state: State, kind: Kind) -> Thing:
+    reusable = dict(state.reusable)
+    link = reusable.pop(kind)
+    if link.rest is not None:
+        reusable[kind] = link.rest
+    state.reusable = reusable
+    return link.thing
 
 
-def reset(state: State, things: Sequence[Thing]) -> None:
-    for thing in things:
-        charge(state, thing.kind.size)
+def reset(state: State, things: Sequence[Thing | None]) -> None:
+    for each in things:
+        thing = present(each)
+        charge(state, 4 + thing.kind.track_count)
         for field in thing.kind.fields:
             if field.tracked:
-                slot = getattr(thing, field.attribute)
+                slot = thing.at + field.offset
                 old = state.values[slot]
                 fill(state, thing, field)
                 if state.watcher is not None and state.values[slot] != old:
@@ -131,46 +151,51 @@ def reset(state: State, things: Sequence[Thing]) -> None:
         set_grants(state, thing, thing.grants)
 
 
-def destroy(state: State, things: Sequence[Thing]) -> None:
-    values = state.values
-    doomed = list(things)
+def destroy(state: State, things: Sequence[Thing | None]) -> None:
+    """Whatever is in their zones is destroyed with them."""
+    doomed = [present(thing) for thing in things]
     for thing in doomed:
-        for zone in thing.zones:
-            doomed += state.contents[zone.index]
+        for own in thing.zones:
+            doomed += state.contents[own.index]
     charge(state, len(doomed))
     for thing in doomed:
         if isinstance(thing, Player):
-            raise Fault("a player cannot be destroyed")
-        zone = values[thing.at]
+            raise UnlocatedError("a player cannot be destroyed")
+        zone = state.where[thing.index]
         if zone is None:
             continue
-        values[thing.at + REVEALED] = viewers(values, thing)
+        state.revealed[thing.index] = viewers(state, thing)
         take_out(state, thing, zone)
-        values[thing.at] = None
-        if zone.in_play and (thing.kind.active or values[thing.at + GRANTS]):
+        state.where[thing.index] = None
+        if zone.in_play and (thing.kind.active or state.grants[thing.index]):
             refresh(state, [thing])
-        made, present, destroyed, patience, spare, memory = state.stock
-        gone = 1 + sum(len(own.cells) for own in thing.zones)
-        state.stock = Stock(made, present - gone, (thing, destroyed), patience - 1, spare, memory)
+        state.things_present -= 1
+        for own in thing.zones:
+            state.things_present -= len(own.cells)
+        state.destroyed = ThingLink(thing, state.destroyed)
+        state.until_collection -= 1
         if state.watcher is not None:
             state.watcher.moved(state, thing, zone, None)
 
 
-def sweep(state: State) -> None:
-    """Frees the slots of destroyed things that nothing refers to, so that a long game's copies do not grow.
+def collect_garbage(state: State) -> None:
+    """Frees the places of destroyed things that nothing refers to, so that a long game's state does not grow.
 
-    Only at a decision, when no thing is held in a Python variable.
+    It is safe only at a decision, when no thing is held in a local variable.
     """
     referred = reachable(state)
-    made, present, destroyed, _, spare, memory = state.stock
-    spare = dict(spare)
-    kept: Any = None
-    while destroyed is not None:
-        thing, destroyed = destroyed
+    reusable = dict(state.reusable)
+    link, state.destroyed = state.destroyed, None
+    while link is not None:
+        thing, link = link.thing, link.rest
         if thing in referred:
-            kept = (thing, kept)
+            state.destroyed = ThingLink(thing, state.destroyed)
         elif thing.card is None:
-            spare[thing.kind] = (thing, spare.get(thing.kind))
-            state.values[thing.at + GRANTS : thing.at + thing.kind.size] = [()] * (thing.kind.size - GRANTS)
-    state.stock = Stock(made, present, kept, 32 + present // 8, spare, memory)
-    set_mixes(state, [[thing for thing in mix if thing.card or thing in referred] for mix in mixes(state)])
+            reusable[thing.kind] = ThingLink(thing, reusable.get(thing.kind))
+            state.revealed[thing.index] = 0
+            state.grants[thing.index] = ()
+            state.values[thing.at : thing.at + thing.kind.track_count] = [None] * thing.kind.track_count
+    state.reusable = reusable
+    state.until_collection = 32 + state.things_present // 8
+    groups = [[thing for thing in group if thing.card or thing in referred] for group in anonymity_sets(state)]
+    replace_anonymity_sets(state, groups)

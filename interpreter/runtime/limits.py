@@ -11,8 +11,15 @@ FRAMES = 1_000
 PARTS = 50_000
 """Statements and values in one declaration, which is lowered all at once."""
 DEFINE_DEPTH = 100
+LOOPS = 16
+"""Loops inside one another in one function. Python nests 20 blocks at most."""
 DECISIONS = 100_000
 PANELS = 10_000
 DICE = 10_000
 LARGEST = 2**63 - 1
 SMALLEST = -(2**63)
+
+INSTALMENT = 1_000
+"""How many steps are handed out at a time."""
+BYTES_A_STEP = 1_024
+"""The most memory that one step can take. Work that builds lists or texts is charged enough steps to keep to this."""

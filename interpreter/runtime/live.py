@@ -1,41 +1,74 @@
-"""Which rules and actions are in force.
+"""Which rules and actions are in force, and the abilities that bring them.
 
-Each event and define has a slot, its hook, that lists them in order. The lists are mended when a thing enters or
-leaves play, so rules that are not live cost nothing.
+Each place where rules can fire or actions be offered, called a hook, keeps a list of those that are live. The lists are
+updated when a thing enters or leaves play, so a rule that is not live costs nothing.
 """
 
 from bisect import insort
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
-from .errors import Fault, charge, not_running
-from .routines import Ability, Event, Grant, Live
-from .state import State
+from .errors import UnlocatedError, present
+from .meter import charge
+from .model import (
+    Ability,
+    Action,
+    Event,
+    ExpiringGrant,
+    Grant,
+    Kind,
+    LiveAction,
+    LiveRule,
+    Player,
+    Rule,
+    State,
+    Thing,
+    Value,
+)
 from .texts import describe, with_article
-from .things import GRANTS, Kind, Player, Thing
-from .values import UNSET
+
+Entry = TypeVar("Entry", bound=LiveRule | LiveAction)
 
 _FEW = 32
 
 
-def in_play(values: list[Any], thing: Thing | None) -> bool:
+def in_play(state: State, thing: Thing | None) -> bool:
     while thing is not None and not isinstance(thing, Player):
-        zone = values[thing.at]
+        zone = state.where[thing.index]
         if zone is None or not zone.in_play:
             return False
         thing = zone.holder
     return True
 
 
+class _Additions:
+    """The hooks whose lists need updating, each with the entries that it gains."""
+
+    def __init__(self) -> None:
+        self.rules: dict[int, list[LiveRule]] = {}
+        self.actions: dict[int, list[LiveAction]] = {}
+
+    def note(self, routine: Rule | Action, owner: Thing | None, arguments: tuple[Value, ...], is_live: bool) -> None:
+        if isinstance(routine, Rule):
+            rules = self.rules.setdefault(routine.hook, [])
+            if is_live:
+                rules.append(LiveRule(routine, owner, arguments))
+        else:
+            for hook in routine.hooks:
+                actions = self.actions.setdefault(hook, [])
+                if is_live:
+                    actions.append(LiveAction(routine, owner, arguments))
+
+
 def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -> None:
-    """Mends the lists after these things moved or changed abilities."""
-    values = state.values
-    added: dict[int, list[Live]] = {}
+    """Updates the lists after these things have moved or changed abilities."""
+    additions = _Additions()
     for gone in lost:
-        added.update({hook: [] for routine in gone.ability.routines for hook in routine.hooks})
+        for routine in gone.ability.routines:
+            additions.note(routine, None, (), False)
     touched: set[Thing | None] = set()
     for root in things:
-        playing = in_play(values, root)
+        playing = in_play(state, root)
         family = [root]
         for thing in family:
             if thing in touched:
@@ -44,110 +77,104 @@ def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -
             for zone in thing.zones:
                 if zone.in_play:
                     family += state.contents[zone.index]
-            if thing.kind.routines or values[thing.at + GRANTS]:
-                for live in _lives(values, thing):
-                    for hook in live[0].hooks:
-                        entries = added.setdefault(hook, [])
-                        if playing:
-                            entries.append(live)
-    for hook, entries in added.items():
-        state.steps -= len(values[hook]) >> 2
-        lives = [live for live in values[hook] if live[1] not in touched]
-        values[hook] = tuple(_merged(state, lives, entries) if entries else lives)
+            for routine in thing.kind.routines:
+                additions.note(routine, thing, (), playing)
+            for held in state.grants[thing.index]:
+                for routine in held.ability.routines:
+                    additions.note(routine, thing, held.arguments, playing)
+    for hook, rules in additions.rules.items():
+        state.rules[hook] = _updated(state, state.rules[hook], touched, rules)
+    for hook, actions in additions.actions.items():
+        state.actions[hook] = _updated(state, state.actions[hook], touched, actions)
     charge(state, len(touched))
 
 
-def _lives(values: list[Any], thing: Thing) -> list[Live]:
-    lives: list[Live] = [(routine, thing, ()) for routine in thing.kind.routines]
-    for ability, arguments, _ in values[thing.at + GRANTS]:
-        for routine in ability.routines:
-            lives.append((routine, thing, arguments))
-    return lives
+def _updated(state: State, old: Sequence[Entry], touched: set[Thing | None], added: list[Entry]) -> tuple[Entry, ...]:
+    state.steps -= len(old) >> 2
+    lives: list[Entry] = [live for live in old if live.owner not in touched]
+    if not added or len(lives) + len(added) == 1:
+        return tuple(lives + added)
+    order = _FiringOrder(state)
+    if len(added) > _FEW:
+        return tuple(sorted(lives + added, key=order.key))
+    for live in added:
+        insort(lives, live, key=order.key)
+    return tuple(lives)
 
 
-def _merged(state: State, lives: list[Live], entries: list[Live]) -> list[Live]:
-    """By priority, then the game's own first, then in zone order."""
-    if len(entries) == 1 and not lives:
-        return entries
-    positions: dict[Thing, int] = {}
+class _FiringOrder:
+    """By priority, then the game's own rules first, then by where their owners lie."""
 
-    def order(live: Live) -> list[int]:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._places: dict[Thing, int] = {}
+        """For the things in long zones, which would be slow to search each time."""
+
+    def key(self, live: LiveRule | LiveAction) -> list[int]:
+        state = self._state
         path: list[int] = []
-        thing = live[1]
-        while thing is not None and (zone := state.values[thing.at]) is not None:
+        thing = live.owner
+        while thing is not None and (zone := state.where[thing.index]) is not None:
             things = state.contents[zone.index]
-            if len(things) > _FEW and thing not in positions:
-                positions.update(zip(things, range(len(things)), strict=True))
-            path += positions[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
+            if len(things) > _FEW and thing not in self._places:
+                self._places.update(zip(things, range(len(things)), strict=True))
+            path += self._places[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
             thing = zone.holder
         if isinstance(thing, Player):
             path += thing.index, len(state.compiled.zones)
-        path.append(live[0].rank)
+        path.append(live.routine.rank)
         return path[::-1]
-
-    if len(entries) > _FEW:
-        return sorted(lives + entries, key=order)
-    for live in entries:
-        insort(lives, live, key=order)
-    return lives
 
 
 def set_grants(state: State, thing: Thing, grants: tuple[Grant, ...]) -> None:
-    slot = thing.at + GRANTS
-    old, state.values[slot] = state.values[slot], grants
+    old, state.grants[thing.index] = state.grants[thing.index], grants
     if old != grants:
         charge(state, len(grants))
         refresh(state, [thing], old)
         if state.watcher is not None:
-            state.watcher.changed(state, thing, "abilities", slot, old)
+            state.watcher.abilities_changed(state, thing)
 
 
-def of_kind(things: Sequence[Thing], kind: Kind) -> Sequence[Thing]:
-    for thing in things:
-        if not issubclass(thing.kind.make, kind.make):
-            raise Fault(f"this ability is for {with_article(kind.name)}, but this is {with_article(thing.kind.name)}")
-    return things
-
-
-def grant(state: State, things: Sequence[Thing], given: Grant) -> None:
-    values, until = state.values, given.until
+def grant(state: State, things: Sequence[Thing | None], kind: Kind, given: Grant) -> None:
+    """`kind` is the kind that the ability is for."""
+    receivers: list[Thing] = []
+    for each in things:
+        thing = present(each)
+        if not thing.kind.is_a(kind):
+            wanted, found = with_article(kind.name), with_article(thing.kind.name)
+            raise UnlocatedError(f"this ability is for {wanted}, but this is {found}")
+        receivers.append(thing)
+    until = given.until
     if until is not None:
-        if not until.grants:
-            raise Fault(f"nothing in these rules lasts during '{until.name}', so an edit cannot either")
-        if values[until.grants] is UNSET:
-            not_running(until)
-        values[until.grants] += tuple((thing, given) for thing in things)
-    for thing in things:
-        set_grants(state, thing, (*values[thing.at + GRANTS], given))
+        if not until.ends_grants:
+            raise UnlocatedError(f"nothing in these rules lasts during '{until.name}', so an edit cannot either")
+        if not state.runs[until.number]:
+            raise UnlocatedError(f"'{until.name}' is not running")
+        state.expiring[until.number] += tuple([ExpiringGrant(thing, given) for thing in receivers])
+    for thing in receivers:
+        set_grants(state, thing, (*state.grants[thing.index], given))
 
 
-def revoke(state: State, things: Sequence[Thing], ability: Ability) -> None:
+def revoke(state: State, things: Sequence[Thing | None], ability: Ability) -> None:
     charge(state, len(things))
-    for thing in things:
-        set_grants(state, thing, tuple(held for held in state.values[thing.at + GRANTS] if held.ability is not ability))
+    for each in things:
+        thing = present(each)
+        set_grants(state, thing, tuple([held for held in state.grants[thing.index] if held.ability is not ability]))
 
 
 def expire(state: State, event: Event) -> None:
-    for thing, given in state.values[event.grants]:
-        held = list(state.values[thing.at + GRANTS])
-        if given in held:
-            held.remove(given)
-            set_grants(state, thing, tuple(held))
-
-
-def has_ability(state: State, thing: Thing, ability: Ability) -> bool:
-    for held in state.values[thing.at + GRANTS]:  # noqa: SIM110 (hot)
-        if held[0] is ability:
-            return True
-    return False
-
-
-def has_rules(state: State, thing: Thing) -> bool:
-    return bool(thing.kind.routines or state.values[thing.at + GRANTS])
+    """Takes back the abilities that were granted during this run of an event."""
+    for expiring in state.expiring[event.number]:
+        held = list(state.grants[expiring.thing.index])
+        if expiring.grant in held:
+            held.remove(expiring.grant)
+            set_grants(state, expiring.thing, tuple(held))
 
 
 def abilities(state: State, thing: Thing) -> tuple[str, ...]:
-    return tuple(
-        " ".join([ability.name.replace("_", " "), *(describe(state, argument) for argument in arguments)])
-        for ability, arguments, _ in state.values[thing.at + GRANTS]
-    )
+    """Each ability's name with its arguments."""
+    found: list[str] = []
+    for held in state.grants[thing.index]:
+        words = [held.ability.name.replace("_", " ")] + [describe(state, argument) for argument in held.arguments]
+        found.append(" ".join(words))
+    return tuple(found)

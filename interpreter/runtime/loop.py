@@ -1,24 +1,48 @@
-"""The loop that runs a game from one decision to the next."""
+"""The main loop: a trampoline that resumes one frame after another until the game needs a decision."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar, TypeVarTuple
 
+from attrs import define
+
+from . import limits
 from .chance import scramble
-from .compiled_rules import Scenario
-from .errors import FAULTS, rule_error, weigh
 from .events import Jump, check, end_game
-from .lifecycle import sweep
-from .meter import INSTALMENT
-from .routines import Frame, Move
-from .state import State
+from .lifecycle import collect_garbage
+from .locating import PLAY_ERRORS, rule_error
+from .meter import end_instalment
+from .model import Frame, Move, Scenario, State
 
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+
+@define(weakref_slot=False)
+class Enter(Frame):
+    """Starts code that can pause: the phase `main`, a scenario, or statements typed during a game."""
+
+    start: Callable[[State, Frame], Frame | None]
+    then: Frame
+
+    def resume(self, state: State) -> Frame | None:
+        return self.start(state, self.then)
+
+
+@define(weakref_slot=False)
+class Finish(Frame):
+    """The last frame of every game."""
+
+    def resume(self, state: State) -> Frame | None:
+        if state.ending is None:
+            end_game(state, (), "")
+        state.frame, state.moves = None, ()
+        return None
 
 
 def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
     """Plays a state that was just set up as far as its first decision."""
     state.luck = scramble(seed)
-    run(state, (_start, scenario or state.compiled.main))
+    run(state, Enter(scenario.start if scenario else state.compiled.start, Finish()))
 
 
 def run(state: State, frame: Frame) -> None:
@@ -28,52 +52,41 @@ def run(state: State, frame: Frame) -> None:
 
 
 def advance(state: State, move: Move | None) -> None:
-    """Makes one of `state.options`. After a `RuleError` the state is of no further use."""
+    """Makes one of `state.moves`. After a `RuleError` the state is of no further use."""
     frame = state.frame
-    state.steps = INSTALMENT
+    state.steps = limits.INSTALMENT
     try:
-        if state.watcher is not None and move is not None:
-            state.watcher.chose(state, move)
-        state.result = move
+        if move is not None:
+            if state.watcher is not None:
+                state.watcher.chose(state, move)
+            state.move = move
         while frame is not None:
             try:
-                while frame is not None:
-                    frame = frame[0](state, frame)
+                frame = frame.resume(state)
             except Jump as jump:
                 frame = jump.frame
         if state.checking:
             check(state, state.compiled.always if state.frame else state.compiled.always + state.compiled.at_end)
         if state.watcher is not None:
             state.watcher.paused(state)
-        if state.meter is not None:
-            meter, state.meter = state.meter, None
-            weigh(state, meter)
-    except FAULTS as error:
+        end_instalment(state)
+        state.meter = None
+    except PLAY_ERRORS as error:
         raise rule_error(state, error) from None
-    if state.stock.patience < 0:
-        sweep(state)
+    if state.until_collection < 0:
+        collect_garbage(state)
 
 
-def attempt(state: State, code: Callable[..., Result], *arguments: Any) -> Result:
-    """Calls lowered code that changes nothing, such as a label or a metric, so that its faults are rule errors."""
-    steps, meter, nesting, stock = state.steps, state.meter, state.nesting, state.stock
-    state.steps, state.meter = INSTALMENT, None
+def attempt(state: State, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
+    """Calls code that changes nothing, such as a label or a metric, with a budget of its own and located errors."""
+    steps, meter, nesting, until_measuring = state.steps, state.meter, state.nesting, state.until_measuring
+    state.steps, state.meter = limits.INSTALMENT, None
     try:
         return code(state, *arguments)
-    except FAULTS as error:
+    except PLAY_ERRORS as error:
         raise rule_error(state, error) from None
     finally:
         if state.meter is not None:
-            # That was heavy work, so whatever this is inside of should look at its own meter soon.
-            steps, state.stock = min(steps, 0), state.stock._replace(memory=stock.memory)
-        state.steps, state.meter, state.nesting = steps, meter, nesting
-
-
-def _start(state: State, frame: Frame) -> Any:
-    return frame[1].run(state, (_finish,))
-
-
-def _finish(state: State, _: Frame) -> None:
-    if state.ending is None:
-        end_game(state, (), "")
-    state.frame, state.options = None, ()
+            # That was heavy work, so the play that this interrupted should look at its clock soon.
+            steps = min(steps, 0)
+        state.steps, state.meter, state.nesting, state.until_measuring = steps, meter, nesting, until_measuring

@@ -1,57 +1,42 @@
 """The budget for the work between two decisions.
 
-Steps are what make the limit the same on every machine, but no count can weigh every operation truly. So they are
-handed out in instalments, and at each one the meter also looks at the clock and at the memory that has been taken.
-Nearly every decision makes do with its first instalment, and never has a meter.
+Counting steps makes the limit the same on every machine, but no count weighs every operation truly. So steps are handed
+out in instalments, and the clock is read at each one. Nearly every decision makes do with its first instalment, and
+never has a `Meter`.
 """
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from time import thread_time
 
 from . import limits
-
-INSTALMENT = 1_000
-
-_allowance: ContextVar[int] = ContextVar("allowance", default=0)
-
-
-@contextmanager
-def allowing(steps: int) -> Iterator[None]:
-    """Lowers the limit, for a tool that expects endless loops and cannot wait for each. 0 leaves it as it is."""
-    before = _allowance.set(steps)
-    try:
-        yield
-    finally:
-        _allowance.reset(before)
+from .errors import UnlocatedError
+from .memory import check_memory
+from .model import Meter, State
 
 
-class Meter:
-    __slots__ = ("deadline", "peak", "steps")
-
-    def __init__(self) -> None:
-        self.steps = (_allowance.get() or limits.STEPS) - INSTALMENT
-        """Those not yet handed out."""
-        self.deadline = thread_time() + limits.SECONDS
-        self.peak = _peak_memory()
-
-    def out_of_time(self) -> bool:
-        return thread_time() > self.deadline
-
-    def growth(self) -> int:
-        """The bytes by which the process has outgrown its old peak since the last look."""
-        before, self.peak = self.peak, _peak_memory()
-        return self.peak - before
+def charge(state: State, steps: int) -> None:
+    state.steps -= steps
+    if state.steps < 0:
+        more_steps(state)
 
 
-if sys.platform == "win32":
+def more_steps(state: State) -> None:
+    """Hands out the next instalment, unless the game has passed a limit."""
+    meter = state.meter
+    if meter is None:
+        meter = state.meter = Meter(state.step_limit - limits.INSTALMENT, thread_time() + limits.SECONDS)
+    left = meter.steps + state.steps
+    if left < 0 or thread_time() > meter.deadline:
+        limit = f"{limits.STEPS:,} steps" if left < 0 else f"{limits.SECONDS} seconds of work"
+        hint = "Look for a loop that never ends or never asks."
+        raise UnlocatedError(f"this passes the limit of {limit} between two decisions", hint)
+    end_instalment(state)
+    state.steps = meter.instalment = min(left, limits.INSTALMENT)
+    meter.steps = left - state.steps
 
-    def _peak_memory() -> int:
-        return 0
-else:
-    import resource
 
-    def _peak_memory() -> int:
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def end_instalment(state: State) -> None:
+    """Counts the steps that were used, and measures the game's memory if they may have filled it."""
+    instalment = limits.INSTALMENT if state.meter is None else state.meter.instalment
+    state.until_measuring -= instalment - state.steps
+    if state.until_measuring < 0:
+        check_memory(state)

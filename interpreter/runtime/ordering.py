@@ -1,30 +1,37 @@
-"""Reading a shuffled zone in order: a statement decides the order first, and pure code is tried in other orders."""
+"""Reading a shuffled zone in order.
 
-from collections.abc import Iterable, Iterator, Sequence
+A statement decides the order before it reads it. Pure code cannot, so it sees printed order, and a checked game runs it
+again with other orders to find out whether that matters.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
+
+from attrs import define
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
-from .errors import FAULTS, Breach, Unseen, charge
-from .functions import named
-from .meter import INSTALMENT
-from .routines import Code
-from .state import State
-from .texts import Told, as_seen
-from .things import GRANTS, Thing, Zone, ZonePlan
-from .zones import decide_top, undecided_things
+from . import limits
+from .decks import decide_top, undecided_things
+from .errors import Breach
+from .fields import tracks_of
+from .locating import PLAY_ERRORS
+from .meter import charge
+from .model import Locals, State, Thing, Value, Zone, ZonePlan, no_code
+from .secret_text import SecretText, as_seen
+from .secrets import Unseen
 
 SHUFFLES = "no_shuffle_ignored"
 _MOST_ORDERS = 64
 
-Zones = TypeVar("Zones")
+Zones = TypeVar("Zones", bound=Value)
 
 
 def in_order(state: State, zones: Zones) -> Zones:
-    """Decides the whole order of a zone, or of every zone in a list, and passes it on."""
+    """Decides the whole order of a zone, or of every zone in a list however deep, and passes it on."""
     if isinstance(zones, Zone):
-        if state.values[zones.slot] > 1:
+        if state.undecided[zones.index] > 1:
             decide_top(state, zones, len(state.contents[zones.index]))
     elif isinstance(zones, tuple):
         charge(state, len(zones))
@@ -33,60 +40,89 @@ def in_order(state: State, zones: Zones) -> Zones:
     return zones
 
 
-def named_in_order(state: State, zone: Zone, name: str) -> Thing | None:
-    """Searching for one of several copies decides nothing, unless they differ."""
-    found = named(state, state.contents[zone.index], name)
-    namesakes = [thing for thing in undecided_things(state, zone) if thing.name == name]
-    if found in namesakes and any(_condition(state, thing) != _condition(state, namesakes[0]) for thing in namesakes):
-        return named(state, state.contents[in_order(state, zone).index], name)
-    return found
+def in_order_if_namesakes_differ(state: State, zone: Zone, found: Thing) -> bool:
+    """Searching for one of several undecided copies decides the zone only if they differ. Says whether it did."""
+    namesakes = [thing for thing in undecided_things(state, zone) if thing.name == found.name]
+    differ = found in namesakes and any(_condition(state, each) != _condition(state, found) for each in namesakes)
+    if differ:
+        in_order(state, zone)
+    return differ
 
 
-def _condition(state: State, thing: Thing) -> list[Any]:
+def _condition(state: State, thing: Thing) -> list[object]:
+    """All that could tell a thing from another copy of it."""
     held = [state.contents[zone.index] for zone in thing.zones]
-    return [thing.card or thing.look, *state.values[thing.at + GRANTS : thing.at + thing.kind.size], *held]
+    return [thing.card or thing.look, state.grants[thing.index], tracks_of(state, thing), held]
 
 
-def order_rules(state: State, zones: Iterable[Zone | None]) -> None:
+def order_rules(state: State, zone: Zone | None) -> None:
     """The rules of things fire in zone order, so a zone in play is decided as soon as two of its things have any."""
-    for zone in dict.fromkeys(zones):
-        if zone and zone.in_play and state.values[zone.slot] > 1:
-            things = undecided_things(state, zone)
-            charge(state, len(things))
-            if sum(thing.kind.active or bool(state.values[thing.at + GRANTS]) for thing in things) > 1:
-                in_order(state, zone)
+    if zone is not None and zone.in_play and state.undecided[zone.index] > 1:
+        things = undecided_things(state, zone)
+        charge(state, len(things))
+        if len([thing for thing in things if thing.kind.active or state.grants[thing.index]]) > 1:
+            in_order(state, zone)
 
 
-def probe(state: State, always: bool, span: Span, plans: Sequence[ZonePlan], code: Code, *held: Any) -> Any:
-    """Runs pure code that may see printed order. In a checked game, it is a breach if another order gives otherwise."""
-    value = code(state, *held)
-    if not (always or state.checking) or any(
-        breach.name == SHUFFLES and breach.span == span for breach in state.breaches
-    ):
-        return value
-    # `earlier` reads the same undecided things in a snapshot, which must put them in the same order.
-    states = [state, *filter(None, (state.values[slot] for slot in state.compiled.snapshots))]
-    shuffled = [(each, zone) for each in states for zone in each.zones() if zone.plan in plans]
-    shuffled = [(each, zone) for each, zone in shuffled if each.values[zone.slot] > 1]
-    ids = sorted({thing.id for each, zone in shuffled for thing in undecided_things(each, zone)})
-    for first in [None, *ids[1 :: 1 + len(ids) // _MOST_ORDERS]] if ids else ():
-        with _reordered(shuffled, first):
-            differs = _reading(state, _outcome(state, code, held)) != _reading(state, value)
-        if differs:
-            name = shuffled[0][1].plan.name
-            reason = f"this depends on the order of '{name}', and sees printed order although it is shuffled"
-            hint = f"Decide the cards first, with 'peek' or 'draw' from {name}."
-            state.breaches += (Breach(SHUFFLES, span, reason, (), Diagnostic(span, reason, hint)),)
-            break
+def order_rules_around(state: State, things: Sequence[Thing | None]) -> None:
+    """The same for the zones that these things are in."""
+    for zone in dict.fromkeys([state.where[thing.index] for thing in things if thing is not None]):
+        order_rules(state, zone)
+
+
+@define(eq=False)
+class Probe:
+    """Pure code that may see the printed order of shuffled zones."""
+
+    span: Span
+    plans: tuple[ZonePlan, ...]
+    always: bool
+    """It is tried in other orders even in a game that is not checked, as a scenario's own lines are."""
+    code: Callable[[State, Locals], Value] = no_code
+
+
+class _Shuffled(NamedTuple):
+    state: State
+    zone: Zone
+
+
+def probe(state: State, probed: Probe, locals: Locals) -> Value:
+    """Runs the code. In a checked game, it is a breach if another order gives another result."""
+    value = probed.code(state, locals)
+    if probed.always or state.checking:
+        _try_other_orders(state, probed, locals, value)
     return value
 
 
+def _try_other_orders(state: State, probed: Probe, locals: Locals, value: Value) -> None:
+    span = probed.span
+    if any(breach.name == SHUFFLES and breach.span == span for breach in state.breaches):
+        return
+    # `earlier` reads the same undecided things in a snapshot, which must put them in the same order.
+    shuffled = [
+        _Shuffled(each, zone)
+        for each in [state, *filter(None, state.snapshots)]
+        for zone in each.zones()
+        if zone.plan in probed.plans and each.undecided[zone.index] > 1
+    ]
+    ids = sorted({thing.id for each in shuffled for thing in undecided_things(each.state, each.zone)})
+    for first in [None, *ids[1 :: 1 + len(ids) // _MOST_ORDERS]] if ids else ():
+        with _reordered(shuffled, first):
+            differs = _observable(state, _outcome(state, probed, locals)) != _observable(state, value)
+        if differs:
+            name = shuffled[0].zone.plan.name
+            reason = f"this depends on the order of '{name}', and sees printed order although it is shuffled"
+            hint = f"Decide the cards first, with 'peek' or 'draw' from {name}."
+            state.breaches += (Breach(SHUFFLES, span, reason, (), Diagnostic(span, reason, hint)),)
+            return
+
+
 @contextmanager
-def _reordered(shuffled: list[tuple[State, Zone]], first: int | None) -> Iterator[None]:
-    """Cuts the undecided things at the one with an id, or turns them over."""
+def _reordered(shuffled: list[_Shuffled], first: int | None) -> Iterator[None]:
+    """Cuts the undecided things so that the one with this id is on top, or with `None` reverses them."""
     kept = [state.contents[zone.index] for state, zone in shuffled]
     for (state, zone), things in zip(shuffled, kept, strict=True):
-        undecided, above = undecided_things(state, zone), state.values[zone.slot + 1]
+        undecided, above = undecided_things(state, zone), state.above_undecided[zone.index]
         undecided.sort(key=lambda thing: -thing.id if first is None else thing.id < first)
         state.contents[zone.index] = things[:above] + undecided + things[above + len(undecided) :]
     try:
@@ -96,22 +132,22 @@ def _reordered(shuffled: list[tuple[State, Zone]], first: int | None) -> Iterato
             state.contents[zone.index] = things
 
 
-def _outcome(state: State, code: Code, held: Sequence[Any]) -> Any:
+def _outcome(state: State, probed: Probe, locals: Locals) -> Value | Exception:
     """What the code gives, or how it fails, at no cost to the game and with nobody watching."""
-    kept = state.steps, state.meter, state.nesting, state.watcher, state.checking
-    state.steps, state.meter, state.watcher, state.checking = INSTALMENT, None, None, False
+    kept = state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking
+    state.steps, state.meter, state.watcher, state.checking = limits.INSTALMENT, None, None, False
     try:
-        return code(state, *held)
-    except (*FAULTS, Unseen) as error:
+        return probed.code(state, locals)
+    except (*PLAY_ERRORS, Unseen) as error:
         return error
     finally:
-        state.steps, state.meter, state.nesting, state.watcher, state.checking = kept
+        state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking = kept
 
 
-def _reading(state: State, value: Any) -> Any:
-    """What can be told of a value. Face-down things in a text look the same, and so do copies that are alike."""
+def _observable(state: State, value: Value | Exception) -> object:
+    """What players could tell of a value. Face-down things in a text look the same, and so do copies that are alike."""
     if isinstance(value, tuple):
-        return [_reading(state, item) for item in value]
-    if isinstance(value, Thing) and (zone := state.values[value.at]) and state.values[zone.slot]:
+        return [_observable(state, item) for item in value]
+    if isinstance(value, Thing) and (zone := state.where[value.index]) and state.undecided[zone.index]:
         return zone, _condition(state, value)
-    return [as_seen(value, seat) for seat in range(len(state.players))] if isinstance(value, Told) else value
+    return [as_seen(value, seat) for seat in range(len(state.players))] if isinstance(value, SecretText) else value

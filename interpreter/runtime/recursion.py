@@ -11,7 +11,7 @@ _lock = RLock()
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """Also keeps other threads out, since the limit is the whole process's and lowering shares its tables."""
+    """Also keeps other threads out, since the limit is the whole process's and the back end shares its tables."""
     with _lock:
         before = sys.getrecursionlimit()
         sys.setrecursionlimit(max(before, _FRAMES))

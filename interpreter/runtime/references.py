@@ -1,58 +1,112 @@
-"""Walking the things that frames and values refer to."""
+"""Finds and replaces the things that frames and values refer to.
 
-from collections.abc import Mapping
-from typing import Any
+Chains of frames are longer than Python may recurse, so each walk keeps a list of its own.
+"""
 
-from .state import State
-from .things import Cell, Player, Thing, Zone
+from collections.abc import Mapping, Sequence
+from typing import TypeVar, cast
+
+from .model import Cell, FixedValue, Shared, State, Thing, Zone
+
+Root = TypeVar("Root")
 
 _PLAIN = {int, bool, str, type(None)}
 
 
-def reachable(state: State) -> set[Thing]:
-    """At least every created thing that is in a zone or could still be named by the rules."""
-    return referred_to([state, state.frame, state.stack, [*state.options], state.script])
+def fields_of(record: Shared) -> list[object]:
+    """The values of its fields, in the order that its constructor takes them."""
+    return [getattr(record, name) for name in getattr(record, "__match_args__", ())]
 
 
-def referred_to(waiting: list[Any]) -> set[Thing]:
-    """The created things that these values lead to. It uses up the list."""
+def parts_of(value: object) -> Sequence[object] | None:
+    """The items of a list or the fields of a shared record. Anything else has no parts."""
+    if isinstance(value, tuple | list):
+        return value
+    return fields_of(value) if isinstance(value, Shared) else None
+
+
+def things_among(roots: Sequence[object]) -> set[Thing]:
+    """The things that these values hold, in lists and records however deep."""
     found: set[Thing] = set()
     visited: set[int] = set()
+    waiting = list(roots)
     while waiting:
         item = waiting.pop()
-        if isinstance(item, tuple | list):
-            if id(item) not in visited:
-                visited.add(id(item))
-                waiting += item
-        elif isinstance(item, Thing):
+        if isinstance(item, Thing):
+            found.add(item)
+        elif id(item) not in visited and (parts := parts_of(item)):
+            visited.add(id(item))
+            waiting += parts
+    return found
+
+
+def reachable(state: State) -> set[Thing]:
+    """At least every created thing that is in a zone or could still be named by the rules."""
+    return referred_to([state, state.frame, state.stack, state.moves, state.script])
+
+
+def referred_to(roots: Sequence[object]) -> set[Thing]:
+    """The created things that these values lead to."""
+    found: set[Thing] = set()
+    visited: set[int] = set()
+    waiting = list(roots)
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Thing):
             # What is printed on a card was there before anything was created.
             if item.card is None and item not in found:
                 found.add(item)
-                waiting += [*item.given.values(), item.first_slots] if not isinstance(item, Player) else ()
-                waiting += [getattr(item, field.attribute) for field in item.kind.fields]
+                waiting += [first.value for first in item.given.values() if isinstance(first, FixedValue)]
+                waiting += [item.printed, item.first_tracks]
         elif isinstance(item, Zone):
             waiting.append(item.holder)
         elif isinstance(item, Cell):
             waiting.append(item.zone)
         elif isinstance(item, State):
-            waiting += {id(value): value for value in item.values if type(value) not in _PLAIN}.values()
+            waiting += [value for value in item.values if type(value) not in _PLAIN]
             waiting += [thing for things in item.contents for thing in things if thing.card is None]
+            for held in item.players, item.grants, item.expiring, item.snapshots, item.rules, item.actions:
+                waiting += filter(None, held)
+        elif id(item) not in visited and (parts := parts_of(item)):
+            visited.add(id(item))
+            waiting += parts
     return found
 
 
-def relabel(root: Any, swaps: Mapping[Thing, Thing], done: dict[int, Any]) -> Any:
-    """Nested tuples and lists with things swapped. `done` keeps what was shared shared, and frames nest deeply."""
-    if not isinstance(root, tuple | list):
-        return swaps.get(root, root) if isinstance(root, Thing) else root
-    waiting = [root]
-    while waiting:
-        current = waiting[-1]
-        inner = [item for item in current if isinstance(item, tuple | list) and id(item) not in done]
-        if inner:
-            waiting += inner
-            continue
-        waiting.pop()
-        items = [swaps.get(item, item) if isinstance(item, Thing) else done.get(id(item), item) for item in current]
-        same = all(new is old for new, old in zip(items, current, strict=True))
-        done[id(current)] = current if same else getattr(type(current), "_make", type(current))(items)
-    return done[id(root)]
+class Relabeller:
+    """Copies lists and records with some things swapped for others. What was shared stays shared."""
+
+    def __init__(self, swaps: Mapping[Thing, Thing]) -> None:
+        self._swaps = swaps
+        self._copies: dict[int, object] = {}
+        self._originals: list[object] = []
+        """Held so that no other value can take their ids."""
+
+    def relabel(self, root: Root) -> Root:
+        """Gives back the same object if nothing in it is swapped."""
+        waiting: list[object] = [root] if self._is_due(root) else []
+        while waiting:
+            current = waiting[-1]
+            parts = parts_of(current) or ()
+            if inner := [part for part in parts if self._is_due(part)]:
+                waiting += inner
+                continue
+            waiting.pop()
+            if id(current) not in self._copies:
+                self._originals.append(current)
+                self._copies[id(current)] = self._rebuilt(current, parts)
+        return cast(Root, self._copy_of(root))
+
+    def _is_due(self, value: object) -> bool:
+        return isinstance(value, tuple | list | Shared) and id(value) not in self._copies
+
+    def _copy_of(self, value: object) -> object:
+        return self._swaps.get(value, value) if isinstance(value, Thing) else self._copies.get(id(value), value)
+
+    def _rebuilt(self, original: object, parts: Sequence[object]) -> object:
+        copies = [self._copy_of(part) for part in parts]
+        if all(copy is part for copy, part in zip(copies, parts, strict=True)):
+            return original
+        if isinstance(original, list):
+            return copies
+        return tuple(copies) if type(original) is tuple else type(original)(*copies)

@@ -1,70 +1,53 @@
 """The cues under a scenario's `do`: what is answered, rolled and drawn while it runs."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+
+from attrs import define
 
 from ...grammar.source import Span
-from .errors import Fault
-from .routines import Frame
-from .state import State
+from .errors import UnlocatedError
+from .model import Cue, Frame, Script, State, Thing, Value
 from .texts import describe
-from .things import Thing
-from .values import is_written
-
-
-class Cue(NamedTuple):
-    verb: str
-    text: str
-    span: Span
-
-
-class Script(NamedTuple):
-    then: Frame
-    """Where the scenario goes on, even if the game ends."""
-    span: Span
-    answers: tuple[Cue, ...]
-    rolls: tuple[Cue, ...]
-    draws: tuple[Cue, ...]
-    drawn: frozenset[Thing] = frozenset()
-
-    def due(self) -> tuple[Cue, ...]:
-        """The cues for the waiting decision: any `cannot`s, then its answer, a `halt` or an `edit`."""
-        count = next((place + 1 for place, cue in enumerate(self.answers) if cue.verb != "cannot"), len(self.answers))
-        return self.answers[:count]
-
-    def answered(self) -> "Script":
-        return self._replace(answers=self.answers[len(self.due()) :])
+from .values import Roll, is_written
 
 
 def begin_script(state: State, then: Frame, span: Span, cues: Sequence[Cue]) -> Frame:
     rolls = (cue._replace(text=face.strip()) for cue in cues if cue.verb == "rolls" for face in cue.text.split(","))
-    done = (_end_script, then)
+    done = EndScript(then)
     answers = tuple(cue for cue in cues if cue.verb in ("answer", "cannot", "halt", "edit"))
     state.script = Script(done, span, answers, tuple(rolls), tuple(cue for cue in cues if cue.verb == "draws"))
     return done
 
 
-def _end_script(state: State, frame: Frame) -> Any:
-    script, state.script = state.script, None
-    assert script is not None
-    for left, what in (script.answers, "asked for"), (script.rolls, "rolled"), (script.draws, "drawn"):
-        for cue in left:
-            if cue.verb in ("halt", "edit"):
-                raise Fault("this was never reached: no decision came", span=cue.span)
-            never = "tested: no decision came" if cue.verb == "cannot" else what
-            raise Fault(f'"{cue.text}" was never {never}', span=cue.span)
-    return frame[1]
+@define(weakref_slot=False)
+class EndScript(Frame):
+    """Ends a scenario's `do`. A cue that is left over is an error."""
+
+    then: Frame
+
+    def resume(self, state: State) -> Frame | None:
+        script, state.script = state.script, None
+        assert script is not None
+        for left, what in (script.answers, "asked for"), (script.rolls, "rolled"), (script.draws, "drawn"):
+            for cue in left:
+                if cue.verb in ("halt", "edit"):
+                    raise UnlocatedError("this was never reached: no decision came", span=cue.span)
+                never = "tested: no decision came" if cue.verb == "cannot" else what
+                raise UnlocatedError(f'"{cue.text}" was never {never}', span=cue.span)
+        return self.then
 
 
-def scripted(state: State, sort: str, outcomes: Sequence[Any], index: int) -> int:
+def scripted(state: State, sort: str, outcomes: Sequence[Value], index: int) -> int:
+    """The outcome that the next cue asks for, or else the one at `index`."""
     script = state.script
     assert script is not None
     if sort == "roll" and script.rolls:
         cue = script.rolls[0]
-        found = next((place for place, face in enumerate(outcomes) if is_written(face, cue.text)), None)
+        fits = [isinstance(face, Roll) and is_written(face, cue.text) for face in outcomes]
+        found = fits.index(True) if any(fits) else None
         if found is None:
             faces = ", ".join(map(str, outcomes))
-            raise Fault(f'this die has no face "{cue.text}"', f"Its faces are: {faces}.", cue.span)
+            raise UnlocatedError(f'this die has no face "{cue.text}"', f"Its faces are: {faces}.", cue.span)
         state.script = script._replace(rolls=script.rolls[1:])
         return found
     if sort != "roll" and script.draws:
@@ -73,7 +56,9 @@ def scripted(state: State, sort: str, outcomes: Sequence[Any], index: int) -> in
         if found is not None:
             index = found
             script = script._replace(draws=script.draws[1:])
-    state.script = script._replace(drawn=script.drawn | {outcomes[index]}) if sort == "draw" else script
+    if sort == "draw" and isinstance(drawn := outcomes[index], Thing):
+        script = script._replace(drawn=script.drawn | {drawn})
+    state.script = script
     return index
 
 
@@ -89,8 +74,8 @@ def scripted_decided(state: State, things: Sequence[Thing], place: int) -> None:
         state.script = script._replace(draws=script.draws[1:], drawn=script.drawn | {thing})
     elif any(_is_called(state, other, cue) for other in things):
         hint = "Shuffle the deck first, or move that card to the top."
-        raise Fault(f'"{cue.text}" could not come next: {describe(state, thing)} does', hint, cue.span)
+        raise UnlocatedError(f'"{cue.text}" could not come next: {describe(state, thing)} does', hint, cue.span)
 
 
-def _is_called(state: State, item: Any, cue: Cue) -> bool:
+def _is_called(state: State, item: Value, cue: Cue) -> bool:
     return (isinstance(item, Thing) and item.name == cue.text) or describe(state, item) == cue.text

@@ -1,104 +1,135 @@
 """Lays out a game's components, as printed and unshuffled, for a number of players and a choice of options."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import cast
 
-from .compiled_rules import CompiledRules
-from .errors import Fault
-from .lifecycle import allocate, count_in, fill, make_zone, printed_look
+from .errors import UnlocatedError
+from .fields import evaluate, fill
+from .lifecycle import allocate, blank_thing, count_in, make_zone, new_index, printed_look
 from .live import refresh
 from .loop import attempt
-from .routines import Grant
-from .state import State
-from .things import EVERYONE, GRANTS, REVEALED, Card, Player, Thing, Zone
+from .model import (
+    EVERYONE,
+    UNFILLED,
+    Card,
+    CardValue,
+    CompiledRules,
+    Field,
+    FirstValue,
+    FixedValue,
+    Grant,
+    NamedCards,
+    Player,
+    Printed,
+    State,
+    Thing,
+    Value,
+    Zone,
+)
 from .zones import arrive
 
 
-def set_up(compiled: CompiledRules, players: int, options: Mapping[str, Any]) -> State:
-    """Options are given as the runtime holds them, but with cards in place of things."""
+def set_up(compiled: CompiledRules, players: int, options: Mapping[str, Printed]) -> State:
     state = State(compiled)
     attempt(state, _set_up, players, options)
     return state
 
 
-def _set_up(state: State, players: int, options: Mapping[str, Any]) -> None:
+def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
     compiled, values = state.compiled, state.values
-    for name, option in compiled.options.items():
-        values[option.slot] = options[name]
-    count_in(state, players)
-    state.players = tuple(_seat(compiled, index) for index in range(players))
+    _seat_players(state, players)
+    _set_early_options(state, options)
     for plan in compiled.zones:
         values[plan.slot] = make_zone(state, plan, None)
     for player in state.players:
-        allocate(state, player, player.index, f"player:{player.seat}", f"Player {player.seat}")
-        player.next, player.previous = state.players[player.seat % players], state.players[player.index - 1]
-        values[player.at + REVEALED] = EVERYONE
+        allocate(state, player)
     homes = {thing: zone for zone in list(state.zones()) for thing in _print(state, zone)}
     first_copies = {thing.card: thing for thing in reversed(homes)}
 
-    def resolved(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(resolved, value))
-        return first_copies.get(value) if isinstance(value, Card) else value
+    def first_value(value: CardValue) -> FirstValue:
+        return FixedValue(_resolved(value.cards, first_copies.get)) if isinstance(value, NamedCards) else value
 
-    for option in compiled.options.values():
-        values[option.slot] = resolved(values[option.slot])
+    for name, option in compiled.options.items():
+        values[option.slot] = _resolved(options[name], first_copies.get)
     for thing, zone in homes.items():
         assert thing.card is not None
-        thing.given = {field: resolved(value) for field, value in thing.card.given.items()}
-        values[thing.at] = zone
+        thing.given = {field: first_value(value) for field, value in thing.card.given.items()}
+        state.where[thing.index] = zone
         state.contents[zone.index].append(thing)
     things = [*state.players, *homes]
     _fill_values(state, things)
     for thing in homes:
         assert thing.card is not None
-        thing.grants = values[thing.at + GRANTS] = tuple(
-            Grant(ability, tuple(given(state, thing) if callable(given) else resolved(given) for given in arguments))
-            for ability, arguments, _ in thing.card.grants
+        thing.grants = state.grants[thing.index] = tuple(
+            Grant(printed.ability, tuple(evaluate(state, first_value(given), thing) for given in printed.arguments))
+            for printed in thing.card.grants
         )
     _mark_alike(things)
-    _seat_in_limited_zones(state)
+    _fill_limited_zones(state)
     refresh(state, [thing for thing in things if thing.kind.active or thing.grants])
 
 
-def _seat(compiled: CompiledRules, index: int) -> Player:
-    player = compiled.player.make()
-    assert isinstance(player, Player)
-    player.index, player.seat = index, index + 1
-    player.card, player.given, player.grants = None, {}, ()
-    return player
+def _resolved(value: Printed, thing_for: Callable[[Card], Thing | None]) -> Value:
+    if isinstance(value, tuple):
+        return tuple([_resolved(item, thing_for) for item in value])
+    return thing_for(value) if isinstance(value, Card) else cast(Value, value)
+
+
+def _seat_players(state: State, count: int) -> None:
+    count_in(state, count)
+    kind = state.compiled.player
+    for seat in range(1, count + 1):
+        index = new_index(state)
+        printed: list[Value] = [UNFILLED] * kind.printed_count
+        state.players += (Player(kind, index, f"player:{seat}", f"Player {seat}", None, {}, index, printed, seat=seat),)
+        state.revealed[index] = EVERYONE
+    for player in state.players:
+        player.next, player.previous = state.players[player.seat % count], state.players[player.index - 1]
+
+
+def _set_early_options(state: State, options: Mapping[str, Printed]) -> None:
+    """The size of a grid may read an option before any card is printed, so a blank thing stands in for each card."""
+    stand_ins: dict[Card, Thing] = {}
+
+    def stand_in(card: Card) -> Thing:
+        if card not in stand_ins:
+            stand_ins[card] = blank_thing(card.kind, -1, "", card.name, card, {}, new_index(state))
+        return stand_ins[card]
+
+    for name, option in state.compiled.options.items():
+        state.values[option.slot] = _resolved(options[name], stand_in)
 
 
 def _print(state: State, zone: Zone) -> list[Thing]:
+    """Makes the copies of a deck's cards."""
     things: list[Thing] = []
     for card in zone.plan.cards:
         try:
             first = count_in(state, card.copies)
             for number in range(first, first + card.copies):
-                thing = card.kind.make()
-                thing.card = card
-                allocate(state, thing, number, f"{zone.key}:{len(things) + 1}", card.name)
-                things.append(thing)
-        except Fault as fault:
-            raise Fault(fault.message, span=fault.span or card.span) from None
+                key = f"{zone.key}:{len(things) + 1}"
+                things.append(blank_thing(card.kind, number, key, card.name, card, {}, new_index(state)))
+                allocate(state, things[-1])
+        except UnlocatedError as error:
+            raise UnlocatedError(error.message, span=error.span or card.span) from None
     return things
 
 
 def _fill_values(state: State, things: list[Thing]) -> None:
-    having: dict[Any, list[Thing]] = {}
+    having: dict[Field, list[Thing]] = {}
     for thing in things:
         for field in thing.kind.fields:
             having.setdefault(field, []).append(thing)
     for field in state.compiled.order:
         if field in state.compiled.tracks:
-            first = state.compiled.tracks[field]
-            state.values[field.slot] = first(state, None) if callable(first) else first
+            state.values[field.slot] = evaluate(state, state.compiled.tracks[field], None)
         for thing in having.get(field, ()):
             fill(state, thing, field)
 
 
 def _mark_alike(things: list[Thing]) -> None:
+    """A look is a small number where it can be, which is quicker to compare than all that is printed."""
     looks = [printed_look(thing) for thing in things]
     copies = Counter(looks)
     numbers = {look: number for number, look in enumerate(copies)}
@@ -108,13 +139,13 @@ def _mark_alike(things: list[Thing]) -> None:
         thing.look = thing if thing.unique else look if created else numbers[look]
 
 
-def _seat_in_limited_zones(state: State) -> None:
-    """A deck's `holds` may read values that were not there yet when it was filled."""
+def _fill_limited_zones(state: State) -> None:
+    """Checks capacities and hands out cells. It comes last, since a capacity may read any first value."""
     for zone in list(state.zones()):
-        if not zone.plain:
+        if not zone.unlimited:
             things, state.contents[zone.index] = state.contents[zone.index], []
             for thing in things:
                 try:
                     arrive(state, thing, None, zone)
-                except Fault as fault:
-                    raise Fault(fault.message, span=zone.plan.span) from None
+                except UnlocatedError as error:
+                    raise UnlocatedError(error.message, span=zone.plan.span) from None

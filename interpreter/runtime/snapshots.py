@@ -1,45 +1,62 @@
 """The state as an event began, which `earlier` reads."""
 
-from typing import Any
-
-from .errors import charge
+from .meter import charge
+from .model import Event, Locals, State
 from .references import referred_to
-from .state import State
 
 
-def snapshot(state: State) -> State:
-    charge(state, (len(state.values) >> 5) + (len(state.contents) >> 2))
+def take_snapshot(state: State, event: Event) -> None:
+    """Only invariants can look back, so a game that is not checked takes none."""
+    state.snapshots[event.number] = _copy(state) if state.checking else None
+
+
+def _copy(state: State) -> State:
+    charge(state, (state.size() >> 5) + (len(state.contents) >> 2))
     twin = state.clone()
     forget_snapshots(twin)
     return twin
 
 
 def forget_snapshots(state: State) -> None:
-    for slot in state.compiled.snapshots:
-        state.values[slot] = None
+    state.snapshots = [None] * len(state.snapshots)
 
 
-def looking_back(state: State, slot: int, *held: Any) -> State:
-    """The snapshot in a slot, for code that is given these values.
+def looking_back(state: State, event: Event, locals: Locals) -> State:
+    """An event's snapshot, for code that is given these locals.
 
-    A thing among them that was created since has no slots there, or has those of a destroyed one. So it is added, in no
-    zone and as it was created.
+    A thing among them that was created since has no place in the snapshot, or has that of a destroyed thing. So it is
+    added to a copy, in no zone and as it was created.
     """
-    before: State = state.values[slot] or state
-    if before.stock.made == state.stock.made:
+    before = state.snapshots[event.number] or state
+    if before.things_made == state.things_made:
         return before
-    newcomers = [thing for thing in referred_to(list(held)) if thing.id >= before.stock.made]
+    newcomers = [thing for thing in referred_to(locals) if thing.id >= before.things_made]
     if not newcomers:
         return before
-    twin = snapshot(before)
-    charge(state, len(newcomers) + (len(state.values) >> 5))
-    twin.values += [None] * (len(state.values) - len(twin.values))
-    twin.contents += [[] for _ in state.contents[len(twin.contents) :]]
+    twin = _copy(before)
+    charge(state, len(newcomers) + (state.size() >> 5))
+    _grow_to_match(twin, state)
     for thing in newcomers:
-        twin.values[thing.at : thing.at + thing.kind.size] = thing.first_slots
+        twin.where[thing.index] = twin.cell_of[thing.index] = None
+        twin.revealed[thing.index] = 0
+        twin.grants[thing.index] = ()
+        twin.values[thing.at : thing.at + thing.kind.track_count] = thing.first_tracks
         for zone in thing.zones:
             twin.contents[zone.index] = []
-            twin.values[zone.slot] = 0
+            twin.undecided[zone.index] = 0
             for cell in zone.cells:
-                twin.values[cell.slot] = None
+                twin.occupants[cell.index] = None
     return twin
+
+
+def _grow_to_match(twin: State, state: State) -> None:
+    things, zones = len(state.where) - len(twin.where), len(state.contents) - len(twin.contents)
+    twin.values += [None] * (len(state.values) - len(twin.values))
+    twin.occupants += [None] * (len(state.occupants) - len(twin.occupants))
+    twin.where += [None] * things
+    twin.revealed += [0] * things
+    twin.cell_of += [None] * things
+    twin.grants += [()] * things
+    twin.contents += [[] for _ in range(zones)]
+    twin.undecided += [0] * zones
+    twin.above_undecided += [0] * zones

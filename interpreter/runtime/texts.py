@@ -1,83 +1,18 @@
-"""Values as text. A text that mentions a secret remembers where, so that each seat can be given its own reading."""
+"""Values as text."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
 
-from . import limits
-from .errors import Unseen, charge, too_long
-from .routines import Code
-from .secrets import owner_bit, viewers
-from .state import State
-from .things import EVERYONE, REVEALED, Player, Thing, Zone
+from attrs import define
+
+from .errors import length, present
+from .meter import charge
+from .model import EVERYONE, Locals, Player, State, Thing, Value, Zone, no_code
+from .secret_text import Mention, SecretText, join
+from .secrets import Unseen, owner_bit, viewers
 from .values import Roll
 
 
-class Mention(NamedTuple):
-    shown: str
-    hidden: str
-    viewers: int
-    thing: Thing | None = None
-    """Those who come to see this by the end of the step may read it too."""
-
-
-class Told(str):
-    """Reads as to someone who sees everything."""
-
-    parts: tuple[str | Mention, ...]
-
-
-def join(pieces: Iterable[str | Mention]) -> str:
-    parts: list[str | Mention] = []
-    length, secret = 0, False
-    for piece in pieces:
-        if isinstance(piece, Mention):
-            parts.append(piece)
-            length, secret = length + len(piece.shown), True
-        elif isinstance(piece, Told):
-            parts += piece.parts
-            length, secret = length + len(piece), True
-        else:
-            parts.append(piece)
-            length += len(piece)
-        if length > limits.ITEMS:
-            too_long()
-    text = "".join([part if isinstance(part, str) else part.shown for part in parts])
-    if not secret:
-        return text
-    told = Told(text)
-    told.parts = tuple(parts)
-    return told
-
-
-def as_seen(text: str, seat: int | None) -> str:
-    """The text as a seat reads it, or with `None` as an onlooker does."""
-    if not isinstance(text, Told):
-        return text
-
-    def reading(part: str | Mention) -> str:
-        if isinstance(part, str):
-            return part
-        visible = part.viewers == EVERYONE if seat is None else part.viewers >> seat & 1
-        return as_seen(part.shown, seat) if visible else part.hidden
-
-    return "".join(map(reading, text.parts))
-
-
-def settle(state: State, text: str) -> str:
-    """The text once its step is over: whoever sees one of its things now may read that part too."""
-    if not isinstance(text, Told):
-        return text
-
-    def settled(part: str | Mention) -> str | Mention:
-        if isinstance(part, str):
-            return part
-        now = viewers(state.values, part.thing) if part.thing else 0
-        return Mention(settle(state, part.shown), part.hidden, part.viewers | now)
-
-    return join(map(settled, text.parts))
-
-
-def describe(state: State, value: Any) -> str:
+def describe(state: State, value: Value) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
@@ -93,68 +28,16 @@ def describe(state: State, value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def tell(state: State, *values: Any) -> str:
-    text = join([describe(state, value) for value in values])
-    charge(state, 1 + (len(text) >> 8))
-    return text
-
-
-def listed(state: State, items: Any, separator: str) -> str:
-    charge(state, len(items))
-    text = join(
-        piece for place, item in enumerate(items) for piece in (separator if place else "", describe(state, item))
-    )
-    charge(state, len(text) >> 8)
-    return text
-
-
-def replaced(state: State, text: str, old: str, new: str) -> str:
-    """A secret part of the text stays as it is, since what it holds must not show in the result."""
-    charge(state, 1 + (len(text) >> 4))
-    if not old:
-        return text
-    pieces: list[str | Mention] = []
-    for part in text.parts if isinstance(text, Told) else (text,):
-        first, *rest = part.split(old) if isinstance(part, str) else (part,)
-        pieces += [first, *(piece for after in rest for piece in (new, after))]
-    return join(pieces)
-
-
-def masked(state: State, value: Any, thing: Thing | None, private: bool) -> str:
-    """A field in a label or a `show`, which those who cannot see it read as a question mark."""
-    text = describe(state, value)
-    if private or thing is None:
-        return join([Mention(text, "?", owner_bit(state.values, thing))])
-    seen = viewers(state.values, thing)
-    return text if seen == EVERYONE else join([Mention(text, "?", seen, thing)])
-
-
-def masked_by_trial(state: State, value: Any, trial: Code, *held: Any) -> str:
-    """Shown to the seats for which guarded code runs. If one thing is all that stops the rest, they may yet see it."""
-
-    def obstacle(seat: int) -> tuple[Any, ...] | None:
-        viewer, nesting, state.viewer = state.viewer, state.nesting, seat
-        try:
-            trial(state, *held)
-        except Unseen as unseen:
-            return unseen.args
-        finally:
-            state.viewer, state.nesting = viewer, nesting
-        return None
-
-    text, met = describe(state, value), [obstacle(seat) for seat in range(len(state.players))]
-    kept_out = [seat for seat, found in enumerate(met) if found is not None]
-    if not kept_out:
-        return text
-    thing = next(iter(met[kept_out[0]] or ()), None)
-    if thing is not None:
-        slot = thing.at + REVEALED
-        before, state.values[slot] = state.values[slot], EVERYONE
-        try:
-            thing = thing if all(obstacle(seat) is None for seat in kept_out) else None
-        finally:
-            state.values[slot] = before
-    return join([Mention(text, "?", sum(1 << seat for seat, found in enumerate(met) if found is None), thing)])
+def _describe_thing(state: State, thing: Thing) -> str:
+    show = thing.kind.show
+    shown = thing.name if show is None else show(state, thing)
+    seen = viewers(state, thing)
+    if seen == EVERYONE or isinstance(thing, Player):
+        return shown
+    zone = state.where[thing.index]
+    # The zone's kind is used, since the thing's own may be a narrower one that would give it away.
+    hidden = with_article(zone.plan.kind.name if zone else thing.kind.name)
+    return join([Mention(shown, hidden, seen, thing)])
 
 
 def zone_name(state: State, zone: Zone) -> str:
@@ -166,13 +49,87 @@ def with_article(noun: str) -> str:
     return f"{'an' if noun[:1].casefold() in 'aeio' else 'a'} {noun}"
 
 
-def _describe_thing(state: State, thing: Thing) -> str:
-    show = thing.kind.show
-    shown: str = thing.name if show is None else show(state, thing)
-    seen = viewers(state.values, thing)
-    if seen == EVERYONE or isinstance(thing, Player):
-        return shown
-    zone = state.values[thing.at]
-    # The zone's kind, since the thing's own may be a narrower one that would give it away.
-    hidden = with_article(zone.plan.kind.name if zone else thing.kind.name)
-    return join([Mention(shown, hidden, seen, thing)])
+def interpolate(state: State, values: Sequence[Value]) -> str:
+    """The values as one text, with nothing between them."""
+    text = join([describe(state, value) for value in values])
+    charge(state, 1 + (len(text) >> 8))
+    return text
+
+
+def listed(state: State, items: Sequence[Value], separator: str | None) -> str:
+    charge(state, length(items))
+    # A generator lets `join` stop at the limit on length before the remaining items are described.
+    text = join(
+        piece
+        for place, item in enumerate(items)
+        for piece in (present(separator) if place else "", describe(state, item))
+    )
+    charge(state, len(text) >> 8)
+    return text
+
+
+def settle(state: State, text: str) -> str:
+    """The text as it stands at the next decision: whoever sees one of its things by then may read that part too."""
+    if not isinstance(text, SecretText):
+        return text
+    parts: list[str | Mention] = []
+    for part in text.parts:
+        if isinstance(part, str):
+            parts.append(part)
+        else:
+            seen_now = viewers(state, part.thing) if part.thing else 0
+            parts.append(Mention(settle(state, part.shown), part.hidden, part.viewers | seen_now))
+    return join(parts)
+
+
+def masked(state: State, value: Value, thing: Thing | None, private: bool) -> str:
+    """A field in a label or a `show`. Those who cannot see the field read a question mark."""
+    text = describe(state, value)
+    if private or thing is None:
+        return join([Mention(text, "?", owner_bit(state, thing))])
+    seen = viewers(state, thing)
+    return text if seen == EVERYONE else join([Mention(text, "?", seen, thing)])
+
+
+@define(eq=False)
+class Trial:
+    """The guarded form of an expression, which is run only to find out whether a seat could work it out."""
+
+    code: Callable[[State, Locals], Value] = no_code
+
+
+def masked_by_trial(state: State, value: Value, trial: Trial, locals: Locals) -> str:
+    """A value in a label or a `show`. Only the seats that could work it out may read it."""
+    text = describe(state, value)
+    allowed = 0
+    refused: list[int] = []
+    obstacle: Thing | None = None
+    for seat in range(len(state.players)):
+        unseen = _try_as(state, seat, trial, locals)
+        if unseen is None:
+            allowed |= 1 << seat
+        else:
+            obstacle = obstacle if refused else unseen.thing
+            refused.append(seat)
+    if not refused:
+        return text
+    if obstacle is not None:
+        # If this thing is all that stops the other seats, they may read the value once they see it.
+        before, state.revealed[obstacle.index] = state.revealed[obstacle.index], EVERYONE
+        try:
+            is_only_obstacle = all(_try_as(state, seat, trial, locals) is None for seat in refused)
+        finally:
+            state.revealed[obstacle.index] = before
+        obstacle = obstacle if is_only_obstacle else None
+    return join([Mention(text, "?", allowed, obstacle)])
+
+
+def _try_as(state: State, seat: int, trial: Trial, locals: Locals) -> Unseen | None:
+    viewer, nesting, state.viewer = state.viewer, state.nesting, seat
+    try:
+        trial.code(state, locals)
+    except Unseen as unseen:
+        return unseen
+    finally:
+        state.viewer, state.nesting = viewer, nesting
+    return None

@@ -4,22 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 
 
-class Unset:
-    """What a phase's slot holds while the phase is not running."""
-
-
-UNSET: Final = Unset()
-
-
-class Word(int):
-    """An enum value or a symbol. It is its place in the declaration, so words sort as they were written."""
+class EnumValue(int):
+    """An enum value or a die's symbol. As a number it is its place in the declaration, which is how it sorts."""
 
     name: str
 
-    def __new__(cls, place: int, name: str) -> "Word":
-        word = super().__new__(cls, place)
-        word.name = name
-        return word
+    def __new__(cls, place: int, name: str) -> "EnumValue":
+        value = super().__new__(cls, place)
+        value.name = name
+        return value
 
     def __str__(self) -> str:
         return self.name.replace("_", " ")
@@ -28,7 +21,7 @@ class Word(int):
         return self.name
 
 
-PIPS: Final = Word(0, "pips")
+PIPS: Final = EnumValue(0, "pips")
 
 
 class Roll:
@@ -36,7 +29,7 @@ class Roll:
 
     __slots__ = ("amounts", "faces")
 
-    def __init__(self, amounts: Mapping[Word, int], faces: "tuple[Roll, ...] | None" = None) -> None:
+    def __init__(self, amounts: Mapping[EnumValue, int], faces: "tuple[Roll, ...] | None" = None) -> None:
         self.amounts = amounts
         self.faces = (self,) if faces is None else faces
 
@@ -56,8 +49,8 @@ class Roll:
 BLANK: Final = Roll({}, ())
 
 
-def face(marks: Iterable[tuple[Word, int]]) -> Roll:
-    amounts: dict[Word, int] = {}
+def face(marks: Iterable[tuple[EnumValue, int]]) -> Roll:
+    amounts: dict[EnumValue, int] = {}
     for symbol, amount in marks:
         amounts[symbol] = amounts.get(symbol, 0) + amount
     return Roll({symbol: amount for symbol, amount in amounts.items() if amount})
@@ -67,7 +60,7 @@ def combine(faces: tuple[Roll, ...]) -> Roll:
     """The roll that shows these faces."""
     if len(faces) == 1:
         return faces[0]
-    amounts: dict[Word, int] = {}
+    amounts: dict[EnumValue, int] = {}
     for shown in faces:
         for symbol, amount in shown.amounts.items():
             amounts[symbol] = amounts.get(symbol, 0) + amount
@@ -76,7 +69,7 @@ def combine(faces: tuple[Roll, ...]) -> Roll:
     return Roll(amounts, faces)
 
 
-def face_text(amounts: Mapping[Word, int]) -> str:
+def face_text(amounts: Mapping[EnumValue, int]) -> str:
     """A face as a `die` line writes it."""
     marks = [
         str(amount) if symbol == PIPS else str(symbol) if amount == 1 else f"{symbol} {amount}"

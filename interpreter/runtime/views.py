@@ -1,21 +1,30 @@
 """A game as JSON-ready data: what one seat may know, or all of it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from .asking import labels, prompt, taken_so_far
-from .functions import whole
+from .asking import taken_so_far
+from .choice_texts import labels, prompt
+from .fields import field_value, game_zone
+from .lists import scanned
 from .live import abilities
-from .routines import Event
+from .model import Event, EventEntry, State, Thing, Value, Zone
+from .secret_text import as_seen
 from .secrets import owner_bit, sees
-from .state import State
-from .texts import as_seen, describe, zone_name
-from .things import CELL, Field, Thing, Zone
-from .values import Word
+from .texts import describe, zone_name
+from .values import EnumValue
+
+Json = Any
+"""Numbers, flags, texts and `None`, and lists and dictionaries of them."""
 
 
-def plain(state: State, value: Any, seat: int | None = None) -> Any:
+class EventValues(NamedTuple):
+    event: Event
+    values: dict[str, Value]
+
+
+def plain(state: State, value: Value, seat: int | None = None) -> Json:
     """Numbers, flags, texts, none and lists as Python's, and all else as it reads. With no seat, nothing is hidden."""
-    if isinstance(value, Word):
+    if isinstance(value, EnumValue):
         return value.name
     if value is None or isinstance(value, int):
         return value
@@ -24,15 +33,15 @@ def plain(state: State, value: Any, seat: int | None = None) -> Any:
     if isinstance(value, range) and len(value[:1001]) > 1000 and seat is not None:
         return f"{value[0]}..{value[-1]}"
     if isinstance(value, tuple | list | range):
-        return [plain(state, item, seat) for item in whole(state, value)]
+        return [plain(state, item, seat) for item in scanned(state, value)]
     text = describe(state, value)
     return str(text) if seat is None else as_seen(text, seat)
 
 
-def view(state: State, seat: int) -> dict[str, Any]:
+def view(state: State, seat: int) -> dict[str, Json]:
     compiled, values = state.compiled, state.values
     deciding = state.seat if state.frame else None
-    result: dict[str, Any] = {
+    result: dict[str, Json] = {
         "seat": seat,
         "deciding": deciding,
         "phases": [
@@ -43,53 +52,50 @@ def view(state: State, seat: int) -> dict[str, Any]:
         "values": {
             field.name: plain(state, values[field.slot], seat) for field in compiled.tracks if not field.private
         },
-        "zones": {plan.name: _zone(state, values[plan.slot], seat) for plan in compiled.zones},
+        "zones": {plan.name: _zone(state, game_zone(state, plan), seat) for plan in compiled.zones},
         "players": [_thing(state, player, seat) for player in state.players],
     }
     if deciding == seat:
         result |= {"prompt": as_seen(prompt(state), seat), "choices": labels(state)}
         if taking := taken_so_far(state):
-            result["taken"] = plain(state, taking[0], seat)
+            result["taken"] = plain(state, taking.taken, seat)
     if state.frame is None and state.ending is not None:
-        winners, scores, reason = state.ending
+        ending = state.ending
         result["outcome"] = {
-            "winners": [player.index for player in winners],
-            "scores": list(scores),
-            "reason": as_seen(reason, seat),
+            "winners": [player.index for player in ending.winners],
+            "scores": list(ending.scores),
+            "reason": as_seen(ending.reason, seat),
         }
     return result
 
 
-def event_values(state: State, private: bool = True) -> list[tuple[Event, dict[str, Any]]]:
+def event_values(state: State, private: bool = True) -> list[EventValues]:
     """Each running phase and action with its own values, outermost first."""
-    found = []
-    outer: dict[Event, list[Any]] = {}
-    for event, _, hidden, _ in state.entries():
-        if isinstance(event, Event) and event.sort != "turns":
-            held = outer.get(event) or state.values[event.first : event.past]
-            pairs = zip(event.names, held, strict=False)
-            found.append((event, {name: value for name, value in pairs if private or name not in event.private}))
-            outer[event] = hidden
+    found: list[EventValues] = []
+    outer: dict[Event, list[Value]] = {}
+    for entry in state.entries():
+        if isinstance(entry, EventEntry):
+            event = entry.routine
+            pairs = zip(event.names, outer.get(event) or state.values[event.first : event.past], strict=True)
+            held = {name: value for name, value in pairs if private or name not in event.private}
+            found.append(EventValues(event, held))
+            if entry.saved is not None:
+                outer[event] = entry.saved.values
     return found[::-1]
 
 
-def field_value(state: State, thing: Thing, field: Field) -> Any:
-    value = getattr(thing, field.attribute)
-    return state.values[value] if field.tracked else value
-
-
-def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Any] | None]:
+def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Json] | None]:
     """An unseen thing is `None`, or just its cell on a grid."""
-    found: list[dict[str, Any] | None] = []
+    found: list[dict[str, Json] | None] = []
     for thing in state.contents[zone.index]:
-        cell = state.values[thing.at + CELL]
+        cell = state.cell_of[thing.index]
         seen = _thing(state, thing, seat) if sees(state, seat, thing) else {}
         found.append((seen | {"cell": str(cell)} if cell else seen) or None)
     return found
 
 
-def _thing(state: State, thing: Thing, seat: int) -> dict[str, Any]:
-    own = owner_bit(state.values, thing) >> seat & 1
+def _thing(state: State, thing: Thing, seat: int) -> dict[str, Json]:
+    own = owner_bit(state, thing) >> seat & 1
     result = {"name": thing.name, "kind": thing.kind.name, "shown": as_seen(describe(state, thing), seat)}
     fields = {field.name: field_value(state, thing, field) for field in thing.kind.fields if own or not field.private}
     parts = {

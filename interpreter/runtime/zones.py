@@ -1,128 +1,112 @@
-"""Moving things.
-
-A shuffled hidden zone keeps its things in printed order and only notes that they are undecided: one stretch of its
-list, with any that were put on top before it and any that joined the end after it.
-"""
+"""Moving things between zones and cells."""
 
 from collections.abc import Sequence
-from operator import attrgetter
-from typing import Any
 
-from .chance import INCREMENT, MASK, MULTIPLIER, advance_luck, drawing, overrule
-from .errors import Fault, charge
+from .errors import UnlocatedError, present
 from .live import refresh
-from .script import scripted_decided
-from .secrets import mix
-from .state import State
-from .texts import as_seen, describe, zone_name
-from .things import CELL, EVERYONE, GRANTS, REVEALED, Cell, Thing, Zone
-
-printed_order = attrgetter("id")
+from .meter import charge
+from .model import EVERYONE, Cell, State, Thing, Zone
+from .secret_text import as_seen
+from .secrets import anonymize
+from .texts import describe, zone_name
 
 
-def move(state: State, thing: Thing, target: Any, on_top: bool = False) -> None:
-    values = state.values
-    source = values[thing.at]
+def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False) -> None:
+    source = state.where[thing.index]
     if source is None:
-        raise Fault(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
-    things = state.contents[source.index]
-    was = -1
-    if values[source.slot] or source.cells or len(things) > 64:
-        was = take_out(state, thing, source)
-    else:
-        things.remove(thing)
-    if target.quiet and source.quiet and not on_top and (target.takes_any or not thing.zones) and state.watcher is None:
-        state.contents[target.index].append(thing)
-        values[thing.at] = target
-        values[thing.at + 1] = 0  # REVEALED
-    else:
-        arrive(state, thing, source, target, on_top, was)
+        raise UnlocatedError(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
+    zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source))
     if source.private:
-        zone = values[thing.at]
-        while zone.follows_holder:
-            zone = values[zone.holder.at] or source
+        while zone.follows_holder and zone.holder is not None:
+            zone = state.where[zone.holder.index] or source
         if zone.viewers != EVERYONE:
-            # The others cannot tell which of them it was.
-            mix(state, (thing, *things))
+            # The other seats cannot tell which of the private zone's things it was.
+            anonymize(state, (thing, *state.contents[source.index]))
 
 
-def move_all(state: State, things: Sequence[Thing], target: Any, on_top: bool) -> None:
+def move_all(state: State, things: Sequence[Thing | None], target: Zone | Cell | None, on_top: bool) -> None:
     charge(state, len(things))
     for thing in reversed(things) if on_top else things:
-        move(state, thing, target, on_top)
-
-
-def move_zone(state: State, source: Zone, target: Any, on_top: bool) -> None:
-    things = state.contents[source.index]
-    move_all(state, peek(state, len(things), source) if state.values[source.slot] else things.copy(), target, on_top)
+        move(state, present(thing), present(target), on_top)
 
 
 def take_out(state: State, thing: Thing, zone: Zone) -> int:
-    """Gives the place that it had."""
-    values, things = state.values, state.contents[zone.index]
+    """Takes a thing out of its zone's list, and gives the place that it had."""
+    index = zone.index
+    things = state.contents[index]
     place = things.index(thing)
     state.steps -= place >> 4
     del things[place]
-    if values[zone.slot]:
-        above = values[zone.slot + 1]
+    if state.undecided[index]:
+        above = state.above_undecided[index]
         if place < above:
-            values[zone.slot + 1] -= 1
-        elif place < above + values[zone.slot]:
-            values[zone.slot] -= 1
-    if zone.cells:
-        values[values[thing.at + CELL].slot] = values[thing.at + CELL] = None
+            state.above_undecided[index] -= 1
+        elif place < above + state.undecided[index]:
+            state.undecided[index] -= 1
+    cell = state.cell_of[thing.index]
+    if cell is not None:
+        state.occupants[cell.index] = state.cell_of[thing.index] = None
     return place
 
 
-def arrive(state: State, thing: Thing, source: Zone | None, target: Any, on_top: bool = False, was: int = -1) -> None:
-    """Puts a thing that is in no zone's list into a zone or onto a cell."""
-    values = state.values
-    if not on_top and (target.takes_any or (target.plain and not (thing.zones and target.holder))):
-        zone: Zone = target
-        state.contents[zone.index].append(thing)
+def arrive(
+    state: State, thing: Thing, source: Zone | None, target: Zone | Cell, on_top: bool = False, old_place: int = -1
+) -> Zone:
+    """Puts a thing that is in no zone's list into a zone or onto a cell, and gives the zone."""
+    zone = target if isinstance(target, Zone) else target.zone
+    things = state.contents[zone.index]
+    if not zone.unlimited and zone is target and is_full(state, zone):
+        name = as_seen(zone_name(state, zone), None)
+        raise UnlocatedError(f"there is no room for {_name(state, thing)}: {name} is full")
+    if thing.zones:
+        _refuse_own_zone(state, thing, zone)
+    if zone.cells:
+        _put_on_cell(state, thing, target if isinstance(target, Cell) else _first_free_cell(state, zone))
+    elif on_top:
+        things.insert(0, thing)
+        if state.undecided[zone.index]:
+            state.above_undecided[zone.index] += 1
     else:
-        zone = _place(state, thing, target, on_top)
-    at = thing.at
-    values[at] = zone
-    values[at + REVEALED] = 0
-    if (zone.in_play or (source is not None and source.in_play)) and (thing.kind.active or values[at + GRANTS]):
-        in_order = source is zone and was >= 0 and state.contents[zone.index][was] is thing
-        if not in_order:
+        things.append(thing)
+    state.where[thing.index] = zone
+    state.revealed[thing.index] = 0
+    if (zone.in_play or (source is not None and source.in_play)) and (thing.kind.active or state.grants[thing.index]):
+        keeps_its_place = source is zone and old_place >= 0 and things[old_place] is thing
+        if not keeps_its_place:
             refresh(state, [thing])
     if state.watcher is not None:
         state.watcher.moved(state, thing, source, target)
-
-
-def _place(state: State, thing: Thing, target: Any, on_top: bool) -> Zone:
-    values = state.values
-    cell: Cell | None = target if type(target) is Cell else None
-    zone: Zone = cell.zone if cell else target
-    things = state.contents[zone.index]
-    if cell is None and is_full(state, zone):
-        raise Fault(f"there is no room for {_name(state, thing)}: {as_seen(zone_name(state, zone), None)} is full")
-    holder = zone.holder if thing.zones else None
-    while holder is not None:
-        if holder is thing:
-            raise Fault(f"{_name(state, thing)} cannot be moved into a zone that it holds")
-        charge(state, 1)
-        holder = values[holder.at] and values[holder.at].holder
-    if zone.cells:
-        cell = cell or next(free for free in zone.cells if values[free.slot] is None)
-        if values[cell.slot] is not None:
-            raise Fault(f"{cell} is taken by {_name(state, values[cell.slot])}")
-        values[cell.slot], values[thing.at + CELL] = thing, cell
-        place = len(things)
-        while place and values[things[place - 1].at + CELL].slot > cell.slot:
-            place -= 1
-        state.steps -= len(things) >> 2
-        things.insert(place, thing)
-    elif on_top:
-        things.insert(0, thing)
-        if values[zone.slot]:
-            values[zone.slot + 1] += 1
-    else:
-        things.append(thing)
     return zone
+
+
+def _refuse_own_zone(state: State, thing: Thing, zone: Zone | None) -> None:
+    while zone is not None and zone.holder is not None:
+        if zone.holder is thing:
+            raise UnlocatedError(f"{_name(state, thing)} cannot be moved into a zone that it holds")
+        charge(state, 1)
+        zone = state.where[zone.holder.index]
+
+
+def _first_free_cell(state: State, zone: Zone) -> Cell:
+    first = zone.cells[0].index
+    return zone.cells[state.occupants.index(None, first) - first]
+
+
+def _put_on_cell(state: State, thing: Thing, cell: Cell) -> None:
+    """A grid's list is kept in the order of its cells."""
+    occupant = state.occupants[cell.index]
+    if occupant is not None:
+        raise UnlocatedError(f"{cell} is taken by {_name(state, occupant)}")
+    state.occupants[cell.index], state.cell_of[thing.index] = thing, cell
+    things = state.contents[cell.zone.index]
+    place = len(things)
+    while place:
+        before = state.cell_of[things[place - 1].index]
+        if before is None or before.index < cell.index:
+            break
+        place -= 1
+    state.steps -= len(things) >> 2
+    things.insert(place, thing)
 
 
 def is_full(state: State, zone: Zone) -> bool:
@@ -130,125 +114,25 @@ def is_full(state: State, zone: Zone) -> bool:
     return 0 < len(zone.cells) <= count or (holds is not None and count >= holds(state, zone.holder))
 
 
-def fitting(state: State, things: Any, target: Any) -> Any:
-    """Passes on what is to be moved, where the types alone cannot tell that the target takes it."""
-    zone = target.zone if type(target) is Cell else target
-    found = state.contents[things.index] if type(things) is Zone else [things] if isinstance(things, Thing) else things
-    for thing in found:
-        if not isinstance(thing, zone.plan.kind.make):
-            raise Fault(f"'{zone.plan.name}' is a zone of {zone.plan.kind.name}, and this is a {thing.kind.name}")
-    return things
+# These check what is about to be moved and pass it on, where types alone cannot show that the target takes it.
 
 
-def deal(state: State, count: int, source: Zone, target: Any) -> None:
-    values, things = state.values, state.contents[source.index]
-    undecided = values[source.slot]
-    if (
-        count <= undecided
-        and target.takes_any
-        and source.quiet
-        and not values[source.slot + 1]
-        and not (state.watcher or state.oracle or state.script)
-    ):
-        # The same as below, without the detour by the top: card games spend their time here.
-        values[source.slot] = left = undecided - count
-        state.steps -= count
-        while undecided > left:
-            state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
-            thing = things.pop(luck * undecided >> 64)
-            state.contents[target.index].append(thing)
-            values[thing.at] = target
-            values[thing.at + 1] = 0  # REVEALED
-            undecided -= 1
-    elif things:
-        count = min(count, len(things))
-        charge(state, count)
-        for _ in range(count):
-            move(state, _decide(state, source, 0), target)
+def fitting_thing(thing: Thing, target: Zone | Cell) -> Thing:
+    plan = target.plan if isinstance(target, Zone) else target.zone.plan
+    if not thing.kind.is_a(plan.kind):
+        raise UnlocatedError(f"'{plan.name}' is a zone of {plan.kind.name}, and this is a {thing.kind.name}")
+    return thing
 
 
-def draw(state: State, source: Zone) -> Thing | None:
-    return _decide(state, source, 0) if state.contents[source.index] else None
-
-
-def peek(state: State, count: int, source: Zone) -> tuple[Thing, ...]:
-    count = min(count, len(state.contents[source.index]))
-    charge(state, max(0, count))
-    return tuple([_decide(state, source, place) for place in range(count)])
-
-
-def _decide(state: State, zone: Zone, place: int) -> Thing:
-    """The thing at a place, when all above it are decided."""
-    values, things = state.values, state.contents[zone.index]
-    undecided = values[zone.slot]
-    if undecided and place == values[zone.slot + 1]:
-        index = advance_luck(state, undecided)
-        if state.oracle is not None or state.script is not None:
-            index = overrule(state, drawing(zone, things, place, undecided), index)
-        things.insert(place, things.pop(place + index))
-        values[zone.slot] -= 1
-        values[zone.slot + 1] += 1
-        if zone.in_play and index:
-            refresh(state, [things[place]])
-    elif state.script is not None:
-        scripted_decided(state, things, place)
-    return things[place]
-
-
-def shuffle(state: State, zone: Zone) -> None:
-    values, things = state.values, state.contents[zone.index]
-    if zone.cells:
-        raise Fault("a grid cannot be shuffled", "Move its things to a zone, shuffle that, and deal them back.")
-    charge(state, len(things))
-    things.sort(key=printed_order)
+def fitting_things(things: Sequence[Thing | None], target: Zone | Cell | None) -> Sequence[Thing | None]:
     for thing in things:
-        values[thing.at + 1] = 0  # REVEALED
-    mix(state, tuple(things))
-    if zone.slot:
-        values[zone.slot], values[zone.slot + 1] = len(things), 0
-    else:
-        # Someone sees this zone, so its order is settled at once.
-        for place in range(len(things) - 1):
-            index = advance_luck(state, len(things) - place)
-            if state.oracle is not None or state.script is not None:
-                index = overrule(state, drawing(zone, things, place, len(things) - place), index)
-            things.insert(place, things.pop(place + index))
-    if zone.in_play:
-        refresh(state, things)
-    if state.watcher is not None:
-        state.watcher.shuffled(state, zone)
-
-
-def undecided_things(state: State, zone: Zone) -> list[Thing]:
-    undecided = state.values[zone.slot]
-    above = state.values[zone.slot + 1] if undecided else 0
-    return state.contents[zone.index][above : above + undecided]
-
-
-def decide_top(state: State, zone: Zone, count: int) -> None:
-    """Decides those of the top `count` things that are undecided, in the middle of an expression."""
-    above = state.values[zone.slot + 1]
-    places = range(above, min(count, above + state.values[zone.slot]))
-    charge(state, len(places))
-    # A comprehension around this may be going through the old list.
-    state.contents[zone.index] = state.contents[zone.index].copy()
-    for place in places:
-        _decide(state, zone, place)
-
-
-def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:
-    """A zone's list, for reading `count` places from `first` (from 0; negative from the end)."""
-    things, undecided = state.contents[zone.index], state.values[zone.slot]
-    if undecided and count > 0:
-        first = first + len(things) if first < 0 else first
-        above = state.values[zone.slot + 1]
-        if first < above + undecided and first + count > above:
-            if decides:
-                decide_top(state, zone, first + count)
-                return state.contents[zone.index]
-            hint = f"Only a statement can decide it. Use 'draw card from {zone.plan.name}' or 'peek' before this."
-            raise Fault(f"'{zone.plan.name}' is shuffled, so which thing lies there is not decided yet", hint)
+        fitting_thing(present(thing), present(target))
     return things
+
+
+def fitting_zone(state: State, source: Zone, target: Zone | Cell | None) -> Zone:
+    fitting_things(state.contents[source.index], target)
+    return source
 
 
 def _name(state: State, thing: Thing) -> str:

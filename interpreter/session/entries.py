@@ -7,7 +7,7 @@ from ...grammar.diagnostics import did_you_mean
 from ..game.game import Game
 from ..runtime.asking import taken_so_far
 from ..runtime.loop import advance
-from ..runtime.routines import DONE
+from ..runtime.model import DONE, Move
 from .errors import Refused
 from .words import NUMBER, brief, exact, folded, has_numbers, matching
 
@@ -73,8 +73,9 @@ def _parts(text: str, labels: Sequence[str]) -> list[str]:
 
 def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
     """Each part is read against the list on the screen. All is tried on a copy, so a wrong list takes nothing."""
-    labels, first = game.choices.labels, game.state.options
-    taken, fewest, most = taken_so_far(game.state) or ((), 0, 0)
+    labels, first = game.choices.labels, game.state.moves
+    taking = taken_so_far(game.state)
+    taken, fewest, most = (taking.taken, taking.fewest, taking.most) if taking else ((), 0, 0)
     trial, places = game.clone(), list[int]()
     for count, part in enumerate(parts):
         wanted = one_choice(part, labels) if folded(part) != "done" or not count else None
@@ -86,20 +87,21 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
             _place_now(trial, DONE if wanted is None else first[wanted], "done" if wanted is None else labels[wanted])
         )
         if whole or count + 1 < len(parts):
-            advance(trial.state, trial.state.options[places[-1]])
+            advance(trial.state, trial.state.moves[places[-1]])
     if whole and _still_taking(trial) and len(taken) + len(places) >= fewest:
-        places.append(len(trial.state.options) - 1)
+        places.append(len(trial.state.moves) - 1)
     return places
 
 
 def _still_taking(game: Game) -> bool:
-    return bool((taken_so_far(game.state) or [()])[0])
+    taking = taken_so_far(game.state)
+    return bool(taking and taking.taken)
 
 
-def _place_now(game: Game, move: tuple[object, ...], label: str) -> int:
+def _place_now(game: Game, move: Move, label: str) -> int:
     """Things that are alike are offered once, so the same label may by now stand for the next of them."""
-    if move in game.state.options:
-        return game.state.options.index(move)
+    if move in game.state.moves:
+        return game.state.moves.index(move)
     if (place := exact(label, game.choices.labels)) is None:
         raise Refused("That is too few." if move is DONE else f"There is no other '{label}' to take.")
     return place

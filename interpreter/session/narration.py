@@ -7,17 +7,15 @@ from typing import Any, NamedTuple, TypeVar
 from ..game.game import Game
 from ..game.history import Edit, blank, origin, steps_of
 from ..game.replay import take
-from ..runtime import asking
+from ..runtime import asking, choice_texts
 from ..runtime.errors import RuleError
+from ..runtime.fields import field_value
 from ..runtime.loop import attempt
-from ..runtime.routines import Event, Move, Routine
+from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Watcher, Zone
+from ..runtime.secret_text import Mention, as_seen, join
 from ..runtime.secrets import owner_bit, viewers, zone_viewers
-from ..runtime.state import State
-from ..runtime.texts import Mention, as_seen, describe, join, settle, zone_name
-from ..runtime.things import CELL, EVERYONE, REVEALED, Cell, Player, Thing, Zone
+from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
-from ..runtime.views import field_value
-from ..runtime.watcher import Watcher
 
 Reader = int | None
 """A seat, `ONLOOKER`, or `None` for someone who sees everything."""
@@ -86,17 +84,17 @@ def quietly(state: State, code: Callable[..., Result], *arguments: Any) -> Resul
 
 def told(state: State, value: Any, also: int = 0) -> str:
     """A value's text, where `also` are seats that just saw it. A faulty `show` does not stop play."""
-    slot = value.at + REVEALED if isinstance(value, Thing) else None
-    if slot is not None:
-        revealed = state.values[slot]
-        state.values[slot] |= also
+    index = value.index if isinstance(value, Thing) else None
+    if index is not None:
+        revealed = state.revealed[index]
+        state.revealed[index] |= also
     try:
         return quietly(state, zone_name if isinstance(value, Zone) else describe, value)
     except RuleError:
-        return secret(value.name, "?", viewers(state.values, value)) if isinstance(value, Thing) else "?"
+        return secret(value.name, "?", viewers(state, value)) if isinstance(value, Thing) else "?"
     finally:
-        if slot is not None:
-            state.values[slot] = revealed
+        if index is not None:
+            state.revealed[index] = revealed
 
 
 def secret(shown: str, hidden: str, seen: int) -> str:
@@ -111,8 +109,8 @@ def track_viewers(state: State, owner: Thing | Routine | None, name: str) -> int
         field.private for field in (owner.kind.fields if owner else state.compiled.tracks) if field.name == name
     )
     if private or owner is None:
-        return owner_bit(state.values, owner) if private else EVERYONE
-    return EVERYONE if isinstance(owner, Player) else viewers(state.values, owner)
+        return owner_bit(state, owner) if private else EVERYONE
+    return EVERYONE if isinstance(owner, Player) else viewers(state, owner)
 
 
 def result(state: State) -> str:
@@ -136,7 +134,7 @@ class Narrator(Watcher):
         self.lines = [] if lines is None else lines
         self._pending: list[Line] = []
         """Those of the step under way. Who may read a thing's name is not known until it is over."""
-        self._chosen: Move = ()
+        self._chosen: Move | None = None
         self._secretly = False
 
     def begin(self, act: object) -> None:
@@ -152,7 +150,9 @@ class Narrator(Watcher):
         name, question = state.players[state.seat].name, asking.waiting_question(state)
         assert question is not None
         self._pending, self._chosen, self._secretly = [], move, question.secretly
-        text = join([name, " chooses " if move[0][0] is question else ": ", quietly(state, asking.label, move)])
+        text = join(
+            [name, " chooses " if move.live.routine is question else ": ", quietly(state, choice_texts.label, move)]
+        )
         if question.secretly:
             self._pending.append(Line("secret", secret(text, f"{name} chooses in secret.", 1 << state.seat)))
         else:
@@ -162,7 +162,7 @@ class Narrator(Watcher):
         if state.frame is None and state.ending is not None:
             self._pending.append(Line("end", result(state)))
         self.flush(state)
-        self._chosen, self._secretly = (), False
+        self._chosen, self._secretly = None, False
 
     def said(self, state: State, text: str) -> None:
         self._drop_retold(text)
@@ -181,7 +181,7 @@ class Narrator(Watcher):
         self._gather("Picked at random", told(state, value), 0 if hidden else EVERYONE)
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
-        zone = state.values[thing.at]
+        zone = state.where[thing.index]
         if zone and zone.plan.bookkeeping:
             return
         self._gather(join(["Revealed in ", told(state, zone)]) if zone else "Revealed", told(state, thing), seen)
@@ -192,9 +192,9 @@ class Narrator(Watcher):
             return
         if self._label_tells(state, thing, target):
             return
-        before, after = zone_viewers(state.values, source) if source else 0, zone_viewers(state.values, zone)
+        before, after = zone_viewers(state, source) if source else 0, zone_viewers(state, zone)
         if zone.cells:
-            shown, cell = told(state, thing, before), str(state.values[thing.at + CELL])
+            shown, cell = told(state, thing, before), str(state.cell_of[thing.index])
             text = join([shown, " moves to " if source is zone else " arrives at ", cell])
             self._drop_retold(text)
             self._pending.append(Line("move", text, (), EVERYONE, (shown, cell)))
@@ -203,13 +203,13 @@ class Narrator(Watcher):
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
         new = state.values[slot]
-        if not isinstance(owner, Thing) or new == old or name == "abilities":
+        if not isinstance(owner, Thing) or new == old:
             return
         if any(field.bookkeeping for field in owner.kind.fields if field.name == name):
             return
         if isinstance(owner, Player):
             before, after = join([f"{owner.name}'s {name.replace('_', ' ')}: ", told(state, old)]), told(state, new)
-        elif owner.kind.show is not None and state.values[owner.at + CELL]:
+        elif owner.kind.show is not None and state.cell_of[owner.index]:
             after, state.values[slot] = told(state, owner), old
             before, state.values[slot] = told(state, owner), new
         else:
@@ -220,9 +220,9 @@ class Narrator(Watcher):
     def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
         """Whether the chosen action itself does this, to something that it named."""
         move = self._chosen
-        if not move or self._secretly or not state.stack or state.stack[0] is not move[0][0]:
+        if not move or self._secretly or not state.stack or state.stack.routine is not move.live.routine:
             return False
-        return any(part is thing or part is target for part in (move[0][1], *move[1:]))
+        return any(part is thing or part is target for part in (move.live.owner, *move.values))
 
     def _gather(self, text: str, item: str, seen: int) -> None:
         """Things that go the same way share a line."""
@@ -241,7 +241,7 @@ class Narrator(Watcher):
 
 def _roller(state: State, named: bool) -> Thing | None:
     """Whom the running event is about. A die with no name more likely belongs to the last thing that it was given."""
-    event = state.stack[0] if state.stack else None
+    event = state.stack.routine if state.stack else None
     if not isinstance(event, Event) or event.rolls_for_each:
         return None
     given = zip(event.names, state.values[event.first : event.past], strict=False)
@@ -251,7 +251,7 @@ def _roller(state: State, named: bool) -> Thing | None:
 
 def _die_field(state: State, owner: Thing | None, die: Die) -> str:
     """A die with no name goes by the field that holds it, if that is called a die, as `luck_die` is."""
-    if owner is None or viewers(state.values, owner) != EVERYONE:
+    if owner is None or viewers(state, owner) != EVERYONE:
         return ""
     fields = (field for field in owner.kind.fields if field.name.endswith("_die") and not field.private)
     return next((field.name for field in fields if field_value(state, owner, field) is die), "")

@@ -4,13 +4,9 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from ..game.history import Act
-from ..runtime.chance import Chance
-from ..runtime.routines import Routine
+from ..runtime.model import EVERYONE, Cell, Chance, Routine, State, Thing, Watcher, Zone
 from ..runtime.secrets import zone_viewers
-from ..runtime.state import State
-from ..runtime.things import EVERYONE, Cell, Thing, Zone
-from ..runtime.watcher import Watcher
-from .debugger.subjects import changed_subjects, entered_subjects, moved_subjects
+from .debugger.subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 from .narration import Line, Narrator, track_viewers
 
 
@@ -42,6 +38,10 @@ class Recorder(Narrator):
         self.touched.update(changed_subjects(owner, name, slot) if state.values[slot] != old else ())
         self._shown |= state.compiled.secret_values and track_viewers(state, owner, name) == EVERYONE
 
+    def abilities_changed(self, state: State, thing: Thing) -> None:
+        self.touched.update(abilities_subjects(thing))
+        self._shown |= state.compiled.secret_values and track_viewers(state, thing, "abilities") == EVERYONE
+
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
         super().revealed(state, thing, seen)
         self._shown = True
@@ -51,7 +51,7 @@ class Recorder(Narrator):
         self.touched.update(moved_subjects(thing, source, target))
         zone = target.zone if isinstance(target, Cell) else target
         if source and zone:
-            self._shown |= bool(zone_viewers(state.values, zone) & ~zone_viewers(state.values, source))
+            self._shown |= bool(zone_viewers(state, zone) & ~zone_viewers(state, source))
 
 
 class Chorus(Watcher):

@@ -11,10 +11,9 @@ from ..game.history import Edit, forcing, perform, split
 from ..game.rules import from_bundle
 from ..game.scenarios import run_scenario
 from ..game.settings import settle_options
-from ..runtime.asking import labels
-from ..runtime.chance import Chance
-from ..runtime.state import Oracle, State
-from ..runtime.things import Thing
+from ..runtime.choice_texts import labels
+from ..runtime.fields import game_zone
+from ..runtime.model import Chance, Oracle, State, Thing
 from .errors import Refused
 from .narration import quietly, told
 from .timeline import Timeline
@@ -122,5 +121,5 @@ def _expectations(state: State) -> Iterator[str]:
         if type(state.values[field.slot]) in (int, bool):
             yield f"expect {field.name} is {_literal(state.values[field.slot])}"
     for plan in compiled.zones:
-        if count := len(state.contents[state.values[plan.slot].index]):
+        if count := len(state.contents[game_zone(state, plan).index]):
             yield f"expect count({plan.name}) is {count}"

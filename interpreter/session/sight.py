@@ -1,18 +1,16 @@
 """A state as one reader may know it. All that is drawn or answered goes through here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import frozen
 
 from ..game.engine import Engine
 from ..game.errors import SecretError
-from ..runtime.errors import Unseen
-from ..runtime.routines import Code
-from ..runtime.secrets import owner_bit, viewers
-from ..runtime.state import State
-from ..runtime.things import Player, Thing, Zone
-from ..runtime.views import event_values, field_value
+from ..runtime.fields import field_value
+from ..runtime.model import Player, State, Thing, Zone
+from ..runtime.secrets import Unseen, owner_bit, viewers
+from ..runtime.views import event_values
 from .narration import Reader, quietly, reading, sees, told
 
 HIDDEN = "That is hidden from you. A game that is started with --author hides nothing."
@@ -32,7 +30,7 @@ class Sight:
         return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
 
     def sees(self, thing: Thing) -> bool:
-        return isinstance(thing, Player) or sees(self.reader, viewers(self.state.values, thing))
+        return isinstance(thing, Player) or sees(self.reader, viewers(self.state, thing))
 
     def things(self) -> Iterator[Thing]:
         """The players and all that is in sight."""
@@ -42,7 +40,7 @@ class Sight:
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
         """Less its bookkeeping, as are the game's tracks and the phases' values."""
-        public, private = self.sees(thing), sees(self.reader, owner_bit(self.state.values, thing))
+        public, private = self.sees(thing), sees(self.reader, owner_bit(self.state, thing))
         return {
             field.name: field_value(self.state, thing, field)
             for field in thing.kind.fields
@@ -63,7 +61,7 @@ class Sight:
         code = self.engine.typed(self.state, expression, statements=False, guarded=self.reader is not None)
         return self.run(code)
 
-    def run(self, code: Code, *arguments: Any) -> Any:
+    def run(self, code: Callable[..., Any], *arguments: Any) -> Any:
         """Calls guarded code for the reader, or for whoever decides if the reader sees everything."""
         viewer, self.state.viewer = self.state.viewer, self.state.seat if self.reader is None else self.reader
         try:

@@ -13,8 +13,7 @@ from ..game.replay import take
 from ..game.rules import Rules
 from ..game.saves import heading
 from ..runtime.errors import RuleError
-from ..runtime.state import Oracle, State
-from ..runtime.watcher import Watcher
+from ..runtime.model import Oracle, State, Watcher
 from .narration import Line
 from .recorder import Chorus, Recorder
 

@@ -15,7 +15,7 @@ from random import Random
 
 from rulebones.interpreter import RuleError, load
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.model import Watcher
 
 ROWS = {
     "random": ("random", {}, 2000),

@@ -24,7 +24,7 @@ def unchecked(rules, games, check=False):
     for seed in range(games):
         state = rules.start(seed=seed, check=check).state
         while state.frame is not None:
-            advance(state, state.options[int(fraction() * len(state.options))])
+            advance(state, state.moves[int(fraction() * len(state.moves))])
             decisions += 1
     return decisions
 

@@ -25,8 +25,8 @@ def captions(seen="open", caption='"{it} x{it.worth}"'):
     rules = load_text(BOOK.format(seen=seen, caption=caption))
     state, panels = rules.start(seed=0).state, []
     state.viewer = 0
-    attempt(state, rules.compiled.boards[0].run, panels)
-    return {coin.name: str(text) for panel in panels for coin, text in panel.captions.items()}
+    attempt(state, rules.compiled.boards[0].draw, panels, None)
+    return {coin.name: str(text) for panel in panels for coin, text in panel.captions}
 
 
 def test_each_item_has_its_caption():

@@ -9,7 +9,8 @@ Every scenario must pass, except as these comments say, each on the line that th
     # warning: words    loading warns here
     # fails: words      a scenario fails here, by a rule error or a false `expect`
 
-The words, which may be left out, must appear in the message or its hint.
+The words, which may be left out, must appear in the message or its hint. A line may have several marks. A case whose
+title starts "no false alarm" must load with no warning, apart from those about unused names.
 """
 
 import re
@@ -24,6 +25,7 @@ from rulebones.interpreter.game.scenarios import run_scenario
 
 CASES = Path(__file__).parent / "cases"
 TITLE = "# --- "
+NO_FALSE_ALARM = "no false alarm"
 HEADER = ['game "Case"', "  players 2"]
 EMPTY_MAIN = ["phase main", '  "Nothing happens."']
 
@@ -36,7 +38,7 @@ class Case:
 
     def marks(self, sort):
         """The line and the words of each `# sort:` comment."""
-        found = (re.search(rf"# {sort}:(.*)", line) for line in self.text.split("\n"))
+        found = (re.search(rf"# {sort}:(.*?)(  # |$)", line) for line in self.text.split("\n"))
         return [(number, mark[1].strip()) for number, mark in enumerate(found, 1) if mark]
 
     @property
@@ -94,6 +96,8 @@ def test_case(case):
     if errors:
         return
     compare("warning", case.marks("warning"), rules.warnings, surplus_is_fine=True)
+    if case.title.startswith(NO_FALSE_ALARM):
+        compare("warning", [], [warning for warning in rules.warnings if not warning.cosmetic])
 
     results = [run_scenario(rules, name) for name in case.scenarios]
     assert set(case.scenarios) <= set(rules.scenarios)

@@ -10,7 +10,7 @@ import pytest
 from rulebones.interpreter import load_text
 from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.model import Watcher
 
 GAME = """game "Shuffles"
   players 1

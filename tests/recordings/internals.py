@@ -5,7 +5,7 @@ from random import Random
 
 from rulebones.interpreter.game.scenarios import follow_cue, run_scenario
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.runtime import asking, limits, views
+from rulebones.interpreter.runtime import choice_texts, limits, views
 from rulebones.interpreter.runtime.loop import attempt
 from rulebones.interpreter.session.narration import ONLOOKER, Narrator, read, sentence
 
@@ -46,11 +46,11 @@ def strategy(rules, name, seed):
 
 def refusals(game):
     """The label, reason and line of each choice that the rules turn down."""
-    return [(label, reason, span.line) for label, reason, span in attempt(game.state, asking.refusals)]
+    return [(label, reason, span.line) for label, reason, span in attempt(game.state, choice_texts.refusals)]
 
 
 def metrics(game):
     def measure(state):
-        return {name: views.plain(state, metric.run(state), None) for name, metric in state.compiled.metrics.items()}
+        return {name: views.plain(state, metric.read(state), None) for name, metric in state.compiled.metrics.items()}
 
     return attempt(game.state, measure)

@@ -7,7 +7,7 @@ from collections import Counter
 
 from rulebones.interpreter import RuleError, load_text
 from rulebones.interpreter.game.records import encode_move, encode_outcome, position
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.model import Watcher
 
 DECISIONS = 15
 
@@ -39,7 +39,7 @@ class Dealer(Watcher):
         found = position(state)
         for zone in state.zones():
             undecided, *things = found["zones"][zone.key]
-            above = state.values[zone.slot + 1] if undecided else 0
+            above = state.above_undecided[zone.index] if undecided else 0
             stretch = slice(above, above + undecided)
             things[stretch] = sorted(things[stretch], key=lambda thing: self.depth(zone.key, thing[0]))
             found["zones"][zone.key] = things
@@ -52,7 +52,7 @@ def story(rules, seed):
     try:
         game = rules.start(seed=seed, watcher=dealer, oracle=dealer)
         for _ in range(DECISIONS):
-            moves = [json.dumps(encode_move(move)) for move in game.state.options]
+            moves = [json.dumps(encode_move(move)) for move in game.state.moves]
             yield dealer.position(game.state), sorted(moves), list(dealer.heard)
             if game.over:
                 return

@@ -10,8 +10,8 @@ from rulebones.grammar.source import Source
 from rulebones.interpreter import RulebookError, RuleError, load_text, resume
 from rulebones.interpreter.game.records import position
 from rulebones.interpreter.playtest.testing.free_checks import read_everything
-from rulebones.interpreter.runtime.errors import UNFORESEEN
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.locating import UNFORESEEN
+from rulebones.interpreter.runtime.model import Watcher
 
 from . import forms
 from .generator import Generator, split

@@ -14,8 +14,7 @@ from statistics import fmean, pstdev
 from ...game.rules import Rules
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
-from ...runtime.routines import Routine
-from ...runtime.state import State
+from ...runtime.model import Metric, State
 
 WIN, DRAW, LOSS = 1.0, 0.4, 0.0
 STILL_IN = 0.7
@@ -28,7 +27,7 @@ Worth = Callable[[State], list[float]]
 
 
 class Judge:
-    def __init__(self, rules: Rules, metric: Routine | None = None) -> None:
+    def __init__(self, rules: Rules, metric: Metric | None = None) -> None:
         self.rules, self.metric = rules, metric
         self.graded = metric is not None or rules.compiled.score is not None
         self._by_players: dict[int, Worth] = {}
@@ -60,7 +59,7 @@ class Judge:
     def _marks(self, state: State, rivals: bool) -> Sequence[float]:
         """Against rivals it is the lead that counts."""
         if self.metric is not None:
-            value = self.metric.run(state)
+            value = self.metric.read(state)
             return [int(value) if isinstance(value, int) else 0] * len(state.players)
         assert state.compiled.score is not None
         scores = [state.compiled.score(state, player) for player in state.players]
@@ -75,7 +74,7 @@ class Judge:
             with suppress(RuleError):
                 begin(state, seed)
                 while state.frame is not None and (decisions := decisions + 1) <= SAMPLE_DECISIONS:
-                    advance(state, random.choice(state.options))
+                    advance(state, random.choice(state.moves))
                 ends.append(state)
             if decisions > SAMPLE_DECISIONS:
                 break

@@ -1,6 +1,6 @@
 """Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable
 from functools import partial
 from inspect import signature
 from random import Random
@@ -10,10 +10,9 @@ from ...game.choices import Choice
 from ...game.errors import IllegalChoice, SetupError
 from ...game.game import Game
 from ...game.rules import Rules
-from ...runtime.errors import Unseen
 from ...runtime.loop import attempt
-from ...runtime.routines import Code, Question, Strategy
-from ...runtime.state import State
+from ...runtime.model import State, Strategy
+from ...runtime.secrets import Unseen
 from .evaluation import Judge
 from .search import Search
 
@@ -50,7 +49,7 @@ def search_bot(rules: Rules, name: str) -> Bot:
         form = "Write search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC], as in search:500."
         raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
     strategy = [*named, *styles.values()][0]
-    advice = None if strategy is None else partial(scores, scorers=strategy.all_seeing)
+    advice = None if strategy is None else partial(scores, strategy=strategy, guarded=False)
     return Search(Judge(rules, *metrics), advice, *numbers)
 
 
@@ -73,12 +72,12 @@ def own_bot(bot: OwnBot) -> Bot:
 
 
 def random_bot(game: Game, random: Random) -> int:
-    return int(random.random() * len(game.state.options))
+    return int(random.random() * len(game.state.moves))
 
 
 def strategy_bot(strategy: Strategy) -> Bot:
     def decide(game: Game, random: Random) -> int:
-        if len(game.state.options) == 1:
+        if len(game.state.moves) == 1:
             return 0
         scores = score_choices(game, strategy, random)
         best = max(scores)
@@ -93,15 +92,14 @@ def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
     state = game.state
     state.viewer = state.seat
     try:
-        return attempt(state, scores, strategy.scorers)
+        return attempt(state, scores, strategy, True)
     except Unseen:
-        return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy.all_seeing)
+        return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy, False)
 
 
-def scores(state: State, scorers: Mapping[Hashable, Code]) -> list[int]:
+def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
     found = []
-    for move in state.options:
-        routine = move[0][0]
-        scorer = scorers.get((routine.phase, routine.name) if type(routine) is Question else routine)
-        found.append(scorer(state, *move) if scorer else 0)
+    for move in state.moves:
+        scorer = strategy.scorer_for(move)
+        found.append(0 if scorer is None else (scorer.guarded if guarded else scorer.all_seeing)(state, move))
     return found

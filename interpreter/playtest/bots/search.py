@@ -20,9 +20,7 @@ from ...game.game import Game
 from ...runtime.chance import scramble
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
-from ...runtime.routines import Move
-from ...runtime.state import State
-from ...runtime.things import CELL, Thing
+from ...runtime.model import Move, State, Thing
 from .evaluation import LOSS, WIN, Judge
 
 MOST_TRIES, WORK, ADVISED_WORK = 3000, 25_000, 5000
@@ -50,7 +48,7 @@ class Search:
     depth: int = DEPTH
 
     def __call__(self, game: Game, random: Random) -> int:
-        return _Tree(self, game, random).best() if len(game.state.options) > 1 else 0
+        return _Tree(self, game, random).best() if len(game.state.moves) > 1 else 0
 
 
 class _Node:
@@ -76,8 +74,8 @@ class _Tree:
     def __init__(self, search: Search, game: Game, random: Random) -> None:
         self.search, self.game, self.random, self.seat = search, game, random, game.state.seat
         self.worth = search.judge.for_players(game.players)
-        self.open = not game.rules.compiled.secret_values and game.state.mixes is None
-        self.choices = [_Node() for _ in game.state.options]
+        self.open = not game.rules.compiled.secret_values and game.state.anonymity is None
+        self.choices = [_Node() for _ in game.state.moves]
         self.favourites: set[int] = set()
         self.guesses: list[State] = []
         self.luck = random.getrandbits(62)
@@ -144,8 +142,8 @@ class _Tree:
         node, certain = path[0].node, self.open
         while node.proven is None:
             luck = state.luck
-            advance(state, state.options[place])
-            certain = certain and state.luck == luck and state.mixes is None
+            advance(state, state.moves[place])
+            certain = certain and state.luck == luck and state.anonymity is None
             if state.frame is None and certain:
                 node.proven = self.worth(state)
             elif state.frame is None or not node.visits:
@@ -157,7 +155,7 @@ class _Tree:
         return node.proven
 
     def _select(self, state: State, parent: _Node, path: list[_Step]) -> int:
-        options, children = state.options, parent.children
+        options, children = state.moves, parent.children
         places: Sequence[int] = range(len(options))
         if self.search.advice:
             places = self._ranked(self._scores(state))[: 1 + isqrt(parent.visits // 32)]
@@ -177,8 +175,8 @@ class _Tree:
         return places[chosen]
 
     def _scores(self, state: State) -> list[int]:
-        if self.search.advice is None or len(state.options) == 1:
-            return [0] * len(state.options)
+        if self.search.advice is None or len(state.moves) == 1:
+            return [0] * len(state.moves)
         return attempt(state, self.search.advice)
 
     def _ranked(self, scores: list[int]) -> list[int]:
@@ -189,7 +187,7 @@ class _Tree:
         for _ in range(self.search.depth):
             if state.frame is None:
                 return
-            options = state.options
+            options = state.moves
             if self.search.advice:
                 scores = self._scores(state)
                 best = max(scores)
@@ -208,12 +206,12 @@ def _field(budget: int, tries: int) -> int:
 
 def _key(state: State, move: Move) -> Hashable:
     """The same for the same choice in another guess, where an alike thing may stand in for one that it names."""
-    key = [state.seat, move[0][0], move[0][2]]
-    for item in (move[0][1], *move[1:]):
+    key = [state.seat, move.live.routine, move.live.arguments]
+    for item in (move.live.owner, *move.values):
         if not isinstance(item, Thing):
             key.append(tuple(item) if isinstance(item, list) else item)
         elif item.kind.constant and not item.unique:
-            key.append((item.look, state.values[item.at], state.values[item.at + CELL]))
+            key.append((item.look, state.where[item.index], state.cell_of[item.index]))
         else:
             key.append(item.key)
     return tuple(key)

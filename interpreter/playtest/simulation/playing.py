@@ -1,21 +1,18 @@
 """Plays games to their end. Every game depends only on its setup and its number."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...runtime import limits
-from ...runtime.chance import INCREMENT, MASK, MULTIPLIER, scramble
+from ...runtime.chance import next_luck, scramble
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
-from ...runtime.pairs import Pairs
-from ...runtime.routines import Code, Move, Routine
-from ...runtime.state import Ending, State
+from ...runtime.model import Ending, Routine, State, Thing, Value, Zone
 from ...runtime.texts import describe
-from ...runtime.things import Thing, Zone
-from ...runtime.values import Word
+from ...runtime.values import EnumValue
 from .setup import Setup
 
 Reading = int | str
@@ -65,14 +62,9 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
                     ending: Any = state.ending
                     results.append(_played(setup, count, state) if reads else (count, ending, (), ()))
                     break
-                luck = (luck * MULTIPLIER + INCREMENT) & MASK
-                options = state.options
-                if type(options) is Pairs:  # as its own methods do, but without two calls
-                    first, second = divmod(luck * options.size >> 64, len(options.seconds))
-                    move: Move = options.live, options.firsts[first], options.seconds[second]
-                else:
-                    move = options[luck * len(options) >> 64]
-                take(move[0][0])
+                luck = next_luck(luck)
+                move = state.moves[luck * len(state.moves) >> 64]
+                take(move.live.routine)
                 advance(state, move)
             else:
                 del taken[before:]
@@ -90,8 +82,8 @@ def _retraced(setup: Setup, number: int, good: int, error: str | None) -> Failur
         return Failure(number, seed, str(error), False, None)
     game, luck, places = setup.start(seed), scramble(~seed), list[int]()
     while True:
-        luck = (luck * MULTIPLIER + INCREMENT) & MASK
-        place = luck * len(game.state.options) >> 64
+        luck = next_luck(luck)
+        place = luck * len(game.state.moves) >> 64
         if len(places) == good:
             break
         game.act(place)
@@ -124,7 +116,7 @@ def _play(setup: Setup, number: int, taken: list[Routine]) -> Played | Failure:
             if len(places) == limits.DECISIONS:
                 return _unfinished(number, seed, places)
             place = bots[state.seat](game, random)
-            actions.append(state.options[place][0][0])
+            actions.append(state.moves[place].live.routine)
             game.act(place)
             places.append(place)
         played = _played(setup, len(places), state)
@@ -145,10 +137,10 @@ def _played(setup: Setup, decisions: int, state: State) -> Played:
 
 
 def _metrics(state: State) -> tuple[Reading, ...]:
-    return tuple([_reading(state, metric.run(state)) for metric in state.compiled.metrics.values()])
+    return tuple([_reading(state, metric.read(state)) for metric in state.compiled.metrics.values()])
 
 
-def _groups(state: State, grouping: Code) -> tuple[Reading, ...]:
+def _groups(state: State, grouping: Callable[[State], Value]) -> tuple[Reading, ...]:
     """By a list, a game counts once for each different item."""
     found = grouping(state)
     items = _items(state, found)
@@ -156,7 +148,7 @@ def _groups(state: State, grouping: Code) -> tuple[Reading, ...]:
 
 
 def _reading(state: State, value: Any) -> Reading:
-    if isinstance(value, int) and not isinstance(value, Word):
+    if isinstance(value, int) and not isinstance(value, EnumValue):
         return value
     if isinstance(value, Thing):  # not as it is shown, which changes with its tracks
         return value.name

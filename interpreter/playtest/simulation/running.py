@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...game.rules import Rules
-from ...runtime.routines import Question, Routine
+from ...runtime.model import Question, Routine
 from . import summary
 from .batches import Failures, Run
 from .playing import Failure, Played, Reading, play

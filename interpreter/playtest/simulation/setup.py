@@ -1,7 +1,7 @@
 """What a run's games have in common: the rules, who plays, where they start and the seed."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ....grammar.diagnostics import RulebookError
@@ -12,8 +12,7 @@ from ...game.records import Record
 from ...game.resuming import open_document
 from ...game.rules import Rules
 from ...runtime.chance import scramble
-from ...runtime.routines import Code
-from ...runtime.state import State
+from ...runtime.model import State, Value
 from ..bots.players import OwnBot, bot_named, own_bot, random_bot
 from .amounts import amounts
 from .statistics import Reach
@@ -96,9 +95,9 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     return game
 
 
-def _grouping(rules: Rules, table: State, by: str) -> Code:
+def _grouping(rules: Rules, table: State, by: str) -> Callable[[State], Value]:
     if by.strip() in rules.compiled.metrics:
-        return lambda state: rules.compiled.metrics[by.strip()].run(state)
+        return lambda state: rules.compiled.metrics[by.strip()].read(state)
     try:
         return rules.engine.typed(table, by, statements=False, guarded=False)
     except RulebookError as error:

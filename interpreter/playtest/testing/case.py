@@ -8,10 +8,8 @@ from ...game.game import Game
 from ...game.history import Act, Fated, Past, Start, blank, split, steps_of
 from ...game.records import Record, encode_move, encode_outcome
 from ...game.rules import Rules
-from ...runtime.chance import Chance
 from ...runtime.loop import advance, begin
-from ...runtime.routines import Move
-from ...runtime.state import State
+from ...runtime.model import Chance, Move, State
 from .plans import Setup
 
 Outcome = tuple[int, Any]
@@ -63,13 +61,13 @@ def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
         return met[-1][0]
 
     beginning = game.past is None
-    place, choice = (0, None) if beginning else _choice(state.options, turn)
+    place, choice = (0, None) if beginning else _choice(state.moves, turn)
     state.oracle = oracle
     try:
         if beginning:
             begin(state, game.start.seed)
         else:
-            advance(state, state.options[place])
+            advance(state, state.moves[place])
     finally:
         state.oracle = None
         step: Act = game.start if beginning else place
@@ -83,7 +81,7 @@ def _choice(moves: Sequence[Move], turn: Turn) -> tuple[int, Record]:
     if turn.choice is None or found == turn.choice:
         return place, found
     action = turn.choice.get("action")
-    alike = {other: encode_move(move) for other, move in enumerate(moves) if action in (None, move[0][0].name)}
+    alike = {other: encode_move(move) for other, move in enumerate(moves) if action in (None, move.live.routine.name)}
     if not alike:
         return place, found
     place = max(alike, key=lambda other: (_likeness(alike[other], turn.choice or {}), other == place))

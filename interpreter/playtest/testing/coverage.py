@@ -3,11 +3,8 @@
 from typing import Any, NamedTuple
 
 from ...game.rules import Rules
-from ...runtime.routines import Event, Move, Routine, Rule
+from ...runtime.model import Card, Cell, Event, Move, Routine, Rule, RuleEntry, State, Thing, Watcher, Zone
 from ...runtime.secrets import viewers
-from ...runtime.state import State
-from ...runtime.things import Card, Cell, Thing, Zone
-from ...runtime.watcher import Watcher
 
 SORTS = ("phase", "action", "rule", "card", "invariant")
 
@@ -50,12 +47,12 @@ class Coverage(Watcher):
         if self._wants_cards:
             if isinstance(routine, Event):
                 self._use(state.values[routine.first : routine.past])
-            else:
-                self._use(state.stack[3][1:2])
+            elif isinstance(state.stack, RuleEntry):
+                self._use([state.stack.live.owner])
 
     def chose(self, state: State, move: Move) -> None:
         if self._wants_cards:
-            self._use((move[0][1], *move[1:]))
+            self._use((move.live.owner, *move.values))
 
     def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
         self.missing.pop(rule, None)
@@ -67,7 +64,7 @@ class Coverage(Watcher):
         self.missing.pop(invariant, None)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
-        if thing.card in self.missing and target is not None and viewers(state.values, thing):
+        if thing.card in self.missing and target is not None and viewers(state, thing):
             del self.missing[thing.card]
 
     def revealed(self, state: State, thing: Thing, viewers: int) -> None:

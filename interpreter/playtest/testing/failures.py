@@ -39,13 +39,16 @@ class Finding:
     """A save from an earlier run still showed it."""
 
 
-def tell(rules: Rules, shown: Shown, folder: Path | None, known: bool = False) -> Finding:
+def tell(
+    rules: Rules, shown: Shown, folder: Path | None, known: bool = False, step_limit: int | None = None
+) -> Finding:
     """With a folder, writes a save there that opens just before the last choice."""
     fault, case = shown
     try:
         game = laid_out(rules, case.setup, case.seed)
     except RulebookError:
         return Finding(fault, 0, case.setup, (), "It comes while the components are laid out.")
+    game.state.step_limit = step_limit or game.state.step_limit
     for turn in case.turns[:-1]:
         take_turn(game, turn, [])
     last = case.turns[-1]

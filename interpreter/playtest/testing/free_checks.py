@@ -13,9 +13,10 @@ from ...game.game import Game
 from ...game.records import position
 from ...game.resuming import open_document
 from ...runtime.asking import waiting_question
-from ...runtime.errors import RuleError, Unseen
+from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
-from ...runtime.state import State
+from ...runtime.model import Panel, State
+from ...runtime.secrets import Unseen
 from ..bots.players import score_choices
 from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, diagnosed, of_error
 
@@ -28,9 +29,9 @@ def misplaced_thing(game: Game, _: Random) -> str:
     listed = Counter(thing for zone in zones for thing in state.contents[zone.index])
     for zone in zones:
         for thing in state.contents[zone.index]:
-            if listed[thing] > 1 or state.values[thing.at] is not zone:
+            if listed[thing] > 1 or state.where[thing.index] is not zone:
                 return f"{thing.name} is in '{zone.key}' and somewhere else too"
-    lost = state.stock.present - len(listed) - len(state.players) - sum(len(zone.cells) for zone in zones)
+    lost = state.things_present - len(listed) - len(state.players) - sum(len(zone.cells) for zone in zones)
     return f"{lost} of the things that were made and not destroyed are in no zone" if lost else ""
 
 
@@ -85,22 +86,24 @@ def read_the_screen(game: Game) -> None:
     for board in state.compiled.boards:
         if board.applies(running, game.over):
             with suppress(Unseen):
-                attempt(state, board.run, [])
+                attempt(state, board.draw, list[Panel](), None)
     # The top of each zone stands for the rest.
     tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
     for thing in [*state.players, *tops] if state.compiled.sheets else ():
         for sheet in state.compiled.sheets_of(thing):
             with suppress(Unseen):
-                attempt(state, sheet.run, [], thing)
+                attempt(state, sheet.draw, list[Panel](), thing)
 
 
 def read_everything(game: Game) -> None:
     """The screen, and all that only bots and reports would run."""
     state, compiled = game.state, game.rules.compiled
     read_the_screen(game)
-    for reading in [*compiled.possibles.values(), *(compiled.metrics.values() if game.over else ())]:
-        attempt(state, reading.run)
-    for strategy in compiled.strategies.values() if len(state.options) > 1 else ():
+    for possible in compiled.possibles.values():
+        attempt(state, possible.holds)
+    for metric in compiled.metrics.values() if game.over else ():
+        attempt(state, metric.read)
+    for strategy in compiled.strategies.values() if len(state.moves) > 1 else ():
         score_choices(game, strategy, Random(0))
 
 
@@ -110,20 +113,21 @@ def asked_at(state: State) -> Span:
 
 def _going_on(original: State, other: State, random: Random) -> str:
     original.checking = other.checking = False
+    other.step_limit = original.step_limit
     for _ in range(_STEPS_COMPARED):
-        if original.frame is None or len(original.options) != len(other.options):
+        if original.frame is None or len(original.moves) != len(other.moves):
             break
-        index = random.randrange(len(original.options))
+        index = random.randrange(len(original.moves))
         errors = [_error_in(state, index) for state in (original, other)]
         if any(errors):
             return _difference(errors[0], errors[1], "the rule error")
-    ends = [position(state) | {"choices": len(state.options), "luck": state.luck} for state in (original, other)]
+    ends = [position(state) | {"choices": len(state.moves), "luck": state.luck} for state in (original, other)]
     return _difference(ends[0], ends[1])
 
 
 def _error_in(state: State, index: int) -> str:
     try:
-        advance(state, state.options[index])
+        advance(state, state.moves[index])
     except RuleError as error:
         return error.diagnostic.message
     return ""

@@ -7,14 +7,14 @@ games, so after those the same recipe is worked by plain random numbers. A plan 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from attrs import frozen
 from platformdirs import user_cache_path
 
 from ....grammar import nodes
 from ...game.rules import Rules
-from ...runtime.compiled_rules import Option
+from ...runtime.model import Option
 
 Pick = Callable[[Sequence[Any]], Any]
 
@@ -88,7 +88,7 @@ class Space:
         return Setup(players, changed)
 
     def _value(self, option: Option, pick: Pick) -> Any:
-        names, default = list(option.values), option.default
+        names, default = list(option.values), cast(Any, option.default)
         match option.sort:
             case "number" if option.low is not None and option.high is not None:
                 span = range(option.low, option.high + 1)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ....grammar.diagnostics import RulebookError
 from ...game.game import Game
 from ...game.rules import Rules
+from ...runtime import limits
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
+from ...runtime.model import Watcher
 from ...runtime.ordering import SHUFFLES
-from ...runtime.watcher import Watcher
 from . import stalls
 from .case import Case, Turn, laid_out, take_turn
 from .faults import DEAD_END, RULE_ERROR, STALL, Fault, of_breach, of_error
@@ -32,6 +33,7 @@ class Judge:
         self.rules, self.fault, self.patience = rules, fault, patience
         self.work = 0
         """The decisions played so far."""
+        self.step_limit = limits.STEPS
         self.in_every_step = fault.name not in (*AUDITS, STALL) or fault.sort != "free"
 
     def begin(self, case: Case) -> Game:
@@ -43,6 +45,7 @@ class Judge:
         anywhere = self.fault.sort == "free" and self.fault.name in (RULE_ERROR, DEAD_END, SHUFFLES)
         game.state.checking = anywhere or self.fault.sort == "invariant"
         game.state.watcher = Watcher() if anywhere else None
+        game.state.step_limit = self.step_limit
 
     def show(self, case: Case, wherever: bool = False) -> Shown | None:
         """With `wherever`, a rule error counts on any line, as it must once the rulebook has been edited."""
@@ -75,7 +78,7 @@ class Judge:
     def after_a_step(self, game: Game) -> Fault | None:
         sort, name = self.fault.sort, self.fault.name
         if sort == "possible":
-            return self.fault if attempt(game.state, game.rules.compiled.possibles[name].run) else None
+            return self.fault if attempt(game.state, game.rules.compiled.possibles[name].holds) else None
         if (sort == "invariant" or name == SHUFFLES) and game.breaches:
             return next((of_breach(breach) for breach in game.breaches if breach.name == name), None)
         return None

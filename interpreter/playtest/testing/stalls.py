@@ -61,12 +61,12 @@ def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) ->
         for step in range(decisions):
             if state.frame is None:
                 return True
-            if step < 200 and len(state.options) > 1:
-                offered.update(dict.fromkeys(move[0][0].name for move in state.options))
+            if step < 200 and len(state.moves) > 1:
+                offered.update(dict.fromkeys(move.live.routine.name for move in state.moves))
             if style != Style() and rut.is_in(state):
                 return False
             dice.met.clear()
-            advance(state, state.options[bot(game, random)])
+            advance(state, state.moves[bot(game, random)])
         return state.frame is None
     return True
 

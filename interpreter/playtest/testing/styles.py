@@ -6,10 +6,7 @@ from random import Random
 from typing import Any
 
 from ...game.game import Game
-from ...runtime.chance import Chance
-from ...runtime.routines import Move, Question, Rule
-from ...runtime.state import State
-from ...runtime.things import Thing
+from ...runtime.model import Chance, Move, Question, Rule, State, Thing
 from ..bots.players import Bot, random_bot, strategy_bot
 from .plans import Style
 
@@ -28,11 +25,11 @@ def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
         case "first":
             return lambda _game, _random: 0
         case "last":
-            return lambda game, _: len(game.state.options) - 1
+            return lambda game, _: len(game.state.moves) - 1
         case "favour" | "avoid":
             names = ("pass", "done") if style.subject == "pass" else (style.subject,)
             wanted = style.habit == "favour"
-            return _preferring(lambda moves: [(move[0][0].name in names) is wanted for move in moves])
+            return _preferring(lambda moves: [(move.live.routine.name in names) is wanted for move in moves])
         case "by action":
             return _by_action
         case "tastes":
@@ -44,7 +41,7 @@ def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
 
 def _preferring(liking: Callable[[Sequence[Move]], list[bool]], otherwise: Bot = random_bot) -> Bot:
     def decide(game: Game, random: Random) -> int:
-        moves = game.state.options
+        moves = game.state.moves
         index = otherwise(game, random)
         if liking(moves[index : index + 1])[0]:
             return index
@@ -56,12 +53,12 @@ def _preferring(liking: Callable[[Sequence[Move]], list[bool]], otherwise: Bot =
 
 def _by_action(game: Game, random: Random) -> int:
     """An action with one choice comes up as often as one with a hundred."""
-    moves = game.state.options
-    if moves[0][0][0] is moves[-1][0][0]:
+    moves = game.state.moves
+    if moves[0].live.routine is moves[-1].live.routine:
         return random_bot(game, random)
     places: dict[Any, list[int]] = {}
     for place, move in enumerate(moves):
-        places.setdefault(move[0][0], []).append(place)
+        places.setdefault(move.live.routine, []).append(place)
     return random.choice(random.choice(list(places.values())))
 
 
@@ -70,10 +67,10 @@ def _with_tastes() -> Bot:
     tastes: dict[Any, float] = {}
 
     def decide(game: Game, random: Random) -> int:
-        moves = game.state.options
-        if moves[0][0][0] is moves[-1][0][0] and len(moves) > 6:
+        moves = game.state.moves
+        if moves[0].live.routine is moves[-1].live.routine and len(moves) > 6:
             return random_bot(game, random)
-        keys = [(move[0][0], _plain_part(move)) for move in moves]
+        keys = [(move.live.routine, _plain_part(move)) for move in moves]
         weights = [tastes.get(key) or tastes.setdefault(key, 30.0 ** random.randrange(3)) for key in keys]
         return random.choices(range(len(moves)), weights)[0]
 
@@ -81,8 +78,8 @@ def _with_tastes() -> Bot:
 
 
 def _plain_part(move: Move) -> Any:
-    plain = len(move) > 1 and (type(move[0][0]) is Question or not isinstance(move[1], Thing))
-    return move[1] if plain else None
+    first = move.values[0] if move.values else None
+    return first if type(move.live.routine) is Question or not isinstance(first, Thing) else None
 
 
 def _curious(game: Game, unreached: Container[Any]) -> Bot:
@@ -91,14 +88,14 @@ def _curious(game: Game, unreached: Container[Any]) -> Bot:
     subjects = {rule.subject for rule in rules}
 
     def is_new(move: Move) -> bool:
-        action = move[0][0]
+        action = move.live.routine
         return action in unreached or action.name in subjects or _has_new_card(move, unreached)
 
     return _preferring(lambda moves: [*map(is_new, moves)], _by_action)
 
 
 def _has_new_card(move: Move, unreached: Container[Any]) -> bool:
-    return any(isinstance(item, Thing) and item.card in unreached for item in (move[0][1], *move[1:]))
+    return any(isinstance(item, Thing) and item.card in unreached for item in (move.live.owner, *move.values))
 
 
 class Dice:
@@ -121,7 +118,11 @@ class Dice:
     def _loaded(self, chance: Chance, count: int) -> int:
         outcomes, random = chance.outcomes, self.random
         if chance.sort == "draw":
-            new = [place for place, thing in enumerate(outcomes) if thing.card in self.unreached]
+            new = [
+                place
+                for place, thing in enumerate(outcomes)
+                if isinstance(thing, Thing) and thing.card in self.unreached
+            ]
             return random.choice(new) if new else int(random.random() * count)
         if isinstance(outcomes, range) and count > 20 and self.numbers and random.random() < 0.5:
             with suppress(ValueError):
@@ -152,9 +153,5 @@ class Rut:
 
 
 def _essence(state: State) -> Any:
-    values = state.values
-    if state.compiled.snapshots:
-        values = values.copy()
-        for slot in state.compiled.snapshots:
-            values[slot] = None
-    return values, state.contents, state.frame
+    things = state.contents, state.revealed, state.cell_of, state.grants
+    return state.values, things, state.undecided, state.above_undecided, state.expiring, state.next_turn, state.frame

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 
 from attrs import define, field, frozen
@@ -10,7 +11,6 @@ from ....grammar.diagnostics import Diagnostic, did_you_mean
 from ...game.errors import SetupError
 from ...game.rules import Rules
 from ...game.scenarios import ScenarioResult, run_scenario
-from ...runtime.meter import allowing
 from .case import Case
 from .coverage import Coverage, Part, parts_of
 from .failures import Finding, known_cases, tell
@@ -203,8 +203,7 @@ class _Run:
         folder = settings.examples if is_example else settings.failures
         is_hasty = RUNAWAY in (*self.tally.found, *self.known) and fault.sort != "unfinished"
         if is_hasty and (shown := self._shrunk_in_haste(judge, case, seconds)):
-            with allowing(HASTY_STEPS):
-                return tell(self.rules, shown, folder, fault in self.known)
+            return tell(self.rules, shown, folder, fault in self.known, HASTY_STEPS)
         shown = judge.show(case)
         if shown is None:  # only an audit's own luck can fail to repeat
             judge = Judge(self.rules, Fault("unfinished", ""), 0)
@@ -215,7 +214,8 @@ class _Run:
 
     def _shrunk_in_haste(self, judge: Judge, case: Case, seconds: float) -> Shown | None:
         """For rules that can run away: shrinks under a low limit, if what comes of that holds under the real one."""
-        with allowing(HASTY_STEPS):
-            shown = judge.show(case)
-            shown = shown and shrink(judge, self.space, shown, seconds)
+        hasty = copy(judge)
+        hasty.step_limit = HASTY_STEPS
+        shown = hasty.show(case)
+        shown = shown and shrink(hasty, self.space, shown, seconds)
         return shown and judge.show(shown.case)

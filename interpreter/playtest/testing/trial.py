@@ -11,10 +11,10 @@ from ...game.game import Game
 from ...game.history import Fated, Past
 from ...game.rules import Rules
 from ...runtime import limits
+from ...runtime.asking import Decision
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt, begin
-from ...runtime.meter import allowing
-from ...runtime.routines import Routine
+from ...runtime.model import Routine
 from ..bots.players import random_bot
 from . import stalls
 from .case import Case, Turn, case_of, laid_out
@@ -94,8 +94,9 @@ class Referee:
         # Only a watched game words its `say` lines, so some are watched even when nothing is left to reach.
         game.state.watcher = self.coverage if self.coverage.missing or number % 16 == 0 else None
         game.state.checking = True
-        with allowing(HASTY_STEPS if self.known.runaway else 0):
-            return game if self._play(game, number) else None
+        if self.known.runaway:
+            game.state.step_limit = HASTY_STEPS
+        return game if self._play(game, number) else None
 
     def _play(self, game: Game, number: int) -> bool:
         plan, random, tally, state = self._plan, self._random, self.tally, game.state
@@ -108,14 +109,14 @@ class Referee:
         state.oracle, questions, breaches = dice, self._questions, state.breaches
         step: Any = game.start
         made, played, fraction = 0, 0, random.random
-        audit_at, read_at = _audit_gap(random, number, state.stock.present), _reading_gap(random, number)
+        audit_at, read_at = _audit_gap(random, number, state.things_present), _reading_gap(random, number)
         try:
             while True:
                 try:
                     if game.past is None:
                         begin(state, plan.seed)
                     else:
-                        advance(state, state.options[step])
+                        advance(state, state.moves[step])
                 finally:
                     if dice and dice.met:
                         step, dice.met = Fated(step, tuple(dice.met)), []
@@ -133,11 +134,11 @@ class Referee:
                     retries -= 1
                     made = _take_back(game, checkpoints, random)
                     state, breaches = game.state, game.state.breaches
-                elif frame[2] not in questions:
-                    self._audit_a_new_question(game, frame[2], made)
+                elif isinstance(frame, Decision) and frame.question not in questions:
+                    self._audit_a_new_question(game, frame.question, made)
                 elif played >= audit_at:
                     self._audit(game, made, thoroughly=random.random() < 0.15)
-                    audit_at += _audit_gap(random, number, state.stock.present) + played
+                    audit_at += _audit_gap(random, number, state.things_present) + played
                 elif played >= read_at:
                     self._read(read_the_screen, game, made)
                     read_at = played + _reading_gap(random, number) + played // 16
@@ -150,7 +151,7 @@ class Referee:
                         dice.luck = "fair"
                 if retries and made % _CHECKPOINT_EVERY == 0:
                     checkpoints.append((game.clone(), made))
-                step = int(fraction() * len(state.options)) if bot is random_bot else bot(game, random)
+                step = int(fraction() * len(state.moves)) if bot is random_bot else bot(game, random)
                 made += 1
                 played += 1
             if game.over:
@@ -168,7 +169,7 @@ class Referee:
 
     def _look_for_possibles(self, game: Game, made: int) -> None:
         for possible in self.possibles:
-            if attempt(game.state, possible.run):
+            if attempt(game.state, possible.holds):
                 self.possibles = [each for each in self.possibles if each is not possible]
                 self._note(Fault("possible", possible.name), game.past, made)
 

@@ -12,10 +12,9 @@ from ....grammar.source import Source
 from ...checker import check_typed
 from ...checker.definitions import Unit
 from ...game.errors import SecretError
-from ...runtime.compiled_rules import CompiledRules
 from ...runtime.errors import RuleError
+from ...runtime.model import CompiledRules, Event, Routine
 from ...runtime.recursion import deep_recursion
-from ...runtime.routines import Event, Routine
 from ..errors import Refused
 from ..sight import Sight
 from .tracer import Happening

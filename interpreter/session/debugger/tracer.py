@@ -4,19 +4,31 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ....grammar.source import Span
-from ...runtime import asking
-from ...runtime.errors import current_span
-from ...runtime.events import TURNS
+from ...runtime import asking, choice_texts
 from ...runtime.live import abilities
-from ...runtime.routines import Event, Move, Routine, Rule, Stack
+from ...runtime.model import (
+    EVERYONE,
+    TURNS,
+    Cell,
+    Event,
+    EventEntry,
+    Move,
+    Player,
+    Routine,
+    Rule,
+    RuleEntry,
+    StackEntry,
+    State,
+    Thing,
+    Watcher,
+    Zone,
+)
+from ...runtime.secret_text import join
 from ...runtime.secrets import viewers, zone_viewers
-from ...runtime.state import State
-from ...runtime.texts import join
-from ...runtime.things import EVERYONE, Cell, Player, Thing, Zone
+from ...runtime.sites import current_span
 from ...runtime.values import Die, Roll
-from ...runtime.watcher import Watcher
 from ..narration import quietly, secret, told, track_viewers
-from .subjects import Subjects, changed_subjects, entered_subjects, moved_subjects
+from .subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 
 
 class Cause(NamedTuple):
@@ -41,13 +53,13 @@ def is_turn(routine: Routine) -> bool:
     return routine.sort == "phase" and "turn" in routine.name.split("_")
 
 
-def owner_of(entry: Stack) -> Thing | None:
+def owner_of(entry: StackEntry | None) -> Thing | None:
     """The thing whose rule is running."""
-    return entry[3][1] if isinstance(entry[0], Rule) else None
+    return entry.live.owner if isinstance(entry, RuleEntry) else None
 
 
 def owner_viewers(state: State, owner: Thing | None) -> int:
-    return EVERYONE if owner is None or isinstance(owner, Player) else viewers(state.values, owner)
+    return EVERYONE if owner is None or isinstance(owner, Player) else viewers(state, owner)
 
 
 def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[Any] = ()) -> Cause:
@@ -65,9 +77,11 @@ def causes(state: State) -> list[Cause]:
     found: list[Cause] = []
     outer: dict[Event, Any] = {}
     for entry in state.entries():
-        routine, values = entry[0], list[Any]()
-        if isinstance(routine, Event):
-            values, outer[routine] = outer.get(routine) or state.values[routine.first : routine.past], entry[2]
+        routine, values = entry.routine, list[Any]()
+        if isinstance(entry, EventEntry):
+            event = entry.routine
+            values = outer.get(event) or state.values[event.first : event.past]
+            outer[event] = entry.saved and entry.saved.values
         if routine is not TURNS:
             found.append(cause(state, routine, owner_of(entry), values))
     return found[::-1]
@@ -110,16 +124,16 @@ class Tracer(Watcher):
         assert question is not None
         if question.secretly:
             self.trusted = 1 << state.seat
-        text = join([state.players[state.seat].name, " chooses ", quietly(state, asking.label, move)])
+        text = join([state.players[state.seat].name, " chooses ", quietly(state, choice_texts.label, move)])
         self._tell(state, "choice", text, question.span, (), None)
-        if isinstance(move[0][0], Event):
-            self.trusted &= owner_viewers(state, move[0][1]) | 1 << state.seat
+        if isinstance(move.live.routine, Event):
+            self.trusted &= owner_viewers(state, move.live.owner) | 1 << state.seat
 
     def entered(self, state: State, routine: Routine) -> None:
         if self._chain is not None:
             values = state.values[routine.first : routine.past] if isinstance(routine, Event) else ()
             self._chain += (cause(state, routine, owner_of(state.stack), values),)
-        outer = [entry[0] for entry in state.entries()][1:] if is_turn(routine) else None
+        outer = [entry.routine for entry in state.entries()][1:] if is_turn(routine) else None
         starts_turn = (
             outer is not None and not self._in_turns and not any(each is TURNS or is_turn(each) for each in outer)
         )
@@ -141,20 +155,22 @@ class Tracer(Watcher):
             whose, seen = f"{owner.name}.", seen & self.may_follow(state)
         else:
             whose = join([told(state, owner), "'s "]) if owner else ""
-        if isinstance(owner, Thing) and name == "abilities":
-            change = [told(state, quietly(state, abilities, owner))]
-        else:
-            change = [told(state, old), " → ", told(state, state.values[slot])]
+        change = [told(state, old), " → ", told(state, state.values[slot])]
         about = changed_subjects(owner, name, slot)
         self._tell(state, "change", join([whose, name, ": ", *change]), current_span(), about, seen)
 
+    def abilities_changed(self, state: State, thing: Thing) -> None:
+        text = join([told(state, thing), "'s abilities: ", told(state, quietly(state, abilities, thing))])
+        seen = track_viewers(state, thing, "abilities")
+        self._tell(state, "change", text, current_span(), abilities_subjects(thing), seen)
+
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = target.zone if isinstance(target, Cell) else target
-        before = zone_viewers(state.values, source) if source else 0
+        before = zone_viewers(state, source) if source else 0
         verb = " is made in " if source is None else " is destroyed" if zone is None else " moves to "
         parts = [told(state, thing, before), verb, told(state, target) if target else ""]
         parts += [", from ", told(state, source)] if source and source is not zone else []
-        seen = before | viewers(state.values, thing) | self.may_follow(state)
+        seen = before | viewers(state, thing) | self.may_follow(state)
         about = moved_subjects(thing, source, target)
         self._tell(state, "change", join(parts), current_span(), about, seen)
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from ...runtime.state import State
-from ...runtime.things import Field, Thing
+from ...runtime.model import Field, FixedValue, State, Thing
 
 
 def things_by_key(state: State) -> dict[str, Thing]:
@@ -52,9 +51,9 @@ def _details(thing: Thing) -> dict[str, str]:
 
 def _printed(thing: Thing, field: Field) -> Any:
     if not field.tracked:
-        return getattr(thing, field.attribute)
+        return thing.printed[field.offset]
     value = thing.given.get(field, thing.kind.fields[field])
-    return False if callable(value) else value
+    return value.value if isinstance(value, FixedValue) else False
 
 
 def _words(value: Any) -> str:

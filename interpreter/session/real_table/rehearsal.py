@@ -15,9 +15,9 @@ from attrs import define, evolve
 
 from ...game.history import Act, Fated, Redeal
 from ...game.records import Diverged, Record, encode_act, encode_move
-from ...runtime.redeal import swap_things
-from ...runtime.state import State
-from ...runtime.things import Thing
+from ...runtime.model import State, Thing
+from ...runtime.redeal import Position, swap_things
+from ...runtime.references import things_among
 from ..timeline import Moment, Timeline
 from .card_names import card_names, face_of, things_by_key
 from .stand_ins import Draw, Ledger, Sighting, Trade, traded
@@ -223,8 +223,8 @@ class Rehearsal:
         places = {thing: _place(before, thing) for thing in swaps}
         if self._referred_to.isdisjoint(swaps):
             for gone, come in swaps.items():
-                before.contents[places[gone][0]][places[gone][1]] = come
-                before.values[come.at] = self.before.values[gone.at]
+                before.contents[places[gone].zone_index][places[gone].place] = come
+                before.where[come.index] = self.before.where[gone.index]
         else:
             swap_things(before, swaps, places)
         try:
@@ -244,26 +244,20 @@ class Rehearsal:
     def _referred_to(self) -> set[Thing]:
         """The things that take more to trade than moving them: those that the rules hold on to, or that are in play."""
         state = self.before
-        found = {thing for zone in state.zones() if not zone.quiet for thing in state.contents[zone.index]}
-        waiting, visited = [*state.values, state.frame, state.stack, [*state.options]], set[int]()
-        while waiting:
-            value = waiting.pop()
-            if isinstance(value, Thing):
-                found.add(value)
-            elif isinstance(value, tuple | list) and id(value) not in visited:
-                visited.add(id(value))
-                waiting += value
-        return found
+        zones = [zone for zone in state.zones() if zone.in_play or not zone.unlimited]
+        held = things_among([state.values, state.grants, state.expiring, state.frame, state.stack, state.moves])
+        return held.union(*[state.contents[zone.index] for zone in zones])
 
 
-def _place(state: State, thing: Thing) -> tuple[int, int]:
-    zone = state.values[thing.at].index
-    return zone, state.contents[zone].index(thing)
+def _place(state: State, thing: Thing) -> Position:
+    zone = state.where[thing.index]
+    assert zone is not None
+    return Position(zone.index, state.contents[zone.index].index(thing))
 
 
 def _may_swap(state: State, one: Thing, other: Thing) -> bool:
-    zones = state.values[one.at], state.values[other.at]
-    return all(isinstance(thing, zone.plan.kind.make) for thing in (one, other) for zone in zones)
+    zones = state.where[one.index], state.where[other.index]
+    return all(zone is not None and thing.kind.is_a(zone.plan.kind) for thing in (one, other) for zone in zones)
 
 
 def _trade(entries: list[Record], trade: Trade) -> None:
@@ -278,9 +272,9 @@ def _act_in(state: State, entries: list[Record], step: int, act: Act) -> Act:
     if not isinstance(act, int):
         return act
     wanted = entries[step]["choice"]
-    if act < len(state.options) and encode_move(state.options[act]) == wanted:
+    if act < len(state.moves) and encode_move(state.moves[act]) == wanted:
         return act
-    offered = [encode_move(move) for move in state.options]
+    offered = [encode_move(move) for move in state.moves]
     if wanted in offered:
         return offered.index(wanted)
     things = things_by_key(state)
@@ -299,7 +293,7 @@ def _act_in(state: State, entries: list[Record], step: int, act: Act) -> Act:
 def _alike(state: State, one: Thing | None, other: Thing | None) -> bool:
     if one is None or other is None:
         return False
-    return face_of(one) == face_of(other) and state.values[one.at] is state.values[other.at]
+    return face_of(one) == face_of(other) and state.where[one.index] is state.where[other.index]
 
 
 def _leaves(part: Any) -> list[Any]:

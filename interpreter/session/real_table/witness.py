@@ -13,12 +13,11 @@ from attrs import frozen
 from ...game.engine import Engine
 from ...game.history import Act, perform
 from ...game.records import Diverged, Record, encode_outcome
-from ...runtime.chance import Chance
 from ...runtime.errors import RuleError
+from ...runtime.model import Cell, Chance, State, Thing, Zone
+from ...runtime.secret_text import Mention, SecretText, as_seen
 from ...runtime.secrets import viewers, zone_viewers
-from ...runtime.state import State
-from ...runtime.texts import Mention, Told, as_seen, settle
-from ...runtime.things import Cell, Thing, Zone
+from ...runtime.texts import settle
 from ...runtime.views import view
 from ..narration import Line, Narrator, quietly, read, told
 from .card_names import face_of, things_by_key
@@ -46,8 +45,8 @@ class Audience:
 
         def unseen(state: State, value: Any) -> bool:
             if isinstance(value, Zone):
-                return not zone_viewers(state.values, value) & self.eyes
-            return isinstance(value, Thing) and not viewers(state.values, value) & self.eyes
+                return not zone_viewers(state, value) & self.eyes
+            return isinstance(value, Thing) and not viewers(state, value) & self.eyes
 
         if len(one.values) != len(other.values):
             return False
@@ -106,7 +105,7 @@ class Witness(Narrator):
         self.begin(act)
         try:
             perform(engine, state, act)
-            asked = len(state.options) if state.seat in self.audience.seats else None
+            asked = len(state.moves) if state.seat in self.audience.seats else None
             self.stop = self._stop_at("end", self.lines, (state.frame and state.seat, asked, *self.faces))
         except _Halt:
             return
@@ -127,6 +126,7 @@ class Witness(Narrator):
             pile = as_seen(told(state, chance.source), None) if chance.source else ""
             # To draw the last card but one decides the last as well.
             for each in chance.outcomes if chance.sort == "draw" and len(among) == 2 else [card]:
+                assert isinstance(each, Thing)
                 self.events.append(Draw((self.step, len(self.outcomes)), each.key, among, pile))
                 self.stand_ins[each.key] = each
             self.stand_ins = dict(
@@ -165,7 +165,7 @@ class Witness(Narrator):
 
     def _look(self, state: State, source: Zone | None = None) -> None:
         for key, card in list(self.stand_ins.items()):
-            if viewers(state.values, card) & self._eyes:
+            if viewers(state, card) & self._eyes:
                 if self._settled is not None:
                     stop = self._stop_at("card", self._lines_without(card), None)
                     choice = next((line for line in self._pending[:1] if _mentions(line.text, card)), None)
@@ -200,5 +200,5 @@ class Witness(Narrator):
 
 
 def _mentions(text: str, card: Thing) -> bool:
-    parts = text.parts if isinstance(text, Told) else ()
+    parts = text.parts if isinstance(text, SecretText) else ()
     return any(isinstance(part, Mention) and (part.thing is card or _mentions(part.shown, card)) for part in parts)

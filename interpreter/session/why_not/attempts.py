@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from ....grammar import nodes
 from ...checker import definitions as checked
 from ...checker.types import NUMBER, TEXT, CellOf, Enum, Kind, ZoneOf, item_of
-from ...runtime.asking import label as label_of
+from ...runtime.choice_texts import label as label_of
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
-from ...runtime.routines import Live
-from ...runtime.things import Thing
+from ...runtime.model import Live, Move, Thing
 from ..narration import reading
 from ..words import folded, matching, spoken
 from .evaluator import Evaluator, Place, Scope, Unknown, scope_of
@@ -72,7 +71,7 @@ class Attempts:
 
     def may_start(self, live: Live) -> bool:
         """Whether the text starts as the action's labels do."""
-        label = self.evaluator.program.events[live[0].name].node.label
+        label = self.evaluator.program.events[live.routine.name].node.label
         opening = label.parts[0] if label and label.parts else ""
         return not isinstance(opening, str) or folded(self.text).startswith(folded(opening))
 
@@ -91,7 +90,7 @@ class Attempts:
     def _all(self, wanted: Any) -> Sequence[Any]:
         zones = [zone for zone in self.sight.state.zones() if zone.holder is None or self.sight.sees(zone.holder)]
         if isinstance(wanted, Kind):
-            return [thing for thing in self.sight.things() if isinstance(thing, self.evaluator.layout[wanted].make)]
+            return [thing for thing in self.sight.things() if thing.kind.is_a(self.evaluator.layout[wanted])]
         if isinstance(wanted, CellOf):
             return [cell for zone in zones for cell in zone.cells]
         return zones if isinstance(wanted, ZoneOf) else [*wanted.words.values()] if isinstance(wanted, Enum) else []
@@ -111,7 +110,7 @@ class Attempts:
         }
 
     def of_action(self, live: Live) -> list[Attempt]:
-        action: Any = self.evaluator.program.events[live[0].name]
+        action: Any = self.evaluator.program.events[live.routine.name]
         start = Attempt("", live, self.origins.of_phase(scope_of(action, live)), None, (), 0, True)
         found: list[Attempt] = []
         with suppress(Unknown):
@@ -162,6 +161,6 @@ class Attempts:
         action = found.scope.unit
         chosen = [found.scope.values[value] for value in action.parameters]
         try:
-            return reading(attempt(self.sight.state, label_of, (found.live, *chosen)), self.sight.reader)
+            return reading(attempt(self.sight.state, label_of, Move(found.live, tuple(chosen))), self.sight.reader)
         except (RuleError, AttributeError):  # a label may count on the line that failed
             return " ".join([fixed_words(action), *map(self.sight.text, chosen)])

@@ -9,11 +9,10 @@ from attrs import evolve, field, frozen
 from ....grammar import nodes
 from ...checker import definitions as checked
 from ...lowering.writer import ME, SELF
-from ...runtime.errors import RuleError, Unseen
+from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
-from ...runtime.routines import Live
-from ...runtime.state import State
-from ...runtime.things import Zone
+from ...runtime.model import Live, State, Zone
+from ...runtime.secrets import Unseen
 from ..debugger.tracer import owner_viewers
 from ..narration import sees
 from ..sight import Sight
@@ -53,7 +52,7 @@ class Scope:
 
 def scope_of(unit: Any, live: Live) -> Scope:
     """Inside a rule or action in force."""
-    return Scope(unit, {ME: live, SELF: live[1]} if unit.kind else {})
+    return Scope(unit, {ME: live, SELF: live.owner} if unit.kind else {})
 
 
 class Evaluator:
@@ -68,22 +67,22 @@ class Evaluator:
 
     def _without_unseen_modifiers(self) -> State | None:
         """The guards stop code that reads an unseen thing, but not an unseen thing's rule that reads nothing."""
-        hooks = {hook for rule in self.state.compiled.rules.values() if rule.sort == "modify" for hook in rule.hooks}
-        if all(self.sees_rule(live) for hook in hooks for live in self.state.values[hook]):
+        hooks = {rule.hook for rule in self.state.compiled.rules.values() if rule.sort == "modify"}
+        if all(self.sees_rule(live) for hook in hooks for live in self.state.rules[hook]):
             return None
         state = self.state.clone()
         state.viewer = self.state.viewer
         for hook in hooks:
-            state.values[hook] = tuple(filter(self.sees_rule, state.values[hook]))
+            state.rules[hook] = tuple(filter(self.sees_rule, state.rules[hook]))
         return state
 
     def sees_rule(self, live: Live) -> bool:
-        return sees(self.sight.reader, owner_viewers(self.state, live[1]))
+        return sees(self.sight.reader, owner_viewers(self.state, live.owner))
 
     def lives(self, subject: Any, timing: str) -> Sequence[Live]:
         """The rules in force about an action or a define, seen or not."""
-        slot = self.layout.slots.get((subject, timing))
-        return self.state.values[slot] if slot else ()
+        hook = self.layout.slots.get((subject, timing))
+        return () if hook is None else self.state.rules[hook]
 
     def meaning(self, node: nodes.Node) -> Any:
         """What a name, a field or a call refers to."""
@@ -153,8 +152,8 @@ class Evaluator:
             owner = self.value(written, scope) if written else scope.values.get(SELF)
             if owner is None or not self.sight.sees(owner):
                 raise Unknown if owner is None else Hidden
-            versions = {self.layout[each.kind].make: each for each in (define, *define.overridden)}
-            inner = Scope(next(versions[kind] for kind in type(owner).__mro__ if kind in versions), {SELF: owner})
+            versions = [each for each in (define, *define.overridden) if owner.kind.is_a(self.layout[each.kind])]
+            inner = Scope(max(versions, key=lambda each: self.layout[each.kind].number), {SELF: owner})
         arguments = self.program.meaning[node] if isinstance(node, nodes.Call) else [None] * len(define.parameters)
         for parameter, first, argument in zip(inner.unit.parameters, define.parameters, arguments, strict=True):
             inner = self.bound(inner, parameter, Place(argument, scope) if argument else Place(first.default, Scope()))
@@ -181,8 +180,8 @@ class Evaluator:
             return found
         result = self.value(*self.giving(define.node.body, inner))
         for live in lives:
-            rule = self.program.rules[live[0].name]
-            if rule.node.kind and not isinstance(inner.values[SELF], self.layout[rule.locals[1].type].make):
+            rule = self.program.rules[live.routine.name]
+            if rule.node.kind and not inner.values[SELF].kind.is_a(self.layout[rule.locals[1].type]):
                 continue
             scope = scope_of(rule, live).given(rule.locals[0], result)
             for local, name in zip(rule.locals[1:], names, strict=True):

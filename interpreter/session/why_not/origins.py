@@ -13,32 +13,35 @@ from ....grammar import nodes
 from ...checker import definitions as checked
 from ...checker.types import item_of
 from ...lowering.fragments import paused_locals, statements_before
-from ...runtime.routines import Frame, Question, Stack
+from ...runtime.asking import Decision
+from ...runtime.model import EventEntry, Frame, Question, RuleEntry, StackEntry
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
 
 
 class Origins:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator, self.program = evaluator, evaluator.program
-        self._running = [entry for entry in evaluator.state.entries() if entry[0].sort != "turns"]
+        self._running = [entry for entry in evaluator.state.entries() if entry.routine.sort != "turns"]
 
-    def _unit(self, entry: Stack) -> Any:
-        return (self.program.events if entry[0].sort in ("phase", "action") else self.program.rules).get(entry[0].name)
+    def _unit(self, entry: StackEntry) -> Any:
+        return (self.program.events if entry.routine.sort in ("phase", "action") else self.program.rules).get(
+            entry.routine.name
+        )
 
-    def of_question(self, question: Question, frame: Frame) -> Place | None:
+    def of_question(self, question: Question, frame: Decision) -> Place | None:
         """The waiting `ask … for` line."""
         unit = self._unit(self._running[0])
         for line in nodes.walk(unit.node) if unit else ():
             if isinstance(line, nodes.Ask) and line.span is question.span:
-                scope = self._at(self._running[0], line, frame[1])
+                scope = self._at(self._running[0], line, frame.then)
                 if isinstance(player := self.evaluator.meaning(line.player), checked.Local):
-                    scope = scope.given(player, frame[3])
+                    scope = scope.given(player, frame.player)
                 return Place(line, self.of_phase(scope))
         return None
 
     def of_phase(self, scope: Scope) -> Scope:
         """Adds where the innermost phase's lists came from: a `set` of its own, or the `do` that ran it."""
-        depth = next((place for place, entry in enumerate(self._running) if entry[0].sort == "phase"), None)
+        depth = next((place for place, entry in enumerate(self._running) if entry.routine.sort == "phase"), None)
         if depth is None:
             return scope
         phase, origins = self._unit(self._running[depth]), list[tuple[Any, Place]]()
@@ -47,7 +50,8 @@ class Origins:
                 if isinstance(line, nodes.Do) and self.evaluator.meaning(line.event) is phase:
                     given = zip(phase.parameters, self.program.meaning[line], strict=True)
                     if lists := [(value, node) for value, node in given if node and item_of(value.type)]:
-                        outer = self._at(caller, line, self._running[depth][3])
+                        run = self._running[depth]
+                        outer = self._at(caller, line, run.then if isinstance(run, EventEntry) else None)
                         origins += ((value, Place(node, outer)) for value, node in lists)
         for line in nodes.walk(phase.node):
             if isinstance(line, nodes.Change) and line.verb == "set":
@@ -70,12 +74,12 @@ class Origins:
             return bool(self.evaluator.value(*origin) == held)
         return False
 
-    def _at(self, entry: Stack, line: nodes.Node, rest: Frame | None) -> Scope:
+    def _at(self, entry: StackEntry, line: nodes.Node, rest: Frame | None) -> Scope:
         """The locals at a line of something that is running, but for those that the reader may not know."""
         unit = self._unit(entry)
         before = statements_before(unit.node.body, line) or []
         held = paused_locals(self.program, before, rest) if rest and _goes_on(unit.node, line) else {}
-        scope = scope_of(unit, entry[3]) if isinstance(unit, checked.Rule) else Scope(unit)
+        scope = scope_of(unit, entry.live) if isinstance(entry, RuleEntry) else Scope(unit)
         scope = evolve(scope, values={**scope.values, **{name: held[name] for name in held if isinstance(name, str)}})
         changed = [
             self.evaluator.meaning(each.target) for each in nodes.walk(unit.node) if isinstance(each, nodes.Change)

@@ -7,9 +7,8 @@ from ....grammar import nodes
 from ...checker import definitions as checked
 from ...checker.types import Kind
 from ...lowering.writer import SELF
-from ...runtime.routines import Live
+from ...runtime.model import Cell, Live, Thing, Zone
 from ...runtime.texts import with_article
-from ...runtime.things import Cell, Thing, Zone
 from ..words import spoken
 from .evaluator import Evaluator, Scope, Unknown
 
@@ -175,11 +174,11 @@ class Phrasing:
 
     def rule(self, live: Live) -> tuple[str, str]:
         """Whose rule it is, and the nearest description: its own, its ability's or its card's."""
-        rule, owner = self.evaluator.program.rules[live[0].name], live[1]
+        rule, owner = self.evaluator.program.rules[live.routine.name], live.owner
         if owner is None:
             return "" if rule.description else f"the rule '{spoken(rule.name)}' applies", rule.description
         if rule.ability:
-            ability = " ".join([spoken(rule.ability.name), *map(self.text, live[2])])
+            ability = " ".join([spoken(rule.ability.name), *map(self.text, live.arguments)])
             return _has(self.text(owner), ability, True), rule.description or rule.ability.description
         printed = (
             owner.description if rule.kind and rule.kind.is_entry and owner.card and owner.card.description else ""

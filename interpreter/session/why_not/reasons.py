@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from ....grammar import nodes
 from ....grammar.source import Span
 from ...checker import definitions as checked
-from ...runtime.routines import Live
-from ...runtime.things import Thing, Zone
+from ...runtime.model import Kind as ThingKind
+from ...runtime.model import Live, Thing, Zone
 from .evaluator import Evaluator, Hidden, Place, Scope, Unknown
 from .phrasing import Phrasing
 
@@ -103,10 +103,10 @@ class Reasons:
         elif goal.sort == "some":
             text = f"there is {'nothing' if goal.wanted else 'something'} in {self.words.subject(node, scope)}"
         elif isinstance(value, Zone) and isinstance(goal.item, Thing):
-            home, kind = self.evaluator.state.values[goal.item.at], value.plan.kind.make
+            home, kind = self.evaluator.state.where[goal.item.index], value.plan.kind
             elsewhere = f"in {self.words.text(home)}, " if home and self.evaluator.sight.sees(goal.item) else ""
             text = f"{self.words.text(goal.item)} is {f'{elsewhere}not ' * goal.wanted}in {self.words.text(value)}"
-            weight = len(kind.__mro__) if isinstance(goal.item, kind) else 0  # the narrowest zone that could hold it
+            weight = _depth(kind) if goal.item.kind.is_a(kind) else 0  # the narrowest zone that could hold it
         else:
             among = self.words.valued(node, scope) if goal.wanted and value else self.words.term(node, scope)
             text, weight = f"{self.words.text(goal.item)} is {'not ' * goal.wanted}among {among}", 1
@@ -146,7 +146,7 @@ class Reasons:
     def rule(self, live: Live, scope: Scope, claim: tuple[Place, Goal] | None) -> list[Fact]:
         """A rule that applied. Its condition speaks for it if nobody described it."""
         text, note = self.words.rule(live)
-        facts, condition = [Fact(text, live[0].span, claim, note, named=True)], scope.unit.node.condition
+        facts, condition = [Fact(text, live.routine.span, claim, note, named=True)], scope.unit.node.condition
         if condition and not note:
             with suppress(Unknown):
                 facts += self.of(condition, scope, Goal("flag", False))
@@ -386,3 +386,8 @@ def _is_constant(node: nodes.Expression) -> bool:
 def _most_telling(reasons: Sequence[list[Fact]]) -> list[Fact]:
     """An item is missing from every part of a list. The part that it came nearest to being in says why."""
     return max(reasons, key=lambda facts: max(fact.weight for fact in facts), default=[])
+
+
+def _depth(kind: ThingKind) -> int:
+    """Narrower kinds weigh more, and even the widest outweighs a plain fact."""
+    return 2 if kind.parent is None else 1 + _depth(kind.parent)

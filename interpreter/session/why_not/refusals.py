@@ -11,10 +11,9 @@ from ....grammar.source import Span
 from ...checker import definitions as checked
 from ...checker.types import Kind
 from ...game.game import Game
-from ...runtime.asking import taken_so_far, waiting_question
-from ...runtime.routines import Question
+from ...runtime.asking import TakingDecision, ValueDecision, taken_so_far, waiting_decision, waiting_question
+from ...runtime.model import Cell, Player, Question, Thing
 from ...runtime.texts import with_article
-from ...runtime.things import Cell, Player, Thing
 from ..citations import Citation, cite
 from ..sight import Sight
 from ..words import brief, exact, folded, has_numbers, matching, spoken
@@ -122,8 +121,8 @@ class _Inquiry:
             return []
         if question.name:
             return self._values(question) or ([] if self.exactly else self._elsewhere(question, loosely=True))
-        lives = self.state.values[question.phase.offers] if question.phase else ()
-        mine = [live for live in lives if not isinstance(live[1], Player) or live[1].index == self.state.seat]
+        lives = self.state.actions[question.phase.offers] if question.phase else ()
+        mine = [live for live in lives if not isinstance(live.owner, Player) or live.owner.index == self.state.seat]
         mine = [*filter(self.evaluator.sees_rule, mine)]
         likely = [live for live in mine if self.attempts.may_start(live)]
         tried = [each for live in (likely if self.exactly else mine) for each in self.attempts.of_action(live)]
@@ -178,7 +177,7 @@ class _Inquiry:
             return self._blocked(tried.label, heading, tried.obstacle)
         action, unseen = tried.scope.unit, False
         for live in self.evaluator.lives(action, "forbid"):
-            rule = self.evaluator.program.rules[live[0].name]
+            rule = self.evaluator.program.rules[live.routine.name]
             scope = Scope(
                 rule, {**scope_of(rule, live).values, **{v: tried.scope.values[v] for v in action.parameters}}
             )
@@ -221,12 +220,12 @@ class _Inquiry:
     # An `ask … for`
 
     def _values(self, question: Question) -> list[Refusal]:
-        frame = self.state.frame
+        frame = waiting_decision(self.state)
         asking = self.attempts.origins.of_question(question, frame) if frame else None
-        if asking is None or frame is None:
+        if asking is None or not isinstance(frame, ValueDecision | TakingDecision):
             return []
-        (line, scope), left = asking, frame[5]
-        taken, wanted = (taken_so_far(self.state) or [()])[0], self.attempts.chosen_type(line.source)
+        (line, scope), left = asking, frame.items
+        taken, wanted = frame.taken if isinstance(frame, TakingDecision) else (), self.attempts.chosen_type(line.source)
         named = self._meant([_Value(self.sight.text(each), each) for each in self.attempts.named(wanted, self.text)])
         by_label: dict[str, list[Refusal]] = {}
         for label, item in named:
@@ -288,8 +287,8 @@ class _Inquiry:
         phases = [*dict.fromkeys(layout[phase] for action in actions for phase in action.phases)]
         if not question.name and question.phase and question.phase in phases:
             here = [action for action in actions if question.phase in layout[action].phases]
-            lives = [live for live in self.state.values[question.phase.offers] if self.evaluator.sees_rule(live)]
-            if any(live[0] is layout[action] for live in lives for action in here):
+            lives = [live for live in self.state.actions[question.phase.offers] if self.evaluator.sees_rule(live)]
+            if any(live.routine is layout[action] for live in lives for action in here):
                 return []
             owners = [f"something with {spoken(each.ability.name)}" if each.ability else _owner(each) for each in here]
             return [_said(f"it needs {joined([*dict.fromkeys(owners)], 'or')} in play", here[0].span)]

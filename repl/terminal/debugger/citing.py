@@ -6,7 +6,7 @@ from pathlib import PurePath
 from rich.text import Text
 
 from ....grammar.source import Span
-from ....interpreter.runtime.routines import Rule
+from ....interpreter.runtime.model import Rule
 from ....interpreter.session.debugger.tracer import Cause, Happening
 from ....interpreter.session.narration import Reader, reading, sees
 from ....interpreter.session.why_not import WhyNot

@@ -6,10 +6,8 @@ from typing import Literal
 from rich.text import Text
 
 from ....interpreter import Breach, RulebookError, RuleError, SecretError
+from ....interpreter.runtime.model import Routine, State, Watcher
 from ....interpreter.runtime.ordering import SHUFFLES
-from ....interpreter.runtime.routines import Routine
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.watcher import Watcher
 from ....interpreter.session.debugger.stops import UNKNOWN, Probe, Stop
 from ....interpreter.session.debugger.tracer import Happening, Tracer
 from ....interpreter.session.narration import sees

@@ -8,11 +8,9 @@ from rich.text import Text
 
 from ....grammar.diagnostics import RulebookError
 from ....interpreter.runtime.loop import attempt
-from ....interpreter.runtime.routines import Rule
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.things import CELL, Cell, Thing, Zone
-from ....interpreter.runtime.watcher import Watcher
+from ....interpreter.runtime.model import Cell, Rule, State, Thing, Watcher, Zone
 from ....interpreter.session.debugger.stops import routines_called
+from ....interpreter.session.debugger.subjects import NOTED_LISTS, Listed, place_subjects
 from ....interpreter.session.debugger.tracer import Happening, Tracer, cause, owner_viewers
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import reading, sees
@@ -74,7 +72,7 @@ class Inquiry:
         """The subjects that say where things are."""
         state = self.sight.state
         zones = list(state.zones())
-        slots = (thing.at + offset for zone in zones for thing in state.contents[zone.index] for offset in (0, CELL))
+        slots = (each for zone in zones for thing in state.contents[zone.index] for each in place_subjects(thing))
         return {*zones, *slots}
 
     def _named(self, text: str) -> set[Hashable]:
@@ -96,10 +94,14 @@ class Inquiry:
         code = self.sight.engine.typed(state, expression, statements=False, guarded=False)
         zones = {zone.index: zone for zone in state.zones()}
         state.values, state.contents = values, contents = _Noting(state.values), _Noting(state.contents)
+        noted = {name: _Noting(getattr(state, name)) for name in NOTED_LISTS}
+        for name, items in noted.items():
+            setattr(state, name, items)
         state.watcher = modifiers = _Modifiers()
         attempt(state, code)
         lines = [line for each in dict.fromkeys(modifiers.found) for line in self._modifier(*each)]
-        return {*values.read, *(zones[index] for index in contents.read if index in zones)}, lines
+        listed = [Listed(name, place) for name, items in noted.items() for place in items.read]
+        return {*values.read, *listed, *(zones[index] for index in contents.read if index in zones)}, lines
 
     def _modifier(self, rule: Rule, owner: Thing | None, old: Any, new: Any) -> list[Text]:
         sight = self.sight

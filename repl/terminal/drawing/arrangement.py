@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ....interpreter.runtime.compiled_rules import Panel
+from ....interpreter.runtime.model import Panel
 from ....interpreter.session.sight import Sight
 from .layout import beside, clipped, flow, folded_over, hanging
 from .panels import explained, grid, is_grid, is_table, pieces, rows, title_of

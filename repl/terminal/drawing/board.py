@@ -7,8 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ....interpreter import RuleError, SecretError
-from ....interpreter.runtime.compiled_rules import Board, Panel
-from ....interpreter.runtime.things import Thing
+from ....interpreter.runtime.model import Board, Panel, Thing
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.words import spoken
 from .arrangement import ROOMY, Fit, arranged
@@ -87,7 +86,7 @@ def groups(sight: Sight, boards: Sequence[Board], *owner: Thing) -> list[Group]:
         found.append(Group(panels, each.if_room))
         try:
             with suppress(SecretError):
-                sight.run(each.run, panels, *owner)
+                sight.run(each.draw, panels, *owner or [None])
         except RuleError as error:
             panels.insert(0, shown(None, f"{error.diagnostic.span}: {error.diagnostic.message}"))
     return found

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from ....interpreter import RulebookError, RuleError, SecretError
-from ....interpreter.runtime.compiled_rules import Panel
+from ....interpreter.runtime.fields import game_zone
 from ....interpreter.runtime.live import abilities
-from ....interpreter.runtime.things import Player, Thing, Zone
+from ....interpreter.runtime.model import Caption, Panel, Player, Thing, Zone
 from ....interpreter.runtime.values import BLANK
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.words import spoken
@@ -21,7 +21,7 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
     for name, value in (sight.tracks() | sight.phase_values()).items():
         if not isinstance(value, Thing) and value is not False and value not in (None, "", ()):
             yield Panel("status", name, None, f"{spoken(name)} {sight.text(value)}", None)
-    zones: list[Zone] = [state.values[plan.slot] for plan in state.compiled.zones if not plan.bookkeeping]
+    zones: list[Zone] = [game_zone(state, plan) for plan in state.compiled.zones if not plan.bookkeeping]
     drawn: set[Zone] = set()
     for zone in zones:
         things = state.contents[zone.index]
@@ -33,7 +33,7 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
         if zone.cells or zone.in_play:
             standing = {thing: _standing(sight, thing) for thing in filter(sight.sees, things[:_MOST_DETAILED])}
             if captions := {thing: text for thing, text in standing.items() if text}:
-                yield Panel("show", "", "", list(captions), None, captions)
+                yield Panel("show", "", "", list(captions), None, [Caption(*each) for each in captions.items()])
     piles = [zone for zone in zones if zone not in drawn]
     counts = [f"{count} in {spoken(zone.plan.name)}" for zone in piles if (count := len(state.contents[zone.index]))]
     if counts:

@@ -5,9 +5,8 @@ from itertools import chain
 
 from rich.text import Text
 
-from ....interpreter.runtime.compiled_rules import Panel
 from ....interpreter.runtime.live import abilities
-from ....interpreter.runtime.things import CELL, Thing, Zone
+from ....interpreter.runtime.model import Panel, Thing, Zone
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.words import spoken
 from .arrangement import arranged
@@ -31,8 +30,8 @@ def zone_details(screen: Screen, sight: Sight, zone: Zone) -> list[Text]:
 
 def thing_details(screen: Screen, sight: Sight, thing: Thing, printed: bool = False) -> list[Text]:
     """By its kind's boards if it has any, and otherwise field by field."""
-    values, width = sight.state.values, min(screen.width, _WIDEST_SHEET) - 2
-    zone, cell = values[thing.at], values[thing.at + CELL]
+    state, width = sight.state, min(screen.width, _WIDEST_SHEET) - 2
+    zone, cell = state.where[thing.index], state.cell_of[thing.index]
     place = "as printed" if printed else f"in {sight.text(zone)}{f' at {cell}' if cell else ''}" if zone else ""
     about = ", ".join(filter(None, [spoken(thing.kind.name), place]))
     title = screen.wrap(styled(thing.name if printed else sight.text(thing), "bold") + styled(f" ({about})", "dim"))

@@ -25,7 +25,7 @@ def question(sight: Sight, game: Game) -> Text:
         game.prompt or (f"Choose {asked.name.replace('_', ' ')}" if asked and asked.name else "Choose"), "bold"
     )
     if taking := taken_so_far(game.state):
-        taken, fewest, most = taking
+        taken, fewest, most = taking.taken, taking.fewest, taking.most
         count = str(most) if fewest == most else f"{fewest} to {most}"
         line += styled(
             f" (take {count}; so far {sight.text(taken)})" if taken else f" (take {count}, with commas)", "dim"

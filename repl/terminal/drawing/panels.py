@@ -6,8 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ....interpreter.runtime.compiled_rules import Panel
-from ....interpreter.runtime.things import Cell, Player, Thing, Zone
+from ....interpreter.runtime.model import Cell, Panel, Player, Thing, Zone
 from ....interpreter.runtime.values import Roll
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.words import spoken
@@ -26,7 +25,7 @@ def is_grid(panel: Panel) -> bool:
 
 
 def is_table(panel: Panel) -> bool:
-    return not is_grid(panel) and any(isinstance(caption, tuple) for caption in (panel.captions or {}).values())
+    return not is_grid(panel) and any(isinstance(caption.text, tuple) for caption in panel.captions or ())
 
 
 def _items(sight: Sight, value: Any) -> Any:
@@ -65,7 +64,7 @@ def title_of(sight: Sight, panel: Panel) -> Text:
 
 def pieces(sight: Sight, panel: Panel, width: int) -> tuple[list[Text], str]:
     """What a panel holds, and what goes between two of them."""
-    value = panel.value
+    value: Any = panel.value
     if panel.style == "bar":
         return [bar(value, panel.most or 0)], " "
     if isinstance(value, Roll):
@@ -90,9 +89,10 @@ def _caption(sight: Sight, panel: Panel, item: Any) -> str:
 
 
 def _captions(sight: Sight, panel: Panel, item: Any) -> list[str]:
-    if not panel.captions or item not in panel.captions:
+    captions = [each.text for each in panel.captions or () if each.item == item]
+    if not captions:
         return [sight.text(item)]
-    caption = panel.captions[item]
+    caption = captions[-1]
     return [*map(sight.text, caption if isinstance(caption, tuple) else [caption])]
 
 
@@ -149,7 +149,8 @@ def _gauge(value: int, most: int, length: int) -> Text:
 
 def grid(sight: Sight, panel: Panel, width: int, ruled: bool, tall: bool = False) -> list[Text]:
     """With its cells as wide as they need, or as the width allows. A `tall` cell has a line for each caption."""
-    zone: Zone = panel.value
+    zone = panel.value
+    assert isinstance(zone, Zone)
     starts = range(0, len(zone.cells), zone.columns)
     margin = len(str(len(starts))) + 1
     across = max(1, min(zone.columns, (width - margin - 1) // 2))
@@ -194,7 +195,7 @@ def _nicknamed(texts: list[list[Text]], size: int) -> list[list[Text]]:
 
 
 def _occupant(sight: Sight, panel: Panel, cell: Cell) -> list[Text]:
-    thing = sight.state.values[cell.slot]
+    thing = sight.state.occupants[cell.index]
     if thing is None:
         return [Text()]
     first, *rest = (_captions(sight, panel, thing) or [""]) if sight.sees(thing) else ["?"]

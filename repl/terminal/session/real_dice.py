@@ -3,9 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 
-from ....interpreter.runtime.chance import Chance
-from ....interpreter.runtime.state import State
-from ....interpreter.runtime.values import is_written
+from ....interpreter.runtime.model import Chance, State
+from ....interpreter.runtime.values import Roll, is_written
 from ....interpreter.session.errors import Abandon, Quit
 from ....interpreter.session.words import brief, matching
 from ..drawing.screen import Screen
@@ -58,6 +57,6 @@ def _face_meant(text: str, chance: Chance, faces: list[str]) -> int | None:
     found = matching(text, faces)
     for written in [text, *(faces[place] for place in found if len(found) == 1)]:
         for place, face in enumerate(chance.outcomes):
-            if is_written(face, written):
+            if isinstance(face, Roll) and is_written(face, written):
                 return place
     return None

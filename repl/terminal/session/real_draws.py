@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.game.history import Act, Fated
 from ....interpreter.game.records import encode_outcome
+from ....interpreter.runtime.model import Player, Thing, Zone
 from ....interpreter.runtime.secrets import viewers
-from ....interpreter.runtime.things import Player, Thing, Zone
 from ....interpreter.session.errors import Abandon, Quit, Refused
 from ....interpreter.session.narration import ONLOOKER, Reader, read, sees, sentence, told
 from ....interpreter.session.real_table.card_names import card_names, face_of
@@ -83,7 +83,7 @@ class RealDraws:
 
     def _ask_card(self, card: Thing) -> None:
         rehearsal = self._rehearsal
-        self._hand_over(viewers(rehearsal.witness.state.values, card))
+        self._hand_over(viewers(rehearsal.witness.state, card))
         names = card_names(rehearsal.things.values())
         offered = self._offered(card.key, names)
 
@@ -109,30 +109,30 @@ class RealDraws:
     def _whence(self, card: Thing) -> str:
         rehearsal = self._rehearsal
         pile, source = rehearsal.ledger.pile(card.key), rehearsal.stop.source
-        zone = rehearsal.witness.state.values[card.at]
+        zone = rehearsal.witness.state.where[card.index]
         if source and zone:
             return f"From {self._called(source)} to {self._called(zone)}"
         if not pile or not zone:
             return "Picked at random"
         if self._called(zone) != pile:
             return f"Turned up in {self._called(zone)}, from {pile}"
-        return f"Turned up in {pile}" if zone.slot else f"Next in {pile}, once shuffled"
+        return f"Turned up in {pile}" if zone.hidden else f"Next in {pile}, once shuffled"
 
     def _called(self, zone: Zone) -> str:
         """A thing goes by its name here, since the way it is shown may count the stand-in."""
         if zone.holder is None or isinstance(zone.holder, Player):
             return told(self._rehearsal.witness.state, zone)
-        seen = sees(self._session.seats.reader, viewers(self._rehearsal.witness.state.values, zone.holder))
+        seen = sees(self._session.seats.reader, viewers(self._rehearsal.witness.state, zone.holder))
         return f"{zone.holder.name if seen else 'a face-down card'}'s {zone.plan.name.replace('_', ' ')}"
 
     def _offered(self, card: str, names: Names) -> list[str]:
         """Where people have secrets, to leave a card out would tell that someone holds it."""
         rehearsal, seats = self._rehearsal, self._session.seats
-        values = rehearsal.witness.state.values
+        state = rehearsal.witness.state
         deck = _deck(rehearsal.things[card])
 
         def held_by_another(copy: Thing) -> bool:
-            seen = viewers(values, copy)
+            seen = viewers(state, copy)
             return seats.hot and _deck(copy) == deck and bool(seen) and not sees(seats.reader, seen)
 
         return [
@@ -169,9 +169,11 @@ class RealDraws:
         state, ledger = rehearsal.witness.state, rehearsal.ledger
         if any(rehearsal.ways(card, copies)):
             return "with it there, the game would not have gone as it has. `undo` goes back"
-        values = state.values
-        if all(values[copy.at] and sees(reader, viewers(values, copy)) for copy in copies) and reader is not None:
-            places = dict.fromkeys(self._called(values[copy.at]) for copy in copies)
+        if (
+            all(state.where[copy.index] and sees(reader, viewers(state, copy)) for copy in copies)
+            and reader is not None
+        ):
+            places = dict.fromkeys(self._called(zone) for copy in copies if (zone := state.where[copy.index]))
             return f"{'it is' if len(copies) == 1 else f'all {len(copies)} are'} in {' and '.join(places)}"
         if all(ledger.was_seen(copy.key) for copy in copies):
             return f"{'it has' if len(copies) == 1 else f'all {len(copies)} have'} come up already"

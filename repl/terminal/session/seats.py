@@ -8,7 +8,7 @@ from attrs import frozen
 from ....grammar import nodes
 from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.bots.players import Bot, bot_named
-from ....interpreter.runtime.state import State
+from ....interpreter.runtime.model import State
 from ....interpreter.session.narration import ONLOOKER, Reader
 
 

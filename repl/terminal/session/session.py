@@ -12,7 +12,7 @@ from ....interpreter.game.history import Act, forcing, perform
 from ....interpreter.game.pending import with_pending
 from ....interpreter.game.records import Record
 from ....interpreter.runtime import limits
-from ....interpreter.runtime.state import Oracle, State
+from ....interpreter.runtime.model import Oracle, State
 from ....interpreter.session.cues import cued
 from ....interpreter.session.debugger.stops import Stop
 from ....interpreter.session.debugger.tracer import Happening, Tracer
@@ -153,7 +153,7 @@ class Session:
         if state.frame is None:
             return False
         # To pass over a seat that does not have the screen would tell the others how few choices it has.
-        forced = len(state.options) == 1 and (not self.seats.hot or self.seats.holder == state.seat)
+        forced = len(state.moves) == 1 and (not self.seats.hot or self.seats.holder == state.seat)
         scripted = self.timeline.start.scenario is not None
         return scripted or self.seats.bot_for(state) is not None or (forced and self.habits.skip_forced)
 

@@ -104,7 +104,9 @@ def where(session: Session, _: str) -> None:
         raise Refused("Where this step has gone is hidden from you.")
     if not session.inside and question is None:
         session.require_choices()
-    hidden = {entry[0] for entry in state.entries() if not sees(sight.reader, owner_viewers(state, owner_of(entry)))}
+    hidden = {
+        entry.routine for entry in state.entries() if not sees(sight.reader, owner_viewers(state, owner_of(entry)))
+    }
     running = list(takewhile(lambda each: each.routine not in hidden, causes(state)))
     span = last[0].span if last else question.span if question else None
     whole = len(running) == len(state.running())

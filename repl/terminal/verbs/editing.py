@@ -6,9 +6,9 @@ from ....grammar.parser import expand_semicolons
 from ....interpreter import SecretError
 from ....interpreter.game.history import Edit, edit_frame
 from ....interpreter.game.saves import write_atomically
-from ....interpreter.runtime.errors import Unseen
 from ....interpreter.runtime.loop import run
-from ....interpreter.runtime.watcher import Watcher
+from ....interpreter.runtime.model import Watcher
+from ....interpreter.runtime.secrets import Unseen
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.narration import reading
 from ....interpreter.session.scenario_writer import trouble_with, write_scenario

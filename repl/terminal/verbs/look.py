@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.loading.listing import UnknownName, listing
-from ....interpreter.runtime.things import EVERYONE, REVEALED, Cell, Player, Thing, Zone
+from ....interpreter.runtime.model import EVERYONE, Cell, Player, Thing, Zone
 from ....interpreter.session.errors import Refused
 from ....interpreter.session.sight import Sight
 from ....interpreter.session.words import exact, folded, matching, spoken
@@ -85,8 +85,8 @@ def _choice(session: Session, label: str) -> list[Meaning]:
     choices = session.game.choices if session.choices_in_sight else None
     if choices is None or (place := exact(label, choices.labels)) is None:
         return []
-    text = " ".join(filter(None, [choices.moves[place][0][0].description, choices[place].note]))
-    return [Meaning(choices.labels[place], text)] if text and choices.moves[place][0][0].sort == "action" else []
+    text = " ".join(filter(None, [choices.moves[place].live.routine.description, choices[place].note]))
+    return [Meaning(choices.labels[place], text)] if text and choices.moves[place].live.routine.sort == "action" else []
 
 
 def _place(session: Session, name: str) -> Answers:
@@ -104,7 +104,7 @@ def _place(session: Session, name: str) -> Answers:
 
 def _cell(session: Session, cell: Cell) -> list[Text]:
     sight = session.sight
-    thing = sight.state.values[cell.slot]
+    thing = sight.state.occupants[cell.index]
     if thing and sight.sees(thing):
         return thing_details(session.screen, sight, thing)
     holds = "something that you cannot see" if thing else "nothing"
@@ -119,7 +119,7 @@ def _printed(session: Session, name: str, roughly: bool = False) -> Answers:
     places = matching(name, names) if roughly else [at for at, each in enumerate(names) if folded(each) == folded(name)]
     sight, found = evolve(session.sight, state=state), [cards[place] for place in places[:_MOST_DRAWN]]
     for card in found:
-        state.values[card.at + REVEALED] = EVERYONE
+        state.revealed[card.index] = EVERYONE
     return [thing_details(session.screen, sight, card, printed=True) for card in found]
 
 
@@ -136,7 +136,7 @@ def _roughly(session: Session, name: str) -> Answers:
     if places := matching(name, [*map(sight.text, things)]):
         # What is in play is more likely meant than what lies in an open deck.
         found = [things[place] for place in places]
-        live = [each for each in found if (zone := sight.state.values[each.at]) and not zone.plan.cards]
+        live = [each for each in found if (zone := sight.state.where[each.index]) and not zone.plan.cards]
         return _details(session, live or found)
     program = sight.engine.program
     words = keywords(program)

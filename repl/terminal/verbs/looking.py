@@ -33,7 +33,7 @@ def rules(session: Session, name: str) -> None:
         except UnknownName as error:
             raise Refused(f"T{str(error)[1:300]}") from None
         return
-    offered = dict.fromkeys(move[0][0] for move in session.timeline.state.options if session.choices_in_sight)
+    offered = dict.fromkeys(move.live.routine for move in session.timeline.state.moves if session.choices_in_sight)
     running = [] if session.inside and session.seats.reader is not None else session.sight.state.running()
     parts = [(header.title, header.description) for header in (rulebook.header, *rulebook.variants)]
     parts += ((spoken(each.name), each.description) for each in (*running, *offered) if each.description)

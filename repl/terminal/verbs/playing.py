@@ -9,8 +9,7 @@ from pathlib import Path
 from ....interpreter import Rules, SetupError
 from ....interpreter.game.saves import write_atomically
 from ....interpreter.playtest.bots.players import bot_named
-from ....interpreter.runtime.events import TURNS
-from ....interpreter.runtime.state import State
+from ....interpreter.runtime.model import TURNS, State
 from ....interpreter.session.debugger.tracer import is_turn
 from ....interpreter.session.errors import Abandon, Quit, Refused
 from ....interpreter.session.narration import reading
@@ -61,11 +60,11 @@ def _spans(session: Session) -> list[str]:
 def _lasting(state: State, span: str) -> Callable[[State], bool]:
     if span in ("choice", "game"):
         return lambda _: span == "game"
-    phases = [entry for entry in state.entries() if entry[0].sort == "phase"]
-    turns = [entry for entry in phases if is_turn(entry[0])]
-    if span == "turn" and not turns and any(entry[0] is TURNS for entry in state.entries()):
+    phases = [entry for entry in state.entries() if entry.routine.sort == "phase"]
+    turns = [entry for entry in phases if is_turn(entry.routine)]
+    if span == "turn" and not turns and any(entry.routine is TURNS for entry in state.entries()):
         return lambda now: now.seat == state.seat and len(state.players) > 1
-    named = [entry for entry in phases if entry[0].name == span]
+    named = [entry for entry in phases if entry.routine.name == span]
     # Copies of a game share its stack, so this very run of the phase can be told from the next.
     runs = turns[-1:] if span == "turn" and turns else (named or phases)[:1]
     return lambda now: any(entry is run for entry in now.entries() for run in runs)

@@ -30,7 +30,7 @@ def probed(rulebook: str = "too_many_bones", variants: tuple[str, ...] = ()) -> 
 
 def asking(game: Game) -> str:
     """The innermost phase or action of the decision."""
-    return next(entry[0].name for entry in game.state.entries() if entry[0].sort in ("phase", "action"))
+    return next(entry.routine.name for entry in game.state.entries() if entry.routine.sort in ("phase", "action"))
 
 
 def positions(rulebooks: list[Rules], first_seed: int) -> Iterator[Position]:

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from attrs import define, field, frozen
 
 from rulebones.interpreter import Game
-from rulebones.interpreter.runtime.things import Thing
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.model import Thing, Watcher
 
 from .positions import Position, asking
 from .table import Measure, Table, read, running_value

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from rulebones.interpreter.runtime.state import State
-from rulebones.interpreter.runtime.things import CELL, GRANTS, WHERE, Kind, Thing
+from rulebones.interpreter.runtime.fields import field_value, tracks_of
+from rulebones.interpreter.runtime.model import Field, Kind, State, Thing
 
 AILMENTS = {"poisoned", "bleeding", "stunned", "weakened", "rooted", "exposed"}
 OUTLAST_A_BATTLE = {"HP", "counter", "locked die", "loot", "Innate +1", "victory"}
@@ -13,20 +13,22 @@ Measure = tuple[str, Thing | None, str]
 
 
 @cache
-def attributes(kind: Kind) -> dict[str, tuple[str, bool]]:
-    return {field.name: (field.attribute, field.tracked) for field in kind.fields}
+def attributes(kind: Kind) -> dict[str, Field]:
+    return {field.name: field for field in kind.fields}
 
 
 def read(state: State, thing: Thing, name: str, default=None):
-    if name not in attributes(thing.kind):
-        return default
-    attribute, tracked = attributes(thing.kind)[name]
-    value = getattr(thing, attribute)
-    return state.values[value] if tracked else value
+    field = attributes(thing.kind).get(name)
+    return default if field is None else field_value(state, thing, field)
 
 
 def held(state: State, thing: Thing, zone_name: str) -> list[Thing]:
     return next((state.contents[zone.index] for zone in thing.zones if zone.plan.name == zone_name), [])
+
+
+def condition(state: State, thing: Thing) -> tuple:
+    at = thing.index
+    return state.where[at], state.revealed[at], state.cell_of[at], state.grants[at], *tracks_of(state, thing)
 
 
 def running_value(state: State, event, name: str):
@@ -49,8 +51,8 @@ class Table:
         self.loot = list(held(state, self.user, "pack"))
         choices = next(zone for zone in state.zones() if zone.plan.name == "live_choices")
         changing = dict.fromkeys([*units, *self.cards, *self.counters, *state.contents[choices.index]])
-        self.spans = [slice(thing.at, thing.at + thing.kind.size) for thing in changing]
-        self.struck = getattr(self.user, attributes(self.user.kind)["struck"][0])
+        self.changing = list(changing)
+        self.struck = self.user.at + attributes(self.user.kind)["struck"].offset
 
     def effects(self, state: State, unit: Thing) -> dict[str, int]:
         return {str(read(state, one, "status")): read(state, one, "strength") for one in held(state, unit, "effects")}
@@ -59,18 +61,18 @@ class Table:
         """Equal for states that differ only in the order of their zones, or in what finished phases left behind."""
         values = state.values
         struck, values[self.struck] = values[self.struck], frozenset(values[self.struck])
-        things = tuple([tuple(values[span]) for span in self.spans])
+        things = tuple([condition(state, thing) for thing in self.changing])
         values[self.struck] = struck
         effects = tuple([frozenset(self.effects(state, unit).items()) for unit in self.foes + self.friends])
         order = values[self.slots["initiative_order"]]
-        cells = tuple([values[unit.at + CELL] for unit in order])
+        cells = tuple([state.cell_of[unit.index] for unit in order])
         return things, effects, cells, tuple([values[slot] for slot in self.slots.values()])
 
     def measures(self, state: State) -> dict[Measure, int]:
         """What the party values, with more always better."""
         values, user, found = state.values, self.user, {}
         for unit in self.foes + self.friends:
-            hostile, standing = unit in self.foes, values[unit.at + CELL] is not None
+            hostile, standing = unit in self.foes, state.cell_of[unit.index] is not None
             sign = -1 if hostile else 1
             found["damage" if hostile else "HP", unit, ""] = sign * read(state, unit, "hp") * standing
             found["foe's guard" if hostile else "guard", unit, ""] = sign * sum(read(state, unit, "shields"))
@@ -80,7 +82,7 @@ class Table:
                 )
             if hostile:
                 found["foe's guard", unit, "Def"] = -read(state, unit, "defence")
-                found["damage", unit, "second life"] = -len(values[unit.at + GRANTS]) * standing
+                found["damage", unit, "second life"] = -len(state.grants[unit.index]) * standing
         for counter in self.counters:
             found["counter", None, counter.name] = read(state, counter, "charges")
         for zone_name, what in (
@@ -90,7 +92,7 @@ class Table:
         ):
             found |= {(what, None, die.name): 1 for die in held(state, user, zone_name)}
         for loot in self.loot:
-            if values[loot.at + WHERE].holder is user:
+            if state.where[loot.index].holder is user:
                 found["loot", None, loot.name] = read(state, loot, "doses") - read(state, loot, "spent")
         found["Bones", user, ""] = read(state, user, "backup")
         found["Dex", user, ""] = read(state, user, "dex")
@@ -101,7 +103,7 @@ class Table:
         return found
 
     def cells(self, state: State) -> dict:
-        return {unit: state.values[unit.at + CELL] for unit in self.foes + self.friends}
+        return {unit: state.cell_of[unit.index] for unit in self.foes + self.friends}
 
     def unused(self, state: State) -> tuple[int, int]:
         """The hits and the Bones that are rolled and not yet used."""

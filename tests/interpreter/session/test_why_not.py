@@ -208,11 +208,11 @@ def entries(game, luck):
     """Each action that is being weighed, alone and with things and cells: those in play, and a few of the rest."""
     sight, state, question = sight_of(game), game.state, waiting_question(game.state)
     things = [*sight.things()]
-    near = [thing for thing in things if (zone := state.values[thing.at]) and (zone.in_play or zone.holder)]
+    near = [thing for thing in things if (zone := state.where[thing.index]) and (zone.in_play or zone.holder)]
     cells = [cell for zone in state.zones() for cell in zone.cells]
     names = ["", *dict.fromkeys(map(sight.text, [*near, *cells, *luck.sample(things, min(6, len(things)))]))]
-    lives = () if question.name else state.values[question.phase.offers]
-    verbs = dict.fromkeys(fixed_words(game.rules.engine.program.events[live[0].name]) for live in lives) or [""]
+    lives = () if question.name else state.actions[question.phase.offers]
+    verbs = dict.fromkeys(fixed_words(game.rules.engine.program.events[live.routine.name]) for live in lives) or [""]
     found = [f"{verb} {name}".strip() for verb in verbs for name in names]
     return luck.sample(found, min(MOST_ENTRIES, len(found)))
 

@@ -8,7 +8,7 @@ import pytest
 
 from rulebones.interpreter import load, load_text
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.runtime.watcher import Watcher
+from rulebones.interpreter.runtime.model import Watcher
 
 pytestmark = pytest.mark.slow
 IN_BATTLE = ["hunt Mother", "2", "Quillow", "Brannock", "train HP", "train HP", "Take a lesson"]

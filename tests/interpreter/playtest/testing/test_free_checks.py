@@ -3,8 +3,7 @@
 import pytest
 
 from rulebones.interpreter import RuleError, SaveError, resume
-from rulebones.interpreter.runtime.meter import Meter
-from rulebones.interpreter.runtime.state import State
+from rulebones.interpreter.runtime.model import Meter, State
 
 CARDS = """
     game "Cards"
@@ -129,8 +128,8 @@ def test_a_loop_that_never_asks_is_one_fault_and_is_waited_for_only_twice(check,
     monkeypatch.setattr("rulebones.interpreter.runtime.limits.STEPS", 100_000)
     meters, made = [], Meter.__init__
 
-    def noting(meter):
-        made(meter)
+    def noting(meter, *budget):
+        made(meter, *budget)
         meters.append(meter.steps)
 
     monkeypatch.setattr(Meter, "__init__", noting)

@@ -1,0 +1,80 @@
+"""The binary operators, once their operands are checked."""
+
+from typing import Literal
+
+from ...grammar import nodes
+from .. import ir
+from .context import a
+from .fitting import advice, conform, mismatch
+from .lookup import kind_tested, lookup
+from .scope import Scope
+
+
+def kind_test(scope: Scope, node: nodes.Binary, left: ir.Expression) -> ir.Expression | None:
+    """`left is Kind`, or `None` if the right side is a value."""
+    context, name, found = scope.context, node.right, left.type
+    if not isinstance(name, nodes.Name):
+        return None
+    kind = kind_tested(scope, name)
+    if kind is None:
+        if isinstance(found, ir.Kind) and name.text[:1].isupper() and not lookup(scope, name.text):
+            context.unknown(name, f"there is no kind '{name.text}'", scope.program.types)
+            return ir.Invalid(node.span, ir.FLAG)
+        return None
+    context.refer(name, kind)
+    if not (found in (ir.UNKNOWN, ir.NONE, ir.NOTHING) or (isinstance(found, ir.Kind) and ir.can_equal(found, kind))):
+        context.error(node, f"{a(found)} is never {a(kind)}")
+    return ir.IsKind(node.span, ir.FLAG, left, kind, node.operator == "is not")
+
+
+def same(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression) -> ir.Same:
+    _must_be_able_to_equal(scope, node, left.type, right.type)
+    return ir.Same(node.span, ir.FLAG, left, right, node.operator == "is not")
+
+
+def contains(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression) -> ir.Contains:
+    item = ir.item_of(right.type) or mismatch(scope, right, f"'{node.operator}' needs a list or a zone")
+    _must_be_able_to_equal(scope, node, left.type, item)
+    return ir.Contains(node.span, ir.FLAG, left, right, node.operator == "not in")
+
+
+def _must_be_able_to_equal(scope: Scope, node: nodes.Binary, left: ir.Type, right: ir.Type) -> None:
+    if not ir.can_equal(left, right):
+        hint = advice(node.left.span.text, left, right) or advice(node.right.span.text, right, left)
+        scope.context.error(node, f"{a(left)} can never be {a(right)}", hint)
+
+
+def compare(
+    scope: Scope, node: nodes.Binary, operator: ir.OrderOperator, left: ir.Expression, right: ir.Expression
+) -> ir.Compare:
+    both = ir.join(left.type, right.type)
+    if not both and (isinstance(left.type, ir.Key) or isinstance(right.type, ir.Key)):
+        scope.context.error(node, f"{a(left.type)} cannot be compared with {a(right.type)}")
+    elif not (both and ir.is_ordered(left.type) and left.type is not ir.FLAG and right.type is not ir.NONE):
+        left, right = numbers(scope, node, left, right)
+    return ir.Compare(node.span, ir.FLAG, left, right, operator)
+
+
+def numbers(
+    scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression
+) -> tuple[ir.Expression, ir.Expression]:
+    who = f"'{node.operator}'"
+    return conform(scope, left, ir.NUMBER, who), conform(scope, right, ir.NUMBER, who)
+
+
+def add_or_subtract(
+    scope: Scope, node: nodes.Binary, operator: Literal["+", "-"], left: ir.Expression, right: ir.Expression
+) -> ir.Expression:
+    one, other = left.type, right.type
+    if one is ir.UNKNOWN or other is ir.UNKNOWN:
+        found = ir.NUMBER if ir.NUMBER in (one, other) else ir.UNKNOWN
+        return ir.Arithmetic(node.span, found, left, right, operator)
+    if isinstance(one, ir.ListOf | ir.ZoneOf) and (other is not ir.NUMBER or one == ir.ListOf(ir.NUMBER)):
+        wanted = ir.ListOf(one.item)
+        joined = ir.join(wanted, other) if isinstance(other, ir.ListOf | ir.ZoneOf) else None
+        if joined is None:
+            return ir.Invalid(node.span, mismatch(scope, right, f"'{operator}' needs {a(wanted)}", wanted))
+        return ir.Combine(node.span, joined if operator == "+" else wanted, left, right, operator)
+    if operator == "+" and (one is ir.TEXT or (one is ir.ROLL and other is not ir.NUMBER)):
+        return ir.Combine(node.span, one, left, conform(scope, right, one, "'+'"), operator)
+    return ir.Arithmetic(node.span, ir.NUMBER, *numbers(scope, node, left, right), operator)

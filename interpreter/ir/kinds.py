@@ -1,0 +1,43 @@
+"""What the declarations show about all the things of a kind."""
+
+from .program import Program
+from .symbols import Kind, Type, Zone
+
+
+class KindFacts:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._unseen: dict[Kind, bool] = {}
+        self._alike: dict[Kind, bool] = {}
+
+    def may_be_unseen(self, kind: Type | None) -> bool:
+        """Whether one can lie in a hidden or private zone, or in a thing that does."""
+        if not isinstance(kind, Kind):
+            return False
+        if kind not in self._unseen:
+            self._unseen[kind] = self._may_be_in_closed_zone(kind)
+        return self._unseen[kind]
+
+    def may_be_alike(self, kind: Type | None) -> bool:
+        """Whether two can be so alike that choosing one is the same as choosing the other."""
+        if not isinstance(kind, Kind):
+            return False
+        if kind not in self._alike:
+            self._alike[kind] = self._may_have_copies(kind)
+        return self._alike[kind]
+
+    def _may_be_in_closed_zone(self, kind: Kind) -> bool:
+        kinds = [kind]
+        for each in kinds:
+            for zone in self._program.zones:
+                if zone.holds and zone.holds.overlaps(each):
+                    if zone.visibility != "open":
+                        return True
+                    kinds += [zone.kind] if zone.kind and zone.kind not in kinds else []
+        return False
+
+    def _may_have_copies(self, kind: Kind) -> bool:
+        plain = {each for each in kind.family() if not any(isinstance(m, Zone) for m in each.all_members().values())}
+        cards = (card for zone in self._program.zones for card in zone.cards if card.kind in plain)
+        names = [card.name for card in cards for _ in range(min(2, card.copies))]
+        return any(each.created for each in plain) or len(set(names)) < len(names)

@@ -1,0 +1,167 @@
+"""Lowers the statements that change values, things and zones."""
+
+from typing import assert_never
+
+from ... import ir
+from ...runtime import decks, fields, lifecycle, live, model, ordering, secrets, zones
+from .. import low
+from . import reads
+from .building import At, temporary
+from .context import Context
+from .expressions import as_text
+from .operators import combine
+
+_TARGET = low.Native(model.Zone | model.Cell)
+
+
+def bind(code: Context, at: At, local: ir.Local, value: low.Expression) -> low.Block:
+    return (at.declare(code.bind(local), value),)
+
+
+def change(code: Context, node: ir.AnyChange) -> low.Block:
+    at, target, layout = At(node.span), node.target, code.layout
+    if isinstance(target, ir.ReadLocal):
+        variable = code.variables[target.local]
+        return (at.assign(variable, _new_value(code, node, at.value(variable))),)
+    before: list[low.Statement] = []
+    if not isinstance(target, ir.ReadField):
+        value = target.value.among[0] if isinstance(target, ir.ReadPhaseValue) else target.value
+        name, owner, place = value.name, at.record(layout.events[value.owner]), reads.event_slot(code, target)
+    elif target.owner is None:
+        name, owner, place = target.field.name, at.value(None), at.value(layout.fields[target.field].slot)
+    else:
+        name, thing = target.field.name, temporary(code.program.thing, optional=False)
+        before.append(at.declare(thing, reads.owner(code, At(target.span), target.owner, name, target.field.kind)))
+        owner, place = at.value(thing), reads.track_slot(code, at, at.value(thing), layout.fields[target.field])
+    if not isinstance(place, low.Constant):
+        before.append(at.declare(slot := temporary(ir.NUMBER, optional=False), place))
+        place = at.value(slot)
+    new = temporary(target.type)
+    return (
+        *before,
+        at.declare(new, _new_value(code, node, at.cast(at.slot(place), target.type))),
+        at.when(
+            at.is_present(at.state("watcher", optional=True)),
+            at.run(fields.assign, owner, name, place, new),
+            otherwise=(low.Store(at.span, at.slot(place), at.value(new)),),
+        ),
+    )
+
+
+def _new_value(code: Context, node: ir.AnyChange, old: low.Expression) -> low.Expression:
+    at = At(node.span)
+    match node:
+        case ir.Set():
+            return code.expression(node.value)
+        case ir.Add() | ir.Subtract():
+            value = reads.items(code, node.value)
+        case ir.Append() | ir.Remove():
+            value = at.tuple_of(reads.comparable(code, node.value))
+        case _:
+            assert_never(node)
+    return combine(at, "+" if isinstance(node, ir.Add | ir.Append) else "-", node.target.type, old, value)
+
+
+def _may_not_fit(code: Context, moved: ir.Type, target: ir.Expression) -> bool:
+    """Whether the declarations leave open that the target refuses what is moved."""
+    kind = ir.item_of(moved) or moved
+    if not isinstance(kind, ir.Kind):
+        return False
+    if isinstance(target, ir.ReadZone):
+        return not (target.zone.holds and kind.is_a(target.zone.holds))
+    # The target may be any zone or grid that its type allows, and some of those may take less.
+    wanted = target.type.item if isinstance(target.type, ir.ZoneOf) else code.program.thing
+    places = (zone for zone in code.program.zones if isinstance(target.type, ir.ZoneOf) or zone.node.sort == "grid")
+    return any(zone.holds and zone.holds.is_a(wanted) and not kind.is_a(zone.holds) for zone in places)
+
+
+def _fitting(
+    code: Context, at: At, moved: low.Expression, found: ir.Type, target: ir.Expression
+) -> tuple[low.Expression, low.Expression]:
+    """What is moved and where to, with a check in play unless the declarations show that it fits."""
+    place = code.expression(target)
+    if not _may_not_fit(code, found, target):
+        return moved, place
+    first, again = at.reused(place, _TARGET)
+    if isinstance(found, ir.ZoneOf):
+        return at.call(zones.fitting_zone, moved, first), again
+    return at.call(zones.fitting_things if isinstance(found, ir.ListOf) else zones.fitting_thing, moved, first), again
+
+
+def move(code: Context, node: ir.Move) -> low.Block:
+    at, found = At(node.span), node.things.type
+    moved, target = _fitting(code, at, code.expression(node.things), found, node.target)
+    if isinstance(found, ir.ZoneOf):
+        return (at.run(decks.move_zone, moved, target, node.on_top),)
+    return (at.run(zones.move_all if isinstance(found, ir.ListOf) else zones.move, moved, target, node.on_top),)
+
+
+def deal(code: Context, node: ir.Deal) -> low.Block:
+    at = At(node.span)
+    count = at.reused(code.expression(node.count), ir.NUMBER)
+    source, target = _fitting(code, at, code.expression(node.source), node.source.type, node.target)
+    return (at.when(at.compare(count.first, ">", 0), at.run(decks.deal, count.again, source, target)),)
+
+
+def draw(code: Context, node: ir.Draw) -> low.Block:
+    at, drawn = At(node.span), temporary(code.program.thing)
+    body = [at.declare(drawn, at.call(decks.draw, code.expression(node.source)))]
+    if node.target is not None:
+        moved, target = _fitting(code, at, at.value(drawn), ir.item_of(node.source.type) or ir.NOTHING, node.target)
+        body.append(at.when(at.is_present(drawn), at.run(zones.move, moved, target)))
+    return (*body, *bind(code, at, node.local, at.value(drawn)))
+
+
+def reveal(code: Context, node: ir.Reveal) -> low.Block:
+    at = At(node.span)
+    viewers = at.present(reads.several(code, node.viewers)) if node.viewers else None
+    if not reads.is_zone(node.things):
+        return (at.run(secrets.reveal, reads.several(code, node.things), viewers),)
+    # Seeing a shuffled zone settles its order.
+    zone = at.reused(code.expression(node.things), node.things.type)
+    count = at.length(at.item(at.state("contents"), at.attribute(zone.first, "index")))
+    return (at.run(secrets.reveal, at.call(decks.peek, count, zone.again), viewers),)
+
+
+def create(code: Context, node: ir.Create) -> low.Block:
+    at, layout = At(node.span), code.layout
+    name = as_text(code, node.name) if node.name else node.kind.name
+    given = at.tuple_of(*(at.record(layout.fields[each.field]) for each in node.fields))
+    values = at.tuple_of(*(code.expression(each.value) for each in node.fields))
+    target = at.reused(code.expression(node.target), _TARGET)
+    thing = at.call(lifecycle.create, at.record(layout.kinds[node.kind]), name, given, values, target.first)
+    if _may_not_fit(code, node.kind, node.target):
+        thing = at.call(zones.fitting_thing, thing, target.again)
+    return bind(code, at, node.local, thing) if node.local else (low.Evaluate(at.span, thing),)
+
+
+def shuffle(code: Context, node: ir.Shuffle) -> low.Block:
+    at = At(node.span)
+    zone = at.reused(code.expression(node.zone), node.zone.type)
+    return (at.run(decks.shuffle, zone.first), *[at.run(ordering.order_rules, zone.again)] * _orders_rules(code))
+
+
+def reset(code: Context, node: ir.Reset) -> low.Block:
+    at = At(node.span)
+    things = at.reused(reads.several(code, node.things), ir.ListOf(code.program.thing))
+    return (
+        at.run(lifecycle.reset, things.first),
+        *[at.run(ordering.order_rules_around, things.again)] * _orders_rules(code),
+    )
+
+
+def grant(code: Context, node: ir.Grant) -> low.Block:
+    at, layout = At(node.span), code.layout
+    assert node.ability.kind is not None
+    things = at.reused(reads.several(code, node.things), ir.ListOf(code.program.thing))
+    arguments = at.tuple_of(*map(code.expression, node.arguments))
+    until = at.record(layout.events[node.during]) if node.during else None
+    given = at.call(model.Grant, at.record(layout.abilities[node.ability]), arguments, until)
+    granting = at.run(live.grant, things.first, at.record(layout.kinds[node.ability.kind]), given)
+    return (granting, *[at.run(ordering.order_rules_around, things.again)] * _orders_rules(code))
+
+
+def _orders_rules(code: Context) -> bool:
+    """Whether a statement could leave several things with rules undecided in one zone, which it must then decide."""
+    decides = code.mode.decides is not None and code.linkage.demands is not None
+    return decides and any(zone.visibility == "hidden" and zone.node.in_play for zone in code.program.zones)

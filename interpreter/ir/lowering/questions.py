@@ -1,0 +1,86 @@
+"""Lowers `ask`, and the notes that say what a choice will do."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ... import ir
+from ...runtime import asking, choice_texts, limits, model
+from .. import low
+from ..passes.guards import add_guards
+from . import reads
+from .building import At, Operand, temporary
+from .context import Context
+from .effects import bind, change
+from .expressions import as_text
+
+NOTES = low.Native(list[str])
+
+
+def ask(code: Context, node: ir.Ask) -> low.Block:
+    at, wanted = At(node.span), node.wanted
+    question = model.Question(
+        wanted.local.name if wanted else "",
+        "ask",
+        node.span,
+        phase=code.layout.events[node.phase] if node.phase else None,
+        if_able=node.if_able or node.unless_forced,
+        unless_forced=node.unless_forced,
+        optional=node.optional,
+        until_done=node.until_done,
+        secretly=node.secretly,
+        taking=wanted is not None and wanted.several,
+        of_things=wanted is not None and isinstance(ir.item_of(wanted.source.type), ir.Kind),
+    )
+    common = (at.record(question), code.expression(node.player), _link_texts(code, node, question))
+    if wanted is None:
+        return (at.suspend(lambda then: at.call(asking.ask_action, then, *common)),)
+    source = reads.stored_list(code, wanted.source)
+    if not wanted.several:
+        asked = at.suspend(lambda then: at.call(asking.ask_value, then, *common, source))
+    else:
+        fewest: Operand = code.expression(wanted.fewest) if wanted.fewest else 0
+        most: Operand = code.expression(bound) if (bound := wanted.most or wanted.fewest) else limits.ITEMS
+        asked = at.suspend(lambda then: at.call(asking.ask_several, then, *common, source, fewest, most))
+    return (asked, *bind(code, at, wanted.local, at.cast(at.state("answer", optional=True), wanted.local.type)))
+
+
+def _link_texts(code: Context, node: ir.Ask, question: model.Question) -> low.Expression:
+    """Gives a question its prompt and its notes. The result is the locals that they read."""
+    at, wanted, backend = At(node.span), node.wanted, code.linkage.backend
+    captured = code.captured([node.prompt, *(wanted.notes if wanted else ())])
+    if prompt := node.prompt:
+        closure = code.closure(
+            at.span, captured, ir.TEXT, lambda inner: (at.returns(as_text(inner, prompt)),), optional=False
+        )
+        backend.install(question, "prompt", closure.function, for_people=True)
+    if wanted and wanted.notes:
+        item = low.Variable(low.Native(model.Value))
+
+        def write(inner: Context) -> low.Block:
+            candidate = bind(inner, at, wanted.candidate, at.cast(item, wanted.candidate.type))
+            return candidate + noted(inner, at, [add_guards(note, code.linkage.kinds) for note in wanted.notes])
+
+        closure = code.closure(at.span, captured, NOTES, write, item, optional=False)
+        backend.install(question, "notes", closure.function, for_people=True)
+    return at.tuple_of(*captured)
+
+
+def noted(code: Context, at: At, notes: Sequence[ir.Note]) -> low.Block:
+    """Returns the texts of the guarded notes that apply, less any that reads what the viewer cannot see."""
+    found = temporary(NOTES, optional=False)
+    body = [at.declare(found, low.NewBuffer(at.span))]
+    for note in notes:
+        here = At(note.span)
+        closure = code.closure(note.span, code.captured([note]), ir.TEXT, partial(_note, note=note), optional=False)
+        state = here.call(choice_texts.viewed_copy) if note.supposing else here.value(low.STATE)
+        text = low.Invoke(note.span, closure.function, state, (closure.locals,))
+        body.append(low.TryUnseen(note.span, (here.append(found, text),)))
+    return (*body, at.returns(found))
+
+
+def _note(code: Context, note: ir.Note) -> low.Block:
+    at = At(note.span)
+    supposed = change(code, note.supposing) if note.supposing else ()
+    skipped = (at.unless(code.expression(note.condition), at.returns("")),) if note.condition else ()
+    text = at.reused(code.expression(note.text), ir.TEXT)
+    return (*supposed, *skipped, at.returns(at.choice(at.is_present(text.first), text.again, "")))

@@ -1,0 +1,217 @@
+"""Lowers blocks, and the statements about flow."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from ... import ir
+from ...runtime import (
+    chance,
+    decks,
+    errors,
+    events,
+    firing,
+    generated,
+    lifecycle,
+    limits,
+    lists,
+    live,
+    model,
+    script,
+    stack,
+)
+from .. import low
+from . import effects, reads
+from .building import At, continuation, temporary
+from .context import LIVE, THIS, Context
+from .effects import bind
+from .expectations import expect
+from .expressions import as_text
+from .questions import ask
+
+PANELS = ir.Local("panels")
+"""Stands for the list that a board appends to, among its variables."""
+
+
+def lower_block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
+    """Runs the passes on the typed IR too, so it is for a block as the checker gave it."""
+    return _block(code, map(code.prepared, block))
+
+
+def _block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
+    return tuple([line for node in block for line in _statement(code, node)])
+
+
+def _statement(code: Context, node: ir.Statement) -> low.Block:
+    at, lower, layout = At(node.span), code.expression, code.layout
+    match node:
+        case ir.Let():
+            return bind(code, at, node.local, lower(node.value))
+        case ir.Set() | ir.Add() | ir.Subtract() | ir.Append() | ir.Remove():
+            return effects.change(code, node)
+        case ir.If():
+            branches = [low.Branch(at.span, lower(each.condition), _block(code, each.body)) for each in node.branches]
+            return (low.If(at.span, tuple(branches), _block(code, node.otherwise)),)
+        case ir.Give():
+            return (at.returns(lower(node.value)),)
+        case ir.Do():
+            return _do(code, node)
+        case ir.For():
+            source = reads.stored_list(code, node.source)
+            variable = code.bind(node.local, reads.may_hold_none(node.source))
+            skip = (at.unless(lower(node.condition), low.Continue(at.span)),) if node.condition else ()
+            return (
+                low.ForEach(at.span, variable, source, skip + _block(code, node.body), reads.may_be_range(node.source)),
+            )
+        case ir.Repeat():
+            turns = at.call(lists.turns, lower(node.count))
+            return (
+                low.ForEach(at.span, temporary(ir.NUMBER, optional=False), turns, _block(code, node.body), lazy=True),
+            )
+        case ir.While():
+            return (
+                low.Loop(at.span, (at.unless(lower(node.condition), low.Break(at.span)), *_block(code, node.body))),
+            )
+        case ir.TakeTurns():
+            return _take_turns(code, node)
+        case ir.PassTurn():
+            return (at.run(stack.pass_turn, lower(node.player)),)
+        case ir.Stop():
+            return _leave(code, at, at.call(events.stop, at.record(layout.events[node.event])))
+        case ir.Cancel():
+            return _leave(code, at, at.call(events.cancel, at.record(layout.events[node.event])))
+        case ir.EndGame():
+            winners = reads.several(code, node.winners) if node.winners else at.tuple_of()
+            return _leave(code, at, at.call(events.end_game, winners, lower(node.reason) if node.reason else ""))
+        case ir.Move():
+            return effects.move(code, node)
+        case ir.Deal():
+            return effects.deal(code, node)
+        case ir.Draw():
+            return effects.draw(code, node)
+        case ir.Peek():
+            return bind(code, at, node.local, at.call(decks.peek, lower(node.count), lower(node.source)))
+        case ir.Reveal():
+            return effects.reveal(code, node)
+        case ir.Shuffle():
+            return effects.shuffle(code, node)
+        case ir.Create():
+            return effects.create(code, node)
+        case ir.Destroy():
+            return (at.run(lifecycle.destroy, reads.several(code, node.things)),)
+        case ir.Reset():
+            return effects.reset(code, node)
+        case ir.Grant():
+            return effects.grant(code, node)
+        case ir.Revoke():
+            return (at.run(live.revoke, reads.several(code, node.things), at.record(layout.abilities[node.ability])),)
+        case ir.RollDice():
+            count = lower(node.count) if node.count else 1
+            return bind(code, at, node.local, at.call(chance.roll, reads.several(code, node.dice), count, node.secret))
+        case ir.Pick():
+            picked = at.call(chance.pick, reads.stored_list(code, node.source), node.secret)
+            return bind(code, at, node.local, at.cast(picked, node.local.type))
+        case ir.Ask():
+            return ask(code, node)
+        case ir.Say() if node.decides:
+            # The game must go the same way whether or not anyone listens.
+            text = temporary(ir.TEXT, optional=False)
+            return at.declare(text, as_text(code, node.value)), at.notify("said", text)
+        case ir.Say():
+            return (at.notify("said", as_text(code, node.value)),)
+        case ir.Expect():
+            return expect(code, node)
+        case ir.Display():
+            return _display(code, node)
+        case _:
+            assert_never(node)
+
+
+def _leave(code: Context, at: At, frame: low.Expression) -> low.Block:
+    """Goes on with a frame, and not with the next statement."""
+    return (at.returns(frame) if code.pauses else at.run(events.jump, frame),)
+
+
+def _take_turns(code: Context, node: ir.TakeTurns) -> low.Block:
+    at, passing = At(node.span), code.program.passes_turns
+    first = code.expression(node.first) if node.first else at.item(at.state("players"), 0)
+    player = code.bind(node.local, optional=False)
+    turn = (
+        at.assign(player, at.call(stack.next_turn, player) if passing else at.attribute(player, "next")),
+        *([at.when(code.expression(node.until), low.Break(at.span))] if node.until else []),
+        at.notify("turn_began", player),
+        *_block(code, node.body),
+    )
+    start, loop = at.declare(player, at.attribute(first, "previous")), low.Loop(at.span, turn)
+    return (start, at.run(stack.begin_turns), loop, at.run(stack.close)) if passing else (start, loop)
+
+
+def _do(code: Context, node: ir.Do) -> low.Block:
+    at, event = At(node.span), node.event
+    record, arguments = at.record(code.layout.events[event]), [code.expression(each) for each in node.arguments]
+    if node.proceeds:
+        given = code.variables[LIVE], at.tuple_of(*arguments)
+        body: low.Block = (at.suspend(lambda then: at.call(firing.proceed, then, *given)),)
+    elif isinstance(event, ir.Action):
+        body = _run(code, node, [_live_action(code, at, event), *arguments])
+        body = (at.run(stack.within_phase, record), *body) if event.needs_phase else body
+    else:
+        body = _run(code, node, arguments)
+    if node.result is None:
+        return body
+    return body + bind(code, at, node.result, at.call(generated.result_of, record, event.saves_values or node.proceeds))
+
+
+def _run(code: Context, node: ir.Do, arguments: list[low.Expression]) -> low.Block:
+    at, event, entry = At(node.span), node.event, code.linkage.entry(node.event)
+    in_scenario = isinstance(code.unit, ir.Scenario)
+    if not (event.pauses or in_scenario):
+        return (low.Evaluate(at.span, at.invoke(entry, *arguments)),)
+    after = then = continuation()
+    body: list[low.Statement] = []
+    if in_scenario:
+        scripted = at.call(script.begin_script, then, at.record(node.span), _cues(code, node))
+        body.append(at.declare(then := continuation(), scripted))
+    if node.afresh:
+        taking = at.call(firing.TakeTracks, then, at.record(code.layout.events[event]), len(event.parameters))
+        body.append(at.declare(then := continuation(), taking))
+    if event.pauses:
+        body.append(at.returns(at.invoke(entry, then, *arguments)))
+    else:
+        body += low.Evaluate(at.span, at.invoke(entry, *arguments)), at.returns(then)
+    return (low.Suspend(at.span, after, tuple(body)),)
+
+
+def _cues(code: Context, node: ir.Do) -> low.Expression:
+    at, cues = At(node.span), []
+    for cue in node.cues:
+        cues += [at.call(model.Cue, cue.verb, code.expression(text), at.record(text.span)) for text in cue.texts]
+        cues += [] if cue.texts else [at.call(model.Cue, cue.verb, "", at.record(cue.span))]
+    return at.tuple_of(*cues)
+
+
+def _live_action(code: Context, at: At, action: ir.Action) -> low.Expression:
+    made = code.layout.actions[action]
+    if action.kind is None:
+        return at.record(model.LiveAction(made, None, ()))
+    arguments = at.attribute(code.variables[LIVE], "arguments") if action.ability else at.tuple_of()
+    return at.call(model.LiveAction, at.record(made), code.variables[THIS], arguments)
+
+
+def _display(code: Context, node: ir.Display) -> low.Block:
+    at, panels = At(node.span), code.variables[PANELS]
+    title = code.optional(node.title)
+    value, most = code.expression(node.value), at.present(code.expression(node.most)) if node.most else None
+    captions = _captions(code, node.value, node.caption) if node.caption else None
+    shown = at.present(value) if node.style == "bar" else value
+    panel = at.call(model.Panel, node.style, node.value.span.text, title, shown, most, captions)
+    room = at.when(at.compare(at.length(panels), ">=", limits.PANELS), at.run(errors.board_too_long))
+    return room, low.TryUnseen(at.span, (at.append(panels, panel),))
+
+
+def _captions(code: Context, shown: ir.Expression, caption: ir.Caption) -> low.Expression:
+    at, found = At(caption.span), temporary(low.Native(list[model.Caption]), optional=False)
+    source, item = reads.items(code, shown), code.bind(caption.item)
+    each = low.TryUnseen(at.span, (at.append(found, at.call(model.Caption, item, code.expression(caption.value))),))
+    loop = low.ForEach(at.span, item, source, (each,), reads.may_be_range(shown))
+    body = at.declare(found, low.NewBuffer(at.span)), loop, at.returns(found)
+    return low.Inline(at.span, body, found.type, optional=False)

@@ -1,0 +1,80 @@
+"""Adds the guards that keep secrets from code that acts for one seat: strategies, boards, notes and a player's `eval`.
+
+Guarded code raises `Unseen` rather than read or test a thing that `state.viewer` cannot see, or a private track that
+is not theirs. Its texts read as they do to that seat.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from ... import ir
+from ...runtime import generated, secrets
+from ...runtime.built_ins import Gives, Takes
+from ..kinds import KindFacts
+
+AnyNode = TypeVar("AnyNode", bound=ir.Node)
+
+
+def add_guards(node: AnyNode, kinds: KindFacts) -> AnyNode:
+    return ir.rewritten(node, _Guards(kinds).visit)
+
+
+@frozen
+class _Guards:
+    kinds: KindFacts
+
+    def visit(self, node: ir.Node) -> ir.Node:
+        if isinstance(node, ir.Change):
+            # Setting a value tells nothing about it.
+            target = ir.map_children(node.target, self.visit)
+            return evolve(node, target=target, value=ir.rewritten(node.value, self.visit))
+        node = ir.map_children(node, self.visit)
+        match node:
+            case ir.ReadField(owner=None) if node.field.private:
+                return _never_seen(node)
+            case ir.ReadEventValue() | ir.ReadPhaseValue() | ir.ReadResult() if node.value.private:
+                return _never_seen(node)
+            case ir.ReadField() if node.owner is not None:
+                owner = _through(secrets.owned_thing, node.owner) if node.field.private else node.owner
+                return evolve(node, owner=self._seen(owner))
+            case ir.ReadZone() | ir.ReadProperty() if node.owner is not None:
+                return evolve(node, owner=self._seen(node.owner))
+            case ir.CallDefine() | ir.Default():
+                return evolve(node, mode=node.mode._replace(guarded=True))
+            case ir.CallBuiltIn():
+                return self._built_in(node)
+            case ir.IsKind():
+                return evolve(node, thing=self._seen(node.thing))
+            case ir.Same() if isinstance(node.left.type, ir.Kind) and node.right.type is not ir.NONE:
+                return evolve(node, left=self._seen(node.left), right=self._seen(node.right))
+            case ir.Contains() if isinstance(node.right.type, ir.ZoneOf):
+                test = ir.CallRuntime(node.span, ir.FLAG, secrets.seen_in, (node.left, node.right))
+                return ir.Not(node.span, ir.FLAG, test) if node.negated else test
+            case ir.Contains():
+                return evolve(node, left=self._seen(node.left))
+            case ir.Text() | ir.Combine(type=ir.TEXT):
+                return _through(generated.as_viewed, node)
+        return node
+
+    def _built_in(self, node: ir.CallBuiltIn) -> ir.Expression:
+        first, *rest = map(self._seen, node.arguments)
+        if node.function.takes[0] is Takes.THINGS:
+            things = ir.ListOf(ir.item_of(first.type) or ir.NOTHING)
+            listed = ir.ZoneAsList(first.span, things, first) if isinstance(first.type, ir.ZoneOf) else first
+            first = _through(secrets.seen_things, listed)
+        call = evolve(node, arguments=(first, *rest))
+        describes_items = node.function.gives is Gives.TEXT and node.function.takes[0] is Takes.LIST
+        return _through(generated.as_viewed, call) if describes_items else call
+
+    def _seen(self, thing: ir.Expression) -> ir.Expression:
+        return _through(secrets.seen_thing, thing) if self.kinds.may_be_unseen(thing.type) else thing
+
+
+def _through(guard: Callable[..., object], value: ir.Expression) -> ir.Expression:
+    return ir.CallRuntime(value.span, value.type, guard, (value,))
+
+
+def _never_seen(node: ir.Expression) -> ir.Expression:
+    return ir.CallRuntime(node.span, node.type, secrets.never_seen, ())

@@ -1,0 +1,141 @@
+"""How a built-in function is declared.
+
+The checker reads `takes` and `gives`, the language server `usage` and `description`, and the passes the rest. A body
+may take the state before its arguments. It is never given `none` unless that parameter's annotation allows it.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import TypeVar
+
+from attrs import define
+
+Body = TypeVar("Body", bound=Callable[..., object])
+
+
+class Takes(Enum):
+    """What an argument must be. Wherever a list is wanted, a zone will do."""
+
+    NUMBER = auto()
+    TEXT = auto()
+    SYMBOL = auto()
+    ROLL = auto()
+    DIE = auto()
+    THING = auto()
+    PLAYER = auto()
+    CELL = auto()
+    ZONE = auto()
+    GRID = auto()
+    LIST = auto()
+    """Of anything. If the function has one more argument, the two may be written in either order."""
+    THINGS = auto()
+    """The same, but a list of things."""
+    ITEM = auto()
+    """Something that the list could hold."""
+    AMOUNTS = auto()
+    """A list of numbers or of rolls."""
+    FLAGS = auto()
+    ORDERED = auto()
+    """A list of values that can be compared, or several such values as arguments of their own."""
+    KEYED = auto()
+    """A list of values that can be compared, or a comprehension with `by`. The body is given items and keys."""
+    ABILITY = auto()
+    EVENT = auto()
+    ACTION = auto()
+    PAST_VALUE = auto()
+    """Any expression, to be worked out in the game as it was when the invariant's event began."""
+
+
+class Gives(Enum):
+    NUMBER = auto()
+    FLAG = auto()
+    TEXT = auto()
+    TEXTS = auto()
+    ROLL = auto()
+    ROLLS = auto()
+    PLAYER = auto()
+    ITEM = auto()
+    """One of the first argument's items."""
+    ITEMS = auto()
+    TOTAL = auto()
+    """A roll for a list of rolls, and else a number."""
+    CELL = auto()
+    """A cell of the grid, or like the cells that it was given."""
+    CELLS = auto()
+    LINES = auto()
+    """A list of lists of cells."""
+    ARGUMENT = auto()
+    """The type of its argument."""
+
+
+class Order(Enum):
+    """How the result depends on the order of the first argument, which matters if that is a shuffled zone."""
+
+    READ = auto()
+    IGNORED = auto()
+    KEPT = auto()
+    """The result has the same items, so the order matters only if the result's does."""
+    SORTED = auto()
+    """It shows only among items whose keys tie."""
+    POSITION = auto()
+    """It reads some places, and the rest may stay undecided."""
+    REST = auto()
+    """It reads the top places in order to leave them out, and gives the others."""
+    SEARCH = auto()
+    """It finds the first thing with a name, so the order matters only if namesakes differ."""
+
+
+@define(eq=False)
+class BuiltIn:
+    usage: str
+    """Such as `take(list, number)`."""
+    takes: tuple[Takes, ...]
+    gives: Gives
+    description: str
+    body: Callable[..., object]
+    order: Order = Order.READ
+    distinct: bool = False
+    """It gives a list that never holds an item twice."""
+    zone_body: Callable[..., object] | None = None
+    """The body for a zone whose order may be undecided. Its last argument says whether it may decide it."""
+    roll_body: Callable[..., object] | None = None
+    """The body for a list of rolls."""
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
+
+    def __repr__(self) -> str:
+        return f"<built-in {self.usage}>"
+
+
+BUILT_INS: dict[str, BuiltIn] = {}
+
+
+def built_in(
+    usage: str, *takes: Takes, gives: Gives, order: Order = Order.READ, distinct: bool = False
+) -> Callable[[Body], Body]:
+    """Declares a built-in function. The first line of the body's docstring is its description."""
+
+    def declare(body: Body) -> Body:
+        function = BuiltIn(usage, takes, gives, (body.__doc__ or "").partition("\n")[0], body, order, distinct)
+        BUILT_INS[function.name] = function
+        return body
+
+    return declare
+
+
+def for_zones(name: str) -> Callable[[Body], Body]:
+    def declare(body: Body) -> Body:
+        BUILT_INS[name].zone_body = body
+        return body
+
+    return declare
+
+
+def for_rolls(name: str) -> Callable[[Body], Body]:
+    def declare(body: Body) -> Body:
+        BUILT_INS[name].roll_body = body
+        return body
+
+    return declare

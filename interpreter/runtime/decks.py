@@ -1,0 +1,120 @@
+"""Shuffling, and taking things from the top of a zone.
+
+A hidden zone is shuffled lazily. It keeps its things in printed order and only notes that they are undecided, and each
+place is decided when it is first needed. The undecided things are one stretch of the zone's list: things put on top
+since lie before it, and things that joined the end lie after it.
+"""
+
+from .chance import draw_place
+from .errors import UnlocatedError, present
+from .live import refresh
+from .meter import charge
+from .model import Cell, State, Thing, Zone
+from .script import scripted_decided
+from .secrets import anonymize
+from .zones import move, move_all
+
+
+def printed_order(thing: Thing) -> int:
+    return thing.id
+
+
+def shuffle(state: State, zone: Zone) -> None:
+    things = state.contents[zone.index]
+    if zone.cells:
+        hint = "Move its things to a zone, shuffle that, and deal them back."
+        raise UnlocatedError("a grid cannot be shuffled", hint)
+    charge(state, len(things))
+    things.sort(key=printed_order)
+    for thing in things:
+        state.revealed[thing.index] = 0
+    anonymize(state, tuple(things))
+    if zone.hidden:
+        state.undecided[zone.index], state.above_undecided[zone.index] = len(things), 0
+    else:
+        # Someone sees this zone, so its order is decided at once.
+        for place in range(len(things) - 1):
+            things.insert(place, things.pop(draw_place(state, zone, place, len(things) - place)))
+    if zone.in_play:
+        refresh(state, things)
+    if state.watcher is not None:
+        state.watcher.shuffled(state, zone)
+
+
+def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | None) -> None:
+    if count <= 0:
+        return
+    zone = present(source)
+    count = min(count, len(state.contents[zone.index]))
+    charge(state, count)
+    for _ in range(count):
+        move(state, _decide(state, zone, 0), present(target))
+
+
+def draw(state: State, source: Zone) -> Thing | None:
+    """The top thing, which stays where it is."""
+    return _decide(state, source, 0) if state.contents[source.index] else None
+
+
+def peek(state: State, count: int, source: Zone) -> tuple[Thing, ...]:
+    count = min(count, len(state.contents[source.index]))
+    charge(state, max(0, count))
+    return tuple([_decide(state, source, place) for place in range(count)])
+
+
+def move_zone(state: State, source: Zone, target: Zone | Cell | None, on_top: bool) -> None:
+    """Moves all of a zone's things, in their order."""
+    things = state.contents[source.index]
+    ordered = peek(state, len(things), source) if state.undecided[source.index] else tuple(things)
+    move_all(state, ordered, target, on_top)
+
+
+def _decide(state: State, zone: Zone, place: int) -> Thing:
+    """The thing at a place, when all above it are decided."""
+    index = zone.index
+    things, undecided = state.contents[index], state.undecided[index]
+    if undecided and place == state.above_undecided[index]:
+        drawn = draw_place(state, zone, place, undecided)
+        things.insert(place, things.pop(drawn))
+        state.undecided[index] = undecided - 1
+        state.above_undecided[index] = place + 1
+        if zone.in_play and drawn != place:
+            refresh(state, [things[place]])
+    elif state.script is not None:
+        scripted_decided(state, things, place)
+    return things[place]
+
+
+def undecided_things(state: State, zone: Zone) -> list[Thing]:
+    above = state.above_undecided[zone.index]
+    return state.contents[zone.index][above : above + state.undecided[zone.index]]
+
+
+def decide_top(state: State, zone: Zone, count: int) -> None:
+    """Decides those of the top `count` things that are undecided, in the middle of an expression."""
+    above = state.above_undecided[zone.index]
+    places = range(above, min(count, above + state.undecided[zone.index]))
+    charge(state, len(places))
+    # A comprehension around this may be going through the old list.
+    state.contents[zone.index] = state.contents[zone.index].copy()
+    for place in places:
+        _decide(state, zone, place)
+
+
+def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:
+    """A zone's list, for reading `count` places from `first` (from 0, or from the end if it is negative).
+
+    If any of those places is undecided, code that `decides` decides it, and for other code it is a rule error.
+    """
+    things, undecided = state.contents[zone.index], state.undecided[zone.index]
+    if undecided and count > 0:
+        first = first + len(things) if first < 0 else first
+        above = state.above_undecided[zone.index]
+        if first < above + undecided and first + count > above:
+            if decides:
+                decide_top(state, zone, first + count)
+                return state.contents[zone.index]
+            name = zone.plan.name
+            hint = f"Only a statement can decide it. Use 'draw card from {name}' or 'peek' before this."
+            raise UnlocatedError(f"'{name}' is shuffled, so which thing lies there is not decided yet", hint)
+    return things

@@ -1,0 +1,203 @@
+"""Running the rules about an event: `before`, `after`, `instead of` and `forbid`.
+
+The rules to try are those that were live when the event reached that point. One that has left play since is skipped.
+"""
+
+from collections.abc import Sequence
+
+from attrs import define
+
+from .events import CloseThen, cancel
+from .meter import charge
+from .model import TURNS, Event, Frame, Live, LiveRule, Move, Refusal, RuleEntry, State, Value
+from .stack import close, open_rule
+
+
+def fire(state: State, hook: int) -> None:
+    """Runs a hook's rules, none of which can pause."""
+    lives = state.rules[hook]
+    state.steps -= len(lives)
+    for live in lives:
+        if _is_due(state, live, hook, lives):
+            fire_one(state, live)
+
+
+def _is_due(state: State, live: LiveRule, hook: int, lives: Sequence[LiveRule]) -> bool:
+    """Whether one of `lives` is still live, and its condition holds."""
+    now = state.rules[hook]
+    if now is not lives:
+        charge(state, len(now) >> 4)
+        if live not in now:
+            return False
+    applies = live.routine.applies
+    return applies is None or applies(state, live)
+
+
+def fire_one(state: State, live: LiveRule) -> None:
+    open_rule(state, live)
+    live.routine.run(state, live)
+    close(state)
+
+
+def fire_pausing(state: State, then: Frame, hook: int) -> Frame | None:
+    """Runs a hook's rules, some of which may pause."""
+    lives = state.rules[hook]
+    state.steps -= len(lives)
+    return _fire_from(state, then, hook, lives, 0)
+
+
+def _fire_from(state: State, then: Frame, hook: int, lives: Sequence[LiveRule], place: int) -> Frame | None:
+    while place < len(lives):
+        live = lives[place]
+        place += 1
+        if _is_due(state, live, hook, lives):
+            if live.routine.pauses:
+                open_rule(state, live)
+                return live.routine.start(state, FireRest(then, hook, lives, place), live)
+            fire_one(state, live)
+    return then
+
+
+@define(weakref_slot=False)
+class FireRest(Frame):
+    """Closes the rule that has just ended, and goes on with those after it."""
+
+    then: Frame
+    hook: int
+    lives: Sequence[LiveRule]
+    place: int
+
+    def resume(self, state: State) -> Frame | None:
+        close(state)
+        return _fire_from(state, self.then, self.hook, self.lives, self.place)
+
+
+@define(unsafe_hash=True, weakref_slot=False)
+class Replacement(LiveRule):
+    """An `instead of` rule as it runs. A `do` of its own event goes on with the first `left` of `lives`."""
+
+    event: Event
+    action: Live | None
+    lives: tuple[LiveRule, ...]
+    left: int
+
+
+def replace(state: State, then: Frame, event: Event, action: Live | None) -> Frame | None:
+    """Runs the last `instead of` rule that applies, or else the event's own body."""
+    lives = state.rules[event.instead_hook]
+    return _replace_among(state, then, event, action, lives, len(lives))
+
+
+def _replace_among(
+    state: State, then: Frame, event: Event, action: Live | None, lives: tuple[LiveRule, ...], left: int
+) -> Frame | None:
+    while left:
+        state.steps -= 1
+        left -= 1
+        live = lives[left]
+        if _is_due(state, live, event.instead_hook, lives):
+            open_rule(state, live)
+            replacement = Replacement(live.routine, live.owner, live.arguments, event, action, lives, left)
+            return live.routine.start(state, CloseThen(then), replacement)
+    return event.body(state, then, action)
+
+
+def proceed(state: State, then: Frame, live: LiveRule, arguments: Sequence[Value]) -> Frame:
+    """`do E(…)` inside `instead of E`. `live` is what the rule was started with."""
+    assert isinstance(live, Replacement)
+    first, past = live.event.first, live.event.first + len(arguments)
+    restore = RestoreParameters(then, live.event, state.values[first:past])
+    state.values[first:past] = arguments
+    return ReplaceNext(restore, live)
+
+
+@define(weakref_slot=False)
+class ReplaceNext(Frame):
+    then: Frame
+    outer: Replacement
+
+    def resume(self, state: State) -> Frame | None:
+        outer = self.outer
+        return _replace_among(state, self.then, outer.event, outer.action, outer.lives, outer.left)
+
+
+@define(weakref_slot=False)
+class RestoreParameters(Frame):
+    """Gives an event back the arguments that it had before an `instead of` rule ran it with others."""
+
+    then: Frame
+    event: Event
+    parameters: list[Value]
+
+    def resume(self, state: State) -> Frame | None:
+        event = self.event
+        state.kept = state.values[event.first : event.past]
+        state.values[event.first : event.first + len(self.parameters)] = self.parameters
+        return self.then
+
+
+def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Frame | None:
+    """Runs the last rule that applies among those that run the event afresh. The event itself then never happens."""
+    lives = list(state.rules[hook])
+    # The rules that started this run, one inside another, have had their turn.
+    assert state.stack is not None
+    entry = state.stack.below
+    while entry is not None:
+        if isinstance(entry, RuleEntry) and entry.routine.hook == hook:
+            if entry.live in lives:
+                lives.remove(entry.live)
+        elif entry.routine is not event and entry.routine is not TURNS:
+            break
+        entry = entry.below
+    for live in reversed(lives):
+        state.steps -= 1
+        if live.routine.applies is None or live.routine.applies(state, live):
+            open_rule(state, live)
+            return live.routine.start(state, Abandon(event), live)
+    return then
+
+
+@define(weakref_slot=False)
+class Abandon(Frame):
+    """Cancels an event once the rule that stood in for it has ended."""
+
+    event: Event
+
+    def resume(self, state: State) -> Frame | None:
+        return cancel(state, self.event)
+
+
+@define(weakref_slot=False)
+class TakeTracks(Frame):
+    """After `do E, afresh`, gives the replaced event the tracks of that run, for whoever keeps its values."""
+
+    then: Frame
+    event: Event
+    parameter_count: int
+
+    def resume(self, state: State) -> Frame | None:
+        state.values[self.event.first + self.parameter_count : self.event.past] = state.kept[self.parameter_count :]
+        return self.then
+
+
+def forbidder(state: State, hook: int, move: Move) -> LiveRule | None:
+    """The first live `forbid` rule that applies to a move."""
+    for live in state.rules[hook]:
+        if live.routine.forbids(state, live, move):
+            return live
+    return None
+
+
+def offer_unless_forbidden(state: State, hook: int, move: Move, moves: list[Move]) -> None:
+    live = forbidder(state, hook, move)
+    if live is None:
+        moves.append(move)
+    elif state.watcher is not None:
+        state.watcher.forbade(state, live.routine)
+
+
+def refuse_if_forbidden(state: State, hook: int, move: Move, refusals: list[Refusal]) -> None:
+    live = forbidder(state, hook, move)
+    if live is not None:
+        rule = live.routine
+        refusals.append(Refusal(move, rule.description or f"The rule '{rule.name}' forbids it.", rule.span))

@@ -1,0 +1,63 @@
+"""A text that mentions a secret keeps its parts, so that each seat can be given its own reading."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import limits
+from .errors import too_long
+from .model import EVERYONE, Thing
+
+
+class Mention(NamedTuple):
+    """A part of a text that only some seats may read."""
+
+    shown: str
+    hidden: str
+    """What the other seats read in its place."""
+    viewers: int
+    thing: Thing | None = None
+    """Those who come to see this thing before the next decision may read the part too."""
+
+
+class SecretText(str):
+    """As a plain string, it reads as it does to someone who sees everything."""
+
+    parts: tuple[str | Mention, ...]
+
+
+def join(pieces: Iterable[str | Mention]) -> str:
+    parts: list[str | Mention] = []
+    length, secret = 0, False
+    for piece in pieces:
+        if isinstance(piece, Mention):
+            parts.append(piece)
+            length, secret = length + len(piece.shown), True
+        elif isinstance(piece, SecretText):
+            parts += piece.parts
+            length, secret = length + len(piece), True
+        else:
+            parts.append(piece)
+            length += len(piece)
+        if length > limits.ITEMS:
+            too_long()
+    text = "".join([part if isinstance(part, str) else part.shown for part in parts])
+    if not secret:
+        return text
+    joined = SecretText(text)
+    joined.parts = tuple(parts)
+    return joined
+
+
+def as_seen(text: str, seat: int | None) -> str:
+    """The text as a seat reads it, or with `None` as an onlooker does."""
+    if not isinstance(text, SecretText):
+        return text
+    readings: list[str] = []
+    for part in text.parts:
+        if isinstance(part, str):
+            readings.append(part)
+        elif part.viewers == EVERYONE if seat is None else part.viewers >> seat & 1:
+            readings.append(as_seen(part.shown, seat))
+        else:
+            readings.append(part.hidden)
+    return "".join(readings)

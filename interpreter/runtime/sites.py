@@ -1,0 +1,34 @@
+"""Finds the rulebook's line from Python's stack.
+
+The line numbers of generated Python index a table of spans, `SITES` in its globals. Line 0 leaves the blame to the
+caller.
+"""
+
+import sys
+from collections.abc import Iterable
+from traceback import walk_stack, walk_tb
+from types import FrameType
+
+from ...grammar.source import Span
+
+
+def is_generated(frame: FrameType) -> bool:
+    return "SITES" in frame.f_globals
+
+
+def current_span() -> Span | None:
+    """The part of the rulebook that is being run."""
+    return _innermost(walk_stack(sys._getframe()))
+
+
+def span_of(error: Exception) -> Span | None:
+    """The part of the rulebook that was being run when an error was raised."""
+    return _innermost(reversed(list(walk_tb(error.__traceback__))))
+
+
+def _innermost(frames: Iterable[tuple[FrameType, int]]) -> Span | None:
+    for frame, line in frames:
+        if line and is_generated(frame):
+            span: Span = frame.f_globals["SITES"][line]
+            return span
+    return None
