@@ -2,9 +2,8 @@
 
 from math import prod
 
-from ...grammar import nodes
-from ...grammar.nodes.base import walk
-from ..checker.definitions import BuiltIn
+from .. import ir
+from ..checker.unit_code import code_of
 from ..game.rules import Rules
 from ..playtest.constants import constant
 from ..runtime import limits
@@ -13,56 +12,54 @@ from ..runtime import limits
 class Written:
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players = rules, players
-        played = [each for each in rules.rulebook.declarations if not isinstance(each, nodes.Scenario)]
-        self._nodes = [node for declaration in played for node in walk(declaration)]
+        program = self._program = rules.engine.program
+        units = [*program.events.values(), *program.rules.values()]
+        self._nodes = [node for unit in units for node in code_of(program, unit)]
 
     @property
     def has_secrets(self) -> bool:
-        has_closed_zone = any(zone.visibility != "open" for zone in self._rules.engine.program.zones)
-        has_private_track = any(getattr(node, "private", False) for node in self._nodes)
+        has_closed_zone = any(zone.visibility != "open" for zone in self._program.zones)
+        has_private_track = any(value.private for event in self._program.events.values() for value in event.values)
         return self._rules.compiled.secret_values or has_closed_zone or has_private_track
 
     @property
     def has_chance(self) -> bool:
         """A choice among unseen things is left to chance too."""
-        return self.has_secrets or self._any(nodes.Roll, nodes.Pick, nodes.Shuffle)
+        return self.has_secrets or self._any(ir.RollDice, ir.Pick, ir.Shuffle)
 
     @property
     def most_faces(self) -> int | None:
         """The largest die, if the declared dice are all the chance that there is."""
-        if self.has_secrets or self._any(nodes.Pick, nodes.Shuffle):
+        if self.has_secrets or self._any(ir.Pick, ir.Shuffle):
             return None
-        if any(zone.cards for zone in self._rules.engine.program.zones):  # a card may have a die of its own
+        if any(zone.cards for zone in self._program.zones):  # a card may have a die of its own
             return None
         return max([len(die.faces) for die in self._rules.compiled.dice.values()], default=0)
 
     @property
     def wins_together(self) -> bool:
         """Whether every ending is won by all the players or by none."""
-        return all(self._all_or_none(node.winners) for node in self._nodes if isinstance(node, nodes.EndGame))
+        return all(self._all_or_none(node.winners) for node in self._nodes if isinstance(node, ir.EndGame))
 
     @property
     def widest_choice(self) -> int:
         """The most choices that one question or action takes from fixed lists, such as `1..500`."""
-        sizes = [self._size(node.source) for node in self._nodes if isinstance(node, nodes.Ask) and node.source]
-        for action in self._nodes:
-            if isinstance(action, nodes.Action):
-                sizes.append(prod(self._size(line.source) for line in action.body if isinstance(line, nodes.Choose)))
+        sizes = [self._size(node.source) for node in self._nodes if isinstance(node, ir.AskFor)]
+        for action in self._program.action_code.values():
+            sizes.append(prod(self._size(line.source) for line in action.heading if isinstance(line, ir.Choose)))
         return max([size for size in sizes if size <= limits.CHOICES], default=0)
 
-    def _any(self, *sorts: type[nodes.Node]) -> bool:
+    def _any(self, *sorts: type[ir.Node]) -> bool:
         return any(isinstance(node, sorts) for node in self._nodes)
 
-    def _all_or_none(self, winners: nodes.Expression | None) -> bool:
+    def _all_or_none(self, winners: ir.Expression | None) -> bool:
         match winners:
-            case None | nodes.Nothing() | nodes.ListOf(items=()):
+            case None | ir.Literal(value=None) | ir.MakeList(items=()) | ir.ReadGame(name="players"):
                 return True
-            case nodes.Conditional():
+            case ir.Conditional():
                 return self._all_or_none(winners.chosen) and self._all_or_none(winners.otherwise)
-            case nodes.Name(text="players"):
-                return isinstance(self._rules.engine.program.meaning.get(winners), BuiltIn)
         return False
 
-    def _size(self, source: nodes.Expression) -> int:
+    def _size(self, source: ir.Expression) -> int:
         items = constant(self._rules, self._players, source)
         return len(items[: limits.CHOICES + 1]) if isinstance(items, range | tuple | list) else 1

@@ -23,7 +23,7 @@ def examine(
         found += rules.warnings
         if not quick:
             with deep_recursion():
-                rules.engine.lowered.finish()
+                rules.engine.compile_all()
             # A zone may be big enough for the fewest players and too small for the most.
             for count in rules.players if players is None else [players]:
                 rules.initial_state(count)

@@ -8,6 +8,7 @@ and a thing that has been out of sight gets a new number.
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from ..runtime.fields import game_zone
 from ..runtime.model import Cell, Player, State, Thing, Watcher, Zone
 from ..runtime.secrets import sees
 from .engine import Engine
@@ -73,7 +74,7 @@ class Ids(Watcher):
 
     def _renumber(self, state: State) -> None:
         """In the order of a seat's view, so that the numbers say nothing more than the view does."""
-        zones = [state.values[plan.slot] for plan in state.compiled.zones]
+        zones = [game_zone(state, plan) for plan in state.compiled.zones]
         zones += [zone for player in state.players for zone in player.zones]
         self._by_key = {
             thing.key: self._by_key.get(thing.key) or f"#{next(self._numbers)}"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ..runtime.model import Action, Cell, Move, Question, State, Thing, Zone
+from ..runtime.model import Action, Cell, Move, Question, State, Thing, Value, Zone
 from ..runtime.secret_text import as_seen
 from ..runtime.texts import describe, zone_name
 from ..runtime.values import EnumValue
@@ -24,7 +24,7 @@ class Operand:
     """A number, flag or text itself, an enum value's name, the text of a die or a roll, or a list's items."""
 
 
-def operand(state: State, value: object, ids: Ids) -> Operand:
+def operand(state: State, value: Value, ids: Ids) -> Operand:
     """Any value of the game, as the seat whose ids these are may know it."""
     told = zone_name(state, value) if isinstance(value, Zone) else describe(state, value)
     text = str(told) if ids.seat is None else as_seen(told, ids.seat)

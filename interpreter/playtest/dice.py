@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
-from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
-from ..checker import definitions as checked
+from .. import ir
+from ..checker.unit_code import code_of
 from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..runtime.fields import field_value
@@ -19,19 +18,14 @@ Dice = tuple[Die, ...]
 _MOST_LISTED = 12
 
 
-def playable_dice(program: checked.Program) -> list[Die]:
+def playable_dice(program: ir.Program) -> list[Die]:
     """The declared dice that a card has, or that code names which play can reach from `main`."""
-    cards = [card for zone in program.zones for card in zone.cards]
-    given = [value for card in cards for value in card.given.values()]
-    given += (value for card in cards for _, values in card.grants for value in values)
-    named: list[Any] = []
-    for value in [*given, *(unit.node for unit in program.played())]:
-        if isinstance(value, nodes.Node):
-            meanings = (program.meaning.get(part) for part in nodes.walk(value) if isinstance(part, nodes.Name))
-            named += (meaning.value for meaning in meanings if isinstance(meaning, checked.Constant))
-        else:
-            named += value if isinstance(value, tuple) else [value]
-    found = {each for each in named if isinstance(each, Die)}
+    given = [value for card in program.card_code.values() for value in card.fields.values()]
+    given += (value for card in program.card_code.values() for _, values in card.abilities for value in values)
+    code = [*ir.walk(*(value for value in given if not isinstance(value, ir.Printed)))]
+    code += (node for unit in program.played() for node in code_of(program, unit))
+    values = [each.value for each in [*given, *code] if isinstance(each, ir.Printed | ir.Literal)]
+    found = {item for value in values for item in (value if isinstance(value, tuple) else [value])}
     return [die for die in program.dice.values() if die in found]
 
 

@@ -69,7 +69,7 @@ def stages(size, save, measured=timed):
 def loaded_and_played(text):
     with suppress(RulebookError, RuleError):  # some shapes are mistakes, or pass a limit
         rules = uncached(text)
-        rules.engine.lowered.finish()
+        rules.engine.compile_all()
         played(rules)
 
 

@@ -46,7 +46,7 @@ def microseconds(play, rules, games):
 def main(name="game_of_bones", games="2000", runs="3"):
     rules = load(name)
     rules = rules.with_options(rules.options)
-    rules.engine.lowered.finish()
+    rules.engine.compile_all()
     searched(rules, 1)  # imports Hypothesis
     ways = (simulated, unchecked, checked, searched)
     timings = [[microseconds(way, rules, int(games)) for way in ways] for _ in range(int(runs))]

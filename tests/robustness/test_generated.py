@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, configuration, given, seed, settings
 from hypothesis import strategies as st
 
 from rulebones.interpreter import RulebookError, load_text
-from rulebones.interpreter.checker.order_reads import OrderReads
+from rulebones.interpreter.ir.order.expressions import OrderInExpressions
 from rulebones.interpreter.runtime import limits
 
 from . import shuffles, trials
@@ -96,7 +96,7 @@ def test_a_shuffled_zone_plays_as_if_it_were_decided_at_once(search):
 
 @pytest.mark.slow
 def test_that_comparison_notices_a_shuffle_that_is_ignored(monkeypatch):
-    monkeypatch.setattr(OrderReads, "_mark", lambda *_: None)
+    monkeypatch.setattr(OrderInExpressions, "_mark", lambda *_: None)
     with pytest.raises(AssertionError):
         for number in range(50):
             with suppress(RulebookError):

@@ -104,7 +104,7 @@ def after_choosing(game, place):
 def plays_or_fails_by_the_rules(text, seed, save):
     """The game, an earlier copy and a resumed save all go on alike, and nothing but a RuleError stops them."""
     rules, rng = load_text(text), random.Random(seed)
-    rules.engine.lowered.finish()
+    rules.engine.compile_all()
     try:
         game = rules.start(rng.choice(rules.players), seed, check=rng.random() < 0.7)
     except RuleError as error:

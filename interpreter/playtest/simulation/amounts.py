@@ -7,27 +7,23 @@ interval: it misses what grows by repetition, and may include what the rules in 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 from operator import add, floordiv, mul, sub
-from typing import Any
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ....grammar import nodes
-from ....grammar.nodes.base import children
-from ...checker import definitions as checked
+from ... import ir
 from ...game.rules import Rules
 from ...runtime import limits
+from ...runtime.built_ins import Gives, dice, sorting, totals
 from ...runtime.values import Die, Roll
 from ..constants import constant
 from .statistics import Reach
 
-_OPERATIONS = {"+": add, "-": sub, "*": mul, "/": floordiv}
-_NOT_PLAYED = (nodes.Scenario, nodes.Strategy, nodes.Board, nodes.Invariant, nodes.Note)
-_BINDERS = (nodes.For, nodes.Clause, nodes.Choose, nodes.Ask, nodes.Pick)
-_PASSING_ON = {"first", "last", "item", "take", "skip", "reversed", "distinct", "sorted", "highest", "lowest", "sum"}
-
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "/": floordiv}
+_WITH_CONDITION = (ir.Branch, ir.For, ir.While, ir.Clause, ir.Choose, ir.Require, ir.RuleCode, ir.ModifierCode)
 
 Amounts = dict[str | None, Reach | None]
 _KNOWN: WeakKeyDictionary[Rules, dict[int, Amounts]] = WeakKeyDictionary()
@@ -48,8 +44,8 @@ def _worked_out(rules: Rules, players: int) -> Amounts:
     with suppress(RecursionError):  # the games themselves are then all that there is to go by
         flow = _Flow(rules, players)
         found[None] = flow.reach(program.player.members.get("score"))
-        for name, metric in program.checks["metric"].items():
-            found[name] = flow.reach(metric.node.value)
+        for name, metric in program.metrics.items():
+            found[name] = flow.reach(metric.value)
     return found
 
 
@@ -58,34 +54,60 @@ def hull(reaches: Iterable[Reach | None]) -> Reach | None:
     return (max(limits.SMALLEST, min(ends)), min(limits.LARGEST, max(ends))) if ends else None
 
 
+class _Addition(NamedTuple):
+    operator: str
+    amount: ir.Expression
+    certain: bool
+    """Only the options stand in its way."""
+
+
 class _Flow:
     """What is put into each named value, and what is added to it."""
 
     def __init__(self, rules: Rules, players: int) -> None:
-        self.rules, self.players, self.meaning = rules, players, rules.engine.program.meaning.get
-        self.put: dict[Any, list[Any]] = defaultdict(list)
-        self.added: dict[Any, list[tuple[nodes.Change, bool]]] = defaultdict(list)
-        """Each change, and whether only the options stand in its way."""
-        self.overwritten: set[Any] = set()
-        self.known: dict[Any, Reach | None] = {}
-        self.waiting = [(each, False) for each in rules.rulebook.declarations if not isinstance(each, nodes.Phase)]
-        self.reached: set[checked.Event] = set()
-        self._reach_phase(rules.engine.program.events["main"], True)
-        while self.waiting:
-            self._read(*self.waiting.pop())
-        for card in (card for zone in rules.engine.program.zones for card in zone.cards):
-            for field, value in card.given.items():
-                self.put[_root(field)].append(value)
+        self._rules, self._players = rules, players
+        program = self._program = rules.engine.program
+        self._put: dict[ir.Value, list[object]] = defaultdict(list)
+        self._added: dict[ir.Value, list[_Addition]] = defaultdict(list)
+        self._overwritten: set[ir.Value] = set()
+        self._known: dict[ir.Value, Reach | None] = {}
+        self._reached: set[ir.Phase] = set()
+        self._waiting: list[tuple[Sequence[ir.Node], bool]] = [([code], False) for code in self._outside_phases()]
+        self._reach_phase(program.events["main"], True)
+        while self._waiting:
+            block, certain = self._waiting.pop()
+            for node in block:
+                self._read(node, certain)
+        for rule, modifier in program.modifier_code.items():
+            if isinstance(rule.subject, ir.Define) and self._settled(modifier.condition) is not False:
+                self._put[rule.subject].append(modifier.value)
+        for card in program.card_code.values():
+            for field, value in card.fields.items():
+                self._put[field].append(value.value if isinstance(value, ir.Printed) else value)
 
-    def _reach_phase(self, event: checked.Event, certain: bool) -> None:
-        if event not in self.reached and not isinstance(event, checked.Action):
-            self.reached.add(event)
-            self.waiting.append((event.node, certain))
+    def _outside_phases(self) -> Iterable[ir.Node]:
+        program = self._program
+        yield from (line for block in program.define_code.values() for line in block)
+        yield from program.first_values.values()
+        yield from program.rule_code.values()
+        yield from program.modifier_code.values()
+        yield from (metric.value for metric in program.metrics.values())
+        for action, code in program.action_code.items():
+            gate = action.node.condition
+            gates = (line for line in code.heading if isinstance(line, ir.Require) and gate and line.span == gate.span)
+            if all(self._settled(line.condition) is not False for line in gates):
+                yield code
 
-    def _read(self, node: nodes.Node, certain: bool) -> None:
-        if isinstance(node, _NOT_PLAYED) or self._settled(getattr(node, "condition", None)) is False:
+    def _reach_phase(self, event: ir.Event, certain: bool) -> None:
+        if isinstance(event, ir.Phase) and event not in self._reached:
+            self._reached.add(event)
+            defaults = filter(None, map(self._program.defaults.get, event.values))
+            self._waiting.append(([*defaults, *self._program.phase_code[event]], certain))
+
+    def _read(self, node: ir.Node, certain: bool) -> None:
+        if isinstance(node, ir.Note) or (isinstance(node, _WITH_CONDITION) and self._settled(node.condition) is False):
             return
-        if isinstance(node, nodes.If):
+        if isinstance(node, ir.If):
             for branch in node.branches:
                 settled = self._settled(branch.condition)
                 self._read(branch, certain and settled is True)
@@ -93,59 +115,56 @@ class _Flow:
                     return
                 certain = certain and settled is False
         self._note(node, certain)
-        for child in node.otherwise if isinstance(node, nodes.If) else children(node):
-            self._read(child, certain and not isinstance(node, nodes.While))
+        for child in node.otherwise if isinstance(node, ir.If) else ir.children(node):
+            self._read(child, certain and not isinstance(node, ir.While))
 
-    def _settled(self, condition: nodes.Expression | None) -> bool | None:
-        if isinstance(condition, nodes.Binary) and condition.operator == "and":
+    def _settled(self, condition: ir.Expression | None) -> bool | None:
+        """How a condition comes out, if the options alone decide it."""
+        if isinstance(condition, ir.Logical) and condition.operator == "and":
             sides = {self._settled(condition.left), self._settled(condition.right)}
             return False if False in sides else None if None in sides else True
-        settled: bool | None = constant(self.rules, self.players, condition) if condition else None
-        return settled
+        settled = constant(self._rules, self._players, condition) if condition else None
+        return settled if isinstance(settled, bool) else None
 
-    def _note(self, node: Any, certain: bool) -> None:
-        if isinstance(node, nodes.Change):
-            target = self.meaning(node.target.name if isinstance(node.target, nodes.Field) else node.target)
-            for value in map(_root, getattr(target, "among", None) or [target]):
-                if node.verb == "set":
-                    self.put[value].append(node.value)
-                    self.overwritten.update([value] * certain)
-                else:
-                    self.added[value].append((node, certain))
-        elif isinstance(node, _BINDERS) and node.name:
-            self.put[self.meaning(node.name)].append(node.source)
-        elif isinstance(node, nodes.Let | nodes.Roll):
-            self.put[self.meaning(node.name)].append(node.value if isinstance(node, nodes.Let) else node.dice)
-        elif isinstance(node, nodes.Modify):
-            self.put[_root(self.meaning(node.define))].append(node.value)
-        elif isinstance(node, nodes.Create):
-            for argument in node.arguments:
-                self.put[_root(argument.name and self.meaning(argument.name))].append(argument.value)
-        elif isinstance(node, nodes.Do | nodes.Call | nodes.Grant):
-            name = (
-                node.event
-                if isinstance(node, nodes.Do)
-                else node.name
-                if isinstance(node, nodes.Call)
-                else node.ability
-            )
-            callee = _root(self.meaning(name))
-            if isinstance(node, nodes.Do):
-                self._reach_phase(callee, certain)
-            for parameter, given in zip(getattr(callee, "parameters", ()), self.meaning(node) or (), strict=False):
-                self.put[parameter].append(given)
+    def _note(self, node: ir.Node, certain: bool) -> None:
+        match node:
+            case ir.Set():
+                for value in _changed_by(node):
+                    self._put[value].append(node.value)
+                    self._overwritten.update([value] * certain)
+            case ir.Change():
+                operator = "+" if isinstance(node, ir.Add | ir.Append) else "-"
+                for value in _changed_by(node):
+                    self._added[value].append(_Addition(operator, node.value, certain))
+            case ir.For() | ir.Clause() | ir.AskFor() | ir.Pick():
+                self._put[node.local].append(node.source)
+            case ir.Choose():
+                self._put[node.value].append(node.source)
+            case ir.Let():
+                self._put[node.local].append(node.value)
+            case ir.RollDice():
+                self._put[node.local].append(node.dice)
+            case ir.FieldValue():
+                self._put[node.field].append(node.value)
+            case ir.Do():
+                self._reach_phase(node.event, certain)
+                self._pass(node.arguments, node.event.parameters)
+            case ir.CallDefine():
+                self._pass(node.arguments, node.define.parameters)
+            case ir.Grant():
+                self._pass(node.arguments, node.ability.parameters)
 
-    def reach(self, source: Any) -> Reach | None:
+    def _pass(self, arguments: Sequence[ir.Expression], parameters: Sequence[ir.Value]) -> None:
+        for parameter, given in zip(parameters, arguments, strict=True):
+            self._put[parameter].append(given)
+
+    def reach(self, source: object) -> Reach | None:
         """Of an expression, a named value or a constant. For a list it is of the items. `None` is no known amount."""
         match source:
-            case _ if isinstance(source, nodes.Expression):
+            case ir.Node():
                 return self._of_expression(source)
-            case checked.Option():
-                return self.reach(self.rules.options[source.name])
-            case checked.Constant():
-                return self.reach(source.value)
-            case checked.Value():
-                return self._of_value(_root(source))
+            case ir.Value():
+                return self._of_value(source)
             case Die():
                 return self.reach(source.faces)
             case Roll():
@@ -154,78 +173,86 @@ class _Flow:
                 return hull(map(self.reach, source))
         return (source, source) if type(source) is int else None
 
-    def _of_value(self, value: checked.Value) -> Reach | None:
-        if value not in self.known:
-            self.known[value] = None  # what is worked out from itself counts only once
-            sources = [*self.put[value], *getattr(value, "among", ())]
-            if isinstance(value, checked.Define):
-                sources += [given for each in (value, *value.overridden) for given in self._given(each.node.body)]
-            elif value not in self.overwritten:
-                sources += [getattr(value.node, "first", None), getattr(value, "default", None)]
-            self.known[value] = self.reach(sources)
-            self.known[value] = self._after_changes(self.known[value], self.added[value])
-        return self.known[value]
+    def _of_value(self, value: ir.Value) -> Reach | None:
+        if value not in self._known:
+            self._known[value] = None  # what is worked out from itself counts only once
+            sources, program = [*self._put[value]], self._program
+            if isinstance(value, ir.Define):
+                blocks = (ir.statements_in(program.define_code[each]) for each in (value, *value.overridden))
+                sources += [line.value for block in blocks for line in block if isinstance(line, ir.Give)]
+            elif isinstance(value, ir.Field) and value not in self._overwritten:
+                sources.append(program.first_values.get(value))
+            elif isinstance(value, ir.Parameter | ir.EventValue) and value not in self._overwritten:
+                sources.append(program.defaults.get(value))
+            self._known[value] = self.reach(sources)
+            self._known[value] = self._after_additions(self._known[value], self._added[value])
+        return self._known[value]
 
-    def _given(self, block: Iterable[nodes.Node]) -> list[nodes.Expression]:
-        found = []
-        for node in block:
-            if isinstance(node, nodes.Give):
-                found.append(node.value)
-            elif isinstance(node, nodes.If | nodes.Branch):
-                found += self._given(children(node))
-        return found
-
-    def _after_changes(self, start: Reach | None, changes: list[tuple[nodes.Change, bool]]) -> Reach | None:
+    def _after_additions(self, start: Reach | None, additions: list[_Addition]) -> Reach | None:
         possible: list[Reach | None] = [(0, 0)]
-        for change, certain in changes:
-            operator, amount = "+" if change.verb == "add" else "-", self.reach(change.value)
+        for operator, amount, certain in additions:
             if certain:
-                start = _combined(operator, start, amount)
+                start = _combined(operator, start, self.reach(amount))
             else:
-                possible.append(_combined(operator, None, amount))
-        return _combined("+", start, hull(possible)) if changes else start
+                possible.append(_combined(operator, None, self.reach(amount)))
+        return _combined("+", start, hull(possible)) if additions else start
 
-    def _of_expression(self, node: nodes.Expression) -> Reach | None:
+    def _of_expression(self, node: ir.Node) -> Reach | None:
         match node:
-            case nodes.Number():
-                return node.value, node.value
-            case nodes.Name():
-                return self.reach(self.meaning(node))
-            case nodes.Field():
-                field = self.meaning(node.name)
-                return self.reach(node.owner if isinstance(field, checked.Constant | checked.BuiltIn) else field)
-            case nodes.Unary(operator="-"):
+            case ir.Literal():
+                return self.reach(node.value)
+            case ir.ReadOption():
+                return self.reach(self._rules.options[node.option.name])
+            case ir.ReadLocal():
+                return self.reach(node.local)
+            case ir.ReadField():
+                return self.reach(node.field)
+            case ir.CallDefine():
+                return self.reach(node.define)
+            case ir.ReadEventValue() | ir.ReadResult():
+                return self.reach(node.value)
+            case ir.ReadPhaseValue():
+                return self.reach(node.value.among)
+            case ir.ReadAmount() | ir.ReadProperty():
+                return self.reach(node.owner)
+            case ir.Negate():
                 return _combined("-", None, self.reach(node.operand))
-            case nodes.Binary(operator=".."):
+            case ir.Range():
                 return self.reach([node.left, node.right])
-            case nodes.Binary() if node.operator in _OPERATIONS:
+            case ir.Arithmetic() | ir.Combine() if node.operator in _OPERATIONS:
                 return _combined(node.operator, self.reach(node.left), self.reach(node.right))
-            case nodes.Conditional():
+            case ir.Conditional():
                 settled = self._settled(node.condition)
                 return self.reach([node.chosen] * (settled is not False) + [node.otherwise] * (settled is not True))
-            case nodes.ListOf():
+            case ir.MakeList():
                 return self.reach(node.items)
-            case nodes.Comprehension():
+            case ir.Comprehension():
                 return self.reach(node.item)
-            case nodes.Call():
-                return self._of_call(node)
+            case ir.CallBuiltIn():
+                return self._of_built_in(node)
         return None
 
-    def _of_call(self, node: nodes.Call) -> Reach | None:
-        callee, name = self.meaning(node.name), node.name.text
-        if not isinstance(callee, checked.BuiltIn):
-            return self.reach(callee)
-        given = [self.reach(argument.value) for argument in node.arguments]
-        if name in ("min", "max") and (known := [reach for reach in given if reach]) and len(known) == len(given):
-            choose = min if name == "min" else max
+    def _of_built_in(self, node: ir.CallBuiltIn) -> Reach | None:
+        body, first = node.function.body, node.arguments[0]
+        if body in (sorting.least, sorting.greatest) and isinstance(first, ir.MakeList) and first.span == node.span:
+            known = [reach for reach in map(self.reach, first.items) if reach]
+            choose = min if body is sorting.least else max
+            if len(known) < len(first.items):
+                return None
             return choose(low for low, _ in known), choose(high for _, high in known)
-        if name == "abs" and given[0]:
-            return max(0, given[0][0], -given[0][1]), max(map(abs, given[0]))
-        return given[0] if name in _PASSING_ON or name == "amount" else None
+        given = self.reach(first)
+        if body is totals.absolute and given:
+            return max(0, given[0], -given[1]), max(map(abs, given))
+        return given if node.function.gives in (Gives.ITEM, Gives.ITEMS, Gives.TOTAL) or body is dice.amount else None
 
 
-def _root(value: Any) -> Any:
-    return value.root if isinstance(value, checked.Member) else value
+def _changed_by(change: ir.Change) -> Sequence[ir.Value]:
+    target = change.target
+    if isinstance(target, ir.ReadPhaseValue):
+        return target.value.among
+    if isinstance(target, ir.ReadEventValue):
+        return [target.value]
+    return [target.local if isinstance(target, ir.ReadLocal) else target.field]
 
 
 def _combined(operator: str, left: Reach | None, right: Reach | None) -> Reach | None:

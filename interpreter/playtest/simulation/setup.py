@@ -52,7 +52,7 @@ class Setup:
         """Nobody looks at these games, so they need no history."""
         self.by = by
         self.grouping = None if by is None else _grouping(rules, self.table, by)
-        rules.engine.lowered.finish(for_bots=True)
+        rules.engine.compile_all(for_bots=True)
 
     @property
     def bot_names(self) -> list[str]:

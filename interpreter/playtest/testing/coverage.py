@@ -17,8 +17,8 @@ class Part(NamedTuple):
 
 def parts_of(rules: Rules) -> dict[Any, Part]:
     """Each routine and card. A part's place in this order stands for it in other processes."""
-    compiled, layout = rules.compiled, rules.engine.lowered.layout
-    cards = [layout[card] for zone in rules.engine.program.zones for card in zone.cards]
+    compiled, layout = rules.compiled, rules.engine.layout
+    cards = [layout.cards[card] for zone in rules.engine.program.zones for card in zone.cards]
     sorted_parts: list[tuple[str, Any]] = [
         *((event.sort, event) for event in compiled.events.values()),
         *(("rule", rule) for rule in compiled.rules.values()),

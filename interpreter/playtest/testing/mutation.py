@@ -200,7 +200,7 @@ class _Tracer:
             spans = []
             for line in {code.co_firstlineno, *(line for *_, line in code.co_lines() if line)} if sites else ():
                 with suppress(IndexError):
-                    spans.append(sites[line].span)
+                    spans.append(sites[line])
             # The code is kept so that no other can come to have its id.
             self._lines[id(code)] = code, frozenset((span.source.name, span.line) for span in spans)
         return self._lines[id(code)][1]

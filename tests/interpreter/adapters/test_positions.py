@@ -121,7 +121,7 @@ def test_another_process_gives_the_same_string():
 from rulebones.interpreter import load
 from rulebones.interpreter.adapters import open_spiel
 rules = load("pig")
-rules.engine.lowered.finish()
+rules.engine.compile_all()
 print(open_spiel.game(rules).new_initial_state())
 """
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
