@@ -25,7 +25,7 @@ from rulebones.grammar.parser import parse_block, parse_file
 from rulebones.grammar.source import Source
 from rulebones.grammar.syntax import syntax
 from rulebones.interpreter import load
-from rulebones.interpreter.checker.calls import BUILT_IN
+from rulebones.interpreter.runtime.built_ins import BUILT_INS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -239,4 +239,4 @@ def test_the_reference_has_every_keyword_and_function():
     pages = [ROOT / "docs/language.md", ROOT / "docs/authoring.md", *ROOT.glob("docs/language/*.md")]
     prose = FENCE.sub("", "\n".join(page.read_text(encoding="utf-8") for page in pages))
     assert [word for word in syntax().usage if not re.search(rf"`{word}\b", prose)] == []
-    assert [name for name in BUILT_IN if f"`{name}(" not in prose] == []
+    assert [name for name in BUILT_INS if f"`{name}(" not in prose] == []

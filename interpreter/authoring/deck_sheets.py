@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from attrs import evolve
 
@@ -15,9 +14,8 @@ from ...grammar.printer import print_declaration
 from ...grammar.sheets.grids import tidy
 from ...grammar.sheets.reader import read_sheet
 from ...grammar.sheets.request import SheetRequest
-from ..checker.definitions import Card, Constant, Field, Program, Zone
-from ..checker.names import plain_text
-from ..checker.types import DIE, FLAG, NUMBER, ROLL, SYMBOL, TEXT, Enum, Kind, ListOf, Type
+from .. import ir
+from ..checker.syntax import plain_text
 from ..game.errors import SetupError
 from ..game.game import Rules
 from ..game.records import encode
@@ -63,7 +61,7 @@ def deck_files(path: Path, base: Rules) -> dict[Path, bytes]:
     return {path: "\n\n".join([header, _GUIDE, *lines]).encode() + b"\n", **sheets}
 
 
-def _file_name(deck: Zone, taken: Sequence[str]) -> str:
+def _file_name(deck: ir.Zone, taken: Sequence[str]) -> str:
     name = stem = (f"{deck.kind}_{deck.name}" if deck.kind else deck.name).lower()[:100]
     number = 1
     while name in taken or _RESERVED.fullmatch(name):
@@ -72,15 +70,15 @@ def _file_name(deck: Zone, taken: Sequence[str]) -> str:
     return f"{name}.csv"
 
 
-def _rows(program: Program, deck: Zone) -> list[list[str]]:
+def _rows(program: ir.Program, deck: ir.Zone) -> list[list[str]]:
     """The header, and then a row for each card."""
     assert deck.holds is not None
-    fields = {name: member for name, member in deck.holds.all_members().items() if isinstance(member, Field)}
+    fields = {name: member for name, member in deck.holds.all_members().items() if isinstance(member, ir.Field)}
     cards = [_cells(program, card, fields) for card in deck.cards]
     named = not cards or any(card.name != str(deck.holds) or card.entries for card in deck.cards)
     used = [title for cells in cards for title in cells]
     # A track is a column only where some card of the game gives it a first value.
-    given = {field for zone in program.zones for card in zone.cards for field in card.given}
+    given = {field for code in program.card_code.values() for field in code.fields}
     printed = [
         name
         for name, field in fields.items()
@@ -97,7 +95,7 @@ def _rows(program: Program, deck: Zone) -> list[list[str]]:
     return [titles, *([cells.get(title, "") for title in titles] for cells in cards)]
 
 
-def _cells(program: Program, card: Card, fields: dict[str, Field]) -> dict[str, str]:
+def _cells(program: ir.Program, card: ir.Card, fields: dict[str, ir.Field]) -> dict[str, str]:
     """What cannot go in a cell is left to the card's script, and so its cell has to be blank."""
     cells = {title: cell.text for title, cell in card.cells.items()} | {"name": card.name}
     scripted = any(entry.members or entry.uses for entry in card.entries)
@@ -106,37 +104,38 @@ def _cells(program: Program, card: Card, fields: dict[str, Field]) -> dict[str, 
     for setting in (setting for entry in card.entries for setting in entry.settings):
         title = setting.name.text if setting.name else ""
         if title in fields:
-            cells[title] = _literal(program, setting.value, fields[title].root.type)
+            cells[title] = _literal(program, card, setting.value, fields[title].root.type)
         scripted |= not cells.get(title)
     if any(entry.description for entry in card.entries):
-        cells["description"] = card.text if tidy(card.text) == card.text else ""
+        cells["description"] = card.description if tidy(card.description) == card.description else ""
         scripted |= not cells["description"]
-    elif card.text:
-        cells["description"] = card.text
+    elif card.description:
+        cells["description"] = card.description
     return cells | ({SCRIPT_OF: card.name} if scripted else {})
 
 
-def _fits_a_cell(wanted: Type | None) -> bool:
-    item = wanted.item if isinstance(wanted, ListOf) else wanted
-    return item in (NUMBER, FLAG, TEXT, SYMBOL, DIE, ROLL) or isinstance(item, Enum | Kind)
+def _fits_a_cell(wanted: ir.Type) -> bool:
+    item = wanted.item if isinstance(wanted, ir.ListOf) else wanted
+    return item in (ir.NUMBER, ir.FLAG, ir.TEXT, ir.SYMBOL, ir.DIE, ir.ROLL) or isinstance(item, ir.Enum | ir.Kind)
 
 
-def _literal(program: Program, value: nodes.Expression, wanted: Type | None) -> str:
+def _literal(program: ir.Program, card: ir.Card, value: nodes.Expression, wanted: ir.Type) -> str:
     """A value as a cell gives it, or a blank if no cell can."""
     match value:
-        case nodes.Number() if wanted is NUMBER:
+        case nodes.Number() if wanted is ir.NUMBER:
             return str(value.value)
-        case nodes.Unary(operator="-", operand=nodes.Number(value=number)) if wanted is NUMBER:
+        case nodes.Unary(operator="-", operand=nodes.Number(value=number)) if wanted is ir.NUMBER:
             return str(-number)
         case nodes.Flag():
             return "yes" if value.value else "no"
         case nodes.Text():
             text = plain_text(value) or ""
             return text if tidy(text) == text else ""
-        case nodes.Name() if isinstance(program.meaning.get(value), Constant) and wanted is not ROLL:
-            return value.text
-        case nodes.ListOf() if isinstance(wanted, ListOf) and _fits_a_cell(wanted):
-            items = [_literal(program, item, wanted.item) for item in value.items]
+        case nodes.Name() if wanted is not ir.ROLL:
+            meaning = card.kind.member(value.text) or program.values.get(value.text)
+            return value.text if isinstance(meaning, ir.Constant) else ""
+        case nodes.ListOf() if isinstance(wanted, ir.ListOf) and _fits_a_cell(wanted):
+            items = [_literal(program, card, item, wanted.item) for item in value.items]
             return ", ".join(items) if all(item and "," not in item for item in items) else ""
     return ""
 
@@ -173,7 +172,7 @@ def changed_cards(base: Rules, variant: Rules) -> list[str]:
     return list(dict.fromkeys((old.get(key) or new[key])[0] for key in old | new if old.get(key) != new.get(key)))
 
 
-def _laid_out(rules: Rules) -> dict[str, tuple[Any, ...]]:
+def _laid_out(rules: Rules) -> dict[str, tuple[str, *tuple[object, ...]]]:
     state = rules.initial_state(rules.players[0])
     return {
         thing.key: (

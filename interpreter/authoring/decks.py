@@ -6,7 +6,7 @@ from ...grammar import nodes
 from ...grammar.diagnostics import harmless
 from ...grammar.sheets.report import listed, quoted
 from ...grammar.spreadsheets import SheetDeck
-from ..checker.definitions import Zone
+from .. import ir
 from ..game.game import Rules
 from ..loading.errors import ReplacedDeck
 
@@ -36,7 +36,7 @@ def summarise_decks(rules: Rules) -> list[DeckSummary]:
     return [_summary(rules, zone) for zone in rules.engine.program.zones if zone.node.sort == "deck"]
 
 
-def _summary(rules: Rules, deck: Zone) -> DeckSummary:
+def _summary(rules: Rules, deck: ir.Zone) -> DeckSummary:
     counts = {part.span.source: 0 for part in deck.node.contents if isinstance(part, nodes.Table) and part.sheet}
     for card in deck.cards:
         counts[card.span.source] = counts.get(card.span.source, 0) + card.copies

@@ -9,8 +9,9 @@ from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.sheets.report import listed
 from ...grammar.spreadsheets import CellSpan
+from .. import ir
 from ..checker.analysis import components
-from ..checker.names import plain_text
+from ..checker.syntax import plain_text
 from ..game.game import Rules
 from ..loading import Rulebook
 from ..loading.errors import ReplacedDeck
@@ -44,10 +45,11 @@ def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
     lost = {name: deck for name, deck in _lost(rules.rulebook).items() if name not in present}
     if not lost:
         return
-    granted = {ability for zone in program.zones for card in zone.cards for ability, _ in card.grants}
+    granted = {ability for code in program.card_code.values() for ability, _ in code.abilities}
     idle = {name for name, ability in program.abilities.items() if ability not in granted}
     played = [program.events["main"], *program.rules.values()]
-    reached = {id(getattr(unit, "node", None)) for group in components(played) for unit in group}
+    units = (unit for group in components(played) for unit in group)
+    reached = {id(unit.node) for unit in units if isinstance(unit, ir.Phase | ir.Define)}
     for declaration in rules.rulebook.declarations:
         if isinstance(declaration, nodes.Phase | nodes.Define) and id(declaration) not in reached:
             continue
@@ -64,16 +66,20 @@ def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
 
 def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
     """A list of texts on one card, such as the types that it goes with, is matched against other cards' cells."""
-    zones = rules.engine.program.zones
-    said = {value for zone in zones for card in zone.cards for value in card.given.values() if isinstance(value, str)}
+    printed = [
+        (card, field, given.value)
+        for card, code in rules.engine.program.card_code.items()
+        for field, given in code.fields.items()
+        if isinstance(given, ir.Printed)
+    ]
+    said = {value for _, _, value in printed if isinstance(value, str)}
     lost = {text: deck for deck in rules.rulebook.replaced_decks for text in deck.lost_cells - said}
-    for card in (card for zone in zones for card in zone.cards):
-        for field, value in card.given.items():
-            gone = [each for each in value if isinstance(each, str) and each in lost] if type(value) is tuple else []
-            if gone and field.name in card.cells:
-                sheet = lost[gone[0]].sheet.source.name
-                message = f"'{card.name}' lists '{gone[0]}' under '{field.name}', and no row of {sheet} has that now"
-                yield Diagnostic(card.cells[field.name].span, message, "List what the new rows have.", "warning")
+    for card, field, value in printed:
+        gone = [each for each in value if isinstance(each, str) and each in lost] if type(value) is tuple else []
+        if gone and field.name in card.cells:
+            sheet = lost[gone[0]].sheet.source.name
+            message = f"'{card.name}' lists '{gone[0]}' under '{field.name}', and no row of {sheet} has that now"
+            yield Diagnostic(card.cells[field.name].span, message, "List what the new rows have.", "warning")
 
 
 def trial_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...grammar import nodes
 from ...grammar.printer import print_declaration, print_expression
-from ..checker.definitions import Action, Define, Event, Option, Program
+from .. import ir
 from ..game.errors import SetupError
 from ..game.game import Rules
 from ..loading import Rulebook
@@ -28,7 +28,7 @@ def starter_variant(path: Path, base: Rules) -> str:
     """A variant that counts something, and so plays as its base does, with changes to try in comments."""
     program = base.engine.program
     events = sorted(program.events.values(), key=lambda event: -len(event.rules))
-    busiest = max(events, key=lambda event: len(event.actions))
+    busiest = max((event for event in events if isinstance(event, ir.Phase)), key=lambda phase: len(phase.actions))
     phase = busiest if busiest.actions else program.events["main"]
     stem = _unused_stem(path, program)
     header = variant_header(path, base, "Say here what is different.")
@@ -62,20 +62,20 @@ def _counting(stem: str, phase: str) -> str:
           expect {stem}_count is 0""")
 
 
-def _options(program: Program) -> list[str]:
-    options = [value for value in program.values.values() if isinstance(value, Option)]
+def _options(program: ir.Program) -> list[str]:
+    options = [value for value in program.values.values() if isinstance(value, ir.Option)]
     lines = [f"# set {option.name} to {print_expression(option.node.default)}" for option in options]
     notes = map(_option_note, options)
     return _section("Options.", _aligned(zip(lines, notes, strict=True), "# "))
 
 
-def _option_note(option: Option) -> str:
+def _option_note(option: ir.Option) -> str:
     if option.low is not None:
         return f"{option.low} to {option.high}. {option.description}"
     return f"{', '.join(option.values)}. {option.description}" if option.values else option.description
 
 
-def _decks(program: Program) -> list[str]:
+def _decks(program: ir.Program) -> list[str]:
     decks = [zone for zone in program.zones if zone.kind is None and zone.node.sort == "deck"]
     rows = ((deck, card) for deck in decks for card in deck.cards if card.cells and not card.entries)
     shortest = min(rows, key=lambda pair: len(pair[1].cells), default=None)
@@ -91,11 +91,12 @@ def _decks(program: Program) -> list[str]:
     return _named("Decks, to add cards to", [deck.name for deck in decks]) + example
 
 
-def _defines(program: Program) -> list[str]:
+def _defines(program: ir.Program) -> list[str]:
     members = [member for kind in program.thing.family() if not kind.is_entry for member in kind.members.values()]
-    defines = [each for each in [*members, *program.values.values(), *program.functions.values()] if _is_define(each)]
-    defines.sort(key=lambda define: (define.name != "score", getattr(define, "kind", None) is not None))
-    paths = [f"{kind}.{each.name}" if (kind := getattr(each, "kind", None)) else each.name for each in defines]
+    values = [*members, *program.values.values(), *program.functions.values()]
+    defines = [value for value in values if isinstance(value, ir.Define) and value.overrides is None]
+    defines.sort(key=lambda define: (define.name != "score", define.kind is not None))
+    paths = [f"{define.kind}.{define.name}" if define.kind else define.name for define in defines]
     for define, path in zip(defines, paths, strict=True):
         owner = nodes.Name(path.partition(".")[0]) if "." in path else None
         example = _commented(nodes.Replace(define.node, owner))
@@ -104,11 +105,7 @@ def _defines(program: Program) -> list[str]:
     return _named("Defines, to replace or modify", paths)
 
 
-def _is_define(value: object) -> bool:
-    return isinstance(value, Define) and value.overrides is None
-
-
-def _events(by_use: Sequence[Event]) -> list[str]:
+def _events(by_use: Sequence[ir.Event]) -> list[str]:
     events = [event for event in by_use if "." not in event.name][:_MOST_LINES]
     lines = _aligned(((f"##   {_signature(event)}", event.description) for event in events), "")
     if more := len(by_use) - len(events):
@@ -117,12 +114,12 @@ def _events(by_use: Sequence[Event]) -> list[str]:
     return _section("Phases and actions. A rule can run before, instead of or after each.", lines + example)
 
 
-def _signature(event: Event) -> str:
-    values = [*(event.phases[0].parameters if isinstance(event, Action) and event.phases else ()), *event.parameters]
+def _signature(event: ir.Event) -> str:
+    values = [*(event.phases[0].parameters if isinstance(event, ir.Action) and event.phases else ()), *event.parameters]
     return f"{event.name}({', '.join(value.name for value in values)})" if values else event.name
 
 
-def _rules(program: Program) -> list[str]:
+def _rules(program: ir.Program) -> list[str]:
     names = [name for name in program.rules if "." not in name]
     return _named("Rules, to replace or remove", names) + [f"# remove rule {name}" for name in names[:1]]
 
@@ -162,11 +159,12 @@ def _base_name(base: Rulebook, variant: Path) -> str:
         return file.as_posix()
 
 
-def _unused_stem(path: Path, program: Program) -> str:
+def _unused_stem(path: Path, program: ir.Program) -> str:
     """A start for the new names that is the variant's own, so that two starters stack."""
     words = "".join(letter if f"_{letter}".isidentifier() else " " for letter in path.stem.lower()).split()
     stem = "_".join(words) if "_".join(words).isidentifier() else "_".join(["my", *words])
-    taken = [*program.values, *program.rules, *(name for table in program.checks.values() for name in table)]
+    taken = [*program.values, *program.rules, *program.invariants, *program.scenarios, *program.possibles]
+    taken += [*program.metrics, *program.strategies, *program.boards]
     stems = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
     return next(each for each in stems if not any(name.startswith(f"{each}_") for name in taken))
 

@@ -1,14 +1,13 @@
-"""Rules to be read rather than played."""
+"""Loads rules for `bones show` and `bones diff`, which print them and never play them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.source import Source, Span
-from ...interpreter.game.engine import Engine
+from ...interpreter.game.engine import analyse
 from ...interpreter.game.rules import from_rulebook
 from ...interpreter.loading import Rulebook, load_rulebook
 from .arguments import parse_settings
@@ -16,39 +15,41 @@ from .arguments import parse_settings
 _COMMAND_LINE = Span(Source("--set", ""), 1, 1, 1, 1)
 
 
-def read_rulebook(name: str, variants: Sequence[str] | None, settings: Sequence[str] | None) -> Rulebook:
-    """The merged tree, with `--set` as its options' values.
+def read_rulebook(name: str, variants: Sequence[str] | None = None) -> Rulebook:
+    """The syntax tree with its variants applied.
 
-    A wrong name or type does not stop it, as reading the rules is how one finds the right one. A lost line does.
+    A wrong name or type is let through, since reading the rules is how one finds the right one. A line that could not
+    be parsed or applied is an error, since it would be missing from what is printed.
     """
     rulebook = load_rulebook(name, variants or ())
     if errors := [found for found in rulebook.diagnostics if found.severity == "error"]:
         raise RulebookError(errors)
+    return rulebook
+
+
+def warnings_of(rulebook: Rulebook) -> list[Diagnostic]:
+    """Its warnings, even if it has errors too."""
+    checked, _ = analyse(rulebook)
+    return [found for found in checked.diagnostics if found.severity == "warning"]
+
+
+def apply_settings(rulebook: Rulebook, settings: Sequence[str] | None) -> tuple[Rulebook, Sequence[Diagnostic]]:
+    """The rulebook with the values of `--set` as its options' defaults, and the warnings from checking it."""
     if not settings:
-        return rulebook
+        return rulebook, warnings_of(rulebook)
     rules = from_rulebook(rulebook, parse_settings(settings))
+    defaults = {
+        name: evolve(_literal(rules.options[name], rules.compiled.options[name].sort), span=_COMMAND_LINE)
+        for name in rules.pinned
+    }
     declarations = (
-        evolve(node, default=_written(rules.options[node.name.text], rules.compiled.options[node.name.text].sort))
-        if isinstance(node, nodes.Option) and node.name.text in rules.pinned
-        else node
+        evolve(node, default=defaults.get(node.name.text, node.default)) if isinstance(node, nodes.Option) else node
         for node in rulebook.declarations
     )
-    return evolve(rulebook, declarations=tuple(declarations))
+    return evolve(rulebook, declarations=tuple(declarations)), rules.warnings
 
 
-def warnings_of(rulebook: Rulebook) -> tuple[Diagnostic, ...]:
-    """Those that can be found, even in rules that do not check."""
-    try:
-        return Engine(rulebook).warnings
-    except RulebookError as error:
-        return tuple(found for found in error.diagnostics if found.severity == "warning")
-
-
-def _written(value: Any, sort: str) -> nodes.Expression:
-    return evolve(literal(value, sort), span=_COMMAND_LINE)
-
-
-def literal(value: Any, sort: str) -> nodes.Expression:
+def _literal(value: int | str | list[str] | None, sort: str) -> nodes.Expression:
     """An option's value as a rulebook would write it."""
     match value:
         case None:
@@ -59,4 +60,4 @@ def literal(value: Any, sort: str) -> nodes.Expression:
             return nodes.Number(value) if value >= 0 else nodes.Unary("-", nodes.Number(-value))
         case str():
             return nodes.Name(value) if sort == "enum" else nodes.Text((value,) if value else ())
-    return nodes.ListOf(tuple(literal(item, "row") for item in value))
+    return nodes.ListOf(tuple(_literal(item, "row") for item in value))

@@ -17,7 +17,7 @@ from ...grammar.source import Source, Span
 from ...grammar.spreadsheets import SUFFIXES
 from ...interpreter.authoring.editor.analysis import Analyses, Analysis
 from ...interpreter.authoring.editor.completion import complete
-from ...interpreter.authoring.editor.meanings import declared_at, description, file_at, form_at, meaning_at, signature
+from ...interpreter.authoring.editor.meanings import declared_at, file_at, form_at, meaning_at, signature
 
 _QUIET_SECONDS = 0.2
 """How long typing must pause before the rules are checked again."""
@@ -172,7 +172,7 @@ def _hover(server: RulesServer, params: types.HoverParams) -> types.Hover | None
     path, text, line, column = server.cursor(params.text_document.uri, params.position)
     analysis = server.analyses.of(path)
     meaning = analysis and meaning_at(analysis, path, text, line, column)
-    said = f"{signature(meaning)}\n\n{description(meaning)}".strip() if meaning else form_at(text, column)
+    said = f"{signature(meaning)}\n\n{meaning.description}".strip() if meaning else form_at(text, column)
     # Plain text, since a description is not Markdown.
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, said)) if said else None
 

@@ -11,10 +11,9 @@ from pathlib import Path
 from ....grammar.diagnostics import Diagnostic, RulebookError
 from ....grammar.parser import decode
 from ....grammar.source import Span
-from ...checker import check
-from ...checker.definitions import Program
+from ...checker import Checked
+from ...game.engine import analyse
 from ...loading import Rulebook, library, load_rulebook
-from ...runtime.recursion import deep_recursion
 from ..examining import examine
 
 Texts = Mapping[Path, str]
@@ -46,11 +45,9 @@ class Analysis:
         return examine(self.rulebook, quick=True)[0] if self.rulebook else self._fatal
 
     @cached_property
-    def program(self) -> Program | None:
-        if (book := self.rulebook) is None:
-            return None
-        with deep_recursion():
-            return check(book.header, book.declarations, book.inherited_scenarios, book.doubtful_names, book.base_files)
+    def checked(self) -> Checked | None:
+        """What the checker made of the rules, even if they have errors."""
+        return analyse(self.rulebook)[0] if self.rulebook else None
 
     def path_of(self, span: Span) -> Path:
         known = self.rulebook.paths.get(span.source.name) if self.rulebook else None

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from attrs import frozen
 
@@ -18,12 +18,12 @@ from ....grammar.reading.lines import parse_line
 from ....grammar.reading.scanner import WORD, scan
 from ....grammar.source import Source
 from ....grammar.syntax import syntax
-from ...checker.calls import BUILT_IN
-from ...checker.definitions import BuiltIn, Define, Event, Member, Program
-from ...checker.types import Enum, Kind
+from ... import ir
+from ...checker import Checked, Referent
 from ...loading.names import keyword, members_of, name_of
+from ...runtime.built_ins import BUILT_INS, BuiltIn
 from .analysis import Analysis, Texts
-from .meanings import Meaning, description, signature, word_at
+from .meanings import signature, word_at
 
 Sort = Literal["keyword", "value", "field", "function", "event", "type"]
 
@@ -59,8 +59,8 @@ def complete(analysis: Analysis, texts: Texts, path: Path, line: int, column: in
     if patch := _PATCH.fullmatch(before):
         return list(_targets(analysis, "option" if patch["set"] else patch["sort"], patch["owner"]))
     probed = next(_probed(lines, line, before, after), None)
-    program = Analysis(analysis.root, {**texts, path: probed}).program if probed else None
-    names = list(_names(program, after_dot=before.endswith("."))) if program else []
+    checked = Analysis(analysis.root, {**texts, path: probed}).checked if probed else None
+    names = list(_names(checked, after_dot=before.endswith("."))) if checked else []
     return names or list(_joining_words(before))
 
 
@@ -114,32 +114,38 @@ def _probed(lines: list[str], line: int, before: str, after: str) -> Iterator[st
         yield "\n".join([*above, text, *([f"{whole.indent}  let x = 0"] if lacks_block else []), *below])
 
 
-def _names(program: Program, *, after_dot: bool) -> Iterator[Suggestion]:
-    probes = [(name, known) for name, known in program.known.entries.values() if getattr(name, "text", "") == _PROBE]
-    if not probes:
+def _names(checked: Checked, *, after_dot: bool) -> Iterator[Suggestion]:
+    """The names that the checker would have accepted in place of the probe."""
+    probe = next((unknown for unknown in checked.unknown_names if unknown.name.text == _PROBE), None)
+    if probe is None:
         return
-    probe, known = probes[0]
-    meanings: dict[str, Any] = dict(known) if isinstance(known, Mapping) else dict.fromkeys(known)
-    if probe in program.type_of and not after_dot:
-        meanings = {**{name: BuiltIn(name) for name in BUILT_IN}, **program.types, **program.functions, **meanings}
+    program = checked.program
+    candidates: Mapping[str, Referent | None] = probe.candidates
+    if probe.is_expression and not after_dot:
+        candidates = {**BUILT_INS, **program.types, **program.functions, **candidates}
         yield from (Suggestion(word, "keyword") for word in _VALUE_WORDS)
-    for name, meaning in meanings.items():
-        meaning = meaning or program.events.get(name) or program.types.get(name) or program.values.get(name)
-        if isinstance(meaning, Meaning):
-            yield Suggestion(name, _sort(meaning), signature(meaning), description(meaning))
-        else:
+    for name, candidate in candidates.items():
+        referent = candidate or _global_named(program, name)
+        if referent is None:
             yield Suggestion(name, "value")
+        else:
+            yield Suggestion(name, _sort(referent), signature(referent), referent.description)
 
 
-def _sort(meaning: Meaning) -> Sort:
-    match meaning:
-        case Kind() | Enum():
+def _global_named(program: ir.Program, name: str) -> Referent | None:
+    """For a candidate that the checker gave by its name alone."""
+    return program.events.get(name) or program.types.get(name) or program.values.get(name)
+
+
+def _sort(referent: Referent) -> Sort:
+    match referent:
+        case ir.Kind() | ir.Enum():
             return "type"
-        case Event():
+        case ir.Event():
             return "event"
-        case BuiltIn(type=None) | Define(parameters=(_, *_)):
+        case BuiltIn() | ir.Define(parameters=(_, *_)):
             return "function"
-        case Member(kind=Kind()):
+        case ir.Member(kind=ir.Kind()):
             return "field"
     return "value"
 

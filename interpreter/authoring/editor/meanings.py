@@ -1,56 +1,52 @@
 """What the name under the cursor stands for, and how to describe it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from ....grammar import nodes
 from ....grammar.reading.scanner import WORD
 from ....grammar.source import NOWHERE, Span
 from ....grammar.syntax import syntax
-from ...checker import definitions
-from ...checker.calls import BUILT_IN
-from ...checker.definitions import Ability, Action, BuiltIn, Define, Event, Member, Program, Rule, Value
-from ...checker.types import Enum, Kind
+from ... import ir
+from ...checker import Referent
 from ...loading.errors import FileUnavailable
 from ...loading.library import find_bundled
 from ...loading.names import keyword
+from ...runtime.built_ins import BuiltIn
 from .analysis import Analysis
-
-Meaning = definitions.Definition | Kind | Enum
 
 _UNNOTED = re.compile(rf"\s*({'|'.join(syntax().first_words['patch'] - {'former'})}|set|die|symbols)\b")
 """Lines whose names the checker does not note: a patch is gone from the tree by then, and a face is only data."""
 
 
-def meaning_at(analysis: Analysis, path: Path, text: str, line: int, column: int) -> Meaning | None:
+def meaning_at(analysis: Analysis, path: Path, text: str, line: int, column: int) -> Referent | None:
     """`text` is that line's."""
-    program = analysis.program
-    if program is None:
+    checked = analysis.checked
+    if checked is None:
         return None
-    for node, meaning in program.meaning.entries.values():
-        if isinstance(node, nodes.Name) and _holds(node.span, line, column) and analysis.path_of(node.span) == path:
-            return meaning if isinstance(meaning, Meaning) else None
+    for span, referent in checked.references:
+        if _holds(span, line, column) and analysis.path_of(span) == path:
+            return referent
     word = word_at(text, column)
     if word is None or not (start := _UNNOTED.match(text)) or word.start() < start.end():
         return None
     owner = re.search(r"(\w+)\.$", text[: word.start()])
-    return next(_called(program, word[0], owner and owner[1]), None)
+    return _symbol_named(checked.program, word[0], owner[1] if owner else "")
 
 
 def _holds(span: Span, line: int, column: int) -> bool:
     return span.line == line and span.column <= column <= span.end_column
 
 
-def _called(program: Program, name: str, owner: str | None) -> Iterator[Meaning]:
-    kind = program.types.get(owner or "")
-    tables: list[dict[str, Any]] = [program.values, program.functions, program.events, program.types]
-    tables += [program.rules, program.abilities, *program.checks.values()]
-    if isinstance(kind, Kind):
-        tables = [kind.members, kind.functions]
-    return (table[name] for table in tables if name in table)
+def _symbol_named(program: ir.Program, name: str, owner: str) -> ir.Symbol | None:
+    """Looks in every namespace, or only among the owner's members if that is a kind."""
+    if isinstance(kind := program.types.get(owner), ir.Kind):
+        return kind.members.get(name) or kind.functions.get(name)
+    tables: list[Mapping[str, ir.Symbol]] = [program.values, program.functions, program.events, program.types]
+    tables += [program.rules, program.abilities, program.invariants, program.scenarios, program.possibles]
+    tables += [program.metrics, program.strategies, program.boards]
+    return next((table[name] for table in tables if name in table), None)
 
 
 def word_at(text: str, column: int) -> re.Match[str] | None:
@@ -73,48 +69,50 @@ def file_at(path: Path, text: str, column: int) -> Path | None:
     return None
 
 
-def declared_at(meaning: Meaning) -> Span | None:
-    node = meaning.node
-    if isinstance(node, nodes.Enum | nodes.Symbols):
-        node = next((name for name in nodes.children(node) if getattr(name, "text", "") == meaning.name), node)
-    place = getattr(node, "name", None) or node
-    return place.span if isinstance(place, nodes.Node) and place.span is not NOWHERE else None
+def declared_at(referent: Referent) -> Span | None:
+    """Nothing for what is built in."""
+    return None if isinstance(referent, BuiltIn) or referent.span is NOWHERE else referent.span
 
 
-def description(meaning: Meaning) -> str:
-    return str(getattr(meaning.node, "description", ""))
-
-
-def signature(meaning: Meaning) -> str:
+def signature(referent: Referent) -> str:
     """One line: what sort of thing it is, its name, what it takes and its type."""
-    match meaning:
-        case Kind() | Enum() | Rule() if meaning.node is not None:
-            return str(meaning.node.span.text)
-        case BuiltIn(type=None) if meaning.name in BUILT_IN:
-            return f"{meaning.name}({BUILT_IN[meaning.name][0]})"
-        case Action():
-            return f"action {meaning.name}{_parameters(meaning)} during {', '.join(p.name for p in meaning.phases)}"
-        case Event():
-            return f"phase {meaning.name}{_parameters(meaning)}"
-        case Ability():
-            return f"ability {meaning.name}{_parameters(meaning)} of {meaning.kind}"
-        case Value():
-            owner = f"{meaning.kind}." if isinstance(meaning, Member) and meaning.kind else ""
-            takes = _parameters(meaning) if isinstance(meaning, Define) else ""
-            return f"{_sort(meaning)}{owner}{meaning.name}{takes}{_typed(meaning)}"
-    return f"{_sort(meaning)}{meaning.name}"
+    match referent:
+        case BuiltIn():
+            return referent.usage
+        case ir.Kind() | ir.Enum() | ir.Rule() if referent.node is not None:
+            return referent.node.span.text
+        case ir.Action():
+            phases = ", ".join(phase.name for phase in referent.phases)
+            return f"action {referent.name}{_parameters(referent)} during {phases}"
+        case ir.Phase():
+            return f"phase {referent.name}{_parameters(referent)}"
+        case ir.Ability():
+            return f"ability {referent.name}{_parameters(referent)} of {referent.kind}"
+        case ir.Value():
+            owner = f"{referent.kind}." if isinstance(referent, ir.Member) and referent.kind else ""
+            takes = _parameters(referent) if isinstance(referent, ir.Define) else ""
+            return f"{_keyword(referent)} {owner}{referent.name}{takes}{_annotation(referent)}".lstrip()
+    return f"{_keyword(referent)} {referent.name}".lstrip()
 
 
-def _sort(meaning: Meaning) -> str:
-    node = meaning.node
-    is_own = isinstance(node, nodes.Declaration) and not isinstance(node, nodes.Enum | nodes.Symbols)
-    return f"{keyword(node)} " if is_own and node else ""
+def _keyword(symbol: ir.Symbol) -> str:
+    """The keyword that declares a symbol, or "" if it has no line of its own."""
+    match symbol:
+        case ir.Option() | ir.Field() | ir.Zone() | ir.Define() | ir.Term():
+            return keyword(symbol.node)
+        case ir.Invariant() | ir.Scenario() | ir.Possible() | ir.Metric() | ir.Strategy() | ir.Board():
+            return keyword(symbol.node)
+        case ir.Constant(type=ir.DIE):
+            return "die"
+        case ir.EventValue() if symbol in symbol.owner.tracks:
+            return "track"
+    return ""
 
 
-def _parameters(meaning: Event | Ability | Define) -> str:
-    return f"({', '.join(each.name + _typed(each) for each in meaning.parameters)})" if meaning.parameters else ""
+def _parameters(owner: ir.Event | ir.Ability | ir.Define) -> str:
+    return f"({', '.join(each.name + _annotation(each) for each in owner.parameters)})" if owner.parameters else ""
 
 
-def _typed(value: Value) -> str:
-    found = (value.root if isinstance(value, Member) else value).type
-    return "" if found is None else f": {found}"
+def _annotation(value: ir.Value) -> str:
+    found = (value.root if isinstance(value, ir.Member) else value).type
+    return "" if found is ir.UNKNOWN else f": {found}"

@@ -13,7 +13,7 @@ from ....interpreter.loading.diff import Difference, diff
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
 from ..places import place_record
-from ..reading import read_rulebook, warnings_of
+from ..reading import apply_settings, read_rulebook, warnings_of
 
 First = Annotated[str, typer.Argument(metavar="RULES", help="The rules before the changes.")]
 Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules after the changes. RULES by default.")]
@@ -33,8 +33,10 @@ def command(
     """List the rules, options and cards that were added, removed or changed, whatever the layout and comments."""
     if second is None and not variants and not settings:
         raise typer.BadParameter("name the rules to compare it with, or give --with or --set", param_hint="OTHER")
-    old, new = read_rulebook(first, (), ()), read_rulebook(second or first, variants, settings)
-    show_warnings([*warnings_of(old), *warnings_of(new)])
+    old = read_rulebook(first)
+    other = read_rulebook(second or first, variants) if second or variants else old
+    new, warnings = apply_settings(other, settings)
+    show_warnings(warnings if other is old else [*warnings_of(old), *warnings])
     found = diff(old, new)
     if as_json:
         print_json({"differences": [_record(difference) for difference in found]})

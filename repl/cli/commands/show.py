@@ -12,7 +12,7 @@ from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.loading.markdown import markdown
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, RulesName, SetOptions, Variants, print_json
-from ..reading import read_rulebook, warnings_of
+from ..reading import apply_settings, read_rulebook
 
 Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show only this declaration, Owner.member or card.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]
@@ -29,8 +29,8 @@ def command(
     """Print the rules with all variants applied, noting the file that each part came from."""
     if as_markdown and part is not None:
         raise SetupError("--markdown writes the whole rulebook, so it takes no NAME")
-    rulebook = read_rulebook(name, variants, settings)
-    show_warnings(warnings_of(rulebook))
+    rulebook, warnings = apply_settings(read_rulebook(name, variants), settings)
+    show_warnings(warnings)
     try:
         text = markdown(rulebook) if as_markdown else listing(rulebook, part)
     except UnknownName as error:

@@ -219,7 +219,7 @@ def test_completions_carry_forms_and_types(editor):
         (RULE + '  say "💀💀💀💀 {hand_siz‸e}"', "option hand_size: number\n\nBones dealt to each wizard."),
         (RULE + "  say ‸skeleton.total + mistake", "skeleton: Skeleton"),
         (RULE + "  say skeleton.to‸tal", "define Skeleton.total: number"),
-        (RULE + "  say ta‸ke(crypt, 1)", "take(list, number)"),
+        (RULE + "  say ta‸ke(crypt, 1)", "take(list, number)\n\nThe first so many items."),
         (RULE + "  shu‸ffle crypt", "shuffle zone"),
         (VARIANT + "set table_‸size to 2", "option table_size: number\n\nSkeletons face up at once."),
         (RULE + "  # no‸thing", None),
