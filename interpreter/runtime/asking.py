@@ -7,7 +7,7 @@ from attrs import define
 
 from . import limits
 from .duplicate_choices import distinct_items, distinct_moves
-from .errors import UnlocatedError, length
+from .errors import UnlocatedError, length, present
 from .meter import charge
 from .model import DONE, PASS, Action, Frame, Live, Locals, Move, Player, Question, Routine, State, Thing, Value
 from .stack import in_its_phase
@@ -164,14 +164,17 @@ def ask_several(
     state: State,
     then: Frame,
     question: Question,
-    player: Player,
+    player: Player | None,
     locals: Locals,
     items: Sequence[Value],
     fewest: int,
     most: int,
 ) -> Frame | None:
     """`then` finds the list of items in `state.answer`."""
-    return TakingDecision(then, question, player, locals, items, fewest, most, ()).ask(state)
+    if most <= 0 and (fewest <= most or question.if_able or question.optional):
+        state.answer = ()  # there is nothing to take, so it does not matter who is asked
+        return then
+    return TakingDecision(then, question, present(player), locals, items, fewest, most, ()).ask(state)
 
 
 def can(state: State, action: Action, owner: Thing | None) -> bool:

@@ -130,9 +130,9 @@ def seen_things(state: State, things: Sequence[Thing | None]) -> Sequence[Thing 
 
 def seen_in(state: State, thing: Thing | None, zone: Zone | None) -> bool:
     """The guarded form of `thing in zone`."""
-    if thing is None:
+    if thing is None or zone is None:
         return False
-    if not zone_viewers(state, present(zone)) >> state.viewer & 1:
+    if not zone_viewers(state, zone) >> state.viewer & 1:
         seen_thing(state, thing)
     return state.where[thing.index] is zone
 
