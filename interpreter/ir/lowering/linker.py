@@ -7,6 +7,7 @@ from ... import ir
 from ...runtime import model
 from .. import low
 from ..order import Demands
+from ..passes.kind_tests import add_kind_tests
 from .building import At
 from .checks import block_function, link_checks, reading_function
 from .components import link_components
@@ -85,6 +86,6 @@ class Linker(Linkage):
         variables = [low.Variable(types.get(each, each.type), each not in types, each) for each in given]
 
         def write(code: Context) -> low.Block:
-            return (At(node.span).returns(code.expression(code.prepared(node))),)
+            return (At(node.span).returns(code.expression(add_kind_tests(code.prepared(node)))),)
 
         return self.context(ir.Mode(guarded)).closure(node.span, variables, node.type, write).function

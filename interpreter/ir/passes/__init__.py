@@ -1,6 +1,7 @@
 """The passes, which settle what a rulebook means once for every back end. Each runs on one function at a time.
 
-On the typed tree: `ordering`, `guards` and `masking`. Then `lowering` gives the low IR, and `finish` runs the rest.
+On the typed tree: `ordering`, `guards`, `masking` and `kind_tests`. Then `lowering` gives the low IR, and `finish`
+runs the rest.
 """
 
 from .. import low

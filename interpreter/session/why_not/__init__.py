@@ -1,6 +1,11 @@
 """Why something is not among the choices, in the game's own words.
 
-This is the only part of a session that walks the checked rules. It takes a `Sight` and gives plain data.
+It takes a `Sight` and what was typed, and gives plain data. The work has three steps:
+
+1. `inquiry` and `attempts` find the choices that the text could mean, and the line of the rules that stops each.
+2. `explainer` and `lists` follow that line's expression down to the facts that decided it. They work its parts out
+   with `evaluator`, on a copy of the game and without reading what is hidden from the reader.
+3. `phrasing` puts each fact into words.
 """
 
 from .refusals import Reason, WhyNot, refusal, why_not

@@ -1,58 +1,48 @@
 """Works out parts of the rules for values of one's choosing, on a copy of the game and by what one reader may know."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from time import process_time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from attrs import evolve, field, frozen
-
-from ....grammar import nodes
-from ...checker import definitions as checked
-from ...lowering.writer import ME, SELF
+from ... import ir
+from ...ir.lowering import THIS
+from ...ir.lowering.layout import HookKey
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
-from ...runtime.model import Live, State, Zone
+from ...runtime.model import Live, LiveRule, State, Thing, Value, Zone
 from ...runtime.secrets import Unseen
 from ..debugger.tracer import owner_viewers
 from ..narration import sees
 from ..sight import Sight
+from .environments import Environment, Thunk, environment_of
+from .written import variable, without_kind_checks
 
 _MOST_EVALUATIONS = 20_000
 _MOST_SECONDS = 3
 
 
 class Unknown(Exception):
-    """A value cannot be had: working it out is a rule error, or too much work has been done."""
+    """A value or a reason cannot be had: working it out is a rule error, or too much work has been done."""
 
 
 class Hidden(Unknown):
-    """A value rests on something that the reader cannot see."""
+    """A value or a reason rests on something that the reader cannot see."""
 
 
-class Place(NamedTuple):
-    """An expression with the names that are in view there."""
-
-    node: Any
-    scope: "Scope"
-
-
-@frozen
-class Scope:
-    unit: Any = None
-    """The define, rule or action that the code belongs to."""
-    values: Mapping[Hashable, Any] = field(factory=dict)
-    origins: Mapping[Hashable, Place] = field(factory=dict)
-    """The expression that gave a name its value. A name with an origin and no value is one that is not known."""
-    secrets: frozenset[Hashable] = frozenset()
-    """The names whose values the reader may not know."""
-
-    def given(self, name: Hashable, value: Any) -> "Scope":
-        return evolve(self, values={**self.values, name: value})
+class DefineCall(NamedTuple):
+    define: ir.Define
+    """The one of the owner's own kind."""
+    body: ir.Block
+    env: Environment
 
 
-def scope_of(unit: Any, live: Live) -> Scope:
-    """Inside a rule or action in force."""
-    return Scope(unit, {ME: live, SELF: live.owner} if unit.kind else {})
+class Modification(NamedTuple):
+    """What one `modify` rule did to a define's result."""
+
+    live: LiveRule
+    env: Environment
+    before: Value
+    after: Value
 
 
 class Evaluator:
@@ -61,131 +51,152 @@ class Evaluator:
         self.state.checking = False
         self.state.viewer = self.state.seat if sight.reader is None else sight.reader
         self.sight = Sight(sight.engine, self.state, sight.reader)
-        self.program, self.layout = sight.engine.program, sight.engine.lowered.layout
+        self.program, self.layout = sight.engine.program, sight.engine.layout
         self._left, self._deadline = _MOST_EVALUATIONS, process_time() + _MOST_SECONDS
         self._as_seen = self._without_unseen_modifiers()
 
     def _without_unseen_modifiers(self) -> State | None:
-        """The guards stop code that reads an unseen thing, but not an unseen thing's rule that reads nothing."""
+        """A copy without the `modify` rules of unseen things, if there are any.
+
+        The guards stop code that reads an unseen thing, but not an unseen thing's rule that reads nothing.
+        """
         hooks = {rule.hook for rule in self.state.compiled.rules.values() if rule.sort == "modify"}
-        if all(self.sees_rule(live) for hook in hooks for live in self.state.rules[hook]):
+        if all(self.sees_owner(live) for hook in hooks for live in self.state.rules[hook]):
             return None
         state = self.state.clone()
         state.viewer = self.state.viewer
         for hook in hooks:
-            state.rules[hook] = tuple(filter(self.sees_rule, state.rules[hook]))
+            state.rules[hook] = tuple(filter(self.sees_owner, state.rules[hook]))
         return state
 
-    def sees_rule(self, live: Live) -> bool:
+    def sees_owner(self, live: Live) -> bool:
         return sees(self.sight.reader, owner_viewers(self.state, live.owner))
 
-    def lives(self, subject: Any, timing: str) -> Sequence[Live]:
+    def live_rules(self, subject: ir.Action | ir.Define, hook: ir.Hook) -> Sequence[LiveRule]:
         """The rules in force about an action or a define, seen or not."""
-        hook = self.layout.slots.get((subject, timing))
-        return () if hook is None else self.state.rules[hook]
+        place = self.layout.hooks.get(HookKey(subject, hook))
+        return () if place is None else self.state.rules[place]
 
-    def meaning(self, node: nodes.Node) -> Any:
-        """What a name, a field or a call refers to."""
-        named = node.name if isinstance(node, nodes.Field | nodes.Call) else node
-        return self.program.meaning.get(named) if isinstance(named, nodes.Name) else None
+    def rule_of(self, live: LiveRule) -> ir.Rule:
+        return self.program.rules[live.routine.name]
 
-    def built_in(self, node: nodes.Node) -> tuple[str, Sequence[Any]]:
-        """The name and arguments of a call of a built-in function."""
-        if isinstance(node, nodes.Call) and isinstance(self.meaning(node), checked.BuiltIn):
-            return node.name.text, self.program.meaning[node]
-        return "", ()
+    def condition_of(self, live: LiveRule) -> ir.Expression | None:
+        rule = self.rule_of(live)
+        return (self.program.modifier_code.get(rule) or self.program.rule_code[rule]).condition
+
+    def is_a(self, thing: Thing | None, kind: ir.Type | None) -> bool:
+        return thing is not None and isinstance(kind, ir.Kind) and thing.kind.is_a(self.layout.kinds[kind])
 
     def spend(self) -> None:
+        """Counts one piece of work, and raises `Unknown` once there has been too much."""
         self._left -= 1
         if self._left < 0 or process_time() > self._deadline:
             raise Unknown
 
-    def value(self, node: nodes.Expression, scope: Scope) -> Any:
-        found = self._run(self._as_seen or self.state, node, scope, self.sight.reader is not None)
-        if self._as_seen and found != self.true_value(node, scope):
+    # Expressions
+
+    def value(self, node: ir.Expression, env: Environment) -> Value:
+        found = self._run(self._as_seen or self.state, node, env, self.sight.reader is not None)
+        if self._as_seen and found != self.true_value(node, env):
             raise Hidden
         return found
 
-    def true_value(self, node: nodes.Expression, scope: Scope) -> Any:
-        """With no guards, so never to be shown."""
-        return self._run(self.state, node, scope, False)
+    def true_value(self, node: ir.Expression, env: Environment) -> Value:
+        """Worked out with no guards, so it must never be shown."""
+        return self._run(self.state, node, env, False)
 
-    def _run(self, state: State, node: nodes.Expression, scope: Scope, guarded: bool) -> Any:
+    def require_known(self, node: ir.Expression, env: Environment) -> None:
+        """Raises `Unknown` unless the reader can work the whole expression out."""
+        self.value(node, env)
+
+    def _run(self, state: State, node: ir.Expression, env: Environment, guarded: bool) -> Value:
         self.spend()
-        code = self.sight.engine.fragments.code(node, scope.unit, tuple(scope.values), guarded)
-        if code is None:
-            for name in (self.meaning(part) for part in nodes.walk(node) if isinstance(part, nodes.Name)):
-                if name in scope.secrets:
+        code = self.sight.engine.fragment(without_kind_checks(node), tuple(env.values), guarded=guarded)
+        if code is None:  # it reads a name that has no value here
+            for name in filter(None, map(variable, ir.walk(node))):
+                if name in env.secrets:
                     raise Hidden
-                if name in scope.origins and name not in scope.values:
-                    self.value(*scope.origins[name])  # fails as it did before
+                if name in env.origins and name not in env.values:
+                    self.require_known(*env.origins[name])  # raises `Hidden` if that is why
             raise Unknown
         try:
-            return attempt(state, code, *scope.values.values())
+            return attempt(state, code, tuple(env.values.values()))
         except Unseen:
             raise Hidden from None
         except RuleError:
             raise Unknown from None
 
-    def listed(self, value: Any) -> Sequence[Any]:
-        return self.state.contents[value.index] if isinstance(value, Zone) else value or ()
+    def listed(self, value: Value) -> Sequence[Value]:
+        """The items of a list or a zone. `none` has no items."""
+        if isinstance(value, Zone):
+            return self.state.contents[value.index]
+        return value if isinstance(value, Sequence) else ()
 
-    def items(self, node: nodes.Expression, scope: Scope) -> Sequence[Any]:
-        return self.listed(self.value(node, scope))
+    def items(self, node: ir.Expression, env: Environment) -> Sequence[Value]:
+        return self.listed(self.value(node, env))
 
-    def bound(self, scope: Scope, name: Hashable, origin: Place) -> Scope:
-        scope = evolve(scope, origins={**scope.origins, name: origin})
+    # Defines
+
+    def let(self, line: ir.Let, env: Environment) -> Environment:
+        return self._bind(env, line.local, Thunk(line.value, env))
+
+    def _bind(self, env: Environment, name: ir.Value, origin: Thunk) -> Environment:
+        env = env.with_origin(name, origin, is_alias=isinstance(name, ir.Parameter))
         try:
-            return scope.given(name, self.value(*origin))
+            return env.with_value(name, self.value(*origin))
         except Unknown:
-            return scope
+            return env
 
-    def let(self, line: nodes.Let, scope: Scope) -> Scope:
-        return self.bound(scope, self.meaning(line.name), Place(line.value, scope))
+    def enter(self, node: ir.CallDefine, env: Environment) -> DefineCall:
+        """The define that a call runs, with its owner and its arguments bound."""
+        define, inner = node.define, Environment()
+        if node.owner is not None:
+            owner = self.value(node.owner, env)
+            if not isinstance(owner, Thing):
+                raise Unknown
+            if not self.sight.sees(owner):
+                raise Hidden
+            versions = [each for each in (define, *define.overridden) if self.is_a(owner, each.kind)]
+            if not versions:
+                raise Unknown
+            define, inner = versions[-1], Environment({THIS: owner})  # each override is listed after its parent's
+        for parameter, argument in zip(define.parameters, node.arguments, strict=True):
+            if isinstance(argument, ir.Default):
+                inner = self._bind(inner, parameter, Thunk(self.program.defaults[argument.parameter], Environment()))
+            else:
+                inner = self._bind(inner, parameter, Thunk(argument, env))
+        return DefineCall(define, self.program.define_code[define], inner)
 
-    def call(self, node: Any, scope: Scope) -> Scope:
-        """Inside the define that a name, field or call reads: the one of the thing's own kind."""
-        define = self.meaning(node).root
-        inner = Scope(define)
-        if define.kind:
-            written = getattr(node, "owner", None)
-            owner = self.value(written, scope) if written else scope.values.get(SELF)
-            if owner is None or not self.sight.sees(owner):
-                raise Unknown if owner is None else Hidden
-            versions = [each for each in (define, *define.overridden) if owner.kind.is_a(self.layout[each.kind])]
-            inner = Scope(max(versions, key=lambda each: self.layout[each.kind].number), {SELF: owner})
-        arguments = self.program.meaning[node] if isinstance(node, nodes.Call) else [None] * len(define.parameters)
-        for parameter, first, argument in zip(inner.unit.parameters, define.parameters, arguments, strict=True):
-            inner = self.bound(inner, parameter, Place(argument, scope) if argument else Place(first.default, Scope()))
-        return inner
-
-    def giving(self, block: Sequence[nodes.Statement], scope: Scope) -> Place:
-        """The expression that a define's block comes to give."""
+    def result_of(self, block: ir.Block, env: Environment) -> Thunk:
+        """The expression of the `give` that a define's block reaches."""
         for place, line in enumerate(block):
-            if isinstance(line, nodes.Give):
-                return Place(line.value, scope)
-            if isinstance(line, nodes.Let):
-                scope = self.let(line, scope)
-            elif isinstance(line, nodes.If):
-                taken = next((each.body for each in line.branches if self.value(each.condition, scope)), line.otherwise)
-                return self.giving((*taken, *block[place + 1 :]), scope)
+            if isinstance(line, ir.Give):
+                return Thunk(line.value, env)
+            if isinstance(line, ir.Let):
+                env = self.let(line, env)
+            elif isinstance(line, ir.If):
+                taken = next((each.body for each in line.branches if self.value(each.condition, env)), line.otherwise)
+                return self.result_of((*taken, *block[place + 1 :]), env)
         raise Unknown
 
-    def modifications(self, inner: Scope) -> list[tuple[Live, Scope, Any, Any]]:
-        """Each `modify` rule in sight that applies to a call, with its scope and the result before and after it."""
-        define, found = inner.unit, list[tuple[Live, Scope, Any, Any]]()
-        lives = [*filter(self.sees_rule, self.lives(define.root, "modify"))]
-        names = [*[SELF] * bool(define.kind), *define.parameters]
+    def modifications(self, call: DefineCall) -> list[Modification]:
+        """One for each `modify` rule in sight that applies to a call, in the order that they apply."""
+        lives = [*filter(self.sees_owner, self.live_rules(call.define.root, "modify"))]
         if not lives:
-            return found
-        result = self.value(*self.giving(define.node.body, inner))
+            return []
+        found, result = [], self.value(*self.result_of(call.body, call.env))
         for live in lives:
-            rule = self.program.rules[live.routine.name]
-            if rule.node.kind and not inner.values[SELF].kind.is_a(self.layout[rule.locals[1].type]):
-                continue
-            scope = scope_of(rule, live).given(rule.locals[0], result)
-            for local, name in zip(rule.locals[1:], names, strict=True):
-                scope = scope.given(local, inner.values[name]) if name in inner.values else scope
-            if rule.node.condition is None or self.value(rule.node.condition, scope):
-                found.append((live, scope, result, result := self.value(rule.node.value, scope)))
+            rule = self.rule_of(live)
+            code = self.program.modifier_code[rule]
+            env = environment_of(rule, live).with_value(code.result, result)
+            if code.it is not None:
+                if not self.is_a(call.env.this, code.it.type):
+                    continue
+                env = env.with_value(code.it, call.env.this)
+            for local, parameter in zip(code.parameters, call.define.parameters, strict=True):
+                if parameter in call.env.values:
+                    env = env.with_value(local, call.env.values[parameter])
+            if code.condition is None or self.value(code.condition, env):
+                before, result = result, self.value(code.value, env)
+                found.append(Modification(live, env, before, result))
         return found

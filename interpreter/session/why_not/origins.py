@@ -3,116 +3,156 @@
 Play has gone on since those were worked out, so an expression counts only while it still gives what its name holds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
 from attrs import evolve
 
-from ....grammar import nodes
-from ...checker import definitions as checked
-from ...checker.types import item_of
-from ...lowering.fragments import paused_locals, statements_before
+from ... import ir
+from ...ir.lowering import LIVE, THIS
+from ...runtime import model
 from ...runtime.asking import Decision
-from ...runtime.model import EventEntry, Frame, Question, RuleEntry, StackEntry
-from .evaluator import Evaluator, Hidden, Place, Scope, Unknown, scope_of
+from .environments import Environment, Thunk, environment_of
+from .evaluator import Evaluator, Hidden, Unknown
+from .written import as_written, variable
+
+
+class WaitingAsk(NamedTuple):
+    line: ir.Ask
+    source: Thunk
+    """The list that it offers."""
 
 
 class Origins:
     def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.program = evaluator, evaluator.program
-        self._running = [entry for entry in evaluator.state.entries() if entry.routine.sort != "turns"]
+        self._evaluator, self._program = evaluator, evaluator.program
+        self._running = [entry for entry in evaluator.state.entries() if entry.routine is not model.TURNS]
 
-    def _unit(self, entry: StackEntry) -> Any:
-        return (self.program.events if entry.routine.sort in ("phase", "action") else self.program.rules).get(
-            entry.routine.name
-        )
-
-    def of_question(self, question: Question, frame: Decision) -> Place | None:
-        """The waiting `ask … for` line."""
-        unit = self._unit(self._running[0])
-        for line in nodes.walk(unit.node) if unit else ():
-            if isinstance(line, nodes.Ask) and line.span is question.span:
-                scope = self._at(self._running[0], line, frame.then)
-                if isinstance(player := self.evaluator.meaning(line.player), checked.Local):
-                    scope = scope.given(player, frame.player)
-                return Place(line, self.of_phase(scope))
+    def waiting_ask(self, decision: Decision) -> WaitingAsk | None:
+        """The `ask … for` line that play waits at."""
+        entry = self._running[0]
+        unit = self._unit(entry)
+        for line in self._nodes(unit):
+            if isinstance(line, ir.Ask) and line.wanted and line.span is decision.question.span:
+                env = self._environment_at(entry, line, decision.then)
+                if isinstance(player := variable(as_written(line.player)), ir.Local):
+                    env = env.with_value(player, decision.player)
+                return WaitingAsk(line, Thunk(line.wanted.source, self.with_phase_lists(env, unit)))
         return None
 
-    def of_phase(self, scope: Scope) -> Scope:
-        """Adds where the innermost phase's lists came from: a `set` of its own, or the `do` that ran it."""
+    def with_phase_lists(self, env: Environment, unit: ir.Event | ir.Rule | None) -> Environment:
+        """Adds where the innermost phase's lists came from, for code that is in `unit`."""
+        # To an action, a phase's list is a name in its own right. To the phase, it stands for what was passed.
+        is_alias = not isinstance(unit.subject if isinstance(unit, ir.Rule) else unit, ir.Action)
+        state, slots = self._evaluator.state, self._evaluator.layout.slots
+        for value, origin in self._phase_lists():
+            if not value.private and self._still_gives(origin, state.values[slots[value]]):
+                env = env.with_origin(value, origin, is_alias=is_alias)
+        return env
+
+    def _phase_lists(self) -> Iterator[tuple[ir.EventValue, Thunk]]:
+        """What may have filled each list of the innermost phase: a `do` that runs it, or a `set` of its own."""
         depth = next((place for place, entry in enumerate(self._running) if entry.routine.sort == "phase"), None)
         if depth is None:
-            return scope
-        phase, origins = self._unit(self._running[depth]), list[tuple[Any, Place]]()
-        for caller in filter(self._unit, self._running[depth + 1 : depth + 2]):
-            for line in nodes.walk(self._unit(caller).node):
-                if isinstance(line, nodes.Do) and self.evaluator.meaning(line.event) is phase:
-                    given = zip(phase.parameters, self.program.meaning[line], strict=True)
-                    if lists := [(value, node) for value, node in given if node and item_of(value.type)]:
-                        run = self._running[depth]
-                        outer = self._at(caller, line, run.then if isinstance(run, EventEntry) else None)
-                        origins += ((value, Place(node, outer)) for value, node in lists)
-        for line in nodes.walk(phase.node):
-            if isinstance(line, nodes.Change) and line.verb == "set":
-                value = self.evaluator.meaning(line.target)
-                origins += (
-                    [(value, Place(line.value, Scope()))] if value in phase.values and item_of(value.type) else []
-                )
-        names = [self.program.meaning.get(part) for part in nodes.walk(scope.unit.node)]
-        for value, origin in origins:
-            if not value.private and self._gives(
-                origin, self.evaluator.state.values[self.evaluator.layout.slots[value]]
-            ):
-                # An action has names of its own for its phases' values.
-                views = [name for name in names if isinstance(name, checked.PhaseValue) and value in name.among]
-                scope = evolve(scope, origins={**scope.origins, **dict.fromkeys([value, *views], origin)})
-        return scope
+            return
+        run = self._running[depth]
+        phase = self._program.events[run.routine.name]
+        for caller in self._running[depth + 1 : depth + 2]:
+            for line in self._nodes(self._unit(caller)):
+                if isinstance(line, ir.Do) and line.event is phase and (lists := _lists_passed(line)):
+                    env = self._environment_at(caller, line, run.then if isinstance(run, model.EventEntry) else None)
+                    yield from ((value, Thunk(argument, env)) for value, argument in lists.items())
+        for line in self._nodes(phase):
+            if isinstance(line, ir.Set) and isinstance(line.target, ir.ReadEventValue):
+                value = line.target.value
+                if value.owner is phase and ir.item_of(value.type):
+                    yield value, Thunk(line.value, Environment())
 
-    def _gives(self, origin: Place, held: Any) -> bool:
+    def _unit(self, entry: model.StackEntry) -> ir.Event | ir.Rule | None:
+        if isinstance(entry.routine, model.Event):
+            return self._program.events[entry.routine.name]
+        return self._program.rules[entry.routine.name] if isinstance(entry.routine, model.Rule) else None
+
+    def _body(self, unit: ir.Event | ir.Rule | None) -> ir.Block:
+        if isinstance(unit, ir.Rule):
+            return self._program.rule_code[unit].body
+        return self._program.body_of(unit) if unit else ()
+
+    def _nodes(self, unit: ir.Event | ir.Rule | None) -> Iterator[ir.Node]:
+        return ir.walk(*self._body(unit))
+
+    def _still_gives(self, origin: Thunk, held: model.Value | model.Live) -> bool:
         with suppress(Unknown):
-            return bool(self.evaluator.value(*origin) == held)
+            return self._evaluator.value(*origin) == held
         return False
 
-    def _at(self, entry: StackEntry, line: nodes.Node, rest: Frame | None) -> Scope:
-        """The locals at a line of something that is running, but for those that the reader may not know."""
-        unit = self._unit(entry)
-        before = statements_before(unit.node.body, line) or []
-        held = paused_locals(self.program, before, rest) if rest and _goes_on(unit.node, line) else {}
-        scope = scope_of(unit, entry.live) if isinstance(entry, RuleEntry) else Scope(unit)
-        scope = evolve(scope, values={**scope.values, **{name: held[name] for name in held if isinstance(name, str)}})
-        changed = [
-            self.evaluator.meaning(each.target) for each in nodes.walk(unit.node) if isinstance(each, nodes.Change)
-        ]
-        for each in before:
-            name = each.result if isinstance(each, nodes.Do) else getattr(each, "name", None)
-            if name is None or (local := self.evaluator.meaning(name)) not in held:
+    def _environment_at(self, entry: model.StackEntry, line: ir.Statement, then: model.Frame | None) -> Environment:
+        """The locals at a line that play waits in, which the frame `then` goes on from. Secret ones have no value."""
+        unit, env = self._unit(entry), Environment()
+        if isinstance(unit, ir.Rule) and isinstance(entry, model.RuleEntry):
+            env = environment_of(unit, entry.live)
+        if then is None or _ends_a_block(self._body(unit), line):  # the frame is then that of some other block
+            return env
+        held = self._evaluator.sight.engine.paused_locals(then)
+        env = evolve(env, values={**env.values, **{name: held[name] for name in (LIVE, THIS) if name in held}})
+        changed = {variable(each.target) for each in self._nodes(unit) if isinstance(each, ir.Change)}
+        for each in self._nodes(unit):
+            local = _local_made_by(each)
+            if local is None or local not in held:
                 continue
-            if self._is_secret(each, scope, local in changed):
-                scope = evolve(scope, secrets=scope.secrets | {local})
+            if self._is_secret(each, env, local in changed):
+                env = evolve(env, secrets=env.secrets | {local})
                 continue
-            if isinstance(each, nodes.Let) and self._gives(origin := Place(each.value, scope), held[local]):
-                scope = evolve(scope, origins={**scope.origins, local: origin})
-            scope = scope.given(local, held[local])
-        return scope
+            if isinstance(each, ir.Let) and self._still_gives(origin := Thunk(each.value, env), held[local]):
+                env = env.with_origin(local, origin)
+            env = env.with_value(local, held[local])
+        return env
 
-    def _is_secret(self, line: nodes.Node, scope: Scope, changed: bool) -> bool:
-        if self.evaluator.sight.reader is None:
+    def _is_secret(self, line: ir.Node, env: Environment, is_changed: bool) -> bool:
+        """Whether the reader may not know the local that a line makes. One that changes could hold anything."""
+        if self._evaluator.sight.reader is None:
             return False
-        if getattr(line, "secretly", False) or line in self.program.secret:
+        if (isinstance(line, ir.Ask) and line.secretly) or (isinstance(line, ir.RollDice | ir.Pick) and line.secret):
             return True
-        compiled = self.evaluator.state.compiled
-        if changed and (compiled.secret_values or any(zone.visibility != "open" for zone in self.program.zones)):
+        program = self._program
+        if is_changed and (program.secret_values or any(zone.visibility != "open" for zone in program.zones)):
             return True
         try:
-            if source := line.value if isinstance(line, nodes.Let) else getattr(line, "source", None):
-                self.evaluator.value(source, scope)
+            if source := _source_of(line):
+                self._evaluator.require_known(source, env)
         except Unknown as unknown:
             return isinstance(unknown, Hidden)
         return False
 
 
-def _goes_on(routine: nodes.Node, line: nodes.Node) -> bool:
-    """Whether its block has more lines. If not, the frame to go on with belongs to some other block."""
-    blocks: Sequence[Any] = [getattr(node, part, ()) for node in nodes.walk(routine) for part in ("body", "otherwise")]
-    return not any(isinstance(block, tuple) and block and block[-1] is line for block in blocks)
+def _lists_passed(line: ir.Do) -> dict[ir.EventValue, ir.Expression]:
+    given = zip(line.event.parameters, line.arguments, strict=True)
+    return {value: node for value, node in given if not isinstance(node, ir.Default) and ir.item_of(value.type)}
+
+
+def _local_made_by(node: ir.Node) -> ir.Local | None:
+    if isinstance(node, ir.Let | ir.For | ir.TakeTurns | ir.Draw | ir.Peek | ir.Create | ir.RollDice | ir.Pick):
+        return node.local
+    if isinstance(node, ir.Ask):
+        return node.wanted.local if node.wanted else None
+    return node.result if isinstance(node, ir.Do) else None
+
+
+def _source_of(line: ir.Node) -> ir.Expression | None:
+    """The expression that a line takes its local's value from."""
+    if isinstance(line, ir.For | ir.Draw | ir.Peek | ir.Pick):
+        return line.source
+    if isinstance(line, ir.Ask):
+        return line.wanted.source if line.wanted else None
+    return line.value if isinstance(line, ir.Let) else None
+
+
+def _ends_a_block(body: ir.Block, line: ir.Statement) -> bool:
+    blocks = [body]
+    for node in ir.walk(*body):
+        if isinstance(node, ir.If):
+            blocks.append(node.otherwise)
+        elif isinstance(node, ir.Branch | ir.Loop):
+            blocks.append(node.body)
+    return any(block[-1] is line for block in blocks if block)

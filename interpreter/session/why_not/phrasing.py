@@ -1,16 +1,15 @@
 """Expressions and conditions in words, with their values filled in."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
 
-from ....grammar import nodes
-from ...checker import definitions as checked
-from ...checker.types import Kind
-from ...lowering.writer import SELF
-from ...runtime.model import Cell, Live, Thing, Zone
+from ... import ir
+from ...runtime.model import Cell, LiveRule, Thing, Value, Zone
 from ...runtime.texts import with_article
 from ..words import spoken
-from .evaluator import Evaluator, Scope, Unknown
+from . import written
+from .environments import Environment
+from .evaluator import Evaluator, Unknown
 
 _MOST_LISTED = 6
 _PREPOSITION = "(in|on|at|of|to|for|from|under|within|between|beside|near)"
@@ -18,9 +17,10 @@ _ADJECTIVE = re.compile(rf"[a-z]{{2,}}([^e]ed|ing|[ai]ble|cent)|{_PREPOSITION} \
 _HOLDING = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _FAILING = {"<": "not less than", "<=": "more than", ">": "not more than", ">=": "less than"}
 _FUNCTIONS = {"distance": "the distance between", "min": "the least of", "max": "the greatest of", "sorted": "sorted"}
+_STATES = {"full": "full", "running": "under way", "can": "possible"}
 
 
-def joined(parts: list[str], word: str = "and") -> str:
+def joined(parts: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {word} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
@@ -30,159 +30,184 @@ def sentence(text: str) -> str:
 
 class Phrasing:
     def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator = evaluator
+        self._evaluator = evaluator
 
-    def text(self, value: Any) -> str:
+    def text(self, value: Value) -> str:
         if isinstance(value, range) and value[2:]:
             return f"{value[0]} to {value[-1]}"
         if isinstance(value, tuple | list | range) and value:
             return ", ".join([*map(self.text, value[:_MOST_LISTED]), *["…"] * bool(value[_MOST_LISTED:])])
-        shown = self.evaluator.sight.text(value)
-        is_seen = isinstance(value, Thing) and self.evaluator.sight.sees(value)
-        return value.name if is_seen and shown.startswith(f"{value.name} ") else shown  # "Rat", not "Rat 2/3"
+        shown = self._evaluator.sight.text(value)
+        if isinstance(value, Thing) and self._evaluator.sight.sees(value) and shown.startswith(f"{value.name} "):
+            return value.name  # "Rat", not "Rat 2/3"
+        return shown
 
-    def term(self, node: nodes.Expression, scope: Scope) -> str:
+    def value_text(self, node: ir.Expression, env: Environment) -> str:
+        return self.text(self._evaluator.value(node, env))
+
+    # Expressions
+
+    def subject(self, node: ir.Expression, env: Environment) -> str:
+        """A thing, cell or zone by its own name, and anything else by what it is called."""
+        return self._own_name(node, env) or self.term(node, env)
+
+    def term(self, node: ir.Expression, env: Environment) -> str:
         """What an expression is called. A name for a thing is the thing, and a parameter is what was passed."""
-        meaning = self.evaluator.meaning(node)
-        match node:
-            case nodes.Name() if meaning in scope.origins and isinstance(meaning, checked.Parameter):
-                return self.subject(*scope.origins[meaning])
-            case nodes.Name() if isinstance(meaning, checked.Member) and meaning.kind and SELF in scope.values:
-                return f"{self.text(scope.values[SELF])}'s {spoken(node.text)}"
-            case nodes.Name() if isinstance(meaning, checked.Member | checked.Option):
-                return spoken(node.text)
-            case nodes.Name():
-                return self._named(node, scope) or spoken(node.text)
-            case nodes.Field() if isinstance(meaning, checked.EventValue) or self._is_unbound(node.owner, scope):
-                return spoken(node.name.text)
-            case nodes.Field():
-                return f"{self.subject(node.owner, scope)}'s {spoken(node.name.text)}"
-            case nodes.Call():
-                return self._call(node, scope)
-            case nodes.Binary():
-                left, right = (self._operand(side, scope) for side in (node.left, node.right))
-                return f"{left} {'to' if node.operator == '..' else node.operator} {right}"
-            case nodes.Unary():
-                return f"{'not ' if node.operator == 'not' else '-'}{self._operand(node.operand, scope)}"
-            case nodes.Comprehension():
-                return self._comprehension(node, scope)
+        part, (function, arguments) = written.as_written(node), written.built_in_call(node)
+        if function:
+            return f"{_FUNCTIONS.get(function, f'the {spoken(function)} of')} {joined(self._subjects(arguments, env))}"
+        match part:
+            case ir.ReadEventValue(qualified=True) | ir.ReadResult():
+                return spoken(part.value.name)
+            case ir.ReadLocal(local=name) | ir.ReadEventValue(value=name) | ir.ReadPhaseValue(value=name):
+                if name in env.aliases:
+                    return self.subject(*env.origins[name])
+                return self._own_name(node, env) or spoken(name.name)
+            case ir.ReadField() | ir.ReadZone() | ir.CallDefine():
+                return self._member(part, env)
+            case ir.ReadProperty() | ir.ReadAmount():
+                word = part.name if isinstance(part, ir.ReadProperty) else part.symbol.name
+                if owner := written.written_owner(part):
+                    return self._field(owner, word, env)
+                return self._own_name(node, env) or spoken(word)
+            case ir.ReadGame():
+                return self._own_name(node, env) or part.name
+            case ir.ReadOption():
+                return spoken(part.option.name)
+            case ir.Named():
+                return spoken(written.written_name(part.symbol))
+            case ir.Literal() if part.type not in (ir.NUMBER, ir.TEXT, ir.FLAG, ir.NONE):  # a constant, by its name
+                return spoken(part.span.text.strip("()")).replace(".", "'s ")
+            case ir.IsKind():
+                return f"{self._operand(part.thing, env)} {written.operator(part)} {spoken(part.kind.name)}"
+            case ir.Binary():
+                between = "to" if isinstance(part, ir.Range) else written.operator(part)
+                return f"{self._operand(part.left, env)} {between} {self._operand(part.right, env)}"
+            case ir.Not() | ir.Negate():
+                return f"{'not ' if isinstance(part, ir.Not) else '-'}{self._operand(part.operand, env)}"
+            case ir.Comprehension():
+                return self._comprehension(part, env)
         try:
-            return self.text(self.evaluator.value(node, scope))
+            return self.value_text(node, env)
         except Unknown:
             return spoken(node.span.text)
 
-    def _is_unbound(self, node: nodes.Expression, scope: Scope) -> bool:
-        meaning = self.evaluator.meaning(node)
-        return isinstance(meaning, checked.Local) and meaning not in scope.values
-
-    def _comprehension(self, node: nodes.Comprehension, scope: Scope) -> str:
-        some = self.term(node.clauses[0].source, scope)
-        if conditions := [self.term(clause.condition, scope) for clause in node.clauses if clause.condition]:
-            some = f"those of {some} where {joined(conditions)}"
-        if node.item != node.clauses[0].name:
-            some = f"{self.term(node.item, scope)} over {some}"
-        return f"{some} by {self.term(node.key, scope)}" if node.key else some
-
-    def _operand(self, node: nodes.Expression, scope: Scope) -> str:
-        return f"({self.term(node, scope)})" if isinstance(node, nodes.Binary) else self.term(node, scope)
-
-    def _named(self, node: nodes.Expression, scope: Scope) -> str:
-        if isinstance(node, nodes.Name) and not isinstance(self.evaluator.meaning(node), checked.Value):
-            return ""  # a kind, an ability or a phase
+    def _own_name(self, node: ir.Expression, env: Environment) -> str:
+        """The name of the thing, cell or zone that an expression gives, or else an empty text."""
+        if isinstance(node, ir.Named):
+            return ""
         try:
-            value = self.evaluator.value(node, scope)
+            value = self._evaluator.value(node, env)
         except Unknown:
             return ""
         return self.text(value) if isinstance(value, Thing | Cell | Zone) else ""
 
-    def subject(self, node: nodes.Expression, scope: Scope) -> str:
-        """A thing, cell or zone by its own name, and anything else by what it is called."""
-        return self._named(node, scope) or self.term(node, scope)
+    def _subjects(self, arguments: Sequence[ir.Expression], env: Environment) -> list[str]:
+        return [self.subject(each, env) for each in written.written_arguments(arguments)]
 
-    def _call(self, node: nodes.Call, scope: Scope) -> str:
-        name, arguments = spoken(node.name.text), joined([self.subject(each.value, scope) for each in node.arguments])
-        if function := self.evaluator.built_in(node)[0]:
-            name = _FUNCTIONS.get(function, f"the {name} of")
-        elif node.owner:
-            name = f"{self.subject(node.owner, scope)}'s {name}"
-        linked = function or re.search(rf"\b{_PREPOSITION}$", name) or not arguments
-        return f"{name} {arguments}".strip() if linked else f"{name} for {arguments}"
+    def _member(self, node: written.MemberRead, env: Environment) -> str:
+        member, owner = written.member_of(node), written.written_owner(node)
+        name = spoken(member.name)
+        if isinstance(node, ir.CallDefine) and written.has_brackets(node):
+            arguments = joined(self._subjects(node.arguments, env))
+            name = f"{self.subject(owner, env)}'s {name}" if owner else name
+            is_linked = not arguments or re.search(rf"\b{_PREPOSITION}$", name)
+            return f"{name} {arguments}".strip() if is_linked else f"{name} for {arguments}"
+        if owner:
+            return self._field(owner, name, env)
+        return f"{self.text(env.this)}'s {name}" if member.kind and env.this else name
 
-    def valued(self, node: nodes.Expression, scope: Scope) -> str:
+    def _field(self, owner: ir.Expression, name: str, env: Environment) -> str:
+        """A loop's variable stands for no one thing while the whole loop is described, so it is left out."""
+        local = written.variable(written.as_written(owner))
+        if isinstance(local, ir.Local) and local not in env.values:
+            return spoken(name)
+        return f"{self.subject(owner, env)}'s {spoken(name)}"
+
+    def _operand(self, node: ir.Expression, env: Environment) -> str:
+        return f"({self.term(node, env)})" if written.operator(node) else self.term(node, env)
+
+    def _comprehension(self, node: ir.Comprehension, env: Environment) -> str:
+        some = self.term(node.clauses[0].source, env)
+        if conditions := [self.term(clause.condition, env) for clause in node.clauses if clause.condition]:
+            some = f"those of {some} where {joined(conditions)}"
+        if not written.is_read_of(node.item, node.clauses[0].local):
+            some = f"{self.term(node.item, env)} over {some}"
+        return f"{some} by {self.term(node.key, env)}" if node.key else some
+
+    def term_with_value(self, node: ir.Expression, env: Environment) -> str:
         """Such as "Ada's dex (3)", or just "3"."""
-        term, value = self.term(node, scope), self.text(self.evaluator.value(node, scope))
+        term, value = self.term(node, env), self.value_text(node, env)
         return term if term == value else f"{term} ({value})"
 
-    def stated(self, node: nodes.Expression, scope: Scope) -> str:
+    def term_is_value(self, node: ir.Expression, env: Environment) -> str:
         """Such as "Ada's dex is 3"."""
-        return f"{self.term(node, scope)} is {self.text(self.evaluator.value(node, scope))}"
+        return f"{self.term(node, env)} is {self.value_text(node, env)}"
 
-    def comparison(self, node: nodes.Binary, scope: Scope, holds: bool) -> str:
-        operator, left, right = node.operator, node.left, node.right
-        term, value = self.term(left, scope), self.text(self.evaluator.value(left, scope))
+    # Conditions
+
+    def comparison(self, node: ir.Binary | ir.IsKind, env: Environment, holds: bool) -> str:
+        operator = written.operator(node)
         affirmed = holds != ("not" in operator)
-        if isinstance(kind := self.evaluator.meaning(right), Kind):
-            return f"{value} is {'not ' * (not affirmed)}{with_article(str(kind))}"
-        other = self.valued(right, scope)
+        if isinstance(node, ir.IsKind):
+            return f"{self.value_text(node.thing, env)} is {'not ' * (not affirmed)}{with_article(str(node.kind))}"
+        term, value = self.term(node.left, env), self.value_text(node.left, env)
+        other = self.term_with_value(node.right, env)
         if operator in _HOLDING:
             relation = (_HOLDING if holds else _FAILING)[operator]
         else:
-            relation = " ".join(["not"] * (not affirmed) + ["among"] * operator.endswith("in"))
+            relation = " ".join(["not"] * (not affirmed) + ["among"] * isinstance(node, ir.Contains))
         if term == value:
             return " ".join(filter(None, [term, "is", relation, other]))
         if other == "none" or (other == value and (value == "0" or operator not in _HOLDING)):
             return f"{term} is {value}"
-        return f"{term} is {value}, " + (
-            f"not {other}" if relation == "not" else f"which is {relation or 'also'} {other}"
-        )
+        if relation == "not":
+            return f"{term} is {value}, not {other}"
+        return f"{term} is {value}, which is {relation or 'also'} {other}"
 
-    def flag(self, node: nodes.Expression, scope: Scope, holds: bool) -> str:
+    def flag(self, node: ir.Expression, env: Environment, holds: bool) -> str:
         """A condition that is not taken apart."""
-        name, given = self.evaluator.built_in(node)
-        if name == "has_ability":
-            return _has(self.subject(given[0], scope), spoken(given[1].span.text), holds)
-        if name in ("full", "running", "can"):
-            subject = self.subject(given[0], scope) if name == "full" else spoken(given[0].span.text)
-            state = {"running": "under way", "can": "possible"}.get(name, name)
-            return f"{subject} is {'not ' * (not holds)}{state}"
-        if clause := self.predicate(node, scope, holds):
-            return clause
-        if isinstance(node, nodes.Field) and isinstance(self.evaluator.meaning(node), checked.Member):
-            return f"'{spoken(node.name.text)}' is {self.text(holds)} for {self.subject(node.owner, scope)}"
-        return f"'{self.term(node, scope)}' is {self.text(holds)}"
+        function, arguments = written.built_in_call(node)
+        if function == "has_ability":
+            return _has(self.subject(arguments[0], env), self.term(arguments[1], env), holds)
+        if function in _STATES:
+            return f"{self.subject(arguments[0], env)} is {'not ' * (not holds)}{_STATES[function]}"
+        if isinstance(node, written.MemberRead):
+            if clause := self.predicate(node, env, holds):
+                return clause
+            if (owner := written.written_owner(node)) and not written.has_brackets(node):
+                return f"'{spoken(written.member_of(node).name)}' is {self.text(holds)} for {self.subject(owner, env)}"
+        return f"'{self.term(node, env)}' is {self.text(holds)}"
 
-    def predicate(self, node: Any, scope: Scope, holds: bool) -> str:
-        """A flag as a clause, such as "Ada is not standing", if its name leaves no doubt of how it reads."""
-        meaning = self.evaluator.meaning(node)
-        if not isinstance(meaning, checked.Member):
-            return ""
-        name, verb = spoken(meaning.name), "is" if holds else "is not"
-        parts = [self.subject(each.value, scope) for each in getattr(node, "arguments", ())]
-        if meaning.kind:
-            owner = getattr(node, "owner", None)
-            parts.insert(0, self.subject(owner, scope) if owner else self.text(scope.values.get(SELF)))
+    def predicate(self, node: written.MemberRead, env: Environment, holds: bool) -> str:
+        """A flag as a clause, such as "Ada is not standing", or an empty text if its name does not read as one."""
+        member = written.member_of(node)
+        name, verb = spoken(member.name), "is" if holds else "is not"
+        arguments = written.written_arguments(node.arguments) if isinstance(node, ir.CallDefine) else []
+        parts = self._subjects(arguments, env)
+        if member.kind:
+            owner = written.written_owner(node)
+            parts.insert(0, self.subject(owner, env) if owner else self.text(env.this))
         if len(parts) == 1 and (name.startswith("is ") or _ADJECTIVE.fullmatch(name)):
             return f"{parts[0]} {verb} {name.removeprefix('is ')}"
         if len(parts) == 1 and name.startswith("has "):
-            return f"{parts[0]} has {'no ' * (not holds)}{name[4:]}"
-        if len(parts) == 2 and meaning.kind and re.fullmatch(_PREPOSITION, name):
-            return f"{parts[0]} {verb} {name} '{self.text(self.evaluator.value(node.arguments[0].value, scope))}'"
-        kinds = {each.type for each in getattr(meaning, "parameters", ())}
-        if len(parts) == 2 and not meaning.kind and len(kinds) == 1 and _ADJECTIVE.fullmatch(name):
+            return f"{parts[0]} has {'no ' * (not holds)}{name.removeprefix('has ')}"
+        if len(parts) == 2 and member.kind and re.fullmatch(_PREPOSITION, name):
+            return f"{parts[0]} {verb} {name} '{self.value_text(arguments[0], env)}'"
+        types = {each.type for each in member.parameters} if isinstance(member, ir.Define) else set()
+        if len(parts) == 2 and not member.kind and len(types) == 1 and _ADJECTIVE.fullmatch(name):
             return f"{joined(parts)} are {'not ' * (not holds)}{name}"
         return ""
 
-    def rule(self, live: Live) -> tuple[str, str]:
+    def rule(self, live: LiveRule) -> tuple[str, str]:
         """Whose rule it is, and the nearest description: its own, its ability's or its card's."""
-        rule, owner = self.evaluator.program.rules[live.routine.name], live.owner
+        rule, owner = self._evaluator.rule_of(live), live.owner
         if owner is None:
             return "" if rule.description else f"the rule '{spoken(rule.name)}' applies", rule.description
         if rule.ability:
             ability = " ".join([spoken(rule.ability.name), *map(self.text, live.arguments)])
             return _has(self.text(owner), ability, True), rule.description or rule.ability.description
-        printed = (
-            owner.description if rule.kind and rule.kind.is_entry and owner.card and owner.card.description else ""
-        )
+        printed = owner.card.description if rule.kind and rule.kind.is_entry and owner.card else ""
         return f"a rule of {self.text(owner)} applies", rule.description or printed
 
 

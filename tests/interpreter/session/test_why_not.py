@@ -10,8 +10,8 @@ from rulebones.interpreter import load, load_text
 from rulebones.interpreter.runtime.asking import waiting_question
 from rulebones.interpreter.session.sight import Sight
 from rulebones.interpreter.session.why_not import evaluator
-from rulebones.interpreter.session.why_not.attempts import fixed_words
 from rulebones.interpreter.session.why_not.evaluator import Evaluator
+from rulebones.interpreter.session.why_not.guessing import fixed_words
 from rulebones.interpreter.session.why_not.refusals import refusal, refusals, why_not
 
 HERE = Path(__file__).parent

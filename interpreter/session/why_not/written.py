@@ -1,0 +1,120 @@
+"""Reads the typed IR as its author wrote it, without the conversions and implied parts that the checker adds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ... import ir
+
+MemberRead = ir.ReadField | ir.ReadZone | ir.CallDefine
+
+
+class BuiltInCall(NamedTuple):
+    name: str
+    arguments: Sequence[ir.Expression]
+    """In declared order."""
+
+
+def without_kind_checks(node: ir.Expression) -> ir.Expression:
+    """The checker tests a thing's kind with a `Narrow`, and a list's with a comprehension that has the list's span."""
+    while isinstance(node, ir.Comprehension) and node.span == node.clauses[0].source.span:
+        node = node.clauses[0].source
+    return ir.unnarrowed(node)
+
+
+def as_written(node: ir.Expression) -> ir.Expression:
+    node = without_kind_checks(node)
+    return node.zone if isinstance(node, ir.ZoneAsList) else node
+
+
+def variable(node: ir.Node) -> ir.Value | None:
+    """The local, parameter or event's value that a node reads, if it is such a read."""
+    if isinstance(node, ir.ReadLocal):
+        return node.local
+    return node.value if isinstance(node, ir.ReadEventValue | ir.ReadPhaseValue) else None
+
+
+def is_read_of(node: ir.Expression, local: ir.Local) -> bool:
+    return variable(as_written(node)) is local
+
+
+def is_filter(node: ir.Comprehension) -> bool:
+    """Whether it gives the items of its last loop as they are."""
+    return is_read_of(node.item, node.clauses[-1].local)
+
+
+def is_plain_number(node: ir.Expression) -> bool:
+    """Whether it is just digits. One with a minus sign is a literal too, but is written as an operation."""
+    return isinstance(node, ir.Literal) and type(node.value) is int and node.value >= 0
+
+
+def is_constant(node: ir.Expression) -> bool:
+    """Whether it is a plain number, a flag, `none` or `[]`, which says nothing about why it was given."""
+    if isinstance(node, ir.Literal):
+        return node.value is None or isinstance(node.value, bool) or is_plain_number(node)
+    return isinstance(node, ir.MakeList) and not node.items
+
+
+def written_owner(node: MemberRead | ir.ReadProperty | ir.ReadAmount) -> ir.Expression | None:
+    """What stands before the dot, if anything does."""
+    owner = node.owner and ir.unnarrowed(node.owner)
+    return None if isinstance(owner, ir.This) and owner.implied else owner
+
+
+def has_brackets(node: MemberRead) -> bool:
+    return isinstance(node, ir.CallDefine) and (bool(node.arguments) or node.span.text.endswith("()"))
+
+
+def member_of(node: MemberRead) -> ir.Member:
+    """The declaration that the owner's type has, which may override the one in the node."""
+    root = node.field if isinstance(node, ir.ReadField) else node.zone if isinstance(node, ir.ReadZone) else node.define
+    if node.owner is not None and isinstance(kind := node.owner.type, ir.Kind):
+        for member in kind.member(root.name), kind.function(root.name):
+            if member is not None and member.root is root:
+                return member
+    return root
+
+
+def built_in_call(node: ir.Expression) -> BuiltInCall:
+    """Its name is empty if the expression is anything else."""
+    node = as_written(node)
+    if isinstance(node, ir.Earlier):
+        return BuiltInCall("earlier", (node.value,))
+    if isinstance(node, ir.Can):
+        return BuiltInCall("can", (ir.Named(node.span, ir.NONE, node.action),))
+    if not isinstance(node, ir.CallBuiltIn):
+        return BuiltInCall("", ())
+    first = node.arguments[0]
+    if isinstance(first, ir.MakeList) and first.span == node.span:  # `min(a, b)`
+        return BuiltInCall(node.function.name, first.items)
+    return BuiltInCall(node.function.name, node.arguments)
+
+
+def written_arguments(arguments: Sequence[ir.Expression]) -> list[ir.Expression]:
+    """Those that were not left out, from left to right."""
+    given = (each for each in arguments if not isinstance(each, ir.Default))
+    return sorted(given, key=lambda each: (each.span.line, each.span.column))
+
+
+def written_name(symbol: ir.Event | ir.Ability) -> str:
+    """An action's name in the symbol table may also say whose it is."""
+    return symbol.node.name.text if isinstance(symbol, ir.Action) and symbol.node.name else symbol.name
+
+
+def operands(node: ir.Expression) -> tuple[ir.Expression, ...]:
+    """The values on each side of a binary operator. Any other expression has none."""
+    node = as_written(node)
+    if isinstance(node, ir.IsKind):
+        return (node.thing,)
+    return (node.left, node.right) if isinstance(node, ir.Binary) else ()
+
+
+def operator(node: ir.Expression) -> str:
+    """A binary operator as it is written. Any other expression gives an empty text."""
+    node = as_written(node)
+    if isinstance(node, ir.Same | ir.IsKind):
+        return "is not" if node.negated else "is"
+    if isinstance(node, ir.Contains):
+        return "not in" if node.negated else "in"
+    if isinstance(node, ir.Arithmetic | ir.Combine | ir.Logical | ir.Compare):
+        return node.operator
+    return ".." if isinstance(node, ir.Range) else ""
