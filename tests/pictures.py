@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.text import Text
 
 from rulebones.interpreter import load
+from rulebones.interpreter.session import Opening, Preferences
 from rulebones.repl.terminal.drawing.screen import Screen
-from rulebones.repl.terminal.session.opening import Habits, fresh
-from rulebones.repl.terminal.verbs.sitting import sit
+from rulebones.repl.terminal.sitting import sit
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 WITHOUT_WEB_FONTS = re.sub(r"@font-face \{\{.*?\}\}", "", CONSOLE_SVG_FORMAT, flags=re.DOTALL)
@@ -33,7 +33,7 @@ class Output(io.StringIO):
 def last_screen(name, seed, bots, lines):
     sys.stdin = io.TextIOWrapper(io.BytesIO(lines.replace(";", "\n").encode() + b"\n"))
     screen = Screen(Output(), terminal=True)
-    sit(fresh(load(name), None, seed, None, Habits(bots=bots)), screen=screen)
+    sit(Opening.new(load(name), seed=seed, preferences=Preferences(bots=bots)), screen=screen)
     *_, last_entry, _farewell = screen.file.getvalue().split("\n> ")
     return f"> {last_entry}\n> "
 

@@ -6,7 +6,6 @@ and a thing that has been out of sight gets a new number.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 
 from ..runtime.fields import game_zone
 from ..runtime.model import Cell, Player, State, Thing, Watcher, Zone
@@ -25,7 +24,7 @@ class Ids(Watcher):
         self._engine = engine
         self._reached: tuple[Past, State] | None = None
         self._by_key: dict[str, str] = {}
-        self._numbers = count(1)
+        self._last_number = 0
 
     def of(self, item: Thing | Cell | Zone) -> str | None:
         """`None` for an unseen thing, and for the zones and cells that it holds."""
@@ -48,14 +47,24 @@ class Ids(Watcher):
         if reached is None or links is None:
             links = steps_of(past)
             state = blank(self._engine, origin(links))
-            self._by_key, self._numbers = {}, count(1)
+            self._by_key, self._last_number = {}, 0
         else:
             state = reached[1]
         for link in links:
-            state.watcher = self
-            state = take(self._engine, state, link)
-            self._renumber(state)
+            state = self.follow(state, link)
         self._reached = (past, state)
+
+    def follow(self, state: State, link: Past) -> State:
+        """Plays one step from the state before it, for a caller that keeps its own states. Gives the state after."""
+        state.watcher = self
+        state = take(self._engine, state, link)
+        self._renumber(state)
+        return state
+
+    def __copy__(self) -> "Ids":
+        twin = Ids(self._engine, self.seat)
+        twin._by_key, twin._last_number = dict(self._by_key), self._last_number
+        return twin
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         """A thing can leave sight and return within one step, as when a hand is shuffled back and drawn again."""
@@ -72,12 +81,16 @@ class Ids(Watcher):
             if not self._sees(state, thing):
                 self._by_key.pop(thing.key, None)
 
+    def _new_id(self) -> str:
+        self._last_number += 1
+        return f"#{self._last_number}"
+
     def _renumber(self, state: State) -> None:
         """In the order of a seat's view, so that the numbers say nothing more than the view does."""
         zones = [game_zone(state, plan) for plan in state.compiled.zones]
         zones += [zone for player in state.players for zone in player.zones]
         self._by_key = {
-            thing.key: self._by_key.get(thing.key) or f"#{next(self._numbers)}"
+            thing.key: self._by_key.get(thing.key) or self._new_id()
             for thing in _within(state, zones)
             if self._sees(state, thing)
         }

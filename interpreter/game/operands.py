@@ -1,5 +1,6 @@
 """The things, cells, zones and values that a choice involves, as plain data that one seat may know."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from attrs import frozen
@@ -44,12 +45,16 @@ def operand(state: State, value: Value, ids: Ids) -> Operand:
     return Operand("value", text, value=text)
 
 
-def operands_of(state: State, move: Move, ids: Ids) -> dict[str, Operand]:
+def named_values(move: Move) -> Iterator[tuple[str, Value]]:
     """An action's `choose` values, or the one answer to an `ask … for`, by the names that the rules give them."""
     routine = move.live.routine
     names = routine.names if isinstance(routine, Action) else (routine.name,) if isinstance(routine, Question) else ()
     # An action's names go on to its tracks, which have no values yet.
-    return {name: operand(state, value, ids) for name, value in zip(names, move.values, strict=False)}
+    return zip(names, move.values, strict=False)
+
+
+def operands_of(state: State, move: Move, ids: Ids) -> dict[str, Operand]:
+    return {name: operand(state, value, ids) for name, value in named_values(move)}
 
 
 def owner_of(state: State, move: Move, ids: Ids) -> Operand | None:

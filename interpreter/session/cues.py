@@ -1,4 +1,4 @@
-"""A scenario's answers, played like a bot's."""
+"""Finds the choice that a scenario makes next, so that a session can play it as it would a bot's."""
 
 from ..game.choices import Choice
 from ..game.game import Game
@@ -6,7 +6,7 @@ from ..game.scenarios import follow_cue
 
 
 class _Listener(Game):
-    """Notes the choice rather than make it."""
+    """A game that notes which choice is made in it, and does not carry it out."""
 
     place = 0
 

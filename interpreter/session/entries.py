@@ -1,4 +1,4 @@
-"""From what was typed to the choices that it means."""
+"""Finds the choices that a typed entry means: a number, a label, part of a label, or a list of those."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from ..game.game import Game
 from ..runtime.asking import taken_so_far
 from ..runtime.loop import advance
 from ..runtime.model import DONE, Move
-from .errors import Refused
+from .errors import NoSuchChoice, Refused
 from .words import NUMBER, brief, exact, folded, has_numbers, matching
 
 _NAMED = 6
@@ -43,14 +43,8 @@ def one_choice(text: str, labels: Sequence[str]) -> int:
     return found[0]
 
 
-class NoSuchChoice(Refused):
-    def __init__(self, message: str, hint: str) -> None:
-        super().__init__(f"{message} {hint}".strip())
-        self.message, self.hint = message, hint
-
-
 def choices_meant(game: Game, text: str) -> list[int]:
-    """The place of each choice in turn. There are several when a list is taken on one line."""
+    """The index of each choice in turn. There are several when a list is taken on one line."""
     labels = game.choices.labels
     if taken_so_far(game.state) is None or exact(text, labels) is not None:
         return [one_choice(text, labels)]

@@ -1,16 +1,13 @@
-"""What interrupts a command."""
+"""What a session raises when it is asked for something that cannot be done."""
 
 
 class Refused(Exception):
-    """An entry cannot be carried out. Nothing has changed."""
+    """A command or a question cannot be carried out. Nothing has changed."""
 
 
-class Quit(Exception):
-    """The player leaves, or the input has ended."""
+class NoSuchChoice(Refused):
+    """What was typed resembles no choice closely enough."""
 
-
-class Abandon(Exception):
-    """Gives up the step under way. `line` is the command to carry out once play is back before it."""
-
-    def __init__(self, line: str = "") -> None:
-        self.line = line
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(f"{message} {hint}".strip())
+        self.message, self.hint = message, hint

@@ -1,4 +1,4 @@
-"""Play as lines of text. Each line is told once, secrets and all, and then read as one seat may read it."""
+"""Play as lines of text. Each line is written once, with its secrets marked, and each reader gets a censored copy."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     """What the text leads up to: the faces rolled, or the things moved."""
     viewers: int = EVERYONE
     gist: tuple[str, ...] = ()
-    """A `say` that holds all of these makes the line needless."""
+    """The line is dropped if the next `say` contains all of these, since that tells the same thing."""
 
 
 def sees(reader: Reader, seen: int) -> bool:
@@ -133,7 +133,7 @@ class Narrator(Watcher):
     def __init__(self, lines: list[Line] | None = None) -> None:
         self.lines = [] if lines is None else lines
         self._pending: list[Line] = []
-        """Those of the step under way. Who may read a thing's name is not known until it is over."""
+        """The lines of the step under way. Who may read a thing's name is not known until the step is over."""
         self._chosen: Move | None = None
         self._secretly = False
 
@@ -240,7 +240,7 @@ class Narrator(Watcher):
 
 
 def _roller(state: State, named: bool) -> Thing | None:
-    """Whom the running event is about. A die with no name more likely belongs to the last thing that it was given."""
+    """The thing that a roll is for: the running event's first thing, or its last if the die has no name."""
     event = state.stack.routine if state.stack else None
     if not isinstance(event, Event) or event.rolls_for_each:
         return None

@@ -6,25 +6,33 @@ from typing import Any
 from ..game.history import Act
 from ..runtime.model import EVERYONE, Cell, Chance, Routine, State, Thing, Watcher, Zone
 from ..runtime.secrets import zone_viewers
-from .debugger.subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 from .narration import Line, Narrator, track_viewers
+from .subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 
 
 class Recorder(Narrator):
-    """Beside the story: whether anything came to light, and what was touched, so that `why` knows where to look."""
+    """Narrates one run of a step. It also notes whether anything came to light, and what was touched."""
 
     def __init__(self, lines: list[Line], state: State, act: Act) -> None:
         super().__init__(lines)
         self.begin(act)
         self.act = act
-        self.state = state
+        self.state = self.stopped_at = state
+        self.first_line = len(lines)
         self.met: list[tuple[Chance, int]] = []
+        """Each chance event, with its outcome."""
         self.touched: set[Hashable] = set()
+        """The subjects of its events, so that `why` need only replay the steps that matter."""
         self._shown = False
 
     @property
     def revealing(self) -> bool:
         return self._shown or bool(self.met)
+
+    def note_stop(self) -> None:
+        """Tells the story as far as here, and keeps a copy of the state, which unwinding the step may spoil."""
+        self.flush(self.state)
+        self.stopped_at = self.state.clone()
 
     def entered(self, state: State, routine: Routine) -> None:
         self.touched.update(entered_subjects(routine))
@@ -54,13 +62,13 @@ class Recorder(Narrator):
             self._shown |= bool(zone_viewers(state, zone) & ~zone_viewers(state, source))
 
 
-class Chorus(Watcher):
-    """Passes all that it hears to those of several watchers that listen for it."""
+class Broadcast(Watcher):
+    """Passes each event on to several watchers, skipping those that do not override its method."""
 
     def __init__(self, *watchers: Watcher) -> None:
-        for name, deaf in vars(Watcher).items():
-            if callable(deaf):
-                methods = [getattr(each, name) for each in watchers if getattr(type(each), name) is not deaf]
+        for name, default in vars(Watcher).items():
+            if callable(default):
+                methods = [getattr(each, name) for each in watchers if getattr(type(each), name) is not default]
                 setattr(self, name, methods[0] if len(methods) == 1 else _to_all(methods))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve
 
@@ -16,28 +16,31 @@ from ..runtime.fields import game_zone
 from ..runtime.model import Chance, Oracle, State, Thing
 from .errors import Refused
 from .narration import quietly, told
+from .records.views import ScenarioText
+from .sight import Sight
 from .timeline import Timeline
 
 _WIDTH = 78
 
 
-class Written(NamedTuple):
-    text: str
-    drawn: list[Thing]
-    """The things that it names as drawn."""
-
-
-def write_scenario(timeline: Timeline, name: str) -> Written:
+def write_scenario(timeline: Timeline, name: str, sight: Sight, secretive: bool) -> ScenarioText:
+    if not timeline.moments:
+        raise Refused("Play first.")
+    if not name.isidentifier():
+        raise Refused(f"'{name[:60]}' is not a name: use letters, digits and _.")
     if timeline.start.scenario is not None:
         raise Refused(f"This is already a scenario. `rules {timeline.start.scenario}` shows it.")
     drawn: list[Thing] = []
     settings = ", ".join(_settings(timeline))
     cues = [*_cue_lines(list(_cues(timeline, drawn))), *(["halt"] if timeline.state.frame else [])]
     lines = [f"with {settings}", "do main", *(f"  {cue}" for cue in cues), *_expectations(timeline.state)]
-    return Written("\n".join([f"scenario {name}", *(f"  {line}" for line in lines)]) + "\n", drawn)
+    text = "\n".join([f"scenario {name}", *(f"  {line}" for line in lines)]) + "\n"
+    may_know_all = sight.reader is None or timeline.state.frame is None
+    secret = not may_know_all and (secretive or not all(map(sight.sees, drawn)))
+    return ScenarioText(text, secret, _problem_with(timeline, name, text))
 
 
-def trouble_with(timeline: Timeline, name: str, text: str) -> str:
+def _problem_with(timeline: Timeline, name: str, text: str) -> str:
     """Why the scenario would not pass if it were pasted at the end of the rules."""
     bundle = timeline.rules.rulebook.bundle
     last = bundle.variants[-1] if bundle.variants else bundle.root

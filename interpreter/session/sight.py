@@ -1,4 +1,4 @@
-"""A state as one reader may know it. All that is drawn or answered goes through here."""
+"""A state as one reader may know it. Every view and answer reads the state through this."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -26,7 +26,7 @@ class Sight:
         return reading(told(self.state, value), self.reader)
 
     def contents_or_text(self, value: Any) -> str:
-        """Someone who asks after a zone wants more than its name."""
+        """Like `text`, but a zone is given by its contents rather than its name."""
         return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
 
     def sees(self, thing: Thing) -> bool:
@@ -39,7 +39,7 @@ class Sight:
             yield from filter(self.sees, self.state.contents[zone.index])
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
-        """Less its bookkeeping, as are the game's tracks and the phases' values."""
+        """The fields that the reader may know. Here and in the next two, bookkeeping is left out."""
         public, private = self.sees(thing), sees(self.reader, owner_bit(self.state, thing))
         return {
             field.name: field_value(self.state, thing, field)
@@ -48,7 +48,7 @@ class Sight:
         }
 
     def tracks(self) -> dict[str, Any]:
-        """The game's own."""
+        """The tracks of the game itself."""
         shown = (field for field in self.state.compiled.tracks if self.reader is None or not field.private)
         return {field.name: self.state.values[field.slot] for field in shown if not field.bookkeeping}
 

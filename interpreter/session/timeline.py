@@ -1,6 +1,6 @@
 """The steps of a game, with copies along the way so that any earlier state is a few steps from one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -12,10 +12,9 @@ from ..game.records import Record, digest, digest_is_due, encode_act, encode_out
 from ..game.replay import take
 from ..game.rules import Rules
 from ..game.saves import heading
-from ..runtime.errors import RuleError
 from ..runtime.model import Oracle, State, Watcher
 from .narration import Line
-from .recorder import Chorus, Recorder
+from .recorder import Broadcast, Recorder
 
 CHECKPOINT_EVERY = 32
 
@@ -33,6 +32,11 @@ class Moment:
     touched: tuple[Hashable, ...]
     checkpoint: State | None
 
+    @property
+    def automatic(self) -> bool:
+        """Whether it followed from an earlier entry, or from none, so that undo does not stop at it."""
+        return bool(self.entry.get("automatic"))
+
 
 class Timeline:
     """A step is always taken on a copy, so a state that is kept here never changes."""
@@ -47,7 +51,7 @@ class Timeline:
         self.entries: list[Record] = []
         self.lines: list[Line] = []
         self.marks: list[int] = []
-        """How many steps were left each time that one which revealed something was taken back."""
+        """Where the log notes an undo after a reveal: for each, the number of steps that were kept."""
         self.under_way: Recorder | None = None
         self._undone: list[list[Moment]] = []
 
@@ -62,41 +66,38 @@ class Timeline:
 
     @property
     def game(self) -> Game:
-        """To be read, not played."""
+        """The game after the last whole step. It shares the state, so clone it before playing."""
         return Game(
             self.rules, self.start, self.state, self.moments[-1].past if self.moments else Past(None, self.start)
         )
 
-    def take(
-        self,
-        act: Act,
-        automatic: bool,
-        watchers: Sequence[Watcher] = (),
-        oracle: Oracle | None = None,
-        inquest: Callable[[RuleError], None] | None = None,
-    ) -> None:
-        """Whatever interrupts the step leaves the game as it was. `inquest` sees a failed one before that."""
-        before, told = self.state, len(self.lines)
+    @property
+    def latest_state(self) -> State:
+        """Inside the step that is under way, if there is one."""
+        return self.under_way.stopped_at if self.under_way else self.state
+
+    def take(self, act: Act, automatic: bool, oracle: Oracle | None = None) -> None:
+        """Whatever interrupts the step leaves the game as it was."""
+        try:
+            self.attempt(act, automatic, (), oracle)
+        finally:
+            self.give_up()
+
+    def attempt(self, act: Act, automatic: bool, watchers: Sequence[Watcher], oracle: Oracle | None) -> None:
+        """A step that is interrupted stays `under_way`, until it is attempted again or given up."""
+        if self.under_way:
+            del self.lines[self.under_way.first_line :]
+        before = self.state
         state, past = before.clone(), self.moments[-1].past if self.moments else None
         recorder = self.under_way = Recorder(self.lines, state, act)
         entry = encode_act(state, act) | ({"automatic": True} if automatic else {})
-        state.watcher = Chorus(recorder, *watchers) if watchers else recorder
+        state.watcher = Broadcast(recorder, *watchers) if watchers else recorder
         state.oracle = noting(oracle, recorder.met)
-        try:
-            if isinstance(act, Redeal):
-                state = take(self.rules.engine, before.clone(), Past(past, act))
-            else:
-                perform(self.rules.engine, state, act)
-        except BaseException as error:
-            try:
-                if inquest and isinstance(error, RuleError):
-                    inquest(error)
-            finally:
-                del self.lines[told:]
-                self.marks += [len(self.moments)] * recorder.revealing
-            raise
-        finally:
-            self.under_way = state.watcher = state.oracle = None
+        if isinstance(act, Redeal):
+            state = take(self.rules.engine, before.clone(), Past(past, act))
+        else:
+            perform(self.rules.engine, state, act)
+        state.watcher = state.oracle = None
         if recorder.met:
             entry["chance"] = [encode_outcome(*each) for each in recorder.met]
         if digest_is_due(state, len(self.moments) + 1):
@@ -105,12 +106,29 @@ class Timeline:
         # A scenario's cues may be cut up between two steps, which a replay would not do.
         kept = len(self.moments) % CHECKPOINT_EVERY == 0 or self.start.scenario is not None
         seat = before.seat if isinstance(act, int) else None
-        lines, touched = self.lines[told:], tuple(recorder.touched)
-        self.moments.append(
-            Moment(Past(past, step), entry, seat, lines, recorder.revealing, touched, state if kept else None)
+        moment = Moment(
+            past=Past(past, step),
+            entry=entry,
+            seat=seat,
+            lines=self.lines[recorder.first_line :],
+            revealing=recorder.revealing,
+            touched=tuple(recorder.touched),
+            checkpoint=state if kept else None,
         )
+        self.moments.append(moment)
         self.entries.append(entry)
-        self.state, self._undone = state, []
+        self.state, self.under_way, self._undone = state, None, []
+
+    def note_stop(self) -> None:
+        if self.under_way:
+            self.under_way.note_stop()
+
+    def give_up(self) -> None:
+        """Drops the step that is under way, if there is one."""
+        if recorder := self.under_way:
+            del self.lines[recorder.first_line :]
+            self.marks += [len(self.moments)] * recorder.revealing
+            self.under_way = None
 
     def state_after(self, count: int) -> State:
         """A copy of the state once this many steps were taken."""
@@ -140,14 +158,14 @@ class Timeline:
         return revealing
 
     def revise(self, first: int, steps: Sequence[Fated]) -> None:
-        """Puts as many other steps in the place of those from `first` on, in which nobody would have seen a change."""
+        """Replaces the steps from `first` on with others that differ only in cards that nobody has seen."""
         if steps:
             kept, old = dict(vars(self)), self.moments[first:]
             self.moments, self.entries, self.lines = [*self.moments], [*self.entries], [*self.lines]
             try:
                 self.rewind(first)
                 for moment, (act, outcomes) in zip(old, steps, strict=True):
-                    self.take(act, bool(moment.entry.get("automatic")), oracle=forcing(outcomes))
+                    self.take(act, moment.automatic, oracle=forcing(outcomes))
             except BaseException:
                 vars(self).update(kept, _undone=[])
                 raise
@@ -170,7 +188,7 @@ class Timeline:
         return sum(1 for _ in groupby(keys))
 
     def all_marks(self) -> list[int]:
-        """With one for a step that is under way, since a save does not hold what that has shown."""
+        """The marks for a save. A step under way is not saved, so it counts as undone."""
         return self.marks + [len(self.moments)] * bool(self.under_way and self.under_way.revealing)
 
     def document(self, notes: Record) -> Record:

@@ -16,6 +16,7 @@ def brief(text: str) -> str:
 
 
 def folded(text: str) -> str:
+    """Without differences of case, spacing or underscores."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
@@ -27,7 +28,7 @@ def exact(text: str, labels: Sequence[str]) -> int | None:
 
 
 def matching(text: str, labels: Sequence[str]) -> list[int]:
-    """The labels that a text is enough of: those that it starts, or else those whose words its words start."""
+    """The labels that a text abbreviates, word by word. Those that match from their first word are preferred."""
     words = folded(text).split()
     split = [folded(label).split() for label in labels]
     starting = [place for place, label in enumerate(split) if _fits(words, label[: len(words)])]

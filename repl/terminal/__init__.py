@@ -1,1 +1,1 @@
-"""The prompt of `bones play`: it reads entries, hands them to a session, and draws what comes back."""
+"""`bones play`: reads what is typed, sends it to a session, and draws what comes back."""

@@ -25,12 +25,12 @@ from rich.cells import cell_len
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.bots.players import bot_named
-from rulebones.interpreter.session.errors import Quit
+from rulebones.interpreter.session import Opening, Session
+from rulebones.repl.terminal.dialogue import Dialogue
 from rulebones.repl.terminal.drawing.screen import Screen
-from rulebones.repl.terminal.session.keyboard import Keyboard
-from rulebones.repl.terminal.session.opening import Habits, fresh
-from rulebones.repl.terminal.session.session import Session
-from rulebones.repl.terminal.verbs.dialogue import Dialogue
+from rulebones.repl.terminal.errors import Quit
+from rulebones.repl.terminal.keyboard import Keyboard
+from rulebones.repl.terminal.terminal import Terminal
 
 READY = "\x1b[?2004h"
 """prompt_toolkit turns bracketed paste on when it starts to read."""
@@ -108,21 +108,22 @@ def commands(seeds):
     gc.freeze()  # as `bones play` does
     screen = Screen(Output())
     typist = Typist(screen, places)
-    session = Session(screen, typist, fresh(rules, None, seed, None, Habits()))
-    update = session.autosave.update
+    session = Session(Opening.new(rules, seed=seed), bot_named)
+    terminal = Terminal(session, screen, typist)
+    update = terminal.autosave.update
 
-    def timed_update(*arguments):
-        began, count = time.process_time(), len(session.timeline.moments)
-        message = update(*arguments)
+    def timed_update(*arguments, **named):
+        began, count = time.process_time(), len(session.save_steps())
+        message = update(*arguments, **named)
         part = part_of(count, places)
         typist.seconds["autosave", part].append(time.process_time() - began)
         return message
 
-    session.autosave.update = timed_update
+    terminal.autosave.update = timed_update
     try:
-        Dialogue(session).run()
+        Dialogue(terminal).run()
     except Quit:
-        assert session.game.over
+        assert session.over
     print(f"\n{len(places):,} decisions. Milliseconds, median (most):\n{'':24}{'start':>16}{'end':>16}")
     for name in "a choice", *COMMANDS, "autosave":
         times = (typist.seconds[name, part] for part in ("start", "end"))

@@ -28,7 +28,7 @@ from ...runtime.secrets import viewers, zone_viewers
 from ...runtime.sites import current_span
 from ...runtime.values import Die, Roll
 from ..narration import quietly, secret, told, track_viewers
-from .subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
+from ..subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 
 
 class Cause(NamedTuple):
@@ -88,7 +88,7 @@ def causes(state: State) -> list[Cause]:
 
 
 class Tracer(Watcher):
-    """Hears one step."""
+    """Watches one run of a step, and calls `hear` with each happening."""
 
     def __init__(self, hear: Callable[[State, Happening], None], secretive: bool) -> None:
         self.trusted = EVERYONE
@@ -113,7 +113,7 @@ class Tracer(Watcher):
         return trusted
 
     def _tell(self, state: State, sort: str, text: str, span: Span | None, about: Subjects, seen: int | None) -> None:
-        """With no viewers of its own, it is known to those who may follow."""
+        """If `seen` is `None`, the happening is known to whoever may follow the rules' path."""
         follow = self.may_follow(state)
         self._hear(
             state, Happening(sort, text, span, self._causes(state), about, follow if seen is None else seen, follow)

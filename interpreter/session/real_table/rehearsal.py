@@ -39,7 +39,7 @@ class Played(NamedTuple):
 
 
 def witness_past(timeline: Timeline, audience: Audience, known: dict[Moment, Played]) -> list[Played]:
-    """Brings `known` up to date, as after a step, an undo or a load."""
+    """What the audience saw of each step so far. `known` caches that, so only unknown steps are played."""
     past: list[Played] = []
     state = None
     for place, moment in enumerate(timeline.moments):
@@ -115,7 +115,7 @@ class Rehearsal:
         return evolve(self, entry=entry, settled=(*self.settled, self.stop.settled))
 
     def ways(self, card: str, copies: Sequence[Thing]) -> Iterator[list[Trade]]:
-        """A few for each copy, so that one which cannot come does not use up the tries."""
+        """Chains of trades that may put a copy in the card's place. Each copy gets a few, so that all are tried."""
         return (way for copy in copies for way in islice(self.ledger.ways(card, copy.key), 4))
 
     def with_card(self, card: str, copies: Sequence[Thing]) -> "Rehearsal | None":
@@ -176,7 +176,7 @@ class Rehearsal:
         return found
 
     def telling_stand_ins(self) -> list[str]:
-        """Those that are still face down, and yet make a difference to what is about to be shown.
+        """The stand-ins that are still face down, and yet make a difference to what is about to be shown.
 
         To play the whole game again for each other card would be slow, so this only trades cards where they now lie,
         many at a time, and then one at a time where something changed.
@@ -190,7 +190,7 @@ class Rehearsal:
         return list(found)
 
     def _trials(self) -> list[list[list[Trade]]]:
-        """Between them they put each card in each stand-in's place. No card is traded twice in one trial."""
+        """Batches of trades, which together try each card in each stand-in's place. A batch trades no card twice."""
         trials: list[tuple[set[str], list[list[Trade]]]] = []
         coming = self.stop.card.key if self.stop.card else None
         for card in (card for card in self.witness.stand_ins if card != coming):
@@ -210,7 +210,7 @@ class Rehearsal:
         return [ways for _, ways in trials]
 
     def _differs(self, trades: Sequence[Trade]) -> bool | None:
-        """`None` if the step could not have gone as it has so far."""
+        """Whether the trades change what is shown, or `None` if the step could not then have gone as it has."""
         before, entries = self.before.clone(), [self.entry | {"chance": self.witness.chance}]
         lying, swaps = self._lying, dict[Thing, Thing]()
         for (step, place), one, other in trades:

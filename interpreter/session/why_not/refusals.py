@@ -7,7 +7,7 @@ from attrs import frozen
 from ....grammar.source import Span
 from ...game.game import Game
 from ...runtime.asking import taken_so_far, waiting_question
-from ..citations import Citation, cite
+from ..records.citations import Citation, cite
 from ..sight import Sight
 from ..words import brief, exact, has_numbers, matching
 from .explanations import MOST_EXPLAINED, MOST_FACTS, Explanation, not_a_choice

@@ -1,6 +1,7 @@
 """`bones play`"""
 
 import gc
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -43,11 +44,15 @@ def command(
     """Play a game, and step through its rules."""
     # Start-up makes many long-lived objects, and garbage collection would take a quarter of its time.
     with collector_paused():
-        from ...terminal.session import autosave, opening
-        from ...terminal.session.seats import parse_bots
-        from ...terminal.verbs.sitting import sit
+        from ....interpreter.game.saves import read_document
+        from ....interpreter.playtest.bots.players import bot_named
+        from ....interpreter.session import Opening, Preferences
+        from ...terminal import autosave
+        from ...terminal.origin import Origin
+        from ...terminal.sitting import sit
 
-        source = None if name is None else opening.Source(name, variants or (), parse_settings(settings))
+        named = None if name is None else Origin(name, variants or (), parse_settings(settings))
+        origin, replaces = named and named.anchored(), None
         if load is not None or resume:
             given: dict[str, object] = {
                 "--players": players,
@@ -58,24 +63,41 @@ def command(
             given |= {"--with": None if name else variants or None, "--load": load if resume else None}
             for option in (option for option, value in given.items() if value is not None):
                 raise SetupError(f"{option} cannot go with {'--resume' if resume else '--load'}: the save settles it")
-            opened = opening.saved(load or autosave.latest(name), not no_check, own=resume)
-        elif source is None:
+            path = load or autosave.latest(name)
+            document = read_document(path)
+            opening = Opening.saved(document, str(path), bot_named, checking=not no_check, own=resume)
+            if resume:
+                origin, replaces = Origin.noted_in(document) or origin, None if opening.problems else path
+        elif named is None:
             raise SetupError("name the rules to play, or give --load SAVE or --resume. `bones list` shows the games.")
         else:
-            rules = source.load_for_play() if scenario is None else source.load()
-            opened = opening.fresh(rules, players, seed, scenario, opening.Habits(checking=not no_check))
-        if real_draws and opened.timeline.start.scenario is not None:
+            rules = named.load_for_play() if scenario is None else named.load()
+            opening = Opening.new(rules, players, seed, scenario, Preferences(checking=not no_check))
+        if real_draws and opening.scenario is not None:
             raise SetupError("--real-draws cannot go with a scenario, whose `draws` lines say which cards come")
-        habits = opened.habits
-        habits.source = habits.source or (source and source.anchored())
-        habits.bots |= parse_bots(bots or (), opened.timeline.start.players)
-        habits.author |= author
-        habits.real_dice |= real_dice
-        habits.real_draws |= real_draws
-        habits.skip_forced |= skip_forced
+        preferences = opening.preferences
+        preferences.bots |= _bots_by_seat(bots or (), opening.players)
+        preferences.author |= author
+        preferences.real_dice |= real_dice
+        preferences.real_draws |= real_draws
+        preferences.skip_forced |= skip_forced
         gc.freeze()
     try:
-        if not sit(opened, paused):
+        if not sit(opening, origin, replaces, paused):
             raise typer.Exit(FAILED)
     finally:
         gc.unfreeze()
+
+
+def _bots_by_seat(given: Sequence[str], players: int) -> dict[int, str]:
+    """`BOT` takes every seat but the first, or the only one. `SEAT=BOT` counts from 1."""
+    bots: dict[int, str] = {}
+    for text in sorted(given, key=lambda text: "=" in text):
+        seat, equals, name = (part.strip() for part in text.rpartition("="))
+        if not equals:
+            bots |= dict.fromkeys(range(players > 1, players), name)
+        elif seat in map(str, range(1, players + 1)):
+            bots[int(seat) - 1] = name
+        else:
+            raise SetupError(f"--bot {text}: write SEAT=BOT, with a seat from 1 to {players}. --players N adds seats.")
+    return bots

@@ -1,26 +1,29 @@
 """Panels under and beside one another, within a width."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from rich.text import Text
 
-from ....interpreter.runtime.model import Panel
-from ....interpreter.session.sight import Sight
+from ....interpreter.session.records.boards import GlossaryPanel, GridPanel, LinePanel, PanelView, TablePanel
+from .grids import grid
 from .layout import beside, clipped, flow, folded_over, hanging
-from .panels import explained, grid, is_grid, is_table, pieces, rows, title_of
+from .panels import pieces, rows, title_of
 from .tables import fits, table
 
 _SIDE = 29
 """The columns that a grid leaves for the panels beside it, if it can."""
-_ONE_EACH = 10
+_MOST_ON_OWN_LINES = 10
+_Stackable = LinePanel | TablePanel | GlossaryPanel
 
 
 class Fit(NamedTuple):
+    """How much room the drawing may take."""
+
     whole: bool = True
     """Long texts go on over several lines."""
     ruled: bool = True
+    """A grid has lines between its rows."""
     tall: bool = False
     """A grid's cells have a line for each caption."""
     packed: bool = False
@@ -30,45 +33,50 @@ class Fit(NamedTuple):
 ROOMY = Fit(tall=True)
 
 
-def arranged(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit = ROOMY) -> list[Text]:
+def arranged(panels: Sequence[PanelView], width: int, fit: Fit = ROOMY) -> list[Text]:
     """Panels go one under another, but those after a grid go beside it for as long as they fit."""
-    grids = [place for place, panel in enumerate(panels) if is_grid(panel)]
-    lines = _stacked(sight, panels[: grids[0]] if grids else panels, width, fit)
-    for place, end in zip(grids, [*grids[1:], len(panels)], strict=False):
-        lines += _around_grid(sight, panels[place], panels[place + 1 : end], width, fit)
-    return lines
+    first: list[_Stackable] = []
+    grids: list[tuple[GridPanel, list[_Stackable]]] = []
+    for panel in panels:
+        if isinstance(panel, GridPanel):
+            grids.append((panel, []))
+        else:
+            (grids[-1][1] if grids else first).append(panel)
+    beside_grids = (line for panel, rest in grids for line in _around_grid(panel, rest, width, fit))
+    return [*_stacked(first, width, fit), *beside_grids]
 
 
-def _around_grid(sight: Sight, panel: Panel, rest: Sequence[Panel], width: int, fit: Fit) -> list[Text]:
-    drawn = grid(sight, panel, width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, fit.ruled, fit.tall)
+def _around_grid(panel: GridPanel, rest: Sequence[_Stackable], width: int, fit: Fit) -> list[Text]:
+    drawn = grid(panel, width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, fit.ruled, fit.tall)
     at = max(line.cell_len for line in drawn) + 2
-    chosen, below, side = list[Panel](), list[Panel](), list[Text]()
+    chosen, below, side = list[_Stackable](), list[_Stackable](), list[Text]()
     for place, each in enumerate(rest):
-        if is_table(each) and not fits(rows(sight, each), width - at):
+        if isinstance(each, TablePanel) and not fits(rows(each), width - at):
             below.append(each)  # it reads better at full width, and leaves the side to those after it
             continue
-        longer = _stacked(sight, [*chosen, each], width - at, fit) if width - at >= _SIDE - 2 else None
+        longer = _stacked([*chosen, each], width - at, fit) if width - at >= _SIDE - 2 else None
         if longer is None or len(longer) > len(drawn) + (0 if chosen else 2):
             below += rest[place:]
             break
         chosen, side = [*chosen, each], longer
-    return (beside(drawn, side, at) if side else drawn) + _stacked(sight, below, width, fit)
+    return (beside(drawn, side, at) if side else drawn) + _stacked(below, width, fit)
 
 
-def _stacked(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit) -> list[Text]:
+def _stacked(panels: Sequence[_Stackable], width: int, fit: Fit) -> list[Text]:
     lines: list[Text] = []
-    for in_rows, run in groupby(panels, lambda panel: panel.style == "explain" or is_table(panel)):
-        if in_rows:
-            lines += (line for panel in run for line in _in_rows(sight, panel, width, fit))
+    run: list[LinePanel] = []  # neighbours whose titles share a column
+    for panel in panels:
+        if isinstance(panel, TablePanel | GlossaryPanel):
+            lines += _listed(run, width, fit) + _in_rows(panel, width, fit)
+            run = []
         else:
-            lines += _listed(sight, list(run), width, fit)
-    return lines
+            run.append(panel)
+    return lines + _listed(run, width, fit)
 
 
-def _in_rows(sight: Sight, panel: Panel, width: int, fit: Fit) -> list[Text]:
+def _in_rows(panel: TablePanel | GlossaryPanel, width: int, fit: Fit) -> list[Text]:
     """The title goes beside the rows if that costs no line, and otherwise above them."""
-    cells = [[line] for line in explained(sight, panel)] if panel.style == "explain" else rows(sight, panel)
-    title = title_of(sight, panel)
+    cells, title = rows(panel), title_of(panel)
     if not (cells and title):
         return table(cells, width, fit.whole) if cells else []
     indent = title.cell_len + 2
@@ -77,14 +85,14 @@ def _in_rows(sight: Sight, panel: Panel, width: int, fit: Fit) -> list[Text]:
     return [clipped(title, width), *(Text(" ") + line for line in table(cells, width - 1, fit.whole))]
 
 
-def _listed(sight: Sight, panels: Sequence[Panel], width: int, fit: Fit) -> list[Text]:
-    titles = [title_of(sight, panel) for panel in panels]
-    contents = [pieces(sight, panel, width - 1) for panel in panels]
+def _listed(panels: Sequence[LinePanel], width: int, fit: Fit) -> list[Text]:
+    titles = [title_of(panel) for panel in panels]
+    contents = [pieces(panel, width - 1) for panel in panels]
     indents = (_indent(title, items, gap, width) for title, (items, gap) in zip(titles, contents, strict=True))
     indent = max(indents, default=0)
     lines: list[Text] = []
     for panel, title, (items, gap) in zip(panels, titles, contents, strict=True):
-        if fit.packed or (not title and panel.title is None):
+        if fit.packed or panel.title is None:
             lines += flow([title + " " + items[0], *items[1:]] if title else items, width, gap)
         elif title.cell_len >= indent or not _hangs(items, gap, width - indent):
             lines += flow([title], width) if title else []
@@ -113,4 +121,4 @@ def _spread(items: list[Text], gap: str, width: int, fit: Fit) -> list[Text]:
         return lines
     if fit.whole:
         return [line for item in items for line in folded_over(item, width)]
-    return [clipped(item, width) for item in items] if len(items) <= _ONE_EACH else lines
+    return [clipped(item, width) for item in items] if len(items) <= _MOST_ON_OWN_LINES else lines

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from .layout import clipped, columns, flow, folded_over, hanging, styled
@@ -13,7 +14,7 @@ _FEW = 8
 _NOTE = "italic"
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     number: Text
     label: str
     action: str
@@ -23,25 +24,25 @@ class Item(NamedTuple):
         return self.number + styled(self.label)
 
 
-def plain_layouts(items: Sequence[Item], width: int) -> Iterator[list[Text]]:
+def plain_layouts(items: Sequence[MenuItem], width: int) -> Iterator[list[Text]]:
     """Without notes, the roomiest first."""
     actions = [list(run) for _, run in groupby(items, lambda item: item.action)]
     yield _in_columns(actions if len(items) > _FEW else [items], width)
     yield [line for group in _rows(actions, 3) for line in _by_stem(group, width)]
-    yield flow(map(Item.text, items), width, "  ")
+    yield flow(map(MenuItem.text, items), width, "  ")
 
 
-def noted_layouts(items: Sequence[Item], width: int, column: int) -> list[list[Text]]:
+def noted_layouts(items: Sequence[MenuItem], width: int, column: int) -> list[list[Text]]:
     """One action's choices with their notes, the roomiest first. Where each has a row, its note is at `column`."""
     if len(items) > 1 and len({item.note for item in items}) == 1:
         return [_with_shared_note(_by_stem(items, width), items[0].note, width)]
-    if len(items) > 1 and all(item.text().cell_len + len(item.note) <= width // 3 for item in items):
+    if len(items) > 1 and all(item.text().cell_len + cell_len(item.note) <= width // 3 for item in items):
         inline = [item._replace(label=f"{item.label} ({item.note})") if item.note else item for item in items]
         return [_by_stem(inline, width)]
     return [[line for item in items for line in _beside_note(item, width, at)] for at in (column, 0)]
 
 
-def _beside_note(item: Item, width: int, column: int) -> list[Text]:
+def _beside_note(item: MenuItem, width: int, column: int) -> list[Text]:
     label, note = item.text(), styled(item.note, _NOTE)
     if label.cell_len > width * 2 // 3:
         return folded_over(label, width) + (_under(note, width) if note else [])
@@ -59,17 +60,17 @@ def _with_shared_note(lines: list[Text], text: str, width: int) -> list[Text]:
     return lines + _under(note, width)
 
 
-def _rows(actions: Sequence[Sequence[Item]], fewest: int) -> Iterator[Sequence[Item]]:
+def _rows(actions: Sequence[Sequence[MenuItem]], fewest: int) -> Iterator[Sequence[MenuItem]]:
     """An action with enough choices starts a row of its own; the others share."""
     for small, run in groupby(actions, key=lambda group: len(group) < fewest):
         alike = list(run)
         yield from [[item for group in alike for item in group]] if small else alike
 
 
-def _in_columns(actions: Sequence[Sequence[Item]], width: int) -> list[Text]:
+def _in_columns(actions: Sequence[Sequence[MenuItem]], width: int) -> list[Text]:
     lines: list[Text] = []
     for group in _rows(actions, 2):
-        texts = [*map(Item.text, group)]
+        texts = [*map(MenuItem.text, group)]
         if any(text.cell_len > width for text in texts):
             lines += (line for text in texts for line in folded_over(text, width))
         else:
@@ -78,7 +79,7 @@ def _in_columns(actions: Sequence[Sequence[Item]], width: int) -> list[Text]:
     return lines
 
 
-def _by_stem(items: Sequence[Item], width: int) -> list[Text]:
+def _by_stem(items: Sequence[MenuItem], width: int) -> list[Text]:
     """The words that start every label are written once."""
     places = zip(*(item.label.split(" ")[:-1] for item in items), strict=False)
     stem = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
@@ -86,6 +87,6 @@ def _by_stem(items: Sequence[Item], width: int) -> list[Text]:
     # A number alone would read as another place in the list.
     numbered = any(item.label[len(stem) + 1 :].isdecimal() for item in items)
     if not stem or len(items) < 2 or title.cell_len > width // 3 or numbered:
-        return flow(map(Item.text, items), width, "  ")
+        return flow(map(MenuItem.text, items), width, "  ")
     rests = (item._replace(label=item.label[len(stem) + 1 :]).text() for item in items)
     return hanging(title, flow(rests, width - title.cell_len - 1, "  "), title.cell_len + 1)

@@ -1,29 +1,30 @@
 """All that is drawn at a decision, within the screen's height.
 
-When room is short, what gives way first is the boards that wait for room, then a grid's lines and the menu's spacing,
+When room is short, what gives way first is the `if room` boards, then a grid's lines and the menu's spacing,
 then the story (which is paged instead), then the notes on the choices, and last the table and the choices themselves.
 """
 
 from rich.text import Text
 
-from ....interpreter import Game
-from ....interpreter.session.sight import Sight
-from .board import Table, heading
+from ....interpreter.session.records.views import Decision, View
+from .board import BoardDrawing, heading
 from .layout import cut
 from .menu import Menu, question
 from .screen import Screen
 
 
-def decision(screen: Screen, sight: Sight, game: Game, spare: int = 0) -> list[Text]:
+def decision(screen: Screen, view: View, asked: Decision, who: str, spare: int = 0) -> list[Text]:
+    """`spare` rows are left free below it."""
     width = screen.width
-    top = heading(sight, sight.state.players[sight.state.seat].name, width)
-    asked = cut(screen.wrap(question(sight, game)), 3, "…", width)
-    room = screen.height - len(asked) - spare - 2  # the heading and the prompt
-    table, choices = _fitted(Table(sight, width), Menu(game, width), room, max(0, screen.unread))
-    return [top, *table, *asked, *choices]
+    top = heading(who, view.phases, width)
+    prompt = cut(screen.wrap(question(asked)), 3, "…", width)
+    room = screen.height - len(prompt) - spare - 2  # the heading, and the line to type on
+    drawing, menu = BoardDrawing(view.boards, width), Menu(asked.choices, width)
+    table, choices = _fitted(drawing, menu, room, max(0, screen.unread))
+    return [top, *table, *prompt, *choices]
 
 
-def _fitted(table: Table, menu: Menu, room: int, news_rows: int) -> tuple[list[Text], list[Text]]:
+def _fitted(table: BoardDrawing, menu: Menu, room: int, news_rows: int) -> tuple[list[Text], list[Text]]:
     roomy = menu.within(room)
     for height in room - news_rows, room:
         if menu.least <= len(roomy) and (rich := table.enriched(height - len(roomy))) is not None:

@@ -1,17 +1,17 @@
-"""Fitting pieces of text into lines, by the columns that they fill."""
+"""Fits pieces of text into lines. All widths are in terminal columns, as rich measures them."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from rich.cells import chop_cells
+from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from ....grammar.diagnostics import harmless
 
 
 def styled(text: str, style: str = "") -> Text:
-    """Anyone's text as one harmless line."""
+    """Text from a rulebook or a player, as one line with no control characters."""
     line = Text()
     return line.append(harmless(text).replace("\n", " ").replace("\t", " "), style)
 
@@ -29,7 +29,7 @@ def name_and_figure(text: Text) -> tuple[Text, Text]:
 
 
 def shortened(text: Text, width: int) -> Text:
-    """First `3/4` becomes `3`. Then the name gives way before the figure after it does."""
+    """Shortens `Mud Troll 3/4` by dropping the `/4`, and then by clipping the name, so that the figure stays."""
     name, figure = name_and_figure(text)
     if text.cell_len <= width or width - figure.cell_len < 4:
         return clipped(text, width)
@@ -38,7 +38,7 @@ def shortened(text: Text, width: int) -> Text:
 
 
 def folded_over(text: Text, width: int) -> list[Text]:
-    """Word by word, with the later lines indented past any gauge or choice's number."""
+    """Wraps a text, with its later lines indented past any leading gauge or choice number."""
     if text.cell_len <= width:
         return [text]
     lead = re.match(r"[█░]+ | *\d+\) ", text.plain)
@@ -48,7 +48,7 @@ def folded_over(text: Text, width: int) -> list[Text]:
 
 
 def words(text: Text, width: int) -> list[Text]:
-    """What a line may be broken into: a figure stays with the word before it, and a word that is too long is split."""
+    """The pieces to break a line into. Unlike rich's wrapping, this keeps a figure with the word before it."""
     pieces = []
     for word in re.finditer(r"\S+(?: \d\S*)?", text.plain):
         at = word.start()
@@ -59,14 +59,16 @@ def words(text: Text, width: int) -> list[Text]:
 
 
 def centred(text: Text, width: int) -> Text:
-    return clipped(Text(" " * max(0, (width - text.cell_len) // 2)) + text, width, pad=True)
+    text = clipped(text, width)
+    text.align("center", width)
+    return text
 
 
 def flow(items: Iterable[Text], width: int, gap: str = " ") -> list[Text]:
     """As many to a line as fit."""
     lines: list[Text] = []
     for item in items:
-        if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
+        if lines and lines[-1].cell_len + cell_len(gap) + item.cell_len <= width:
             lines[-1].append(gap, "dim").append_text(item)
         else:
             lines.append(clipped(item, width))

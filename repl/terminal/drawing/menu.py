@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ....interpreter import Game, RuleError
-from ....interpreter.runtime.asking import taken_so_far, waiting_question
-from ....interpreter.session.sight import Sight
+from ....interpreter.session.records.views import ChoiceView, Decision
 from ....interpreter.session.words import has_numbers
-from .choice_rows import Item, noted_layouts, plain_layouts
+from .choice_rows import MenuItem, noted_layouts, plain_layouts
 from .layout import clipped, cut, flow, styled
 
 _MOST_DRAWN = 600
@@ -19,32 +17,29 @@ _MOST_PACKED = 4
 _NOTES_CUT = "… `choices` says what each does."
 
 
-def question(sight: Sight, game: Game) -> Text:
-    asked = waiting_question(game.state)
-    line = styled(
-        game.prompt or (f"Choose {asked.name.replace('_', ' ')}" if asked and asked.name else "Choose"), "bold"
-    )
-    if taking := taken_so_far(game.state):
-        taken, fewest, most = taking.taken, taking.fewest, taking.most
-        count = str(most) if fewest == most else f"{fewest} to {most}"
+def question(decision: Decision) -> Text:
+    line = styled(decision.prompt, "bold")
+    if selection := decision.selection:
+        count = str(selection.most) if selection.fewest == selection.most else f"{selection.fewest} to {selection.most}"
+        taken = ", ".join(each.text for each in selection.taken)
         line += styled(
-            f" (take {count}; so far {sight.text(taken)})" if taken else f" (take {count}, with commas)", "dim"
+            f" (take {count}; so far {taken})" if selection.taken else f" (take {count}, with commas)", "dim"
         )
-    return line + styled(" (in secret)" if asked and asked.secretly else "", "dim")
+    return line + styled(" (in secret)" if decision.secret else "", "dim")
 
 
 class Block(NamedTuple):
     """One action's choices, or a run of those that have no notes."""
 
-    items: list[Item]
+    items: list[MenuItem]
     roomy: list[Text]
     tight: list[Text]
 
 
 class Menu:
-    def __init__(self, game: Game, width: int, most: int | None = _MOST_DRAWN) -> None:
-        self._width, self._count = width, len(game.choices)
-        self._items = _items(game, most)
+    def __init__(self, choices: Sequence[ChoiceView], width: int, most: int | None = _MOST_DRAWN) -> None:
+        self._width, self._count = width, len(choices)
+        self._items = _items(choices, most)
 
     @cached_property
     def _plain(self) -> list[list[Text]]:
@@ -108,17 +103,13 @@ class Menu:
         return [clipped(styled(_NOTES_CUT, "dim"), self._width)]
 
 
-def _items(game: Game, most: int | None) -> list[Item]:
-    choices, labels = game.choices, game.choices.labels
-    try:
-        notes = choices.notes
-    except RuleError as error:  # a faulty note must not stop play
-        notes = [f"{error.diagnostic.span}: {error.diagnostic.message}", *[""] * len(labels)]
+def _items(choices: Sequence[ChoiceView], most: int | None) -> list[MenuItem]:
+    labels = [choice.label for choice in choices]
     # Where labels are numbers, a place in the list is written as it must be typed.
     clash = has_numbers(labels) and any(label != str(number) for number, label in enumerate(labels, 1))
     digits = len(str(len(labels[:most]))) + clash
     numbers = (f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} " for number in range(1, len(labels) + 1))
     return [
-        Item(styled(number, "bold cyan"), label, choice.action, note)
-        for number, label, choice, note in zip(numbers, labels[:most], choices, notes, strict=False)
+        MenuItem(styled(number, "bold cyan"), choice.label, choice.action, choice.note)
+        for number, choice in zip(numbers, choices[:most], strict=False)
     ]

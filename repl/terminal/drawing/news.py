@@ -1,10 +1,10 @@
-"""Narration, styled by what each line is."""
+"""The story, styled by what each line is."""
 
 from collections.abc import Iterable
 
 from rich.text import Text
 
-from ....interpreter.session.narration import Line, sentence
+from ....interpreter.session.records.views import StoryLine
 from .layout import styled
 from .panels import faces
 
@@ -12,11 +12,11 @@ _STYLES = {"choice": "bold", "secret": "bold", "move": "dim", "edit": "magenta",
 _UNINDENTED = ("choice", "secret", "edit", "end", "mark")
 
 
-def news(lines: Iterable[Line]) -> list[Text]:
+def news(lines: Iterable[StoryLine]) -> list[Text]:
     return [Text("" if line.sort in _UNINDENTED else "  ") + _styled(line) for line in lines]
 
 
-def _styled(line: Line) -> Text:
+def _styled(line: StoryLine) -> Text:
     if line.sort == "roll":
         return styled(f"{line.text}: ") + Text(" ").join(faces(line.items))
-    return styled(sentence(line), _STYLES.get(line.sort, ""))
+    return styled(f"{line.text}: {', '.join(line.items)}" if line.items else line.text, _STYLES.get(line.sort, ""))

@@ -53,8 +53,11 @@ class Screen:
             else:
                 self.file.write(line.plain + "\n")
 
+    def show_wrapped(self, lines: Iterable[Text]) -> None:
+        self.show(part for line in lines for part in self.wrap(line))
+
     def say(self, text: str, style: str = "") -> None:
-        self.show(part for line in text.split("\n") for part in self.wrap(styled(line, style)))
+        self.show_wrapped(styled(line, style) for line in text.split("\n"))
 
     def quote(self, text: str, style: str = "") -> None:
         """Source and messages about it, which wrapping would spoil."""

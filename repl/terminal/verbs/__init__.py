@@ -1,1 +1,1 @@
-"""What can be typed at the prompt, and the loop that reads it."""
+"""The commands that can be typed at the prompt. Each one's docstring is its help."""

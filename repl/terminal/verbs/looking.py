@@ -1,64 +1,99 @@
 """Commands that show something and change nothing."""
 
-from collections import Counter
 from collections.abc import Iterable
 
+from ....grammar.diagnostics import did_you_mean
 from ....interpreter.loading.listing import UnknownName, listing
-from ....interpreter.session.errors import Refused
-from ....interpreter.session.narration import Line, read
-from ....interpreter.session.words import spoken
+from ....interpreter.session import Refused
+from ..drawing.board import board
+from ..drawing.details import details_lines
 from ..drawing.layout import styled
 from ..drawing.menu import Menu, question
 from ..drawing.news import news
-from ..session.session import Session
-from .verb import Verb, count_in
+from ..terminal import Terminal
+from .verb import Verb, count_in, unquoted
 
 _LOG_LINES = 20
-_MARK = Line("mark", "(Undone here, after something had been revealed.)")
+_MOST_SHOWN = 6
 
 
-def choices(session: Session, _: str) -> None:
+def look(terminal: Terminal, name: str) -> None:
+    """The whole table; or any card, piece, cell, player, zone, choice or word. `look zones` lists every zone."""
+    observer, screen, name = terminal.observer, terminal.screen, unquoted(name)
+    if not name:
+        screen.show(board(observer.boards(), screen.width))
+    elif found := observer.look_up(name):
+        answers = (details_lines(screen, details) for details in found)
+        unlike = list({tuple(line.plain for line in lines): lines for lines in answers}.values())
+        screen.show(line for lines in unlike[:_MOST_SHOWN] for line in lines)
+        if len(unlike) > _MOST_SHOWN:
+            screen.say("… and more. Name it more fully.", "dim")
+    else:
+        _look_in_rules(terminal, name)
+
+
+def _look_in_rules(terminal: Terminal, name: str) -> None:
+    try:
+        source = listing(terminal.session.rules.rulebook, name)
+    except UnknownName:
+        hint = did_you_mean(name[:60], terminal.observer.names())
+        raise Refused(f"Nothing in sight or in the rules is called '{name[:60]}'. {hint}") from None
+    if terminal.session.preferences.author:
+        terminal.screen.quote(source.rstrip())
+    else:
+        terminal.screen.say(f"The rules use that name, but do not describe it. `rules {name}` shows how it is written.")
+
+
+def choices(terminal: Terminal, _: str) -> None:
     """Every choice with what it will do, however many there are."""
-    session.require_choices()
-    session.show([question(session.sight, session.game)])
-    session.screen.show(Menu(session.game, session.screen.width, None).in_full())
+    screen, decision = terminal.screen, terminal.observer.decision()
+    screen.show_wrapped([question(decision)])
+    screen.show(Menu(decision.choices, screen.width, None).in_full())
 
 
-def rules(session: Session, name: str) -> None:
+def rules(terminal: Terminal, name: str) -> None:
     """What the running phases and their actions do; or the source of anything by name, or of `all`."""
-    rulebook = session.timeline.rules.rulebook
+    screen = terminal.screen
     if name:
         try:
-            session.screen.quote(listing(rulebook, None if name == "all" else name).rstrip())
+            screen.quote(listing(terminal.session.rules.rulebook, None if name == "all" else name).rstrip())
         except UnknownName as error:
             raise Refused(f"T{str(error)[1:300]}") from None
         return
-    offered = dict.fromkeys(move.live.routine for move in session.timeline.state.moves if session.choices_in_sight)
-    running = [] if session.inside and session.seats.reader is not None else session.sight.state.running()
-    parts = [(header.title, header.description) for header in (rulebook.header, *rulebook.variants)]
-    parts += ((spoken(each.name), each.description) for each in (*running, *offered) if each.description)
-    session.show([styled(title, "bold") + styled(f": {text}" if text else "") for title, text in parts])
-    session.screen.say("`rules NAME` shows a phase, action, rule or card as it is written.", "dim")
+    parts = terminal.observer.rules_in_force()
+    screen.show_wrapped(styled(each.word, "bold") + styled(f": {each.text}" if each.text else "") for each in parts)
+    screen.say("`rules NAME` shows a phase, action, rule or card as it is written.", "dim")
 
 
-def declared_names(session: Session) -> Iterable[str]:
-    program = session.timeline.rules.engine.program
-    return [*program.events, *program.rules, *program.abilities, *program.functions, *program.values]
+def declared_names(terminal: Terminal) -> Iterable[str]:
+    return terminal.observer.declared_names()
 
 
-def log(session: Session, count: str) -> None:
+def log(terminal: Terminal, count: str) -> None:
     """The last 20 lines of the story, or N, or `all`."""
-    timeline, lines = session.timeline, list[Line]()
-    marks = Counter(timeline.marks)
-    for place, moment in enumerate(timeline.moments, 1):
-        lines += [*moment.lines, *[_MARK] * marks[place]]
-    lines += timeline.lines[len(lines) - marks.total() + marks[0] :]  # those of a step under way
-    seen = read(lines, session.seats.reader)
-    session.show(news(seen if count == "all" else seen[-count_in(count, _LOG_LINES) :]) or [styled("Nothing yet.")])
+    story = terminal.observer.log()
+    lines = news(story if count == "all" else story[-count_in(count, _LOG_LINES) :])
+    terminal.screen.show_wrapped(lines or [styled("Nothing yet.")])
+
+
+def odds(terminal: Terminal, text: str) -> None:
+    """Exact odds by what you know: `odds 3 DIE`, `odds DIE + DIE`, `odds 2 from ZONE`. A card names its die."""
+    from ....interpreter.playtest.session_odds import odds_seen_by  # icepool is slow to import
+    from ...text.odds import lines
+
+    terminal.screen.quote("\n".join(lines(odds_seen_by(terminal.observer, text))))
+
+
+def _dice(terminal: Terminal) -> Iterable[str]:
+    from ....interpreter.playtest.session_odds import dice_seen_by  # icepool is slow to import
+
+    return dice_seen_by(terminal.observer)
 
 
 VERBS = (
+    Verb(look, "look [NAME]", lambda terminal: terminal.observer.names()),
     Verb(choices, "choices"),
     Verb(rules, "rules [NAME]", declared_names),
     Verb(log, "log [N]"),
+    Verb(odds, "odds QUESTION", _dice),
 )

@@ -1,18 +1,19 @@
-"""A command of the prompt."""
+"""A command of the prompt, and the readers of its argument."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-from ....interpreter.session.errors import Refused
-from ..session.session import Session
+from ....interpreter.session import Refused
+from ..terminal import Terminal
 
 
 class Verb(NamedTuple):
-    run: Callable[[Session, str], None]
+    run: Callable[[Terminal, str], None]
     """Its docstring is the help."""
     form: str
     """Its name, then its arguments."""
-    offers: Callable[[Session], Iterable[str]] = lambda _: ()
+    offers: Callable[[Terminal], Iterable[str]] = lambda _: ()
     """What its argument may be completed to."""
     leaves_step: bool = False
     """A step that is paused is given up first."""
@@ -21,11 +22,11 @@ class Verb(NamedTuple):
     def name(self) -> str:
         return self.form.split()[0]
 
-    def obey(self, session: Session, argument: str) -> None:
+    def obey(self, terminal: Terminal, argument: str) -> None:
         wanted = self.form.partition(" ")[2]
         if (argument and not wanted) or (wanted and not argument and not wanted.startswith("[")):
             raise Refused(f"Write: {self.form}")
-        self.run(session, argument)
+        self.run(terminal, argument)
 
 
 def count_in(text: str, default: int) -> int:
@@ -42,3 +43,10 @@ def switched(text: str, now: bool) -> bool:
 
 def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "\"'" else text
+
+
+def path_in(text: str) -> Path:
+    try:
+        return Path(unquoted(text)).expanduser()
+    except RuntimeError:  # `~name` for a user who does not exist
+        return Path(text)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pytest
 
+from rulebones.interpreter.session import opening
 from rulebones.repl.cli.app import main
-from rulebones.repl.terminal.session import opening
 
 HERE = Path(__file__).parent
 

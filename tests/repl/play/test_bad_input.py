@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from rulebones.repl.terminal.verbs import dialogue
-from rulebones.repl.terminal.verbs.table import VERBS
+from rulebones.repl.terminal import dialogue
+from rulebones.repl.terminal.verbs.registry import VERBS
 
 OBEYED = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 POISON = "\x1b]0;x\x07\x9b2J\r\u202e"
@@ -32,13 +32,16 @@ def mangled(random):
 def test_mangled_lines_never_crash_and_one_that_is_refused_changes_nothing(play, monkeypatch, arguments):
     obey, refusals = dialogue.Dialogue._obey, []
 
+    def position(session):
+        return session._timeline.state, [*session.save_steps()]
+
     def watched(self, line):
-        before = self.session.timeline.state, [*self.session.timeline.entries]
+        before = position(self.session)
         try:
             obey(self, line)
         except (dialogue.Refused, dialogue.RulebookError, dialogue.SecretError, dialogue.SetupError):
             refusals.append(line)
-            assert (self.session.timeline.state, self.session.timeline.entries) == before, line
+            assert position(self.session) == before, line
             raise
 
     monkeypatch.setattr(dialogue.Dialogue, "_obey", watched)

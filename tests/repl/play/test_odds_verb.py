@@ -1,10 +1,14 @@
 """`odds` at the prompt takes the names on the screen."""
 
-from types import SimpleNamespace
+import io
 
 from rulebones.interpreter import load_text
-from rulebones.interpreter.session.sight import Sight
-from rulebones.repl.terminal.verbs.table import completions
+from rulebones.interpreter.playtest.bots.players import bot_named
+from rulebones.interpreter.session import Opening, Session
+from rulebones.repl.terminal.drawing.screen import Screen
+from rulebones.repl.terminal.keyboard import Keyboard
+from rulebones.repl.terminal.terminal import Terminal
+from rulebones.repl.terminal.verbs.registry import completions
 
 FORGE = """game "Forge"
   players 1
@@ -28,11 +32,7 @@ def test_a_card_names_its_die(play, folder):
 
 
 def test_completion_offers_cards_and_the_dice_of_play():
-    rules = load_text(FORGE)
-    session = SimpleNamespace(
-        choices_in_sight=False,
-        timeline=SimpleNamespace(rules=rules),
-        seats=SimpleNamespace(reader=0),
-        sight=Sight(rules.engine, rules.start(players=1, seed=1).state, 0),
-    )
-    assert [name for name, _ in completions(session, "odds 2 d6 + h")] == ["hot die", "Hand Hammer"]
+    session, screen = Session(Opening.new(load_text(FORGE)), bot_named), Screen(io.StringIO())
+    session.play_on()
+    terminal = Terminal(session, screen, Keyboard(screen))
+    assert [name for name, _ in completions(terminal, "odds 2 d6 + h")] == ["hot die", "Hand Hammer"]

@@ -1,19 +1,7 @@
-import io
-from random import Random
-
 import pytest
 
-from rulebones.interpreter import load, resume
-from rulebones.interpreter.playtest.bots.players import bot_named
+from rulebones.interpreter import resume
 from rulebones.interpreter.session.narration import story
-from rulebones.interpreter.session.real_table.card_names import card_names, things_by_key
-from rulebones.interpreter.session.real_table.rehearsal import witness_past
-from rulebones.interpreter.session.real_table.stand_ins import Draw, Sighting
-from rulebones.interpreter.session.real_table.witness import Audience
-from rulebones.repl.terminal.drawing.screen import Screen
-from rulebones.repl.terminal.session import opening
-from rulebones.repl.terminal.session.keyboard import Keyboard
-from rulebones.repl.terminal.session.session import Session
 
 BONES = "game_of_bones --real-draws --bot greedy"
 DEAL = ("5 4 3 2 1", "20, 15, 10, 9, 0/8")
@@ -145,68 +133,3 @@ def test_undo_quit_resume_and_saves(play, folder):
 def test_a_scenario_draws_its_own_cards(play):
     played = play("kuhn_poker --real-draws --scenario a_called_bet_pays_the_higher_card_two")
     assert played.status and "--real-draws cannot go with a scenario" in played.errors
-
-
-def test_unlike_cards_of_one_name_are_told_apart():
-    state = load("game_of_bones", ["grave_robbers"]).initial_state(2)
-    names = card_names(things_by_key(state).values())
-    assert len(names["Bone value 3"]) == 8 and len(names["Skeleton needs 4 cursed"]) == 2
-
-
-class Table(Keyboard):
-    """Answers from a game that was dealt with another seed."""
-
-    def __init__(self, screen):
-        super().__init__(screen)
-        self.cards, self.faces, self.face_down = [], [], []
-        self.completed = None
-
-    def read(self, prompt, completions=None, history=None):
-        said = self._screen.file.getvalue()
-        self._screen.file.seek(0), self._screen.file.truncate()
-        assert "cannot come next" not in flat(said)
-        if prompt == "rolled> ":
-            return self.faces.pop(0)
-        if "This depends on a face-down card" in said:
-            return self.face_down.pop(0)
-        assert self.cards[0] in [text for text, _ in completions(self.cards[0][:2])]
-        return self.cards.pop(0)
-
-
-def referee(name, bot, seed, players=None, steps=10_000):
-    """Plays one game as it fell at a table, and gives that with the referee's account of it."""
-    rules, screen = load(name), Screen(io.StringIO())
-    real = opening.fresh(rules, players, seed, None, opening.Habits(checking=False)).timeline
-    real.take(real.start, True)
-    labels = [None]
-    while not real.game.over and len(labels) < steps:
-        place = bot_named(rules, bot)(real.game.clone(), Random(len(labels)))
-        labels.append(real.game.choices.labels[place])
-        real.take(place, False)
-    table, habits = Table(screen), opening.Habits(real_dice=True, real_draws=True, checking=False)
-    session = Session(screen, table, opening.fresh(rules, players, seed + 100, None, habits))
-    names = card_names(things_by_key(real.state_after(0)).values())
-    called = {copy.key: name for name, copies in names.items() for copy in copies}
-    past = witness_past(real, Audience(tuple(range(real.start.players)), False), {})
-    for label, played in zip(labels, past, strict=True):
-        seen = [event.card for event in played.events if isinstance(event, Sighting)]
-        table.cards = [called.get(key, "") for key in seen]
-        chests = [event for event in played.events if isinstance(event, Draw) and event.pile == "trove deck"]
-        table.face_down = [called[event.card] for event in chests]
-        table.faces = [each for each in played.entry.get("chance", ()) if isinstance(each, str) and each not in called]
-        session.take(session.timeline.start if label is None else session.game.choices.labels.index(label))
-        assert not table.cards and not table.faces
-    return real.game, session.game
-
-
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
-def test_a_whole_game_of_bones_is_refereed(seed):
-    real, refereed = referee("game_of_bones", "greedy", seed, players=3)
-    assert real.over and story(refereed) == story(real)
-
-
-@pytest.mark.slow
-def test_days_of_too_many_bones_are_refereed():
-    real, refereed = referee("too_many_bones", "veteran", 1, steps=60)
-    assert story(refereed, 0) == story(real, 0) and refereed.view(0) == real.view(0)
-    assert any("Day 2" in line for line in story(real, 0))

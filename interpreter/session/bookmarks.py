@@ -1,0 +1,45 @@
+"""How much of the story each reader has been told."""
+
+from collections.abc import Iterable, Mapping
+
+from .narration import Line, Reader, read
+from .records.views import StoryLine
+from .timeline import Timeline
+
+_STEPS_RECALLED = 3
+"""How much of a saved game's story is told again when it opens."""
+
+
+def story_lines(lines: Iterable[Line], reader: Reader) -> tuple[StoryLine, ...]:
+    return tuple(StoryLine(line.sort, line.text, line.items) for line in read(lines, reader))
+
+
+class Bookmarks:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._counts: dict[Reader, int] = {}
+        self._start = len(timeline.lines) - sum(len(moment.lines) for moment in timeline.moments[-_STEPS_RECALLED:])
+
+    def unread(self, reader: Reader) -> tuple[StoryLine, ...]:
+        """Gives the lines after the reader's bookmark, and moves it on. The result is left to the view."""
+        lines, first = self._timeline.lines, self._counts.get(reader, self._start)
+        self._counts[reader] = max(first, len(lines)) if self._timeline.under_way else len(lines)
+        return tuple(line for line in story_lines(lines[first:], reader) if line.sort != "end")
+
+    def skip(self, reader: Reader) -> None:
+        self._counts[reader] = len(self._timeline.lines)
+
+    def share(self, source: Reader, target: Reader) -> None:
+        """One reader has read along with another."""
+        self._counts[target] = self._counts.get(source, self._start)
+
+    def shift(self, change: int, read_ahead: Mapping[Reader, int]) -> None:
+        """The past was rewritten and is `change` lines longer, and some readers have had part of the coming step."""
+        self._counts = {reader: max(0, count + change) for reader, count in self._counts.items()}
+        self._counts |= {reader: len(self._timeline.lines) + count for reader, count in read_ahead.items()}
+
+    def rewind(self) -> None:
+        """Call after the story has been cut short."""
+        length = len(self._timeline.lines)
+        self._counts = {reader: min(count, length) for reader, count in self._counts.items()}
+        self._start = min(self._start, length)

@@ -1,0 +1,60 @@
+"""The debugger as a session's caller uses it."""
+
+from collections.abc import Callable
+
+from ..errors import Refused
+from ..records.updates import Watched
+from ..sight import Sight
+from .breakpoints import Breakpoint, Probe
+from .debugger import Debugger
+
+
+class DebuggerControls:
+    """Expressions are read for the session's reader. A badly written or secret one raises, as in `evaluate`."""
+
+    def __init__(self, debugger: Debugger, sight: Callable[[], Sight]) -> None:
+        self._debugger, self._sight = debugger, sight
+
+    @property
+    def tracing(self) -> bool:
+        """Whether updates have a `TraceLine` for every event."""
+        return self._debugger.tracing
+
+    @tracing.setter
+    def tracing(self, on: bool) -> None:
+        self._debugger.tracing = on
+
+    @property
+    def breakpoints(self) -> tuple[str, ...]:
+        return tuple(each.written for each in self._debugger.breakpoints)
+
+    def routine_names(self) -> tuple[str, ...]:
+        """The phases, actions and rules that a breakpoint can name."""
+        compiled = self._sight().state.compiled
+        return (*compiled.events, *compiled.rules)
+
+    def add_breakpoint(self, text: str) -> None:
+        """A phase, action or rule's `NAME`, `NAME if CONDITION`, or a `CONDITION` that is to come true."""
+        self._debugger.breakpoints.append(Breakpoint.parse(text, self._sight()))
+
+    def watches(self) -> tuple[tuple[str, str | None], ...]:
+        """Each watched expression with its value, if it has one here."""
+        return tuple((probe.text, probe.text_of_value(self._sight())) for probe in self._debugger.watches)
+
+    def add_watch(self, expression: str) -> tuple[Watched, ...]:
+        """Gives the watched values that the reader has not been told yet."""
+        probe, sight = Probe(expression), self._sight()
+        probe.check(sight)
+        self._debugger.add_watch(probe, sight)
+        return tuple(self._debugger.changed_watches(sight))
+
+    def clear(self, text: str = "") -> int:
+        """Removes a breakpoint by its number, a breakpoint or watch as written, or else all. Gives how many went."""
+        debugger = self._debugger
+        kept = [each for at, each in enumerate(debugger.breakpoints, 1) if text and text not in (str(at), each.written)]
+        watches = [probe for probe in debugger.watches if text and text != probe.text]
+        removed = len(debugger.breakpoints) + len(debugger.watches) - len(kept) - len(watches)
+        if text and not removed:
+            raise Refused(f"There is no break or watch '{text[:60]}'.")
+        debugger.breakpoints, debugger.watches, debugger.goal = kept, watches, debugger.goal if text else None
+        return removed

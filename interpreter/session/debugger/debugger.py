@@ -1,0 +1,129 @@
+"""Decides, event by event, whether a step goes on: breakpoints, watches, tracing and broken invariants."""
+
+from collections.abc import Callable, Hashable
+from typing import Literal
+
+from ...game.engine import Engine
+from ...runtime.model import Routine, State, Watcher
+from ..narration import reading, sees
+from ..outbox import Outbox
+from ..records.citations import Citation
+from ..records.explanations import BreakReached, EventReached, StopReason
+from ..records.updates import PauseRequest, Stopped, Watched
+from ..seats import Seats
+from ..sight import Sight
+from ..suspension import Progress
+from .breakpoints import Breakpoint, Probe
+from .citing import breach_reason, citation_of, trace_line
+from .tracer import Happening, Tracer
+
+Goal = Literal["step", "next"] | Breakpoint
+"""Where to pause once: at the next event, at the next turn, or at a breakpoint."""
+
+
+class Debugger:
+    """What the user has asked for. It outlasts a reload."""
+
+    def __init__(self) -> None:
+        self.goal: Goal | None = None
+        self.breakpoints: list[Breakpoint] = []
+        self.watches: list[Probe] = []
+        self.tracing = False
+        self._watched: dict[Hashable, str] = {}
+        """The value that each reader was last told, for each watch."""
+
+    @property
+    def active(self) -> bool:
+        return bool(self.goal or self.breakpoints or self.watches or self.tracing)
+
+    def add_watch(self, probe: Probe, sight: Sight) -> None:
+        self._watched.pop((probe.text, sight.reader), None)
+        self.watches.append(probe)
+
+    def changed_watches(self, sight: Sight, citation: Citation | None = None) -> list[Watched]:
+        changes = []
+        for probe in self.watches:
+            new, key = probe.text_of_value(sight), (probe.text, sight.reader)
+            if new is not None and new != self._watched.get(key):
+                changes.append(Watched(probe.text, self._watched.get(key), new, citation))
+                self._watched[key] = new
+        return changes
+
+    def breakpoints_reached(self, sight: Sight, happening: Happening | None) -> list[StopReason]:
+        numbered: list[tuple[int | None, Breakpoint]] = [*enumerate(self.breakpoints, 1)]
+        numbered += [(None, self.goal)] if isinstance(self.goal, Breakpoint) else []
+        return [BreakReached(number, each.written) for number, each in numbered if each.reached(sight, happening)]
+
+
+class StepMonitor:
+    """Applies the debugger to one step, through all the runs that its suspensions take."""
+
+    def __init__(self, debugger: Debugger, engine: Engine, seats: Seats, outbox: Outbox, progress: Progress) -> None:
+        self._debugger, self._engine, self._seats = debugger, engine, seats
+        self._outbox, self._progress = outbox, progress
+        self.traced = debugger.active
+        """Tracing is slow, so it is done only on demand. Every run must pass the same points, so this is fixed."""
+        self.heard: list[Happening] = []
+        self._breaches_told = 0
+
+    def watchers(self, state: State) -> list[Watcher]:
+        """For a run that starts from this state."""
+        self.heard, self._breaches_told = [], max(self._breaches_told, len(state.breaches))
+        may_break = state.checking and any(event.invariants for event in state.compiled.events.values())
+        watchers: list[Watcher] = [_AfterEachRoutine(self._check)] if may_break else []
+        return [*watchers, Tracer(self._hear, self._seats.secretive)] if self.traced else watchers
+
+    def _sight(self, state: State) -> Sight:
+        return Sight(self._engine, state, self._seats.reader)
+
+    def _hear(self, state: State, happening: Happening) -> None:
+        debugger, sight = self._debugger, self._sight(state)
+        self.heard.append(happening)
+        if not self._progress.arrive() or not sees(sight.reader, happening.viewers):
+            return
+        line = trace_line(happening, sight.reader)
+        if debugger.tracing:
+            self._outbox.add(line)
+        for change in debugger.changed_watches(sight, line.citation):
+            self._outbox.add(change)
+        reasons = debugger.breakpoints_reached(sight, happening)
+        stepped = debugger.goal == "step" and happening.sort not in ("choice", "weigh")
+        if reasons or stepped or (debugger.goal == "next" and happening.sort == "turn"):
+            event = EventReached(reading(happening.text, sight.reader), citation_of(happening, sight.reader))
+            self._pause([*reasons, event])
+
+    def _check(self, state: State) -> None:
+        if self._progress.arrive() and (reasons := self._new_breaches(self._sight(state))):
+            self._pause(reasons)
+
+    def _pause(self, reasons: list[StopReason]) -> None:
+        self._debugger.goal = None
+        suspension = self._progress.suspension(PauseRequest())
+        self._outbox.add_news()
+        self._outbox.add(Stopped(tuple(reasons)))
+        raise suspension
+
+    def finish(self, state: State) -> bool:
+        """Call once the step is over. Says whether play should wait at the decision that it reached."""
+        debugger, sight = self._debugger, self._sight(state)
+        for change in debugger.changed_watches(sight):
+            self._outbox.add(change)
+        reasons = self._new_breaches(sight) + debugger.breakpoints_reached(sight, None)
+        if not reasons and debugger.goal != "step":
+            return False
+        debugger.goal = None
+        self._outbox.add_news()
+        self._outbox.add(Stopped(tuple(reasons)))
+        return True
+
+    def _new_breaches(self, sight: Sight) -> list[StopReason]:
+        new, self._breaches_told = sight.state.breaches[self._breaches_told :], len(sight.state.breaches)
+        return [breach_reason(sight, breach) for breach in new]
+
+
+class _AfterEachRoutine(Watcher):
+    def __init__(self, call: Callable[[State], None]) -> None:
+        self._call = call
+
+    def left(self, state: State, routine: Routine) -> None:
+        self._call(state)

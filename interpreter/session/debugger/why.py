@@ -1,0 +1,173 @@
+"""Why a value is what it is: the `modify` rules that shape it, and the last change to anything that it reads."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ....grammar.diagnostics import RulebookError
+from ...runtime.loop import attempt
+from ...runtime.model import Cell, Rule, State, Thing, Watcher, Zone
+from ..errors import Refused
+from ..narration import reading, sees
+from ..records.explanations import LastChange, Modification, Why
+from ..sight import Sight
+from ..subjects import NOTED_LISTS, Listed, place_subjects
+from ..timeline import Timeline
+from ..words import folded, matching
+from .breakpoints import routines_called
+from .citing import caller, location_of
+from .tracer import Happening, Tracer, cause, owner_viewers
+
+_MOST_REPLAYED = 200
+
+
+@frozen
+class Inquiry:
+    timeline: Timeline
+    sight: Sight
+    under_way: Sequence[Happening]
+    """What has happened in a step that is not over."""
+    secretive: bool
+
+    def happenings(self, place: int) -> list[Happening]:
+        found: list[Happening] = []
+        self.timeline.replay(place, Tracer(lambda _, happening: found.append(happening), self.secretive))
+        return found
+
+    def backwards(self, relevant: Callable[[Sequence[Hashable]], bool]) -> Iterator[tuple[int | None, Happening]]:
+        """The happenings that the reader may know, latest first, each with its step. Irrelevant steps are skipped."""
+        moments, reader = self.timeline.moments, self.sight.reader
+        yield from ((None, each) for each in reversed(self.under_way) if sees(reader, each.viewers))
+        places = (place for place in reversed(range(len(moments))) if relevant(moments[place].touched))
+        for _, at in zip(range(_MOST_REPLAYED), places, strict=False):
+            yield from ((at, each) for each in reversed(self.happenings(at)) if sees(reader, each.viewers))
+
+    def why(self, text: str) -> Why:
+        if not text:
+            changes = (found for found in self.backwards(bool) if found[1].sort == "change")
+            return self._account(Why(), next(changes, None), "Nothing has changed yet.")
+        try:
+            value = self.sight.evaluate(text)
+        except RulebookError:
+            if not (subjects := self._named(text)):
+                if " " in text and all(word.isalpha() and word.istitle() for word in text.split()):
+                    raise Refused(f"Nothing in sight is called '{text[:60]}'.") from None
+                raise
+            return self._account(Why(), self._last_of(subjects), f"Nothing has happened to '{text}' yet.")
+        subjects, modifications = self._read_by(text)
+        subjects |= {value} if isinstance(value, Zone | Thing) else set()
+        answer = Why(f"{text} is {self.sight.contents_or_text(value)[:500]}", modifications)
+        last = self._last_of(subjects, changes_first=True)
+        # A move often only changes where the expression looks, so the last value that was set is told first.
+        if last and _is_move(last[1]) and not isinstance(value, Zone | Thing | Cell | tuple | list):
+            last_set = self._last_of(subjects - self._places(), changes_first=True)
+            if last_set and last_set[1].sort == "change" and not _is_move(last_set[1]):
+                return self._account(evolve(answer, since=reading(last[1].text, self.sight.reader)), last_set, "")
+        unchanged = "" if modifications else "Nothing that it reads has changed since the set-up."
+        return self._account(answer, last, unchanged)
+
+    def _places(self) -> set[Hashable]:
+        """The subjects that say where things are."""
+        state = self.sight.state
+        zones = list(state.zones())
+        slots = (each for zone in zones for thing in state.contents[zone.index] for each in place_subjects(thing))
+        return {*zones, *slots}
+
+    def _named(self, text: str) -> set[Hashable]:
+        """A rule, a thing in sight, a field, or a thing and then one of its fields."""
+        wanted = folded(text.replace(".", " ").replace("'s ", " "))
+        found: set[Hashable] = set()
+        for thing in self.sight.things():
+            names = {folded(thing.name), folded(self.sight.text(thing))}
+            found |= {thing} if wanted in names else set()
+            for name in self.sight.fields(thing, tracked_only=True):
+                found |= {name} if wanted == folded(name) else set()
+                found |= {(thing, name)} if any(wanted == f"{own} {folded(name)}" for own in names) else set()
+        things = list(self.sight.things())
+        roughly = (things[place] for place in matching(text, [thing.name for thing in things]))
+        return found or set(routines_called(self.sight.state.compiled, text)) or set(roughly)
+
+    def _read_by(self, expression: str) -> tuple[set[Hashable], tuple[Modification, ...]]:
+        """The subjects that an expression reads, and the `modify` rules that shape it."""
+        state = self.sight.state.clone()
+        code = self.sight.engine.typed(state, expression, statements=False, guarded=False)
+        zones = {zone.index: zone for zone in state.zones()}
+        state.values, state.contents = values, contents = _Noting(state.values), _Noting(state.contents)
+        noted = {name: _Noting(getattr(state, name)) for name in NOTED_LISTS}
+        for name, items in noted.items():
+            setattr(state, name, items)
+        state.watcher = modifiers = _Modifiers()
+        attempt(state, code)
+        listed = (Listed(name, place) for name, items in noted.items() for place in items.read)
+        read = {*values.read, *listed, *(zones[index] for index in contents.read if index in zones)}
+        return read, tuple(filter(None, (self._modification(*each) for each in dict.fromkeys(modifiers.found))))
+
+    def _modification(self, rule: Rule, owner: Thing | None, old: object, new: object) -> Modification | None:
+        sight = self.sight
+        if not sees(sight.reader, owner_viewers(sight.state, owner)):
+            return None
+        by = caller(cause(sight.state, rule, owner), sight.reader)
+        return Modification(rule.subject, sight.text(old), sight.text(new), by)
+
+    def _last_of(self, subjects: set[Hashable], changes_first: bool = False) -> tuple[int | None, Happening] | None:
+        """The latest happening about these. A phase's values are reset on entry, so their search stops there."""
+        began, wanted = None, set(subjects)
+        for found in self.backwards(lambda touched: not wanted.isdisjoint(touched)):
+            happening = found[1]
+            if wanted.isdisjoint(happening.subjects) or (_is_move(happening) and self._unseen(happening, wanted)):
+                continue
+            if happening.sort == "change" or not changes_first:
+                return found
+            began = began or found
+            wanted.difference_update(happening.subjects)
+        return began
+
+    def _unseen(self, happening: Happening, wanted: set[Hashable]) -> bool:
+        """Whether this move would tell the reader where a thing went while it was out of sight."""
+        by_zone = any(isinstance(subject, Zone) for subject in wanted.intersection(happening.subjects))
+        return not by_zone and reading(happening.text, self.sight.reader) != happening.text
+
+    def _account(self, answer: Why, found: tuple[int | None, Happening] | None, otherwise: str) -> Why:
+        """Adds what was found to the answer."""
+        if found is None:
+            return evolve(answer, remark=otherwise)
+        (step, happening), reader = found, self.sight.reader
+        when = "" if step is None else self._when(step)
+        return evolve(answer, change=LastChange(reading(happening.text, reader), location_of(happening, reader), when))
+
+    def _when(self, step: int) -> str:
+        first = next((line for line in self.timeline.moments[step].lines if line.sort in _OPENINGS), None)
+        after = f'after "{reading(first.text, self.sight.reader)}"' if first else "before any choice"
+        ago = self.timeline.steps_told(step) - 1
+        return after + (f", {ago} step{'s' * (ago > 1)} ago" if ago else "")
+
+
+_OPENINGS = ("choice", "secret", "edit")
+
+
+def _is_move(happening: Happening) -> bool:
+    return bool(happening.subjects) and isinstance(happening.subjects[0], Thing)
+
+
+class _Noting(list[Any]):
+    """A list that notes which of its places are read."""
+
+    def __init__(self, items: list[Any]) -> None:
+        super().__init__(items)
+        self.read: set[int] = set()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int):
+            self.read.add(index)
+        return super().__getitem__(index)
+
+
+class _Modifiers(Watcher):
+    def __init__(self) -> None:
+        self.found: list[tuple[Rule, Thing | None, Any, Any]] = []
+
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+        if len(self.found) < _MOST_REPLAYED:
+            old, new = (tuple(each) if isinstance(each, list) else each for each in (old, new))
+            self.found.append((rule, owner, old, new))

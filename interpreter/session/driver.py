@@ -1,0 +1,133 @@
+"""Moves a game on: whose step is next, whether play is held, and the work that is waiting for an answer."""
+
+from collections.abc import Sequence
+from random import Random
+
+from ..game.history import Act
+from ..game.ids import Ids
+from ..runtime import limits
+from ..runtime.errors import RuleError
+from .cues import cued
+from .debugger.debugger import Debugger
+from .errors import Refused
+from .narration import Reader
+from .opening import Opening
+from .outbox import Outbox
+from .records.updates import PauseRequest, Request, StepFailed, TooManyDecisions, Update
+from .seats import BotFinder, Seats
+from .sight import Sight
+from .steps import StepRunner
+from .suspension import Asking
+from .views.ids import IdTracker
+
+
+class Driver:
+    """A session has one for each game that it opens."""
+
+    def __init__(self, opening: Opening, find_bot: BotFinder, debugger: Debugger) -> None:
+        self.timeline, self.preferences = timeline, preferences = opening.timeline, opening.preferences
+        self.seats = Seats(opening.rules, opening.players, preferences.bots, find_bot, preferences.author)
+        self.outbox = Outbox(timeline, self.seats)
+        self.steps = StepRunner(timeline, self.seats, self.outbox, debugger, preferences)
+        self._ids: dict[Reader, IdTracker] = {}
+        self.held = bool(opening.remarks) or opening.scenario is not None
+        self.request: Request | None = None
+        self._work: Asking[None] | None = None
+        self._automatic_in_a_row = 0
+
+    def sight(self, reader: Reader) -> Sight:
+        return Sight(self.timeline.rules.engine, self.timeline.latest_state, reader)
+
+    def ids(self, reader: Reader) -> Ids:
+        return self._ids.setdefault(reader, IdTracker(self.timeline, reader)).current()
+
+    def random(self, purpose: str) -> Random:
+        """The same for the same position, so that undoing does not change a bot's mind. It changes after a fault."""
+        timeline = self.timeline
+        return Random(f"{purpose} {timeline.start.seed % 2**64} {len(timeline.moments)} {self.steps.failures}")
+
+    # Running work that may need answers
+
+    def require_idle(self) -> None:
+        if isinstance(self.request, PauseRequest):
+            raise Refused("Play is paused inside the rules. `continue` goes on to the next decision.")
+        if self.request:
+            raise Refused("Play is waiting to hear what happened at the table.")
+
+    def start(self, work: Asking[None]) -> Update:
+        self.require_idle()
+        self._work = work
+        return self.send(None)
+
+    def send(self, answers: Sequence[str] | None) -> Update:
+        """Lets the work go on to its next request, or its end. If the set-up fails there is no game, so that raises."""
+        assert self._work is not None
+        self.request = None
+        try:
+            self.request = next(self._work) if answers is None else self._work.send(answers)
+        except StopIteration:
+            pass
+        except BaseException as error:
+            self.held = True
+            if not (isinstance(error, RuleError) and self.timeline.moments):
+                raise
+            self.outbox.add(StepFailed(str(error)))
+        return self.update()
+
+    def give_up(self) -> None:
+        if self._work is not None:
+            self._work.close()
+        self.request, self.held = None, True
+
+    def update(self) -> Update:
+        return Update(self.outbox.empty(), self.request)
+
+    # The work itself
+
+    def take(self, act: Act, automatic: bool = False) -> Asking[None]:
+        self._automatic_in_a_row *= automatic
+        if (yield from self.steps.take(act, automatic)):
+            self.held = True
+
+    def choose(self, indices: Sequence[int]) -> Asking[None]:
+        """Several are undone as one."""
+        self.held = False
+        for count, index in enumerate(indices):
+            if index not in range(len(self.timeline.state.moves)):  # a real die may have changed what follows
+                return
+            yield from self.take(index, automatic=count > 0)
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        state = self.timeline.state
+        return (state.seat,) if self.request is None and state.frame else ()
+
+    @property
+    def plays_itself(self) -> bool:
+        state, seats = self.timeline.state, self.seats
+        if state.frame is None:
+            return False
+        # To pass over a seat that does not have the controls would tell the others how few choices it has.
+        forced = len(state.moves) == 1 and (not seats.hot or seats.holder == state.seat)
+        scripted = self.timeline.start.scenario is not None
+        return scripted or seats.bot_for(state) is not None or (forced and self.preferences.skip_forced)
+
+    @property
+    def ready(self) -> bool:
+        return self.request is None and (not self.timeline.moments or (not self.held and self.plays_itself))
+
+    def advance(self) -> Asking[None]:
+        """Takes one step that needs no person."""
+        if not self.timeline.moments:
+            yield from self.take(self.timeline.start, automatic=True)
+            return
+        game = self.timeline.game
+        bot = self.seats.bot_for(game.state)
+        index = cued(game) if game.start.scenario else bot(game.clone(), self.random("bot")) if bot else 0
+        yield from self.take(index, automatic=True)
+        if not self.seats.hot:
+            self.outbox.add_news()
+        self._automatic_in_a_row += 1
+        if self._automatic_in_a_row >= limits.DECISIONS:
+            self.outbox.add(TooManyDecisions(self._automatic_in_a_row))
+            self.held, self._automatic_in_a_row = True, 0

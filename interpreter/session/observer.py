@@ -1,0 +1,198 @@
+"""Answers one reader's questions about a session. Nothing here changes the game."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from attrs import frozen
+
+from ..game.game import Game
+from ..game.ids import Ids
+from ..runtime.asking import waiting_question
+from .bookmarks import story_lines
+from .debugger.citing import current_location, trace_line
+from .debugger.why import Inquiry
+from .declarations import declared_names
+from .driver import Driver
+from .entries import choices_meant
+from .errors import Refused
+from .narration import Line, Reader, reading, result, sees
+from .records.boards import BoardView, Details, Meaning
+from .records.explanations import Location, TraceLine, Why
+from .records.views import Decision, SeatView, StoryLine, View
+from .sight import Sight
+from .timeline import Timeline
+from .views.boards import table_boards
+from .views.decision import decision_view
+from .views.look_up import LookUp
+from .why_not import WhyNot, refusal, why_not
+from .words import spoken
+
+_MARK = Line("mark", "(Undone here, after something had been revealed.)")
+_LONGEST_TRACE = 50
+"""In steps."""
+
+
+@frozen
+class Observer:
+    """Made by `Session.seen_by`. No record that it gives holds anything that its reader may not know.
+
+    A question that cannot be answered raises `Refused`. One with an expression in it may also raise `RulebookError`
+    (it is badly written), `RuleError` (it fails) or `SecretError` (it reads a secret).
+    """
+
+    reader: Reader
+    _current_driver: Callable[[], Driver]
+    """Looked up each time, so that an observer follows its session into a loaded or reloaded game."""
+
+    @property
+    def _driver(self) -> Driver:
+        return self._current_driver()
+
+    @property
+    def _timeline(self) -> Timeline:
+        return self._driver.timeline
+
+    @property
+    def _ids(self) -> Ids:
+        return self._driver.ids(self.reader)
+
+    @property
+    def sight(self) -> Sight:
+        """The state itself, for the parts of the interpreter that build on a session."""
+        return self._driver.sight(self.reader)
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game at that state, with every secret."""
+        game = self._timeline.game
+        game.state = self.sight.state.clone()
+        return game
+
+    def view(self) -> View:
+        state = self.sight.state
+        over = self._driver.request is None and state.frame is None and state.ending is not None
+        names, ids = self._driver.seats.names, self._ids
+        return View(
+            seats=tuple(SeatView(ids.of(player), player.name, names.get(player.index)) for player in state.players),
+            waiting=self._driver.waiting,
+            phases=tuple(spoken(each.name) for each in state.running() if each.sort == "phase" and state.frame)[1:],
+            boards=self.boards(),
+            decision=self.decision() if self.deciding else None,
+            result=reading(result(state), self.reader) if over else None,
+        )
+
+    def boards(self) -> tuple[BoardView, ...]:
+        return table_boards(self.sight, self._ids)
+
+    def log(self) -> tuple[StoryLine, ...]:
+        """The whole story so far."""
+        timeline, lines = self._timeline, list[Line]()
+        marks = Counter(timeline.marks)
+        for count, moment in enumerate(timeline.moments, 1):
+            lines += [*moment.lines, *[_MARK] * marks[count]]
+        lines += timeline.lines[timeline.under_way.first_line :] if timeline.under_way else ()
+        return story_lines(lines, self.reader)
+
+    # The waiting decision
+
+    @property
+    def deciding(self) -> bool:
+        """Whether a decision is waiting, and is this reader's to make. An author may make anyone's."""
+        return any(self.reader in (None, seat) for seat in self._driver.waiting)
+
+    def require_decision(self) -> None:
+        """Raises `Refused`, with the reason, unless the reader is `deciding`."""
+        timeline = self._timeline
+        self._driver.require_idle()
+        if timeline.state.frame is None:
+            over = "The game is over. `undo` goes back, and `quit` leaves."
+            raise Refused(over if timeline.moments else "The game has not begun.")
+        if not self.deciding:
+            who = f"Player {timeline.state.seat + 1}"
+            is_bot = timeline.state.seat in self._driver.seats.bots
+            raise Refused(f"{who} is a bot. `continue` lets it play." if is_bot else f"It is {who}'s choice.")
+
+    def decision(self) -> Decision:
+        self.require_decision()
+        return decision_view(self.sight, self._ids, self._timeline.game)
+
+    def labels(self) -> tuple[str, ...]:
+        """Those of the reader's choices, if there are any. This is quicker than a whole view."""
+        return tuple(self._timeline.game.choices.labels) if self.deciding else ()
+
+    def choices_meant(self, text: str) -> tuple[int, ...]:
+        """What to choose for a typed number, label, part of a label or list of those. May raise `NoSuchChoice`."""
+        self.require_decision()
+        return tuple(choices_meant(self._timeline.game, text))
+
+    def refusal(self, text: str, exactly: bool = False) -> str:
+        """Why the rules turn down what was typed, or "" if it names nothing that they turn down."""
+        self.require_decision()
+        return refusal(self.sight, self._timeline.game, text, exactly)
+
+    def why_not(self, text: str) -> WhyNot:
+        self.require_decision()
+        return why_not(self.sight, self._timeline.game, text)
+
+    # Looking things up
+
+    def look_up(self, name: str) -> tuple[Details, ...]:
+        """Whatever a word stands for: things, zones, cells, choices and the game's own terms."""
+        return self._finder().by_name(name)
+
+    def details(self, wanted: str) -> Details:
+        """The thing, zone or cell that has this id."""
+        if (found := self._finder().by_id(wanted)) is None:
+            raise Refused("That is not in sight.")
+        return found
+
+    def names(self) -> tuple[str, ...]:
+        """What `look_up` can be asked about."""
+        return tuple(self._finder().names())
+
+    def declared_names(self) -> tuple[str, ...]:
+        """The names that an expression can use."""
+        return declared_names(self._timeline.rules.engine)
+
+    def _finder(self) -> LookUp:
+        return LookUp(self.sight, self._ids, self._timeline.game, self.deciding)
+
+    def rules_in_force(self) -> tuple[Meaning, ...]:
+        """The descriptions of the game and its variants, of the running phases, and of the actions on offer."""
+        timeline, rulebook = self._timeline, self._timeline.rules.rulebook
+        offered = dict.fromkeys(move.live.routine for move in timeline.state.moves if self.deciding)
+        running = [] if timeline.under_way and self.reader is not None else self.sight.state.running()
+        headers = (Meaning(header.title, header.description) for header in (rulebook.header, *rulebook.variants))
+        described = (each for each in (*running, *offered) if each.description)
+        return (*headers, *(Meaning(spoken(each.name), each.description) for each in described))
+
+    # Asking the rules
+
+    def evaluate(self, expression: str) -> str:
+        return self.sight.contents_or_text(self.sight.evaluate(expression))
+
+    def why(self, text: str = "") -> Why:
+        """The rules behind a value, thing, field or rule; with no text, behind the last change."""
+        return self._inquiry().why(text)
+
+    def where(self) -> Location:
+        """The line that play has reached, and the phases, actions and rules that are running."""
+        last, question = self._driver.steps.happenings()[-1:], waiting_question(self._timeline.state)
+        if last and not sees(self.reader, last[0].cause_viewers):
+            raise Refused("Where this step has gone is hidden from you.")
+        if self._timeline.under_way is None and question is None:
+            self.require_decision()
+        return current_location(self.sight, last[0].span if last else question.span if question else None)
+
+    def trace(self) -> tuple[TraceLine, ...]:
+        """Every event since the last choice that a person made, or so far in a step that is under way."""
+        moments, inquiry = self._timeline.moments, self._inquiry()
+        happenings = inquiry.under_way
+        if self._timeline.under_way is None:
+            recent = range(len(moments))[-_LONGEST_TRACE:]
+            first = next((at for at in reversed(recent) if not moments[at].automatic), max(0, len(moments) - 1))
+            happenings = [each for at in range(first, len(moments)) for each in inquiry.happenings(at)]
+        return tuple(trace_line(each, self.reader) for each in happenings if sees(self.reader, each.viewers))
+
+    def _inquiry(self) -> Inquiry:
+        return Inquiry(self._timeline, self.sight, self._driver.steps.happenings(), self._driver.seats.secretive)

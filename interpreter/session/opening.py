@@ -1,0 +1,169 @@
+"""The ways into a game: a new one, a save, or edited rules under the game so far."""
+
+import secrets
+from collections.abc import Collection
+from typing import Any
+
+from attrs import asdict, define, evolve, field
+
+from ..game.errors import SetupError
+from ..game.history import Start
+from ..game.records import Record
+from ..game.resuming import open_document
+from ..game.rules import Rules
+from ..game.saves import is_shallow
+from ..game.settings import settle_options
+from ..runtime.errors import RuleError
+from .seats import BotFinder
+from .timeline import Timeline
+
+_MOST_MARKS = 10_000
+_DEEPEST_NOTE = 50
+_LONGEST_MESSAGE = 5000
+
+
+@define
+class Preferences:
+    """How a game is being played. Only the bots go into a save that is handed on."""
+
+    bots: dict[int, str] = field(factory=dict)
+    """Each bot's name, by seat."""
+    author: bool = False
+    """Whoever has the controls sees every secret."""
+    real_dice: bool = False
+    real_draws: bool = False
+    skip_forced: bool = False
+    """A decision with one choice plays itself."""
+    checking: bool = True
+    """Invariants are checked."""
+
+    def as_notes(self, own: bool) -> Record:
+        bots = {"bots": {str(seat): name for seat, name in self.bots.items()}}
+        return asdict(self) | bots if own else bots
+
+    @classmethod
+    def from_notes(cls, notes: Any, players: int, own: bool) -> "Preferences":
+        """Notes that make no sense are ignored, since the game matters more."""
+        try:
+            bots = {int(seat): str(name) for seat, name in notes["bots"].items() if 0 <= int(seat) < players}
+            if not own:
+                return cls(bots)
+            flags = {name: bool(notes[name]) for name in ("author", "real_dice", "skip_forced", "checking")}
+            return cls(bots, real_draws=bool(notes.get("real_draws")), **flags)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return cls()
+
+
+@define
+class Opening:
+    """A game that is ready for a `Session`. Its preferences may still be changed."""
+
+    timeline: Timeline
+    preferences: Preferences
+    notes: Record = field(factory=dict)
+    """What else the save had to say, such as the fault that comes next."""
+    problems: list[str] = field(factory=list)
+
+    @classmethod
+    def new(
+        cls,
+        rules: Rules,
+        players: int | None = None,
+        seed: int | None = None,
+        scenario: str | None = None,
+        preferences: Preferences | None = None,
+    ) -> "Opening":
+        preferences = preferences or Preferences()
+        if scenario is not None:
+            rules, players = rules.for_scenario(scenario)
+            seed, preferences = seed or 0, evolve(preferences, author=True, checking=False)
+        seed = secrets.randbits(48) if seed is None else seed
+        start = Start(rules.players[0] if players is None else players, rules.options, seed, scenario)
+        return cls(Timeline(rules, start, preferences.checking), preferences)
+
+    @classmethod
+    def saved(
+        cls, document: Record, name: str, find_bot: BotFinder, *, checking: bool = True, own: bool = False
+    ) -> "Opening":
+        """`name` is for messages. Only the user's `own` autosave is trusted with preferences that lift secrecy."""
+        opening = _replayed(document, name, None, checking, own)
+        opening.problems += _fit_bots(opening.rules, opening.preferences, find_bot, own)
+        state = opening.timeline.state
+        if not own and state.frame is not None and state.seat in opening.preferences.bots:
+            opening.problems.append("This save gives the next choice to a bot.")
+        return opening
+
+    @property
+    def rules(self) -> Rules:
+        return self.timeline.rules
+
+    @property
+    def players(self) -> int:
+        return self.timeline.start.players
+
+    @property
+    def scenario(self) -> str | None:
+        return self.timeline.start.scenario
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the players should read before they go on. If there is anything, play starts held."""
+        message = self.notes.get("message")
+        return [*self.problems, *([message[:_LONGEST_MESSAGE]] if isinstance(message, str) else [])]
+
+
+def with_options_of(old: Rules, new: Rules, chosen: Collection[str]) -> Rules:
+    """Options that were `chosen`, or differ from the old defaults, are carried over. Others follow the new defaults."""
+    defaults = settle_options(old.compiled, {})
+    changed = {name: value for name, value in old.options.items() if value != defaults[name] or name in chosen}
+    return new.with_options({name: value for name, value in changed.items() if name in new.options})
+
+
+def reloaded(
+    old: Timeline, notes: Record, preferences: Preferences, rules: Rules, name: str, find_bot: BotFinder
+) -> Opening:
+    """The game so far, played again by other rules for as long as it fits them."""
+    preferences = evolve(preferences, bots=dict(preferences.bots))
+    _fit_bots(rules, preferences, find_bot, own=True)
+    if not old.moments:
+        return Opening.new(rules, old.start.players, old.start.seed, old.start.scenario, preferences)
+    opening = _replayed(old.document(notes), name, rules, preferences.checking, own=False)
+    opening.problems += _fit_bots(opening.rules, opening.preferences, find_bot, own=False)
+    opening.preferences, fitting = preferences, len(opening.timeline.moments)
+    if any(moment.revealing for moment in old.moments[fitting:]):
+        opening.timeline.marks.append(fitting)
+    return opening
+
+
+def _replayed(document: Record, name: str, rules: Rules | None, checking: bool, own: bool) -> Opening:
+    game, problem = open_document(document, name, rules=rules)
+    notes, problems = dict(game.notes), [problem] if problem else []
+    preferences = Preferences.from_notes(notes.pop("play", None), game.players, own)
+    preferences.checking &= checking and game.start.scenario is None
+    preferences.author |= game.start.scenario is not None
+    steps = [entry if isinstance(entry, dict) else {} for entry in document["steps"]]
+    try:
+        timeline = Timeline.of(game, steps, preferences.checking)
+    except RuleError as error:
+        if not preferences.checking:
+            raise
+        preferences.checking = False
+        timeline = Timeline.of(game, steps, False)
+        problems.append(f"Invariants are not being checked, since one of them fails to run:\n{error}")
+    marks = notes.pop("undone_after_seeing", None)
+    if isinstance(marks, list):
+        timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks[:_MOST_MARKS] if type(mark) is int]
+    return Opening(timeline, preferences, notes if is_shallow(notes, _DEEPEST_NOTE) else {}, problems)
+
+
+def _fit_bots(rules: Rules, preferences: Preferences, find_bot: BotFinder, own: bool) -> list[str]:
+    """A bot that the rules lack gives way to `random`. Someone else's save may not say how long a search thinks."""
+    problems, bots = [], preferences.bots
+    for seat, name in bots.items():
+        bots[seat] = ":".join(part for part in name[:200].split(":") if own or not part.isdecimal())
+        try:
+            find_bot(rules, bots[seat])
+        except SetupError:
+            bots[seat] = "random"
+            problems.append(f"There is no bot '{name[:60]}', so `random` plays for Player {seat + 1}.")
+    return problems

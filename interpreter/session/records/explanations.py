@@ -1,0 +1,96 @@
+"""What the debugger finds: traces, causes, and the reasons for a pause."""
+
+from attrs import frozen
+
+from .citations import Citation
+
+
+@frozen
+class TraceLine:
+    text: str
+    depth: int
+    """How many phases, actions and rules it lies inside."""
+    citation: Citation | None
+
+
+@frozen
+class Caller:
+    """A running phase, action or rule, with its values."""
+
+    text: str
+    citation: Citation
+    description: str
+
+
+@frozen
+class Location:
+    """A line of the rules, and how play came to it."""
+
+    citation: Citation | None
+    callers: tuple[Caller, ...]
+    """Innermost first."""
+    left_out: int
+
+
+@frozen
+class Modification:
+    """What one `modify` rule made of a value."""
+
+    subject: str
+    old: str
+    new: str
+    rule: Caller
+
+
+@frozen
+class LastChange:
+    text: str
+    location: Location | None
+    """`None` if the cause is hidden from the reader."""
+    when: str
+    """Such as 'after "Player 1: roll", 2 steps ago'. It is empty for the step under way."""
+
+
+@frozen
+class Why:
+    value: str = ""
+    """Such as "coins is 6", if the question was an expression."""
+    modifications: tuple[Modification, ...] = ()
+    change: LastChange | None = None
+    since: str = ""
+    """A later move, which only changed where the expression looks."""
+    remark: str = ""
+    """Says so if nothing has changed."""
+
+
+@frozen
+class BreakReached:
+    number: int | None
+    """From 1. It is `None` for a goal that play was told to run until."""
+    written: str
+
+
+@frozen
+class EventReached:
+    text: str
+    citation: Citation | None
+
+
+@frozen
+class InvariantBroken:
+    name: str
+    reason: str | None
+    """Only an author is given it."""
+    citation: Citation
+    values: tuple[tuple[str, str], ...]
+    """Each part of the failed `expect` that the reader could work out, with its value."""
+    values_hidden: bool
+
+
+@frozen
+class ShuffleIgnored:
+    reason: str
+    citation: Citation
+
+
+StopReason = BreakReached | EventReached | InvariantBroken | ShuffleIgnored

@@ -1,0 +1,86 @@
+"""A position as one reader may know it, with the choices if they are that reader's to make."""
+
+from attrs import frozen
+
+from ...game.operands import Operand
+from .boards import BoardView
+
+
+@frozen
+class ChoiceView:
+    index: int
+    """What to pass to `Session.choose`."""
+    label: str
+    action: str
+    """The action's name, the name of the value that is asked for, `pass` or `done`."""
+    note: str
+    """What it will do, where the rules say."""
+    owner: Operand | None
+    """The thing whose action it is."""
+    operands: tuple[tuple[str, Operand], ...]
+    """The things, cells and values that it involves, each after its name in the rules. Their ids are the boards'."""
+
+
+@frozen
+class Selection:
+    """Progress through a question that takes several items, one choice at a time."""
+
+    taken: tuple[Operand, ...]
+    fewest: int
+    most: int
+
+
+@frozen
+class Decision:
+    prompt: str
+    choices: tuple[ChoiceView, ...]
+    secret: bool
+    """The other players will not be told the answer."""
+    selection: Selection | None
+
+
+@frozen
+class SeatView:
+    id: str | None
+    """The player's id as a thing."""
+    name: str
+    bot: str | None
+
+
+@frozen
+class View:
+    seats: tuple[SeatView, ...]
+    waiting: tuple[int, ...]
+    """The seats that the game waits for. There are none at the end, or in the middle of a step."""
+    phases: tuple[str, ...]
+    """The running phases, outermost first, without `main`."""
+    boards: tuple[BoardView, ...]
+    decision: Decision | None
+    """Present only if it is the reader's to make."""
+    result: str | None
+    """How the game came out, once it is over."""
+
+
+@frozen
+class StoryLine:
+    sort: str
+    """`choice`, `secret`, `said`, `roll`, `move`, `change`, `edit`, `end`, or `mark` for an undo after a reveal."""
+    text: str
+    items: tuple[str, ...] = ()
+    """What the text leads up to: the faces rolled, or the things moved."""
+
+
+@frozen
+class ScenarioText:
+    text: str
+    secret: bool
+    """It names something that the session's reader may not know."""
+    problem: str
+    """Why it would not pass if it were pasted at the end of the rules, or "" if it would."""
+
+
+@frozen
+class Hint:
+    bot: str
+    index: int
+    label: str

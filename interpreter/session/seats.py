@@ -1,0 +1,97 @@
+"""Who plays each seat, and who holds the controls."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from random import Random
+
+from attrs import frozen
+
+from ...grammar import nodes
+from ..game.game import Game
+from ..game.rules import Rules
+from ..runtime.model import TURNS, State
+from .debugger.tracer import is_turn
+from .narration import ONLOOKER, Reader
+
+Bot = Callable[[Game, Random], int]
+"""Is given a copy of the game, and gives the index of its choice."""
+
+BotFinder = Callable[[Rules, str], Bot]
+"""Gives the bot of a name, or raises `SetupError`."""
+
+
+@frozen
+class Takeover:
+    """A bot plays a person's seat for as long as a condition holds."""
+
+    bot: Bot
+    lasts: Callable[[State], bool]
+
+
+class Seats:
+    def __init__(self, rules: Rules, players: int, bots: Mapping[int, str], find_bot: BotFinder, author: bool) -> None:
+        self.names = dict(bots)
+        self.bots = {seat: find_bot(rules, name) for seat, name in bots.items()}
+        self.people = [seat for seat in range(players) if seat not in bots]
+        self.author = author
+        self.takeovers: dict[int, Takeover] = {}
+        self.holder = self.people[0] if len(self.people) == 1 else ONLOOKER
+        """The seat whose person has the controls."""
+        self._rules = rules
+
+    @property
+    def reader(self) -> Reader:
+        return None if self.author else self.holder
+
+    @cached_property
+    def secretive(self) -> bool:
+        """Whether one player can know what another does not."""
+        parts = (part for declaration in self._rules.rulebook.declarations for part in nodes.walk(declaration))
+        return self._rules.compiled.secret_values or any(map(_makes_secrets, parts))
+
+    @property
+    def hot(self) -> bool:
+        """Whether several people have secrets from one another."""
+        return len(self.people) > 1 and not self.author and self.secretive
+
+    def bot_for(self, state: State) -> Bot | None:
+        self.takeovers = {seat: each for seat, each in self.takeovers.items() if each.lasts(state)}
+        takeover = self.takeovers.get(state.seat)
+        return takeover.bot if takeover else self.bots.get(state.seat)
+
+    def due(self, state: State) -> int:
+        """Who should have the controls. While a bot's seat is waited for, they stay where they are."""
+        if state.frame is None:
+            return self.holder if len(self.people) == 1 else ONLOOKER
+        return state.seat if state.seat in self.people else self.holder
+
+
+def default_bot(rules: Rules) -> str:
+    """The rulebook's last strategy, which is taken to be its best."""
+    return rules.strategies[-1] if rules.strategies else "search"
+
+
+def _makes_secrets(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Reveal) and node.viewers is not None:
+        return True
+    return getattr(node, "visibility", "") == "private" or getattr(node, "private", False) is True
+
+
+def takeover_spans(state: State) -> list[str]:
+    """The lengths of time that a bot can be given a seat for."""
+    phases = (routine.name for routine in state.running()[1:] if routine.sort == "phase")
+    return list(dict.fromkeys(["choice", "turn", "phase", "game", *phases]))
+
+
+def lasting(state: State, span: str) -> Callable[[State], bool]:
+    """Tests whether a later state is still within the span that this state is in."""
+    if span in ("choice", "game"):
+        return lambda _: span == "game"
+    phases = [entry for entry in state.entries() if entry.routine.sort == "phase"]
+    turns = [entry for entry in phases if is_turn(entry.routine)]
+    if span == "turn" and not turns and any(entry.routine is TURNS for entry in state.entries()):
+        return lambda now: now.seat == state.seat and len(state.players) > 1
+    named = [entry for entry in phases if entry.routine.name == span]
+    # Copies of a game share its stack, so this very run of the phase can be told from the next.
+    runs = turns[-1:] if span == "turn" and turns else (named or phases)[:1]
+    return lambda now: any(entry is run for entry in now.entries() for run in runs)

@@ -1,0 +1,296 @@
+"""One game being played by people and bots: the commands that change it."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import Literal
+
+from ..game.records import Record
+from ..game.rules import Rules
+from ..game.saves import heading
+from .debugger.breakpoints import Breakpoint
+from .debugger.controls import DebuggerControls
+from .debugger.debugger import Debugger, Goal
+from .driver import Driver
+from .edits import checked_edit
+from .errors import Refused
+from .narration import ONLOOKER, Reader, reading
+from .observer import Observer
+from .opening import Opening, reloaded, with_options_of
+from .records.updates import Misfit, PauseRequest, Reloaded, Request, Undone, Update
+from .records.views import Hint, ScenarioText
+from .scenario_writer import write_scenario
+from .seats import BotFinder, Takeover, default_bot, lasting, takeover_spans
+from .timeline import Moment
+
+_MOST_REDONE = 10_000
+
+
+class Session:
+    """A command returns an `Update`, or raises `Refused` and changes nothing. Questions go to `seen_by(reader)`.
+
+    If the update has a request, its step stays unfinished until `answer`, `resume` or `give_up`.
+    """
+
+    def __init__(self, opening: Opening, find_bot: BotFinder, *, paused: bool = False) -> None:
+        """Nothing is played before `play_on` or `advance`. If `paused`, a new game stops at its first event."""
+        self._find_bot, self._debugger = find_bot, Debugger()
+        self.debugger = DebuggerControls(self._debugger, lambda: self._driver.sight(self.reader))
+        self._open(opening)
+        if paused or self.scenario is not None:
+            self._driver.held, self._debugger.goal = True, None if self.begun else "step"
+
+    def _open(self, opening: Opening) -> None:
+        self._driver = Driver(opening, self._find_bot, self._debugger)
+        self._timeline, self._seats = opening.timeline, self._driver.seats
+        self._notes, self._opened_at = opening.notes, len(opening.timeline.moments)
+        self.rules, self.players, self.scenario = opening.rules, opening.players, opening.scenario
+        self.preferences = opening.preferences
+
+    # Where play stands
+
+    @property
+    def begun(self) -> bool:
+        return bool(self._timeline.moments)
+
+    @property
+    def over(self) -> bool:
+        return self.begun and self._timeline.state.frame is None
+
+    @property
+    def request(self) -> Request | None:
+        return self._driver.request
+
+    @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that have a choice to make."""
+        return self._driver.waiting
+
+    @property
+    def plays_itself(self) -> bool:
+        """Whether the waiting decision needs no person: it is a bot's or a scenario's, or is forced and skipped."""
+        return self._driver.plays_itself
+
+    @property
+    def held(self) -> bool:
+        """Whether even such a decision waits for `resume`, as after an undo, a fault or a breakpoint."""
+        return self._driver.held
+
+    @property
+    def ready(self) -> bool:
+        """Whether `advance` would take a step."""
+        return self._driver.ready
+
+    @property
+    def faulted(self) -> bool:
+        """Whether the last step failed or broke an invariant."""
+        return self._driver.steps.faulted
+
+    # Who is looking
+
+    def seen_by(self, reader: Reader) -> Observer:
+        """A reader is a seat, `ONLOOKER`, or `None` for an author, who sees everything."""
+        if reader not in (None, ONLOOKER, *range(self.players)):
+            raise Refused(f"There is no seat {reader!r}: they go from 0 to {self.players - 1}.")
+        return Observer(reader, lambda: self._driver)
+
+    @property
+    def reader(self) -> Reader:
+        """Whom updates and the debugger are for: the `holder`, unless the preferences make them an author."""
+        return self._seats.reader
+
+    @property
+    def holder(self) -> int:
+        """The seat that has the controls. Unless there is just one person, it is `ONLOOKER` until `hand_to`."""
+        return self._seats.holder
+
+    @property
+    def due(self) -> int:
+        """Who should have the controls, where people take turns with them."""
+        return self._seats.due(self._timeline.state)
+
+    @property
+    def hot_seat(self) -> bool:
+        """Whether people have secrets from one another, so that the controls must be passed in private."""
+        return self._seats.hot
+
+    @property
+    def attended(self) -> bool:
+        """Whether some person is playing, rather than leaving it all to bots."""
+        return any(seat not in self._seats.takeovers for seat in self._seats.people)
+
+    def hand_to(self, seat: int) -> None:
+        self.seen_by(seat)  # refuses a seat that there is not
+        before, self._seats.holder = self.reader, seat
+        if not self.hot_seat:  # people with no secrets have all read what any of them has
+            self._driver.outbox.bookmarks.share(before, self.reader)
+
+    def news(self) -> Update:
+        """Tells the reader whatever they have not been told yet."""
+        self._driver.outbox.add_news()
+        return self._driver.update()
+
+    # Playing
+
+    def advance(self) -> Update:
+        """Takes one step that needs no person, if `ready`. A rule error in the set-up is raised."""
+        return self._driver.start(self._driver.advance()) if self.ready else self._driver.update()
+
+    def play_on(self) -> Update:
+        """Advances until a person is needed, or play is held or over."""
+        notices = [*self.advance().notices]
+        while self.ready:
+            notices += self.advance().notices
+        return Update(tuple(notices), self.request)
+
+    def choose(self, reader: Reader, *indices: int) -> Update:
+        """Makes a choice for the reader. Several indices are choices in turn, as `choices_meant` gives for a list."""
+        self.seen_by(reader).require_decision()
+        count = len(self._timeline.state.moves)
+        if not indices or type(indices[0]) is not int or indices[0] not in range(count):
+            raise Refused(f"There is no such choice: their indices go from 0 to {count - 1}.")
+        return self._driver.start(self._driver.choose(indices))
+
+    def answer(self, *answers: str) -> Update:
+        """Answers the request, and perhaps the next ones of its sort. "" leaves the outcome to the computer."""
+        if self.request is None or isinstance(self.request, PauseRequest):
+            raise Refused("Nothing is being asked.")
+        return self._driver.send(answers)
+
+    def resume(self, pause_at: Literal["step", "next"] | None = None) -> Update:
+        """Lets paused or held play go on, perhaps only to the next event (`step`) or the next turn (`next`)."""
+        return self._resume(pause_at)
+
+    def resume_until(self, text: str) -> Update:
+        """The same, as far as a breakpoint that is then forgotten."""
+        return self._resume(Breakpoint.parse(text, self._driver.sight(self.reader)))
+
+    def _resume(self, goal: Goal | None) -> Update:
+        paused = isinstance(self.request, PauseRequest)
+        if not paused and (self.request or self.over):
+            self.seen_by(None).require_decision()
+        self._debugger.goal, self._driver.held = goal, False
+        return self._driver.send(()) if paused else self._driver.update()
+
+    def give_up(self) -> None:
+        """Drops the step that made the request, and holds play just before it."""
+        if self.request is None:
+            raise Refused("No step is under way.")
+        self._driver.give_up()
+        if not self.begun:  # the set-up cannot be held, so it is paused instead
+            self._debugger.goal = "step"
+
+    def edit(self, reader: Reader, statements: str) -> Update:
+        """Runs statements, with `;` between them, as a step. They may read only what the reader sees."""
+        self.seen_by(None).require_decision()
+        edit = checked_edit(self.seen_by(reader).sight, statements, self._driver.random("trial"))
+        return self._driver.start(self._driver.take(edit))
+
+    def skip_forced(self, on: bool) -> None:
+        self.preferences.skip_forced = on
+        if on and self._timeline.state.seat in self._seats.people:
+            self._driver.held = False
+
+    # Bots in a person's seat
+
+    def hint(self, reader: Reader, bot: str = "") -> Hint:
+        """What a bot would choose. An unknown bot raises `SetupError`, here and in `take_over`."""
+        self.seen_by(reader).require_decision()
+        game, bot = self._timeline.game, bot or default_bot(self.rules)
+        index = self._find_bot(self.rules, bot)(game.clone(), self._driver.random("bot"))
+        return Hint(bot, index, game.choices[index].label)
+
+    def takeover_spans(self) -> tuple[str, ...]:
+        return tuple(takeover_spans(self._timeline.state))
+
+    def take_over(self, reader: Reader, span: str = "turn", bot: str = "") -> Update:
+        """A bot makes the reader's choice, and plays that seat for the rest of one of the `takeover_spans`."""
+        hint, state = self.hint(reader, bot), self._timeline.state
+        if span not in self.takeover_spans():
+            raise Refused(f"A bot can play for one of these: {', '.join(self.takeover_spans())}.")
+        self._seats.takeovers[state.seat] = Takeover(self._find_bot(self.rules, hint.bot), lasting(state, span))
+        return self.choose(reader, hint.index)
+
+    def end_takeovers(self) -> None:
+        self._seats.takeovers = {}
+
+    # Going back
+
+    def undo(self, count: int = 1) -> Update:
+        """Takes back people's last choices or edits, with all that followed them. The same move meets the same luck."""
+        driver, moments = self._driver, self._timeline.moments
+        driver.require_idle()
+        stops = (place for place in range(len(moments) - 1, 0, -1) if self._stops_undo(moments[place]))
+        if not (places := list(islice(stops, max(0, count)))):
+            raise Refused("There is nothing to undo.")
+        step = self._called(moments[places[-1]], "a step")
+        driver.outbox.add(Undone(step, marked=self._timeline.rewind(places[-1])))
+        driver.held, self._seats.takeovers = True, {}
+        driver.outbox.bookmarks.rewind()
+        return driver.update()
+
+    def _stops_undo(self, moment: Moment) -> bool:
+        if self._is_unmanned:
+            return True
+        return not moment.automatic and moment.seat not in self._seats.bots and bool(moment.lines)
+
+    @property
+    def _is_unmanned(self) -> bool:
+        return not self._seats.people or self.scenario is not None
+
+    def _called(self, moment: Moment, otherwise: str) -> str:
+        return reading(moment.lines[0].text, self.reader) if moment.lines else otherwise
+
+    def redo(self, count: int = 1) -> Update:
+        self._driver.require_idle()
+        if not sum(self._timeline.redo() for _ in range(min(count, _MOST_REDONE))):
+            raise Refused("There is nothing to redo.")
+        self._driver.held = self._is_unmanned
+        return self._driver.update()
+
+    # Other games and other rules. Breakpoints and watches stay.
+
+    def load(self, opening: Opening) -> None:
+        self._driver.require_idle()
+        self._open(opening)
+
+    def reload(self, rules: Rules, name: str, chosen_options: Collection[str] = ()) -> Reloaded:
+        """Plays the game again by edited rules, for as long as it fits them. `name` is for messages."""
+        self._driver.require_idle()
+        old, holder, held = self._timeline, self.holder, self.held
+        rules = with_options_of(self.rules, rules, chosen_options)
+        opening = reloaded(old, self.save_notes(), self.preferences, rules, name, self._find_bot)
+        self._open(opening)
+        fitting = len(self._timeline.moments)
+        self._seats.holder, self._driver.held = holder, held or fitting < len(old.moments)
+        self._driver.outbox.bookmarks.skip(self.reader)
+        if fitting >= len(old.moments):
+            return Reloaded(old.steps_told(), None, tuple(opening.problems))
+        cause = opening.problems[0].partition("since after that ")[2]
+        misfit = Misfit(old.steps_told(0, fitting + 1), self._called(old.moments[fitting], "the next one"), cause)
+        return Reloaded(old.steps_told(), misfit)
+
+    # Keeping the game. These hold every secret.
+
+    def save(self) -> Record:
+        """A save's JSON, as of the last whole step."""
+        if not self.begun:
+            raise Refused("The game has not begun. `continue` goes on to its first decision.")
+        return self._timeline.document(self.save_notes())
+
+    def save_heading(self) -> Record:
+        """This and the next two are a save in parts, for a `Journal` that adds to it after every step."""
+        return heading(self.rules.rulebook, self._timeline.start)
+
+    def save_steps(self) -> Sequence[Record]:
+        return self._timeline.entries
+
+    def save_notes(self, own: bool = False) -> Record:
+        """A user's `own` save keeps all the preferences."""
+        marks = self._timeline.all_marks()
+        # What a save said about its next step holds only at that step.
+        kept = self._notes if len(self._timeline.moments) == self._opened_at else {}
+        return kept | {"play": self.preferences.as_notes(own)} | ({"undone_after_seeing": marks} if marks else {})
+
+    def as_scenario(self, name: str) -> ScenarioText:
+        """The game so far, written as a scenario."""
+        return write_scenario(self._timeline, name, self._driver.sight(self.reader), self._seats.secretive)

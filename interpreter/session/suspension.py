@@ -1,0 +1,50 @@
+"""Stops a step in the middle and takes it up again later, with no threads.
+
+Lowered code cannot be frozen where it stands. So a step that needs an answer is abandoned by raising `Suspended`, and
+is later played again from its start. Games are deterministic, so each run passes the same points in the same order,
+and `Progress` tells the points that an earlier run dealt with from those that are met for the first time.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from typing import TypeVar
+
+from .records.updates import Request
+
+Result = TypeVar("Result")
+Asking = Generator[Request, Sequence[str], Result]
+"""Work that may need answers. It yields each request, and is sent the answers to it."""
+
+
+class Suspended(Exception):
+    """Unwinds a step that cannot go on until the caller answers."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class Progress:
+    """How far the runs of one step have got. A point is anywhere that the step might be suspended."""
+
+    def __init__(self, at_stop: Callable[[], None]) -> None:
+        """`at_stop` is called where the step is suspended, and again whenever a later run passes that point."""
+        self._at_stop = at_stop
+        self.point = self._furthest = 0
+        self._stops: set[int] = set()
+
+    def restart(self) -> None:
+        self.point = 0
+
+    def arrive(self) -> bool:
+        """Counts a point, and says whether this is the first run to reach it."""
+        self.point += 1
+        if self.point in self._stops:
+            self._at_stop()
+        first = self.point > self._furthest
+        self._furthest = max(self._furthest, self.point)
+        return first
+
+    def suspension(self, request: Request) -> Suspended:
+        """The exception with which to stop at the latest point."""
+        self._stops.add(self.point)
+        self._at_stop()
+        return Suspended(request)

@@ -1,0 +1,1 @@
+"""Turns a state into the records that one reader may see."""

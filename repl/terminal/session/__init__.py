@@ -1,1 +1,0 @@
-"""A game at the prompt: its past, its seats, its autosave, and what is typed."""
