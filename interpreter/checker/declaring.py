@@ -5,34 +5,23 @@ from functools import partial
 from typing import TypeVar, assert_never
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.naming import member_names
 from .. import ir
-from ..runtime.values import PIPS, Die, EnumValue, Roll, face
+from ..runtime.values import PIPS, Die, Roll, face
 from . import bodies
 from .actions import ActionChecker
 from .attaching import all_behaviours, attach
-from .context import Context
+from .context import AnySymbol, Context
 from .decks import declare_cards
+from .declaring_types import declare_symbols, declare_types, limit_fields, placed
 from .lookup import declare_built_ins
 from .options import check_option
 from .resolving import resolve_kind
 
-_DEEPEST_KIND = 32
-_MOST_FIELDS = 1_000_000
-
-_Symbol = TypeVar("_Symbol", bound=ir.Symbol)
 _Parameter = TypeVar("_Parameter", ir.Parameter, ir.EventValue)
 _BehaviourNode = nodes.Rule | nodes.Modify | nodes.Action
 _MemberNode = nodes.Value | nodes.Define | nodes.Zone
 _ObserverNode = nodes.Invariant | nodes.Scenario | nodes.Possible | nodes.Metric | nodes.Strategy | nodes.Board
-
-
-def _placed(symbol: _Symbol, node: nodes.Node, name: nodes.Name | None) -> _Symbol:
-    """Gives a symbol the place and the description of its declaration."""
-    symbol.span = (name or node).span
-    symbol.description = node.description if isinstance(node, nodes.Declaration) else ""
-    return symbol
 
 
 class Declarer:
@@ -45,8 +34,8 @@ class Declarer:
 
     def declare(self, declarations: Sequence[nodes.Declaration]) -> None:
         context, program = self.context, self.program
-        blocks = self._types(declarations)
-        self._symbols(declarations)
+        blocks = declare_types(context, declarations)
+        declare_symbols(context, declarations)
         declare_built_ins(context)
         for kind in program.thing.family():
             for block in blocks.get(kind, ()):
@@ -55,42 +44,10 @@ class Declarer:
             self._top_level(node, name)
         for zone in list(program.zones):
             declare_cards(context, zone, self._entry_kind)
-        _limit_fields(program)
+        limit_fields(program)
         for behaviour in all_behaviours(program):
             attach(context, behaviour)
         program.values.setdefault("pips", ir.Constant("pips", PIPS, type=ir.SYMBOL))
-
-    def _types(self, declarations: Sequence[nodes.Declaration]) -> dict[ir.Kind, list[nodes.Kind]]:
-        """Gives the blocks of each kind. Only the player can have several."""
-        context, program = self.context, self.program
-        blocks: dict[ir.Kind, list[nodes.Kind]] = {program.player: []}
-        for node in declarations:
-            if isinstance(node, nodes.Kind) and node.sort == "player":
-                if program.player.node is None:
-                    _placed(program.player, node, node.name).node = node
-                blocks[program.player].append(node)
-            elif isinstance(node, nodes.Kind):
-                kind = _placed(ir.Kind(node.name.text, node, program.thing), node, node.name)
-                if context.declare(program.types, kind):
-                    blocks[kind] = [node]
-            elif isinstance(node, nodes.Enum):
-                self._enum(node)
-        _link_parents(context, blocks)
-        return blocks
-
-    def _enum(self, node: nodes.Enum) -> None:
-        enum = _placed(ir.Enum(node.name.text, node), node, node.name)
-        if self.context.declare(self.program.types, enum):
-            for place, name in enumerate(node.values):
-                word = enum.words[name.text] = EnumValue(place, name.text)
-                self.context.declare(self.program.values, ir.Constant(name.text, word, span=name.span, type=enum))
-
-    def _symbols(self, declarations: Sequence[nodes.Declaration]) -> None:
-        symbols = self.program.symbols
-        symbols["pips"] = PIPS
-        for name in (name for node in declarations if isinstance(node, nodes.Symbols) for name in node.names):
-            word = symbols.setdefault(name.text, EnumValue(len(symbols), name.text))
-            self.context.declare(self.program.values, ir.Constant(name.text, word, span=name.span, type=ir.SYMBOL))
 
     def _top_level(self, node: nodes.Declaration, name: str) -> None:
         context, program = self.context, self.program
@@ -105,14 +62,14 @@ class Declarer:
         elif isinstance(node, nodes.Ability):
             self._ability(node)
         elif isinstance(node, nodes.Option):
-            option = _placed(ir.Option(node.name.text, node), node, node.name)
+            option = placed(ir.Option(node.name.text, node), node, node.name)
             context.pending[option] = partial(check_option, context, option)
             context.declare(program.values, option)
         elif isinstance(node, nodes.Die):
             die = program.dice[node.name.text] = Die(node.name.text, tuple(map(self._face, node.faces)))
-            context.declare(program.values, _placed(ir.Constant(die.name, die, type=ir.DIE), node, node.name))
+            context.declare(program.values, placed(ir.Constant(die.name, die, type=ir.DIE), node, node.name))
         elif isinstance(node, nodes.Term):
-            context.declare(program.terms, _placed(ir.Term(node.name.text, node), node, node.name))
+            context.declare(program.terms, placed(ir.Term(node.name.text, node), node, node.name))
             if not node.description:
                 context.error(node.name, "this term does not say what it means", "Indent a text under it.")
         elif isinstance(node, nodes.Show | nodes.Table | nodes.Entry):
@@ -121,8 +78,8 @@ class Declarer:
     def _observer(self, node: _ObserverNode) -> None:
         program, name, unchecked = self.program, node.name.text, ir.Invalid(node.span, ir.UNKNOWN)
 
-        def enter(table: dict[str, _Symbol], symbol: _Symbol) -> None:
-            self.context.declare(table, _placed(symbol, node, node.name))
+        def enter(table: dict[str, AnySymbol], symbol: AnySymbol) -> None:
+            self.context.declare(table, placed(symbol, node, node.name))
 
         match node:
             case nodes.Invariant():
@@ -163,11 +120,11 @@ class Declarer:
             context.widenable.add(value)
         if isinstance(node, nodes.Parameter) and node.default is not None:
             context.defaulted.add(value)
-        context.declare(taken, _placed(value, node, node.name))
+        context.declare(taken, placed(value, node, node.name))
         return value
 
     def _phase(self, node: nodes.Phase) -> None:
-        phase, taken, values = _placed(ir.Phase(node.name.text, node), node, node.name), dict[str, ir.Value](), []
+        phase, taken, values = placed(ir.Phase(node.name.text, node), node, node.name), dict[str, ir.Value](), []
         written: list[nodes.Parameter | nodes.Value] = [*node.parameters, *node.tracks]
         for place, line in enumerate(written):
             value = ir.EventValue(line.name.text, phase, place, changes=True)
@@ -179,7 +136,7 @@ class Declarer:
 
     def _ability(self, node: nodes.Ability) -> None:
         context = self.context
-        ability = _placed(ir.Ability(node.name.text, node, resolve_kind(context, node.kind)), node, node.name)
+        ability = placed(ir.Ability(node.name.text, node, resolve_kind(context, node.kind)), node, node.name)
         ability.parameters = self._parameters(ability)
         if not context.declare(self.program.abilities, ability) or ability.kind is None:
             return
@@ -204,7 +161,7 @@ class Declarer:
                 self.shows[kind] = node
 
     def _entry_kind(self, parent: ir.Kind, entry: nodes.Entry) -> ir.Kind:
-        kind = _placed(ir.Kind(entry.name.text, entry, parent, is_entry=True), entry, entry.name)
+        kind = placed(ir.Kind(entry.name.text, entry, parent, is_entry=True), entry, entry.name)
         parent.children.append(kind)
         self._members(kind, entry.members)
         return kind
@@ -220,7 +177,7 @@ class Declarer:
             context.pending[member] = partial(bodies.define_type, context, member)
         else:
             member = self._zone(kind, node)
-        _placed(member, node, node.name).kind = kind
+        placed(member, node, node.name).kind = kind
         parent = kind and kind.parent
         inherited: ir.Member | None
         if isinstance(member, ir.Define) and member.parameters:
@@ -261,47 +218,17 @@ class Declarer:
         context, program = self.context, self.program
         if not isinstance(node, nodes.Action):
             hook: ir.Hook = node.timing if isinstance(node, nodes.Rule) else "modify"
-            rule = _placed(ir.Rule(name, node, hook, kind, ability), node, node.name)
+            rule = placed(ir.Rule(name, node, hook, kind, ability), node, node.name)
             _rename_if_taken(rule, program.rules)
             context.declare(program.rules, rule)
             return rule
-        action = _placed(ir.Action(name, node, kind, ability), node, node.name)
+        action = placed(ir.Action(name, node, kind, ability), node, node.name)
         self.actions[action] = ActionChecker(context, action)
         _rename_if_taken(action, program.events)
         context.declare(program.events, action)
         if kind is not None and node.name is not None:
             context.owned_actions.setdefault(node.name.text, []).append(action)
         return action
-
-
-def _link_parents(context: Context, blocks: dict[ir.Kind, list[nodes.Kind]]) -> None:
-    program = context.program
-    for kind, written in blocks.items():
-        if written and (name := written[0].parent) and (parent := resolve_kind(context, name)):
-            if parent.is_a(kind):
-                context.error(name, f"'{kind}' extends itself", "A kind cannot be among its own parents.")
-            elif parent is program.player:
-                context.error(name, "nothing can extend Player", "Add to players in a 'player' block.")
-            else:
-                kind.parent = parent
-    for kind, written in blocks.items():
-        if len(list(kind.lineage())) > _DEEPEST_KIND + 1:
-            context.error(written[0].name, f"this passes the limit of kinds {_DEEPEST_KIND} deep")
-            kind.parent = program.thing
-        assert kind.parent is not None
-        kind.parent.children.append(kind)
-
-
-def _limit_fields(program: ir.Program) -> None:
-    """Every kind and entry has all the fields of those above it, so a short text can ask for very many."""
-    counts: dict[ir.Kind | None, int] = {None: 0}
-    total = 0
-    for kind in program.thing.family():
-        counts[kind] = counts[kind.parent] + len(kind.members)
-        total += counts[kind]
-        if total > _MOST_FIELDS and kind.node is not None:
-            message = f"this passes the limit of {_MOST_FIELDS:,} fields in all kinds and entries together"
-            raise RulebookError([Diagnostic(kind.node.span, message)])
 
 
 def _override(context: Context, member: ir.Member, inherited: ir.Member) -> None:

@@ -22,7 +22,7 @@ class _Summary(NamedTuple):
     """What one unit's own code can do."""
 
     writes: set[_Write]
-    runs: list[ir.Unit]
+    runs: list[ir.Event | ir.Rule]
 
 
 def warn_of_stale_tests(context: Context, reliances: Iterable[Reliance], inherited_scenarios: frozenset[str]) -> None:
@@ -33,15 +33,11 @@ def warn_of_stale_tests(context: Context, reliances: Iterable[Reliance], inherit
         tested = unnarrowed(narrowing)
         between = (each for each in narrowing.effects_since_test() or () if isinstance(each, ir.Do | ir.Ask))
         if cause := next((each for each in between if effects.can_change(each, tested, needed)), None):
-            kind, keyword = narrowing.fact.kind if narrowing.fact else needed, _keyword(cause)
-            was = f'"{needed.name}"' if needed.is_entry else a(kind)
-            message = f"'{tested.span.text}' may no longer be {was} here, since it was tested before {keyword}"
+            line = f"'do {cause.event.name}'" if isinstance(cause, ir.Do) else "an 'ask'"
+            was = f'"{needed.name}"' if needed.is_entry else a(needed)
+            message = f"'{tested.span.text}' may no longer be {was} here, since it was tested before {line}"
             hint = "Test it again here, or keep it in a 'let' before that line and use that name."
             context.warn(tested, message, hint, (cause.span, "this can change it"))
-
-
-def _keyword(cause: ir.Do | ir.Ask) -> str:
-    return f"'do {cause.event.name}'" if isinstance(cause, ir.Do) else "an 'ask'"
 
 
 class _Effects:
@@ -50,6 +46,7 @@ class _Effects:
     def __init__(self, program: ir.Program) -> None:
         self._program = program
         self._summaries: dict[ir.Unit, _Summary] = {}
+        self._zones: dict[ir.Kind, list[ir.Zone]] = {}
         self._reads: dict[ir.Define, set[ir.Value]] = {}
         self._stores: dict[tuple[ir.Node, ir.Value], set[ir.Type | None]] = {}
 
@@ -108,13 +105,21 @@ class _Effects:
             self._stores[statement, value] = {write.stored for write in writes if write.target is value}
         return self._stores[statement, value]
 
-    def _summary_of(self, unit: ir.Unit) -> _Summary:
+    def _summary_of(self, unit: ir.Event | ir.Rule) -> _Summary:
         if unit not in self._summaries:
-            self._summaries[unit] = summary = self._summarise(_played(code_of(self._program, unit)), proceeding=False)
+            self._summaries[unit] = summary = self._summarise(self._body_of(unit), proceeding=False)
             summary.runs.extend(unit.rules if isinstance(unit, ir.Event) else ())
         return self._summaries[unit]
 
-    def _summarise(self, parts: Iterable[ir.Node], proceeding: bool = True) -> _Summary:
+    def _body_of(self, unit: ir.Event | ir.Rule) -> Iterator[ir.Statement]:
+        if isinstance(unit, ir.Rule):
+            return _statements(self._program.rule_code[unit].body)
+        if isinstance(unit, ir.Action):
+            return _statements(self._program.action_code[unit].body)
+        assert isinstance(unit, ir.Phase)
+        return _statements(self._program.phase_code[unit])
+
+    def _summarise(self, parts: Iterable[ir.Statement], proceeding: bool = True) -> _Summary:
         """With `proceeding`, a `do` that goes on with a replaced run counts that event's body as its own code."""
         summary = _Summary(set(), [])
         for node in parts:
@@ -124,7 +129,7 @@ class _Effects:
             elif isinstance(node, ir.Do) and not node.proceeds:
                 summary.runs.append(node.event)
             elif isinstance(node, ir.Do) and proceeding:
-                body = self._summarise(_played(code_of(self._program, node.event)))
+                body = self._summarise(self._body_of(node.event))
                 summary.writes.update(body.writes)
                 summary.runs.extend(body.runs)
         return summary
@@ -170,8 +175,11 @@ class _Effects:
         return self._zones_for(ir.item_of(place.type) or ir.UNKNOWN)
 
     def _zones_for(self, kind: ir.Type) -> list[ir.Zone]:
-        zones = self._program.zones if isinstance(kind, ir.Kind) else ()
-        return [zone for zone in zones if zone.holds and isinstance(kind, ir.Kind) and zone.holds.overlaps(kind)]
+        if not isinstance(kind, ir.Kind):
+            return []
+        if kind not in self._zones:
+            self._zones[kind] = [zone for zone in self._program.zones if zone.holds and zone.holds.overlaps(kind)]
+        return self._zones[kind]
 
 
 def _places(place: ir.Place) -> tuple[ir.Value, ...]:
@@ -182,7 +190,12 @@ def _places(place: ir.Place) -> tuple[ir.Value, ...]:
     return (value,) if value.changes and not isinstance(value, ir.Local) else ()
 
 
-def _played(parts: list[ir.Node]) -> list[ir.Node]:
-    """Leaves out what a note supposes, which is set only in a copy of the game."""
-    supposed = {part.supposing for part in parts if isinstance(part, ir.Note)}
-    return [part for part in parts if part not in supposed]
+def _statements(block: ir.Block) -> Iterator[ir.Statement]:
+    """Only statements change the game, so expressions and notes are passed over."""
+    for statement in block:
+        yield statement
+        if isinstance(statement, ir.If):
+            for way in (*(branch.body for branch in statement.branches), statement.otherwise):
+                yield from _statements(way)
+        elif isinstance(statement, ir.Loop):
+            yield from _statements(statement.body)
