@@ -1,11 +1,10 @@
 """Resolves names and checks types. It finds every mistake that it can in a syntax tree, and returns the typed IR."""
 
 from .references import BuiltInValue, Referent, UnknownName
-from .rulebooks import MOST_PLAYERS, Checked, check
+from .rulebooks import Checked, check
 from .typed_code import check_expression, check_statements
 
 __all__ = [
-    "MOST_PLAYERS",
     "BuiltInValue",
     "Checked",
     "Referent",

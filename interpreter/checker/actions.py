@@ -7,12 +7,13 @@ from attrs import evolve
 
 from ...grammar import nodes
 from .. import ir
+from ..runtime import limits
 from .asking import check_note
 from .changes import check_let
 from .context import Context
 from .expressions import check_condition, check_items, check_optional
 from .narrowing import facts_when
-from .scope import MOST_LOOPS, Scope
+from .scope import Scope
 from .secrecy import is_concealed
 from .statements import check_block
 from .syntax import free_names
@@ -54,8 +55,8 @@ class ActionChecker:
         action.parameters = tuple(by_name.values())
         # A `choose` that comes too late is reported once, not again wherever its name is used before it.
         context.doubtful |= {line.name.text for line in self._body if isinstance(line, nodes.Choose)}
-        if len(by_name) > MOST_LOOPS:
-            context.error(action.span, f"this passes the limit of {MOST_LOOPS} 'choose' lines")
+        if len(by_name) > limits.LOOPS:
+            context.error(action.span, f"this passes the limit of {limits.LOOPS} 'choose' lines")
         return chosen
 
     def _chosen_type(self, value: ir.EventValue) -> ir.Type:

@@ -18,7 +18,7 @@ from ..runtime import limits
 from ..runtime.texts import with_article
 from .references import Referent, UnknownName
 
-_MOST_SUGGESTIONS = 200
+_MAX_SUGGESTIONS = 200
 
 AnySymbol = TypeVar("AnySymbol", bound=ir.Symbol)
 Located = nodes.Node | ir.Node | Span
@@ -89,7 +89,7 @@ class Context:
 
     def suggest(self, word: str, known: Iterable[str]) -> str:
         # Comparing every mistake with every name is slow, and nobody reads the thousandth hint.
-        return did_you_mean(word, known) if len(self.diagnostics) < _MOST_SUGGESTIONS else ""
+        return did_you_mean(word, known) if len(self.diagnostics) < _MAX_SUGGESTIONS else ""
 
     def unknown(
         self, name: nodes.Name, message: str, known: Iterable[str], hint: str = "", *, is_expression: bool = False

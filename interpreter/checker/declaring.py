@@ -21,7 +21,6 @@ from .resolving import resolve_kind
 _Parameter = TypeVar("_Parameter", ir.Parameter, ir.EventValue)
 _BehaviourNode = nodes.Rule | nodes.Modify | nodes.Action
 _MemberNode = nodes.Value | nodes.Define | nodes.Zone
-_ObserverNode = nodes.Invariant | nodes.Scenario | nodes.Possible | nodes.Metric | nodes.Strategy | nodes.Board
 
 
 class Declarer:
@@ -50,50 +49,53 @@ class Declarer:
         program.values.setdefault("pips", ir.Constant("pips", PIPS, type=ir.SYMBOL))
 
     def _top_level(self, node: nodes.Declaration, name: str) -> None:
-        context, program = self.context, self.program
-        if isinstance(node, _MemberNode):
-            self._member(None, node)
-        elif isinstance(node, _BehaviourNode):
-            program.behaviours.append(self._behaviour(node, name, None, None))
-        elif isinstance(node, _ObserverNode):
-            self._observer(node)
-        elif isinstance(node, nodes.Phase):
-            self._phase(node)
-        elif isinstance(node, nodes.Ability):
-            self._ability(node)
-        elif isinstance(node, nodes.Option):
-            option = placed(ir.Option(node.name.text, node), node, node.name)
-            context.pending[option] = partial(check_option, context, option)
-            context.declare(program.values, option)
-        elif isinstance(node, nodes.Die):
-            die = program.dice[node.name.text] = Die(node.name.text, tuple(map(self._face, node.faces)))
-            context.declare(program.values, placed(ir.Constant(die.name, die, type=ir.DIE), node, node.name))
-        elif isinstance(node, nodes.Term):
-            context.declare(program.terms, placed(ir.Term(node.name.text, node), node, node.name))
-            if not node.description:
-                context.error(node.name, "this term does not say what it means", "Indent a text under it.")
-        elif isinstance(node, nodes.Show | nodes.Table | nodes.Entry):
-            context.error(node, f"this belongs in the block of a {'kind' if isinstance(node, nodes.Show) else 'deck'}")
+        context, program, unchecked = self.context, self.program, ir.Invalid(node.span, ir.UNKNOWN)
 
-    def _observer(self, node: _ObserverNode) -> None:
-        program, name, unchecked = self.program, node.name.text, ir.Invalid(node.span, ir.UNKNOWN)
-
-        def enter(table: dict[str, AnySymbol], symbol: AnySymbol) -> None:
-            self.context.declare(table, placed(symbol, node, node.name))
+        def enter(table: dict[str, AnySymbol], symbol: AnySymbol, written: nodes.Name) -> None:
+            context.declare(table, placed(symbol, node, written))
 
         match node:
+            case nodes.Value() | nodes.Define() | nodes.Zone():
+                self._member(None, node)
+            case nodes.Rule() | nodes.Modify() | nodes.Action():
+                program.behaviours.append(self._behaviour(node, name, None, None))
+            case nodes.Phase():
+                self._phase(node)
+            case nodes.Ability():
+                self._ability(node)
+            case nodes.Option():
+                option = ir.Option(node.name.text, node)
+                context.pending[option] = partial(check_option, context, option)
+                enter(program.values, option, node.name)
+            case nodes.Die():
+                die = program.dice[node.name.text] = Die(node.name.text, tuple(map(self._face, node.faces)))
+                enter(program.values, ir.Constant(die.name, die, type=ir.DIE), node.name)
+            case nodes.Term():
+                enter(program.terms, ir.Term(node.name.text, node), node.name)
+                if not node.description:
+                    context.error(node.name, "this term does not say what it means", "Indent a text under it.")
             case nodes.Invariant():
-                enter(program.invariants, ir.Invariant(name, node))
+                enter(program.invariants, ir.Invariant(node.name.text, node), node.name)
             case nodes.Scenario():
-                enter(program.scenarios, ir.Scenario(name, node))
+                enter(program.scenarios, ir.Scenario(node.name.text, node), node.name)
             case nodes.Possible():
-                enter(program.possibles, ir.Possible(name, node, unchecked))
+                enter(program.possibles, ir.Possible(node.name.text, node, unchecked), node.name)
             case nodes.Metric():
-                enter(program.metrics, ir.Metric(name, node, unchecked))
+                enter(program.metrics, ir.Metric(node.name.text, node, unchecked), node.name)
             case nodes.Strategy():
-                enter(program.strategies, ir.Strategy(name, node))
+                enter(program.strategies, ir.Strategy(node.name.text, node), node.name)
             case nodes.Board():
-                enter(program.boards, ir.Board(name, node))
+                enter(program.boards, ir.Board(node.name.text, node), node.name)
+            case nodes.Show():
+                context.error(node, "this belongs in the block of a kind")
+            case nodes.Table() | nodes.Entry():
+                context.error(node, "this belongs in the block of a deck")
+            case nodes.Kind() | nodes.Enum() | nodes.Symbols():
+                pass  # these are declared before all others
+            case nodes.Header() | nodes.Include() | nodes.Former():
+                pass  # loading has dealt with these
+            case nodes.Replace() | nodes.Remove() | nodes.Extend() | nodes.SetOption():
+                pass  # loading has applied the patches
             case _:
                 assert_never(node)
 

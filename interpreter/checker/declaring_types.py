@@ -10,7 +10,7 @@ from .context import AnySymbol, Context
 from .resolving import resolve_kind
 
 _DEEPEST_KIND = 32
-_MOST_FIELDS = 1_000_000
+_MAX_FIELDS = 1_000_000
 
 
 def placed(symbol: AnySymbol, node: nodes.Node, name: nodes.Name | None) -> AnySymbol:
@@ -80,6 +80,6 @@ def limit_fields(program: ir.Program) -> None:
     for kind in program.thing.family():
         counts[kind] = counts[kind.parent] + len(kind.members)
         total += counts[kind]
-        if total > _MOST_FIELDS and kind.node is not None:
-            message = f"this passes the limit of {_MOST_FIELDS:,} fields in all kinds and entries together"
+        if total > _MAX_FIELDS and kind.node is not None:
+            message = f"this passes the limit of {_MAX_FIELDS:,} fields in all kinds and entries together"
             raise RulebookError([Diagnostic(kind.node.span, message)])

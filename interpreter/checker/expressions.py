@@ -5,12 +5,13 @@ from typing import assert_never
 from ...grammar import nodes
 from ...grammar.limits import MAX_EXPRESSION_DEPTH
 from .. import ir
+from ..runtime import limits
 from . import operators
 from .calls import check_call
 from .fitting import conform, item_type, mismatch, unify
 from .names import check_field, check_name, check_qualified
 from .narrowing import facts_when, narrowed
-from .scope import MOST_LOOPS, Scope
+from .scope import Scope
 from .secrecy import is_concealed
 from .syntax import plain_text
 
@@ -161,8 +162,8 @@ def _may_be_in_key(value: ir.Expression) -> bool:
 
 
 def _comprehension(scope: Scope, node: nodes.Comprehension) -> ir.Expression:
-    if len(node.clauses) > MOST_LOOPS:
-        message = f"this passes the limit of {MOST_LOOPS} 'for' parts"
+    if len(node.clauses) > limits.LOOPS:
+        message = f"this passes the limit of {limits.LOOPS} 'for' parts"
         return ir.Invalid(node.span, scope.context.error(node, message))
     scope, clauses, key = scope.inner(), [], None
     for clause in node.clauses:

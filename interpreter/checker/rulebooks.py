@@ -23,8 +23,8 @@ from .replacements import warn_of_hidden_replacements, warn_of_stale_runs
 from .stale_tests import warn_of_stale_tests
 from .unused import warn_of_unused
 
-MOST_PLAYERS = 100
-_MOST_RUNS = 8
+_MAX_PLAYERS = 100
+_MAX_RUNS = 8
 
 
 @frozen(eq=False)
@@ -46,7 +46,7 @@ def check(
 ) -> Checked:
     """The arguments are those of a loaded `Rulebook`."""
     context = _run(header, declarations, inherited_scenarios, doubtful, None)
-    for _ in range(_MOST_RUNS - 1):
+    for _ in range(_MAX_RUNS - 1):
         if context.unsettled:
             context = _run(header, declarations, inherited_scenarios, doubtful, context)
     if context.unsettled:
@@ -120,9 +120,9 @@ def _check_header(context: Context, header: nodes.Header) -> nodes.Players:
     if players is None:
         if "players" not in context.doubtful:
             context.error(header, "the game does not say how many can play", "Add 'players 2 to 4' under it.")
-    elif not 1 <= players.fewest <= players.most <= MOST_PLAYERS:
-        context.error(players, f"the players must go from fewest to most, within the limit of 1 to {MOST_PLAYERS}")
-    return players or nodes.Players(1, MOST_PLAYERS)
+    elif not 1 <= players.fewest <= players.most <= _MAX_PLAYERS:
+        context.error(players, f"the players must go from fewest to most, within the limit of 1 to {_MAX_PLAYERS}")
+    return players or nodes.Players(1, _MAX_PLAYERS)
 
 
 def _warn(context: Context, base_files: frozenset[str]) -> None:

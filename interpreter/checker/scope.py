@@ -13,9 +13,6 @@ from ..runtime import limits
 from .context import Context
 from .facts import CallPath, Effect, Facts, Path, Point
 
-MOST_LOOPS = 16
-"""How deep loops may nest in one function. Python allows 20."""
-
 BodySort = typing.Literal["play", "define", "invariant", "scenario", "board"]
 Chance = ir.RollDice | ir.Pick
 

@@ -4,7 +4,7 @@ from .. import ir
 from .facts import unnarrowed
 from .scope import Chance, Scope
 
-_MOST_FOLLOWED = 64
+_MAX_FOLLOWED = 64
 
 
 def is_concealed(scope: Scope, value: ir.Expression) -> bool:
@@ -47,7 +47,7 @@ def pass_chance_on(scope: Scope, value: ir.Expression, local: ir.Value) -> None:
     """Notes that a local is worked out from this value."""
     if found := chance_behind(scope, value):
         behind = scope.body.chance_behind
-        behind[local] = tuple(dict.fromkeys((*behind.get(local, ()), *found)))[:_MOST_FOLLOWED]
+        behind[local] = tuple(dict.fromkeys((*behind.get(local, ()), *found)))[:_MAX_FOLLOWED]
 
 
 def keep_secret(scope: Scope, stored: ir.Expression) -> None:

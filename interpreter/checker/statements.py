@@ -4,6 +4,7 @@ from typing import NamedTuple, assert_never
 
 from ...grammar import nodes
 from .. import ir
+from ..runtime import limits
 from . import effects
 from .asking import check_ask
 from .changes import check_change, check_let
@@ -12,7 +13,7 @@ from .expressions import check, check_as, check_condition, check_guard, check_it
 from .facts import Point
 from .fitting import conform, mismatch
 from .narrowing import facts_when
-from .scope import MOST_LOOPS, BodySort, Scope
+from .scope import BodySort, Scope
 from .secrecy import is_concealed, pass_chance_on
 from .syntax import always_leaves, name_bound_by
 
@@ -157,9 +158,9 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
     inner = scope.inner()
     inner.loops += 1
     inner.point = head = Point([scope.point])
-    if inner.loops > MOST_LOOPS:
+    if inner.loops > limits.LOOPS:
         if scope.body.sort in _RESTRICTIONS:
-            scope.context.error(node, f"this passes the limit of {MOST_LOOPS} loops inside one another")
+            scope.context.error(node, f"this passes the limit of {limits.LOOPS} loops inside one another")
         scope.unit.pauses = True  # its outer loops then become functions of their own
     loop: ir.Loop
     match node:
