@@ -1,11 +1,15 @@
-"""Keeps the tests apart from whoever runs them: from their folders, their settings and the load on their machine."""
+"""Shared fixtures, and what keeps the tests apart from the folders, settings and load of whoever runs them."""
 
 import gc
+import json
 import math
 import os
+import shlex
 import signal
 import tempfile
 from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
 
 import pytest
 
@@ -84,3 +88,44 @@ def signals_as_at_a_terminal():
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: None)  # unlike ignoring, a handler is not inherited
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    """Makes an empty folder the working one."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def bones(empty_folder, capsys):
+    """Runs a command in this process. Its first argument is split as a shell would, and the rest are passed whole."""
+    from rulebones.repl.cli.app import main
+
+    def run(line, *arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([*shlex.split(line), *arguments])
+        return Ran(ended.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(empty_folder):
+    """Writes an indented text as a file in the working folder, and gives the file's name."""
+
+    def save(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    return save

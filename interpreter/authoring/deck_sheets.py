@@ -1,10 +1,14 @@
-"""Every deck of some rules as a spreadsheet, and the variant that loads them."""
+"""`bones new --decks`: writes each deck as a spreadsheet, with a variant that loads them.
+
+A card's script is its `card "Name"` entry in the rulebook. It holds whatever a cell cannot, such as the card's rules.
+"""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -33,14 +37,14 @@ _GUIDE = f"""\
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_CONVERTED = re.compile(rf"[=+\-@'].*|true|false|(?=.*\d)(?:[\d\W]|e|[ap]m|{_MONTH})+", re.IGNORECASE)
+_AUTO_CONVERTED = re.compile(rf"[=+\-@'].*|true|false|(?=.*\d)(?:[\d\W]|e|[ap]m|{_MONTH})+", re.IGNORECASE)
 """What a spreadsheet program may take for a formula, a number, a date or a flag."""
-_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
-"""Windows has no files of these names."""
+_RESERVED_FILE_NAME = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+"""Windows does not allow files of these names."""
 
 
 def deck_files(path: Path, base: Rules) -> dict[Path, bytes]:
-    """The variant at `path`, and then a sheet beside it for each deck."""
+    """The contents of each file to write: first the variant at `path`, then a sheet beside it for each deck."""
     program, columns = base.engine.program, Columns(base.rulebook.declarations)
     decks = [zone for zone in program.zones if zone.node.sort == "deck"]
     if not decks:
@@ -64,7 +68,7 @@ def deck_files(path: Path, base: Rules) -> dict[Path, bytes]:
 def _file_name(deck: ir.Zone, taken: Sequence[str]) -> str:
     name = stem = (f"{deck.kind}_{deck.name}" if deck.kind else deck.name).lower()[:100]
     number = 1
-    while name in taken or _RESERVED.fullmatch(name):
+    while name in taken or _RESERVED_FILE_NAME.fullmatch(name):
         number += 1
         name = f"{stem}_{number}"
     return f"{name}.csv"
@@ -96,7 +100,7 @@ def _rows(program: ir.Program, deck: ir.Zone) -> list[list[str]]:
 
 
 def _cells(program: ir.Program, card: ir.Card, fields: dict[str, ir.Field]) -> dict[str, str]:
-    """What cannot go in a cell is left to the card's script, and so its cell has to be blank."""
+    """A card's cells by column. A value that no cell can hold is left blank, so that the card's script gives it."""
     cells = {title: cell.text for title, cell in card.cells.items()} | {"name": card.name}
     scripted = any(entry.members or entry.uses for entry in card.entries)
     if "copies" not in fields:
@@ -104,7 +108,7 @@ def _cells(program: ir.Program, card: ir.Card, fields: dict[str, ir.Field]) -> d
     for setting in (setting for entry in card.entries for setting in entry.settings):
         title = setting.name.text if setting.name else ""
         if title in fields:
-            cells[title] = _literal(program, card, setting.value, fields[title].root.type)
+            cells[title] = _cell_text(program, card, setting.value, fields[title].root.type)
         scripted |= not cells.get(title)
     if any(entry.description for entry in card.entries):
         cells["description"] = card.description if tidy(card.description) == card.description else ""
@@ -119,8 +123,8 @@ def _fits_a_cell(wanted: ir.Type) -> bool:
     return item in (ir.NUMBER, ir.FLAG, ir.TEXT, ir.SYMBOL, ir.DIE, ir.ROLL) or isinstance(item, ir.Enum | ir.Kind)
 
 
-def _literal(program: ir.Program, card: ir.Card, value: nodes.Expression, wanted: ir.Type) -> str:
-    """A value as a cell gives it, or a blank if no cell can."""
+def _cell_text(program: ir.Program, card: ir.Card, value: nodes.Expression, wanted: ir.Type) -> str:
+    """The text of a cell with this value, or "" if no cell can hold it."""
     match value:
         case nodes.Number() if wanted is ir.NUMBER:
             return str(value.value)
@@ -132,10 +136,10 @@ def _literal(program: ir.Program, card: ir.Card, value: nodes.Expression, wanted
             text = plain_text(value) or ""
             return text if tidy(text) == text else ""
         case nodes.Name() if wanted is not ir.ROLL:
-            meaning = card.kind.member(value.text) or program.values.get(value.text)
-            return value.text if isinstance(meaning, ir.Constant) else ""
+            symbol = card.kind.member(value.text) or program.values.get(value.text)
+            return value.text if isinstance(symbol, ir.Constant) else ""
         case nodes.ListOf() if isinstance(wanted, ir.ListOf) and _fits_a_cell(wanted):
-            items = [_literal(program, card, item, wanted.item) for item in value.items]
+            items = [_cell_text(program, card, item, wanted.item) for item in value.items]
             return ", ".join(items) if all(item and "," not in item for item in items) else ""
     return ""
 
@@ -148,34 +152,43 @@ def _csv(rows: Iterable[Sequence[str]]) -> bytes:
 
 
 def _as_text(cell: str) -> str:
-    """After a non-breaking space, spreadsheet programs leave a cell as it is. Reading it drops the space."""
-    return (
-        f"\N{NO-BREAK SPACE}{cell}" if _CONVERTED.fullmatch(cell[:200]) and not _WHOLE_NUMBER.fullmatch(cell) else cell
-    )
+    """Stops a spreadsheet program from converting a cell, with a non-breaking space that loading drops again."""
+    at_risk = _AUTO_CONVERTED.fullmatch(cell[:200]) and not _WHOLE_NUMBER.fullmatch(cell)
+    return f"\N{NO-BREAK SPACE}{cell}" if at_risk else cell
 
 
 def _directions(request: SheetRequest, data: bytes, rows: Sequence[Sequence[str]]) -> tuple[nodes.Direction, ...]:
-    """Every row is a card, although some may look like a total or a heading."""
+    """A line that keeps every row, if the sheet reader would take some card for a total or a heading."""
     try:
-        reading, warnings = read_sheet(request, data)
+        sheet_deck, warnings = read_sheet(request, data)
     except RulebookError:
         return ()
-    doubtful = set(range(2, len(rows) + 1)) - {number for number, _ in reading.rows}
-    if doubtful or any("keep row" in warning.hint for warning in warnings):
+    dropped = set(range(2, len(rows) + 1)) - {number for number, _ in sheet_deck.rows}
+    if dropped or any("keep row" in warning.hint for warning in warnings):
         return (nodes.SettleRows(True, (nodes.RowRange(2, None),)),)
     return ()
 
 
 def changed_cards(base: Rules, variant: Rules) -> list[str]:
     """The names of any cards that did not come through their sheet as they were."""
-    old, new = _laid_out(base), _laid_out(variant)
-    return list(dict.fromkeys((old.get(key) or new[key])[0] for key in old | new if old.get(key) != new.get(key)))
+    old, new = _set_up_cards(base), _set_up_cards(variant)
+    return list(dict.fromkeys((old.get(key) or new[key]).name for key in old | new if old.get(key) != new.get(key)))
 
 
-def _laid_out(rules: Rules) -> dict[str, tuple[str, *tuple[object, ...]]]:
+class _SetUpCard(NamedTuple):
+    """A card as a game starts with it, in a form that can be compared across rulebooks."""
+
+    name: str
+    description: str
+    fields: dict[str, object]
+    abilities: list[tuple[str, object]]
+    routines: list[str]
+
+
+def _set_up_cards(rules: Rules) -> dict[str, _SetUpCard]:
     state = rules.initial_state(rules.players[0])
     return {
-        thing.key: (
+        thing.key: _SetUpCard(
             thing.name,
             thing.description,
             {field.name: encode(field_value(state, thing, field)) for field in thing.kind.fields},

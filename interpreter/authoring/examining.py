@@ -1,4 +1,4 @@
-"""All that can be found wrong with rules short of testing them."""
+"""Finds the errors and warnings that `bones check` and editors report."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ..game.rules import Rules, from_rulebook
 from ..loading import Rulebook
 from ..runtime.recursion import deep_recursion
-from .lost_cards import explained, lists_of_lost_words, names_of_lost_cards, trial_faults
+from .lost_cards import lost_card_warnings, with_lost_card_hint
 
 
 def examine(
@@ -14,7 +14,8 @@ def examine(
 ) -> tuple[list[Diagnostic], Rules | None]:
     """Errors and warnings, and the rules if they load.
 
-    `quick` leaves out the code that no table needs, and all but the fewest players.
+    `quick` only loads the rules and sets them up for the fewest players. Otherwise all the code is compiled, the game
+    is set up for `players` or else for every number of them, and decks that a variant replaced are tried out.
     """
     found: list[Diagnostic] = []
     rules = None
@@ -25,11 +26,10 @@ def examine(
             with deep_recursion():
                 rules.engine.compile_all()
             # A zone may be big enough for the fewest players and too small for the most.
-            for count in rules.players if players is None else [players]:
+            counts = rules.players if players is None else [players]
+            for count in counts:
                 rules.initial_state(count)
-            found += names_of_lost_cards(rules)
-            found += lists_of_lost_words(rules)
-            found += trial_faults(rules, rules.players if players is None else [players])
+            found += lost_card_warnings(rules, counts)
     except RulebookError as error:
-        found += (explained(each, rulebook) for each in error.diagnostics)
+        found += (with_lost_card_hint(each, rulebook) for each in error.diagnostics)
     return found, rules

@@ -1,4 +1,7 @@
-"""What goes wrong when a variant's spreadsheets no longer have the cards that the rules were written for."""
+"""Warns of what breaks when a variant replaces a deck with a spreadsheet.
+
+A card is lost if the original deck had it and the spreadsheet does not. The rules may still depend on it.
+"""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -19,16 +22,23 @@ from ..runtime.errors import RuleError
 
 _TRIAL_DECISIONS = 1200
 """For all the trial games together."""
-_TRIALS = 3
+_TRIAL_SEEDS = 3
 
 
-def _lost(rulebook: Rulebook) -> dict[str, ReplacedDeck]:
+def lost_card_warnings(rules: Rules, player_counts: Sequence[int]) -> Iterator[Diagnostic]:
+    if rules.rulebook.replaced_decks:
+        yield from _lines_naming_lost_cards(rules)
+        yield from _cells_listing_lost_texts(rules)
+        yield from _trial_failures(rules, player_counts)
+
+
+def _decks_by_lost_card(rulebook: Rulebook) -> dict[str, ReplacedDeck]:
     return {name: deck for deck in rulebook.replaced_decks for name in deck.lost}
 
 
-def explained(found: Diagnostic, rulebook: Rulebook) -> Diagnostic:
-    """An error that comes of a card's having gone says so, and how to mend it in the sheets."""
-    for name, deck in _lost(rulebook).items() if found.severity == "error" else ():
+def with_lost_card_hint(found: Diagnostic, rulebook: Rulebook) -> Diagnostic:
+    """If a lost card caused this error, its hint says so, and how to mend the spreadsheet."""
+    for name, deck in _decks_by_lost_card(rulebook).items() if found.severity == "error" else ():
         gone = f"'{name}' no longer has a row in {deck.sheet.source.name}."
         if isinstance(found.span, CellSpan):
             if found.message.endswith(f"is called '{name}'") and "with a script" not in found.message:
@@ -38,15 +48,15 @@ def explained(found: Diagnostic, rulebook: Rulebook) -> Diagnostic:
     return found
 
 
-def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
-    """Rules that look for a card by its name find nothing once it has gone, and nothing else would say so."""
+def _lines_naming_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
+    """A rule that looks for a lost card by name silently finds nothing. Code that play cannot reach is skipped."""
     program = rules.engine.program
     present = {card.name for zone in program.zones for card in zone.cards}
-    lost = {name: deck for name, deck in _lost(rules.rulebook).items() if name not in present}
+    lost = {name: deck for name, deck in _decks_by_lost_card(rules.rulebook).items() if name not in present}
     if not lost:
         return
     granted = {ability for code in program.card_code.values() for ability, _ in code.abilities}
-    idle = {name for name, ability in program.abilities.items() if ability not in granted}
+    ungranted = {name for name, ability in program.abilities.items() if ability not in granted}
     played = [program.events["main"], *program.rules.values()]
     units = (unit for group in components(played) for unit in group)
     reached = {id(unit.node) for unit in units if isinstance(unit, ir.Phase | ir.Define)}
@@ -55,7 +65,7 @@ def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
             continue
         if isinstance(declaration, nodes.Scenario | nodes.Possible | nodes.Strategy | nodes.Term):
             continue
-        if isinstance(declaration, nodes.Ability) and declaration.name.text in idle:
+        if isinstance(declaration, nodes.Ability) and declaration.name.text in ungranted:
             continue
         for text in (part for part in nodes.walk(declaration) if isinstance(part, nodes.Text)):
             if deck := lost.pop(plain_text(text) or "", None):
@@ -64,16 +74,16 @@ def names_of_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
                 yield Diagnostic(text.span, message, hint, "warning")
 
 
-def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
-    """A list of texts on one card, such as the types that it goes with, is matched against other cards' cells."""
+def _cells_listing_lost_texts(rules: Rules) -> Iterator[Diagnostic]:
+    """A card may list texts from other cards' cells, such as the types that it goes with. Some may be in no cell."""
     printed = [
         (card, field, given.value)
         for card, code in rules.engine.program.card_code.items()
         for field, given in code.fields.items()
         if isinstance(given, ir.Printed)
     ]
-    said = {value for _, _, value in printed if isinstance(value, str)}
-    lost = {text: deck for deck in rules.rulebook.replaced_decks for text in deck.lost_cells - said}
+    present = {value for _, _, value in printed if isinstance(value, str)}
+    lost = {text: deck for deck in rules.rulebook.replaced_decks for text in deck.lost_cells - present}
     for card, field, value in printed:
         gone = [each for each in value if isinstance(each, str) and each in lost] if type(value) is tuple else []
         if gone and field.name in card.cells:
@@ -82,21 +92,23 @@ def lists_of_lost_words(rules: Rules) -> Iterator[Diagnostic]:
             yield Diagnostic(card.cells[field.name].span, message, "List what the new rows have.", "warning")
 
 
-def trial_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:
-    """Nothing but play can tell how few cards are too few, so a few games are begun."""
+def _trial_failures(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:
+    """Plays the start of a few random games, since only play can show that a deck has become too small."""
     decks = rules.rulebook.replaced_decks
-    games = [(players, seed) for seed in range(_TRIALS) for players in dict.fromkeys([counts[0], counts[-1]])]
-    for players, seed in games if decks else ():
-        if fault := _fault(rules, players, seed, _TRIAL_DECISIONS // len(games)):
-            fewer = sorted((deck for deck in decks if deck.rows < deck.rows_before), key=lambda deck: deck.rows)
-            sizes = listed([f"{deck.sheet.source.name} has {deck.rows} of {deck.rows_before}" for deck in fewer])
-            message = f"a trial game for {players} player{'s' * (players > 1)} stops with these cards: {fault.message}"
-            hint = "Look at the cells that this line reads." + f" It may need more rows: {sizes}." * bool(fewer)
-            yield Diagnostic(fault.span, message, hint, "warning")
+    games = [(players, seed) for seed in range(_TRIAL_SEEDS) for players in dict.fromkeys([counts[0], counts[-1]])]
+    for players, seed in games:
+        if failure := _first_failure(rules, players, seed, _TRIAL_DECISIONS // len(games)):
+            shrunk = sorted((deck for deck in decks if deck.rows < deck.rows_before), key=lambda deck: deck.rows)
+            sizes = listed([f"{deck.sheet.source.name} has {deck.rows} of {deck.rows_before}" for deck in shrunk])
+            message = (
+                f"a trial game for {players} player{'s' * (players > 1)} stops with these cards: {failure.message}"
+            )
+            hint = "Look at the cells that this line reads." + f" It may need more rows: {sizes}." * bool(shrunk)
+            yield Diagnostic(failure.span, message, hint, "warning")
             return
 
 
-def _fault(rules: Rules, players: int, seed: int, decisions: int) -> Diagnostic | None:
+def _first_failure(rules: Rules, players: int, seed: int, decisions: int) -> Diagnostic | None:
     random = Random(seed)
     try:
         game = rules.start(players, seed, check=True)

@@ -1,4 +1,4 @@
-"""The first text of a new game or variant."""
+"""`bones new`: the text of a starter game or variant."""
 
 import os
 import textwrap
@@ -15,8 +15,8 @@ from ..loading import Rulebook
 from ..loading.library import bundled_files
 
 _WIDTH = 110
-_MOST_LINES = 16
-_MOST_NAMES = 24
+_MAX_LINES = 16
+_MAX_NAMES = 24
 
 
 def starter_game(path: Path) -> str:
@@ -25,19 +25,19 @@ def starter_game(path: Path) -> str:
 
 
 def starter_variant(path: Path, base: Rules) -> str:
-    """A variant that counts something, and so plays as its base does, with changes to try in comments."""
+    """A variant that plays as its base does. Its one rule only counts, and its comments hold changes to try."""
     program = base.engine.program
     events = sorted(program.events.values(), key=lambda event: -len(event.rules))
     busiest = max((event for event in events if isinstance(event, ir.Phase)), key=lambda phase: len(phase.actions))
     phase = busiest if busiest.actions else program.events["main"]
-    stem = _unused_stem(path, program)
+    prefix = _unused_prefix(path, program)
     header = variant_header(path, base, "Say here what is different.")
     guide = [
         "## Lines that start with a single # are changes to try: take the # away.",
         "## Give this file to `bones check`, `bones test` and `bones play`. `bones show` prints all the rules.",
     ]
     sections = [guide, _options(program), _decks(program), _defines(program), _events(events), _rules(program)]
-    blocks = [header, *("\n".join(lines) for lines in sections if lines), _counting(stem, phase.name)]
+    blocks = [header, *("\n".join(lines) for lines in sections if lines), _example_rule(prefix, phase.name)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -45,21 +45,21 @@ def variant_header(path: Path, base: Rules, description: str) -> str:
     return f"variant {_title(path)} of {_quoted(_base_name(base.rulebook, path))}\n  {_quoted(description)}"
 
 
-def _counting(stem: str, phase: str) -> str:
+def _example_rule(prefix: str, phase: str) -> str:
     return textwrap.dedent(f"""\
         ## A working rule with its checks, to change or delete. `bones simulate` reports each metric.
-        track {stem}_count = 0
+        track {prefix}_count = 0
 
-        rule {stem}_counts: before {phase}
-          add 1 to {stem}_count
+        rule {prefix}_counts: before {phase}
+          add 1 to {prefix}_count
 
-        metric {stem}_total = {stem}_count
+        metric {prefix}_total = {prefix}_count
 
-        invariant {stem}_has_counted: after {phase}
-          expect {stem}_count > 0
+        invariant {prefix}_has_counted: after {phase}
+          expect {prefix}_count > 0
 
-        scenario {stem}_starts_at_nothing
-          expect {stem}_count is 0""")
+        scenario {prefix}_starts_at_nothing
+          expect {prefix}_count is 0""")
 
 
 def _options(program: ir.Program) -> list[str]:
@@ -106,7 +106,7 @@ def _defines(program: ir.Program) -> list[str]:
 
 
 def _events(by_use: Sequence[ir.Event]) -> list[str]:
-    events = [event for event in by_use if "." not in event.name][:_MOST_LINES]
+    events = [event for event in by_use if "." not in event.name][:_MAX_LINES]
     lines = _aligned(((f"##   {_signature(event)}", event.description) for event in events), "")
     if more := len(by_use) - len(events):
         lines.append(f"##   and {more} more")
@@ -129,8 +129,8 @@ def _section(title: str, lines: list[str]) -> list[str]:
 
 
 def _named(title: str, names: Sequence[str]) -> list[str]:
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    text = f"{title}: {', '.join(names[:_MOST_NAMES])}{more}."
+    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    text = f"{title}: {', '.join(names[:_MAX_NAMES])}{more}."
     return textwrap.wrap(text, _WIDTH, initial_indent="## ", subsequent_indent="##   ") if names else []
 
 
@@ -147,6 +147,7 @@ def _commented(declaration: nodes.Declaration) -> list[str]:
 
 
 def _base_name(base: Rulebook, variant: Path) -> str:
+    """What the variant's header calls its base: a bundled name, or a path from the variant's folder."""
     file = base.paths[(base.variants or [base.header])[-1].span.source.name]
     for name, path in bundled_files().items():
         if path == file:
@@ -159,8 +160,8 @@ def _base_name(base: Rulebook, variant: Path) -> str:
         return file.as_posix()
 
 
-def _unused_stem(path: Path, program: ir.Program) -> str:
-    """A start for the new names that is the variant's own, so that two starters stack."""
+def _unused_prefix(path: Path, program: ir.Program) -> str:
+    """A prefix for the variant's names that the base does not use, so that two starter variants can be stacked."""
     words = "".join(letter if f"_{letter}".isidentifier() else " " for letter in path.stem.lower()).split()
     stem = "_".join(words) if "_".join(words).isidentifier() else "_".join(["my", *words])
     taken = [*program.values, *program.rules, *program.invariants, *program.scenarios, *program.possibles]

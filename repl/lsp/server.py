@@ -1,4 +1,4 @@
-"""The protocol: documents, positions in the editor's units, and one handler for each request."""
+"""Speaks the Language Server Protocol: tracks open documents, converts positions, and handles each request."""
 
 import asyncio
 import os
@@ -15,14 +15,15 @@ from pygls.lsp.server import LanguageServer
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Source, Span
 from ...grammar.spreadsheets import SUFFIXES
-from ...interpreter.authoring.editor.analysis import Analyses, Analysis
-from ...interpreter.authoring.editor.completion import complete
-from ...interpreter.authoring.editor.meanings import declared_at, file_at, form_at, meaning_at, signature
+from ...interpreter.authoring.editor.analysis import Analysis, AnalysisCache
+from ...interpreter.authoring.editor.completion import Sort, complete
+from ...interpreter.authoring.editor.cursor import declared_at, file_at, referent_at, usage_at
+from ...interpreter.authoring.editor.signatures import signature
 
-_QUIET_SECONDS = 0.2
+_DEBOUNCE_SECONDS = 0.2
 """How long typing must pause before the rules are checked again."""
-_START = types.Range(types.Position(0, 0), types.Position(0, 0))
-_KINDS = {
+_START_OF_FILE = types.Range(types.Position(0, 0), types.Position(0, 0))
+_KINDS: dict[Sort, types.CompletionItemKind] = {
     "keyword": types.CompletionItemKind.Keyword,
     "value": types.CompletionItemKind.Variable,
     "field": types.CompletionItemKind.Field,
@@ -35,18 +36,20 @@ _KINDS = {
 class RulesServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("rulebones", version("rulebones"), types.TextDocumentSyncKind.Full)
-        self.analyses = Analyses()
+        self.analyses = AnalysisCache()
         self.open_uris: dict[Path, str] = {}
-        self._marked: set[Path] = set()
+        self._with_diagnostics: set[Path] = set()
+        """The files to clear once their mistakes are mended, even if they are not open."""
         self._timer: asyncio.TimerHandle | None = None
 
     def changed(self, path: Path) -> None:
-        self.analyses.forget(path)
+        """Publishes diagnostics again once typing pauses."""
+        self.analyses.invalidate(path)
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._publish)
+        self._timer = asyncio.get_running_loop().call_later(_DEBOUNCE_SECONDS, self._publish)
 
-    def take_text(self, uri: str) -> None:
+    def update_text(self, uri: str) -> None:
         path, text = _path(uri), self.workspace.get_text_document(uri).source
         self.open_uris[path], self.analyses.texts[path] = uri, re.sub(r"\r\n?", "\n", text)
         self.changed(path)
@@ -55,7 +58,7 @@ class RulesServer(LanguageServer):
         return self.open_uris.get(path) or path.as_uri()
 
     def cursor(self, uri: str, position: types.Position) -> tuple[Path, str, int, int]:
-        """The file, the line's text, and the line and column as a span counts them."""
+        """The file, the line's text, and the line and column from 1. An editor may count columns in UTF-16 units."""
         path = _path(uri)
         lines = self.analyses.text(path).split("\n")
         number = min(position.line, len(lines) - 1)
@@ -67,7 +70,7 @@ class RulesServer(LanguageServer):
 
     def location(self, analysis: Analysis, span: Span) -> types.Location:
         path = analysis.path_of(span)
-        if path.suffix.lower() in SUFFIXES:  # a cell's column is no place in the text, so its whole row is marked
+        if path.suffix.lower() in SUFFIXES:  # a sheet's columns are not characters, so mark the whole row
             return types.Location(
                 self.uri(path), types.Range(types.Position(span.line - 1, 0), types.Position(span.line, 0))
             )
@@ -80,17 +83,17 @@ class RulesServer(LanguageServer):
 
     def _publish(self) -> None:
         found: dict[Path, list[types.Diagnostic]] = defaultdict(list, {path: [] for path in self.open_uris})
-        for analysis in dict.fromkeys(filter(None, map(self.analyses.of, self.open_uris))):
-            for diagnostic in (shown for each in analysis.diagnostics for shown in self._with_echoes(analysis, each)):
-                marks, mark = found[analysis.path_of(diagnostic.span)], self._mark(analysis, diagnostic)
-                if mark not in marks:
-                    marks.append(mark)
-        for path in found.keys() | self._marked:
-            marks = found.get(path, [])
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri(path), marks))
-        self._marked = {path for path, marks in found.items() if marks}
+        for analysis in dict.fromkeys(filter(None, map(self.analyses.for_file, self.open_uris))):
+            for diagnostic in (shown for each in analysis.diagnostics for shown in self._with_copies(analysis, each)):
+                in_file, converted = found[analysis.path_of(diagnostic.span)], self._converted(analysis, diagnostic)
+                if converted not in in_file:  # two rulebooks may share a file
+                    in_file.append(converted)
+        for path in found.keys() | self._with_diagnostics:
+            diagnostics = found.get(path, [])
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri(path), diagnostics))
+        self._with_diagnostics = {path for path, diagnostics in found.items() if diagnostics}
 
-    def _with_echoes(self, analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
+    def _with_copies(self, analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
         """A spreadsheet is seldom open in the editor, so its mistakes are shown where it is named too."""
         yield diagnostic
         sheet = analysis.path_of(diagnostic.span)
@@ -104,7 +107,7 @@ class RulesServer(LanguageServer):
                     message = f"row {cell.line}, column {cell.column}: {diagnostic.message}"
                     yield Diagnostic(span, message, diagnostic.hint, diagnostic.severity, ((cell, "the row"),))
 
-    def _mark(self, analysis: Analysis, diagnostic: Diagnostic) -> types.Diagnostic:
+    def _converted(self, analysis: Analysis, diagnostic: Diagnostic) -> types.Diagnostic:
         return types.Diagnostic(
             range=self.location(analysis, diagnostic.span).range,
             message="\n".join(filter(None, [diagnostic.message, diagnostic.hint])),
@@ -128,16 +131,16 @@ def _initialized(server: RulesServer, params: types.InitializedParams) -> None:
     if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
         watchers = [types.FileSystemWatcher(f"**/*{suffix}") for suffix in (".rules", *SUFFIXES)]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
-        wish = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-        server.client_register_capability(types.RegistrationParams([wish]))
+        registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([registration]))
 
 
 def _opened(server: RulesServer, params: types.DidOpenTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    server.update_text(params.text_document.uri)
 
 
 def _edited(server: RulesServer, params: types.DidChangeTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    server.update_text(params.text_document.uri)
 
 
 def _saved(server: RulesServer, params: types.DidSaveTextDocumentParams) -> None:
@@ -159,7 +162,7 @@ def _changed_on_disk(server: RulesServer, params: types.DidChangeWatchedFilesPar
 
 def _completion(server: RulesServer, params: types.CompletionParams) -> types.CompletionList:
     path, _, line, column = server.cursor(params.text_document.uri, params.position)
-    analysis = server.analyses.of(path) if path in server.open_uris and path.suffix == ".rules" else None
+    analysis = server.analyses.for_file(path) if path in server.open_uris and path.suffix == ".rules" else None
     found = complete(analysis, server.analyses.texts, path, line, column) if analysis else []
     items = [
         types.CompletionItem(each.label, kind=_KINDS[each.sort], detail=each.detail, documentation=each.description)
@@ -170,20 +173,20 @@ def _completion(server: RulesServer, params: types.CompletionParams) -> types.Co
 
 def _hover(server: RulesServer, params: types.HoverParams) -> types.Hover | None:
     path, text, line, column = server.cursor(params.text_document.uri, params.position)
-    analysis = server.analyses.of(path)
-    meaning = analysis and meaning_at(analysis, path, text, line, column)
-    said = f"{signature(meaning)}\n\n{meaning.description}".strip() if meaning else form_at(text, column)
+    analysis = server.analyses.for_file(path)
+    referent = analysis and referent_at(analysis, path, text, line, column)
+    contents = f"{signature(referent)}\n\n{referent.description}".strip() if referent else usage_at(text, column)
     # Plain text, since a description is not Markdown.
-    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, said)) if said else None
+    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, contents)) if contents else None
 
 
 def _definition(server: RulesServer, params: types.DefinitionParams) -> types.Location | None:
     path, text, line, column = server.cursor(params.text_document.uri, params.position)
     if file := file_at(path, text, column):
-        return types.Location(server.uri(file), _START)
-    analysis = server.analyses.of(path)
-    meaning = analysis and meaning_at(analysis, path, text, line, column)
-    span = meaning and declared_at(meaning)
+        return types.Location(server.uri(file), _START_OF_FILE)
+    analysis = server.analyses.for_file(path)
+    referent = analysis and referent_at(analysis, path, text, line, column)
+    span = referent and declared_at(referent)
     return server.location(analysis, span) if analysis and span else None
 
 

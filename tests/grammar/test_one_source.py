@@ -143,7 +143,7 @@ from rulebones.grammar.printer import print_file
 from rulebones.grammar.source import Source
 from rulebones.interpreter.authoring.editor.analysis import Analysis
 from rulebones.interpreter.authoring.editor.completion import complete
-from rulebones.interpreter.authoring.editor.meanings import form_at
+from rulebones.interpreter.authoring.editor.cursor import usage_at
 
 def parsed(text):
     return parse_file(Source("a.rules", text))
@@ -171,7 +171,7 @@ print(json.dumps({
     "action": member_names("", parsed('action "nil desperandum"').declarations),
     "one line": expand_semicolons("whilst a; toss b into c"),
     "coloured": coloured("toss b into nil") + coloured("ask a, at leisure"),
-    "hover": form_at("  toss b into c", 4),
+    "hover": usage_at("  toss b into c", 4),
     "at the start": completions("  "),
     "under do": completions("  do main\n    "),
     "value": completions("  toss po"),

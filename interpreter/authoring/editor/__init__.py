@@ -1,1 +1,1 @@
-"""What an editor asks about a rulebook. Lines and characters count from 1, as they do in spans."""
+"""Diagnostics, completion, hover and go-to-definition, free of any protocol. Lines and columns count from 1."""

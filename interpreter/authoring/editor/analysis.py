@@ -1,4 +1,4 @@
-"""The rulebook that a file belongs to, loaded with the editor's unsaved text."""
+"""Finds the game or variant that a file belongs to, and checks it with the editor's unsaved text."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from ...loading import Rulebook, library, load_rulebook
 from ..examining import examine
 
 Texts = Mapping[Path, str]
+"""The text of each open file, which takes the place of what is on disk."""
 
 _HEADER = re.compile(r"^\W*?(game|variant)\s*[\"\u201c\u201e]", re.MULTILINE)
 _HEADER_WITHIN = 16_384
@@ -25,16 +26,16 @@ _FILES_TRIED = 100
 
 
 class Analysis:
-    """A game or variant as it stood at one moment. What is slow is worked out when first asked for."""
+    """One version of a game or variant, whose header is in the file `root`. It is checked on first use."""
 
     def __init__(self, root: Path, texts: Texts) -> None:
         self.root = root
         self.rulebook: Rulebook | None = None
-        self._fatal: list[Diagnostic] = []
+        self._load_errors: list[Diagnostic] = []
         try:
             self.rulebook = load_rulebook(root, overlay=texts)
         except RulebookError as error:
-            self._fatal = list(error.diagnostics)
+            self._load_errors = list(error.diagnostics)
 
     @cached_property
     def files(self) -> frozenset[Path]:
@@ -42,7 +43,7 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        return examine(self.rulebook, quick=True)[0] if self.rulebook else self._fatal
+        return examine(self.rulebook, quick=True)[0] if self.rulebook else self._load_errors
 
     @cached_property
     def checked(self) -> Checked | None:
@@ -51,41 +52,43 @@ class Analysis:
 
     def path_of(self, span: Span) -> Path:
         known = self.rulebook.paths.get(span.source.name) if self.rulebook else None
-        # Otherwise the name is a whole path, as the root's is, or that of a bundled file.
+        # Any other name is a bundled file's, or an absolute path, which `/` leaves as it is.
         return known or library.FOLDER / span.source.name
 
 
-class Analyses:
-    """The open files' texts, and what is known of them until something changes."""
+class AnalysisCache:
+    """Holds the open files' texts, and keeps each analysis until one of its files changes."""
 
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
         self._by_root: dict[Path, Analysis] = {}
-        self._roots: dict[Path, Path] = {}
+        self._last_root_of: dict[Path, Path] = {}
 
-    def forget(self, changed: Path) -> None:
-        """A rulebook that failed to find a file may find it now, so only sound ones that do not read it are kept."""
+    def invalidate(self, changed: Path) -> None:
+        """Drops the analyses that read a file, and those with loading problems, which that file may have mended."""
         self._by_root = {
             root: analysis
             for root, analysis in self._by_root.items()
             if changed not in analysis.files and analysis.rulebook and not analysis.rulebook.diagnostics
         }
 
-    def of(self, path: Path) -> Analysis | None:
-        """Nothing for a spreadsheet that no rulebook reads."""
+    def for_file(self, path: Path) -> Analysis | None:
+        """The analysis of the rulebook that a file is part of. None for a spreadsheet that no rulebook reads."""
         if self._has_header(path):
-            return self._at(path)
-        last = self._roots.get(path)
-        # While its game cannot be loaded at all, a file still belongs to it.
-        if last and self._has_header(last) and (path in self._at(last).files or not self._at(last).rulebook):
-            return self._at(last)
-        for root in filter(self._has_header, islice(_neighbours(path), _FILES_TRIED)):
-            if path in self._at(root).files:
-                self._roots[path] = root
-                return self._at(root)
-        return self._at(path) if path.suffix == ".rules" else None
+            return self._for_root(path)
+        last = self._last_root_of.get(path)
+        # A game that does not load has no list of files, so a file stays with the game that last read it.
+        if last and self._has_header(last):
+            analysis = self._for_root(last)
+            if path in analysis.files or analysis.rulebook is None:
+                return analysis
+        for root in filter(self._has_header, islice(_nearby_rulebooks(path), _FILES_TRIED)):
+            if path in self._for_root(root).files:
+                self._last_root_of[path] = root
+                return self._for_root(root)
+        return self._for_root(path) if path.suffix == ".rules" else None
 
-    def _at(self, root: Path) -> Analysis:
+    def _for_root(self, root: Path) -> Analysis:
         if root not in self._by_root:
             self._by_root[root] = Analysis(root, self.texts)
         return self._by_root[root]
@@ -102,8 +105,8 @@ class Analyses:
         return ""
 
 
-def _neighbours(path: Path) -> Iterator[Path]:
-    """The rulebooks that could read a file, nearest first, and in each folder the one named after it."""
+def _nearby_rulebooks(path: Path) -> Iterator[Path]:
+    """The rulebooks that could read a file, nearest folder first. In each, the one named after the folder leads."""
     for folder in path.parents[:_FOLDERS_SEARCHED]:
         with suppress(OSError):
             found = sorted(folder.glob("*.rules"), key=lambda each: (each != library.main_file(folder), each))

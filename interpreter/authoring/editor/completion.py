@@ -1,7 +1,8 @@
 """What could be typed at the cursor.
 
-The checker knows which names may stand where, and notes them whenever it meets one that it does not know. So the
-half-typed word is swapped for a name that nobody has, the line is finished so that it parses, and the checker is asked.
+When the checker meets an unknown name, it records the names that would have been valid there. So the half-typed word
+is replaced by a probe, which is a name that nothing has, and the line is finished so that it parses. The checker's
+candidates for the probe are the suggestions. Keywords come from the grammar.
 """
 
 import re
@@ -23,20 +24,21 @@ from ...checker import Checked, Referent
 from ...loading.names import keyword, members_of, name_of
 from ...runtime.built_ins import BUILT_INS, BuiltIn
 from .analysis import Analysis, Texts
-from .meanings import signature, word_at
+from .cursor import PATCH_KEYWORDS, word_at
+from .signatures import signature
 
 Sort = Literal["keyword", "value", "field", "function", "event", "type"]
 
 _PROBE = "zq_typed_here"
+_NEARBY_LINES = 12
 _CLOSERS = ("", ")", '}"', "]", "))", ")]", "])", ')}"', ")))")
 _ENDINGS = ("", *(f" {ending}" for ending in syntax().endings))
-_USAGE, _STARTS = syntax().usage, syntax().first_words
+_USAGE, _FIRST_WORDS = syntax().usage, syntax().first_words
 _VALUE_WORDS = sorted(syntax().reserved - {"if", "self"})
-_AT_THE_MARGIN = syntax().blocks["file"].first_words - syntax().blocks["header_block"].first_words - {"has"}
-"""The grammar allows more there, but a header's settings are usually indented, and only a kind can have a `has`."""
-_DECLARING = [word for word in _USAGE if word in _STARTS["declaration"] and word != "new"]
-_PATCHING = "|".join(_STARTS["patch"] - {"former"})
-_PATCH = re.compile(rf"(?:(?:{_PATCHING}) +(?:(?P<sort>\w+) +(?:(?P<owner>\w+)\.)?)?|(?P<set>set) +)")
+_TOP_LEVEL = syntax().blocks["file"].first_words - syntax().blocks["header_block"].first_words - {"has"}
+"""The keywords of an unindented line. A header's settings are usually indented, and only a kind can have a `has`."""
+_DECLARING = [word for word in _USAGE if word in _FIRST_WORDS["declaration"] and word != "new"]
+_PATCH = re.compile(rf"(?:(?:{PATCH_KEYWORDS}) +(?:(?P<sort>\w+) +(?:(?P<owner>\w+)\.)?)?|(?P<set>set) +)")
 
 
 @frozen
@@ -48,20 +50,21 @@ class Suggestion:
 
 
 def complete(analysis: Analysis, texts: Texts, path: Path, line: int, column: int) -> list[Suggestion]:
+    """Everything that could stand at the cursor. The editor narrows the list by what has been typed."""
     lines = texts[path].split("\n")
     text = lines[line - 1]
     word = word_at(text, column)
     before, after = (text[: word.start()], text[word.end() :]) if word else (text[: column - 1], text[column - 1 :])
     if not before.strip():
         above = _block_keyword(lines[: line - 1], before)
-        keywords = (syntax().words_under.get(above) or _STARTS["statement"]) if above else _AT_THE_MARGIN
+        keywords = (syntax().words_under.get(above) or _FIRST_WORDS["statement"]) if above else _TOP_LEVEL
         return [Suggestion(each, "keyword", _USAGE[each]) for each in sorted(keywords) if each in _USAGE]
     if patch := _PATCH.fullmatch(before):
-        return list(_targets(analysis, "option" if patch["set"] else patch["sort"], patch["owner"]))
-    probed = next(_probed(lines, line, before, after), None)
+        return list(_patch_targets(analysis, "option" if patch["set"] else patch["sort"], patch["owner"]))
+    probed = next(_with_probe(lines, line, before, after), None)
     checked = Analysis(analysis.root, {**texts, path: probed}).checked if probed else None
     names = list(_names(checked, after_dot=before.endswith("."))) if checked else []
-    return names or list(_joining_words(before))
+    return names or list(_later_keywords(before))
 
 
 def _indent(text: str) -> int:
@@ -76,8 +79,8 @@ def _block_keyword(above: list[str], indent: str) -> str:
     return ""
 
 
-def _targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterator[Suggestion]:
-    """What a variant's line can aim at."""
+def _patch_targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterator[Suggestion]:
+    """What a variant can change: first the keyword of a declaration (its `sort`), then the names that have it."""
     if sort is None:
         yield from (Suggestion(word, "keyword", _USAGE[word]) for word in _DECLARING)
         return
@@ -92,7 +95,7 @@ def _targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterato
                 yield Suggestion(own.text if owner else f"{name.text}.{own.text}", "field", member.span.text)
 
 
-def _probed(lines: list[str], line: int, before: str, after: str) -> Iterator[str]:
+def _with_probe(lines: list[str], line: int, before: str, after: str) -> Iterator[str]:
     """The file with the probe at the cursor, in each way of finishing the line that parses."""
     above, below = lines[: line - 1], lines[line:]
     start = next((at for at in range(line - 1, -1, -1) if lines[at][:1].isalpha()), 0)
@@ -100,8 +103,8 @@ def _probed(lines: list[str], line: int, before: str, after: str) -> Iterator[st
     rests += (closers + ending for closers, ending in product(_CLOSERS, _ENDINGS))
     for rest in rests:
         text = before + _PROBE + rest
-        # Brackets may join the line to its neighbours.
-        nearby = scan(Source("", "\n".join([*above[max(start, line - 12) :], text, *below[:12]])))
+        # Brackets may join the line to its neighbours, so they are scanned with it.
+        nearby = scan(Source("", "\n".join([*above[max(start, line - _NEARBY_LINES) :], text, *below[:_NEARBY_LINES]])))
         whole = next((each for each in nearby if any(token.text == _PROBE for token in each.tokens)), None)
         if whole is None or whole.mistake:
             continue
@@ -150,8 +153,8 @@ def _sort(referent: Referent) -> Sort:
     return "value"
 
 
-def _joining_words(before: str) -> Iterator[Suggestion]:
-    """Where no name can stand, the keywords that can follow in this line, in the order of its usage."""
+def _later_keywords(before: str) -> Iterator[Suggestion]:
+    """The keywords that can come later in this line, such as `from` after `deal`, in the order of its usage."""
     if before.endswith(".") or before.count('"') % 2 or "#" in before:
         return
     first = before.strip().removeprefix("replace ").split()[0]

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from attrs import define, field
 
 from ... import ir
-from ...ir import Need
+from .. import Need
 
 ReadSort = Literal["list", "position", "search"]
 

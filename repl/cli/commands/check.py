@@ -11,11 +11,12 @@ import typer
 
 from ....grammar.diagnostics import Diagnostic, RulebookError, harmless
 from ....interpreter import SetupError
-from ....interpreter.authoring.decks import DeckSummary, deck_lines, deck_record, summarise_decks
+from ....interpreter.authoring.deck_summaries import DeckSummary, summarise_decks
 from ....interpreter.authoring.examining import examine
 from ....interpreter.loading import UnreadableRulebook, files_to_watch, load_rulebook
 from ..arguments import FAILED, AsJson, Players, RulesName, SetOptions, Variants, parse_settings, print_json
 from ..places import diagnostic_record
+from ..reports.decks import deck_lines, deck_record
 
 Watch = Annotated[bool, typer.Option("--watch", help="Check again whenever one of the files is saved.")]
 _POLL_SECONDS = 0.25

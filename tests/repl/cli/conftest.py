@@ -1,22 +1,6 @@
 import json
-import shlex
 
 import pytest
-
-from rulebones.repl.cli.app import main
-
-
-@pytest.fixture
-def bones(tmp_path, monkeypatch, capsys):
-    """Runs a command line in an empty folder, and gives its exit status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as leaving:
-            main(shlex.split(line))
-        return leaving.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

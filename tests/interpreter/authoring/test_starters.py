@@ -1,3 +1,5 @@
+"""`bones new`, for a game and for a variant."""
+
 import re
 from pathlib import Path
 

@@ -114,7 +114,7 @@ def _editor():
 
 
 @pytest.fixture
-def editor(_editor):
+def editor(_editor, empty_folder):
     yield _editor
     _editor.close_all()
 
@@ -145,6 +145,12 @@ def test_errors_come_and_go_as_unsaved_text_is_typed(editor):
 def test_a_document_that_was_never_saved_and_does_not_load(editor, text, message):
     editor.type(f"untitled:New-{len(text)}", text)
     assert editor.problems(f"untitled:New-{len(text)}")[0].message.startswith(message)
+
+
+def test_a_warning_about_the_order_of_a_shuffled_deck_is_marked(editor, game):
+    editor.type("g.rules", GAME + "metric top = first(mine).points\n")
+    (problem,) = editor.problems("g.rules")
+    assert problem.message.startswith("this sees 'mine' in printed order even when it is shuffled")
 
 
 def test_an_included_file_is_checked_as_part_of_its_game(editor, game):
@@ -208,7 +214,14 @@ def test_completion(editor, text, offered, not_offered):
     assert offered <= labels and not not_offered & labels
 
 
-def test_completions_carry_forms_and_types(editor):
+def test_a_built_in_function_is_completed_with_its_usage_and_description(editor):
+    found = editor.ask(editor.client.text_document_completion_async, types.CompletionParams, RULE + "  say ta‸")
+    (take,) = (item for item in found.items if item.label == "take")
+    assert (take.detail, take.documentation) == ("take(list, number)", "The first so many items.")
+    assert take.kind == types.CompletionItemKind.Function
+
+
+def test_completions_carry_usages_and_types(editor):
     assert editor.completions(RULE + "  ‸")["deal"] == "deal n from zone to zone"
     assert editor.completions(RULE + "  say wizard.‸")["hand"] == "zone Player.hand: zone of Bone"
 

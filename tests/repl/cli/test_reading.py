@@ -3,8 +3,12 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
+
+import pytest
 
 from rulebones.interpreter import load
+from rulebones.interpreter.game import engine
 
 
 def test_list_puts_variants_under_their_game(bones):
@@ -73,3 +77,13 @@ def test_diff_shows_the_cells_of_a_changed_card(bones, write):
 
 def test_diff_needs_something_to_compare(bones):
     assert bones("diff", "pig").status == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "rulebooks"),
+    [("show pig --set goal=7", 1), ("diff pig --set goal=7", 1), ("diff kuhn_poker pig --set goal=7", 2)],
+)
+def test_each_rulebook_is_checked_once(bones, monkeypatch, command, rulebooks):
+    monkeypatch.setattr(engine, "check", check := Mock(wraps=engine.check))
+    assert "option goal = 7" in bones(command).out
+    assert check.call_count == rulebooks
