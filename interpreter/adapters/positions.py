@@ -178,6 +178,6 @@ def _code_name(function: FunctionType) -> str:
     code, sites = function.__code__, function.__globals__.get("SITES")
     if sites is None:
         return function.__qualname__
-    spans = [sites[line].span for _, _, line in code.co_lines() if line]
+    spans = [sites[line] for _, _, line in code.co_lines() if line]
     numbers = [constant for constant in code.co_consts if type(constant) in _PLAIN]
     return _digest(repr(([*map(_spot, spans)], numbers, code.co_code)))
