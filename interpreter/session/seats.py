@@ -10,8 +10,8 @@ from ...grammar import nodes
 from ..game.game import Game
 from ..game.rules import Rules
 from ..runtime.model import TURNS, State
-from .debugger.tracer import is_turn
 from .narration import ONLOOKER, Reader
+from .turns import is_turn
 
 Bot = Callable[[Game, Random], int]
 """Is given a copy of the game, and gives the index of its choice."""

@@ -29,6 +29,7 @@ from ...runtime.sites import current_span
 from ...runtime.values import Die, Roll
 from ..narration import quietly, secret, told, track_viewers
 from ..subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
+from ..turns import is_turn
 
 
 class Cause(NamedTuple):
@@ -47,10 +48,6 @@ class Happening(NamedTuple):
     viewers: int
     cause_viewers: int
     """Who may know its line and its causes."""
-
-
-def is_turn(routine: Routine) -> bool:
-    return routine.sort == "phase" and "turn" in routine.name.split("_")
 
 
 def owner_of(entry: StackEntry | None) -> Thing | None:

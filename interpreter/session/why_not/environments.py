@@ -43,6 +43,8 @@ class Environment:
     def origin_of(self, node: ir.Expression) -> Thunk | None:
         """Where its value came from, if the expression is a name and that is known."""
         name = variable(as_written(node))
+        if name is None:
+            return None
         names = name.among if isinstance(name, ir.PhaseValue) else (name,)
         return next((self.origins[each] for each in names if each in self.origins), None)
 

@@ -212,7 +212,7 @@ class Explainer:
             return self._any_or_all(flags, env, goal, one_decides=(function == "all") == goal.wanted)
         return []
 
-    def _comparison(self, node: ir.Binary | ir.IsKind, env: Environment, goal: Goal) -> list[Fact]:
+    def _comparison(self, node: written.Comparison, env: Environment, goal: Goal) -> list[Fact]:
         value, claim, sides = self._evaluator.value, Claim(Thunk(node, env), goal), written.operands(node)
         self._evaluator.require_known(node, env)
         if isinstance(node, ir.Contains) and isinstance(item := value(node.left, env), Thing):

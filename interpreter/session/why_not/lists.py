@@ -115,7 +115,7 @@ class ListExplainer:
         value, misses, words = self._evaluator.value, self._parts.misses, self._words
         if not (isinstance(among, ir.Comprehension) and is_filter(among) and len(among.clauses) == 1 and among.key):
             return [Fact(f"the {end} is {words.text(best)}", among.span, claim)]
-        # The key may measure nearness to some list. If the best is on that list and the item is not, that is the reason.
+        # The key may measure the distance to a list. If only the best item is on that list, that is the reason.
         for source in (part.source for part in ir.walk(among.key) if isinstance(part, ir.Clause)):
             if misses(source, env, goal) and misses(source, env, goal._replace(item=best)) is False:
                 return self._parts.why(source, env, goal)

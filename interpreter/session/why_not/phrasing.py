@@ -146,7 +146,7 @@ class Phrasing:
 
     # Conditions
 
-    def comparison(self, node: ir.Binary | ir.IsKind, env: Environment, holds: bool) -> str:
+    def comparison(self, node: written.Comparison, env: Environment, holds: bool) -> str:
         operator = written.operator(node)
         affirmed = holds != ("not" in operator)
         if isinstance(node, ir.IsKind):
