@@ -28,14 +28,3 @@ __all__ = [
     "load_text",
     "resume",
 ]
-
-
-def _explain_refusal(game: Game, label: str) -> str:
-    """`Game.choose` gives the reason that the prompt would. Most programs never need it, so it is imported late."""
-    from .session.sight import Sight
-    from .session.why_not import refusal
-
-    return refusal(Sight(game.rules.engine, game.state, game.seat), game, label, exactly=True)
-
-
-Game.explain_refusal = _explain_refusal

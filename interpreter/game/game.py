@@ -2,11 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from attrs import frozen
 
@@ -159,9 +159,6 @@ class Game:
 
     __slots__ = ("_ids", "_notes", "past", "rules", "start", "state")
 
-    explain_refusal: "ClassVar[Callable[[Game, str], str]]"
-    """Why the rules turn a label down, or an empty text. The package sets it, since `why_not` is in a layer above."""
-
     def __init__(self, rules: Rules, start: Start, state: State, past: Past, notes: Record | None = None) -> None:
         self.rules = rules
         self.start = start
@@ -236,8 +233,9 @@ class Game:
         label, labels = str(choice), self.choices.labels
         if label in labels:
             return labels.index(label)
-        unknown = f"{label!r} is not a choice. {did_you_mean(label, labels[:2000])}".strip()
-        raise IllegalChoice(Game.explain_refusal(self, label) or unknown)
+        reasons = (each.reason for each in attempt(self.state, choice_texts.refusals) if each.label == label)
+        hint = next(reasons, "") or did_you_mean(label, labels[:2000])
+        raise IllegalChoice(f"{label!r} is not a legal choice. {hint}".strip())
 
     def act(self, act: Act) -> None:
         """Takes any step but a `Redeal`."""

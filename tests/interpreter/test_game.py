@@ -113,17 +113,14 @@ def test_an_illegal_choice_changes_nothing(bones, wrong):
 
 
 @pytest.mark.parametrize(
-    ("name", "taken", "wrong", "message"),
+    ("wrong", "message"),
     [
-        ("tic_tac_toe", ["B2"], "B2", "B2 cannot be chosen: B2's occupant is X."),
-        ("pig", [], "hold", "'hold' is not a choice now. Roll first."),
-        ("pig", [], "rolll", "'rolll' is not a choice. Did you mean 'roll'?"),
+        ("hold", "'hold' is not a legal choice. Roll first."),
+        ("rolll", "'rolll' is not a legal choice. Did you mean 'roll'?"),
     ],
 )
-def test_an_illegal_choice_is_explained_as_at_the_prompt(name, taken, wrong, message):
-    game = load(name).start(seed=1)
-    for label in taken:
-        game.choose(label)
+def test_an_illegal_choice_gets_the_rule_s_reason_or_a_suggestion(wrong, message):
+    game = load("pig").start(seed=1)
     with pytest.raises(IllegalChoice) as refused:
         game.choose(wrong)
     assert str(refused.value) == message

@@ -14,8 +14,8 @@ from ..language.test_cases import ALL_CASES
 
 HERE = Path(__file__).parent
 TESTS = HERE.parent
-NOT_RECORDED = ("language/cases/", "robustness/runaways.rules")
-"""The cases are recorded one by one. Where a runaway stops depends on the machine's clock and memory."""
+NOT_RECORDED = ("language/cases/", "robustness/runaways.rules", "interpreter/backends/rare_calls.rules")
+"""The cases are recorded one by one, where a runaway stops depends on the machine, and the last is never played."""
 
 
 @dataclass(frozen=True)
