@@ -1,18 +1,18 @@
 """Odds for one reader of a session, in the position that they are looking at."""
 
-from ..session import Observer, Refused
+from ..session import Refused, Viewpoint
 from .dice import DiceNames
 from .odds import Odds, odds
 
 
-def odds_seen_by(observer: Observer, question: str) -> Odds:
-    game, reader = observer.game, observer.reader
+def odds_seen_by(viewpoint: Viewpoint, question: str) -> Odds:
+    game, reader = viewpoint.game, viewpoint.reader
     if reader is not None and reader >= game.players:
         raise Refused("Odds go by what a seat knows, and you have none. Start with --author, or use `bones odds`.")
     return odds(game, question, reader)
 
 
-def dice_seen_by(observer: Observer) -> list[str]:
+def dice_seen_by(viewpoint: Viewpoint) -> list[str]:
     """The names of dice that are worth suggesting."""
-    game = observer.game
-    return DiceNames(game.rules, game.state, observer.reader).offers()
+    game = viewpoint.game
+    return DiceNames(game.rules, game.state, viewpoint.reader).offers()

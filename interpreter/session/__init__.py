@@ -1,6 +1,6 @@
 """A game being played by people and bots, with no input or output.
 
-An `Opening` is a new or saved game. A `Session` takes commands and returns updates, and its `Observer` for each reader
+An `Opening` is a new or saved game. A `Session` takes commands and returns updates, and its `Viewpoint` for each reader
 answers questions, with a `View` above all. What they return is plain data, from `records`.
 
     session = Session(Opening.new(load("pig"), preferences=Preferences(bots={1: "random"})), bot_named)
@@ -12,20 +12,19 @@ answers questions, with a `View` above all. What they return is plain data, from
 
 from .errors import NoSuchChoice, Refused
 from .narration import ONLOOKER, Reader
-from .observer import Observer
 from .opening import Opening, Preferences
 from .records.encoding import as_data
 from .records.updates import Update
 from .records.views import View
 from .seats import Bot, BotFinder
 from .session import Session
+from .viewpoint import Viewpoint
 
 __all__ = [
     "ONLOOKER",
     "Bot",
     "BotFinder",
     "NoSuchChoice",
-    "Observer",
     "Opening",
     "Preferences",
     "Reader",
@@ -33,5 +32,6 @@ __all__ = [
     "Session",
     "Update",
     "View",
+    "Viewpoint",
     "as_data",
 ]

@@ -5,7 +5,7 @@ from ..game.game import Game
 from ..game.scenarios import follow_cue
 
 
-class _Listener(Game):
+class _ChoiceCatcher(Game):
     """A game that notes which choice is made in it, and does not carry it out."""
 
     place = 0
@@ -16,6 +16,6 @@ class _Listener(Game):
 
 
 def cued(game: Game) -> int:
-    listener = _Listener(game.rules, game.start, game.state, game.past)
-    follow_cue(listener)
-    return listener.place
+    catcher = _ChoiceCatcher(game.rules, game.start, game.state, game.past)
+    follow_cue(catcher)
+    return catcher.place

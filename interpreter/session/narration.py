@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from ..game.game import Game
 from ..game.history import Edit, blank, origin, steps_of
@@ -11,7 +11,7 @@ from ..runtime import asking, choice_texts
 from ..runtime.errors import RuleError
 from ..runtime.fields import field_value
 from ..runtime.loop import attempt
-from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Watcher, Zone
+from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import Mention, as_seen, join
 from ..runtime.secrets import owner_bit, viewers, zone_viewers
 from ..runtime.texts import describe, settle, zone_name
@@ -23,6 +23,7 @@ ONLOOKER = 1 << 20
 """A seat that no player has, so it sees only what everyone does."""
 
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 _MOST_ITEMS = 60
 
 
@@ -73,7 +74,7 @@ def story(game: Game, seat: Reader = None) -> list[str]:
     return [sentence(line) for line in read(narrator.lines, seat)]
 
 
-def quietly(state: State, code: Callable[..., Result], *arguments: Any) -> Result:
+def quietly(state: State, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
     """Works something out in the middle of play, unheard by the watcher."""
     watcher, state.watcher = state.watcher, None
     try:
@@ -82,14 +83,14 @@ def quietly(state: State, code: Callable[..., Result], *arguments: Any) -> Resul
         state.watcher = watcher
 
 
-def told(state: State, value: Any, also: int = 0) -> str:
+def told(state: State, value: Value, also: int = 0) -> str:
     """A value's text, where `also` are seats that just saw it. A faulty `show` does not stop play."""
     index = value.index if isinstance(value, Thing) else None
     if index is not None:
         revealed = state.revealed[index]
         state.revealed[index] |= also
     try:
-        return quietly(state, zone_name if isinstance(value, Zone) else describe, value)
+        return quietly(state, zone_name, value) if isinstance(value, Zone) else quietly(state, describe, value)
     except RuleError:
         return secret(value.name, "?", viewers(state, value)) if isinstance(value, Thing) else "?"
     finally:
@@ -177,7 +178,7 @@ class Narrator(Watcher):
             whose = [" for ", told(state, roller)] if roller else []
             self._pending.append(Line("roll", join([f"Rolled {name.replace('_', ' ')}".strip(), *whose]), faces))
 
-    def picked(self, state: State, value: Any, hidden: bool) -> None:
+    def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._gather("Picked at random", told(state, value), 0 if hidden else EVERYONE)
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
@@ -201,7 +202,7 @@ class Narrator(Watcher):
         elif source and before != after and (after or not source.plan.cards):  # not when a deck is being made up
             self._gather(_way(state, source, zone), told(state, thing, before), before | after)
 
-    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         new = state.values[slot]
         if not isinstance(owner, Thing) or new == old:
             return

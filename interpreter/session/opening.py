@@ -2,13 +2,12 @@
 
 import secrets
 from collections.abc import Collection
-from typing import Any
 
 from attrs import asdict, define, evolve, field
 
 from ..game.errors import SetupError
 from ..game.history import Start
-from ..game.records import Record
+from ..game.records import Json, Record
 from ..game.resuming import open_document
 from ..game.rules import Rules
 from ..game.saves import is_shallow
@@ -42,7 +41,7 @@ class Preferences:
         return asdict(self) | bots if own else bots
 
     @classmethod
-    def from_notes(cls, notes: Any, players: int, own: bool) -> "Preferences":
+    def from_notes(cls, notes: Json, players: int, own: bool) -> "Preferences":
         """Notes that make no sense are ignored, since the game matters more."""
         try:
             bots = {int(seat): str(name) for seat, name in notes["bots"].items() if 0 <= int(seat) < players}

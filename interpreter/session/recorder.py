@@ -1,10 +1,9 @@
 """What is noted of every step as it is played."""
 
 from collections.abc import Callable, Hashable
-from typing import Any
 
 from ..game.history import Act
-from ..runtime.model import EVERYONE, Cell, Chance, Routine, State, Thing, Watcher, Zone
+from ..runtime.model import EVERYONE, Cell, Chance, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secrets import zone_viewers
 from .narration import Line, Narrator, track_viewers
 from .subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
@@ -41,7 +40,7 @@ class Recorder(Narrator):
         super().said(state, text)
         self._shown |= state.compiled.secret_values  # it may tell of a secret choice or roll
 
-    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         super().changed(state, owner, name, slot, old)
         self.touched.update(changed_subjects(owner, name, slot) if state.values[slot] != old else ())
         self._shown |= state.compiled.secret_values and track_viewers(state, owner, name) == EVERYONE
@@ -73,7 +72,7 @@ class Broadcast(Watcher):
 
 
 def _to_all(methods: list[Callable[..., None]]) -> Callable[..., None]:
-    def call(*arguments: Any) -> None:
+    def call(*arguments: object) -> None:
         for method in methods:
             method(*arguments)
 

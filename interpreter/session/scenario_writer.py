@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 from attrs import evolve
 
@@ -67,7 +66,7 @@ def _settings(timeline: Timeline) -> Iterator[str]:
             yield f"{name} = {value if compiled.options[name].sort == 'enum' else _literal(value)}"
 
 
-def _literal(value: Any) -> str:
+def _literal(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_literal, value))}]"
     return quoted(value) if isinstance(value, str) else str(value).lower()

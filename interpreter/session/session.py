@@ -9,18 +9,18 @@ from ..game.rules import Rules
 from ..game.saves import heading
 from .debugger.breakpoints import Breakpoint
 from .debugger.controls import DebuggerControls
-from .debugger.debugger import Debugger, Goal
+from .debugger.debugger import Debugger, PauseTarget
 from .driver import Driver
 from .edits import checked_edit
 from .errors import Refused
 from .narration import ONLOOKER, Reader, reading
-from .observer import Observer
 from .opening import Opening, reloaded, with_options_of
 from .records.updates import Misfit, PauseRequest, Reloaded, Request, Undone, Update
 from .records.views import Hint, ScenarioText
 from .scenario_writer import write_scenario
 from .seats import BotFinder, Takeover, default_bot, lasting, takeover_spans
 from .timeline import Moment
+from .viewpoint import Viewpoint
 
 _MOST_REDONE = 10_000
 
@@ -37,7 +37,7 @@ class Session:
         self.debugger = DebuggerControls(self._debugger, lambda: self._driver.sight(self.reader))
         self._open(opening)
         if paused or self.scenario is not None:
-            self._driver.held, self._debugger.goal = True, None if self.begun else "step"
+            self._driver.held, self._debugger.target = True, None if self.begun else "step"
 
     def _open(self, opening: Opening) -> None:
         self._driver = Driver(opening, self._find_bot, self._debugger)
@@ -87,11 +87,11 @@ class Session:
 
     # Who is looking
 
-    def seen_by(self, reader: Reader) -> Observer:
+    def seen_by(self, reader: Reader) -> Viewpoint:
         """A reader is a seat, `ONLOOKER`, or `None` for an author, who sees everything."""
         if reader not in (None, ONLOOKER, *range(self.players)):
             raise Refused(f"There is no seat {reader!r}: they go from 0 to {self.players - 1}.")
-        return Observer(reader, lambda: self._driver)
+        return Viewpoint(reader, lambda: self._driver)
 
     @property
     def reader(self) -> Reader:
@@ -164,11 +164,11 @@ class Session:
         """The same, as far as a breakpoint that is then forgotten."""
         return self._resume(Breakpoint.parse(text, self._driver.sight(self.reader)))
 
-    def _resume(self, goal: Goal | None) -> Update:
+    def _resume(self, target: PauseTarget | None) -> Update:
         paused = isinstance(self.request, PauseRequest)
         if not paused and (self.request or self.over):
             self.seen_by(None).require_decision()
-        self._debugger.goal, self._driver.held = goal, False
+        self._debugger.target, self._driver.held = target, False
         return self._driver.send(()) if paused else self._driver.update()
 
     def give_up(self) -> None:
@@ -177,7 +177,7 @@ class Session:
             raise Refused("No step is under way.")
         self._driver.give_up()
         if not self.begun:  # the set-up cannot be held, so it is paused instead
-            self._debugger.goal = "step"
+            self._debugger.target = "step"
 
     def edit(self, reader: Reader, statements: str) -> Update:
         """Runs statements, with `;` between them, as a step. They may read only what the reader sees."""

@@ -1,17 +1,16 @@
 """A state as one reader may know it. Every view and answer reads the state through this."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from attrs import frozen
 
 from ..game.engine import Engine
 from ..game.errors import SecretError
 from ..runtime.fields import field_value
-from ..runtime.model import Player, State, Thing, Zone
+from ..runtime.model import Player, State, Thing, Value, Zone
 from ..runtime.secrets import Unseen, owner_bit, viewers
 from ..runtime.views import event_values
-from .narration import Reader, quietly, reading, sees, told
+from .narration import Arguments, Reader, Result, quietly, reading, sees, told
 
 HIDDEN = "That is hidden from you. A game that is started with --author hides nothing."
 
@@ -22,10 +21,10 @@ class Sight:
     state: State
     reader: Reader
 
-    def text(self, value: Any) -> str:
+    def text(self, value: Value) -> str:
         return reading(told(self.state, value), self.reader)
 
-    def contents_or_text(self, value: Any) -> str:
+    def contents_or_text(self, value: Value) -> str:
         """Like `text`, but a zone is given by its contents rather than its name."""
         return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
 
@@ -38,7 +37,7 @@ class Sight:
         for zone in self.state.zones():
             yield from filter(self.sees, self.state.contents[zone.index])
 
-    def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Any]:
+    def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Value]:
         """The fields that the reader may know. Here and in the next two, bookkeeping is left out."""
         public, private = self.sees(thing), sees(self.reader, owner_bit(self.state, thing))
         return {
@@ -47,21 +46,21 @@ class Sight:
             if (field.tracked or not tracked_only) and (private if field.private else public) and not field.bookkeeping
         }
 
-    def tracks(self) -> dict[str, Any]:
+    def tracks(self) -> dict[str, Value]:
         """The tracks of the game itself."""
         shown = (field for field in self.state.compiled.tracks if self.reader is None or not field.private)
         return {field.name: self.state.values[field.slot] for field in shown if not field.bookkeeping}
 
-    def phase_values(self) -> dict[str, Any]:
+    def phase_values(self) -> dict[str, Value]:
         running = event_values(self.state, private=self.reader is None)
         phases = ((event, held) for event, held in running if event.sort == "phase")
         return {name: value for event, held in phases for name, value in held.items() if name not in event.bookkeeping}
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: str) -> Value:
         code = self.engine.typed(self.state, expression, statements=False, guarded=self.reader is not None)
         return self.run(code)
 
-    def run(self, code: Callable[..., Any], *arguments: Any) -> Any:
+    def run(self, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
         """Calls guarded code for the reader, or for whoever decides if the reader sees everything."""
         viewer, self.state.viewer = self.state.viewer, self.state.seat if self.reader is None else self.reader
         try:

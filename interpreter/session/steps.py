@@ -35,7 +35,7 @@ class StepRunner:
     def take(self, act: Act, automatic: bool) -> Asking[bool]:
         """Says whether the debugger wants play held afterwards. If it is cut short, the game is as it was."""
         timeline, debugger = self._timeline, self._debugger
-        breaches, goal, self.faulted = len(timeline.state.breaches), debugger.goal, False
+        breaches, target, self.faulted = len(timeline.state.breaches), debugger.target, False
         progress, dice = Progress(timeline.note_stop), RealDice(self._outbox.add)
         monitor = self._monitor = StepMonitor(debugger, timeline.rules.engine, self._seats, self._outbox, progress)
         try:
@@ -54,14 +54,14 @@ class StepRunner:
         except BaseException as error:
             self.faulted |= isinstance(error, RuleError)
             self.failures += self.faulted
-            debugger.goal = None
+            debugger.target = None
             timeline.give_up()
             self._outbox.bookmarks.rewind()
             raise
         self.faulted = len(timeline.state.breaches) > breaches
         dice.report_unused()
         held = monitor.finish(timeline.state)
-        if isinstance(goal, Breakpoint) and debugger.goal is not goal:
+        if isinstance(target, Breakpoint) and debugger.target is not target:
             self._seats.takeovers = {}  # a bot was only playing the seat to get here
         return held
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
-from typing import Any
 
 from attrs import define
 
@@ -56,7 +55,7 @@ class Timeline:
         self._undone: list[list[Moment]] = []
 
     @classmethod
-    def of(cls, game: Game, saved_steps: Sequence[Any], checking: bool) -> "Timeline":
+    def of(cls, game: Game, saved_steps: Sequence[Record], checking: bool) -> "Timeline":
         timeline = cls(game.rules, game.start, checking)
         for place, link in enumerate(steps_of(game.past)):
             act, outcomes = split(link.step)

@@ -51,7 +51,7 @@ class Dialogue:
             screen.quote(remark, "yellow") if " | " in remark else screen.say(remark, "yellow")
         if not terminal.stale:
             return
-        terminal.stale, view = False, terminal.observer.view()
+        terminal.stale, view = False, terminal.viewpoint.view()
         if not view.waiting:
             self._ending(view)
             return
@@ -113,7 +113,7 @@ class Dialogue:
             self.screen.quote(str(error), "red")
 
     def _obey(self, line: str) -> None:
-        labels = self.terminal.observer.labels()
+        labels = self.terminal.viewpoint.labels()
         word, argument = [*line.removeprefix(":").split(None, 1), "", ""][:2]
         verb = verb_named(word)
         if not line:
@@ -148,18 +148,18 @@ class Dialogue:
             terminal.stale = True
 
     def _choose(self, line: str, word: str) -> None:
-        terminal, session, observer = self.terminal, self.session, self.terminal.observer
+        terminal, session, viewpoint = self.terminal, self.session, self.terminal.viewpoint
         if session.over and not terminal.keyboard.interactive:
             self.screen.say("The game is over.")
             raise Quit  # or an endless supply of choices would never end
         # A label that the rules turn down must not be taken for a shortening of another.
-        if reason := observer.refusal(line, exactly=True):
+        if reason := viewpoint.refusal(line, exactly=True):
             raise Refused(reason)
         try:
-            indices = observer.choices_meant(line)
+            indices = viewpoint.choices_meant(line)
         except NoSuchChoice as error:
             hint = error.hint or did_you_mean(brief(word), VERBS) or "Type a number or a label, or `help`."
-            raise Refused(observer.refusal(line) or f"{error.message} {hint}") from None
+            raise Refused(viewpoint.refusal(line) or f"{error.message} {hint}") from None
         self.screen.unread = -1  # the story starts with the choice itself, which may scroll away
         terminal.played(session.choose(session.reader, *indices))
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from attrs import evolve, field, frozen
 
@@ -16,7 +15,7 @@ from ...interpreter.loading import load_rulebook
 class Origin:
     name: str
     variants: Sequence[str] = ()
-    options: Mapping[str, Any] = field(factory=dict)
+    options: Mapping[str, object] = field(factory=dict)
 
     @classmethod
     def noted_in(cls, autosave: Record) -> "Origin | None":

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...interpreter.session import Observer, Session, Update
+from ...interpreter.session import Session, Update, Viewpoint
 from ...interpreter.session.records.updates import StepFailed
 from .autosave import Autosave
 from .drawing.layout import styled
@@ -34,7 +34,7 @@ class Terminal:
         """The table has changed since it was drawn."""
 
     @property
-    def observer(self) -> Observer:
+    def viewpoint(self) -> Viewpoint:
         """For whoever is looking at the screen."""
         return self.session.seen_by(self.session.reader)
 

@@ -1,9 +1,9 @@
 """Exact odds as tables, or as JSON."""
 
 from fractions import Fraction
-from typing import Any
 
 from ...grammar.diagnostics import harmless
+from ...interpreter.game.records import Record
 from ...interpreter.playtest.odds import Odds
 from .tables import bar, table_lines
 
@@ -36,8 +36,8 @@ def _percent(chance: Fraction) -> str:
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text) if 0 < chance < 1 else text
 
 
-def as_data(found: Odds) -> dict[str, Any]:
-    def both(chance: Fraction) -> dict[str, Any]:
+def as_data(found: Odds) -> Record:
+    def both(chance: Fraction) -> Record:
         return {"chance": float(chance), "exactly": str(chance)}
 
     totals = {

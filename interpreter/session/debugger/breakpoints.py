@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Hashable
+from enum import Enum, auto
+from typing import Final
 
 from attrs import define, field
 
@@ -10,14 +12,22 @@ from ....grammar.parser import parse_expression
 from ....grammar.source import Source
 from ...game.errors import SecretError
 from ...runtime.errors import RuleError
-from ...runtime.model import CompiledRules, Event, Routine
+from ...runtime.model import CompiledRules, Event, Routine, Value
 from ..declarations import is_valid_inside
 from ..errors import Refused
 from ..sight import Sight
 from .tracer import Happening
 
-UNKNOWN = object()
 _LONGEST_VALUE = 500
+
+
+class _NoValue(Enum):
+    """An expression may have no value at some point of play, which differs from having the value `none`."""
+
+    NO_VALUE = auto()
+
+
+NO_VALUE: Final = _NoValue.NO_VALUE
 
 
 def routines_called(compiled: CompiledRules, name: str) -> list[Routine]:
@@ -29,39 +39,39 @@ def routines_called(compiled: CompiledRules, name: str) -> list[Routine]:
 
 
 @define
-class Probe:
+class WatchedExpression:
     """An expression that is evaluated again and again, wherever its names are in scope."""
 
     text: str
-    _misfits: set[Hashable] = field(factory=set)
+    _invalid_at: set[Hashable] = field(factory=set)
     """The places where it does not check, so that it is not parsed again at every event."""
 
-    def value(self, sight: Sight) -> object:
+    def value(self, sight: Sight) -> Value | _NoValue:
         where = (sight.engine, *sight.state.running())
-        if where in self._misfits:
-            return UNKNOWN
+        if where in self._invalid_at:
+            return NO_VALUE
         try:
             return sight.evaluate(self.text)
         except RulebookError:
-            self._misfits.add(where)
+            self._invalid_at.add(where)
         except (RuleError, SecretError):
             pass
-        return UNKNOWN
+        return NO_VALUE
 
     def text_of_value(self, sight: Sight) -> str | None:
         value = self.value(sight)
-        return None if value is UNKNOWN else sight.contents_or_text(value)[:_LONGEST_VALUE]
+        return None if value is NO_VALUE else sight.contents_or_text(value)[:_LONGEST_VALUE]
 
-    def check(self, sight: Sight) -> object:
+    def check(self, sight: Sight) -> Value | _NoValue:
         """Gives the value. Raises if it is badly written or secret, but not if it merely has no value here."""
         try:
             return sight.evaluate(self.text)
         except RuleError:
-            return UNKNOWN
+            return NO_VALUE
         except RulebookError:
             if not any(self._fits_inside(sight, event) for event in sight.state.compiled.events.values()):
                 raise
-            return UNKNOWN
+            return NO_VALUE
 
     def _fits_inside(self, sight: Sight, event: Event) -> bool:
         """Whether it would make sense if this phase or action were running."""
@@ -75,7 +85,7 @@ class Probe:
 class Breakpoint:
     written: str
     names: frozenset[str]
-    condition: Probe | None
+    condition: WatchedExpression | None
     _held: dict[Hashable, bool] = field(factory=dict)
 
     @classmethod
@@ -85,18 +95,22 @@ class Breakpoint:
         if routines := routines_called(compiled, name):
             if condition:
                 parse_expression(Source("<typed>", condition))
-            return cls(text, frozenset(routine.name for routine in routines), Probe(condition) if condition else None)
-        probe = Probe(text)
+            return cls(
+                text,
+                frozenset(routine.name for routine in routines),
+                WatchedExpression(condition) if condition else None,
+            )
+        watched = WatchedExpression(text)
         try:
-            value = probe.check(sight)
+            value = watched.check(sight)
         except RulebookError:
             if not name.isidentifier():
                 raise
             hint = did_you_mean(name, [*compiled.events, *compiled.rules])
             raise Refused(f"There is no phase, action, rule or value '{name}'. {hint}") from None
-        if value is not UNKNOWN and not isinstance(value, bool):
+        if value is not NO_VALUE and not isinstance(value, bool):
             raise Refused(f"'{text}' is not true or false. Compare it with something, or `watch` it.")
-        return cls(text, frozenset(), probe, {sight.reader: value is True})
+        return cls(text, frozenset(), watched, {sight.reader: value is True})
 
     def reached(self, sight: Sight, happening: Happening | None) -> bool:
         if self.names:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..errors import Refused
 from ..records.updates import Watched
 from ..sight import Sight
-from .breakpoints import Breakpoint, Probe
+from .breakpoints import Breakpoint, WatchedExpression
 from .debugger import Debugger
 
 
@@ -39,22 +39,22 @@ class DebuggerControls:
 
     def watches(self) -> tuple[tuple[str, str | None], ...]:
         """Each watched expression with its value, if it has one here."""
-        return tuple((probe.text, probe.text_of_value(self._sight())) for probe in self._debugger.watches)
+        return tuple((watched.text, watched.text_of_value(self._sight())) for watched in self._debugger.watches)
 
     def add_watch(self, expression: str) -> tuple[Watched, ...]:
         """Gives the watched values that the reader has not been told yet."""
-        probe, sight = Probe(expression), self._sight()
-        probe.check(sight)
-        self._debugger.add_watch(probe, sight)
+        watched, sight = WatchedExpression(expression), self._sight()
+        watched.check(sight)
+        self._debugger.add_watch(watched, sight)
         return tuple(self._debugger.changed_watches(sight))
 
     def clear(self, text: str = "") -> int:
         """Removes a breakpoint by its number, a breakpoint or watch as written, or else all. Gives how many went."""
         debugger = self._debugger
         kept = [each for at, each in enumerate(debugger.breakpoints, 1) if text and text not in (str(at), each.written)]
-        watches = [probe for probe in debugger.watches if text and text != probe.text]
+        watches = [watched for watched in debugger.watches if text and text != watched.text]
         removed = len(debugger.breakpoints) + len(debugger.watches) - len(kept) - len(watches)
         if text and not removed:
             raise Refused(f"There is no break or watch '{text[:60]}'.")
-        debugger.breakpoints, debugger.watches, debugger.goal = kept, watches, debugger.goal if text else None
+        debugger.breakpoints, debugger.watches, debugger.target = kept, watches, debugger.target if text else None
         return removed

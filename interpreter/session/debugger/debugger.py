@@ -13,11 +13,11 @@ from ..records.updates import PauseRequest, Stopped, Watched
 from ..seats import Seats
 from ..sight import Sight
 from ..suspension import Progress
-from .breakpoints import Breakpoint, Probe
+from .breakpoints import Breakpoint, WatchedExpression
 from .citing import breach_reason, citation_of, trace_line
 from .tracer import Happening, Tracer
 
-Goal = Literal["step", "next"] | Breakpoint
+PauseTarget = Literal["step", "next"] | Breakpoint
 """Where to pause once: at the next event, at the next turn, or at a breakpoint."""
 
 
@@ -25,33 +25,33 @@ class Debugger:
     """What the user has asked for. It outlasts a reload."""
 
     def __init__(self) -> None:
-        self.goal: Goal | None = None
+        self.target: PauseTarget | None = None
         self.breakpoints: list[Breakpoint] = []
-        self.watches: list[Probe] = []
+        self.watches: list[WatchedExpression] = []
         self.tracing = False
         self._watched: dict[Hashable, str] = {}
         """The value that each reader was last told, for each watch."""
 
     @property
     def active(self) -> bool:
-        return bool(self.goal or self.breakpoints or self.watches or self.tracing)
+        return bool(self.target or self.breakpoints or self.watches or self.tracing)
 
-    def add_watch(self, probe: Probe, sight: Sight) -> None:
-        self._watched.pop((probe.text, sight.reader), None)
-        self.watches.append(probe)
+    def add_watch(self, watched: WatchedExpression, sight: Sight) -> None:
+        self._watched.pop((watched.text, sight.reader), None)
+        self.watches.append(watched)
 
     def changed_watches(self, sight: Sight, citation: Citation | None = None) -> list[Watched]:
         changes = []
-        for probe in self.watches:
-            new, key = probe.text_of_value(sight), (probe.text, sight.reader)
+        for watched in self.watches:
+            new, key = watched.text_of_value(sight), (watched.text, sight.reader)
             if new is not None and new != self._watched.get(key):
-                changes.append(Watched(probe.text, self._watched.get(key), new, citation))
+                changes.append(Watched(watched.text, self._watched.get(key), new, citation))
                 self._watched[key] = new
         return changes
 
     def breakpoints_reached(self, sight: Sight, happening: Happening | None) -> list[StopReason]:
         numbered: list[tuple[int | None, Breakpoint]] = [*enumerate(self.breakpoints, 1)]
-        numbered += [(None, self.goal)] if isinstance(self.goal, Breakpoint) else []
+        numbered += [(None, self.target)] if isinstance(self.target, Breakpoint) else []
         return [BreakReached(number, each.written) for number, each in numbered if each.reached(sight, happening)]
 
 
@@ -87,8 +87,8 @@ class StepMonitor:
         for change in debugger.changed_watches(sight, line.citation):
             self._outbox.add(change)
         reasons = debugger.breakpoints_reached(sight, happening)
-        stepped = debugger.goal == "step" and happening.sort not in ("choice", "weigh")
-        if reasons or stepped or (debugger.goal == "next" and happening.sort == "turn"):
+        stepped = debugger.target == "step" and happening.sort not in ("choice", "weigh")
+        if reasons or stepped or (debugger.target == "next" and happening.sort == "turn"):
             event = EventReached(reading(happening.text, sight.reader), citation_of(happening, sight.reader))
             self._pause([*reasons, event])
 
@@ -97,7 +97,7 @@ class StepMonitor:
             self._pause(reasons)
 
     def _pause(self, reasons: list[StopReason]) -> None:
-        self._debugger.goal = None
+        self._debugger.target = None
         suspension = self._progress.suspension(PauseRequest())
         self._outbox.add_news()
         self._outbox.add(Stopped(tuple(reasons)))
@@ -109,9 +109,9 @@ class StepMonitor:
         for change in debugger.changed_watches(sight):
             self._outbox.add(change)
         reasons = self._new_breaches(sight) + debugger.breakpoints_reached(sight, None)
-        if not reasons and debugger.goal != "step":
+        if not reasons and debugger.target != "step":
             return False
-        debugger.goal = None
+        debugger.target = None
         self._outbox.add_news()
         self._outbox.add(Stopped(tuple(reasons)))
         return True

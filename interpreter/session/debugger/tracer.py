@@ -1,7 +1,7 @@
 """Turns what a watcher hears into happenings: each with its text, its line, its causes and who may know of it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ....grammar.source import Span
 from ...runtime import asking, choice_texts
@@ -20,6 +20,7 @@ from ...runtime.model import (
     StackEntry,
     State,
     Thing,
+    Value,
     Watcher,
     Zone,
 )
@@ -59,7 +60,7 @@ def owner_viewers(state: State, owner: Thing | None) -> int:
     return EVERYONE if owner is None or isinstance(owner, Player) else viewers(state, owner)
 
 
-def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[Any] = ()) -> Cause:
+def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[Value] = ()) -> Cause:
     sort = routine.sort if isinstance(routine, Event) else "rule"
     parts = [f"{sort} {routine.name}", *([" of ", told(state, owner)] if owner else [])]
     if isinstance(routine, Event):
@@ -72,13 +73,14 @@ def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[
 def causes(state: State) -> list[Cause]:
     """What is running, outermost first, with its values as they are now."""
     found: list[Cause] = []
-    outer: dict[Event, Any] = {}
+    outer: dict[Event, Sequence[Value]] = {}
     for entry in state.entries():
-        routine, values = entry.routine, list[Any]()
+        routine = entry.routine
+        values: Sequence[Value] = ()
         if isinstance(entry, EventEntry):
             event = entry.routine
             values = outer.get(event) or state.values[event.first : event.past]
-            outer[event] = entry.saved and entry.saved.values
+            outer[event] = entry.saved.values if entry.saved else ()
         if routine is not TURNS:
             found.append(cause(state, routine, owner_of(entry), values))
     return found[::-1]
@@ -144,7 +146,7 @@ class Tracer(Watcher):
         self._in_turns = True
         self._tell(state, "turn", f"{player.name}'s turn", current_span(), (), None)
 
-    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Any) -> None:
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         if state.values[slot] == old:
             return
         seen = track_viewers(state, owner, name)
@@ -180,7 +182,7 @@ class Tracer(Watcher):
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
         self._luck(state, "rolled ", str(roll), hidden)
 
-    def picked(self, state: State, value: Any, hidden: bool) -> None:
+    def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._luck(state, "picked ", told(state, value), hidden)
 
     def _luck(self, state: State, verb: str, outcome: str, hidden: bool) -> None:
@@ -191,7 +193,7 @@ class Tracer(Watcher):
     def said(self, state: State, text: str) -> None:
         self._tell(state, "said", join(['say "', text, '"']), current_span(), (), EVERYONE)
 
-    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Value, new: Value) -> None:
         change = [f": {rule.subject} ", told(state, old), " → ", told(state, new)]
         self._weigh(state, rule, owner, join([cause(state, rule, owner).text, *change]))
 

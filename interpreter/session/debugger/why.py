@@ -1,13 +1,14 @@
 """Why a value is what it is: the `modify` rules that shape it, and the last change to anything that it reads."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any
+from itertools import islice
+from typing import NamedTuple, SupportsIndex, TypeVar, overload
 
 from attrs import evolve, frozen
 
 from ....grammar.diagnostics import RulebookError
 from ...runtime.loop import attempt
-from ...runtime.model import Cell, Rule, State, Thing, Watcher, Zone
+from ...runtime.model import Cell, Rule, State, Thing, Value, Watcher, Zone
 from ..errors import Refused
 from ..narration import reading, sees
 from ..records.explanations import LastChange, Modification, Why
@@ -20,10 +21,28 @@ from .citing import caller, location_of
 from .tracer import Happening, Tracer, cause, owner_viewers
 
 _MOST_REPLAYED = 200
+_OPENINGS = ("choice", "secret", "edit")
+
+Element = TypeVar("Element")
+
+
+class _Found(NamedTuple):
+    step: int | None
+    """The step's place in the timeline, or `None` for the step that is under way."""
+    happening: Happening
+
+
+class _RuleResult(NamedTuple):
+    """What one `modify` rule did to a value."""
+
+    rule: Rule
+    owner: Thing | None
+    old: Value
+    new: Value
 
 
 @frozen
-class Inquiry:
+class CauseFinder:
     timeline: Timeline
     sight: Sight
     under_way: Sequence[Happening]
@@ -35,17 +54,17 @@ class Inquiry:
         self.timeline.replay(place, Tracer(lambda _, happening: found.append(happening), self.secretive))
         return found
 
-    def backwards(self, relevant: Callable[[Sequence[Hashable]], bool]) -> Iterator[tuple[int | None, Happening]]:
+    def backwards(self, relevant: Callable[[Sequence[Hashable]], bool]) -> Iterator[_Found]:
         """The happenings that the reader may know, latest first, each with its step. Irrelevant steps are skipped."""
         moments, reader = self.timeline.moments, self.sight.reader
-        yield from ((None, each) for each in reversed(self.under_way) if sees(reader, each.viewers))
+        yield from (_Found(None, each) for each in reversed(self.under_way) if sees(reader, each.viewers))
         places = (place for place in reversed(range(len(moments))) if relevant(moments[place].touched))
-        for _, at in zip(range(_MOST_REPLAYED), places, strict=False):
-            yield from ((at, each) for each in reversed(self.happenings(at)) if sees(reader, each.viewers))
+        for at in islice(places, _MOST_REPLAYED):
+            yield from (_Found(at, each) for each in reversed(self.happenings(at)) if sees(reader, each.viewers))
 
     def why(self, text: str) -> Why:
         if not text:
-            changes = (found for found in self.backwards(bool) if found[1].sort == "change")
+            changes = (found for found in self.backwards(bool) if found.happening.sort == "change")
             return self._account(Why(), next(changes, None), "Nothing has changed yet.")
         try:
             value = self.sight.evaluate(text)
@@ -60,10 +79,12 @@ class Inquiry:
         answer = Why(f"{text} is {self.sight.contents_or_text(value)[:500]}", modifications)
         last = self._last_of(subjects, changes_first=True)
         # A move often only changes where the expression looks, so the last value that was set is told first.
-        if last and _is_move(last[1]) and not isinstance(value, Zone | Thing | Cell | tuple | list):
+        if last and _is_move(last.happening) and not isinstance(value, Zone | Thing | Cell | tuple | list):
             last_set = self._last_of(subjects - self._places(), changes_first=True)
-            if last_set and last_set[1].sort == "change" and not _is_move(last_set[1]):
-                return self._account(evolve(answer, since=reading(last[1].text, self.sight.reader)), last_set, "")
+            if last_set and last_set.happening.sort == "change" and not _is_move(last_set.happening):
+                return self._account(
+                    evolve(answer, since=reading(last.happening.text, self.sight.reader)), last_set, ""
+                )
         unchanged = "" if modifications else "Nothing that it reads has changed since the set-up."
         return self._account(answer, last, unchanged)
 
@@ -93,8 +114,8 @@ class Inquiry:
         state = self.sight.state.clone()
         code = self.sight.engine.typed(state, expression, statements=False, guarded=False)
         zones = {zone.index: zone for zone in state.zones()}
-        state.values, state.contents = values, contents = _Noting(state.values), _Noting(state.contents)
-        noted = {name: _Noting(getattr(state, name)) for name in NOTED_LISTS}
+        state.values, state.contents = values, contents = _ReadLog(state.values), _ReadLog(state.contents)
+        noted = {name: _ReadLog(getattr(state, name)) for name in NOTED_LISTS}
         for name, items in noted.items():
             setattr(state, name, items)
         state.watcher = modifiers = _Modifiers()
@@ -103,18 +124,18 @@ class Inquiry:
         read = {*values.read, *listed, *(zones[index] for index in contents.read if index in zones)}
         return read, tuple(filter(None, (self._modification(*each) for each in dict.fromkeys(modifiers.found))))
 
-    def _modification(self, rule: Rule, owner: Thing | None, old: object, new: object) -> Modification | None:
+    def _modification(self, rule: Rule, owner: Thing | None, old: Value, new: Value) -> Modification | None:
         sight = self.sight
         if not sees(sight.reader, owner_viewers(sight.state, owner)):
             return None
         by = caller(cause(sight.state, rule, owner), sight.reader)
         return Modification(rule.subject, sight.text(old), sight.text(new), by)
 
-    def _last_of(self, subjects: set[Hashable], changes_first: bool = False) -> tuple[int | None, Happening] | None:
+    def _last_of(self, subjects: set[Hashable], changes_first: bool = False) -> _Found | None:
         """The latest happening about these. A phase's values are reset on entry, so their search stops there."""
         began, wanted = None, set(subjects)
         for found in self.backwards(lambda touched: not wanted.isdisjoint(touched)):
-            happening = found[1]
+            happening = found.happening
             if wanted.isdisjoint(happening.subjects) or (_is_move(happening) and self._unseen(happening, wanted)):
                 continue
             if happening.sort == "change" or not changes_first:
@@ -128,7 +149,7 @@ class Inquiry:
         by_zone = any(isinstance(subject, Zone) for subject in wanted.intersection(happening.subjects))
         return not by_zone and reading(happening.text, self.sight.reader) != happening.text
 
-    def _account(self, answer: Why, found: tuple[int | None, Happening] | None, otherwise: str) -> Why:
+    def _account(self, answer: Why, found: _Found | None, otherwise: str) -> Why:
         """Adds what was found to the answer."""
         if found is None:
             return evolve(answer, remark=otherwise)
@@ -143,21 +164,22 @@ class Inquiry:
         return after + (f", {ago} step{'s' * (ago > 1)} ago" if ago else "")
 
 
-_OPENINGS = ("choice", "secret", "edit")
-
-
 def _is_move(happening: Happening) -> bool:
     return bool(happening.subjects) and isinstance(happening.subjects[0], Thing)
 
 
-class _Noting(list[Any]):
+class _ReadLog(list[Element]):
     """A list that notes which of its places are read."""
 
-    def __init__(self, items: list[Any]) -> None:
+    def __init__(self, items: list[Element]) -> None:
         super().__init__(items)
         self.read: set[int] = set()
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Element: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Element]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Element | list[Element]:
         if isinstance(index, int):
             self.read.add(index)
         return super().__getitem__(index)
@@ -165,9 +187,9 @@ class _Noting(list[Any]):
 
 class _Modifiers(Watcher):
     def __init__(self) -> None:
-        self.found: list[tuple[Rule, Thing | None, Any, Any]] = []
+        self.found: list[_RuleResult] = []
 
-    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Value, new: Value) -> None:
         if len(self.found) < _MOST_REPLAYED:
             old, new = (tuple(each) if isinstance(each, list) else each for each in (old, new))
-            self.found.append((rule, owner, old, new))
+            self.found.append(_RuleResult(rule, owner, old, new))

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from typing import Any
 
-from ...runtime.model import Field, FixedValue, State, Thing
+from ...runtime.model import Field, FixedValue, State, Thing, Value
 
 
 def things_by_key(state: State) -> dict[str, Thing]:
@@ -49,14 +48,14 @@ def _details(thing: Thing) -> dict[str, str]:
     return details | {" abilities": abilities, "": _words(thing.description)}
 
 
-def _printed(thing: Thing, field: Field) -> Any:
+def _printed(thing: Thing, field: Field) -> Value:
     if not field.tracked:
         return thing.printed[field.offset]
     value = thing.given.get(field, thing.kind.fields[field])
     return value.value if isinstance(value, FixedValue) else False
 
 
-def _words(value: Any) -> str:
+def _words(value: Value) -> str:
     """Without commas, which part one card from the next at the prompt."""
     if isinstance(value, tuple):
         return " ".join(filter(None, map(_words, value)))

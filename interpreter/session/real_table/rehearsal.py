@@ -9,19 +9,19 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import define, evolve
 
 from ...game.history import Act, Fated, Redeal
-from ...game.records import Diverged, Record, encode_act, encode_move
+from ...game.records import Diverged, Json, Record, encode_act, encode_move
 from ...runtime.model import State, Thing
 from ...runtime.redeal import Position, swap_things
 from ...runtime.references import things_among
 from ..timeline import Moment, Timeline
 from .card_names import card_names, face_of, things_by_key
-from .stand_ins import Draw, Ledger, Sighting, Trade, traded
-from .witness import Audience, Stop, Witness
+from .stand_ins import DrawnCard, Ledger, Sighting, Trade, traded
+from .witness import Audience, TableStop, Witness
 
 _WAYS_TRIED = 24
 _MOST_TRIALS = 200
@@ -33,7 +33,7 @@ class Played(NamedTuple):
 
     step: Fated
     entry: Record
-    events: Sequence[Draw | Sighting] = ()
+    events: Sequence[DrawnCard | Sighting] = ()
     stand_ins: Sequence[str] = ()
     shown: Hashable = None
 
@@ -89,7 +89,7 @@ class Rehearsal:
         return witness
 
     @property
-    def stop(self) -> Stop:
+    def stop(self) -> TableStop:
         return self.witness.stop
 
     @cached_property
@@ -105,11 +105,11 @@ class Rehearsal:
         return printed | things_by_key(self.witness.state) | self.witness.stand_ins
 
     @cached_property
-    def appearance(self) -> Any:
+    def appearance(self) -> object:
         """All that the audience is about to be shown."""
         return self.stop.shown, self.audience.views(self.witness.state) if self.stop.sort == "end" else None
 
-    def go_on(self, *rolled: Any) -> "Rehearsal":
+    def go_on(self, *rolled: Json) -> "Rehearsal":
         """Settles this stop."""
         entry = self.entry | {"chance": [*self.witness.chance, *rolled]}
         return evolve(self, entry=entry, settled=(*self.settled, self.stop.settled))
@@ -296,7 +296,7 @@ def _alike(state: State, one: Thing | None, other: Thing | None) -> bool:
     return face_of(one) == face_of(other) and state.where[one.index] is state.where[other.index]
 
 
-def _leaves(part: Any) -> list[Any]:
+def _leaves(part: Json) -> list[Json]:
     if not isinstance(part, dict | list):
         return [part]
     return [leaf for inner in (part.values() if isinstance(part, dict) else part) for leaf in _leaves(inner)]

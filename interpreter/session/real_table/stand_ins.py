@@ -8,7 +8,9 @@ takes a chain of trades: first the wanted card gets into the pile, and then it i
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from ...game.records import Json
 
 When = tuple[int, int]
 """A step, and how many of its chance outcomes went before."""
@@ -16,7 +18,7 @@ When = tuple[int, int]
 _LONGEST_CHAIN = 4
 
 
-class Draw(NamedTuple):
+class DrawnCard(NamedTuple):
     when: When
     card: str
     """Cards go by their keys here, since each replay makes its own created things."""
@@ -36,12 +38,12 @@ class Trade(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, events: Iterable[Draw | Sighting]) -> None:
-        self._draws: dict[str, list[Draw]] = defaultdict(list)
+    def __init__(self, events: Iterable[DrawnCard | Sighting]) -> None:
+        self._draws: dict[str, list[DrawnCard]] = defaultdict(list)
         """Each card's draws since it was last seen."""
         self._seen: dict[str, When] = {}
         for event in events:
-            if isinstance(event, Draw):
+            if isinstance(event, DrawnCard):
                 self._draws[event.card].append(event)
             else:
                 self._draws[event.card], self._seen[event.card] = [], event.when
@@ -88,7 +90,7 @@ class Ledger:
         return self._seen.get(card, when) <= when
 
 
-def traded(part: Any, one: str, other: str) -> Any:
+def traded(part: Json, one: str, other: str) -> Json:
     """Part of a save's step, with two cards in each other's place."""
     if isinstance(part, dict):
         return {name: traded(value, one, other) for name, value in part.items()}

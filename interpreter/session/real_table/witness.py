@@ -6,22 +6,22 @@ run checks the stops that are settled already, and halts at the next.
 
 from collections.abc import Hashable, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import frozen
 
 from ...game.engine import Engine
 from ...game.history import Act, perform
-from ...game.records import Diverged, Record, encode_outcome
+from ...game.records import Diverged, Json, Record, encode_outcome
 from ...runtime.errors import RuleError
-from ...runtime.model import Cell, Chance, State, Thing, Zone
+from ...runtime.model import Cell, Chance, State, Thing, Value, Zone
 from ...runtime.secret_text import Mention, SecretText, as_seen
 from ...runtime.secrets import viewers, zone_viewers
 from ...runtime.texts import settle
 from ...runtime.views import view
 from ..narration import Line, Narrator, quietly, read, told
 from .card_names import face_of, things_by_key
-from .stand_ins import Draw, Sighting
+from .stand_ins import DrawnCard, Sighting
 
 
 @frozen
@@ -34,7 +34,7 @@ class Audience:
     def eyes(self) -> int:
         return sum(1 << seat for seat in self.seats)
 
-    def views(self, state: State) -> list[Any]:
+    def views(self, state: State) -> list[Json]:
         try:
             return [quietly(state, view, seat) for seat in self.seats]
         except RuleError:
@@ -43,7 +43,7 @@ class Audience:
     def sees_no_change(self, one: State, other: State) -> bool:
         """A quick test that two states differ only in which face-down card is where. It may miss that they do."""
 
-        def unseen(state: State, value: Any) -> bool:
+        def unseen(state: State, value: Value) -> bool:
             if isinstance(value, Zone):
                 return not zone_viewers(state, value) & self.eyes
             return isinstance(value, Thing) and not viewers(state, value) & self.eyes
@@ -56,7 +56,7 @@ class Audience:
         return all(unseen(one, a) and unseen(other, b) for a, b in pairs)
 
 
-class Stop(NamedTuple):
+class TableStop(NamedTuple):
     sort: str
     """`card`, `roll`, `end`, or `fault` for a rule error."""
     lines: Sequence[Line]
@@ -85,16 +85,16 @@ class Witness(Narrator):
         self.audience, self.step, self.state = audience, step, state
         things = things_by_key(state) if stand_ins else {}
         self.stand_ins = {key: things[key] for key in stand_ins if key in things}
-        self.events: list[Draw | Sighting] = []
+        self.events: list[DrawnCard | Sighting] = []
         self.outcomes: list[int] = []
-        self.chance: list[Any] = []
+        self.chance: list[Json] = []
         """The outcomes as a save has them."""
         self.faces: list[Hashable] = []
         """Of the stand-ins that came into sight."""
-        self.stop = Stop("end", (), None)
+        self.stop = TableStop("end", (), None)
         self._eyes = audience.eyes
         self._lines_before: dict[str, int] = {}
-        self._wanted: Sequence[Any] = ()
+        self._wanted: Sequence[Json] = ()
         self._settled: Sequence[Hashable] | None = None
         self._passed = 0
 
@@ -127,7 +127,7 @@ class Witness(Narrator):
             # To draw the last card but one decides the last as well.
             for each in chance.outcomes if chance.sort == "draw" and len(among) == 2 else [card]:
                 assert isinstance(each, Thing)
-                self.events.append(Draw((self.step, len(self.outcomes)), each.key, among, pile))
+                self.events.append(DrawnCard((self.step, len(self.outcomes)), each.key, among, pile))
                 self.stand_ins[each.key] = each
             self.stand_ins = dict(
                 sorted(self.stand_ins.items(), key=lambda pair: pair[1] is not card and pair[0] in among)
@@ -149,12 +149,12 @@ class Witness(Narrator):
             raise Diverged("chance cannot come out as it did")
         return lucky
 
-    def _stop_at(self, sort: str, lines: Sequence[Line], detail: Hashable) -> Stop:
+    def _stop_at(self, sort: str, lines: Sequence[Line], detail: Hashable) -> TableStop:
         lines = [line._replace(text=settle(self.state, line.text)) for line in lines]
         readings = tuple(tuple(read(lines, seat)) for seat in self.audience.seats)
-        return Stop(sort, lines, (sort, readings, detail))
+        return TableStop(sort, lines, (sort, readings, detail))
 
-    def _reach(self, stop: Stop) -> None:
+    def _reach(self, stop: TableStop) -> None:
         assert self._settled is not None
         if self._passed == len(self._settled):
             self.stop = stop
@@ -191,7 +191,7 @@ class Witness(Narrator):
         self._look(state)
         super().revealed(state, thing, seen)
 
-    def picked(self, state: State, value: Any, hidden: bool) -> None:
+    def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._look(state)
         super().picked(state, value, hidden)
 

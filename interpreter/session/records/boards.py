@@ -36,7 +36,7 @@ class ThingView:
 
 
 @frozen
-class Item:
+class ItemView:
     """One entry of a panel."""
 
     texts: tuple[str, ...]
@@ -55,7 +55,7 @@ class TextPanel:
 @frozen
 class ListPanel:
     title: str | None
-    items: tuple[Item, ...]
+    items: tuple[ItemView, ...]
     zone: str | None = None
     """The id of the zone, in every panel that shows one."""
     truncated: bool = False
@@ -64,7 +64,7 @@ class ListPanel:
 @frozen
 class CardsPanel:
     title: str | None
-    cards: tuple[Item, ...]
+    cards: tuple[ItemView, ...]
     unseen: int
     """How many more there are, face down."""
     captioned: bool
@@ -89,7 +89,7 @@ class BarPanel:
 @frozen
 class TablePanel:
     title: str | None
-    rows: tuple[Item, ...]
+    rows: tuple[ItemView, ...]
     zone: str | None = None
 
 
@@ -106,7 +106,7 @@ class Occupant:
     row: int
     column: int
     """Both count from 1."""
-    item: Item
+    item: ItemView
 
 
 @frozen

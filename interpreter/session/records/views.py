@@ -22,7 +22,7 @@ class ChoiceView:
 
 
 @frozen
-class Selection:
+class SelectionView:
     """Progress through a question that takes several items, one choice at a time."""
 
     taken: tuple[Operand, ...]
@@ -31,12 +31,12 @@ class Selection:
 
 
 @frozen
-class Decision:
+class DecisionView:
     prompt: str
     choices: tuple[ChoiceView, ...]
     secret: bool
     """The other players will not be told the answer."""
-    selection: Selection | None
+    selection: SelectionView | None
 
 
 @frozen
@@ -55,7 +55,7 @@ class View:
     phases: tuple[str, ...]
     """The running phases, outermost first, without `main`."""
     boards: tuple[BoardView, ...]
-    decision: Decision | None
+    decision: DecisionView | None
     """Present only if it is the reader's to make."""
     result: str | None
     """How the game came out, once it is over."""

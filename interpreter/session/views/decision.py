@@ -7,12 +7,12 @@ from ...runtime.asking import taken_so_far, waiting_question
 from ...runtime.errors import RuleError
 from ...runtime.model import Cell, Thing, Value, Zone
 from ..narration import quietly
-from ..records.views import ChoiceView, Decision, Selection
+from ..records.views import ChoiceView, DecisionView, SelectionView
 from ..sight import Sight
 from ..words import spoken
 
 
-def decision_view(sight: Sight, ids: Ids, game: Game) -> Decision:
+def decision_view(sight: Sight, ids: Ids, game: Game) -> DecisionView:
     question = waiting_question(game.state)
     assert question is not None
     prompt = game.prompt or f"Choose {spoken(question.name)}".strip()
@@ -22,8 +22,8 @@ def decision_view(sight: Sight, ids: Ids, game: Game) -> Decision:
         named = tuple((name, operands.of(value)) for name, value in named_values(move))
         choices.append(ChoiceView(choice.index, choice.label, choice.action, note, owner, named))
     taking = taken_so_far(game.state)
-    selection = Selection(tuple(map(operands.of, taking.taken)), taking.fewest, taking.most) if taking else None
-    return Decision(prompt, tuple(choices), question.secretly, selection)
+    selection = SelectionView(tuple(map(operands.of, taking.taken)), taking.fewest, taking.most) if taking else None
+    return DecisionView(prompt, tuple(choices), question.secretly, selection)
 
 
 def _notes(game: Game) -> list[str]:

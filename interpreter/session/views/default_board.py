@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SecretError
 from ...runtime.errors import RuleError
 from ...runtime.fields import game_zone
 from ...runtime.live import abilities
-from ...runtime.model import Caption, Panel, Player, Thing, Zone
+from ...runtime.model import Caption, Panel, Player, Thing, Value, Zone
 from ...runtime.values import BLANK
 from ..sight import Sight
 from ..words import spoken
@@ -44,7 +43,7 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
         yield from _player(sight, player)
 
 
-def notable(sight: Sight, fields: Mapping[str, Any]) -> list[str]:
+def notable(sight: Sight, fields: Mapping[str, Value]) -> list[str]:
     """The fields that are not zero, false or empty, each with its value."""
     return [
         spoken(name) if value is True else f"{spoken(name)} {sight.text(value)}"

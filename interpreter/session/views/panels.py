@@ -13,7 +13,7 @@ from ..records.boards import (
     Gauge,
     GlossaryPanel,
     GridPanel,
-    Item,
+    ItemView,
     ListPanel,
     Occupant,
     PanelView,
@@ -86,7 +86,7 @@ def _grid(sight: Sight, ids: Ids, panel: Panel, title: str | None, zone: Zone) -
     occupants, captions = [], _captions(panel)
     for cell in zone.cells:
         if thing := sight.state.occupants[cell.index]:
-            item = _item(sight, ids, captions, thing) if sight.sees(thing) else Item(("?",))
+            item = _item(sight, ids, captions, thing) if sight.sees(thing) else ItemView(("?",))
             occupants.append(Occupant(ids.of(cell), cell.row, cell.column, item))
     letters = tuple(str(cell).rstrip("0123456789") for cell in zone.cells[: zone.columns])
     return GridPanel(title, ids.of(zone), len(zone.cells) // zone.columns, letters, tuple(occupants))
@@ -96,18 +96,18 @@ def _captions(panel: Panel) -> dict[Value, Value]:
     return dict(panel.captions or ())
 
 
-def _items(sight: Sight, ids: Ids, panel: Panel, values: Sequence[Value]) -> tuple[Item, ...]:
+def _items(sight: Sight, ids: Ids, panel: Panel, values: Sequence[Value]) -> tuple[ItemView, ...]:
     captions = _captions(panel)
     return tuple(_item(sight, ids, captions, value) for value in values[:_MOST_ITEMS])
 
 
-def _item(sight: Sight, ids: Ids, captions: Mapping[Value, Value], value: Value) -> Item:
+def _item(sight: Sight, ids: Ids, captions: Mapping[Value, Value], value: Value) -> ItemView:
     if captions and value in captions:
         caption = captions[value]
         texts = tuple(map(sight.text, caption if isinstance(caption, tuple) else [caption]))
     else:
         texts = (sight.text(value),)
     if not isinstance(value, Thing) or not sight.sees(value):
-        return Item(texts)
+        return ItemView(texts)
     kind, levels = value.kind.name, tuple(gauges(sight.fields(value)).values())
-    return Item(texts, ThingView(ids.of(value), value.name, kind, kind_number(sight.engine, kind), levels))
+    return ItemView(texts, ThingView(ids.of(value), value.name, kind, kind_number(sight.engine, kind), levels))

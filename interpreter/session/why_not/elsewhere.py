@@ -8,7 +8,7 @@ from ...runtime.texts import with_article
 from ..words import brief, exact, folded, spoken
 from .evaluator import Evaluator
 from .explanations import Explanation, not_a_choice
-from .facts import Fact
+from .facts import StatedFact
 from .guessing import TypedText, fixed_words
 from .phrasing import joined
 
@@ -41,24 +41,24 @@ class ActionsElsewhere:
         is_a_name = exact(text, [thing.name for thing in self._evaluator.sight.things()]) is not None
         return loosely and has_whole_verb and not is_a_name and bool(action.parameters or action.kind)
 
-    def _when_offered(self, actions: Sequence[ir.Action]) -> Fact | None:
+    def _when_offered(self, actions: Sequence[ir.Action]) -> StatedFact | None:
         layout, asking = self._evaluator.layout, self._question.phase
         phases = [*dict.fromkeys(layout.events[phase] for action in actions for phase in action.phases)]
         if not self._question.name and asking and asking in phases:
             return self._owner_needed([each for each in actions if asking in layout.actions[each].phases], asking)
         if not phases:
-            return Fact("only the rules can do that", actions[0].span)
+            return StatedFact("only the rules can do that", actions[0].span)
         text = f"it is offered only during {joined([repr(spoken(phase.name)) for phase in phases], 'or')}"
         if any(phase in self._evaluator.state.running() for phase in phases):
             text += ", and another question is being asked"
-        return Fact(text, actions[0].span, note=self._description(phases))
+        return StatedFact(text, actions[0].span, note=self._description(phases))
 
-    def _owner_needed(self, actions: Sequence[ir.Action], phase: Event) -> Fact | None:
+    def _owner_needed(self, actions: Sequence[ir.Action], phase: Event) -> StatedFact | None:
         """For actions of the phase that asks. There is no fact if one of them is in force."""
         lives = filter(self._evaluator.sees_owner, self._evaluator.state.actions[phase.offers])
         if any(live.routine is self._evaluator.layout.actions[action] for live in lives for action in actions):
             return None
-        return Fact(f"it needs {joined([*dict.fromkeys(map(_owner, actions))], 'or')} in play", actions[0].span)
+        return StatedFact(f"it needs {joined([*dict.fromkeys(map(_owner, actions))], 'or')} in play", actions[0].span)
 
     def _description(self, phases: Sequence[Event]) -> str:
         """Of several phases, only one that a running event calls is described, and of those the innermost event's."""

@@ -36,7 +36,7 @@ class DefineCall(NamedTuple):
     env: Environment
 
 
-class Modification(NamedTuple):
+class AppliedModifier(NamedTuple):
     """What one `modify` rule did to a define's result."""
 
     live: LiveRule
@@ -179,7 +179,7 @@ class Evaluator:
                 return self.result_of((*taken, *block[place + 1 :]), env)
         raise Unknown
 
-    def modifications(self, call: DefineCall) -> list[Modification]:
+    def modifications(self, call: DefineCall) -> list[AppliedModifier]:
         """One for each `modify` rule in sight that applies to a call, in the order that they apply."""
         lives = [*filter(self.sees_owner, self.live_rules(call.define.root, "modify"))]
         if not lives:
@@ -198,5 +198,5 @@ class Evaluator:
                     env = env.with_value(local, call.env.values[parameter])
             if code.condition is None or self.value(code.condition, env):
                 before, result = result, self.value(code.value, env)
-                found.append(Modification(live, env, before, result))
+                found.append(AppliedModifier(live, env, before, result))
         return found

@@ -14,7 +14,7 @@ from ...runtime.model import Kind, LiveRule, Thing, Value, Zone
 from . import written
 from .environments import Environment, Thunk
 from .evaluator import Evaluator, Hidden, Unknown
-from .facts import FULL_WEIGHT, LOW_WEIGHT, Claim, Fact, Goal, with_weight
+from .facts import FULL_WEIGHT, LOW_WEIGHT, Claim, Goal, StatedFact, with_weight
 from .lists import MOST_EXAMPLES, ListExplainer
 from .phrasing import Phrasing
 
@@ -41,7 +41,7 @@ class Explainer:
         except Unknown:
             return None
 
-    def why(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]:
+    def why(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
         """Why the expression misses the goal. Raises `Unknown` if it meets it, or if no reason is in sight."""
         if (misses := self.misses(node, env, goal)) is False:
             raise Unknown
@@ -56,7 +56,7 @@ class Explainer:
             self._depth -= 1
         return [self._as_a_whole(node, env, goal)]
 
-    def first_reason(self, claims: Iterable[Claim]) -> list[Fact]:
+    def first_reason(self, claims: Iterable[Claim]) -> list[StatedFact]:
         """The facts of the first claim that can be shown, where any one would do."""
         failure = Unknown()
         for thunk, goal in claims:
@@ -66,7 +66,7 @@ class Explainer:
                 failure = unknown if isinstance(unknown, Hidden) else failure
         raise failure
 
-    def _from_parts(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]:
+    def _from_parts(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
         """Gives no facts if the expression has no parts that say more than it does."""
         part = written.as_written(node)
         if origin := env.origin_of(part):
@@ -82,7 +82,7 @@ class Explainer:
             return self._lists.why_empty(part, env) if goal.wanted else self._lists.why_not_empty(node, env)
         return self._lists.why_absent(part, env, goal) if goal.wanted else self._lists.why_present(part, env, goal)
 
-    def _as_a_whole(self, node: ir.Expression, env: Environment, goal: Goal) -> Fact:
+    def _as_a_whole(self, node: ir.Expression, env: Environment, goal: Goal) -> StatedFact:
         words, item = self.words, goal.item
         value, weight = self._evaluator.value(node, env), FULL_WEIGHT
         if goal.sort == "flag":
@@ -98,11 +98,11 @@ class Explainer:
             among = words.term_with_value(node, env) if goal.wanted and value else words.term(node, env)
             text, weight = f"{words.text(item)} is {'not ' * goal.wanted}among {among}", LOW_WEIGHT
         note = written.member_of(node).description if isinstance(node, ir.ReadField) and value is True else ""
-        return Fact(text, node.span, Claim(Thunk(node, env), goal), note, weight)
+        return StatedFact(text, node.span, Claim(Thunk(node, env), goal), note, weight)
 
     # Defines, rules and branches
 
-    def _define(self, node: ir.CallDefine, env: Environment, goal: Goal) -> list[Fact]:
+    def _define(self, node: ir.CallDefine, env: Environment, goal: Goal) -> list[StatedFact]:
         call, claim = self._evaluator.enter(node, env), Claim(Thunk(node, env), goal)
         if self._evaluator.live_rules(node.define, "modify"):
             self._evaluator.require_known(node, env)  # an unseen rule may have changed the result
@@ -114,21 +114,21 @@ class Explainer:
         if is_unnamed and self.misses(node, env, goal) and (clause := self.words.predicate(node, env, not goal.wanted)):
             details = ", and ".join(fact.text for fact in facts if fact.weight == FULL_WEIGHT)
             span = facts[0].span if facts else node.span
-            facts = [Fact(f"{clause} ({details})" if details else clause, span, claim, named=True)]
+            facts = [StatedFact(f"{clause} ({details})" if details else clause, span, claim, named=True)]
         if facts and not facts[-1].note:
             facts[-1] = facts[-1]._replace(note=call.define.description)
         return facts
 
-    def rule_applies(self, live: LiveRule, env: Environment, claim: Claim | None = None) -> list[Fact]:
+    def rule_applies(self, live: LiveRule, env: Environment, claim: Claim | None = None) -> list[StatedFact]:
         """Names a rule. If it has no description, says why its condition holds."""
         text, note = self.words.rule(live)
-        facts = [Fact(text, live.routine.span, claim, note, named=True)]
+        facts = [StatedFact(text, live.routine.span, claim, note, named=True)]
         if not note and (condition := self._evaluator.condition_of(live)):
             with suppress(Unknown):
                 facts += self.why(condition, env, Goal("flag", False))
         return facts
 
-    def _block(self, block: ir.Block, env: Environment, goal: Goal) -> list[Fact]:
+    def _block(self, block: ir.Block, env: Environment, goal: Goal) -> list[StatedFact]:
         """Why what a define's block gives misses the goal."""
         line, rest = block[0], block[1:]
         if isinstance(line, ir.If):
@@ -139,7 +139,7 @@ class Explainer:
             return []
         return self.why(line.value, env, goal)
 
-    def _branches(self, line: ir.If, rest: ir.Block, env: Environment, goal: Goal) -> list[Fact]:
+    def _branches(self, line: ir.If, rest: ir.Block, env: Environment, goal: Goal) -> list[StatedFact]:
         """The condition is a reason if the other way would have met the goal, or if the way taken gives no reason."""
         first, later = line.branches[0], line.branches[1:]
         if_so, if_not = first.body, (evolve(line, branches=later),) if later else line.otherwise
@@ -157,9 +157,9 @@ class Explainer:
 
     # Numbers
 
-    def influences(self, node: ir.Expression, env: Environment) -> list[Fact]:
+    def influences(self, node: ir.Expression, env: Environment) -> list[StatedFact]:
         """The rules and branches that made a number what it is."""
-        node, facts = written.as_written(node), list[Fact]()
+        node, facts = written.as_written(node), list[StatedFact]()
         function, arguments = written.built_in_call(node)
         with suppress(Unknown):
             if origin := env.origin_of(node):
@@ -180,7 +180,7 @@ class Explainer:
                 return facts or self._named_number(*self._evaluator.result_of(call.body, call.env))
         return facts
 
-    def _named_number(self, node: ir.Expression, env: Environment) -> list[Fact]:
+    def _named_number(self, node: ir.Expression, env: Environment) -> list[StatedFact]:
         """A define may give a number such as 99 for "no way", which makes no sense without its name."""
         node = written.as_written(node)
         if isinstance(node, ir.Conditional):
@@ -190,12 +190,12 @@ class Explainer:
             first = self._evaluator.program.define_code[define][0]
             if isinstance(first, ir.Give | ir.Let) and written.is_plain_number(first.value):
                 text = f"{self._evaluator.value(node, env)} stands for '{self.words.term(node, env)}'"
-                return [Fact(text, define.span)]
+                return [StatedFact(text, define.span)]
         return []
 
     # Conditions
 
-    def _condition(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]:
+    def _condition(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
         match node:
             case ir.Not():
                 return self.why(node.operand, env, Goal("flag", not goal.wanted))
@@ -212,19 +212,22 @@ class Explainer:
             return self._any_or_all(flags, env, goal, one_decides=(function == "all") == goal.wanted)
         return []
 
-    def _comparison(self, node: written.Comparison, env: Environment, goal: Goal) -> list[Fact]:
+    def _comparison(self, node: written.ComparisonNode, env: Environment, goal: Goal) -> list[StatedFact]:
         value, claim, sides = self._evaluator.value, Claim(Thunk(node, env), goal), written.operands(node)
         self._evaluator.require_known(node, env)
         if isinstance(node, ir.Contains) and isinstance(item := value(node.left, env), Thing):
             facts = self.why(node.right, env, Goal("item", goal.wanted != node.negated, item))
             if self.words.term(node.left, env) != self.words.text(item):
-                facts.insert(0, Fact(self.words.term_is_value(node.left, env), node.span, claim))
+                facts.insert(0, StatedFact(self.words.term_is_value(node.left, env), node.span, claim))
             return with_weight(facts, FULL_WEIGHT)
         if any(isinstance(side, ir.Same | ir.IsKind) for side in sides):  # it compares two conditions
             return [fact for side in sides for fact in self.why(side, env, Goal("flag", not value(side, env)))]
-        return [Fact(self.words.comparison(node, env, not goal.wanted), node.span, claim), *self.influences(node, env)]
+        return [
+            StatedFact(self.words.comparison(node, env, not goal.wanted), node.span, claim),
+            *self.influences(node, env),
+        ]
 
-    def _any_or_all(self, node: ir.Comprehension, env: Environment, goal: Goal, one_decides: bool) -> list[Fact]:
+    def _any_or_all(self, node: ir.Comprehension, env: Environment, goal: Goal, one_decides: bool) -> list[StatedFact]:
         envs = [inner for inner, failed in self._lists.iterations(node.clauses, env) if failed is None]
         if not envs:
             return self._lists.why_empty(node, env)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .facts import Fact, weight_of
+from .facts import StatedFact, weight_of
 from .phrasing import sentence
 
 MOST_EXPLAINED = 6
@@ -14,7 +14,7 @@ _MOST_NOTES = 2
 class Explanation(NamedTuple):
     label: str
     heading: str
-    facts: Sequence[Fact]
+    facts: Sequence[StatedFact]
 
     @property
     def reason(self) -> str:

@@ -27,7 +27,7 @@ class Claim(NamedTuple):
     goal: Goal
 
 
-class Fact(NamedTuple):
+class StatedFact(NamedTuple):
     text: str
     span: Span | None
     claim: Claim | None = None
@@ -40,9 +40,9 @@ class Fact(NamedTuple):
     """It already goes by the name of a define or a rule."""
 
 
-def with_weight(facts: Sequence[Fact], weight: int) -> list[Fact]:
+def with_weight(facts: Sequence[StatedFact], weight: int) -> list[StatedFact]:
     return [fact._replace(weight=weight) for fact in facts]
 
 
-def weight_of(facts: Sequence[Fact]) -> int:
+def weight_of(facts: Sequence[StatedFact]) -> int:
     return max((fact.weight for fact in facts), default=-1)

@@ -15,13 +15,13 @@ from .environments import environment_of
 from .evaluator import Evaluator, Hidden, Unknown
 from .explainer import Explainer
 from .explanations import MOST_EXPLAINED, Explanation, most_telling, not_a_choice
-from .facts import FULL_WEIGHT, Claim, Fact, Goal
+from .facts import FULL_WEIGHT, Claim, Goal, StatedFact
 from .guessing import TypedText
 from .origins import Origins
 
 Labelled = TypeVar("Labelled")
 
-_UNSEEN = Fact("something that you cannot see forbids it", None)
+_UNSEEN = StatedFact("something that you cannot see forbids it", None)
 
 
 class Inquiry:
@@ -115,7 +115,7 @@ class Inquiry:
                         return self._explain_failure(label, heading, only)
         return Explanation(label, heading, [_UNSEEN] * is_hidden)
 
-    def _forbidding_rule(self, tried: Attempt) -> list[Fact]:
+    def _forbidding_rule(self, tried: Attempt) -> list[StatedFact]:
         """The first `forbid` rule in sight that applies. If none does but one out of sight may, raises `Hidden`."""
         is_hidden = False
         for live in self._evaluator.live_rules(tried.action, "forbid"):
@@ -141,13 +141,13 @@ class Inquiry:
         if isinstance(line, ir.Require) and line.reason:
             with suppress(Unknown):
                 reason = str(self._evaluator.value(line.reason, thunk.env))
-                return Explanation(label, heading, [Fact("", line.span, Claim(thunk, goal), reason)])
+                return Explanation(label, heading, [StatedFact("", line.span, Claim(thunk, goal), reason)])
         try:
             facts = self._explainer.why(*thunk, goal)
         except Unknown as unknown:
             facts = [_UNSEEN] * isinstance(unknown, Hidden)
         if goal.sort == "some" and not (facts and facts[0].text.startswith("there is nothing")):
-            facts = [Fact("there is nothing to choose", line.span, Claim(thunk, goal)), *facts]
+            facts = [StatedFact("there is nothing to choose", line.span, Claim(thunk, goal)), *facts]
         return Explanation(label, heading, facts)
 
     # An `ask … for`
@@ -164,7 +164,9 @@ class Inquiry:
                 continue
             heading = f"{label} cannot be chosen" if isinstance(item, Thing | Cell) else f"{label} is not a choice"
             if isinstance(decision, TakingDecision) and item in decision.taken:
-                found = Explanation(label, heading, [Fact("it is taken already", line.span, weight=FULL_WEIGHT + 1)])
+                found = Explanation(
+                    label, heading, [StatedFact("it is taken already", line.span, weight=FULL_WEIGHT + 1)]
+                )
             else:
                 found = self._explain_failure(label, heading, Requirement(line, source, Goal("item", True, item), item))
             by_label.setdefault(label, []).append(found)
@@ -188,5 +190,7 @@ class Inquiry:
         if (place := exact(text, names)) is None or any(each.name == names[place] for each in self._sight.things()):
             return []
         return [
-            Explanation(self._text, not_a_choice(brief(self._text)), [Fact(f"no {names[place]} is in sight", None)])
+            Explanation(
+                self._text, not_a_choice(brief(self._text)), [StatedFact(f"no {names[place]} is in sight", None)]
+            )
         ]

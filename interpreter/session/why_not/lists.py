@@ -12,7 +12,7 @@ from ... import ir
 from ...runtime.model import Thing, Value
 from .environments import Environment, Thunk
 from .evaluator import Evaluator, Unknown
-from .facts import FULL_WEIGHT, Claim, Fact, Goal, weight_of, with_weight
+from .facts import FULL_WEIGHT, Claim, Goal, StatedFact, weight_of, with_weight
 from .phrasing import Phrasing
 from .written import as_written, built_in_call, is_filter
 
@@ -27,11 +27,11 @@ class ExplainsParts(Protocol):
 
     def misses(self, node: ir.Expression, env: Environment, goal: Goal) -> bool | None: ...
 
-    def why(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]: ...
+    def why(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]: ...
 
-    def first_reason(self, claims: Iterable[Claim]) -> list[Fact]: ...
+    def first_reason(self, claims: Iterable[Claim]) -> list[StatedFact]: ...
 
-    def influences(self, node: ir.Expression, env: Environment) -> list[Fact]: ...
+    def influences(self, node: ir.Expression, env: Environment) -> list[StatedFact]: ...
 
 
 class Iteration(NamedTuple):
@@ -61,7 +61,7 @@ class ListExplainer:
 
     # An item is missing
 
-    def why_absent(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]:
+    def why_absent(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
         why, misses = self._parts.why, self._parts.misses
         if isinstance(node, ir.Comprehension):
             return self._filtered_out(node, env, goal) if is_filter(node) else self._not_made(node, env, goal)
@@ -81,9 +81,10 @@ class ListExplainer:
             return self._outranked(function, as_written(arguments[0]), claim, kept[0])
         count, source = self._evaluator.value(arguments[1], env), self._words.subject(arguments[0], env)
         some = f"{'only' if function == 'take' else 'all but'} the first {count}" if kept else "none"
-        return [Fact(f"{some} of {source} can be had", node.span, claim), *self._parts.influences(arguments[1], env)]
+        fact = StatedFact(f"{some} of {source} can be had", node.span, claim)
+        return [fact, *self._parts.influences(arguments[1], env)]
 
-    def _not_made(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[Fact]:
+    def _not_made(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
         """Looks for a turn that would have given the item, had a condition not left it out."""
         self._evaluator.require_known(node, env)  # one turn may give what another leaves out
         for inner, failed in self.iterations(node.clauses, env):
@@ -92,10 +93,10 @@ class ListExplainer:
                     return self._parts.why(*failed, Goal("flag"))
         return []
 
-    def _filtered_out(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[Fact]:
+    def _filtered_out(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
         if len(node.clauses) > 1:
             self._evaluator.require_known(node, env)  # one turn may give what another leaves out
-        last, reasons = node.clauses[-1], list[list[Fact]]()
+        last, reasons = node.clauses[-1], list[list[StatedFact]]()
         for inner, failed in self.iterations(node.clauses[:-1], env):
             is_missing = self._parts.misses(last.source, inner, goal)
             if failed:
@@ -109,12 +110,12 @@ class ListExplainer:
                 return with_weight(facts, FULL_WEIGHT)
         return max(reasons, key=weight_of, default=[])
 
-    def _outranked(self, end: str, among: ir.Expression, claim: Claim, best: Value) -> list[Fact]:
+    def _outranked(self, end: str, among: ir.Expression, claim: Claim, best: Value) -> list[StatedFact]:
         """Why an item is not among the `highest` or `lowest`, as `end` says, of a list that holds it."""
         (_, env), goal = claim
         value, misses, words = self._evaluator.value, self._parts.misses, self._words
         if not (isinstance(among, ir.Comprehension) and is_filter(among) and len(among.clauses) == 1 and among.key):
-            return [Fact(f"the {end} is {words.text(best)}", among.span, claim)]
+            return [StatedFact(f"the {end} is {words.text(best)}", among.span, claim)]
         # The key may measure the distance to a list. If only the best item is on that list, that is the reason.
         for source in (part.source for part in ir.walk(among.key) if isinstance(part, ir.Clause)):
             if misses(source, env, goal) and misses(source, env, goal._replace(item=best)) is False:
@@ -126,11 +127,11 @@ class ListExplainer:
         if isinstance(record := value(key, leading), bool):
             return self._parts.why(key, own, Goal("flag", record))
         text = f"{words.term_is_value(key, own)}, while {words.text(best)} has the {end}, {words.text(record)}"
-        return [Fact(text, key.span, claim), *self._parts.influences(key, own)]
+        return [StatedFact(text, key.span, claim), *self._parts.influences(key, own)]
 
     # An item is there
 
-    def why_present(self, node: ir.Expression, env: Environment, goal: Goal) -> list[Fact]:
+    def why_present(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
         why = self._parts.why
         if isinstance(node, ir.Comprehension) and len(node.clauses) == 1:
             return self._kept(node, env, goal) if is_filter(node) else self._made(node, env, goal)
@@ -139,30 +140,30 @@ class ListExplainer:
         function, arguments = built_in_call(node)
         return why(arguments[0], env, goal) if function in _KEEP_ALL_ITEMS else []
 
-    def _kept(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[Fact]:
+    def _kept(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
         (clause,) = node.clauses
         self._evaluator.require_known(node, env)
         if clause.condition is None:
             return self._parts.why(clause.source, env, goal)
         return self._parts.why(clause.condition, env.with_value(clause.local, goal.item), Goal("flag", False))
 
-    def _made(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[Fact]:
+    def _made(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
         condition = node.clauses[0].condition
         for inner, failed in self.iterations(node.clauses, env):
             if failed is None and self._evaluator.value(node.item, inner) == goal.item:
-                fact = Fact(self._words.term_is_value(node.item, inner), node.span)
+                fact = StatedFact(self._words.term_is_value(node.item, inner), node.span)
                 return [fact, *(self._parts.why(condition, inner, Goal("flag", False)) if condition else ())]
         return []
 
     # The list as a whole
 
-    def why_not_empty(self, node: ir.Expression, env: Environment) -> list[Fact]:
+    def why_not_empty(self, node: ir.Expression, env: Environment) -> list[StatedFact]:
         item = self._evaluator.items(node, env)[0]
         if isinstance(item, Thing) and not self._evaluator.sight.sees(item):
             return []
         return self._parts.why(node, env, Goal("item", False, item))
 
-    def why_empty(self, node: ir.Expression, env: Environment) -> list[Fact]:
+    def why_empty(self, node: ir.Expression, env: Environment) -> list[StatedFact]:
         goal, why = Goal("some"), self._parts.why
         if isinstance(node, ir.Comprehension):
             self._evaluator.require_known(node, env)

@@ -146,7 +146,7 @@ class Phrasing:
 
     # Conditions
 
-    def comparison(self, node: written.Comparison, env: Environment, holds: bool) -> str:
+    def comparison(self, node: written.ComparisonNode, env: Environment, holds: bool) -> str:
         operator = written.operator(node)
         affirmed = holds != ("not" in operator)
         if isinstance(node, ir.IsKind):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ... import ir
 
 MemberRead = ir.ReadField | ir.ReadZone | ir.CallDefine
-Comparison = ir.Compare | ir.Same | ir.Contains | ir.IsKind
+ComparisonNode = ir.Compare | ir.Same | ir.Contains | ir.IsKind
 
 
 class BuiltInCall(NamedTuple):

@@ -6,14 +6,14 @@ then the story (which is paged instead), then the notes on the choices, and last
 
 from rich.text import Text
 
-from ....interpreter.session.records.views import Decision, View
+from ....interpreter.session.records.views import DecisionView, View
 from .board import BoardDrawing, heading
 from .layout import cut
 from .menu import Menu, question
 from .screen import Screen
 
 
-def decision(screen: Screen, view: View, asked: Decision, who: str, spare: int = 0) -> list[Text]:
+def decision(screen: Screen, view: View, asked: DecisionView, who: str, spare: int = 0) -> list[Text]:
     """`spare` rows are left free below it."""
     width = screen.width
     top = heading(who, view.phases, width)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from ....interpreter.session.records.boards import GridPanel, Item
+from ....interpreter.session.records.boards import GridPanel, ItemView
 from .layout import centred, flow, name_and_figure, shortened, styled
 from .panels import colour, first_text, title_of
 
@@ -42,7 +42,7 @@ def grid(panel: GridPanel, width: int, ruled: bool, tall: bool = False) -> list[
     return lines
 
 
-def _cell(item: Item | None) -> list[Text]:
+def _cell(item: ItemView | None) -> list[Text]:
     return [styled(first_text(item), colour(item)), *map(styled, item.texts[1:])] if item else [Text()]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ....interpreter.session.records.views import ChoiceView, Decision
+from ....interpreter.session.records.views import ChoiceView, DecisionView
 from ....interpreter.session.words import has_numbers
 from .choice_rows import MenuItem, noted_layouts, plain_layouts
 from .layout import clipped, cut, flow, styled
@@ -17,7 +17,7 @@ _MOST_PACKED = 4
 _NOTES_CUT = "… `choices` says what each does."
 
 
-def question(decision: Decision) -> Text:
+def question(decision: DecisionView) -> Text:
     line = styled(decision.prompt, "bold")
     if selection := decision.selection:
         count = str(selection.most) if selection.fewest == selection.most else f"{selection.fewest} to {selection.most}"
@@ -28,7 +28,7 @@ def question(decision: Decision) -> Text:
     return line + styled(" (in secret)" if decision.secret else "", "dim")
 
 
-class Block(NamedTuple):
+class MenuBlock(NamedTuple):
     """One action's choices, or a run of those that have no notes."""
 
     items: list[MenuItem]
@@ -46,7 +46,7 @@ class Menu:
         return list(plain_layouts(self._items, self._width))
 
     @cached_property
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[MenuBlock]:
         noted, width = {item.action for item in self._items if item.note}, self._width
         runs = [list(run) for _, run in groupby(self._items, lambda item: item.action in noted and item.action)]
         singly = [run for run in runs if len(run) == 1 or len({item.note for item in run}) > 1]
@@ -54,7 +54,7 @@ class Menu:
         blocks = []
         for run in runs if noted else ():
             layouts = noted_layouts(run, width, column) if run[0].action in noted else [*plain_layouts(run, width)]
-            blocks.append(Block(run, layouts[0], min(reversed(layouts), key=len)))
+            blocks.append(MenuBlock(run, layouts[0], min(reversed(layouts), key=len)))
         return blocks
 
     @property
@@ -92,7 +92,7 @@ class Menu:
                 return lines
         return None
 
-    def _packed(self, blocks: Sequence[Block]) -> list[Text]:
+    def _packed(self, blocks: Sequence[MenuBlock]) -> list[Text]:
         lines: list[Text] = []
         for short, run in groupby(blocks, lambda block: len(block.tight) == 1):
             rows = [line for block in run for line in block.tight]

@@ -11,7 +11,7 @@ from ....interpreter.session.records.boards import (
     DicePanel,
     Gauge,
     GlossaryPanel,
-    Item,
+    ItemView,
     LinePanel,
     ListPanel,
     Meaning,
@@ -66,11 +66,11 @@ def pieces(panel: LinePanel, width: int) -> tuple[list[Text], str]:
     return (found + [styled("…", "dim")] * panel.truncated, gap) if found else ([styled("none", "dim")], " ")
 
 
-def first_text(item: Item) -> str:
+def first_text(item: ItemView) -> str:
     return next(iter(item.texts), "")
 
 
-def colour(item: Item) -> str:
+def colour(item: ItemView) -> str:
     """Each kind keeps one colour."""
     return _COLOURS[item.thing.kind_number % len(_COLOURS)] if item.thing else "dim"
 
@@ -88,7 +88,7 @@ def _cards(panel: CardsPanel) -> list[Text]:
     return cards + ([styled(f"{unseen} unseen", "dim")] if unseen > _MOST_BACKS else [styled("[?]", "dim")] * unseen)
 
 
-def _with_gauge(item: Item, text: Text) -> Text:
+def _with_gauge(item: ItemView, text: Text) -> Text:
     """A bar is drawn only beside a text that has its figures, since it means nothing without them."""
     for gauge in item.thing.gauges if item.thing else ():
         if f"{gauge.value}/{gauge.most}" in text.plain:

@@ -15,7 +15,7 @@ _LONGEST_VALUE = 4000
 def _go(terminal: Terminal, pause_at: Literal["step", "next"] | None, choice: str = "") -> None:
     session, was_paused = terminal.session, terminal.session.request is not None
     if choice:
-        indices = terminal.observer.choices_meant(choice)
+        indices = terminal.viewpoint.choices_meant(choice)
         session.resume(pause_at)
         terminal.played(session.choose(session.reader, *indices))
     else:
@@ -86,14 +86,14 @@ def _clearable(terminal: Terminal) -> Iterable[str]:
 
 def where(terminal: Terminal, _: str) -> None:
     """The running phases, actions and rules, innermost first, with their values."""
-    terminal.screen.show_wrapped(location_lines(terminal.observer.where()))
+    terminal.screen.show_wrapped(location_lines(terminal.viewpoint.where()))
 
 
 def trace(terminal: Terminal, setting: str) -> None:
     """Prints every event as it happens. `trace last` prints those since the last choice that a person made."""
     debugger = terminal.session.debugger
     if setting == "last":
-        terminal.screen.show_wrapped(map(traced, terminal.observer.trace()))
+        terminal.screen.show_wrapped(map(traced, terminal.viewpoint.trace()))
     else:
         debugger.tracing = switched(setting, debugger.tracing)
         terminal.screen.say(f"Tracing is {'on' if debugger.tracing else 'off'}.")
@@ -103,19 +103,19 @@ def why(terminal: Terminal, text: str) -> None:
     """The rules behind the last change, or behind a value, thing, field or rule. `why not CHOICE`: what forbids it."""
     first, _, rest = text.partition(" ")
     if first == "not":
-        terminal.screen.show_wrapped(why_not_lines(terminal.observer.why_not(unquoted(rest.strip()))))
+        terminal.screen.show_wrapped(why_not_lines(terminal.viewpoint.why_not(unquoted(rest.strip()))))
     else:
-        terminal.screen.show_wrapped(why_lines(terminal.observer.why(text)))
+        terminal.screen.show_wrapped(why_lines(terminal.viewpoint.why(text)))
 
 
 def evaluate(terminal: Terminal, expression: str) -> None:
     """The value of any expression, with the running phases' values in reach."""
-    text = terminal.observer.evaluate(expression)
+    text = terminal.viewpoint.evaluate(expression)
     terminal.screen.say(text[:_LONGEST_VALUE] + "…" * (len(text) > _LONGEST_VALUE) or '""')
 
 
 def _labels(terminal: Terminal) -> Iterable[str]:
-    return terminal.observer.labels()
+    return terminal.viewpoint.labels()
 
 
 def _routines(terminal: Terminal) -> Iterable[str]:

@@ -19,10 +19,10 @@ _MOST_SHOWN = 6
 
 def look(terminal: Terminal, name: str) -> None:
     """The whole table; or any card, piece, cell, player, zone, choice or word. `look zones` lists every zone."""
-    observer, screen, name = terminal.observer, terminal.screen, unquoted(name)
+    viewpoint, screen, name = terminal.viewpoint, terminal.screen, unquoted(name)
     if not name:
-        screen.show(board(observer.boards(), screen.width))
-    elif found := observer.look_up(name):
+        screen.show(board(viewpoint.boards(), screen.width))
+    elif found := viewpoint.look_up(name):
         answers = (details_lines(screen, details) for details in found)
         unlike = list({tuple(line.plain for line in lines): lines for lines in answers}.values())
         screen.show(line for lines in unlike[:_MOST_SHOWN] for line in lines)
@@ -36,7 +36,7 @@ def _look_in_rules(terminal: Terminal, name: str) -> None:
     try:
         source = listing(terminal.session.rules.rulebook, name)
     except UnknownName:
-        hint = did_you_mean(name[:60], terminal.observer.names())
+        hint = did_you_mean(name[:60], terminal.viewpoint.names())
         raise Refused(f"Nothing in sight or in the rules is called '{name[:60]}'. {hint}") from None
     if terminal.session.preferences.author:
         terminal.screen.quote(source.rstrip())
@@ -46,7 +46,7 @@ def _look_in_rules(terminal: Terminal, name: str) -> None:
 
 def choices(terminal: Terminal, _: str) -> None:
     """Every choice with what it will do, however many there are."""
-    screen, decision = terminal.screen, terminal.observer.decision()
+    screen, decision = terminal.screen, terminal.viewpoint.decision()
     screen.show_wrapped([question(decision)])
     screen.show(Menu(decision.choices, screen.width, None).in_full())
 
@@ -60,18 +60,18 @@ def rules(terminal: Terminal, name: str) -> None:
         except UnknownName as error:
             raise Refused(f"T{str(error)[1:300]}") from None
         return
-    parts = terminal.observer.rules_in_force()
+    parts = terminal.viewpoint.rules_in_force()
     screen.show_wrapped(styled(each.word, "bold") + styled(f": {each.text}" if each.text else "") for each in parts)
     screen.say("`rules NAME` shows a phase, action, rule or card as it is written.", "dim")
 
 
 def declared_names(terminal: Terminal) -> Iterable[str]:
-    return terminal.observer.declared_names()
+    return terminal.viewpoint.declared_names()
 
 
 def log(terminal: Terminal, count: str) -> None:
     """The last 20 lines of the story, or N, or `all`."""
-    story = terminal.observer.log()
+    story = terminal.viewpoint.log()
     lines = news(story if count == "all" else story[-count_in(count, _LOG_LINES) :])
     terminal.screen.show_wrapped(lines or [styled("Nothing yet.")])
 
@@ -81,17 +81,17 @@ def odds(terminal: Terminal, text: str) -> None:
     from ....interpreter.playtest.session_odds import odds_seen_by  # icepool is slow to import
     from ...text.odds import lines
 
-    terminal.screen.quote("\n".join(lines(odds_seen_by(terminal.observer, text))))
+    terminal.screen.quote("\n".join(lines(odds_seen_by(terminal.viewpoint, text))))
 
 
 def _dice(terminal: Terminal) -> Iterable[str]:
     from ....interpreter.playtest.session_odds import dice_seen_by  # icepool is slow to import
 
-    return dice_seen_by(terminal.observer)
+    return dice_seen_by(terminal.viewpoint)
 
 
 VERBS = (
-    Verb(look, "look [NAME]", lambda terminal: terminal.observer.names()),
+    Verb(look, "look [NAME]", lambda terminal: terminal.viewpoint.names()),
     Verb(choices, "choices"),
     Verb(rules, "rules [NAME]", declared_names),
     Verb(log, "log [N]"),

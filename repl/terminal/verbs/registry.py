@@ -52,7 +52,7 @@ def completions(terminal: Terminal, text: str) -> Iterator[tuple[str, int]]:
     """Choices before commands. In a list, it is the last item that is completed."""
     first, space, argument = text.lstrip().partition(" ")
     if not first.startswith(":"):
-        labels = terminal.observer.labels()
+        labels = terminal.viewpoint.labels()
         for typed in dict.fromkeys([text.lstrip(), text.rpartition(",")[2].lstrip()]):
             starting = [label for label in labels if label.casefold().startswith(typed.casefold())]
             found = starting or [labels[place] for place in matching(typed, labels)]

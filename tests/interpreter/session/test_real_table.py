@@ -10,7 +10,7 @@ from rulebones.interpreter.session import Opening, Preferences, Session
 from rulebones.interpreter.session.narration import story
 from rulebones.interpreter.session.real_table.card_names import card_names, things_by_key
 from rulebones.interpreter.session.real_table.rehearsal import witness_past
-from rulebones.interpreter.session.real_table.stand_ins import Draw, Sighting
+from rulebones.interpreter.session.real_table.stand_ins import DrawnCard, Sighting
 from rulebones.interpreter.session.real_table.witness import Audience
 from rulebones.interpreter.session.records.updates import AnswerRefused, CardRequest, OutcomeRequest, RollRequest
 
@@ -39,7 +39,7 @@ def referee(name, bot, seed, players=None, steps=10_000):
     author = session.seen_by(None)
     for label, played in zip(labels, past, strict=True):
         cards = [called.get(event.card, "") for event in played.events if isinstance(event, Sighting)]
-        chests = [event for event in played.events if isinstance(event, Draw) and event.pile == "trove deck"]
+        chests = [event for event in played.events if isinstance(event, DrawnCard) and event.pile == "trove deck"]
         faces = [each for each in played.entry.get("chance", ()) if isinstance(each, str) and each not in called]
         answers = {CardRequest: cards, OutcomeRequest: [called[event.card] for event in chests], RollRequest: faces}
         update = session.advance() if label is None else session.choose(None, author.labels().index(label))

@@ -43,11 +43,11 @@ def found(record, sort):
     return [part for part in parts(record) if isinstance(part, sort)]
 
 
-def answers(observer):
+def answers(viewpoint):
     """All that a reader can ask for without knowing a name."""
-    view = observer.view()
-    details = [observer.details(thing.id) for thing in found(view, ThingView)[:3]]
-    return (view, observer.log(), observer.why(), observer.trace(), observer.look_up("zones"), *details)
+    view = viewpoint.view()
+    details = [viewpoint.details(thing.id) for thing in found(view, ThingView)[:3]]
+    return (view, viewpoint.log(), viewpoint.why(), viewpoint.trace(), viewpoint.look_up("zones"), *details)
 
 
 def play_at_random(session, seed, most):

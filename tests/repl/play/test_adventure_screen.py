@@ -107,7 +107,7 @@ def test_every_word_of_the_game_can_be_looked_up(play):
     words = {
         *headings,
         *(card.name for card in cards),
-        *(ability.name.replace("_", " ") for card in cards for ability, _ in card.grants),
+        *(ability.name.replace("_", " ") for card in cards for ability, _ in program.card_code[card].abilities),
         *(name for name in program.symbols if name != "pips"),
         *(word for name in ("Status", "Reach", "Stat", "Slot", "Preference") for word in program.types[name].words),
         *("Day", "Progress", "Round", "Queue", "Bones", "Ready", "Active", "Locked", "Banked", "Innate", "Party"),

@@ -10,7 +10,7 @@ from ..game.ids import Ids
 from ..runtime.asking import waiting_question
 from .bookmarks import story_lines
 from .debugger.citing import current_location, trace_line
-from .debugger.why import Inquiry
+from .debugger.why import CauseFinder
 from .declarations import declared_names
 from .driver import Driver
 from .entries import choices_meant
@@ -18,7 +18,7 @@ from .errors import Refused
 from .narration import Line, Reader, reading, result, sees
 from .records.boards import BoardView, Details, Meaning
 from .records.explanations import Location, TraceLine, Why
-from .records.views import Decision, SeatView, StoryLine, View
+from .records.views import DecisionView, SeatView, StoryLine, View
 from .sight import Sight
 from .timeline import Timeline
 from .views.boards import table_boards
@@ -33,7 +33,7 @@ _LONGEST_TRACE = 50
 
 
 @frozen
-class Observer:
+class Viewpoint:
     """Made by `Session.seen_by`. No record that it gives holds anything that its reader may not know.
 
     A question that cannot be answered raises `Refused`. One with an expression in it may also raise `RulebookError`
@@ -42,7 +42,7 @@ class Observer:
 
     reader: Reader
     _current_driver: Callable[[], Driver]
-    """Looked up each time, so that an observer follows its session into a loaded or reloaded game."""
+    """Looked up each time, so that a viewpoint follows its session into a loaded or reloaded game."""
 
     @property
     def _driver(self) -> Driver:
@@ -112,7 +112,7 @@ class Observer:
             is_bot = timeline.state.seat in self._driver.seats.bots
             raise Refused(f"{who} is a bot. `continue` lets it play." if is_bot else f"It is {who}'s choice.")
 
-    def decision(self) -> Decision:
+    def decision(self) -> DecisionView:
         self.require_decision()
         return decision_view(self.sight, self._ids, self._timeline.game)
 
@@ -173,7 +173,7 @@ class Observer:
 
     def why(self, text: str = "") -> Why:
         """The rules behind a value, thing, field or rule; with no text, behind the last change."""
-        return self._inquiry().why(text)
+        return self._cause_finder().why(text)
 
     def where(self) -> Location:
         """The line that play has reached, and the phases, actions and rules that are running."""
@@ -186,13 +186,13 @@ class Observer:
 
     def trace(self) -> tuple[TraceLine, ...]:
         """Every event since the last choice that a person made, or so far in a step that is under way."""
-        moments, inquiry = self._timeline.moments, self._inquiry()
-        happenings = inquiry.under_way
+        moments, finder = self._timeline.moments, self._cause_finder()
+        happenings = finder.under_way
         if self._timeline.under_way is None:
             recent = range(len(moments))[-_LONGEST_TRACE:]
             first = next((at for at in reversed(recent) if not moments[at].automatic), max(0, len(moments) - 1))
-            happenings = [each for at in range(first, len(moments)) for each in inquiry.happenings(at)]
+            happenings = [each for at in range(first, len(moments)) for each in finder.happenings(at)]
         return tuple(trace_line(each, self.reader) for each in happenings if sees(self.reader, each.viewers))
 
-    def _inquiry(self) -> Inquiry:
-        return Inquiry(self._timeline, self.sight, self._driver.steps.happenings(), self._driver.seats.secretive)
+    def _cause_finder(self) -> CauseFinder:
+        return CauseFinder(self._timeline, self.sight, self._driver.steps.happenings(), self._driver.seats.secretive)
