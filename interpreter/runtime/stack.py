@@ -23,11 +23,8 @@ from .model import (
 )
 
 
-def open_event(state: State, event: Event, then: Frame | None) -> None:
-    """Puts an event on the stack. The caller then sets its values and tells the watcher."""
-    if not event.saves_values:
-        state.stack = EventEntry(state.stack, event, then, None)
-        return
+def open_saving(state: State, event: Event, then: Frame | None) -> None:
+    """Puts an event on the stack with the values of its outer run. The caller sets its own and tells the watcher."""
     number = event.number
     saved = SavedRun(state.values[event.first : event.past], state.expiring[number], state.snapshots[number])
     state.stack = EventEntry(state.stack, event, then, saved)

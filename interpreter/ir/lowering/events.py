@@ -90,8 +90,7 @@ def _whole_event(
 ) -> low.Block:
     at, layout = At(event.span), code.layout
     made = at.record(layout.events[event])
-    # Running an event once too often is the fault of the line that runs it.
-    body = [At(NOWHERE).run(stack.open_event, made, then)]
+    body = [_opening(layout.events[event], then)]
     for value, argument in zip(event.parameters, given, strict=True):
         body.append(low.Store(at.span, at.slot(layout.slots[value]), at.value(argument)))
     for track in event.tracks:
@@ -140,7 +139,24 @@ def _firing(code: Context, event: ir.Event, hook: ir.Hook) -> low.Block:
 def _ending(code: Context, event: ir.Event) -> low.Block:
     at, made = At(event.span), code.layout.events[event]
     checks = [at.when(at.state("checking"), at.run(events.check_event, at.record(made)))] if made.invariants else []
-    return (*_firing(code, event, "after"), *checks, at.run(stack.close))
+    return (*_firing(code, event, "after"), *checks, *_closing(at, made))
+
+
+def _opening(event: model.Event, then: low.Variable | None) -> low.Statement:
+    at = At(NOWHERE)  # running an event once too often is the fault of the line that runs it
+    if event.saves_values:
+        return at.run(stack.open_saving, at.record(event), then)
+    entry = at.call(model.EventEntry, at.state("stack", optional=True), at.record(event), then, None)
+    return low.Store(at.span, at.state("stack"), entry)
+
+
+def _closing(at: At, event: model.Event) -> low.Block:
+    """Most events have no saved values to put back, and only leave the stack."""
+    if event.saves_values:
+        return (at.run(stack.close),)
+    entry = at.cast(at.state("stack", optional=True), low.Native(model.StackEntry), optional=False)
+    below = at.attribute(entry, "below", optional=True)
+    return at.notify("left", at.record(event)), low.Store(at.span, at.state("stack"), below)
 
 
 def link_rule(linkage: Linkage, rule: ir.Rule) -> None:
