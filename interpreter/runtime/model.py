@@ -483,7 +483,10 @@ class Board(Routine):
 
 
 class Shared:
-    """A record that play builds and that may refer to things. `references.py` goes through the fields of these."""
+    """A record that play builds and that may refer to things. `references.py` goes through the fields of these.
+
+    A back end may build one by setting its fields, so none has a default, a converter or a validator.
+    """
 
     __slots__ = ()
 

@@ -6,11 +6,14 @@ line numbers index the rulebook's spans, which is how an error finds its way bac
 
 import ast
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypedDict, assert_never
+from functools import cache
+from typing import Protocol, TypedDict, assert_never, cast
+
+import attrs
 
 from ....grammar.source import Span
 from ...ir import low
-from ...runtime import generated, meter, secrets
+from ...runtime import generated, meter, model, secrets
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _OPERATORS: dict[str, ast.operator] = {
@@ -81,18 +84,25 @@ class Emitter:
         at = self._names.position(node.span)
         match node:
             case low.Declare() | low.Assign():
-                return [_assign(self._name(node.variable), self.expression(node.value), at)]
+                before, value = self.prepared(node.value)
+                return [*before, _assign(self._name(node.variable), value, at)]
             case low.If():
                 return self._if(node, at)
+            case low.Evaluate(value=low.CallMethod(owner=low.Read() as owner, name=name, arguments=(argument,))):
+                before, value = self.prepared(argument)
+                method = ast.Attribute(self.expression(owner), name, _LOAD, **at)
+                return [*before, ast.Expr(ast.Call(method, [value], [], **at), **at)]
             case low.Evaluate():
                 return [ast.Expr(self.expression(node.value), **at)]
             case low.Return():
-                return [ast.Return(self.expression(node.value) if node.value else None, **at)]
+                before, result = self.prepared(node.value) if node.value else ([], None)
+                return [*before, ast.Return(result, **at)]
             case low.Store():
                 target = self.expression(node.target)
                 assert isinstance(target, ast.Subscript | ast.Attribute)
                 target.ctx = _STORE
-                return [ast.Assign([target], self.expression(node.value), **at)]
+                before, value = self.prepared(node.value)
+                return [*before, ast.Assign([target], value, **at)]
             case low.Unpack():
                 names: list[ast.expr] = [ast.Name(self._name(each), _STORE, **at) for each in node.variables]
                 return [ast.Assign([ast.Tuple(names, _STORE, **at)], self.unpacked(node), **at)] if names else []
@@ -121,6 +131,20 @@ class Emitter:
                 raise AssertionError("the pauses pass left a Suspend")
             case _:
                 assert_never(node)
+
+    def prepared(self, node: low.Expression) -> tuple[list[ast.stmt], ast.expr]:
+        """A statement's value, after any statements that build it.
+
+        A record's fields are set here, since a call of its `__init__` costs more than all the rest.
+        """
+        if not isinstance(node, low.Call) or not (fields := _plain_fields(node.function)):
+            return [], self.expression(node)
+        at = self._names.position(node.span)
+        blank = self._call(object.__new__, [ast.Name(self._names.of_runtime(node.function), _LOAD, **at)], at)
+        record, lines = ast.Name("record", _LOAD, **at), [_assign("record", blank, at)]
+        for name, value in zip(fields, self._all(node.arguments), strict=True):
+            lines.append(ast.Assign([ast.Attribute(record, name, _STORE, **at)], value, **at))
+        return lines, record
 
     def unpacked(self, node: low.Unpack) -> ast.expr:
         return self.expression(node.value)
@@ -228,6 +252,14 @@ class Emitter:
             return value, value
         name = self._scratch()
         return ast.NamedExpr(ast.Name(name, _STORE, **at), value, **at), ast.Name(name, _LOAD, **at)
+
+
+@cache
+def _plain_fields(function: Callable[..., object]) -> tuple[str, ...]:
+    """The fields of a record whose constructor only stores its arguments. Anything else has none."""
+    if isinstance(function, type) and issubclass(function, model.Shared):
+        return tuple([field.name for field in attrs.fields(cast(type[attrs.AttrsInstance], function))])
+    return ()
 
 
 def _assign(name: str, value: ast.expr, at: Position) -> ast.stmt:

@@ -94,6 +94,9 @@ class _TypedEmitter(Emitter):
             return _cast(_annotation(node.variable.type, False), value)
         return value
 
+    def prepared(self, node: low.Expression) -> tuple[list[ast.stmt], ast.expr]:
+        return [], self.expression(node)
+
     def unpacked(self, node: low.Unpack) -> ast.expr:
         return _cast(f"tuple[{', '.join(map(_of_variable, node.variables))}]", super().unpacked(node))
 
