@@ -6,7 +6,7 @@ since lie before it, and things that joined the end lie after it.
 """
 
 from .chance import draw_place
-from .errors import UnlocatedError, present
+from .errors import UnlocatedError, none_error
 from .live import refresh
 from .meter import charge
 from .model import Cell, State, Thing, Zone
@@ -42,13 +42,17 @@ def shuffle(state: State, zone: Zone) -> None:
 
 
 def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | None) -> None:
-    if count <= 0:
-        return
-    zone = present(source)
-    count = min(count, len(state.contents[zone.index]))
+    """`count` is at least 1. A zone with fewer things deals all that it has."""
+    if source is None:
+        raise none_error()
+    if count > len(state.contents[source.index]):
+        count = len(state.contents[source.index])
     charge(state, count)
-    for _ in range(count):
-        move(state, _decide(state, zone, 0), present(target))
+    while count:
+        if target is None:
+            raise none_error()
+        move(state, _decide(state, source, 0), target)
+        count -= 1
 
 
 def draw(state: State, source: Zone) -> Thing | None:
