@@ -250,6 +250,7 @@ class Game:
         spoilt = self.state
         self.state = self.rules.replayer.state_at(self.past, spoilt.checking)
         self.state.watcher, self.state.oracle = spoilt.watcher, spoilt.oracle
+        self.state.step_limit = spoilt.step_limit
 
     def state_at(self, past: Past) -> State:
         """The state after an earlier step, or the present state itself."""

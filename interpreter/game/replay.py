@@ -35,5 +35,6 @@ class Replayer:
             state = place[1]
         for link in links:
             state = take(self.engine, state, link)
+        copy = state.clone()  # once the state is put back, a game in another thread may take it and play on
         self._place = (past, state)
-        return state.clone()
+        return copy

@@ -8,7 +8,7 @@ from attrs import define
 from . import limits
 from .duplicate_choices import distinct_items, distinct_moves
 from .errors import UnlocatedError, length, present
-from .meter import charge
+from .meter import charge, reenter
 from .model import DONE, PASS, Action, Frame, Live, Locals, Move, Player, Question, Routine, State, Thing, Value
 from .stack import in_its_phase
 
@@ -183,11 +183,15 @@ def can(state: State, action: Action, owner: Thing | None) -> bool:
     if action.needs_phase and not in_its_phase(state, action):
         return False
     moves: list[Move] = []
-    for live in state.actions[action.hooks[-1]]:
-        if live.routine is action and (owner is None or live.owner is owner):
-            action.offer(state, live, moves)
-            if moves:
-                return True
+    reenter(state)
+    try:
+        for live in state.actions[action.hooks[-1]]:
+            if live.routine is action and (owner is None or live.owner is owner):
+                action.offer(state, live, moves)
+                if moves:
+                    return True
+    finally:
+        state.reentries -= 1
     return False
 
 

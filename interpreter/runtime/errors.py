@@ -96,6 +96,10 @@ def out_of_memory() -> UnlocatedError:
     return UnlocatedError(f"this passes the limit of {limits.MEGABYTES} MB of memory for one game", hint)
 
 
+def circular() -> UnlocatedError:
+    return UnlocatedError("this goes round in circles, or passes the limit on nesting")
+
+
 def overflow() -> NoReturn:
     raise UnlocatedError(f"this number passes the limit of 64 bits ({limits.LARGEST:,})")
 

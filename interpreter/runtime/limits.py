@@ -11,6 +11,9 @@ FRAMES = 1_000
 PARTS = 50_000
 """Statements and values in one declaration, which is lowered all at once."""
 DEFINE_DEPTH = 100
+REENTRIES = 500
+"""Calls of `show` and `can` inside one another. Python's own limit on recursion cannot be relied on, since it belongs
+to the whole process and is raised while any game compiles."""
 LOOPS = 16
 """Loops inside one another in one function. Python nests 20 blocks at most."""
 DECISIONS = 100_000

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import NOWHERE
-from .errors import RuleError, UnlocatedError, out_of_memory
+from .errors import RuleError, UnlocatedError, circular, out_of_memory
 from .model import Routine, State
 from .sites import span_of
 
@@ -33,7 +33,7 @@ def rule_error(state: State, error: Exception) -> Exception:
 def _translate(error: Exception, in_rules: bool) -> UnlocatedError | None:
     """Generated code checks all that a rulebook can get wrong, so Python's own errors mean a limit or a bug."""
     if isinstance(error, RecursionError):
-        return UnlocatedError("this goes round in circles, or passes the limit on nesting")
+        return circular()
     if isinstance(error, MemoryError):
         return out_of_memory()
     if not in_rules or type(error).__module__ != "builtins":

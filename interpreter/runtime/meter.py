@@ -8,7 +8,7 @@ never has a `Meter`.
 from time import thread_time
 
 from . import limits
-from .errors import UnlocatedError
+from .errors import UnlocatedError, circular
 from .memory import check_memory
 from .model import Meter, State
 
@@ -19,11 +19,31 @@ def charge(state: State, steps: int) -> None:
         more_steps(state)
 
 
+def charge_for_cache(state: State, steps: int) -> None:
+    """Charges for filling a cache that games share. The work counts toward the limits on time and memory only.
+
+    If it used up steps, a game's count would depend on whether another game had filled the cache first.
+    """
+    _meter(state).steps += steps
+    charge(state, steps)
+
+
+def reenter(state: State) -> None:
+    """Counts a call from the runtime back into the rules. The caller lowers `state.reentries` when the call ends."""
+    if state.reentries >= limits.REENTRIES:
+        raise circular()
+    state.reentries += 1
+
+
+def _meter(state: State) -> Meter:
+    if state.meter is None:
+        state.meter = Meter(state.step_limit - limits.INSTALMENT, thread_time() + limits.SECONDS)
+    return state.meter
+
+
 def more_steps(state: State) -> None:
     """Hands out the next instalment, unless the game has passed a limit."""
-    meter = state.meter
-    if meter is None:
-        meter = state.meter = Meter(state.step_limit - limits.INSTALMENT, thread_time() + limits.SECONDS)
+    meter = _meter(state)
     left = meter.steps + state.steps
     if left < 0 or thread_time() > meter.deadline:
         limit = f"{limits.STEPS:,} steps" if left < 0 else f"{limits.SECONDS} seconds of work"

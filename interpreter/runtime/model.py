@@ -828,7 +828,9 @@ class State:
     """What is left of the present instalment."""
     meter: Meter | None
     nesting: int
-    """How deep recursive defines are."""
+    """How many calls of recursive defines are under way."""
+    reentries: int
+    """How many calls of `show` and `can` are under way."""
     viewer: int
     """The seat that guarded code acts for."""
     move: Move
@@ -882,6 +884,7 @@ class State:
         self.steps = limits.INSTALMENT
         self.meter = None
         self.nesting = 0
+        self.reentries = 0
         self.viewer = 0
         self.move = PASS
         self.answer = None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from attrs import define
 
 from .errors import length, present
-from .meter import charge
+from .meter import charge, reenter
 from .model import EVERYONE, Locals, Player, State, Thing, Value, Zone, no_code
 from .secret_text import Mention, SecretText, join
 from .secrets import Unseen, owner_bit, viewers
@@ -29,8 +29,13 @@ def describe(state: State, value: Value) -> str:
 
 
 def _describe_thing(state: State, thing: Thing) -> str:
-    show = thing.kind.show
-    shown = thing.name if show is None else show(state, thing)
+    show, shown = thing.kind.show, thing.name
+    if show is not None:
+        reenter(state)
+        try:
+            shown = show(state, thing)
+        finally:
+            state.reentries -= 1
     seen = viewers(state, thing)
     if seen == EVERYONE or isinstance(thing, Player):
         return shown

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .. import limits
 from ..errors import UnlocatedError, too_long
-from ..meter import charge
+from ..meter import charge, charge_for_cache
 from ..model import Cell, RouteSearch, State, Zone
 from .declaring import Gives, Order, Takes, built_in
 
@@ -79,7 +79,7 @@ def lines(state: State, grid: Zone, length: int) -> Sequence[Sequence[Cell]]:
     found = grid.lines.get(length)
     if found is None:
         directions = _DIRECTIONS if length > 1 else _DIRECTIONS[:1] if length == 1 else ()
-        charge(state, len(cells(grid)))
+        charge_for_cache(state, len(cells(grid)))
         runs = [
             (place, down * grid.columns + across)
             for place, start in enumerate(grid.cells)
@@ -88,7 +88,7 @@ def lines(state: State, grid: Zone, length: int) -> Sequence[Sequence[Cell]]:
         ]
         if len(runs) * length > limits.ITEMS:
             too_long()
-        charge(state, len(runs) * length)
+        charge_for_cache(state, len(runs) * length)
         if len(grid.lines) > _MOST_LENGTHS_KEPT:
             grid.lines.clear()
         found = tuple(tuple(grid.cells[place + step * stride] for step in range(length)) for place, stride in runs)

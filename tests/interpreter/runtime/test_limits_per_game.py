@@ -6,6 +6,7 @@ import pytest
 
 from rulebones.interpreter import RuleError, load_text
 from rulebones.interpreter.runtime import limits
+from rulebones.interpreter.runtime.recursion import deep_recursion
 
 HOARD = """
 game "Hoard"
@@ -92,7 +93,45 @@ def test_a_list_counts_while_it_is_being_built(rules):
 def test_a_lower_step_limit_holds_for_one_game_and_its_copies(rules):
     hasty, other = rules.start(seed=0), rules.start(seed=0)
     hasty.state.step_limit = 5_000  # `spend` joins 100 lists, at a step for every 64 items
-    for game in hasty.clone(), hasty:
+    for game in hasty.clone(), hasty, hasty:  # the last shows that a failed choice does not reset the limit
         with pytest.raises(RuleError, match="steps between two decisions"):
             game.choose("spend")
         other.choose("spend")
+
+
+MIRRORS = """
+game "Mirrors"
+  players 1
+card Mirror
+  show "{[self]}"
+zone hall of Mirror
+grid floor of Mirror, 30 by 30
+track n = 0
+phase main
+  create Mirror in hall
+  ask first(players)
+action look during main
+  set n to count(["{first(hall)}"])
+action wonder during main
+  require n is 0 or can(wonder)
+action ponder during main
+  set n to 1
+  set n to if can(wonder) then 2 else 3
+action survey during main
+  set n to count(lines(floor, 5))
+"""
+
+
+@pytest.mark.parametrize(("choice", "line"), [("look", 'show "{[self]}"'), ("ponder", "require n is 0 or can(wonder)")])
+def test_endless_recursion_is_stopped_even_while_another_game_compiles(choice, line):
+    game = load_text(MIRRORS).start(seed=0)
+    with deep_recursion(), pytest.raises(RuleError, match="goes round in circles") as raised:
+        game.choose(choice)
+    assert raised.value.diagnostic.span.line_text.strip() == line
+
+
+def test_the_first_game_does_not_pay_for_a_cache_that_later_games_use():
+    game = load_text(MIRRORS).start(seed=0)
+    game.state.step_limit = 5_000  # the lines hold over 14,000 cells
+    game.choose("survey")
+    assert game.evaluate("n") == 2 * 30 * 26 + 2 * 26 * 26
