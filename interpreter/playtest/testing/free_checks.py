@@ -38,7 +38,7 @@ def misplaced_thing(game: Game, _: Random) -> str:
 def copy_differs(game: Game, random: Random) -> str:
     # A replay stands in for the original, which must not be played on.
     before, original = position(game.state), game.rules.replayer.state_at(game.past)
-    problem = _going_on(original, game.clone().state, random)
+    problem = _going_on(original, game.clone().state, game.state.step_limit, random)
     problem = problem or _difference(before, position(game.state))
     return problem and f"a copy of the game does not go on as the original does: {problem}"
 
@@ -47,7 +47,7 @@ def save_differs(game: Game, random: Random) -> str:
     saved = json.loads(json.dumps(game.document()))
     resumed, problem = open_document(saved, "the save", rules=game.rules)
     resumed.state.luck = int(saved["luck"], 16)
-    problem = problem or _going_on(game.state.clone(), resumed.state, random)
+    problem = problem or _going_on(game.state.clone(), resumed.state, game.state.step_limit, random)
     return problem and f"a resumed save does not go on as the original does: {problem}"
 
 
@@ -111,9 +111,9 @@ def asked_at(state: State) -> Span:
     return (waiting_question(state) or state.compiled.main).span
 
 
-def _going_on(original: State, other: State, random: Random) -> str:
+def _going_on(original: State, other: State, step_limit: int, random: Random) -> str:
     original.checking = other.checking = False
-    other.step_limit = original.step_limit
+    original.step_limit = other.step_limit = step_limit
     for _ in range(_STEPS_COMPARED):
         if original.frame is None or len(original.moves) != len(other.moves):
             break
