@@ -148,7 +148,7 @@ def test_a_document_that_was_never_saved_and_does_not_load(editor, text, message
 
 
 def test_a_warning_about_the_order_of_a_shuffled_deck_is_marked(editor, game):
-    editor.type("g.rules", GAME + "metric top = first(mine).points\n")
+    editor.type("g.rules", GAME + "metric order = [gem.name for gem in mine]\n")
     (problem,) = editor.problems("g.rules")
     assert problem.message.startswith("this sees 'mine' in printed order even when it is shuffled")
 
