@@ -10,11 +10,11 @@ answers questions, with a `View` above all. What they return is plain data, from
         session.play_on()
 """
 
-from .errors import NoSuchChoice, Refused
+from .errors import NoSuchChoice, NotNow, Refused
 from .narration import ONLOOKER, Reader
 from .opening import Opening, Preferences
 from .records.encoding import as_data
-from .records.updates import Update
+from .records.updates import CardRequest, HandOverRequest, OutcomeRequest, PauseRequest, RollRequest, Update
 from .records.views import View
 from .seats import Bot, BotFinder
 from .session import Session
@@ -24,11 +24,17 @@ __all__ = [
     "ONLOOKER",
     "Bot",
     "BotFinder",
+    "CardRequest",
+    "HandOverRequest",
     "NoSuchChoice",
+    "NotNow",
     "Opening",
+    "OutcomeRequest",
+    "PauseRequest",
     "Preferences",
     "Reader",
     "Refused",
+    "RollRequest",
     "Session",
     "Update",
     "View",

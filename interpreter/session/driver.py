@@ -9,7 +9,8 @@ from ..runtime import limits
 from ..runtime.errors import RuleError
 from .cues import cued
 from .debugger.debugger import Debugger
-from .errors import Refused
+from .entries import is_mid_list
+from .errors import NotNow, Refused
 from .narration import Reader
 from .opening import Opening
 from .outbox import Outbox
@@ -50,7 +51,7 @@ class Driver:
 
     def require_idle(self) -> None:
         if isinstance(self.request, PauseRequest):
-            raise Refused("Play is paused inside the rules. `continue` goes on to the next decision.")
+            raise NotNow("Play is paused inside the rules.", "paused")
         if self.request:
             raise Refused("Play is waiting to hear what happened at the table.")
 
@@ -93,8 +94,9 @@ class Driver:
         """Several are undone as one."""
         self.held = False
         for count, index in enumerate(indices):
-            if index not in range(len(self.timeline.state.moves)):  # a real die may have changed what follows
-                return
+            state = self.timeline.state
+            if count and not (is_mid_list(state) and index in range(len(state.moves))):
+                return  # the next decision may be another seat's
             yield from self.take(index, automatic=count > 0)
 
     @property

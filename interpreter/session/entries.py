@@ -7,7 +7,7 @@ from ...grammar.diagnostics import did_you_mean
 from ..game.game import Game
 from ..runtime.asking import taken_so_far
 from ..runtime.loop import advance
-from ..runtime.model import DONE, Move
+from ..runtime.model import DONE, Move, State
 from .errors import NoSuchChoice, Refused
 from .words import NUMBER, brief, exact, folded, has_numbers, matching
 
@@ -24,7 +24,7 @@ def _the_number(text: str, labels: Sequence[str]) -> int:
     raise Refused(f"{brief(text)} is not a choice. Type one of the numbers offered, or # and a place in the list.")
 
 
-def one_choice(text: str, labels: Sequence[str]) -> int:
+def _one_choice(text: str, labels: Sequence[str]) -> int:
     if (place := exact(text, labels)) is not None:
         return place
     if NUMBER.fullmatch(text) and has_numbers(labels):
@@ -47,7 +47,7 @@ def choices_meant(game: Game, text: str) -> list[int]:
     """The index of each choice in turn. There are several when a list is taken on one line."""
     labels = game.choices.labels
     if taken_so_far(game.state) is None or exact(text, labels) is not None:
-        return [one_choice(text, labels)]
+        return [_one_choice(text, labels)]
     parts = _parts(text, labels)
     if not parts:
         raise Refused("Name at least one choice.")
@@ -72,8 +72,8 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
     taken, fewest, most = (taking.taken, taking.fewest, taking.most) if taking else ((), 0, 0)
     trial, places = game.clone(), list[int]()
     for count, part in enumerate(parts):
-        wanted = one_choice(part, labels) if folded(part) != "done" or not count else None
-        if count and not _still_taking(trial):
+        wanted = _one_choice(part, labels) if folded(part) != "done" or not count else None
+        if count and not is_mid_list(trial.state):
             if wanted is None or first[wanted] is DONE:
                 return places
             raise Refused(f"That is too many: you can take {min(most - len(taken), count)} here.")
@@ -82,13 +82,14 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
         )
         if whole or count + 1 < len(parts):
             advance(trial.state, trial.state.moves[places[-1]])
-    if whole and _still_taking(trial) and len(taken) + len(places) >= fewest:
+    if whole and is_mid_list(trial.state) and len(taken) + len(places) >= fewest:
         places.append(len(trial.state.moves) - 1)
     return places
 
 
-def _still_taking(game: Game) -> bool:
-    taking = taken_so_far(game.state)
+def is_mid_list(state: State) -> bool:
+    """Whether the waiting decision continues a list of which some items have been taken."""
+    taking = taken_so_far(state)
     return bool(taking and taking.taken)
 
 

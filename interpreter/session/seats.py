@@ -7,6 +7,7 @@ from random import Random
 from attrs import frozen
 
 from ...grammar import nodes
+from ..game.errors import SetupError
 from ..game.game import Game
 from ..game.rules import Rules
 from ..runtime.model import TURNS, State
@@ -30,6 +31,9 @@ class Takeover:
 
 class Seats:
     def __init__(self, rules: Rules, players: int, bots: Mapping[int, str], find_bot: BotFinder, author: bool) -> None:
+        for seat in bots:
+            if seat not in range(players):
+                raise SetupError(f"there is no seat {seat!r} for a bot: they go from 0 to {players - 1}")
         self.names = dict(bots)
         self.bots = {seat: find_bot(rules, name) for seat, name in bots.items()}
         self.people = [seat for seat in range(players) if seat not in bots]

@@ -7,15 +7,17 @@ from typing import Literal
 from ..game.records import Record
 from ..game.rules import Rules
 from ..game.saves import heading
+from ..runtime.asking import taken_so_far
 from .debugger.breakpoints import Breakpoint
 from .debugger.controls import DebuggerControls
 from .debugger.debugger import Debugger, PauseTarget
 from .driver import Driver
 from .edits import checked_edit
-from .errors import Refused
+from .errors import NotNow, Refused
 from .narration import ONLOOKER, Reader, reading
 from .opening import Opening, reloaded, with_options_of
-from .records.updates import Misfit, PauseRequest, Reloaded, Request, Undone, Update
+from .real_table.answers import answers_in
+from .records.updates import Misfit, PauseRequest, Reloaded, Request, TableRequest, Undone, Update
 from .records.views import Hint, ScenarioText
 from .scenario_writer import write_scenario
 from .seats import BotFinder, Takeover, default_bot, lasting, takeover_spans
@@ -89,7 +91,7 @@ class Session:
 
     def seen_by(self, reader: Reader) -> Viewpoint:
         """A reader is a seat, `ONLOOKER`, or `None` for an author, who sees everything."""
-        if reader not in (None, ONLOOKER, *range(self.players)):
+        if reader is not None and not (type(reader) is int and reader in (ONLOOKER, *range(self.players))):
             raise Refused(f"There is no seat {reader!r}: they go from 0 to {self.players - 1}.")
         return Viewpoint(reader, lambda: self._driver)
 
@@ -146,18 +148,36 @@ class Session:
         """Makes a choice for the reader. Several indices are choices in turn, as `choices_meant` gives for a list."""
         self.seen_by(reader).require_decision()
         count = len(self._timeline.state.moves)
-        if not indices or type(indices[0]) is not int or indices[0] not in range(count):
+        if not indices or any(type(index) is not int for index in indices) or indices[0] not in range(count):
             raise Refused(f"There is no such choice: their indices go from 0 to {count - 1}.")
+        if len(indices) > 1 and taken_so_far(self._timeline.state) is None:
+            raise Refused("This decision takes one choice.")
         return self._driver.start(self._driver.choose(indices))
+
+    def enter(self, reader: Reader, text: str) -> Update:
+        """Makes the choice that a person typed: a number, a label, part of a label, or a list of those."""
+        return self.choose(reader, *self.seen_by(reader).choices_meant(text))
 
     def answer(self, *answers: str) -> Update:
         """Answers the request, and perhaps the next ones of its sort. "" leaves the outcome to the computer."""
+        self._table_request()
+        if not all(isinstance(each, str) for each in answers):
+            raise Refused('An answer is a text, such as "6" or the name of a card.')
+        return self._driver.send(answers)
+
+    def answer_line(self, line: str) -> Update:
+        """Answers with a line that a person typed, which may list several faces or cards."""
+        return self.answer(*answers_in(line, self._table_request()))
+
+    def _table_request(self) -> TableRequest:
         if self.request is None or isinstance(self.request, PauseRequest):
             raise Refused("Nothing is being asked.")
-        return self._driver.send(answers)
+        return self.request
 
     def resume(self, pause_at: Literal["step", "next"] | None = None) -> Update:
         """Lets paused or held play go on, perhaps only to the next event (`step`) or the next turn (`next`)."""
+        if pause_at not in (None, "step", "next"):
+            raise Refused('Play can pause at the next "step" or the "next" turn.')
         return self._resume(pause_at)
 
     def resume_until(self, text: str) -> Update:
@@ -250,7 +270,11 @@ class Session:
     # Other games and other rules. Breakpoints and watches stay.
 
     def load(self, opening: Opening) -> None:
+        """Replaces the game with another. Its bots come with it, but the way that people play stays as it is."""
         self._driver.require_idle()
+        old, new = self.preferences, opening.preferences
+        new.author |= old.author
+        new.real_dice, new.real_draws, new.skip_forced = old.real_dice, old.real_draws, old.skip_forced
         self._open(opening)
 
     def reload(self, rules: Rules, name: str, chosen_options: Collection[str] = ()) -> Reloaded:
@@ -274,7 +298,7 @@ class Session:
     def save(self) -> Record:
         """A save's JSON, as of the last whole step."""
         if not self.begun:
-            raise Refused("The game has not begun. `continue` goes on to its first decision.")
+            raise NotNow("The game has not begun.", "not begun")
         return self._timeline.document(self.save_notes())
 
     def save_heading(self) -> Record:

@@ -14,17 +14,17 @@ from .debugger.why import CauseFinder
 from .declarations import declared_names
 from .driver import Driver
 from .entries import choices_meant
-from .errors import Refused
+from .errors import NoSuchChoice, NotNow, Refused
 from .narration import Line, Reader, reading, result, sees
 from .records.boards import BoardView, Details, Meaning
-from .records.explanations import Location, TraceLine, Why
+from .records.explanations import Location, TraceLine, Why, WhyNot
 from .records.views import DecisionView, SeatView, StoryLine, View
 from .sight import Sight
 from .timeline import Timeline
 from .views.boards import table_boards
 from .views.decision import decision_view
 from .views.look_up import LookUp
-from .why_not import WhyNot, refusal, why_not
+from .why_not import refusal, why_not
 from .words import spoken
 
 _MARK = Line("mark", "(Undone here, after something had been revealed.)")
@@ -105,12 +105,15 @@ class Viewpoint:
         timeline = self._timeline
         self._driver.require_idle()
         if timeline.state.frame is None:
-            over = "The game is over. `undo` goes back, and `quit` leaves."
-            raise Refused(over if timeline.moments else "The game has not begun.")
+            raise (
+                NotNow("The game is over.", "over")
+                if timeline.moments
+                else NotNow("The game has not begun.", "not begun")
+            )
         if not self.deciding:
             who = f"Player {timeline.state.seat + 1}"
             is_bot = timeline.state.seat in self._driver.seats.bots
-            raise Refused(f"{who} is a bot. `continue` lets it play." if is_bot else f"It is {who}'s choice.")
+            raise NotNow(f"{who} is a bot.", "bot") if is_bot else Refused(f"It is {who}'s choice.")
 
     def decision(self) -> DecisionView:
         self.require_decision()
@@ -121,14 +124,21 @@ class Viewpoint:
         return tuple(self._timeline.game.choices.labels) if self.deciding else ()
 
     def choices_meant(self, text: str) -> tuple[int, ...]:
-        """What to choose for a typed number, label, part of a label or list of those. May raise `NoSuchChoice`."""
-        self.require_decision()
-        return tuple(choices_meant(self._timeline.game, text))
+        """The indices to choose for a typed number, label, part of a label or list of those.
 
-    def refusal(self, text: str, exactly: bool = False) -> str:
-        """Why the rules turn down what was typed, or "" if it names nothing that they turn down."""
+        If the rules forbid what was typed, `Refused` gives the reason. If it names nothing, `NoSuchChoice` is raised.
+        """
         self.require_decision()
-        return refusal(self.sight, self._timeline.game, text, exactly)
+        sight, game = self.sight, self._timeline.game
+        # A forbidden label must not be taken for an abbreviation of a legal one, so this test comes first.
+        if reason := refusal(sight, game, text, exactly=True):
+            raise Refused(reason)
+        try:
+            return tuple(choices_meant(game, text))
+        except NoSuchChoice:
+            if reason := refusal(sight, game, text):
+                raise Refused(reason) from None
+            raise
 
     def why_not(self, text: str) -> WhyNot:
         self.require_decision()

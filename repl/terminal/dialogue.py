@@ -4,8 +4,8 @@ from functools import partial
 
 from ...grammar.diagnostics import RulebookError, did_you_mean
 from ...interpreter import RuleError, SaveError, SecretError, SetupError
-from ...interpreter.session import ONLOOKER, NoSuchChoice, Refused, View
-from ...interpreter.session.records.updates import PauseRequest
+from ...interpreter.session import ONLOOKER, NoSuchChoice, NotNow, PauseRequest, Refused, View
+from ...interpreter.session.errors import Obstacle
 from ...interpreter.session.words import brief, exact, folded, matching
 from .drawing.board import board, heading
 from .drawing.decision import decision
@@ -15,6 +15,13 @@ from .questions import ask
 from .terminal import Terminal
 from .verbs.registry import VERBS, completions, verb_named
 from .verbs.verb import Verb
+
+_HOW_TO_GO_ON: dict[Obstacle, str] = {
+    "not begun": "`continue` goes on to its first decision.",
+    "paused": "`continue` goes on to the next decision.",
+    "bot": "`continue` lets it play.",
+    "over": "`undo` goes back, and `quit` leaves.",
+}
 
 
 class Dialogue:
@@ -32,10 +39,10 @@ class Dialogue:
             if isinstance(session.request, PauseRequest):
                 self._obey_safely(self._read("paused> ") or f":{self._again}")
             elif session.request:
-                if (answers := ask(terminal, session.request)) is None:
+                if (line := ask(terminal, session.request)) is None:
                     terminal.give_up()
                 else:
-                    terminal.played(session.answer(*answers))
+                    terminal.played(session.answer_line(line))
             elif session.ready:
                 terminal.played(session.advance())
             else:
@@ -102,6 +109,8 @@ class Dialogue:
     def _obey_safely(self, line: str) -> None:
         try:
             self._obey(line)
+        except NotNow as error:
+            self.screen.say(f"{error} {_HOW_TO_GO_ON[error.obstacle]}", "red")
         except (Refused, SecretError, SaveError, SetupError) as error:
             text = str(error).strip()
             self.screen.quote(text, "red") if " | " in text and "\n" in text else self.screen.say(text, "red")
@@ -148,20 +157,17 @@ class Dialogue:
             terminal.stale = True
 
     def _choose(self, line: str, word: str) -> None:
-        terminal, session, viewpoint = self.terminal, self.session, self.terminal.viewpoint
+        terminal, session = self.terminal, self.session
         if session.over and not terminal.keyboard.interactive:
             self.screen.say("The game is over.")
             raise Quit  # or an endless supply of choices would never end
-        # A label that the rules turn down must not be taken for a shortening of another.
-        if reason := viewpoint.refusal(line, exactly=True):
-            raise Refused(reason)
         try:
-            indices = viewpoint.choices_meant(line)
+            update = session.enter(session.reader, line)
         except NoSuchChoice as error:
             hint = error.hint or did_you_mean(brief(word), VERBS) or "Type a number or a label, or `help`."
-            raise Refused(viewpoint.refusal(line) or f"{error.message} {hint}") from None
+            raise Refused(f"{error.message} {hint}") from None
         self.screen.unread = -1  # the story starts with the choice itself, which may scroll away
-        terminal.played(session.choose(session.reader, *indices))
+        terminal.played(update)
 
 
 def _is_choice(line: str, word: str, labels: tuple[str, ...]) -> bool:

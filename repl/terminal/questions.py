@@ -1,45 +1,50 @@
-"""Asks what happened at a real table, and sends the session the answers."""
+"""Asks what happened at a real table."""
 
 from collections.abc import Sequence
 from typing import assert_never
 
-from ...interpreter.session.records.updates import CardRequest, HandOverRequest, OutcomeRequest, RollRequest
-from ...interpreter.session.words import exact, matching
+from ...interpreter.session.records.updates import (
+    CardRequest,
+    HandOverRequest,
+    OutcomeRequest,
+    RollRequest,
+    TableRequest,
+)
+from ...interpreter.session.words import matching
 from .errors import Quit
 from .terminal import Terminal
 
 _LONGEST_LIST = 200
 """In characters. A longer list of cards is left to Tab."""
-_MOST_COMMAS_IN_A_NAME = 7
 
 
-def ask(terminal: Terminal, request: RollRequest | CardRequest | OutcomeRequest | HandOverRequest) -> list[str] | None:
-    """Gives the answers, or `None` if the player typed `undo`."""
+def ask(terminal: Terminal, request: TableRequest) -> str | None:
+    """Returns the line that was typed, or `None` if the player typed `undo`."""
     screen = terminal.screen
     match request:
         case RollRequest():
             screen.say(f"Roll {request.die or 'a die'}: {' | '.join(request.faces)}", "bold")
             line = _read_faces(terminal, request.faces)
-            return None if _is_undo(line, request.faces) else _faces_in(line)
+            return None if _is_undo(line, request.faces) else line
         case CardRequest():
             if request.choice:
                 screen.say(request.choice, "dim")
             listed = " | ".join(request.cards)
             screen.say(f"{request.origin}: {listed if len(listed) <= _LONGEST_LIST else 'which card?'}", "bold")
             line = _read_cards(terminal, request.cards, several=True)
-            return None if _is_undo(line, request.cards) else _cards_in(line, request.cards)
+            return None if _is_undo(line, request.cards) else line
         case OutcomeRequest():
             pile = f" from {request.pile}" if request.pile else ""
             screen.say(f"This depends on a face-down card{pile}. Which is it?", "bold")
             for number, outcome in enumerate(request.outcomes, 1):
                 screen.say(f"  #{number} {outcome}")
             line = _read_cards(terminal, request.outcomes, several=False)
-            return None if _is_undo(line, request.outcomes) else [line]
+            return None if _is_undo(line, request.outcomes) else line
         case HandOverRequest():
             if _is_undo(terminal.ask_to_pass(request.seat), ()):
                 return None
             screen.clear()
-            return []
+            return ""
         case _:
             assert_never(request)
 
@@ -66,23 +71,3 @@ def _read_cards(terminal: Terminal, labels: Sequence[str], several: bool) -> str
         return [(labels[place], len(start)) for place in (matching(start, labels) if start else range(len(labels)))]
 
     return terminal.keyboard.read("drawn> ", completions, ("cards", terminal.session.holder))
-
-
-def _faces_in(line: str) -> list[str]:
-    """Splits a line at its commas. Numbers need none."""
-    numbers = line.split() if all(word.lstrip("-").isdecimal() for word in line.split()) else []
-    return numbers or [part.strip() for part in line.split(",")]
-
-
-def _cards_in(line: str, labels: Sequence[str]) -> list[str]:
-    """Splits a line at its commas, except those inside a card's name. Numbers need none."""
-    line = line.removesuffix(",")
-    if line.split() and all(word.isdecimal() for word in line.split()) and exact(line, labels) is None:
-        return line.split()
-    parts, found = line.split(","), []
-    while parts:
-        counts = range(min(len(parts), _MOST_COMMAS_IN_A_NAME + 1), 1, -1)
-        count = next((count for count in counts if exact(",".join(parts[:count]), labels) is not None), 1)
-        found.append(",".join(parts[:count]).strip())
-        del parts[:count]
-    return found

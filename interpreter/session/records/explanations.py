@@ -64,6 +64,21 @@ class Why:
 
 
 @frozen
+class Reason:
+    heading: str
+    """The start of the text, which names what was refused. It is empty if nothing was."""
+    text: str
+    citations: tuple[Citation, ...]
+
+
+@frozen
+class WhyNot:
+    reasons: tuple[Reason, ...]
+    left_out: int = 0
+    """How many more refusals there were."""
+
+
+@frozen
 class BreakReached:
     number: int | None
     """From 1. It is `None` for a goal that play was told to run until."""

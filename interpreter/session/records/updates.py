@@ -49,7 +49,9 @@ class PauseRequest:
     """The debugger has stopped inside a step. `Session.resume` goes on."""
 
 
-Request = RollRequest | CardRequest | OutcomeRequest | HandOverRequest | PauseRequest
+TableRequest = RollRequest | CardRequest | OutcomeRequest | HandOverRequest
+"""A request about real dice or cards, which `Session.answer` answers."""
+Request = TableRequest | PauseRequest
 
 
 @frozen

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
 from ....grammar.source import Span
 from ...game.game import Game
 from ...runtime.asking import taken_so_far, waiting_question
 from ..records.citations import Citation, cite
+from ..records.explanations import Reason, WhyNot
 from ..sight import Sight
 from ..words import brief, exact, has_numbers, matching
 from .explanations import MOST_EXPLAINED, MOST_FACTS, Explanation, not_a_choice
@@ -15,21 +14,6 @@ from .inquiry import Inquiry
 
 _MOST_PARTS = 20
 _LONGEST_TEXT = 200
-
-
-@frozen
-class Reason:
-    heading: str
-    """The start of the text, which names what was refused. It is empty if nothing was."""
-    text: str
-    citations: tuple[Citation, ...]
-
-
-@frozen
-class WhyNot:
-    reasons: tuple[Reason, ...]
-    left_out: int = 0
-    """How many more refusals there were."""
 
 
 def refusal(sight: Sight, game: Game, text: str, exactly: bool = False) -> str:

@@ -15,8 +15,8 @@ from ....interpreter.session.records.explanations import (
     StopReason,
     TraceLine,
     Why,
+    WhyNot,
 )
-from ....interpreter.session.why_not import WhyNot
 from .layout import styled
 
 _DEEPEST_INDENT = 10

@@ -89,9 +89,7 @@ def load(terminal: Terminal, name: str) -> None:
     """Opens a save in place of this game, which stays in its autosave."""
     session, path = terminal.session, path_in(name)
     opening = Opening.saved(read_document(path), str(path), bot_named, checking=session.preferences.checking)
-    old, new, same_game = session.preferences, opening.preferences, opening.rules.title == session.rules.title
-    new.author |= old.author
-    new.real_dice, new.real_draws, new.skip_forced = old.real_dice, old.real_draws, old.skip_forced
+    same_game = opening.rules.title == session.rules.title
     session.load(opening)
     terminal.game_opened(terminal.origin if same_game else None)
     terminal.screen.say(f"Loaded {name}")

@@ -36,6 +36,6 @@ def choose():
 
     def choose_as_typed(session, text):
         (seat,) = session.waiting
-        return session.choose(seat, *session.seen_by(seat).choices_meant(text))
+        return session.enter(seat, text)
 
     return choose_as_typed

@@ -27,6 +27,16 @@ def test_each_real_die_is_a_request(sit, choose):
     assert session.seen_by(0).evaluate("luck") == "11"
 
 
+def test_a_typed_line_may_answer_for_several_dice(sit, choose):
+    session = sit("market", real_dice=True)
+    for line, total in ("6 5", "11"), ("1, 2", "3"):
+        choose(session, "gamble")
+        with pytest.raises(Refused, match="An answer is a text"):
+            session.answer(6)
+        assert session.answer_line(line) == Update((), None)
+        assert session.seen_by(0).evaluate("luck") == total
+
+
 def test_an_empty_answer_leaves_the_roll_to_the_computer(sit, choose):
     real, plain = sit("market", real_dice=True), sit("market")
     choose(real, "gamble")

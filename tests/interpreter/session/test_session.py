@@ -4,14 +4,24 @@ import json
 import subprocess
 import sys
 from itertools import zip_longest
+from pathlib import Path
 from random import Random
 
 import pytest
 
-from rulebones.interpreter import RuleError, SetupError, load_text
+from rulebones.interpreter import RuleError, SetupError, load, load_text
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.runtime import limits
-from rulebones.interpreter.session import ONLOOKER, NoSuchChoice, Opening, Refused, Session
+from rulebones.interpreter.session import (
+    ONLOOKER,
+    NoSuchChoice,
+    NotNow,
+    Opening,
+    Preferences,
+    Refused,
+    Session,
+    as_data,
+)
 from rulebones.interpreter.session.narration import sentence, story
 from rulebones.interpreter.session.records.updates import News, StepFailed, TooManyDecisions, Undone
 
@@ -68,6 +78,11 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(sit):
         lambda: session.choose(0, -1),
         lambda: session.choose(0, "A1"),
         lambda: session.choose(0),
+        lambda: session.choose(0, 0, 0),
+        lambda: session.choose(0.0, 0),
+        lambda: session.enter(1, "A1"),
+        lambda: session.answer_line("6"),
+        lambda: session.resume("later"),
         lambda: session.answer("6"),
         lambda: session.hand_to(7),
         lambda: session.take_over(0, "week", "random"),
@@ -78,10 +93,60 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(sit):
         with pytest.raises(Refused):
             command()
     with pytest.raises(NoSuchChoice):
-        session.seen_by(0).choices_meant("Z9")
+        session.enter(0, "Z9")
     with pytest.raises(SetupError):
         session.hint(0, "nobody")
     assert session.save() == before
+
+
+def test_a_bot_needs_a_seat(sit):
+    with pytest.raises(SetupError, match="no seat 2"):
+        sit("tic_tac_toe", bots={2: "random"})
+
+
+def test_a_list_of_choices_never_reaches_into_the_next_seats_decision(sit):
+    text = 'game "G"\n  players 2\nphase main\n  ask first(players) for some in 1..5, taking 2\n'
+    session = sit(load_text(text + "  ask last(players) for others in 1..5, taking 2\n"))
+    session.choose(0, 0, 0, 0, 0)
+    assert session.waiting == (1,)
+    assert session.seen_by(1).view().decision.selection.taken == ()
+
+
+def test_an_entry_that_the_rules_forbid_is_refused_with_the_reason(sit):
+    session = sit(load(Path(__file__).with_name("bazaar.rules")))
+    assert "buy Teak" in session.seen_by(0).labels()
+    with pytest.raises(Refused, match="Tea's colour is blue"):
+        session.enter(0, "buy Tea")
+    with pytest.raises(Refused, match="Jade cannot be chosen"):
+        session.enter(0, "b ja")
+
+
+def test_a_refusal_says_what_is_in_the_way_without_naming_the_prompts_commands(sit):
+    def obstacle(command):
+        with pytest.raises(NotNow) as refused:
+            command()
+        assert "`" not in str(refused.value)
+        return refused.value.obstacle
+
+    session = Session(
+        Opening.new(sit("pig").rules, seed=1, preferences=Preferences(bots={0: "random", 1: "random"})), bot_named
+    )
+    assert obstacle(session.save) == "not begun"
+    session.advance()
+    assert obstacle(lambda: session.choose(1, 0)) == "bot"
+    session.resume("step")
+    session.advance()
+    assert obstacle(session.undo) == "paused"
+    session.resume()
+    session.play_on()
+    assert obstacle(lambda: session.choose(0, 0)) == "over"
+
+
+def test_a_loaded_game_brings_its_bots_and_keeps_the_real_dice(sit):
+    session = sit("tic_tac_toe", real_dice=True)
+    session.load(Opening.saved(sit("pig", bots={1: "random"}).save(), "a save", bot_named))
+    assert session.preferences.bots == {1: "random"}
+    assert session.enter(0, "roll").request.faces == ("1", "2", "3", "4", "5", "6")
 
 
 def test_undo_takes_back_the_bots_reply_too_and_redo_restores_it(sit):
@@ -207,6 +272,41 @@ def test_a_session_that_passes_a_limit_takes_nothing_from_anothers(sit, choose, 
         assert "passes the limit" in choose(greedy, "1000000").notices[0].message
         assert choose(modest, "5000").notices == ()
     assert (greedy.seen_by(0).evaluate("total"), modest.seen_by(0).evaluate("total")) == ("0", "60000")
+
+
+def test_two_sessions_with_different_limits_each_keep_their_own(sit, choose, monkeypatch):
+    """A game takes its limit on steps when it is set up."""
+    text = COUNTING.replace("[1, 2]", "[5000, 200000]").replace("add 1 * n", "repeat n times\n      add 1")
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "STEPS", 50_000)
+        strict = sit(load_text(text))
+    roomy = sit(load_text(text))
+    for _ in range(2):
+        assert choose(roomy, "200000").notices == ()
+        assert "passes the limit" in choose(strict, "200000").notices[0].message
+        assert choose(strict, "5000").notices == ()
+    assert (strict.seen_by(0).evaluate("total"), roomy.seen_by(0).evaluate("total")) == ("10000", "400000")
+
+
+def test_a_session_does_no_input_or_output(sit, monkeypatch, capfd):
+    """Opening a save and `as_scenario` are left out: they load rules, and the parser keeps a cache on disk."""
+
+    def play():
+        session = sit("market", real_dice=True, real_draws=True)
+        me = session.seen_by(0)
+        session.debugger.tracing = True
+        given = [session.enter(0, "gamble"), session.answer_line("6 5"), session.edit(0, "set coins to 3")]
+        given += [session.enter(0, "trip"), me.view(), me.why("coins"), me.why_not("fly"), me.look_up("pear")]
+        given += [session.hint(0, "random"), session.undo()]
+        return as_data((*given, me.log())), session.save()
+
+    expected = play()  # this also imports whatever is imported late
+    with monkeypatch.context() as patch:
+        for name in "builtins.open", "builtins.input", "io.open", "os.open", "os.stat", "sys.stdin":
+            patch.setattr(name, None)
+        found = play()
+    assert found == expected
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_session_loads_no_terminal_library():
