@@ -11,8 +11,8 @@ from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..playtest.extras import require
 from ..runtime import limits
-from .open_spiel_memory import information_state, observation
-from .open_spiel_tree import Node, Tree
+from .open_spiel_information import information_state, observation
+from .open_spiel_tree import Tree, TreeNode
 from .payoffs import Request
 from .spaces import Spaces
 
@@ -107,11 +107,11 @@ class RulesGame(Game):  # type: ignore[misc]
     def new_initial_state(self) -> "RulesState":
         return RulesState(self)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "SeatObserver":
         one_seat = pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or (iig_obs_type and not (iig_obs_type.public_info and iig_obs_type.private_info == one_seat)):
             raise SetupError("an observation is all that one seat knows, and takes no parameters")
-        return Observer(self.tree.spaces, bool(iig_obs_type and iig_obs_type.perfect_recall))
+        return SeatObserver(self.tree.spaces, bool(iig_obs_type and iig_obs_type.perfect_recall))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return game, self.recipe
@@ -123,7 +123,7 @@ class RulesGame(Game):  # type: ignore[misc]
 class _Path:
     """A node with the way to it. OpenSpiel deep-copies and pickles a state's attributes, and this makes both cheap."""
 
-    def __init__(self, name: str, node: Node, actions: Any = None) -> None:
+    def __init__(self, name: str, node: TreeNode, actions: Any = None) -> None:
         self.name, self.node, self.actions = name, node, actions
 
     def then(self, action: int) -> "_Path":
@@ -156,7 +156,7 @@ class RulesState(State):  # type: ignore[misc]
         self._path = _Path(game.name, game.tree.root)
 
     @property
-    def node(self) -> Node:
+    def node(self) -> TreeNode:
         return self._path.node
 
     def current_player(self) -> Any:
@@ -206,7 +206,7 @@ def _state_after(game: RulesGame, actions: list[int]) -> RulesState:
     return state
 
 
-class Observer:
+class SeatObserver:
     def __init__(self, spaces: Spaces, recall: bool) -> None:
         self.spaces, self.recall = spaces, recall
         self.tensor = None if recall else numpy.zeros(spaces.size, numpy.float32)

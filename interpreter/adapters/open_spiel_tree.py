@@ -9,9 +9,9 @@ from ..runtime import limits
 from ..runtime.choice_texts import labels
 from ..runtime.loop import attempt
 from ..runtime.model import State, Watcher
+from .chance_steps import MOST_OUTCOMES, ChanceOutcome, Stepper, Undecided
 from .positions import position
 from .spaces import Spaces
-from .steps import MOST_OUTCOMES, Outcome, Stepper, Undecided
 
 SLOTS_KEPT = 500_000
 
@@ -27,25 +27,25 @@ class Tree:
         self.counts_decisions = most_decisions < limits.DECISIONS and not out_of_reach
         """Whether the cut-off is near enough that the decisions left are part of a position."""
         # Solvers walk a small tree again and again.
-        self.child = lru_cache(SLOTS_KEPT // (self.table.size() + 200))(Node.child)
-        self.root = Node(self, None, None, ())
+        self.child = lru_cache(SLOTS_KEPT // (self.table.size() + 200))(TreeNode.child)
+        self.root = TreeNode(self, None, None, ())
 
 
-class Node:
+class TreeNode:
     """It never changes. `before` is the last decision, `place` the choice made there, and `met` the chance since."""
 
     def __init__(
-        self, tree: Tree, before: "Node | None", place: int | None, met: tuple[int, ...], among: Sequence[int] = ()
+        self, tree: Tree, before: "TreeNode | None", place: int | None, met: tuple[int, ...], among: Sequence[int] = ()
     ) -> None:
         self.tree, self.before, self.place, self.met = tree, before, place, met
         self.decisions: int = before.decisions + 1 if before else 0
         self.state: State = before.state if before else tree.table
         """At a chance node, as it was at the last decision."""
-        self.outcomes: dict[int, Outcome] = {}
+        self.outcomes: dict[int, ChanceOutcome] = {}
         self.observations: dict[int, str] = {}
         self.memories: dict[int, Any] = {}
         if among:  # the chooser took one of several things that it cannot tell apart
-            self.outcomes = {n: Outcome(each, 1 / len(among), f"unseen {n + 1}") for n, each in enumerate(among)}
+            self.outcomes = {n: ChanceOutcome(each, 1 / len(among), f"unseen {n + 1}") for n, each in enumerate(among)}
         else:
             try:
                 self.state = self.run()
@@ -93,13 +93,17 @@ class Node:
         texts = attempt(self.state, labels) if self.legal else []
         return {action: min(texts[place] for place in places) for action, places in self.legal.items()}
 
-    def child(self, action: int) -> "Node":
+    def child(self, action: int) -> "TreeNode":
         if action in self.outcomes:
             place = self.outcomes[action].place
             if self.before is not None and self.place is None:
-                return Node(self.tree, self.before, place, ())
-            return Node(self.tree, self.before, self.place, (*self.met, place))
+                return TreeNode(self.tree, self.before, place, ())
+            return TreeNode(self.tree, self.before, self.place, (*self.met, place))
         if action not in self.legal:
             raise IllegalChoice(f"{action} is not a legal action: those are {list(self.outcomes or self.legal)}")
         places = self.legal[action]
-        return Node(self.tree, self, places[0], ()) if len(places) == 1 else Node(self.tree, self, None, (), places)
+        return (
+            TreeNode(self.tree, self, places[0], ())
+            if len(places) == 1
+            else TreeNode(self.tree, self, None, (), places)
+        )

@@ -15,8 +15,8 @@ from ..game.game import Game
 from ..game.history import steps_of
 from ..game.rules import Rules, load
 from ..playtest.bots.players import random_bot
-from ..playtest.testing.plans import Pick, Plan, Space
-from ..playtest.testing.styles import Dice, bot_for
+from ..playtest.testing.plans import Pick, Plan, PlanSpace
+from ..playtest.testing.styles import BiasedOracle, bot_for
 from ..runtime import limits
 from ..runtime.errors import RuleError
 from ..session.narration import story
@@ -33,7 +33,7 @@ def games(
     The players, the options that the rules were not loaded with, the luck and the style of play all vary.
     """
     loaded = rules if isinstance(rules, Rules) else load(rules)
-    space = Space.of(loaded, players)
+    space = PlanSpace.of(loaded, players)
 
     @st.composite
     def any_game(draw: st.DrawFn) -> Game:
@@ -55,7 +55,7 @@ def game_machine(
 ) -> type[stateful.RuleBasedStateMachine]:
     """A machine that plays `self.game` and fails if the rulebook's own invariants do. Subclass it to add more."""
     loaded = rules if isinstance(rules, Rules) else load(rules)
-    space = Space.of(loaded, players)
+    space = PlanSpace.of(loaded, players)
     setups = st.composite(lambda draw: space.setup(_picking(draw)))()
 
     class GameMachine(stateful.RuleBasedStateMachine):
@@ -99,10 +99,10 @@ def _picking(draw: st.DrawFn) -> Pick:
     return pick
 
 
-def _play(rules: Rules, space: Space, plan: Plan) -> Game:
+def _play(rules: Rules, space: PlanSpace, plan: Plan) -> Game:
     (players, options), style, seed = plan
     random = Random(seed)
-    dice = Dice(style.luck, random, space.numbers)
+    dice = BiasedOracle(style.luck, random, space.numbers)
     game = rules.with_options(options).start(players, seed, oracle=None if style.luck == "fair" else dice)
     bot = bot_for(game, style)
     for made in range(limits.DECISIONS):

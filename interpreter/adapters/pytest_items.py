@@ -14,10 +14,10 @@ from ...grammar.parser import decode, parse_tolerantly
 from ..game.errors import SetupError
 from ..game.rules import load
 from ..game.scenarios import run_scenario
+from ..playtest.plurals import counted
 from ..playtest.testing.failures import Finding
 from ..playtest.testing.messages import finding_text, opening_lines
 from ..playtest.testing.suite import Report, Settings, run_checks
-from ..playtest.wording import counted
 from ..runtime.model import Routine
 
 FREE = "free_checks"

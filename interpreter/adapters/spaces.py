@@ -14,10 +14,10 @@ from ..runtime.loop import attempt
 from ..runtime.model import State
 from ..runtime.views import view
 from . import payoffs
-from .exploring import QUICK, THOROUGH, explore
-from .naming import features, named_choices
+from .stable_names import features, named_choices
+from .state_space import QUICK, THOROUGH, explore
+from .static_facts import StaticFacts
 from .survey import Survey
-from .written import Written
 
 MOST_FEATURES, SPARE_FEATURES = 8192, 32
 
@@ -33,7 +33,7 @@ class Spaces:
         request = request.checked(rules)
         self.rules, self.players = rules, rules.players[0] if players is None else players
         table = rules.initial_state(self.players)
-        survey, written = Survey(rules, self.players), Written(rules, self.players)
+        survey, written = Survey(rules, self.players), StaticFacts(rules, self.players)
         # Some solvers size their arrays by the most outcomes, so a tight figure is worth a longer look.
         budget = THOROUGH if survey.brief and written.most_faces is None else QUICK
         proof = explore(table, budget)

@@ -13,7 +13,7 @@ from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 from ..runtime.model import Ending, State
 from ..runtime.views import view
-from .naming import features, named_choices
+from .stable_names import features, named_choices
 
 GAMES, DECISIONS = 200, 2500
 """The most for each bot."""

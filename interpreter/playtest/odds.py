@@ -22,8 +22,8 @@ from ..runtime.loop import attempt
 from ..runtime.model import State, Thing, Zone
 from ..runtime.secrets import Unseen
 from ..runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
-from .dice import Dice, DiceNames
-from .draws import Draw
+from .dice_names import Dice, DiceNames
+from .draw_odds import DrawOdds
 
 MOST_DICE = 500
 MOST_WORK = 2_000_000
@@ -81,7 +81,7 @@ def odds(source: Game | Rules, question: str, seat: int | None = None, *, player
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
     if not terms[0].times:
         raise SetupError(f"{question!r} draws nothing")
-    draw = Draw(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(source, Game))
+    draw = DrawOdds(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(source, Game))
     return Odds(question, draw.totals(), {}, draw.at_least_one())
 
 

@@ -1,7 +1,7 @@
 """Odds for one reader of a session, in the position that they are looking at."""
 
 from ..session import Refused, Viewpoint
-from .dice import DiceNames
+from .dice_names import DiceNames
 from .odds import Odds, odds
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from math import exp
 from random import Random
 
-from rulebones.interpreter.playtest.simulation.differences import Twins, difference
+from rulebones.interpreter.playtest.simulation.paired_tests import PairedSample, difference
 
 TRIALS = 1000
 SIZES = (5, 20, 100, 2000)
@@ -41,7 +41,7 @@ CASES = [
 
 def trial(draw, games, random):
     pairs = Counter(draw(random) for _ in range(games))
-    twins = sum((Twins.of(*pair, times) for pair, times in pairs.items()), Twins())
+    twins = sum((PairedSample.of(*pair, times) for pair, times in pairs.items()), PairedSample())
     return difference(twins, 0.05, 1 if twins.flags else None)
 
 

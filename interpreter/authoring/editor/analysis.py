@@ -14,7 +14,7 @@ from ....grammar.source import Span
 from ...checker import Checked
 from ...game.engine import analyse
 from ...loading import Rulebook, library, load_rulebook
-from ..examining import examine
+from ..diagnosis import diagnose
 
 Texts = Mapping[Path, str]
 """The text of each open file, which takes the place of what is on disk."""
@@ -43,7 +43,7 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        return examine(self.rulebook, quick=True)[0] if self.rulebook else self._load_errors
+        return diagnose(self.rulebook, quick=True)[0] if self.rulebook else self._load_errors
 
     @cached_property
     def checked(self) -> Checked | None:

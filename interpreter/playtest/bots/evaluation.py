@@ -26,7 +26,7 @@ SAMPLE_GAMES, SAMPLE_DECISIONS = 24, 5000
 Worth = Callable[[State], list[float]]
 
 
-class Judge:
+class ValueFunction:
     def __init__(self, rules: Rules, metric: Metric | None = None) -> None:
         self.rules, self.metric = rules, metric
         self.graded = metric is not None or rules.compiled.score is not None

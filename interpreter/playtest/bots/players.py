@@ -13,7 +13,7 @@ from ...game.rules import Rules
 from ...runtime.loop import attempt
 from ...runtime.model import State, Strategy
 from ...runtime.secrets import Unseen
-from .evaluation import Judge
+from .evaluation import ValueFunction
 from .search import Search
 
 Bot = Callable[[Game, Random], int]
@@ -50,7 +50,7 @@ def search_bot(rules: Rules, name: str) -> Bot:
         raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
     strategy = [*named, *styles.values()][0]
     advice = None if strategy is None else partial(scores, strategy=strategy, guarded=False)
-    return Search(Judge(rules, *metrics), advice, *numbers)
+    return Search(ValueFunction(rules, *metrics), advice, *numbers)
 
 
 def own_bot(bot: OwnBot) -> Bot:

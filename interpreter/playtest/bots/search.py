@@ -21,7 +21,7 @@ from ...runtime.chance import scramble
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Move, State, Thing
-from .evaluation import LOSS, WIN, Judge
+from .evaluation import LOSS, WIN, ValueFunction
 
 MOST_TRIES, WORK, ADVISED_WORK = 3000, 25_000, 5000
 """With no budget given, the tries make about so many decisions in all: fewer if a strategy must weigh each one."""
@@ -42,7 +42,7 @@ Advice = Callable[[State], list[int]]
 class Search:
     """A bot. `budget` is the tries for each decision, and `depth` the most decisions in a playout."""
 
-    judge: Judge
+    value_function: ValueFunction
     advice: Advice | None = None
     budget: int | None = None
     depth: int = DEPTH
@@ -73,7 +73,7 @@ class _Step(NamedTuple):
 class _Tree:
     def __init__(self, search: Search, game: Game, random: Random) -> None:
         self.search, self.game, self.random, self.seat = search, game, random, game.state.seat
-        self.worth = search.judge.for_players(game.players)
+        self.worth = search.value_function.for_players(game.players)
         self.open = not game.rules.compiled.secret_values and game.state.anonymity is None
         self.choices = [_Node() for _ in game.state.moves]
         self.favourites: set[int] = set()
@@ -112,7 +112,7 @@ class _Tree:
         return node.total / node.visits + trust / sqrt(node.visits)
 
     def _is_won(self, node: _Node, seat: int) -> bool:
-        return node.proven is not None and node.proven[seat] >= WIN and not self.search.judge.graded
+        return node.proven is not None and node.proven[seat] >= WIN and not self.search.value_function.graded
 
     def _guess(self, number: int) -> State:
         if len(self.guesses) == number < (1 if self.open else GUESSES):

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from ...game.errors import SetupError
 from ..extras import require
-from .packing import pack
+from .pickling import pack
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

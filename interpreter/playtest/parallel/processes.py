@@ -24,7 +24,7 @@ import psutil
 
 from ...game.errors import SetupError
 from .interrupts import ctrl_c_deferred
-from .packing import ADVICE, pack
+from .pickling import ADVICE, pack
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

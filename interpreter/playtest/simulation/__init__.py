@@ -1,8 +1,8 @@
 """Many games, summed up."""
 
-from .comparing import Comparison, compare
-from .playing import Failure
-from .running import Row, Simulation, simulate
+from .comparison import Comparison, compare
+from .playouts import Failure
 from .setup import Setup
+from .simulator import GameRow, Simulation, simulate
 
-__all__ = ["Comparison", "Failure", "Row", "Setup", "Simulation", "compare", "simulate"]
+__all__ = ["Comparison", "Failure", "GameRow", "Setup", "Simulation", "compare", "simulate"]

@@ -19,7 +19,7 @@ from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.built_ins import Gives, dice, sorting, totals
 from ...runtime.values import Die, Roll
-from ..constants import constant
+from ..constant_folding import constant
 from .statistics import Reach
 
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "/": floordiv}

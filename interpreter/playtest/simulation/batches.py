@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from ...game.errors import SetupError
 from ..parallel import ctrl_c_deferred, parallel_map
-from .playing import Failure
+from .playouts import Failure
 
 BATCH_SECONDS = 0.1
 LARGEST_BATCH = 5000

@@ -7,7 +7,7 @@ from math import lcm
 from attrs import define, field
 
 from .moments import Moments
-from .playing import Played, Reading
+from .playouts import Played, Reading
 
 MOST_BARS = 1000
 MOST_LABELS = 200

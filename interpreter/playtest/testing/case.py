@@ -10,9 +10,9 @@ from ...game.records import Record, encode_move, encode_outcome
 from ...game.rules import Rules
 from ...runtime.loop import advance, begin
 from ...runtime.model import Chance, Move, State
-from .plans import Setup
+from .plans import GameSetup
 
-Outcome = tuple[int, Any]
+RecordedOutcome = tuple[int, Any]
 """Its place, and what it is as a save would say, if that is known. What it is counts for more."""
 
 
@@ -21,11 +21,11 @@ class Turn(NamedTuple):
 
     place: int = 0
     choice: Record | None = None
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[RecordedOutcome, ...] = ()
 
 
 class Case(NamedTuple):
-    setup: Setup
+    setup: GameSetup
     seed: int
     turns: Sequence[Turn]
 
@@ -34,7 +34,7 @@ class Case(NamedTuple):
         return len(self.turns) - 1
 
 
-def case_of(setup: Setup, seed: int, past: Past) -> Case:
+def case_of(setup: GameSetup, seed: int, past: Past) -> Case:
     steps = (split(link.step) for link in steps_of(past))
     turns = [
         Turn(act if isinstance(act, int) else 0, None, tuple((place, None) for place in outcomes or ()))
@@ -43,7 +43,7 @@ def case_of(setup: Setup, seed: int, past: Past) -> Case:
     return Case(setup, seed, turns)
 
 
-def laid_out(rules: Rules, setup: Setup, seed: int) -> Game:
+def laid_out(rules: Rules, setup: GameSetup, seed: int) -> Game:
     """A game that has not begun. Its first turn begins it."""
     if setup.players not in rules.players:
         raise SetupError(f"{rules.title} is not for {setup.players} players")
@@ -54,7 +54,7 @@ def laid_out(rules: Rules, setup: Setup, seed: int) -> Game:
 
 def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
     """Does as nearly as it can what the turn says, and adds what it really did to `taken`, even on a rule error."""
-    state, wanted, met = game.state, iter(turn.outcomes), list[Outcome]()
+    state, wanted, met = game.state, iter(turn.outcomes), list[RecordedOutcome]()
 
     def oracle(_: State, chance: Chance, lucky: int) -> int:
         met.append(_outcome(chance, *next(wanted, (lucky, None))))
@@ -93,7 +93,7 @@ def _likeness(one: Record, other: Record) -> int:
     return shared + (one.get("owner") == other.get("owner")) + (one == other)
 
 
-def _outcome(chance: Chance, place: int, wanted: Any) -> Outcome:
+def _outcome(chance: Chance, place: int, wanted: Any) -> RecordedOutcome:
     outcomes = chance.outcomes
     place = min(place, len(outcomes) - 1)
     found = encode_outcome(chance, place)

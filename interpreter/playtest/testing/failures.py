@@ -19,8 +19,8 @@ from ...runtime.errors import RuleError
 from ...session.narration import story
 from .case import Case, Turn, laid_out, take_turn
 from .faults import Fault
-from .plans import Setup, Space
-from .reproduce import Shown
+from .plans import GameSetup, PlanSpace
+from .reproduce import Reproduction
 
 
 @frozen
@@ -30,7 +30,7 @@ class Finding:
     fault: Fault
     decisions: int | None = None
     """The choices of the game, the last of which shows it."""
-    setup: Setup | None = None
+    setup: GameSetup | None = None
     story: tuple[str, ...] = ()
     next_step: str = ""
     """What to do in the saved game to see it."""
@@ -40,7 +40,7 @@ class Finding:
 
 
 def tell(
-    rules: Rules, shown: Shown, folder: Path | None, known: bool = False, step_limit: int | None = None
+    rules: Rules, shown: Reproduction, folder: Path | None, known: bool = False, step_limit: int | None = None
 ) -> Finding:
     """With a folder, writes a save there that opens just before the last choice."""
     fault, case = shown
@@ -117,7 +117,7 @@ def _slug(text: str) -> str:
     return re.sub(r"\W+", "_", text.lower()).strip("_")[:60] or "_"
 
 
-def known_cases(rules: Rules, space: Space, folder: Path) -> Iterator[tuple[Fault, Case]]:
+def known_cases(rules: Rules, space: PlanSpace, folder: Path) -> Iterator[tuple[Fault, Case]]:
     """The failures of earlier runs that this run could have met. Any other file in the folder is passed over."""
     for path in sorted(folder.glob(f"{_slug(rules.title)}-*.json")):
         with suppress(SaveError, SetupError, AttributeError, LookupError, TypeError, ValueError):
@@ -134,7 +134,7 @@ def known_cases(rules: Rules, space: Space, folder: Path) -> Iterator[tuple[Faul
             fits = saved["players"] in space.players and changed.keys() <= space.options.keys()
             if fits and turns and kept["sort"] in ("invariant", "free"):
                 fault = Fault(kept["sort"], str(kept["name"]), str(kept["line"]))
-                yield fault, Case(Setup(int(saved["players"]), changed), int(saved["seed"]), turns)
+                yield fault, Case(GameSetup(int(saved["players"]), changed), int(saved["seed"]), turns)
 
 
 def _turn(entry: Record) -> Turn:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ..plurals import counted
 from ..quoting import shell_word
-from ..wording import counted
 from .failures import Finding
 
 _FIRST_LINES, _LAST_LINES = 6, 24

@@ -31,7 +31,7 @@ _OPPOSITE = {word: other for pair in _OPPOSITES for word, other in (pair, pair[:
 _FLAGS = {"if_able": "if able", "optional": "optional", "until_done": "until done", "on_top": "on top"}
 
 
-class Change(NamedTuple):
+class Mutation(NamedTuple):
     span: Span
     words: str
     node: nodes.Node | None
@@ -40,7 +40,7 @@ class Change(NamedTuple):
 
 class Mutant(NamedTuple):
     route: Route
-    change: Change
+    change: Mutation
     owners: tuple[nodes.Declaration, ...]
     """The declarations that it is in, outermost first."""
 
@@ -104,9 +104,9 @@ def _mutants(node: nodes.Node, route: Route, owners: tuple[nodes.Declaration, ..
             yield from _mutants(child, (*route, place), owners)
 
 
-def _changes(node: nodes.Node) -> Iterator[Change]:
-    def rewritten(new: nodes.Expression) -> Change:
-        return Change(node.span, f"`{node.span.text}` → `{print_expression(new)}`", new)
+def _changes(node: nodes.Node) -> Iterator[Mutation]:
+    def rewritten(new: nodes.Expression) -> Mutation:
+        return Mutation(node.span, f"`{node.span.text}` → `{print_expression(new)}`", new)
 
     match node:
         case nodes.Binary():
@@ -119,28 +119,30 @@ def _changes(node: nodes.Node) -> Iterator[Change]:
             yield rewritten(evolve(node, value=not node.value))
         case nodes.Call(owner=None) if node.name.text in _OPPOSITE:
             other = _OPPOSITE[node.name.text]
-            yield Change(node.span, f"`{node.name.text}` → `{other}`", evolve(node, name=evolve(node.name, text=other)))
+            yield Mutation(
+                node.span, f"`{node.name.text}` → `{other}`", evolve(node, name=evolve(node.name, text=other))
+            )
         case nodes.Cell() if node.text.isascii() and node.text.isdigit() and len(node.text) < 18:
             for number in _neighbours(int(node.text)):
-                yield Change(node.span, f"`{node.text}` → `{number}`", evolve(node, text=str(number)))
+                yield Mutation(node.span, f"`{node.text}` → `{number}`", evolve(node, text=str(number)))
         case nodes.Mark():
-            yield Change(node.span, f"`{node.span.text}` → one more", evolve(node, amount=node.amount + 1))
+            yield Mutation(node.span, f"`{node.span.text}` → one more", evolve(node, amount=node.amount + 1))
         case nodes.Rule() | nodes.Modify():
-            yield Change(node.span, "rule dropped", None)
+            yield Mutation(node.span, "rule dropped", None)
         case _ if isinstance(node, nodes.Statement):
             yield from _statement_changes(node)
 
 
-def _statement_changes(node: nodes.Statement) -> Iterator[Change]:
+def _statement_changes(node: nodes.Statement) -> Iterator[Mutation]:
     has_a_block = isinstance(node, nodes.If | nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns)
     if not isinstance(node, nodes.Let | nodes.Choose | nodes.Give):
-        yield Change(node.span, "block dropped" if has_a_block else "line dropped", None)
+        yield Mutation(node.span, "block dropped" if has_a_block else "line dropped", None)
     if isinstance(node, nodes.Change) and node.verb in _OPPOSITE:
         other: Any = _OPPOSITE[node.verb]
-        yield Change(node.span, f"`{node.verb}` → `{other}`", evolve(node, verb=other))
+        yield Mutation(node.span, f"`{node.verb}` → `{other}`", evolve(node, verb=other))
     for attribute, written in _FLAGS.items():
         if getattr(node, attribute, False):
-            yield Change(node.span, f"`, {written}` dropped", evolve(node, **{attribute: False}))  # type: ignore[arg-type]
+            yield Mutation(node.span, f"`, {written}` dropped", evolve(node, **{attribute: False}))  # type: ignore[arg-type]
 
 
 def _only_talks(node: nodes.Node) -> bool:

@@ -23,10 +23,10 @@ from ...game.rules import Rules, from_rulebook
 from ...game.scenarios import run_scenario
 from ..parallel import parallel_map
 from .faults import STALL, Fault
+from .game_checker import GameChecker, Guidance
 from .mutants import Mutant, mutants_of
-from .plans import Plan, Planner, Space
+from .plans import Plan, Planner, PlanSpace
 from .suite import Progress, Settings
-from .trial import Knowledge, Referee
 
 Result = TypeVar("Result")
 Lines = frozenset[tuple[str, int]]
@@ -104,7 +104,7 @@ def run_mutants(
 
 def _baseline(report: MutationReport, games: int | None, progress: Progress) -> _Baseline:
     rules, settings, tracer = report.rules, report.settings, _Tracer()
-    space = Space.of(rules, settings.players)
+    space = PlanSpace.of(rules, settings.players)
     baseline = _Baseline(rules, space.numbers, [], [])
     for done, name in enumerate(rules.scenarios):
         progress("scenarios", done, len(rules.scenarios))
@@ -127,9 +127,9 @@ def _baseline(report: MutationReport, games: int | None, progress: Progress) -> 
     return baseline
 
 
-def _plans(space: Space, seed: int, games: int) -> Iterator[Plan]:
+def _plans(space: PlanSpace, seed: int, games: int) -> Iterator[Plan]:
     for plan, _ in Planner.of(space, seed).plans(range(games), strategic=True) if games else ():
-        patience = min(plan.style.patience, 2000 if plan.style.habit == "strategy" else 100)
+        patience = min(plan.style.patience, 2000 if plan.style.policy == "strategy" else 100)
         yield plan._replace(style=plan.style._replace(patience=patience, retries=0))
 
 
@@ -167,11 +167,11 @@ def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
 
 
 def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _Played:
-    known = Knowledge(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
-    referee = Referee(rules, numbers, known)
-    game = referee.play(plan, Random(plan.seed), 1)
+    known = Guidance(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
+    checker = GameChecker(rules, numbers, known)
+    game = checker.play(plan, Random(plan.seed), 1)
     trace = game and (digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:])
-    return _Played(frozenset(referee.tally.found), referee.tally.decisions, bool(game and game.over), trace)
+    return _Played(frozenset(checker.results.found), checker.results.decisions, bool(game and game.over), trace)
 
 
 class _Tracer:

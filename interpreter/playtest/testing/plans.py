@@ -23,13 +23,13 @@ MARATHON = 60_000
 DRAWN = 40
 _RETRIES = 20
 _MOST_VALUES = 90  # Hypothesis mixes this program's own constants into wider draws, which would unsettle a seed
-_HABITS = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
+_POLICIES = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
 _LUCKS = (*["fair"] * 10, "loaded", "loaded", "high", "low")
 
 
 class Style(NamedTuple):
-    habit: str = "random"
-    """One of `_HABITS`, or `strategy`."""
+    policy: str = "random"
+    """One of `_POLICIES`, or `strategy`."""
     subject: str = ""
     """The strategy, or the action that is favoured or avoided."""
     luck: str = "fair"
@@ -38,20 +38,20 @@ class Style(NamedTuple):
     """How often a game that nobody won is taken back and played on with other luck."""
 
 
-class Setup(NamedTuple):
+class GameSetup(NamedTuple):
     players: int
     options: dict[str, Any]
     """Only those that differ from the rules' own."""
 
 
 class Plan(NamedTuple):
-    setup: Setup
+    setup: GameSetup
     style: Style
     seed: int = 0
 
 
 @frozen
-class Space:
+class PlanSpace:
     """What the plans for some rules may vary."""
 
     players: Sequence[int]
@@ -62,7 +62,7 @@ class Space:
     actions: tuple[str, ...]
 
     @classmethod
-    def of(cls, rules: Rules, players: int | None = None) -> "Space":
+    def of(cls, rules: Rules, players: int | None = None) -> "PlanSpace":
         if players is not None:
             rules.check_players(players)
         compiled = rules.compiled
@@ -76,16 +76,16 @@ class Space:
         )
 
     @property
-    def plainest(self) -> Setup:
-        return Setup(self.players[0], {})
+    def plainest(self) -> GameSetup:
+        return GameSetup(self.players[0], {})
 
-    def setup(self, pick: Pick) -> Setup:
+    def setup(self, pick: Pick) -> GameSetup:
         players, changed = pick(self.players), {}
         share = pick((0, 1, 2, 2))  # none of the options, about half, or all
         for name, option in self.options.items() if share else ():
             if (share == 2 or pick((False, True))) and (value := self._value(option, pick)) != option.default:
                 changed[name] = value
-        return Setup(players, changed)
+        return GameSetup(players, changed)
 
     def _value(self, option: Option, pick: Pick) -> Any:
         names, default = list(option.values), cast(Any, option.default)
@@ -115,13 +115,13 @@ class Space:
         luck = pick(_LUCKS)
         if self.strategies and pick(range(40)) >= (24 if strategic else 39):
             return Style("strategy", pick(self.strategies), luck, 10_000, pick((0, 0, _RETRIES)))
-        habit = pick(_HABITS)
-        subject = _any_of(self.actions, pick) if habit in ("favour", "avoid") else ""
+        policy = pick(_POLICIES)
+        subject = _any_of(self.actions, pick) if policy in ("favour", "avoid") else ""
         # Half are kept up for twice as long as the rest, and so on, which gives long runs at a small mean cost.
         patience = 32
         while patience < MARATHON and pick((False, True)):
             patience *= 2
-        return Style(habit, subject, luck, min(patience, MARATHON), pick((0,) * 19 + (_RETRIES,)))
+        return Style(policy, subject, luck, min(patience, MARATHON), pick((0,) * 19 + (_RETRIES,)))
 
     def openings(self, random: Random) -> list[Style]:
         """Styles that every search tries early, each kept up for as long as may be."""
@@ -154,12 +154,12 @@ def picker(random: Random) -> Pick:
 
 @frozen
 class Planner:
-    space: Space
+    space: PlanSpace
     seed: int
     early: tuple[Plan, ...]
 
     @classmethod
-    def of(cls, space: Space, seed: int) -> "Planner":
+    def of(cls, space: PlanSpace, seed: int) -> "Planner":
         openings = [Plan(space.plainest, style) for style in space.openings(Random(seed))]
         drawn = _draw_plans(space, seed)
         turns = [plans[place : place + 1] for place in range(len(openings) + DRAWN) for plans in (openings, drawn)]
@@ -167,7 +167,7 @@ class Planner:
 
     def plans(self, numbers: range, strategic: bool) -> Iterator[tuple[Plan, Random]]:
         """Each with the random numbers for its players."""
-        setups: dict[int, Setup] = {}
+        setups: dict[int, GameSetup] = {}
         for number in numbers:
             random = Random(self.seed << 64 | number << 1)
             seed = random.getrandbits(48)
@@ -181,7 +181,7 @@ class Planner:
             yield Plan(setups[first], self.space.style(picker(random), strategic), seed), random
 
 
-def _draw_plans(space: Space, seed: int) -> list[Plan]:
+def _draw_plans(space: PlanSpace, seed: int) -> list[Plan]:
     import hypothesis
     from hypothesis import strategies as st
 

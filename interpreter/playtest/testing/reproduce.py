@@ -20,13 +20,13 @@ from .free_checks import AUDITS, audit, read_everything
 _AUDITS_TRIED = 4
 
 
-class Shown(NamedTuple):
+class Reproduction(NamedTuple):
     fault: Fault
     case: Case
     """Just as it was played, up to the fault."""
 
 
-class Judge:
+class Reproducer:
     """Looks for one fault. `patience` is the decisions in which a game that can end should."""
 
     def __init__(self, rules: Rules, fault: Fault, patience: int) -> None:
@@ -47,16 +47,16 @@ class Judge:
         game.state.watcher = Watcher() if anywhere else None
         game.state.step_limit = self.step_limit
 
-    def show(self, case: Case, wherever: bool = False) -> Shown | None:
+    def show(self, case: Case, wherever: bool = False) -> Reproduction | None:
         """With `wherever`, a rule error counts on any line, as it must once the rulebook has been edited."""
         try:
             game = self.begin(case)
         except RulebookError as error:
             found = of_error(RuleError(error.diagnostics[0]))
-            return Shown(found, case._replace(turns=[Turn()])) if self._is_it(found, wherever) else None
+            return Reproduction(found, case._replace(turns=[Turn()])) if self._is_it(found, wherever) else None
         return self.go_on(game, case._replace(turns=[]), case.turns, wherever)
 
-    def go_on(self, game: Game, played: Case, turns: Iterable[Turn], wherever: bool = False) -> Shown | None:
+    def go_on(self, game: Game, played: Case, turns: Iterable[Turn], wherever: bool = False) -> Reproduction | None:
         """From a game that has had the turns of `played`."""
         taken, found = list(played.turns), None
         try:
@@ -70,7 +70,7 @@ class Judge:
             found = found or self.at_the_last(game, len(taken) - 1)
         except RuleError as error:
             found = of_error(error)
-        return Shown(found, played._replace(turns=taken)) if found and self._is_it(found, wherever) else None
+        return Reproduction(found, played._replace(turns=taken)) if found and self._is_it(found, wherever) else None
 
     def _is_it(self, found: Fault, wherever: bool) -> bool:
         return found == self.fault or (wherever and bool(found.line))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...game.rules import Rules
 from ..parallel import MOST_JOBS, ctrl_c_deferred, parallel_map
 from .faults import RUNAWAY
+from .game_checker import GameChecker, Guidance, SearchResults
 from .plans import Planner
-from .trial import Knowledge, Referee, Tally
 
 _BATCHES = 8
 _LARGEST_BATCH = 250
@@ -17,85 +17,87 @@ _LARGEST_BATCH = 250
 
 class Batch(NamedTuple):
     numbers: range
-    known: Knowledge
+    known: Guidance
     deadline: float | None
 
 
 def search(
     rules: Rules,
     planner: Planner,
-    tally: Tally,
+    results: SearchResults,
     games: int,
     is_enough: Callable[[], bool] = bool,
     deadline: float | None = None,
     jobs: int = 1,
     cluster: str | None = None,
 ) -> None:
-    """Adds to the tally, asking `is_enough` after each batch. `deadline` is by `time.time()`."""
-    while tally.games < games and not _is_past(deadline):
-        batches = _round(tally.games, games, _knowledge(tally), deadline)
+    """Adds to the results, asking `is_enough` after each batch. `deadline` is by `time.time()`."""
+    while results.games < games and not _is_past(deadline):
+        batches = _round(results.games, games, _guidance(results), deadline)
         # The first games are played here, so that the workers inherit the code that those have lowered.
-        workers = 1 if tally.games < _BATCHES and 1 < jobs <= MOST_JOBS and not cluster else jobs
-        with closing(parallel_map(play_batch, (rules, planner), batches, jobs=workers, cluster=cluster)) as results:
-            for result in results:
+        workers = 1 if results.games < _BATCHES and 1 < jobs <= MOST_JOBS and not cluster else jobs
+        with closing(
+            parallel_map(play_batch, (rules, planner), batches, jobs=workers, cluster=cluster)
+        ) as batch_results:
+            for result in batch_results:
                 with ctrl_c_deferred():
-                    _add(tally, result)
+                    _add(results, result)
                 if is_enough():
                     return
                 if result.has_slow_news or _is_past(deadline):
                     break
 
 
-def _round(first: int, games: int, known: Knowledge, deadline: float | None) -> Iterator[Batch]:
+def _round(first: int, games: int, known: Guidance, deadline: float | None) -> Iterator[Batch]:
     """About as many games again as have been played."""
     size = max(1, min(first // _BATCHES, _LARGEST_BATCH))
     past = min(games, first + max(1, min(first, 20_000)))
     return (Batch(range(start, min(start + size, past)), known, deadline) for start in range(first, past, size))
 
 
-def play_batch(shared: tuple[Rules, Planner], batch: Batch) -> Tally:
+def play_batch(shared: tuple[Rules, Planner], batch: Batch) -> SearchResults:
     rules, planner = shared
-    referee = Referee(rules, planner.space.numbers, batch.known)
+    checker = GameChecker(rules, planner.space.numbers, batch.known)
     for number, (plan, random) in zip(batch.numbers, planner.plans(batch.numbers, batch.known.strategic), strict=True):
-        referee.play(plan, random, number)
-        if referee.tally.has_slow_news or _is_past(batch.deadline):
+        checker.play(plan, random, number)
+        if checker.results.has_slow_news or _is_past(batch.deadline):
             break
-    referee.tally.missing = referee.coverage.numbers
-    return referee.tally
+    checker.results.missing = checker.coverage.numbers
+    return checker.results
 
 
-def _knowledge(tally: Tally) -> Knowledge:
-    (other_games, other_decisions), (games, decisions) = tally.lengths[False], tally.lengths[True]
+def _guidance(results: SearchResults) -> Guidance:
+    (other_games, other_decisions), (games, decisions) = results.lengths[False], results.lengths[True]
     # Strategies are slow. They keep a large share only if they go deeper into the game than the other styles do.
-    strategic = tally.games < 48 or decisions * other_games > 1.3 * other_decisions * games
-    return Knowledge(
-        tally.missing,
-        frozenset(fault.name for fault in tally.found if fault.sort == "possible"),
-        frozenset(tally.audited),
+    strategic = results.games < 48 or decisions * other_games > 1.3 * other_decisions * games
+    return Guidance(
+        results.missing,
+        frozenset(fault.name for fault in results.found if fault.sort == "possible"),
+        frozenset(results.audited),
         strategic,
-        patience=long_enough(tally),
-        endless=long_enough(tally) if tally.endless else 0,
-        runaway=RUNAWAY in tally.found,
+        patience=long_enough(results),
+        endless=long_enough(results) if results.endless else 0,
+        runaway=RUNAWAY in results.found,
     )
 
 
-def long_enough(tally: Tally) -> int:
+def long_enough(results: SearchResults) -> int:
     """Decisions in which a game that can end should."""
-    return max(1000, 2 * tally.longest)
+    return max(1000, 2 * results.longest)
 
 
-def _add(tally: Tally, more: Tally) -> None:
-    tally.games += more.games
-    tally.decisions += more.decisions
-    tally.longest = max(tally.longest, more.longest)
-    tally.missing &= more.missing
-    tally.audited |= more.audited
-    tally.endless |= more.endless
+def _add(results: SearchResults, more: SearchResults) -> None:
+    results.games += more.games
+    results.decisions += more.decisions
+    results.longest = max(results.longest, more.longest)
+    results.missing &= more.missing
+    results.audited |= more.audited
+    results.endless |= more.endless
     for key, counts in more.lengths.items():
-        tally.lengths[key] = [ours + theirs for ours, theirs in zip(tally.lengths[key], counts, strict=True)]
+        results.lengths[key] = [ours + theirs for ours, theirs in zip(results.lengths[key], counts, strict=True)]
     for fault, found in more.found.items():
-        if fault not in tally.found or found[1].decisions < tally.found[fault][1].decisions:
-            tally.found[fault] = found
+        if fault not in results.found or found[1].decisions < results.found[fault][1].decisions:
+            results.found[fault] = found
 
 
 def _is_past(deadline: float | None) -> bool:

@@ -17,8 +17,8 @@ from ...game.game import Game
 from ...runtime.errors import RuleError
 from ..bots.players import Bot
 from .case import Case, Turn, take_turn
-from .plans import Setup, Space, Style, picker
-from .reproduce import Judge, Shown
+from .plans import GameSetup, PlanSpace, Style, picker
+from .reproduce import Reproducer, Reproduction
 from .styles import bot_for
 
 SECONDS = 10.0
@@ -26,15 +26,15 @@ _WORK = 150_000
 _FRESH_WORK = 8_000
 _FRESH_GAMES = 1_200
 _CHECKPOINTS = 100
-_HABITS = ("random", "random", "random", "by action", "tastes", "tastes")
+_POLICIES = ("random", "random", "random", "by action", "tastes", "tastes")
 
 
 class _Spent(Exception):
     """The work or the time is used up."""
 
 
-def shrink(judge: Judge, space: Space, shown: Shown, seconds: float = SECONDS) -> Shown:
-    shrinker = _Shrinker(judge, space, shown, time.thread_time() + seconds)
+def shrink(reproducer: Reproducer, space: PlanSpace, shown: Reproduction, seconds: float = SECONDS) -> Reproduction:
+    shrinker = _Shrinker(reproducer, space, shown, time.thread_time() + seconds)
     with suppress(_Spent):
         shrinker.run()
     return shrinker.best
@@ -47,9 +47,9 @@ def _size(case: Case) -> tuple[Any, ...]:
 
 
 class _Shrinker:
-    def __init__(self, judge: Judge, space: Space, shown: Shown, deadline: float) -> None:
-        self.judge, self.space, self.best, self.deadline = judge, space, shown, deadline
-        self.size, self.last_work = _size(shown.case), judge.work + _WORK
+    def __init__(self, reproducer: Reproducer, space: PlanSpace, shown: Reproduction, deadline: float) -> None:
+        self.reproducer, self.space, self.best, self.deadline = reproducer, space, shown, deadline
+        self.size, self.last_work = _size(shown.case), reproducer.work + _WORK
         self.random = Random(0)
         self.checkpoints: dict[int, Game] = {}
         """The best game, by how many turns it has had."""
@@ -59,19 +59,19 @@ class _Shrinker:
         return self.best.case.turns
 
     def run(self) -> None:
-        if not self.judge.in_every_step:
+        if not self.reproducer.in_every_step:
             self._cut_the_end()
         before = None
         while before != self.size[:3]:
             before = self.size[:3]
             self._plainer_setup()
-            if self.judge.in_every_step:
+            if self.reproducer.in_every_step:
                 self._play_afresh()
             self._cut()
         self._plainer_setup()
         self._plainer_turns()
 
-    def _keep(self, shown: Shown | None, unchanged: int) -> bool:
+    def _keep(self, shown: Reproduction | None, unchanged: int) -> bool:
         if shown is None or (size := _size(shown.case)) >= self.size:
             return False
         self.best, self.size = shown, size
@@ -79,27 +79,27 @@ class _Shrinker:
         return True
 
     def _spend(self) -> None:
-        if self.judge.work > self.last_work or time.thread_time() > self.deadline:
+        if self.reproducer.work > self.last_work or time.thread_time() > self.deadline:
             raise _Spent
 
     def _after(self, count: int) -> Game:
         """The best game after so many turns, which must be short of the fault."""
         self._spend()
         done = max((done for done in self.checkpoints if done <= count), default=0)
-        game = self.checkpoints[done].clone() if done else self.judge.begin(self.best.case)
+        game = self.checkpoints[done].clone() if done else self.reproducer.begin(self.best.case)
         gap = 1 + len(self.turns) // _CHECKPOINTS
         for place in range(done, count):
             take_turn(game, self.turns[place], [])
             if (place + 1) % gap == 0:
                 self.checkpoints[place + 1] = game.clone()
-        self.judge.work += count - done + 1
-        self.judge.attend(game)
+        self.reproducer.work += count - done + 1
+        self.reproducer.attend(game)
         return game
 
     def _try(self, kept: int, rest: Iterable[Turn]) -> bool:
         played = self.best.case._replace(turns=self.turns[:kept])
         try:
-            return self._keep(self.judge.go_on(self._after(kept), played, rest), kept)
+            return self._keep(self.reproducer.go_on(self._after(kept), played, rest), kept)
         except RulebookError:  # the fault is in laying out the components, so there are no turns to change
             return False
 
@@ -108,7 +108,7 @@ class _Shrinker:
         fine = 0
         while fine + 1 < len(self.turns):
             count = min(2 * fine + 1, (fine + len(self.turns)) // 2)
-            self.last_work = self.judge.work + _WORK
+            self.last_work = self.reproducer.work + _WORK
             if not self._try(count, ()):
                 fine = count
 
@@ -122,26 +122,26 @@ class _Shrinker:
                 start = min(start - (size if size > 4 else 1), len(self.turns) - 1 - size)
             size = size // 2 if size > 4 else size - 1
 
-    def _setups(self) -> Iterator[Setup]:
+    def _setups(self) -> Iterator[GameSetup]:
         """Those that are plainer than the best one."""
         players, options = self.best.case.setup
-        yield from (Setup(fewer, options) for fewer in self.space.players if fewer < players)
+        yield from (GameSetup(fewer, options) for fewer in self.space.players if fewer < players)
         if len(options) > 1:
-            yield Setup(players, {})
-        yield from (Setup(players, {name: options[name] for name in options if name != gone}) for gone in options)
+            yield GameSetup(players, {})
+        yield from (GameSetup(players, {name: options[name] for name in options if name != gone}) for gone in options)
 
     def _plainer_setup(self) -> None:
-        def fits(setup: Setup) -> bool:
+        def fits(setup: GameSetup) -> bool:
             self._spend()
-            return self._keep(self.judge.show(self.best.case._replace(setup=setup)), 0)
+            return self._keep(self.reproducer.show(self.best.case._replace(setup=setup)), 0)
 
         while any(map(fits, self._setups())):
             pass
 
     def _play_afresh(self) -> None:
-        last_work, pick = self.judge.work + _FRESH_WORK, picker(self.random)
+        last_work, pick = self.reproducer.work + _FRESH_WORK, picker(self.random)
         for _ in range(_FRESH_GAMES):
-            if self.judge.work > last_work or self.size[:3] == (0, self.space.players[0], 0):
+            if self.reproducer.work > last_work or self.size[:3] == (0, self.space.players[0], 0):
                 return
             self._spend()
             case, kept = self.best.case, self.random.randrange(len(self.turns)) * pick((0, 0, 1))
@@ -149,14 +149,14 @@ class _Shrinker:
                 setup = pick([self.space.plainest, pick([case.setup, *self._setups()])])
                 case = Case(setup, self.random.getrandbits(48), [])
             try:
-                game = self._after(kept) if kept else self.judge.begin(case)
+                game = self._after(kept) if kept else self.reproducer.begin(case)
             except (RulebookError, RuleError):
                 continue
-            bot = bot_for(game, Style(pick(_HABITS)))
+            bot = bot_for(game, Style(pick(_POLICIES)))
             plainer = (case.setup.players, len(case.setup.options)) < self.size[1:3]
             turns = self._invented(game, bot, len(self.turns) - max(1, kept) - (not plainer))
             played = case._replace(turns=self.turns[:kept])
-            self._keep(self.judge.go_on(game, played, turns if kept else chain([Turn()], turns)), kept)
+            self._keep(self.reproducer.go_on(game, played, turns if kept else chain([Turn()], turns)), kept)
 
     def _invented(self, game: Game, bot: Bot, count: int) -> Iterator[Turn]:
         for _ in range(count):

@@ -13,7 +13,7 @@ from ...runtime.loop import advance
 from .faults import STALL, Fault, diagnosed
 from .free_checks import asked_at
 from .plans import Style
-from .styles import Dice, Rut, bot_for
+from .styles import BiasedOracle, CycleDetector, bot_for
 
 _MOST_ACTIONS = 6
 
@@ -54,8 +54,8 @@ def can_end(game: Game, decisions: int) -> bool:
 
 def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) -> bool:
     """Notes the actions on offer wherever there was more than one choice."""
-    game, random, rut = game.clone(), Random(0), Rut()
-    state, bot, dice = game.state, bot_for(game, style), Dice(style.luck, random, ())
+    game, random, cycles = game.clone(), Random(0), CycleDetector()
+    state, bot, dice = game.state, bot_for(game, style), BiasedOracle(style.luck, random, ())
     state.checking, state.oracle = False, None if style.luck == "fair" else dice
     with suppress(RuleError):  # that ends it too, and is another check's business
         for step in range(decisions):
@@ -63,7 +63,7 @@ def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) ->
                 return True
             if step < 200 and len(state.moves) > 1:
                 offered.update(dict.fromkeys(move.live.routine.name for move in state.moves))
-            if style != Style() and rut.is_in(state):
+            if style != Style() and cycles.repeats(state):
                 return False
             dice.met.clear()
             advance(state, state.moves[bot(game, random)])

@@ -16,7 +16,7 @@ _MOST_BENT = 200
 
 
 def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
-    match style.habit:
+    match style.policy:
         case "strategy":
             bot = strategy_bot(game.rules.compiled.strategies[style.subject])
             # Only a strategy gets far, and left to itself it would never take a card that it dislikes.
@@ -28,7 +28,7 @@ def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
             return lambda game, _: len(game.state.moves) - 1
         case "favour" | "avoid":
             names = ("pass", "done") if style.subject == "pass" else (style.subject,)
-            wanted = style.habit == "favour"
+            wanted = style.policy == "favour"
             return _preferring(lambda moves: [(move.live.routine.name in names) is wanted for move in moves])
         case "by action":
             return _by_action
@@ -98,7 +98,7 @@ def _has_new_card(move: Move, unreached: Container[Any]) -> bool:
     return any(isinstance(item, Thing) and item.card in unreached for item in (move.live.owner, *move.values))
 
 
-class Dice:
+class BiasedOracle:
     """An oracle that notes what it decides. Its luck is its own, so a game that is taken back meets other dice."""
 
     def __init__(self, luck: str, random: Random, numbers: Sequence[int], unreached: Container[Any] = ()) -> None:
@@ -134,7 +134,7 @@ class Dice:
         return self._favourites[key]
 
 
-class Rut:
+class CycleDetector:
     """Notices a game that comes back to exactly where it was, by Brent's method."""
 
     _WINDOW = 64
@@ -142,7 +142,7 @@ class Rut:
     def __init__(self) -> None:
         self._steps, self._next_mark, self._mark = 0, self._WINDOW, None
 
-    def is_in(self, state: State) -> bool:
+    def repeats(self, state: State) -> bool:
         self._steps += 1
         if self._steps == self._next_mark:
             self._next_mark, self._mark = 2 * self._steps, _essence(state.clone())

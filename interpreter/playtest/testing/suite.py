@@ -15,11 +15,11 @@ from .case import Case
 from .coverage import Coverage, Part, parts_of
 from .failures import Finding, known_cases, tell
 from .faults import FREE_CHECKS, HASTY_STEPS, RUNAWAY, Fault, diagnosed
-from .plans import Planner, Space
-from .reproduce import Judge, Shown
+from .game_checker import SearchResults
+from .plans import Planner, PlanSpace
+from .reproduce import Reproducer, Reproduction
 from .search import long_enough, search
 from .shrinking import SECONDS, shrink
-from .trial import Tally
 
 Progress = Callable[[str, int, int], None]
 """Is told what is being done, how many are done, and how many there are."""
@@ -92,16 +92,16 @@ def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_:
         run.search()
         run.explain()
     parts = list(parts_of(rules).values())
-    run.report.parts, run.report.unreached = parts, [parts[number] for number in sorted(run.tally.missing)]
+    run.report.parts, run.report.unreached = parts, [parts[number] for number in sorted(run.results.missing)]
     return run.report
 
 
 class _Run:
     def __init__(self, rules: Rules, settings: Settings, progress: Progress) -> None:
         self.rules, self.settings, self.progress = rules, settings, progress
-        self.space = Space.of(rules, settings.players)
-        self.report, self.tally = Report(rules, settings), Tally()
-        self.known: dict[Fault, Shown] = {}
+        self.space = PlanSpace.of(rules, settings.players)
+        self.report, self.results = Report(rules, settings), SearchResults()
+        self.known: dict[Fault, Reproduction] = {}
 
     def _wants(self, name: str) -> bool:
         return self.settings.only in (None, name)
@@ -115,50 +115,50 @@ class _Run:
             self.report.scenarios.append(result)
             if result.problem and (result.status == "failed" or self.settings.strict):
                 self.report.failures.append(Finding(diagnosed("scenario", name, result.problem)))
-        self.tally.missing = coverage.numbers
+        self.results.missing = coverage.numbers
 
     def retry_failures(self) -> None:
         folder = self.settings.failures
         for fault, case in known_cases(self.rules, self.space, folder) if folder else ():
             if self._wants(fault.name):
                 self.report.retried += 1
-                judge = Judge(self.rules, fault, 10 * long_enough(self.tally))
-                if shown := judge.show(case, wherever=True):
+                reproducer = Reproducer(self.rules, fault, 10 * long_enough(self.results))
+                if shown := reproducer.show(case, wherever=True):
                     self.known[shown.fault] = shown
 
     def search(self) -> None:
-        settings, report, tally = self.settings, self.report, self.tally
+        settings, report, results = self.settings, self.report, self.results
         if not settings.games:
             return
         planner, began = Planner.of(self.space, settings.seed), time.time()
         deadline = None if settings.seconds is None else began + settings.seconds
 
         def played() -> bool:
-            self.progress("games", tally.games, settings.games)
-            return Fault("possible", settings.only or "") in tally.found
+            self.progress("games", results.games, settings.games)
+            return Fault("possible", settings.only or "") in results.found
 
         def settled() -> bool:
-            return not self._sought() or any(fault.sort != "possible" for fault in tally.found)
+            return not self._sought() or any(fault.sort != "possible" for fault in results.found)
 
         most = max([settings.games_for_possibles, *(self._within(name) for name in self._sought())])
 
         def played_more() -> bool:
-            self.progress("looking for a possible", tally.games, most)
+            self.progress("looking for a possible", results.games, most)
             return settled()
 
         within = deadline, settings.jobs, settings.cluster
         try:
-            search(self.rules, planner, tally, settings.games, played, *within)
+            search(self.rules, planner, results, settings.games, played, *within)
             if not settled():
-                search(self.rules, planner, tally, most, played_more, *within)
+                search(self.rules, planner, results, most, played_more, *within)
         except KeyboardInterrupt:
             report.interrupted = True
-        report.games, report.more_games = min(tally.games, settings.games), max(0, tally.games - settings.games)
-        report.decisions, report.seconds = tally.decisions, time.time() - began
+        report.games, report.more_games = min(results.games, settings.games), max(0, results.games - settings.games)
+        report.decisions, report.seconds = results.decisions, time.time() - began
 
     def _unreached(self) -> list[str]:
         wanted = filter(self._wants, self.rules.compiled.possibles)
-        return [name for name in wanted if Fault("possible", name) not in self.tally.found]
+        return [name for name in wanted if Fault("possible", name) not in self.results.found]
 
     def _within(self, name: str) -> int:
         return self.rules.compiled.possibles[name].within or 0
@@ -171,10 +171,10 @@ class _Run:
         """A rare one, in too short a search or under a variant, which may have ruled it out on purpose."""
         inherited = self.rules.compiled.possibles[name].span.source.name in self.rules.rulebook.base_files
         lenient = inherited and not self.settings.strict and self.settings.only != name
-        return bool(self._within(name)) and (lenient or self.tally.games < self._within(name))
+        return bool(self._within(name)) and (lenient or self.results.games < self._within(name))
 
     def explain(self) -> None:
-        report, found = self.report, dict(self.tally.found)
+        report, found = self.report, dict(self.results.found)
         for fault, shown in self.known.items():
             if fault not in found or shown.case.decisions <= found[fault][1].decisions:
                 found[fault] = shown
@@ -190,7 +190,7 @@ class _Run:
             if self._is_excused(name):
                 report.not_seen.append(name)
                 continue
-            games = f"{self.tally.games:,} games" if self.tally.games > 1 else "1 game"
+            games = f"{self.results.games:,} games" if self.results.games > 1 else "1 game"
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
             never = Diagnostic(self.rules.compiled.possibles[name].span, f"'{name}' was never reached in {games}", hint)
             report.failures.append(Finding(diagnosed("possible", name, never)))
@@ -199,23 +199,23 @@ class _Run:
         settings, is_example = self.settings, fault.sort == "possible"
         if is_example and not (settings.examples or settings.only):
             return Finding(fault, case.decisions, case.setup)
-        judge = Judge(self.rules, fault, long_enough(self.tally))
+        reproducer = Reproducer(self.rules, fault, long_enough(self.results))
         folder = settings.examples if is_example else settings.failures
-        is_hasty = RUNAWAY in (*self.tally.found, *self.known) and fault.sort != "unfinished"
-        if is_hasty and (shown := self._shrunk_in_haste(judge, case, seconds)):
+        is_hasty = RUNAWAY in (*self.results.found, *self.known) and fault.sort != "unfinished"
+        if is_hasty and (shown := self._shrunk_in_haste(reproducer, case, seconds)):
             return tell(self.rules, shown, folder, fault in self.known, HASTY_STEPS)
-        shown = judge.show(case)
+        shown = reproducer.show(case)
         if shown is None:  # only an audit's own luck can fail to repeat
-            judge = Judge(self.rules, Fault("unfinished", ""), 0)
-            shown = (judge.show(case) or Shown(fault, case))._replace(fault=fault)
+            reproducer = Reproducer(self.rules, Fault("unfinished", ""), 0)
+            shown = (reproducer.show(case) or Reproduction(fault, case))._replace(fault=fault)
         elif fault.sort != "unfinished":
-            shown = shrink(judge, self.space, shown, seconds)
+            shown = shrink(reproducer, self.space, shown, seconds)
         return tell(self.rules, shown, folder, fault in self.known)
 
-    def _shrunk_in_haste(self, judge: Judge, case: Case, seconds: float) -> Shown | None:
+    def _shrunk_in_haste(self, reproducer: Reproducer, case: Case, seconds: float) -> Reproduction | None:
         """For rules that can run away: shrinks under a low limit, if what comes of that holds under the real one."""
-        hasty = copy(judge)
+        hasty = copy(reproducer)
         hasty.step_limit = HASTY_STEPS
         shown = hasty.show(case)
         shown = shown and shrink(hasty, self.space, shown, seconds)
-        return shown and judge.show(shown.case)
+        return shown and reproducer.show(shown.case)

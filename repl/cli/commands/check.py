@@ -12,10 +12,10 @@ import typer
 from ....grammar.diagnostics import Diagnostic, RulebookError, harmless
 from ....interpreter import SetupError
 from ....interpreter.authoring.deck_summaries import DeckSummary, summarise_decks
-from ....interpreter.authoring.examining import examine
+from ....interpreter.authoring.diagnosis import diagnose
 from ....interpreter.loading import UnreadableRulebook, files_to_watch, load_rulebook
 from ..arguments import FAILED, AsJson, Players, RulesName, SetOptions, Variants, parse_settings, print_json
-from ..places import diagnostic_record
+from ..json_records import diagnostic_record
 from ..reports.decks import deck_lines, deck_record
 
 Watch = Annotated[bool, typer.Option("--watch", help="Check again whenever one of the files is saved.")]
@@ -34,7 +34,7 @@ def command(
     stack, options = variants or [], parse_settings(settings)
     if watch:
         _watch(lambda: _check_again(name, stack, options, players, as_json), lambda: files_to_watch(name, stack))
-    found, decks = _examine(name, stack, options, players)
+    found, decks = _diagnose(name, stack, options, players)
     if as_json:
         print_json(_report(found, decks))
     else:
@@ -42,11 +42,11 @@ def command(
     raise typer.Exit(FAILED if _errors(found) else 0)
 
 
-def _examine(
+def _diagnose(
     name: str, stack: Sequence[str], options: Mapping[str, str], players: int | None
 ) -> tuple[list[Diagnostic], list[DeckSummary]]:
     try:
-        found, rules = examine(load_rulebook(name, stack), options, players)
+        found, rules = diagnose(load_rulebook(name, stack), options, players)
     except UnreadableRulebook:
         raise
     except RulebookError as error:
@@ -82,7 +82,7 @@ def _check_again(
 
         Screen().clear(scrollback=False)
     try:
-        found, decks = _examine(name, stack, options, players)
+        found, decks = _diagnose(name, stack, options, players)
     except (UnreadableRulebook, SetupError) as error:
         print(harmless(str(error)), file=sys.stderr)
     else:

@@ -7,12 +7,12 @@ import typer
 
 from ....interpreter import SetupError
 from ....interpreter.playtest.simulation import Comparison, Setup
-from ....interpreter.playtest.simulation.comparing import fewest_for_both
+from ....interpreter.playtest.simulation.comparison import fewest_for_both
 from ....interpreter.playtest.simulation.statistics import LEVEL
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, load_rules, print_json
+from ..bulk_play import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
 from ..reports import compare as drawing
-from ..simulating import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
 
 
 def command(

@@ -12,8 +12,8 @@ from ....grammar.diagnostics import harmless
 from ....interpreter.loading.diff import Difference, diff
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, print_json
-from ..places import place_record
-from ..reading import apply_settings, read_rulebook, warnings_of
+from ..json_records import place_record
+from ..syntax_trees import apply_settings, read_rulebook, warnings_of
 
 First = Annotated[str, typer.Argument(metavar="RULES", help="The rules before the changes.")]
 Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules after the changes. RULES by default.")]

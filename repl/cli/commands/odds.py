@@ -11,7 +11,7 @@ from ....interpreter.playtest.simulation.setup import replayed
 from ...text import odds as drawing
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, SetOptions, Variants, print_json
-from ..simulating import rules_and_save
+from ..bulk_play import rules_and_save
 
 
 def command(

@@ -12,7 +12,7 @@ from ....interpreter.loading.listing import UnknownName, listing
 from ....interpreter.loading.markdown import markdown
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, RulesName, SetOptions, Variants, print_json
-from ..reading import apply_settings, read_rulebook
+from ..syntax_trees import apply_settings, read_rulebook
 
 Part = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show only this declaration, Owner.member or card.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Write a readable rulebook and card list instead.")]

@@ -16,10 +16,7 @@ from ....interpreter.playtest.simulation import Setup, Simulation
 from ....interpreter.playtest.simulation.setup import replayed
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, parse_settings, print_json
-from ..reports import simulate as drawing
-from ..reports import simulate_plot
-from ..reports.simulate_csv import game_rows, refuse_to_replace
-from ..simulating import (
+from ..bulk_play import (
     Bots,
     Cluster,
     FailureFolder,
@@ -31,6 +28,9 @@ from ..simulating import (
     save_failures,
     seat_bots,
 )
+from ..reports import simulate as drawing
+from ..reports import simulate_plot
+from ..reports.simulate_csv import game_rows, refuse_to_replace
 
 MOST_SWEPT = 200
 

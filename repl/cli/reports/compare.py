@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ....interpreter.playtest.wording import counted
+from ....interpreter.playtest.plurals import counted
 from . import rare_values
-from .figures import cut_short, failures, number, outward, percent, say, table, written
+from .formatting import cut_short, failures, number, outward, percent, say, table, written
 
 Report = dict[str, Any]
 

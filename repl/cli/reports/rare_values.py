@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....interpreter.playtest.simulation.rare_values import FEW, UNSEEN, UNVARIED
-from .figures import say
+from .formatting import say
 
 MOST_NAMED, MOST_LINES = 6, 8
 

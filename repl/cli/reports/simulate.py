@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ....interpreter.playtest.wording import counted
+from ....interpreter.playtest.plurals import counted
 from . import rare_values
-from .figures import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
+from .formatting import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
 
 Report = dict[str, Any]
 

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ....interpreter import SetupError
-from ....interpreter.playtest.simulation import Row, Setup
-from .figures import written
+from ....interpreter.playtest.simulation import GameRow, Setup
+from .formatting import written
 
 
 @contextmanager
-def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callable[[Setup, Row], None]]:
+def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callable[[Setup, GameRow], None]]:
     """Yields a function that writes a row. An existing file is replaced only if the run ends without an error."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         heads = _heads(setup, swept)
         writer.writerow(heads)
 
-        def write(setup: Setup, row: Row) -> None:
+        def write(setup: Setup, row: GameRow) -> None:
             cells = [*(setup.rules.options[name] for name in swept), row.number + 1, row.seed, *_results(setup, row)]
             writer.writerow([*map(_cell, cells), *[""] * (len(heads) - len(cells) - 1), _cell(row.failure)])
 
@@ -65,7 +65,7 @@ def _heads(setup: Setup, swept: Sequence[str]) -> list[str]:
     return options + own + metrics + last
 
 
-def _results(setup: Setup, row: Row) -> list[object]:
+def _results(setup: Setup, row: GameRow) -> list[object]:
     if row.failure:
         return []
     won = [seat in row.winners for seat in range(setup.players)]

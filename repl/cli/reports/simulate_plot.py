@@ -9,8 +9,8 @@ from typing import Any
 from ....grammar.diagnostics import harmless
 from ....interpreter import SetupError
 from ....interpreter.playtest.extras import require
-from ....interpreter.playtest.wording import counted
-from .figures import bins
+from ....interpreter.playtest.plurals import counted
+from .formatting import bins
 from .simulate import Report, measures_of, parts_of, win_columns
 from .simulate_csv import check_writable, replacing
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from textwrap import fill, indent
 from typing import Any
 
+from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.testing.coverage import SORTS, Part
 from ....interpreter.playtest.testing.failures import Finding
 from ....interpreter.playtest.testing.messages import finding_text, game_text, opening_lines
 from ....interpreter.playtest.testing.suite import Report
-from ....interpreter.playtest.wording import counted
 
 _PARTS_SHOWN = 40
 _WIDTH = 100

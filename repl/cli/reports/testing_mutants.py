@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.testing.mutants import Mutant
 from ....interpreter.playtest.testing.mutation import MutationReport
-from ....interpreter.playtest.wording import counted
 
 _HEADINGS = {
     "changes play": "Unnoticed, and play changes. Each needs a scenario or an invariant:",

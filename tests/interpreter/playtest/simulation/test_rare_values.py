@@ -6,7 +6,7 @@ import pytest
 
 from rulebones.interpreter import load_text
 from rulebones.interpreter.playtest.simulation import compare, simulate
-from rulebones.interpreter.playtest.simulation.differences import Twins, difference
+from rulebones.interpreter.playtest.simulation.paired_tests import PairedSample, difference
 from rulebones.repl.cli.reports import compare as compare_report
 from rulebones.repl.cli.reports import simulate as simulate_report
 
@@ -34,7 +34,7 @@ def payout(report):
 
 
 def twins(pairs):
-    return sum((Twins.of(*pair, times) for pair, times in Counter(pairs).items()), Twins())
+    return sum((PairedSample.of(*pair, times) for pair, times in Counter(pairs).items()), PairedSample())
 
 
 def test_a_fair_jackpot_raises_few_alarms_however_often_it_is_seen():

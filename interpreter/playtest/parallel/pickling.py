@@ -14,7 +14,7 @@ ADVICE = "Define it in a module that the workers can import."
 _CACHED_FUNCTION: type[Any] = type(cache(len))
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no annotations
+class _WorkPickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no annotations
     def reducer_override(self, value: Any) -> Any:
         """cloudpickle sends a function under `@cache` by name, and no worker can import the script that has it."""
         if type(value) is _CACHED_FUNCTION and value.__module__ == "__main__":
@@ -30,7 +30,7 @@ def pack(work: object) -> bytes:
     """Gives bytes for `pickle.loads`."""
     packed = BytesIO()
     try:
-        _Pickler(packed).dump(work)
+        _WorkPickler(packed).dump(work)
     except (pickle.PicklingError, AttributeError, TypeError, ValueError) as error:
         raise SetupError(f"this cannot be sent to another process: {error}. {ADVICE}") from None
     return packed.getvalue()

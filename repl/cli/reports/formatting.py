@@ -6,8 +6,8 @@ from math import ceil, floor
 from typing import Any
 
 from ....grammar.diagnostics import harmless
+from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.quoting import shell_word
-from ....interpreter.playtest.wording import counted
 from ...text.tables import bar, table_lines
 
 MOST_BARS = 12

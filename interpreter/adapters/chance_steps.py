@@ -16,14 +16,14 @@ from ..runtime.values import Roll
 MOST_OUTCOMES = 200_000
 
 
-class Outcome(NamedTuple):
+class ChanceOutcome(NamedTuple):
     place: int
     chance: float
     text: str
 
 
 class Undecided(Exception):
-    def __init__(self, outcomes: dict[int, Outcome]) -> None:
+    def __init__(self, outcomes: dict[int, ChanceOutcome]) -> None:
         self.outcomes = outcomes
 
 
@@ -64,7 +64,7 @@ class Stepper:
         state.oracle = state.watcher = None
         return state
 
-    def _outcomes(self, state: State, chance: Chance) -> dict[int, Outcome]:
+    def _outcomes(self, state: State, chance: Chance) -> dict[int, ChanceOutcome]:
         """Outcomes that are alike count as one. A printed thing keeps its number, whatever is left to draw."""
         alike: dict[Hashable, list[int]] = {}
         for place, item in enumerate(chance.outcomes):
@@ -78,7 +78,7 @@ class Stepper:
             if isinstance(key, tuple) and key[0] == "look":
                 number = self.looks[key[1]]
             text = f"{chance.sort} {describe(state, item)}"
-            found[number] = Outcome(places[0], len(places) / len(chance.outcomes), text)
+            found[number] = ChanceOutcome(places[0], len(places) / len(chance.outcomes), text)
         return dict(sorted(found.items()))
 
 

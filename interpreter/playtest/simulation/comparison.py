@@ -13,8 +13,8 @@ from ...game.game import Game
 from ...game.rules import Rules
 from . import summary
 from .batches import Failures, Run
-from .differences import Twins, difference
-from .playing import Failure, Played, play
+from .paired_tests import PairedSample, difference
+from .playouts import Failure, Played, play
 from .rare_values import missable_rate
 from .setup import Seating, Setup
 from .statistics import LEVEL
@@ -33,9 +33,9 @@ class Measure(NamedTuple):
 SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
 
 
-class _Sums(NamedTuple):
+class _PairedTotals(NamedTuple):
     games: int
-    measures: dict[Measure, Twins]
+    measures: dict[Measure, PairedSample]
     failures: tuple[Failures, Failures]
 
 
@@ -77,19 +77,19 @@ class Comparison(Run):
         if first.players != second.players:
             raise SetupError(f"games of {first.players} and {second.players} players cannot be compared seat by seat")
         self.setups, self.level, self.games = (first, second), level, 0
-        self.measures: dict[Measure, Twins] = {}
+        self.measures: dict[Measure, PairedSample] = {}
         self.failures = (Failures(), Failures())
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
         self._play(_play_batch, self.setups, jobs, cluster, progress)
 
-    def absorb(self, sums: _Sums) -> None:
+    def absorb(self, sums: _PairedTotals) -> None:
         self.games += sums.games
-        for measure, twins in sums.measures.items():
+        for measure, pairs in sums.measures.items():
             if measure in self.measures:
-                self.measures[measure] += twins
+                self.measures[measure] += pairs
             elif measure.label is None or sum(each.label is not None for each in self.measures) < MOST_LABELS:
-                self.measures[measure] = twins
+                self.measures[measure] = pairs
         for ours, theirs in zip(self.failures, sums.failures, strict=True):
             ours.merge(theirs)
 
@@ -100,9 +100,9 @@ class Comparison(Run):
         # What never happened, and an ending that never varied, tell nothing and would only blunt the other tests.
         telling = [
             measure
-            for measure, twins in self.measures.items()
+            for measure, pairs in self.measures.items()
             if measure.sort not in ("winners", "ending")
-            or twins.first.total + twins.second.total not in (0, 2 * self.games)
+            or pairs.first.total + pairs.second.total not in (0, 2 * self.games)
         ]
         telling.sort(key=lambda measure: SORTS.index(measure.sort))
         first, second = (
@@ -125,21 +125,21 @@ class Comparison(Run):
         }
 
     def _difference(self, measure: Measure, tests: int) -> dict[str, Any]:
-        twins, name = self.measures[measure], measure.name
+        pairs, name = self.measures[measure], measure.name
         if measure.label is not None:
-            twins += Twins.of(False, False, self.games - twins.changes.count)
+            pairs += PairedSample.of(False, False, self.games - pairs.changes.count)
             name = f"{name}: {measure.label or 'no reason given'}"
-        whole = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1 if twins.flags else None
+        whole = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1 if pairs.flags else None
         first, second = (
             {"score": setup.amounts.get(None), "metric": setup.amounts.get(name)}.get(measure.sort)
             for setup in self.setups
         )
-        found = difference(twins, self.level / tests, whole, (first, second))
+        found = difference(pairs, self.level / tests, whole, (first, second))
         chance = found["p"] * tests if found["real"] else max(self.level, found["p"] * tests)
         return {"sort": measure.sort, "name": name, **found, "p": min(1.0, chance)}
 
 
-def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
+def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _PairedTotals:
     seen: Counter[tuple[Measure, int, int]] = Counter()
     games, failures = 0, (Failures(), Failures())
     common = set(setups[0].rules.compiled.metrics) & set(setups[1].rules.compiled.metrics)
@@ -154,11 +154,11 @@ def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _Sums:
         for measure in ours | theirs:
             if measure.label is not None or (measure in ours and measure in theirs):
                 seen[measure, ours.get(measure, False), theirs.get(measure, False)] += 1
-    measures: dict[Measure, Twins] = {}
+    measures: dict[Measure, PairedSample] = {}
     for (measure, *values), times in seen.items():
-        twins = Twins.of(values[0], values[1], times)
-        measures[measure] = measures[measure] + twins if measure in measures else twins
-    return _Sums(games, measures, failures)
+        pairs = PairedSample.of(values[0], values[1], times)
+        measures[measure] = measures[measure] + pairs if measure in measures else pairs
+    return _PairedTotals(games, measures, failures)
 
 
 def _measured(setup: Setup, played: Played, metrics: set[str]) -> dict[Measure, int]:

@@ -13,12 +13,12 @@ from ..runtime.secret_text import as_seen, join
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
-from .open_spiel_tree import Node
+from .open_spiel_tree import TreeNode
 
 _SECRET = "chooses in secret"
 
 
-def observation(node: Node, seat: int) -> str:
+def observation(node: TreeNode, seat: int) -> str:
     if node.outcomes and node.before:
         node = node.before
     if seat not in node.observations:
@@ -26,7 +26,7 @@ def observation(node: Node, seat: int) -> str:
     return node.observations[seat]
 
 
-def information_state(node: Node, seat: int) -> str:
+def information_state(node: TreeNode, seat: int) -> str:
     """A line for each step, ending in a digest of the seat's view after it; then the present view in full."""
     last, unread = node.before if node.outcomes else node, []
     while last is not None and seat not in last.memories:
@@ -45,14 +45,14 @@ def information_state(node: Node, seat: int) -> str:
     return "\n".join([*reversed(lines), observation(node, seat)])
 
 
-def _line(node: Node, seat: int) -> str:
-    listener = _Listener()
+def _line(node: TreeNode, seat: int) -> str:
+    listener = _EventLog()
     after = node.run(listener)
     texts = [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *listener.heard]]
     return f"{'; '.join(texts)} [{blake2b(observation(node, seat).encode(), digest_size=8).hexdigest()}]"
 
 
-def _choice(node: Node, seat: int) -> list[str]:
+def _choice(node: TreeNode, seat: int) -> list[str]:
     if node.before is None or node.place is None:
         return []
     state = node.before.state
@@ -65,7 +65,7 @@ def _choice(node: Node, seat: int) -> list[str]:
     return [join([chooser, ": ", attempt(state, label, state.moves[node.place])])]
 
 
-class _Listener(Watcher):
+class _EventLog(Watcher):
     """What happens in the open between two decisions may leave no trace in a view."""
 
     def __init__(self) -> None:

@@ -22,14 +22,14 @@ from .coverage import Coverage
 from .faults import COPIES, HASTY_STEPS, RUNAWAY, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
 from .free_checks import audit, read_everything, read_the_screen
 from .plans import Plan, Style
-from .styles import Dice, Rut, bot_for
+from .styles import BiasedOracle, CycleDetector, bot_for
 
 _CHECKPOINT_EVERY = 8
 _LONGEST_REPLAYED = 5_000
 
 
 @frozen
-class Knowledge:
+class Guidance:
     """What earlier games have shown, which steers the next."""
 
     missing: frozenset[int] | None = None
@@ -49,7 +49,7 @@ class Knowledge:
 
 
 @define
-class Tally:
+class SearchResults:
     """What some games have shown."""
 
     games: int = 0
@@ -70,12 +70,12 @@ class Tally:
         return self.endless or RUNAWAY in self.found
 
 
-class Referee:
-    """Plays games one after another, adding to its tally."""
+class GameChecker:
+    """Plays games one after another, adding to its results."""
 
-    def __init__(self, rules: Rules, numbers: tuple[int, ...], known: Knowledge) -> None:
+    def __init__(self, rules: Rules, numbers: tuple[int, ...], known: Guidance) -> None:
         self.rules, self.numbers, self.known = rules, numbers, known
-        self.tally = Tally()
+        self.results = SearchResults()
         self.coverage = Coverage(rules, known.missing)
         self.possibles = [each for name, each in rules.compiled.possibles.items() if name not in known.shown]
         self._questions: set[Routine] = set()
@@ -85,7 +85,7 @@ class Referee:
     def play(self, plan: Plan, random: Random, number: int) -> Game | None:
         """Gives the game, unless a rule error spoilt it."""
         self._plan, self._random = plan, random
-        self.tally.games += 1
+        self.results.games += 1
         try:
             game = laid_out(self.rules, plan.setup, plan.seed)
         except RulebookError as error:
@@ -99,10 +99,10 @@ class Referee:
         return game if self._play(game, number) else None
 
     def _play(self, game: Game, number: int) -> bool:
-        plan, random, tally, state = self._plan, self._random, self.tally, game.state
+        plan, random, results, state = self._plan, self._random, self.results, game.state
         style, unreached = plan.style, self.coverage.missing
-        bot, rut, retries = bot_for(game, style, unreached), Rut(), style.retries
-        dice = Dice(style.luck, random, self.numbers, unreached) if style.luck != "fair" or retries else None
+        bot, cycles, retries = bot_for(game, style, unreached), CycleDetector(), style.retries
+        dice = BiasedOracle(style.luck, random, self.numbers, unreached) if style.luck != "fair" or retries else None
         patience = 0 if style[:3] == Style()[:3] else style.patience
         limit = self.known.endless or limits.DECISIONS
         checkpoints: list[tuple[Game, int]] = []
@@ -145,7 +145,7 @@ class Referee:
                 if made >= limit:
                     self._judge_endless(game, made)
                     break
-                if patience and made > 16 and (made > patience or rut.is_in(state)):
+                if patience and made > 16 and (made > patience or cycles.repeats(state)):
                     bot, patience = random_bot, 0
                     if dice:
                         dice.luck = "fair"
@@ -155,15 +155,15 @@ class Referee:
                 made += 1
                 played += 1
             if game.over:
-                tally.longest = max(tally.longest, made)
+                results.longest = max(results.longest, made)
                 if number < 4 or number % 256 == 0:
                     self._audit(game, made, thoroughly=number < 2)
         except RuleError as error:
             self._note(of_error(error), game.past, made)
             return False
         finally:
-            tally.decisions += played
-            counts = tally.lengths[style.habit == "strategy"]
+            results.decisions += played
+            counts = results.lengths[style.policy == "strategy"]
             counts[:] = counts[0] + 1, counts[1] + made
         return True
 
@@ -176,7 +176,7 @@ class Referee:
     def _audit_a_new_question(self, game: Game, question: Routine, made: int) -> None:
         self._questions.add(question)
         if str(question.span) not in self.known.audited:
-            self.tally.audited.add(str(question.span))
+            self.results.audited.add(str(question.span))
             self._audit(game, made, thoroughly=False)
 
     def _audit(self, game: Game, made: int, thoroughly: bool) -> None:
@@ -211,14 +211,14 @@ class Referee:
             self._note(stalls.unfinished(game, made), game.past, made)
         else:
             return
-        self.tally.endless = True
+        self.results.endless = True
 
     def _note(self, fault: Fault, past: Past | None, made: int) -> None:
         if self.known.runaway and fault == RUNAWAY:  # it was given up early, and might have ended
             return
-        known, (setup, _, seed) = self.tally.found.get(fault), self._plan
+        known, (setup, _, seed) = self.results.found.get(fault), self._plan
         if known is None or made < known[1].decisions:
-            self.tally.found[fault] = fault, case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
+            self.results.found[fault] = fault, case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
 
 
 def _audit_gap(random: Random, number: int, things: int) -> int:

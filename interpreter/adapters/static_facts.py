@@ -5,11 +5,11 @@ from math import prod
 from .. import ir
 from ..checker.unit_code import code_of
 from ..game.rules import Rules
-from ..playtest.constants import constant
+from ..playtest.constant_folding import constant
 from ..runtime import limits
 
 
-class Written:
+class StaticFacts:
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players = rules, players
         program = self._program = rules.engine.program

@@ -25,7 +25,7 @@ MOST_WAYS = 2000
 Counts = tuple[int, ...]
 
 
-class Draw:
+class DrawOdds:
     def __init__(self, state: State, zone: Zone, count: int, seat: int | None, shuffled: bool) -> None:
         things = state.contents[zone.index]
         if count > len(things):

@@ -9,7 +9,7 @@ from ..runtime.recursion import deep_recursion
 from .lost_cards import lost_card_warnings, with_lost_card_hint
 
 
-def examine(
+def diagnose(
     rulebook: Rulebook, options: Mapping[str, str] | None = None, players: int | None = None, *, quick: bool = False
 ) -> tuple[list[Diagnostic], Rules | None]:
     """Errors and warnings, and the rules if they load.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..game.errors import SetupError
 from ..runtime.errors import RuleError
 from ..runtime.model import Ending, State
-from .naming import named_choices
+from .chance_steps import Stepper, Undecided
 from .positions import position
-from .steps import Stepper, Undecided
+from .stable_names import named_choices
 
 QUICK, THOROUGH = 2_000, 30_000
 """Budgets, in steps of a small game. A step of a larger one counts for more."""

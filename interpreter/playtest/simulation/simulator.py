@@ -10,14 +10,14 @@ from ...game.rules import Rules
 from ...runtime.model import Question, Routine
 from . import summary
 from .batches import Failures, Run
-from .playing import Failure, Played, Reading, play
+from .playouts import Failure, Played, Reading, play
 from .setup import Seating, Setup
 from .tally import Tally
 
 MOST_GROUPS = 200
 
 
-class Row(NamedTuple):
+class GameRow(NamedTuple):
     """One game. If it failed, only its number, seed and failure say anything."""
 
     number: int
@@ -31,12 +31,12 @@ class Row(NamedTuple):
     failure: str = ""
 
 
-class _Sums(NamedTuple):
+class _BatchTotals(NamedTuple):
     tally: Tally
     groups: dict[Reading, Tally]
     actions: Counter[str]
     failures: Failures
-    rows: list[Row]
+    rows: list[GameRow]
 
 
 def simulate(
@@ -49,7 +49,7 @@ def simulate(
     by: str | None = None,
     jobs: int = 1,
     cluster: str | None = None,
-    each_game: Callable[[Row], None] | None = None,
+    each_game: Callable[[GameRow], None] | None = None,
 ) -> dict[str, Any]:
     """Plays games by some rules, or on from a game's position, and gives what `bones simulate --json` prints.
 
@@ -62,7 +62,7 @@ def simulate(
 
 
 class Simulation(Run):
-    def __init__(self, setup: Setup, games: int, each_game: Callable[[Row], None] | None = None) -> None:
+    def __init__(self, setup: Setup, games: int, each_game: Callable[[GameRow], None] | None = None) -> None:
         super().__init__(games)
         self.setup, self.each_game = setup, each_game
         self.tally = _blank(setup)
@@ -73,7 +73,7 @@ class Simulation(Run):
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
         self._play(_play_batch, (self.setup, self.each_game is not None), jobs, cluster, progress)
 
-    def absorb(self, sums: _Sums) -> None:
+    def absorb(self, sums: _BatchTotals) -> None:
         self.tally.merge(sums.tally)
         for group, tally in sums.groups.items():
             self.groups.setdefault(group, _blank(self.setup)).merge(tally)
@@ -115,11 +115,11 @@ def _offered(setup: Setup) -> list[str]:
     return [action.name for action in setup.rules.compiled.actions.values() if action.phases]
 
 
-def _play_batch(job: tuple[Setup, bool], numbers: range) -> _Sums:
+def _play_batch(job: tuple[Setup, bool], numbers: range) -> _BatchTotals:
     setup, with_rows = job
     taken: list[Routine] = []
     results = play(setup, numbers, taken)
-    sums = _Sums(_blank(setup), {}, Counter(), Failures(), [])
+    sums = _BatchTotals(_blank(setup), {}, Counter(), Failures(), [])
     # Games that went alike are added up once.
     for played, times in Counter(result for result in results if not isinstance(result, Failure)).items():
         sums.tally.add(played, times)
@@ -143,9 +143,9 @@ def _action_name(routine: Routine) -> str:
     return routine.name
 
 
-def _row(setup: Setup, number: int, result: Played | Failure) -> Row:
+def _row(setup: Setup, number: int, result: Played | Failure) -> GameRow:
     if isinstance(result, Failure):
-        return Row(number, result.seed, failure=result.message.partition("\n")[0])
+        return GameRow(number, result.seed, failure=result.message.partition("\n")[0])
     decisions, (winners, scores, reason), metrics, groups = result
     seats = [winner.index for winner in winners]
-    return Row(number, setup.seed_of(number), decisions, seats, scores, str(reason), metrics, groups)
+    return GameRow(number, setup.seed_of(number), decisions, seats, scores, str(reason), metrics, groups)
