@@ -1,13 +1,16 @@
-"""A game being played by people and bots, with no input or output.
+"""A game being played by people and bots, with no input or output. docs/sessions.md shows how to use it.
 
-An `Opening` is a new or saved game. A `Session` takes commands and returns updates, and its `Viewpoint` for each reader
-answers questions, with a `View` above all. What they return is plain data, from `records`.
+An `Opening` is a new or saved game, ready to play. A `Session` takes commands and returns updates. Its `Viewpoint` for
+each reader gives that reader's `View` and answers their questions. All of them return plain data, defined in `records`.
 
-    session = Session(Opening.new(load("pig"), preferences=Preferences(bots={1: "random"})), bot_named)
-    session.play_on()
-    while decision := session.seen_by(0).view().decision:
-        session.choose(0, decision.choices[0].index)
-        session.play_on()
+The modules share these terms:
+
+- A **reader** is whom something is shown to: a seat, a spectator (`ONLOOKER`), or an author who sees everything.
+- **Viewers** are the seats that may know something, as a bit mask.
+- A **step** is the set-up, a choice or an edit, with all that the rules then do up to the next decision.
+- The **story** is the narration of the game, and **news** is the part of it that a reader has not been given yet.
+- The **holder** is the seat whose person has the controls, such as a shared screen. Updates are written for the holder.
+- Play is **paused** when the debugger stops inside a step, and **held** when bots must wait between two steps.
 """
 
 from .errors import NoSuchChoice, NotNow, Refused

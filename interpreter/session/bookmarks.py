@@ -7,7 +7,7 @@ from .records.views import StoryLine
 from .timeline import Timeline
 
 _STEPS_RECALLED = 3
-"""How much of a saved game's story is told again when it opens."""
+"""When a saved game opens, the story of this many last steps is shown again."""
 
 
 def story_lines(lines: Iterable[Line], reader: Reader) -> tuple[StoryLine, ...]:
@@ -21,7 +21,7 @@ class Bookmarks:
         self._start = len(timeline.lines) - sum(len(moment.lines) for moment in timeline.moments[-_STEPS_RECALLED:])
 
     def unread(self, reader: Reader) -> tuple[StoryLine, ...]:
-        """Gives the lines after the reader's bookmark, and moves it on. The result is left to the view."""
+        """Returns the reader's unread lines and marks them as read. The game's result is left for the view to show."""
         lines, first = self._timeline.lines, self._counts.get(reader, self._start)
         self._counts[reader] = max(first, len(lines)) if self._timeline.under_way else len(lines)
         return tuple(line for line in story_lines(lines[first:], reader) if line.sort != "end")
@@ -30,16 +30,19 @@ class Bookmarks:
         self._counts[reader] = len(self._timeline.lines)
 
     def share(self, source: Reader, target: Reader) -> None:
-        """One reader has read along with another."""
+        """Moves the target's bookmark to the source's, since both have been looking at the same screen."""
         self._counts[target] = self._counts.get(source, self._start)
 
     def shift(self, change: int, read_ahead: Mapping[Reader, int]) -> None:
-        """The past was rewritten and is `change` lines longer, and some readers have had part of the coming step."""
+        """Adjusts the bookmarks after real draws have rewritten the story, making it `change` lines longer.
+
+        `read_ahead` says how many lines of the coming step each reader has already been shown.
+        """
         self._counts = {reader: max(0, count + change) for reader, count in self._counts.items()}
         self._counts |= {reader: len(self._timeline.lines) + count for reader, count in read_ahead.items()}
 
     def rewind(self) -> None:
-        """Call after the story has been cut short."""
+        """Moves back any bookmark that an undo has left past the end of the story."""
         length = len(self._timeline.lines)
         self._counts = {reader: min(count, length) for reader, count in self._counts.items()}
         self._start = min(self._start, length)

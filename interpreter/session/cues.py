@@ -16,6 +16,7 @@ class _ChoiceCatcher(Game):
 
 
 def cued(game: Game) -> int:
+    """The index of the choice that the scenario makes next. Raises `RuleError` if it has none to make."""
     catcher = _ChoiceCatcher(game.rules, game.start, game.state, game.past)
     follow_cue(catcher)
     return catcher.place

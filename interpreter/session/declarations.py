@@ -51,7 +51,7 @@ def is_valid_inside(engine: Engine, expression: str, events: Sequence[str]) -> b
 
 
 def keyword_meanings(engine: Engine, text: str) -> list[Meaning]:
-    """The meanings of a term or an ability, which may have its number after it."""
+    """The meanings of a term or an ability. The text may end in the ability's number, as in "poison 2"."""
     word, amount = found.groups() if (found := _AMOUNT.fullmatch(text)) else (text, "")
     for spellings in {column_key(text)}, {column_key(word)}, _singular_or_plural(word):
         if meanings := [*_terms(engine.program, spellings), *_abilities(engine.program, spellings, amount)]:
@@ -67,7 +67,7 @@ def declared_meanings(engine: Engine, text: str) -> list[Meaning]:
 
 
 def keywords(engine: Engine) -> list[str]:
-    """The terms, and the abilities that a player can meet."""
+    """The names of the game's terms, and of the abilities that are printed on a card or granted by a rule."""
     program = engine.program
     terms = (name.text for term in program.terms.values() for name in (term.node.name, *term.node.synonyms))
     printed = {ability for code in program.card_code.values() for ability, _ in code.abilities}

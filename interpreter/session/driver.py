@@ -1,4 +1,4 @@
-"""Moves a game on: whose step is next, whether play is held, and the work that is waiting for an answer."""
+"""Runs a session's steps. It knows which steps need no person, and keeps a step that is waiting for an answer."""
 
 from collections.abc import Sequence
 from random import Random
@@ -43,7 +43,7 @@ class Driver:
         return self._ids.setdefault(reader, IdTracker(self.timeline, reader)).current()
 
     def random(self, purpose: str) -> Random:
-        """The same for the same position, so that undoing does not change a bot's mind. It changes after a fault."""
+        """A generator seeded by the position, so a bot chooses alike after an undo. A failed step changes the seed."""
         timeline = self.timeline
         return Random(f"{purpose} {timeline.start.seed % 2**64} {len(timeline.moments)} {self.steps.failures}")
 
@@ -61,7 +61,10 @@ class Driver:
         return self.send(None)
 
     def send(self, answers: Sequence[str] | None) -> Update:
-        """Lets the work go on to its next request, or its end. If the set-up fails there is no game, so that raises."""
+        """Runs the work until its next request or its end.
+
+        A rule error becomes a notice, except in the set-up, where it is raised because there is no game to go back to.
+        """
         assert self._work is not None
         self.request = None
         try:
@@ -91,7 +94,7 @@ class Driver:
             self.held = True
 
     def choose(self, indices: Sequence[int]) -> Asking[None]:
-        """Several are undone as one."""
+        """Makes each choice in turn. All but the first are marked automatic, so that one undo takes them all back."""
         self.held = False
         for count, index in enumerate(indices):
             state = self.timeline.state
@@ -109,7 +112,7 @@ class Driver:
         state, seats = self.timeline.state, self.seats
         if state.frame is None:
             return False
-        # To pass over a seat that does not have the controls would tell the others how few choices it has.
+        # On a shared screen, skipping another seat's forced choice would reveal that it had only one.
         forced = len(state.moves) == 1 and (not seats.hot or seats.holder == state.seat)
         scripted = self.timeline.start.scenario is not None
         return scripted or seats.bot_for(state) is not None or (forced and self.preferences.skip_forced)

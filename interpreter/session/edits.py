@@ -12,13 +12,13 @@ from .sight import HIDDEN, Sight
 
 
 def checked_edit(sight: Sight, text: str, random: Random) -> Edit:
-    """Raises if the statements are badly written, or if they read something that the reader cannot see."""
+    """Parses and checks typed statements. Raises if they have a mistake, or read something hidden from the reader."""
     block = expand_semicolons(text)
     code = sight.engine.typed(sight.state, block, statements=True, guarded=sight.reader is not None)
     if sight.reader is not None:
-        # It is tried with other luck, so that an edit which fails tells nothing of the dice to come.
+        # The trial uses another seed, so that a refused edit reveals nothing about the coming dice.
         trial = sight.state.clone()
-        trial.watcher = Watcher()  # a `say` is worked out only if someone listens
+        trial.watcher = Watcher()  # a `say` is evaluated only if there is a watcher
         trial.viewer, trial.luck = sight.reader, random.getrandbits(64)
         try:
             run(trial, edit_frame(trial, code))

@@ -44,7 +44,7 @@ def _one_choice(text: str, labels: Sequence[str]) -> int:
 
 
 def choices_meant(game: Game, text: str) -> list[int]:
-    """The index of each choice in turn. There are several when a list is taken on one line."""
+    """The indices of the choices to make, in order. There are several if the entry lists several items to take."""
     labels = game.choices.labels
     if taken_so_far(game.state) is None or exact(text, labels) is not None:
         return [_one_choice(text, labels)]
@@ -66,7 +66,11 @@ def _parts(text: str, labels: Sequence[str]) -> list[str]:
 
 
 def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
-    """Each part is read against the list on the screen. All is tried on a copy, so a wrong list takes nothing."""
+    """The indices that take each part in turn. If the list is `whole`, they end with `done` where that is needed.
+
+    The parts refer to the choices as they are numbered now, though each choice renumbers the rest. They are tried on a
+    copy of the game, so a list with a mistake takes nothing.
+    """
     labels, first = game.choices.labels, game.state.moves
     taking = taken_so_far(game.state)
     taken, fewest, most = (taking.taken, taking.fewest, taking.most) if taking else ((), 0, 0)
@@ -94,7 +98,7 @@ def is_mid_list(state: State) -> bool:
 
 
 def _place_now(game: Game, move: Move, label: str) -> int:
-    """Things that are alike are offered once, so the same label may by now stand for the next of them."""
+    """The move's current index. Identical things are offered once, so its label may now stand for another copy."""
     if move in game.state.moves:
         return game.state.moves.index(move)
     if (place := exact(label, game.choices.labels)) is None:

@@ -32,17 +32,19 @@ class Line(NamedTuple):
     """`choice`, `secret`, `said`, `roll`, `move`, `change`, `edit` or `end`."""
     text: str
     items: tuple[str, ...] = ()
-    """What the text leads up to: the faces rolled, or the things moved."""
+    """What is listed after the text: the faces rolled, or the things moved."""
     viewers: int = EVERYONE
     gist: tuple[str, ...] = ()
-    """The line is dropped if the next `say` contains all of these, since that tells the same thing."""
+    """Key phrases. If the next `say` contains them all, it repeats this line, so this line is dropped."""
 
 
 def sees(reader: Reader, seen: int) -> bool:
+    """Whether the reader is among the viewers in `seen`."""
     return reader is None or bool(seen >> reader & 1)
 
 
 def reading(text: str, reader: Reader) -> str:
+    """A text with marked secrets, as one reader may see it."""
     return str(text) if reader is None else as_seen(text, reader)
 
 
@@ -51,7 +53,7 @@ def read(lines: Iterable[Line], reader: Reader) -> list[Line]:
     found: list[Line] = []
     for sort, text, items, seen, _ in lines:
         line = Line(sort, reading(text, reader), tuple(reading(item, reader) for item in items))
-        # How many secret choices were made in a row is a secret too.
+        # A run of secret choices is shown as one line, since their number is secret too.
         repeated = sort == "secret" and line.text != text and found[-1:] == [line]
         if sees(reader, seen) and not repeated:
             found.append(line)
@@ -63,7 +65,7 @@ def sentence(line: Line) -> str:
 
 
 def story(game: Game, seat: Reader = None) -> list[str]:
-    """A game so far, told by playing it again. With no seat, nothing is hidden."""
+    """The narration of a game so far, found by replaying it. With no seat, nothing is hidden."""
     links = steps_of(game.past)
     engine, narrator = game.rules.engine, Narrator()
     state = blank(engine, origin(links))
@@ -75,7 +77,7 @@ def story(game: Game, seat: Reader = None) -> list[str]:
 
 
 def quietly(state: State, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
-    """Works something out in the middle of play, unheard by the watcher."""
+    """Calls code that changes nothing, such as a label, with the watcher turned off so that it is not narrated."""
     watcher, state.watcher = state.watcher, None
     try:
         return attempt(state, code, *arguments)
@@ -84,7 +86,10 @@ def quietly(state: State, code: Callable[[State, *Arguments], Result], *argument
 
 
 def told(state: State, value: Value, also: int = 0) -> str:
-    """A value's text, where `also` are seats that just saw it. A faulty `show` does not stop play."""
+    """A value's text, with its secrets marked. The viewers in `also` may read it even if the value is now hidden.
+
+    A mistake in the rulebook's `show` text gives a plain name instead, so that it does not stop play.
+    """
     index = value.index if isinstance(value, Thing) else None
     if index is not None:
         revealed = state.revealed[index]
@@ -99,6 +104,7 @@ def told(state: State, value: Value, also: int = 0) -> str:
 
 
 def secret(shown: str, hidden: str, seen: int) -> str:
+    """A text that reads as `shown` to the viewers in `seen`, and as `hidden` to everyone else."""
     return shown if seen == EVERYONE else join([Mention(shown, hidden, seen)])
 
 
@@ -129,7 +135,7 @@ def result(state: State) -> str:
 
 
 class Narrator(Watcher):
-    """Tells choices, chance and `say` lines, and the moves and changes that those leave untold."""
+    """Writes a line for each choice, chance event and `say`, and for each move and change that those do not mention."""
 
     def __init__(self, lines: list[Line] | None = None) -> None:
         self.lines = [] if lines is None else lines
@@ -139,7 +145,7 @@ class Narrator(Watcher):
         self._secretly = False
 
     def begin(self, act: object) -> None:
-        """Announces a step. Only an edit needs it, since a watcher does not hear of those."""
+        """Call before a step. It writes the line for an edit, since the runtime does not report edits to a watcher."""
         if isinstance(act, Edit):
             self._pending = [Line("edit", "Edit: " + "; ".join(line.strip() for line in act.text.split("\n")))]
 
@@ -199,7 +205,7 @@ class Narrator(Watcher):
             text = join([shown, " moves to " if source is zone else " arrives at ", cell])
             self._drop_retold(text)
             self._pending.append(Line("move", text, (), EVERYONE, (shown, cell)))
-        elif source and before != after and (after or not source.plan.cards):  # not when a deck is being made up
+        elif source and before != after and (after or not source.plan.cards):  # but not while a deck is built
             self._gather(_way(state, source, zone), told(state, thing, before), before | after)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
@@ -219,19 +225,19 @@ class Narrator(Watcher):
             self._pending.append(Line("change", join([before, " → ", after]), (), track_viewers(state, owner, name)))
 
     def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
-        """Whether the chosen action itself does this, to something that it named."""
+        """Whether the label of the chosen action already describes this move, by naming the thing or its target."""
         move = self._chosen
         if not move or self._secretly or not state.stack or state.stack.routine is not move.live.routine:
             return False
         return any(part is thing or part is target for part in (move.live.owner, *move.values))
 
     def _gather(self, text: str, item: str, seen: int) -> None:
-        """Things that go the same way share a line."""
+        """Adds an item to the last line if that has the same text and viewers, and otherwise starts a new line."""
         items: tuple[str, ...] = (item,)
         last = self._pending[-1] if self._pending else None
         if last and (last.sort, last.text, last.viewers) == ("move", text, seen) and len(last.items) < _MOST_ITEMS:
             items = self._pending.pop().items + items
-        # A short name, such as a number, may be in a later text by chance.
+        # Short names, such as numbers, are not used as key phrases, since a later text may contain them by chance.
         self._pending.append(Line("move", text, items, seen, items if min(map(len, items)) > 4 else ()))
 
     def _drop_retold(self, text: str) -> None:
@@ -251,7 +257,7 @@ def _roller(state: State, named: bool) -> Thing | None:
 
 
 def _die_field(state: State, owner: Thing | None, die: Die) -> str:
-    """A die with no name goes by the field that holds it, if that is called a die, as `luck_die` is."""
+    """A name for an unnamed die: that of the field which holds it, if it ends in `_die`. Otherwise an empty text."""
     if owner is None or viewers(state, owner) != EVERYONE:
         return ""
     fields = (field for field in owner.kind.fields if field.name.endswith("_die") and not field.private)

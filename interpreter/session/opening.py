@@ -1,4 +1,4 @@
-"""The ways into a game: a new one, a save, or edited rules under the game so far."""
+"""The ways to open a game: start a new one, read a save, or replay the game so far under edited rules."""
 
 import secrets
 from collections.abc import Collection
@@ -23,7 +23,7 @@ _LONGEST_MESSAGE = 5000
 
 @define
 class Preferences:
-    """How a game is being played. Only the bots go into a save that is handed on."""
+    """How a game is played, apart from its rules. A save keeps only the bots, and an autosave keeps everything."""
 
     bots: dict[int, str] = field(factory=dict)
     """Each bot's name, by seat."""
@@ -42,7 +42,7 @@ class Preferences:
 
     @classmethod
     def from_notes(cls, notes: Json, players: int, own: bool) -> "Preferences":
-        """Notes that make no sense are ignored, since the game matters more."""
+        """Reads preferences from a save's notes. Damaged notes give the defaults, so that the game still opens."""
         try:
             bots = {int(seat): str(name) for seat, name in notes["bots"].items() if 0 <= int(seat) < players}
             if not own:
@@ -60,7 +60,7 @@ class Opening:
     timeline: Timeline
     preferences: Preferences
     notes: Record = field(factory=dict)
-    """What else the save had to say, such as the fault that comes next."""
+    """The save's other notes, such as a message about the failure that it reproduces."""
     problems: list[str] = field(factory=list)
 
     @classmethod
@@ -84,7 +84,10 @@ class Opening:
     def saved(
         cls, document: Record, name: str, find_bot: BotFinder, *, checking: bool = True, own: bool = False
     ) -> "Opening":
-        """`name` is for messages. Only the user's `own` autosave is trusted with preferences that lift secrecy."""
+        """Opens a save's JSON, which error messages call `name`.
+
+        Set `own` only for the user's own autosave, since its preferences are then trusted and may reveal every secret.
+        """
         opening = _replayed(document, name, None, checking, own)
         opening.problems += _fit_bots(opening.rules, opening.preferences, find_bot, own)
         state = opening.timeline.state
@@ -112,7 +115,7 @@ class Opening:
 
 
 def with_options_of(old: Rules, new: Rules, chosen: Collection[str]) -> Rules:
-    """Options that were `chosen`, or differ from the old defaults, are carried over. Others follow the new defaults."""
+    """The new rules, with each old option that was `chosen` or differed from its default."""
     defaults = settle_options(old.compiled, {})
     changed = {name: value for name, value in old.options.items() if value != defaults[name] or name in chosen}
     return new.with_options({name: value for name, value in changed.items() if name in new.options})
@@ -121,7 +124,7 @@ def with_options_of(old: Rules, new: Rules, chosen: Collection[str]) -> Rules:
 def reloaded(
     old: Timeline, notes: Record, preferences: Preferences, rules: Rules, name: str, find_bot: BotFinder
 ) -> Opening:
-    """The game so far, played again by other rules for as long as it fits them."""
+    """Replays the game under other rules, as far as the first step that they do not allow."""
     preferences = evolve(preferences, bots=dict(preferences.bots))
     _fit_bots(rules, preferences, find_bot, own=True)
     if not old.moments:
@@ -156,7 +159,10 @@ def _replayed(document: Record, name: str, rules: Rules | None, checking: bool, 
 
 
 def _fit_bots(rules: Rules, preferences: Preferences, find_bot: BotFinder, own: bool) -> list[str]:
-    """A bot that the rules lack gives way to `random`. Someone else's save may not say how long a search thinks."""
+    """Replaces each unknown bot with `random`, and returns a message for each.
+
+    A search's budget is dropped from someone else's save, since a huge one would hang the game.
+    """
     problems, bots = [], preferences.bots
     for seat, name in bots.items():
         bots[seat] = ":".join(part for part in name[:200].split(":") if own or not part.isdecimal())

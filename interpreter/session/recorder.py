@@ -1,4 +1,4 @@
-"""What is noted of every step as it is played."""
+"""The watchers that record each step as it is played."""
 
 from collections.abc import Callable, Hashable
 
@@ -10,7 +10,7 @@ from .subjects import abilities_subjects, changed_subjects, entered_subjects, mo
 
 
 class Recorder(Narrator):
-    """Narrates one run of a step. It also notes whether anything came to light, and what was touched."""
+    """Narrates one run of a step. It also notes whether any secret was revealed, and what the step changed."""
 
     def __init__(self, lines: list[Line], state: State, act: Act) -> None:
         super().__init__(lines)
@@ -21,7 +21,7 @@ class Recorder(Narrator):
         self.met: list[tuple[Chance, int]] = []
         """Each chance event, with its outcome."""
         self.touched: set[Hashable] = set()
-        """The subjects of its events, so that `why` need only replay the steps that matter."""
+        """The subjects of the step's events, so that `why` replays only the steps that are relevant."""
         self._shown = False
 
     @property
@@ -29,7 +29,7 @@ class Recorder(Narrator):
         return self._shown or bool(self.met)
 
     def note_stop(self) -> None:
-        """Tells the story as far as here, and keeps a copy of the state, which unwinding the step may spoil."""
+        """Finishes the story so far and copies the state, since raising `Suspended` may leave it inconsistent."""
         self.flush(self.state)
         self.stopped_at = self.state.clone()
 
@@ -38,7 +38,7 @@ class Recorder(Narrator):
 
     def said(self, state: State, text: str) -> None:
         super().said(state, text)
-        self._shown |= state.compiled.secret_values  # it may tell of a secret choice or roll
+        self._shown |= state.compiled.secret_values  # the text may reveal a secret choice or roll
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         super().changed(state, owner, name, slot, old)

@@ -110,7 +110,7 @@ def _cue_lines(cues: list[tuple[str, str]]) -> Iterator[str]:
 
 
 def _expectations(state: State) -> Iterator[str]:
-    """What is plain to state about where the game now stands."""
+    """`expect` lines for the current position: the winners, scores, simple tracks and sizes of zones."""
     compiled = state.compiled
     if state.frame is None and state.ending is not None:
         seats = [player.seat for player in state.ending.winners]

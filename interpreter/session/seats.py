@@ -15,10 +15,10 @@ from .narration import ONLOOKER, Reader
 from .turns import is_turn
 
 Bot = Callable[[Game, Random], int]
-"""Is given a copy of the game, and gives the index of its choice."""
+"""Takes a copy of the game and a random generator, and returns the index of its choice."""
 
 BotFinder = Callable[[Rules, str], Bot]
-"""Gives the bot of a name, or raises `SetupError`."""
+"""Returns the bot with a given name, or raises `SetupError`."""
 
 
 @frozen
@@ -64,7 +64,7 @@ class Seats:
         return takeover.bot if takeover else self.bots.get(state.seat)
 
     def due(self, state: State) -> int:
-        """Who should have the controls. While a bot's seat is waited for, they stay where they are."""
+        """The seat that should have the controls. They do not move while a bot is to choose."""
         if state.frame is None:
             return self.holder if len(self.people) == 1 else ONLOOKER
         return state.seat if state.seat in self.people else self.holder
@@ -82,13 +82,13 @@ def _makes_secrets(node: nodes.Node) -> bool:
 
 
 def takeover_spans(state: State) -> list[str]:
-    """The lengths of time that a bot can be given a seat for."""
+    """The spans for which a bot can take over a seat: four fixed ones, and each running phase by name."""
     phases = (routine.name for routine in state.running()[1:] if routine.sort == "phase")
     return list(dict.fromkeys(["choice", "turn", "phase", "game", *phases]))
 
 
 def lasting(state: State, span: str) -> Callable[[State], bool]:
-    """Tests whether a later state is still within the span that this state is in."""
+    """Returns a test of whether a later state is still in the same choice, turn, phase or game as this one."""
     if span in ("choice", "game"):
         return lambda _: span == "game"
     phases = [entry for entry in state.entries() if entry.routine.sort == "phase"]
@@ -96,6 +96,6 @@ def lasting(state: State, span: str) -> Callable[[State], bool]:
     if span == "turn" and not turns and any(entry.routine is TURNS for entry in state.entries()):
         return lambda now: now.seat == state.seat and len(state.players) > 1
     named = [entry for entry in phases if entry.routine.name == span]
-    # Copies of a game share its stack, so this very run of the phase can be told from the next.
+    # Copies of a state share its stack entries, so identity tells this run of the phase from the next.
     runs = turns[-1:] if span == "turn" and turns else (named or phases)[:1]
     return lambda now: any(entry is run for entry in now.entries() for run in runs)

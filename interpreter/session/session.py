@@ -74,7 +74,7 @@ class Session:
 
     @property
     def held(self) -> bool:
-        """Whether even such a decision waits for `resume`, as after an undo, a fault or a breakpoint."""
+        """Whether bots and forced choices wait for `resume`, as they do after an undo, a rule error or a breakpoint."""
         return self._driver.held
 
     @property
@@ -97,7 +97,7 @@ class Session:
 
     @property
     def reader(self) -> Reader:
-        """Whom updates and the debugger are for: the `holder`, unless the preferences make them an author."""
+        """The reader that updates are written for: the `holder`, or `None` if the `author` preference is set."""
         return self._seats.reader
 
     @property
@@ -107,7 +107,7 @@ class Session:
 
     @property
     def due(self) -> int:
-        """Who should have the controls, where people take turns with them."""
+        """The seat that should have the controls next, when people share one screen."""
         return self._seats.due(self._timeline.state)
 
     @property
@@ -121,13 +121,14 @@ class Session:
         return any(seat not in self._seats.takeovers for seat in self._seats.people)
 
     def hand_to(self, seat: int) -> None:
-        self.seen_by(seat)  # refuses a seat that there is not
+        """Gives a seat the controls, so that later updates are written for it."""
+        self.seen_by(seat)  # raises if there is no such seat
         before, self._seats.holder = self.reader, seat
-        if not self.hot_seat:  # people with no secrets have all read what any of them has
+        if not self.hot_seat:  # with no secrets, everyone reads the same screen
             self._driver.outbox.bookmarks.share(before, self.reader)
 
     def news(self) -> Update:
-        """Tells the reader whatever they have not been told yet."""
+        """Returns the part of the story that the session's reader has not been given yet."""
         self._driver.outbox.add_news()
         return self._driver.update()
 
@@ -145,7 +146,7 @@ class Session:
         return Update(tuple(notices), self.request)
 
     def choose(self, reader: Reader, *indices: int) -> Update:
-        """Makes a choice for the reader. Several indices are choices in turn, as `choices_meant` gives for a list."""
+        """Makes the reader's choice. For a decision that takes a list, several indices are chosen one after another."""
         self.seen_by(reader).require_decision()
         count = len(self._timeline.state.moves)
         if not indices or any(type(index) is not int for index in indices) or indices[0] not in range(count):
@@ -159,7 +160,7 @@ class Session:
         return self.choose(reader, *self.seen_by(reader).choices_meant(text))
 
     def answer(self, *answers: str) -> Update:
-        """Answers the request, and perhaps the next ones of its sort. "" leaves the outcome to the computer."""
+        """Answers the request. Further answers go to the step's next dice or cards, and "" lets the computer decide."""
         self._table_request()
         if not all(isinstance(each, str) for each in answers):
             raise Refused('An answer is a text, such as "6" or the name of a card.')
@@ -181,7 +182,7 @@ class Session:
         return self._resume(pause_at)
 
     def resume_until(self, text: str) -> Update:
-        """The same, as far as a breakpoint that is then forgotten."""
+        """Like `resume`, but pauses at a temporary breakpoint."""
         return self._resume(Breakpoint.parse(text, self._driver.sight(self.reader)))
 
     def _resume(self, target: PauseTarget | None) -> Update:
@@ -236,7 +237,7 @@ class Session:
     # Going back
 
     def undo(self, count: int = 1) -> Update:
-        """Takes back people's last choices or edits, with all that followed them. The same move meets the same luck."""
+        """Takes back the last choices or edits that people made, with all that followed. The dice stay the same."""
         driver, moments = self._driver, self._timeline.moments
         driver.require_idle()
         stops = (place for place in range(len(moments) - 1, 0, -1) if self._stops_undo(moments[place]))
@@ -261,13 +262,14 @@ class Session:
         return reading(moment.lines[0].text, self.reader) if moment.lines else otherwise
 
     def redo(self, count: int = 1) -> Update:
+        """Restores what the last `count` calls of `undo` took back."""
         self._driver.require_idle()
         if not sum(self._timeline.redo() for _ in range(min(count, _MOST_REDONE))):
             raise Refused("There is nothing to redo.")
         self._driver.held = self._is_unmanned
         return self._driver.update()
 
-    # Other games and other rules. Breakpoints and watches stay.
+    # Changing to another game or other rules, which keeps the breakpoints and watches
 
     def load(self, opening: Opening) -> None:
         """Replaces the game with another. Its bots come with it, but the way that people play stays as it is."""
@@ -278,7 +280,7 @@ class Session:
         self._open(opening)
 
     def reload(self, rules: Rules, name: str, chosen_options: Collection[str] = ()) -> Reloaded:
-        """Plays the game again by edited rules, for as long as it fits them. `name` is for messages."""
+        """Replays the game under edited rules, as far as they allow. Messages call the rules `name`."""
         self._driver.require_idle()
         old, holder, held = self._timeline, self.holder, self.held
         rules = with_options_of(self.rules, rules, chosen_options)
@@ -293,7 +295,7 @@ class Session:
         misfit = Misfit(old.steps_told(0, fitting + 1), self._called(old.moments[fitting], "the next one"), cause)
         return Reloaded(old.steps_told(), misfit)
 
-    # Keeping the game. These hold every secret.
+    # Saving. What these return holds every secret.
 
     def save(self) -> Record:
         """A save's JSON, as of the last whole step."""
@@ -302,16 +304,16 @@ class Session:
         return self._timeline.document(self.save_notes())
 
     def save_heading(self) -> Record:
-        """This and the next two are a save in parts, for a `Journal` that adds to it after every step."""
+        """The fixed start of a save. With `save_steps` and `save_notes`, it lets a `Journal` save after every step."""
         return heading(self.rules.rulebook, self._timeline.start)
 
     def save_steps(self) -> Sequence[Record]:
         return self._timeline.entries
 
     def save_notes(self, own: bool = False) -> Record:
-        """A user's `own` save keeps all the preferences."""
+        """The notes for a save. An `own` save, which is the user's autosave, also keeps all the preferences."""
         marks = self._timeline.all_marks()
-        # What a save said about its next step holds only at that step.
+        # An opened save's notes describe the position at which it was opened, so they are dropped after that.
         kept = self._notes if len(self._timeline.moments) == self._opened_at else {}
         return kept | {"play": self.preferences.as_notes(own)} | ({"undone_after_seeing": marks} if marks else {})
 

@@ -38,7 +38,7 @@ class Sight:
             yield from filter(self.sees, self.state.contents[zone.index])
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Value]:
-        """The fields that the reader may know. Here and in the next two, bookkeeping is left out."""
+        """The thing's fields that the reader may know, except those marked as bookkeeping."""
         public, private = self.sees(thing), sees(self.reader, owner_bit(self.state, thing))
         return {
             field.name: field_value(self.state, thing, field)
@@ -61,7 +61,10 @@ class Sight:
         return self.run(code)
 
     def run(self, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
-        """Calls guarded code for the reader, or for whoever decides if the reader sees everything."""
+        """Calls code with secrecy guards, raising `SecretError` if it reads what the reader cannot see.
+
+        For an author, the code runs from the point of view of the seat that is to choose.
+        """
         viewer, self.state.viewer = self.state.viewer, self.state.seat if self.reader is None else self.reader
         try:
             return quietly(self.state, code, *arguments)

@@ -33,7 +33,7 @@ class StepRunner:
         self.failures = 0
 
     def take(self, act: Act, automatic: bool) -> Asking[bool]:
-        """Says whether the debugger wants play held afterwards. If it is cut short, the game is as it was."""
+        """Takes a step, and returns whether play should be held after it. An interrupted step changes nothing."""
         timeline, debugger = self._timeline, self._debugger
         breaches, target, self.faulted = len(timeline.state.breaches), debugger.target, False
         progress, dice = Progress(timeline.note_stop), RealDice(self._outbox.add)
@@ -62,7 +62,7 @@ class StepRunner:
         dice.report_unused()
         held = monitor.finish(timeline.state)
         if isinstance(target, Breakpoint) and debugger.target is not target:
-            self._seats.takeovers = {}  # a bot was only playing the seat to get here
+            self._seats.takeovers = {}  # the bots were playing only to reach that breakpoint
         return held
 
     def _run(self, act: Act, automatic: bool, monitor: StepMonitor, oracle: Oracle | None) -> Asking[None]:
@@ -87,7 +87,7 @@ class StepRunner:
             return []
         if self._monitor.traced:
             return self._monitor.heard
-        # A broken invariant has paused a step that nobody traced, so it is played again as far as that.
+        # A broken invariant paused the step while tracing was off, so replay it with a tracer up to that point.
         found: list[Happening] = []
         state, breaches = self._timeline.state.clone(), len(recorder.stopped_at.breaches)
         secretive = self._seats.secretive

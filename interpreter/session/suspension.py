@@ -1,8 +1,8 @@
-"""Stops a step in the middle and takes it up again later, with no threads.
+"""Stops a step in the middle and continues it later, without threads.
 
-Lowered code cannot be frozen where it stands. So a step that needs an answer is abandoned by raising `Suspended`, and
-is later played again from its start. Games are deterministic, so each run passes the same points in the same order,
-and `Progress` tells the points that an earlier run dealt with from those that are met for the first time.
+Generated code cannot be frozen where it stands. So a step that needs an answer is abandoned by raising `Suspended`, and
+is later run again from its start. Games are deterministic, so each run passes the same points in the same order.
+`Progress` counts those points, so that a later run does not report or ask again what an earlier run did.
 """
 
 from collections.abc import Callable, Generator, Sequence
@@ -44,7 +44,7 @@ class Progress:
         return first
 
     def suspension(self, request: Request) -> Suspended:
-        """The exception with which to stop at the latest point."""
+        """Notes a stop at the current point, and returns the exception to raise for it."""
         self._stops.add(self.point)
         self._at_stop()
         return Suspended(request)

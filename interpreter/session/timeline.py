@@ -1,4 +1,4 @@
-"""The steps of a game, with copies along the way so that any earlier state is a few steps from one."""
+"""The steps of a game, with a copy of the state at intervals so that any earlier state is quick to rebuild."""
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
@@ -33,7 +33,7 @@ class Moment:
 
     @property
     def automatic(self) -> bool:
-        """Whether it followed from an earlier entry, or from none, so that undo does not stop at it."""
+        """Whether a bot or the session made it, or it continued a typed list. Undo does not stop at such a step."""
         return bool(self.entry.get("automatic"))
 
 
@@ -50,7 +50,7 @@ class Timeline:
         self.entries: list[Record] = []
         self.lines: list[Line] = []
         self.marks: list[int] = []
-        """Where the log notes an undo after a reveal: for each, the number of steps that were kept."""
+        """For each undo after something was revealed, the number of steps that it kept. The log shows these."""
         self.under_way: Recorder | None = None
         self._undone: list[list[Moment]] = []
 
@@ -72,18 +72,18 @@ class Timeline:
 
     @property
     def latest_state(self) -> State:
-        """Inside the step that is under way, if there is one."""
+        """The state at which the current step is suspended, or else the state after the last whole step."""
         return self.under_way.stopped_at if self.under_way else self.state
 
     def take(self, act: Act, automatic: bool, oracle: Oracle | None = None) -> None:
-        """Whatever interrupts the step leaves the game as it was."""
+        """Takes a whole step. If it raises, the game stays as it was."""
         try:
             self.attempt(act, automatic, (), oracle)
         finally:
             self.give_up()
 
     def attempt(self, act: Act, automatic: bool, watchers: Sequence[Watcher], oracle: Oracle | None) -> None:
-        """A step that is interrupted stays `under_way`, until it is attempted again or given up."""
+        """Runs a step. If it raises, it stays `under_way` until it is attempted again or given up."""
         if self.under_way:
             del self.lines[self.under_way.first_line :]
         before = self.state
@@ -102,7 +102,7 @@ class Timeline:
         if digest_is_due(state, len(self.moments) + 1):
             entry["digest"] = digest(state)
         step = Fated(act, tuple(index for _, index in recorder.met)) if oracle and recorder.met else act
-        # A scenario's cues may be cut up between two steps, which a replay would not do.
+        # A scenario keeps every state, since `follow_cue` splits a list answer between steps and a replay does not.
         kept = len(self.moments) % CHECKPOINT_EVERY == 0 or self.start.scenario is not None
         seat = before.seat if isinstance(act, int) else None
         moment = Moment(
@@ -140,13 +140,13 @@ class Timeline:
         return state
 
     def replay(self, place: int, watcher: Watcher) -> None:
-        """Lets a watcher hear one step again."""
+        """Replays one past step on a copy of the state, for a watcher."""
         state = self.state_after(place)
         state.watcher, state.checking = watcher, False
         take(self.rules.engine, state, self.moments[place].past)
 
     def rewind(self, count: int) -> bool:
-        """Keeps this many steps, and says whether the others had revealed something."""
+        """Undoes all but the first `count` steps, and returns whether those undone had revealed something."""
         undone = self.moments[count:]
         self.state = self.state_after(count)
         del self.moments[count:], self.entries[count:]
@@ -181,7 +181,7 @@ class Timeline:
         return True
 
     def steps_told(self, first: int = 0, past: int | None = None) -> int:
-        """How many of these steps to speak of. A run of secret choices counts as one, since its length is secret."""
+        """The number of steps in a range, for messages. A run of secret choices counts as one, to hide its length."""
         moments = self.moments[first:past]
         keys = (each.seat if each.lines and each.lines[0].sort == "secret" else each for each in moments)
         return sum(1 for _ in groupby(keys))

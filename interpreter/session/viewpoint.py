@@ -29,12 +29,12 @@ from .words import spoken
 
 _MARK = Line("mark", "(Undone here, after something had been revealed.)")
 _LONGEST_TRACE = 50
-"""In steps."""
+"""The most steps that `trace` goes back."""
 
 
 @frozen
 class Viewpoint:
-    """Made by `Session.seen_by`. No record that it gives holds anything that its reader may not know.
+    """Made by `Session.seen_by`. Its methods return only what the reader may know; `sight` and `game` hold everything.
 
     A question that cannot be answered raises `Refused`. One with an expression in it may also raise `RulebookError`
     (it is badly written), `RuleError` (it fails) or `SecretError` (it reads a secret).
@@ -58,17 +58,18 @@ class Viewpoint:
 
     @property
     def sight(self) -> Sight:
-        """The state itself, for the parts of the interpreter that build on a session."""
+        """The latest state, with every secret, for other parts of the interpreter. A front end should not use it."""
         return self._driver.sight(self.reader)
 
     @property
     def game(self) -> Game:
-        """A copy of the game at that state, with every secret."""
+        """A copy of the game at the latest state, with every secret."""
         game = self._timeline.game
         game.state = self.sight.state.clone()
         return game
 
     def view(self) -> View:
+        """The position as the reader may know it, with the choices if they are the reader's to make."""
         state = self.sight.state
         over = self._driver.request is None and state.frame is None and state.ending is not None
         names, ids = self._driver.seats.names, self._ids
@@ -120,7 +121,7 @@ class Viewpoint:
         return decision_view(self.sight, self._ids, self._timeline.game)
 
     def labels(self) -> tuple[str, ...]:
-        """Those of the reader's choices, if there are any. This is quicker than a whole view."""
+        """The labels of the reader's choices, if there are any. This is quicker than building a whole view."""
         return tuple(self._timeline.game.choices.labels) if self.deciding else ()
 
     def choices_meant(self, text: str) -> tuple[int, ...]:
@@ -141,13 +142,14 @@ class Viewpoint:
             raise
 
     def why_not(self, text: str) -> WhyNot:
+        """Explains why the text is not among the reader's choices."""
         self.require_decision()
         return why_not(self.sight, self._timeline.game, text)
 
     # Looking things up
 
     def look_up(self, name: str) -> tuple[Details, ...]:
-        """Whatever a word stands for: things, zones, cells, choices and the game's own terms."""
+        """Everything that a word names: things, zones, cells, choices and the game's own terms."""
         return self._finder().by_name(name)
 
     def details(self, wanted: str) -> Details:
@@ -182,7 +184,7 @@ class Viewpoint:
         return self.sight.contents_or_text(self.sight.evaluate(expression))
 
     def why(self, text: str = "") -> Why:
-        """The rules behind a value, thing, field or rule; with no text, behind the last change."""
+        """Explains a value, thing, field or rule by the rules that last changed it. With no text, the last change."""
         return self._cause_finder().why(text)
 
     def where(self) -> Location:

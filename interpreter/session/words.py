@@ -8,6 +8,7 @@ NUMBER = re.compile(r"[+-]?\d+")
 
 
 def spoken(name: str) -> str:
+    """A name from the rules as people read it, with spaces for underscores."""
     return name.replace("_", " ")
 
 
@@ -16,11 +17,12 @@ def brief(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Without differences of case, spacing or underscores."""
+    """The text in a form for comparing, which ignores case, spacing and underscores."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
 def exact(text: str, labels: Sequence[str]) -> int | None:
+    """The index of the label that is the whole text, if there is one."""
     if text in labels:
         return labels.index(text)
     wanted = folded(text)
@@ -28,7 +30,7 @@ def exact(text: str, labels: Sequence[str]) -> int | None:
 
 
 def matching(text: str, labels: Sequence[str]) -> list[int]:
-    """The labels that a text abbreviates, word by word. Those that match from their first word are preferred."""
+    """The indices of the labels that a text abbreviates, word by word, preferring those that match from the start."""
     words = folded(text).split()
     split = [folded(label).split() for label in labels]
     starting = [place for place, label in enumerate(split) if _fits(words, label[: len(words)])]
@@ -41,7 +43,7 @@ def _fits(words: Sequence[str], label: Sequence[str]) -> bool:
 
 
 def _starts(word: str, whole: str) -> bool:
-    """1 is not the start of 10."""
+    """Whether a word abbreviates another. A number must be whole, so 1 does not abbreviate 10."""
     return whole.startswith(word) and not (word[-1].isdigit() and whole[len(word) : len(word) + 1].isdigit())
 
 

@@ -1,4 +1,4 @@
-"""Each game keeps a journal of its own in the user's state folder."""
+"""Saves the game after every step, to a journal of its own in the user's state folder."""
 
 import os
 import re
@@ -37,7 +37,7 @@ def _newest_first() -> list[Path]:
     found = {}
     with suppress(OSError):
         for path in folder().glob("*.*.*.jsonl"):
-            with suppress(OSError):  # another game may just have taken it over
+            with suppress(OSError):  # another game may just have deleted it
                 found[path] = path.stat().st_mtime_ns, path.name.split(".", 2)[2]
     return sorted(found, key=found.__getitem__, reverse=True)
 
@@ -47,7 +47,7 @@ def _stem(name: str) -> str:
 
 
 def _place(name: str) -> str:
-    """Tells apart two rulebooks of one name in different folders."""
+    """A hash of the rulebook's path, which tells apart rulebooks of one name in different folders."""
     path = os.path.realpath(name)
     if os.path.isdir(path):
         path = os.path.join(path, os.path.basename(path) + ".rules")
@@ -69,7 +69,10 @@ class Autosave:
         self._failed = False
 
     def update(self, at_prompt: bool, durable: bool = False) -> str:
-        """Gives a message when it starts or stops failing. Once it has failed, it is only tried again at prompts."""
+        """Writes the new steps. Returns a message if saving has just failed or has just recovered.
+
+        After a failure, it tries again only when the player is at a prompt.
+        """
         if not self._session.begun or (self._failed and not at_prompt):
             return ""
         failed_before, notes = self._failed, self._session.save_notes(own=True)

@@ -28,7 +28,7 @@ class Dialogue:
     def __init__(self, terminal: Terminal) -> None:
         self.terminal, self.session, self.screen = terminal, terminal.session, terminal.screen
         self._prompted = self.session.begun
-        """Whether this is more than bots playing a game through."""
+        """Whether the game was resumed or has shown a prompt. If not, the program exits when the bots finish."""
         self._again = "step"
         """The command that Enter repeats while play is paused or held."""
 
@@ -160,18 +160,18 @@ class Dialogue:
         terminal, session = self.terminal, self.session
         if session.over and not terminal.keyboard.interactive:
             self.screen.say("The game is over.")
-            raise Quit  # or an endless supply of choices would never end
+            raise Quit  # otherwise endless piped input, as from `yes`, would never finish
         try:
             update = session.enter(session.reader, line)
         except NoSuchChoice as error:
             hint = error.hint or did_you_mean(brief(word), VERBS) or "Type a number or a label, or `help`."
             raise Refused(f"{error.message} {hint}") from None
-        self.screen.unread = -1  # the story starts with the choice itself, which may scroll away
+        self.screen.unread = -1  # the story's first line repeats the choice, so it may scroll away
         terminal.played(update)
 
 
 def _is_choice(line: str, word: str, labels: tuple[str, ...]) -> bool:
-    """A line that starts with a command's name is still a choice if it is a label, or shortens one that does."""
+    """Whether a line that starts with a command's name is a choice: a label, or an abbreviation of a label."""
     if exact(line, labels) is not None:
         return True
     alike = [label for label in labels if folded(label).split()[:1] == [folded(word)]]

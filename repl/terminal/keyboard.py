@@ -14,7 +14,7 @@ Completions = Callable[[str], Iterable[tuple[str, int]]]
 
 
 class Keyboard:
-    """Reads a pipe or a file, and writes each line after its prompt so that the output reads as a session."""
+    """Reads from a pipe or a file, and echoes each line after its prompt so that the output reads as a transcript."""
 
     interactive = False
 
@@ -24,7 +24,7 @@ class Keyboard:
         self.typed_ahead: deque[str] = deque()
 
     def read(self, prompt: str, completions: Completions | None = None, history: Hashable = None) -> str:
-        """Raises `Quit` when there is no more. Lines are recalled only under the same `history`."""
+        """Reads a line, or raises `Quit` at the end of input. Each value of `history` keeps its own earlier lines."""
         if self.typed_ahead:
             line = self.typed_ahead.popleft()
             self._screen.unread = 0

@@ -19,7 +19,7 @@ class Origin:
 
     @classmethod
     def noted_in(cls, autosave: Record) -> "Origin | None":
-        """Only the user's own autosave may name files. A note that makes no sense is ignored."""
+        """The origin that an autosave notes, if it is intact. Do not call it on others' saves, since it names files."""
         try:
             found = autosave["notes"]["play"]["source"]
             return cls(str(found["name"]), list(map(str, found["variants"])), dict(found["options"]))
@@ -27,7 +27,7 @@ class Origin:
             return None
 
     def anchored(self) -> "Origin":
-        """With absolute paths, so that it means the same in any working folder."""
+        """A copy with absolute paths, so that it means the same in any working folder."""
         name, *variants = (
             os.path.abspath(each) if os.path.exists(each) else each for each in (self.name, *self.variants)
         )
@@ -37,7 +37,7 @@ class Origin:
         return load(self.name, self.variants, self.options)
 
     def load_for_play(self) -> Rules:
-        """Skips the scenarios to start sooner, unless the rules then fail: a scenario may be what settles a type."""
+        """Loads without the scenarios, to be quicker. On failure it loads them too, since one may settle a type."""
         try:
             return from_rulebook(load_rulebook(self.name, self.variants, for_play=True), self.options)
         except RulebookError:

@@ -15,7 +15,7 @@ from .errors import Quit
 from .terminal import Terminal
 
 _LONGEST_LIST = 200
-"""In characters. A longer list of cards is left to Tab."""
+"""The longest list of cards that is printed, in characters. Tab completion still offers a longer one."""
 
 
 def ask(terminal: Terminal, request: TableRequest) -> str | None:
@@ -50,7 +50,7 @@ def ask(terminal: Terminal, request: TableRequest) -> str | None:
 
 
 def _is_undo(line: str, answers: Sequence[str]) -> bool:
-    """Raises `Quit` for `quit`. An answer that is spelt like a command is an answer."""
+    """Whether the line is the command `undo`. Raises `Quit` for `quit`. A valid answer is never read as a command."""
     command = "" if line in answers else line.removeprefix(":")
     if command == "quit":
         raise Quit

@@ -1,4 +1,4 @@
-"""One run of `bones play`, from the greeting to how to come back."""
+"""One run of `bones play`, from the greeting to the parting message."""
 
 import sys
 from pathlib import Path
@@ -24,7 +24,7 @@ def sit(
     paused: bool = False,
     screen: Screen | None = None,
 ) -> bool:
-    """Says whether all went well: it did not if bots or a scenario were left stopped at a fault in the rules."""
+    """Plays until the user leaves. Returns `False` if an all-bot game or a scenario ended at a fault in the rules."""
     screen, session = screen or Screen(), Session(opening, bot_named, paused=paused)
     terminal = Terminal(session, screen, _keyboard_for(screen), origin, replaces)
     screen.pause = Pager(screen, terminal.keyboard, lambda: session.attended)

@@ -23,19 +23,19 @@ class Terminal:
     ) -> None:
         self.session, self.screen, self.keyboard = session, screen, keyboard
         self.remarks: list[str] = []
-        """To be shown under the next news, where they will not scroll away."""
+        """Messages to show after the next news, where they will not scroll away."""
         self.game_opened(origin, replaces)
 
     def game_opened(self, origin: Origin | None, replaces: Path | None = None) -> None:
-        """Starts an autosave for the session's game, which takes over from `replaces` once it is written."""
+        """Starts an autosave for the session's game. The file `replaces` is deleted once the new one is written."""
         self.origin = origin
         self.autosave = Autosave(self.session, origin, replaces)
         self.stale = True
-        """The table has changed since it was drawn."""
+        """Whether the table has changed since it was last drawn."""
 
     @property
     def viewpoint(self) -> Viewpoint:
-        """For whoever is looking at the screen."""
+        """The viewpoint of whoever is looking at the screen."""
         return self.session.seen_by(self.session.reader)
 
     def show(self, update: Update) -> None:
@@ -48,7 +48,7 @@ class Terminal:
                 show_notice(self.screen, notice)
 
     def played(self, update: Update) -> None:
-        """After a command that may have changed the position."""
+        """Autosaves and shows the update, after a command that may have changed the position."""
         self.stale = True
         self.keep()
         self.show(update)
@@ -63,7 +63,7 @@ class Terminal:
             self.screen.show_wrapped(styled(line, "red") for line in message.split("\n"))
 
     def ask_to_pass(self, seat: int) -> str:
-        """Waits, with the screen blank, for a seat's person to take it. Gives what they typed."""
+        """Clears the screen and waits for a seat's person to take it. Returns what they typed."""
         self.screen.clear()
         self.screen.say(f"Pass the screen to Player {seat + 1}.", "bold")
         self.keep(at_prompt=True)

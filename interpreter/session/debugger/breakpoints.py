@@ -31,7 +31,7 @@ NO_VALUE: Final = _NoValue.NO_VALUE
 
 
 def routines_called(compiled: CompiledRules, name: str) -> list[Routine]:
-    """A phase, action or rule. An ability's or a card's name stands for all of its rules."""
+    """The phases, actions and rules with this name. An ability's or a card's name gives all of its rules."""
     wanted = "_".join(name.casefold().split())
     routines: list[Routine] = [*compiled.events.values(), *compiled.rules.values()]
     exact = [routine for routine in routines if routine.name.casefold() == wanted]
@@ -44,7 +44,7 @@ class WatchedExpression:
 
     text: str
     _invalid_at: set[Hashable] = field(factory=set)
-    """The places where it does not check, so that it is not parsed again at every event."""
+    """The sets of running phases in which it fails the checker, kept so that it is not parsed again at every event."""
 
     def value(self, sight: Sight) -> Value | _NoValue:
         where = (sight.engine, *sight.state.running())
@@ -63,7 +63,7 @@ class WatchedExpression:
         return None if value is NO_VALUE else sight.contents_or_text(value)[:_LONGEST_VALUE]
 
     def check(self, sight: Sight) -> Value | _NoValue:
-        """Gives the value. Raises if it is badly written or secret, but not if it merely has no value here."""
+        """Returns the value. Raises if the expression reads a secret, or would be a mistake wherever play is."""
         try:
             return sight.evaluate(self.text)
         except RuleError:
@@ -74,7 +74,7 @@ class WatchedExpression:
             return NO_VALUE
 
     def _fits_inside(self, sight: Sight, event: Event) -> bool:
-        """Whether it would make sense if this phase or action were running."""
+        """Whether the expression would pass the checker if this phase or action were running."""
         if set(event.names).isdisjoint(re.findall(r"\w+", self.text)):
             return False
         running = [each.name for each in (*sight.state.running(), event) if isinstance(each, Event)]

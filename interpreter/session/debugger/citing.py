@@ -1,4 +1,4 @@
-"""Happenings, their causes and broken invariants, as the records that one reader may be given."""
+"""Turns happenings, their causes and broken invariants into records that hold only what one reader may know."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -29,7 +29,7 @@ def trace_line(happening: Happening, reader: Reader) -> TraceLine:
 
 
 def caller(cause: Cause, reader: Reader) -> Caller:
-    """Of the running routines, only a rule comes with its description."""
+    """A running phase, action or rule as a record. Only a rule's description is included."""
     description = cause.routine.description if isinstance(cause.routine, Rule) else ""
     return Caller(reading(cause.text, reader), cite(cause.routine.span), description)
 
@@ -48,7 +48,7 @@ def location_of(happening: Happening, reader: Reader) -> Location | None:
 
 
 def current_location(sight: Sight, span: Span | None) -> Location:
-    """What is running, as far as the first rule of a thing that the reader cannot see."""
+    """The running phases, actions and rules, cut off at the first rule of a thing that the reader cannot see."""
     state, reader = sight.state, sight.reader
     hidden = {entry.routine for entry in state.entries() if not sees(reader, owner_viewers(state, owner_of(entry)))}
     chain = list(takewhile(lambda each: each.routine not in hidden, causes(state)))
@@ -56,7 +56,7 @@ def current_location(sight: Sight, span: Span | None) -> Location:
 
 
 def breach_reason(sight: Sight, breach: Breach) -> InvariantBroken | ShuffleIgnored:
-    """The values inside it are given only where the reader could have worked them out."""
+    """Describes a broken invariant, with only those of its values that the reader could work out."""
 
     def known(written: str, value: str) -> bool:
         try:

@@ -10,7 +10,7 @@ from .debugger import Debugger
 
 
 class DebuggerControls:
-    """Expressions are read for the session's reader. A badly written or secret one raises, as in `evaluate`."""
+    """Breakpoints, watches and tracing. An expression with a mistake or a secret raises, as in `Viewpoint.evaluate`."""
 
     def __init__(self, debugger: Debugger, sight: Callable[[], Sight]) -> None:
         self._debugger, self._sight = debugger, sight
@@ -34,7 +34,7 @@ class DebuggerControls:
         return (*compiled.events, *compiled.rules)
 
     def add_breakpoint(self, text: str) -> None:
-        """A phase, action or rule's `NAME`, `NAME if CONDITION`, or a `CONDITION` that is to come true."""
+        """Takes the `NAME` of a phase, action or rule, `NAME if CONDITION`, or a `CONDITION` to wait for."""
         self._debugger.breakpoints.append(Breakpoint.parse(text, self._sight()))
 
     def watches(self) -> tuple[tuple[str, str | None], ...]:
@@ -42,14 +42,14 @@ class DebuggerControls:
         return tuple((watched.text, watched.text_of_value(self._sight())) for watched in self._debugger.watches)
 
     def add_watch(self, expression: str) -> tuple[Watched, ...]:
-        """Gives the watched values that the reader has not been told yet."""
+        """Adds a watch, and returns the watched values that the reader has not been shown yet."""
         watched, sight = WatchedExpression(expression), self._sight()
         watched.check(sight)
         self._debugger.add_watch(watched, sight)
         return tuple(self._debugger.changed_watches(sight))
 
     def clear(self, text: str = "") -> int:
-        """Removes a breakpoint by its number, a breakpoint or watch as written, or else all. Gives how many went."""
+        """Removes the breakpoint or watch with this number or text, or all if there is no text. Returns how many."""
         debugger = self._debugger
         kept = [each for at, each in enumerate(debugger.breakpoints, 1) if text and text not in (str(at), each.written)]
         watches = [watched for watched in debugger.watches if text and text != watched.text]

@@ -22,7 +22,7 @@ PauseTarget = Literal["step", "next"] | Breakpoint
 
 
 class Debugger:
-    """What the user has asked for. It outlasts a reload."""
+    """The breakpoints, watches and other settings of the debugger. They are kept when the rules are reloaded."""
 
     def __init__(self) -> None:
         self.target: PauseTarget | None = None
@@ -56,18 +56,18 @@ class Debugger:
 
 
 class StepMonitor:
-    """Applies the debugger to one step, through all the runs that its suspensions take."""
+    """Applies the debugger to one step, which is run again after each pause (see `suspension`)."""
 
     def __init__(self, debugger: Debugger, engine: Engine, seats: Seats, outbox: Outbox, progress: Progress) -> None:
         self._debugger, self._engine, self._seats = debugger, engine, seats
         self._outbox, self._progress = outbox, progress
         self.traced = debugger.active
-        """Tracing is slow, so it is done only on demand. Every run must pass the same points, so this is fixed."""
+        """Tracing is slow, so it is done only if needed. It is fixed for the step, since every run must count alike."""
         self.heard: list[Happening] = []
         self._breaches_told = 0
 
     def watchers(self, state: State) -> list[Watcher]:
-        """For a run that starts from this state."""
+        """The watchers for a run of the step that starts from this state."""
         self.heard, self._breaches_told = [], max(self._breaches_told, len(state.breaches))
         may_break = state.checking and any(event.invariants for event in state.compiled.events.values())
         watchers: list[Watcher] = [_AfterEachRoutine(self._check)] if may_break else []
@@ -104,7 +104,7 @@ class StepMonitor:
         raise suspension
 
     def finish(self, state: State) -> bool:
-        """Call once the step is over. Says whether play should wait at the decision that it reached."""
+        """Call once the step is over. Returns whether play should be held at the decision that it reached."""
         debugger, sight = self._debugger, self._sight(state)
         for change in debugger.changed_watches(sight):
             self._outbox.add(change)

@@ -1,4 +1,4 @@
-"""Turns what a watcher hears into happenings: each with its text, its line, its causes and who may know of it."""
+"""Turns the runtime's events into happenings, each with its text, its line, its causes and who may know of it."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -34,11 +34,15 @@ from ..turns import is_turn
 
 
 class Cause(NamedTuple):
+    """A running phase, action or rule, with the text that describes it and its values."""
+
     routine: Routine
     text: str
 
 
 class Happening(NamedTuple):
+    """One event inside a step, as the debugger sees it."""
+
     sort: str
     """`choice`, `turn`, `enter`, `change`, `chance`, `said`, or `weigh` for a `modify` or `forbid` rule."""
     text: str
@@ -91,14 +95,14 @@ class Tracer(Watcher):
 
     def __init__(self, hear: Callable[[State, Happening], None], secretive: bool) -> None:
         self.trusted = EVERYONE
-        """Who may follow the rules' path. After a secret choice or roll, the path would give it away."""
+        """The viewers who may know which lines run. After a secret choice or roll, those lines would give it away."""
         self._hear = hear
         self._weighing = 0 if secretive else EVERYONE
-        """Who may know what `modify` and `forbid` rules do, since nothing tells what they were asked about."""
+        """The viewers who may know what `modify` and `forbid` rules do. Those rules may be applied to secret values."""
         self._chain: tuple[Cause, ...] | None = None
         self._weighed: set[str] = set()
         self._in_turns = False
-        """A `take turns` loop has announced a turn, so the phase that plays it is not another."""
+        """Whether a `take turns` loop has begun a turn, in which case a turn phase does not count as a new turn."""
 
     def _causes(self, state: State) -> tuple[Cause, ...]:
         if self._chain is None:
@@ -112,7 +116,7 @@ class Tracer(Watcher):
         return trusted
 
     def _tell(self, state: State, sort: str, text: str, span: Span | None, about: Subjects, seen: int | None) -> None:
-        """If `seen` is `None`, the happening is known to whoever may follow the rules' path."""
+        """Reports a happening to the viewers in `seen`, or if that is `None`, to all who may know which lines run."""
         follow = self.may_follow(state)
         self._hear(
             state, Happening(sort, text, span, self._causes(state), about, follow if seen is None else seen, follow)
@@ -201,7 +205,7 @@ class Tracer(Watcher):
         self._weigh(state, rule, None, f"rule {rule.name} forbids {rule.subject}")
 
     def _weigh(self, state: State, rule: Rule, owner: Thing | None, text: str) -> None:
-        """The same define is often worked out many times in a step."""
+        """Reports what a `modify` or `forbid` rule did, but only once a step, since defines are evaluated often."""
         if text not in self._weighed:
             self._weighed.add(text)
             seen = self._weighing & owner_viewers(state, owner) & self.may_follow(state)

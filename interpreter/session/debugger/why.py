@@ -43,6 +43,8 @@ class _RuleResult(NamedTuple):
 
 @frozen
 class CauseFinder:
+    """Answers `why` and `trace` by replaying past steps with a tracer."""
+
     timeline: Timeline
     sight: Sight
     under_way: Sequence[Happening]
@@ -78,7 +80,7 @@ class CauseFinder:
         subjects |= {value} if isinstance(value, Zone | Thing) else set()
         answer = Why(f"{text} is {self.sight.contents_or_text(value)[:500]}", modifications)
         last = self._last_of(subjects, changes_first=True)
-        # A move often only changes where the expression looks, so the last value that was set is told first.
+        # Moving a thing often changes only what the expression refers to, so prefer the last value that was set.
         if last and _is_move(last.happening) and not isinstance(value, Zone | Thing | Cell | tuple | list):
             last_set = self._last_of(subjects - self._places(), changes_first=True)
             if last_set and last_set.happening.sort == "change" and not _is_move(last_set.happening):
@@ -96,7 +98,7 @@ class CauseFinder:
         return {*zones, *slots}
 
     def _named(self, text: str) -> set[Hashable]:
-        """A rule, a thing in sight, a field, or a thing and then one of its fields."""
+        """The subjects that a text names: a rule, a visible thing, a field, or a thing and one of its fields."""
         wanted = folded(text.replace(".", " ").replace("'s ", " "))
         found: set[Hashable] = set()
         for thing in self.sight.things():
@@ -132,7 +134,10 @@ class CauseFinder:
         return Modification(rule.subject, sight.text(old), sight.text(new), by)
 
     def _last_of(self, subjects: set[Hashable], changes_first: bool = False) -> _Found | None:
-        """The latest happening about these. A phase's values are reset on entry, so their search stops there."""
+        """The latest happening about these subjects. With `changes_first`, a change is preferred to any other sort.
+
+        A phase's values are reset when it starts, so the search for those goes no further back.
+        """
         began, wanted = None, set(subjects)
         for found in self.backwards(lambda touched: not wanted.isdisjoint(touched)):
             happening = found.happening
@@ -150,7 +155,7 @@ class CauseFinder:
         return not by_zone and reading(happening.text, self.sight.reader) != happening.text
 
     def _account(self, answer: Why, found: _Found | None, otherwise: str) -> Why:
-        """Adds what was found to the answer."""
+        """Adds the happening to the answer, or the remark `otherwise` if none was found."""
         if found is None:
             return evolve(answer, remark=otherwise)
         (step, happening), reader = found, self.sight.reader

@@ -1,4 +1,4 @@
-"""What to call cards, so that a person who holds one can say which it is."""
+"""Names for cards that tell different cards apart, so that a person can say which one they hold."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -12,12 +12,12 @@ def things_by_key(state: State) -> dict[str, Thing]:
 
 
 def face_of(thing: Thing) -> Hashable:
-    """Equal for copies of a card, in any replay of a game."""
+    """A key that is equal for identical copies of a card, and stays the same when the game is replayed."""
     return thing.card or (thing.kind, thing.name, *_details(thing).values())
 
 
 def card_names(things: Iterable[Thing]) -> dict[str, list[Thing]]:
-    """Each name with its copies. Unlike cards that share a name are followed by what differs: `Bone value 4`."""
+    """Groups copies by name. Different cards with one name also get the field that differs, as in `Bone value 4`."""
     namesakes: dict[str, dict[Hashable, list[Thing]]] = defaultdict(lambda: defaultdict(list))
     for thing in sorted(things, key=lambda thing: thing.id):
         namesakes[thing.name][face_of(thing)].append(thing)
@@ -39,7 +39,7 @@ def card_names(things: Iterable[Thing]) -> dict[str, list[Thing]]:
 
 
 def _details(thing: Thing) -> dict[str, str]:
-    """What is printed on it, each as a few words. The description has no title."""
+    """A few words for each field of a card, by the field's name. The description's key is the empty text."""
     details = {}
     for field in thing.kind.fields:
         value, title = _printed(thing, field), field.name.replace("_", " ")
@@ -56,7 +56,7 @@ def _printed(thing: Thing, field: Field) -> Value:
 
 
 def _words(value: Value) -> str:
-    """Without commas, which part one card from the next at the prompt."""
+    """A value as text without commas, since a comma separates cards in a typed answer."""
     if isinstance(value, tuple):
         return " ".join(filter(None, map(_words, value)))
     return "none" if value is None else value.name if isinstance(value, Thing) else str(value).replace(",", "")

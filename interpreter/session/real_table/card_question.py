@@ -1,4 +1,4 @@
-"""The wording of "which card came up?": where from, which cards it can be, and why not another."""
+"""Asks which real card came up: says where it came from, lists what it can be, and explains a wrong answer."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ class CardQuestion:
         self.offered = tuple(name for name, copies in self.names.items() if self._is_offered(copies))
 
     def _is_offered(self, copies: Sequence[Thing]) -> bool:
-        """Where people have secrets, to leave a card out would tell that someone holds it."""
+        """Whether to list a card as possible. One that a rival secretly holds is listed, to keep that secret."""
         key, seats = self._card.key, self._seats
 
         def held_by_another(copy: Thing) -> bool:
@@ -47,7 +47,7 @@ class CardQuestion:
         return f"Turned up in {pile}" if zone.hidden else f"Next in {pile}, once shuffled"
 
     def _called(self, zone: Zone) -> str:
-        """A thing that holds a zone goes by its plain name, since its `show` text may depend on the stand-in."""
+        """A zone's name. Its holder goes by its plain name, since its `show` text may depend on the stand-in."""
         if zone.holder is None or isinstance(zone.holder, Player):
             return reading(told(self._state, zone), self._seats.reader)
         holder = zone.holder.name if self._sees(zone.holder) else "a face-down card"
@@ -57,7 +57,7 @@ class CardQuestion:
         return sees(self._seats.reader, viewers(self._state, thing))
 
     def name_meant(self, text: str) -> str:
-        """The card that an answer names, which need not be one that can come."""
+        """The name of the card that an answer means, whether or not that card can come up."""
         names, offered = self.names, self.offered
         every = tuple(name for name, copies in names.items() if not isinstance(copies[0], Player))
         for labels in offered, every:
@@ -82,7 +82,7 @@ class CardQuestion:
         raise Refused(f"There is no card '{brief(text)}'. {did_you_mean(brief(text), offered)}".strip())
 
     def obstacle(self, copies: Sequence[Thing]) -> str:
-        """Why none of a card's copies can come."""
+        """The reason that no copy of a card can come up."""
         key, ledger = self._card.key, self._rehearsal.ledger
         if any(self._rehearsal.ways(key, copies)):
             return "with it there, the game would not have gone as it has. `undo` goes back"

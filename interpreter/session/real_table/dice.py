@@ -11,7 +11,7 @@ from ..words import brief, matching
 
 
 class RealDice:
-    """The dice of one step."""
+    """The faces that have been given for one step's dice."""
 
     def __init__(self, notify: Callable[[Notice], None]) -> None:
         self._notify = notify
@@ -19,7 +19,7 @@ class RealDice:
         """Faces that were given ahead, for the next dice."""
 
     def next_face(self, state: State, chance: Chance, lucky: int) -> int | None:
-        """The outcome, or `None` if it has to be asked for. Draws and secret rolls stay with the computer."""
+        """The outcome's index, or `None` if it must be asked for. The computer decides draws and secret rolls."""
         if not _is_rolled_at_table(state, chance):
             return lucky
         if not self.waiting:
@@ -38,12 +38,12 @@ class RealDice:
 
 
 class DiceOracle:
-    """Overrules each roll of a step with the table's, and suspends the step at a roll that has not been given yet."""
+    """Replaces each of a step's rolls with the real one, and suspends the step at a roll that has not been given."""
 
     def __init__(self, dice: RealDice, progress: Progress) -> None:
         self._dice, self._progress = dice, progress
         self._outcomes: dict[int, int] = {}
-        """By point, for later runs of the step."""
+        """The outcome at each point of `Progress`, for when the step is run again."""
 
     def __call__(self, state: State, chance: Chance, lucky: int) -> int:
         self._progress.arrive()

@@ -34,7 +34,7 @@ from .witness import Audience
 
 
 class RealDraws:
-    """Settles every outcome of a step with the table, before the step is taken."""
+    """Finds out every real card and die of a step before the step is taken."""
 
     def __init__(self, timeline: Timeline, seats: Seats, outbox: Outbox, real_dice: bool) -> None:
         self._timeline, self._seats, self._outbox = timeline, seats, outbox
@@ -42,12 +42,12 @@ class RealDraws:
         self._audience = Audience(tuple(watching) or (timeline.start.players,), real_dice)
         self._known: dict[Moment, Played] = {}
         self._waiting: deque[str] = deque()
-        """Cards that were given ahead."""
+        """Answers that were typed ahead, for the next cards."""
         self._lines_told: dict[Reader, int] = {}
         """How much of the step's story each reader has had between the questions."""
 
     def settle(self, act: Act) -> Asking[Fated]:
-        """Gives the step to take. The timeline's past is rewritten wherever it dealt another card face down."""
+        """Returns the step with its real outcomes. Earlier face-down draws are rewritten to agree with the answers."""
         timeline, audience = self._timeline, self._audience
         rehearsal = Rehearsal.of(timeline, audience, witness_past(timeline, audience, self._known), act)
         self._waiting, self._lines_told = deque(), {}
@@ -75,7 +75,7 @@ class RealDraws:
         return Fated(rehearsal.act, tuple(rehearsal.witness.outcomes))
 
     def _tell_story(self, rehearsal: Rehearsal, count: int | None = None) -> None:
-        """Tells what has led up to a question, or only the first `count` lines of the step."""
+        """Adds news of what led up to a question. With `count`, it stops after that many lines of the step."""
         lines, reader = rehearsal.stop.lines[:count], self._seats.reader
         self._outbox.add_news()
         first = self._lines_told.get(reader, 0)
@@ -118,7 +118,7 @@ class RealDraws:
         return (yield from self._ask(request, accept, self._waiting)) or rehearsal.go_on()
 
     def _ask_outcome(self, rehearsal: Rehearsal, telling: Sequence[str]) -> Asking[Rehearsal]:
-        """Asks about a card that the rules act on while it stays face down, but only as much as makes a difference."""
+        """Asks about a face-down card that affects play. Cards that would have the same effect are offered as one."""
         reader = self._seats.reader
         card = max(telling, key=rehearsal.ledger.last_drawn)
         groups = rehearsal.appearances(card, together=len(telling) > 1)
@@ -128,7 +128,7 @@ class RealDraws:
         labels = _first_differences(stories)
         if len(set(labels)) < len(labels) or not all(labels):
             labels = [" or ".join(called) or label for (_, called), label in zip(groups, labels, strict=True)]
-        order = sorted(range(len(groups)), key=labels.__getitem__)  # printed order would tell which card is which
+        order = sorted(range(len(groups)), key=labels.__getitem__)  # the deck's order would reveal the cards
         labels, groups = [labels[place] for place in order], [groups[place] for place in order]
         agreed = _shared([read([line], reader) for line in version.stop.lines] for version, _ in groups)
 
@@ -170,7 +170,7 @@ def _shared(sequences: Iterable[Sequence[object]]) -> int:
 
 
 def _first_differences(stories: Sequence[Sequence[str]]) -> list[str]:
-    """As few lines of each story as tell it from the others."""
+    """For each story, the fewest lines that tell it apart from the others."""
     first = _shared(stories)
     for past in range(first + 1, first + 5):
         labels = [" ".join(story[first:past]) for story in stories]

@@ -1,8 +1,8 @@
-"""A step that is tried out, stop by stop, before it is taken.
+"""Tries a step out, asking about each real card and die, before it is taken.
 
-When the table shows another card than the computer dealt, the game is played again with the two traded. The new version
-is kept only if every choice is still legal and the audience would have been shown just what it was shown. So the game
-that comes of it is always one that the rules allow.
+When the real card differs from the one that the computer dealt, the game is replayed with the two traded. The new
+version is kept only if every choice is still legal and people would have seen exactly what they did see. So the result
+is always a game that the rules allow. `stand_ins` explains stand-ins and trades, and `witness` explains stops.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -29,7 +29,7 @@ _MOST_VARIED = 8
 
 
 class Played(NamedTuple):
-    """What is kept of a step of the past."""
+    """A past step, with what people saw of it."""
 
     step: Fated
     entry: Record
@@ -65,13 +65,13 @@ def _play_through(
 
 @define(slots=False)
 class Rehearsal:
-    """One version of the game, played as far as the first stop that is not settled."""
+    """One version of the game, played as far as the first stop whose question has not been answered."""
 
     timeline: Timeline
     audience: Audience
     past: Sequence[Played]
     unchanged: int
-    """How many steps of the past are the timeline's own."""
+    """How many steps at the start of `past` are the same as the timeline's."""
     before: State
     act: Act
     entry: Record
@@ -100,7 +100,7 @@ class Rehearsal:
 
     @cached_property
     def things(self) -> dict[str, Thing]:
-        """A card that was destroyed unseen may still be traded for."""
+        """Every card by its key. This includes cards that were destroyed unseen, since they can still be traded."""
         printed = things_by_key(self.timeline.state_after(0))
         return printed | things_by_key(self.witness.state) | self.witness.stand_ins
 
@@ -110,12 +110,12 @@ class Rehearsal:
         return self.stop.shown, self.audience.views(self.witness.state) if self.stop.sort == "end" else None
 
     def go_on(self, *rolled: Json) -> "Rehearsal":
-        """Settles this stop."""
+        """The version that accepts this stop, with any die that was `rolled` there, and plays on to the next."""
         entry = self.entry | {"chance": [*self.witness.chance, *rolled]}
         return evolve(self, entry=entry, settled=(*self.settled, self.stop.settled))
 
     def ways(self, card: str, copies: Sequence[Thing]) -> Iterator[list[Trade]]:
-        """Chains of trades that may put a copy in the card's place. Each copy gets a few, so that all are tried."""
+        """Chains of trades that may put a copy in the card's place. Only a few are given for each copy."""
         return (way for copy in copies for way in islice(self.ledger.ways(card, copy.key), 4))
 
     def with_card(self, card: str, copies: Sequence[Thing]) -> "Rehearsal | None":
@@ -148,13 +148,13 @@ class Rehearsal:
     def _from(self, before: State, entries: list[Record]) -> "Rehearsal":
         act = _act_in(before, entries, len(entries) - 1, self.act)
         version = evolve(self, before=before, act=act, entry=entries[-1])
-        assert version.stop  # plays it, which may diverge
+        assert version.stop  # reading `stop` plays the step, which may raise `Diverged`
         return version
 
     def appearances(self, card: str, together: bool) -> list[tuple["Rehearsal", list[str]]]:
-        """A version for each thing that could be about to be shown, with the names for `card` that lead to it.
+        """One version for each outcome that people could see next, with the names for `card` that lead to it.
 
-        `together` says that other stand-ins have a part in it, as when two face-down cards are added up.
+        `together` says that other stand-ins affect it too, as when two face-down cards are added up.
         """
         names = card_names(self.things.values())
         found: list[tuple[Rehearsal, list[str]]] = []
@@ -168,7 +168,7 @@ class Rehearsal:
                     group[1].extend([name] if version is self and stand_in == card else [])
 
         vary(self, card)
-        # The list grows as it is gone through.
+        # `vary` adds to `found` during this loop.
         for version, _ in islice(found, _MOST_VARIED if together else 0):
             for stand_in in version.telling_stand_ins():
                 if version is not self or stand_in != card:
@@ -190,7 +190,7 @@ class Rehearsal:
         return list(found)
 
     def _trials(self) -> list[list[list[Trade]]]:
-        """Batches of trades, which together try each card in each stand-in's place. A batch trades no card twice."""
+        """Batches of trades that, between them, try every card in every stand-in's place. No batch has a card twice."""
         trials: list[tuple[set[str], list[list[Trade]]]] = []
         coming = self.stop.card.key if self.stop.card else None
         for card in (card for card in self.witness.stand_ins if card != coming):
@@ -242,7 +242,7 @@ class Rehearsal:
 
     @cached_property
     def _referred_to(self) -> set[Thing]:
-        """The things that take more to trade than moving them: those that the rules hold on to, or that are in play."""
+        """The things that the state refers to or has in play. Swapping one takes more than moving it between zones."""
         state = self.before
         zones = [zone for zone in state.zones() if zone.in_play or not zone.unlimited]
         held = things_among([state.values, state.grants, state.expiring, state.frame, state.stack, state.moves])
@@ -268,7 +268,10 @@ def _trade(entries: list[Record], trade: Trade) -> None:
 
 
 def _act_in(state: State, entries: list[Record], step: int, act: Act) -> Act:
-    """Finds a recorded choice. Copies that are alike are offered once, so another copy may have to take its part."""
+    """The current index of a recorded choice.
+
+    Identical copies are offered once. If another copy is offered in its place, the records are changed to name that.
+    """
     if not isinstance(act, int):
         return act
     wanted = entries[step]["choice"]

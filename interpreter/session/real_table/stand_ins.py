@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ...game.records import Json
 
 When = tuple[int, int]
-"""A step, and how many of its chance outcomes went before."""
+"""A point in the game: a step's index, and the number of chance events before this point in that step."""
 
 _LONGEST_CHAIN = 4
 
@@ -21,7 +21,7 @@ _LONGEST_CHAIN = 4
 class DrawnCard(NamedTuple):
     when: When
     card: str
-    """Cards go by their keys here, since each replay makes its own created things."""
+    """The card's key. `Thing` objects cannot be used, since a replay makes new ones for created things."""
     among: frozenset[str]
     pile: str
 
@@ -38,6 +38,8 @@ class Trade(NamedTuple):
 
 
 class Ledger:
+    """Where each card was drawn, and when it was last seen."""
+
     def __init__(self, events: Iterable[DrawnCard | Sighting]) -> None:
         self._draws: dict[str, list[DrawnCard]] = defaultdict(list)
         """Each card's draws since it was last seen."""
@@ -77,7 +79,7 @@ class Ledger:
                     if self._unseen_since(go_between, draw.when):
                         for way in self.ways(go_between, wanted, draw.when, longest - 1):
                             yield [*way, Trade(draw.when, card, wanted)]
-                # A pile that is drawn from again and again is the same pile each time.
+                # Earlier draws are usually from the same pile, so long chains through them add nothing.
                 longest = min(longest, 2)
 
     def _trades(self, card: str, wanted: str, before: When | None) -> Iterator[Trade]:
@@ -91,7 +93,7 @@ class Ledger:
 
 
 def traded(part: Json, one: str, other: str) -> Json:
-    """Part of a save's step, with two cards in each other's place."""
+    """A copy of part of a saved step, with the keys of two cards exchanged."""
     if isinstance(part, dict):
         return {name: traded(value, one, other) for name, value in part.items()}
     if isinstance(part, list):

@@ -1,7 +1,8 @@
 """Plays one step from its record, noting its draws and all that people are shown.
 
-A stop is a point at which the table is consulted: a stand-in comes into sight, a real die is due, or the step ends. A
-run checks the stops that are settled already, and halts at the next.
+A stop is a point at which people may be asked about the real table: a stand-in comes into sight, a real die is to be
+rolled, or the step ends. A stop is settled once it has been answered. A run checks that it passes the settled stops
+unchanged, and halts at the next one.
 """
 
 from collections.abc import Hashable, Sequence
@@ -26,8 +27,10 @@ from .stand_ins import DrawnCard, Sighting
 
 @frozen
 class Audience:
+    """The people at the real table, and whether they roll real dice too."""
+
     seats: tuple[int, ...]
-    """Whose sight of a card counts. A seat past the last stands for someone who only looks on."""
+    """The seats at the real table. A seat number past the last player stands for a spectator."""
     rolls_dice: bool
 
     @property
@@ -41,7 +44,7 @@ class Audience:
             return []
 
     def sees_no_change(self, one: State, other: State) -> bool:
-        """A quick test that two states differ only in which face-down card is where. It may miss that they do."""
+        """A quick test that two states differ only in hidden cards. `True` is certain, but `False` is not."""
 
         def unseen(state: State, value: Value) -> bool:
             if isinstance(value, Zone):
@@ -90,7 +93,7 @@ class Witness(Narrator):
         self.chance: list[Json] = []
         """The outcomes as a save has them."""
         self.faces: list[Hashable] = []
-        """Of the stand-ins that came into sight."""
+        """The `face_of` each stand-in that came into sight."""
         self.stop = TableStop("end", (), None)
         self._eyes = audience.eyes
         self._lines_before: dict[str, int] = {}
@@ -99,7 +102,7 @@ class Witness(Narrator):
         self._passed = 0
 
     def play(self, engine: Engine, act: Act, entry: Record, settled: Sequence[Hashable] | None) -> None:
-        """With `settled` as `None`, the step is one of the past, and is played through. Raises `Diverged`."""
+        """Plays to the first stop that is not `settled`, or to the end if that is `None`. May raise `Diverged`."""
         state, self._wanted, self._settled = self.state, entry.get("chance", ()), settled
         state.watcher, state.oracle, state.checking = self, self._outcome, False
         self.begin(act)
@@ -124,7 +127,7 @@ class Witness(Narrator):
         if isinstance(card, Thing) and not chance.secret and (len(chance.outcomes) > 1 or card.key in self.stand_ins):
             among = frozenset(each.key for each in chance.outcomes if isinstance(each, Thing))
             pile = as_seen(told(state, chance.source), None) if chance.source else ""
-            # To draw the last card but one decides the last as well.
+            # Drawing one of two cards also decides the other.
             for each in chance.outcomes if chance.sort == "draw" and len(among) == 2 else [card]:
                 assert isinstance(each, Thing)
                 self.events.append(DrawnCard((self.step, len(self.outcomes)), each.key, among, pile))
@@ -138,7 +141,7 @@ class Witness(Narrator):
         return index
 
     def _recorded(self, chance: Chance, lucky: int) -> int:
-        """Past the last settled stop, luck fills in where the record does not fit."""
+        """The recorded outcome's index. After the last settled stop, `lucky` replaces an outcome that cannot occur."""
         for wanted in self._wanted[len(self.outcomes) :][:1]:
             if encode_outcome(chance, lucky) == wanted:
                 return lucky
@@ -176,7 +179,7 @@ class Witness(Narrator):
                 self.events.append(Sighting((self.step, len(self.outcomes)), key))
 
     def _lines_without(self, card: Thing) -> list[Line]:
-        """Those that neither tell of the card nor may yet be joined to a later line."""
+        """The step's lines up to the first that mentions the card, without last lines of moves that may still grow."""
         lines = self._pending[: self._lines_before.get(card.key)]
         lines = lines[: next((place for place, line in enumerate(lines) if _mentions(line.text, card)), None)]
         while lines and lines[-1].sort == "move":

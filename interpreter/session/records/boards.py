@@ -40,7 +40,7 @@ class ItemView:
     """One entry of a panel."""
 
     texts: tuple[str, ...]
-    """How it reads. A board may give several captions, which are a table's columns or a cell's lines."""
+    """Its text. A board may give an item several captions, which become a table's columns or a cell's lines."""
     thing: ThingView | None = None
     """Present if it is a thing that the reader sees."""
 
@@ -68,7 +68,7 @@ class CardsPanel:
     unseen: int
     """How many more there are, face down."""
     captioned: bool
-    """Whether the board words the cards itself."""
+    """Whether the board gives the cards captions, in place of their usual text."""
     zone: str | None = None
     truncated: bool = False
 
@@ -105,7 +105,7 @@ class Occupant:
     """The cell's id: its zone's id, a colon and its name, as in `mat:B3`."""
     row: int
     column: int
-    """Both count from 1."""
+    """Rows and columns count from 1."""
     item: ItemView
 
 
@@ -115,7 +115,7 @@ class GridPanel:
     zone: str | None
     rows: int
     columns: tuple[str, ...]
-    """Their letters."""
+    """The letter of each column."""
     occupants: tuple[Occupant, ...]
 
 
@@ -143,7 +143,7 @@ class ThingDetails:
     """Such as "in mat at B3" or "as printed". It is empty for a player."""
     description: str
     sheets: tuple[BoardView, ...]
-    """The boards of its kind. The fields below hold only what these cannot have covered."""
+    """The boards of its kind. If there are any, the fields below hold only what variants add."""
     values: tuple[str, ...]
     abilities: tuple[Meaning, ...]
     panels: tuple[PanelView, ...]

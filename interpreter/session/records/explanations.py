@@ -58,15 +58,15 @@ class Why:
     modifications: tuple[Modification, ...] = ()
     change: LastChange | None = None
     since: str = ""
-    """A later move, which only changed where the expression looks."""
+    """A later move of a thing, which changed what the expression refers to but set no value."""
     remark: str = ""
-    """Says so if nothing has changed."""
+    """A sentence that says that nothing has changed, if that is so."""
 
 
 @frozen
 class Reason:
     heading: str
-    """The start of the text, which names what was refused. It is empty if nothing was."""
+    """The first words of `text`, which name what was refused. It is empty if nothing was refused."""
     text: str
     citations: tuple[Citation, ...]
 
@@ -81,7 +81,7 @@ class WhyNot:
 @frozen
 class BreakReached:
     number: int | None
-    """From 1. It is `None` for a goal that play was told to run until."""
+    """The breakpoint's number, from 1. It is `None` for the temporary breakpoint of `resume_until`."""
     written: str
 
 
@@ -95,7 +95,7 @@ class EventReached:
 class InvariantBroken:
     name: str
     reason: str | None
-    """Only an author is given it."""
+    """Why it is broken. This may hold secrets, so it is `None` unless the reader is an author."""
     citation: Citation
     values: tuple[tuple[str, str], ...]
     """Each part of the failed `expect` that the reader could work out, with its value."""

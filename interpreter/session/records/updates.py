@@ -14,7 +14,7 @@ class RollRequest:
     """Answer with the face that came up at the table."""
 
     die: str
-    """Empty if it has no name."""
+    """The die's name, or an empty text if it has none."""
     faces: tuple[str, ...]
 
 
@@ -26,12 +26,15 @@ class CardRequest:
     """Such as "From deck to Player 1's hand"."""
     cards: tuple[str, ...]
     choice: str
-    """The choice that began the step, if it was a choice of this card."""
+    """The story's line for the choice that began the step, if that choice names this card. Otherwise it is empty."""
 
 
 @frozen
 class OutcomeRequest:
-    """The rules act on a card that stays face down. Answer with what follows, its place as in `#2`, or the card."""
+    """What happens next depends on a card that stays face down.
+
+    Answer with one of the `outcomes`, with its number as in `#2`, or with the name of the card.
+    """
 
     pile: str
     outcomes: tuple[str, ...]
@@ -39,7 +42,7 @@ class OutcomeRequest:
 
 @frozen
 class HandOverRequest:
-    """The next card is for another person's eyes. Answer, with nothing, once they alone are looking."""
+    """Only this seat may see the next card. Call `answer` with no arguments once its person has the screen."""
 
     seat: int
 
@@ -63,6 +66,8 @@ class News:
 
 @frozen
 class Watched:
+    """A watched expression has a new value."""
+
     expression: str
     old: str | None
     new: str
@@ -71,6 +76,8 @@ class Watched:
 
 @frozen
 class Stopped:
+    """The debugger has paused or held play."""
+
     reasons: tuple[StopReason, ...]
 
 
@@ -97,23 +104,25 @@ class TooManyDecisions:
 
 @frozen
 class AnswerRefused:
-    """The request is made again."""
+    """An answer cannot be right, so the request is made again."""
 
     sort: Literal["roll", "card"]
     reason: str
     dropped: tuple[str, ...] = ()
-    """The answers that came after it."""
+    """Any later answers on the same line, which were not used."""
 
 
 @frozen
 class UnusedAnswers:
+    """More answers were given than the step had dice or cards."""
+
     sort: Literal["roll", "card"]
     answers: tuple[str, ...]
 
 
 @frozen
 class CardNotTurnedUp:
-    """The card was accepted, but with it in that place the rules do not show it."""
+    """The answer was accepted, but with that card in that place, the rules do not turn it face up after all."""
 
     card: str
 
@@ -137,7 +146,7 @@ class Misfit:
 @frozen
 class Reloaded:
     steps: int
-    """How many there were before."""
+    """How many steps the game had before the reload."""
     misfit: Misfit | None
     problems: tuple[str, ...] = ()
 
@@ -159,7 +168,7 @@ Notice = (
 
 @frozen
 class Update:
-    """It holds only what `Session.reader` may know."""
+    """The result of a command. It holds only what `Session.reader` may know."""
 
     notices: tuple[Notice, ...]
     """In the order in which they arose."""

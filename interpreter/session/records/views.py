@@ -14,11 +14,11 @@ class ChoiceView:
     action: str
     """The action's name, the name of the value that is asked for, `pass` or `done`."""
     note: str
-    """What it will do, where the rules say."""
+    """The rulebook's note on what the choice will do, or an empty text."""
     owner: Operand | None
     """The thing whose action it is."""
     operands: tuple[tuple[str, Operand], ...]
-    """The things, cells and values that it involves, each after its name in the rules. Their ids are the boards'."""
+    """The things, cells and values that it involves, each paired with its name in the rules. Ids match the boards'."""
 
 
 @frozen
@@ -67,14 +67,14 @@ class StoryLine:
     """`choice`, `secret`, `said`, `roll`, `move`, `change`, `edit`, `end`, or `mark` for an undo after a reveal."""
     text: str
     items: tuple[str, ...] = ()
-    """What the text leads up to: the faces rolled, or the things moved."""
+    """What is listed after the text: the faces rolled, or the things moved."""
 
 
 @frozen
 class ScenarioText:
     text: str
     secret: bool
-    """It names something that the session's reader may not know."""
+    """Whether the text names something that the session's reader may not know."""
     problem: str
     """Why it would not pass if it were pasted at the end of the rules, or "" if it would."""
 

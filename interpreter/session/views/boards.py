@@ -22,7 +22,10 @@ def table_boards(sight: Sight, ids: Ids) -> tuple[BoardView, ...]:
 
 
 def run_boards(sight: Sight, ids: Ids, boards: Sequence[Board], owner: Thing | None = None) -> tuple[BoardView, ...]:
-    """A board that reaches a secret ends there, and one with a mistake shows it. A kind's boards need an `owner`."""
+    """Runs the boards. One that reads a secret stops at that line, and one with a mistake shows the error.
+
+    The boards of a kind need an `owner`, which is the thing to show.
+    """
     results: list[list[Panel]] = []
     for board in boards:
         if board.alone:
@@ -44,7 +47,7 @@ def board_view(sight: Sight, ids: Ids, panels: Sequence[Panel], if_room: bool = 
 
 
 def _applying(sight: Sight) -> list[Board]:
-    """Those of outer phases come first, and those for the end of the game last."""
+    """The boards that apply now. Those of outer phases come first, and those for the end of the game last."""
     state, running = sight.state, sight.state.running()
     depth = {routine: place for place, routine in enumerate(running, 1)}
     boards = (each for each in state.compiled.boards if each.applies(running, state.ending is not None))

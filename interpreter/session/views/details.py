@@ -1,4 +1,4 @@
-"""One thing, zone or cell, looked at closely."""
+"""The details that looking up a thing, a zone or a cell gives."""
 
 from ...game.ids import Ids
 from ...runtime.live import abilities
@@ -27,14 +27,14 @@ def cell_details(sight: Sight, ids: Ids, cell: Cell) -> ThingDetails | Meaning:
 
 
 def thing_details(sight: Sight, ids: Ids, thing: Thing, printed: bool = False) -> ThingDetails:
-    """By its kind's boards if it has any, and otherwise field by field."""
+    """Describes a thing with the boards of its kind, or field by field if it has none."""
     state = sight.state
     zone, cell = state.where[thing.index], state.cell_of[thing.index]
     place = "as printed" if printed else f"in {sight.text(zone)}{f' at {cell}' if cell else ''}" if zone else ""
     sheets = state.compiled.sheets_of(thing)
     fields, zones = sight.fields(thing), [own for own in thing.zones if not own.plan.bookkeeping]
     if sheets:
-        # The sheets show all that their author knew of, which leaves what variants have added since.
+        # The kind's boards cannot know about fields and zones that variants add, so those are listed as well.
         added = members_added_by_variants(sight.engine, {each.span.source.name for each in sheets})
         fields = {name: value for name, value in fields.items() if name in added}
         zones = [own for own in zones if own.plan.name in added]
@@ -56,7 +56,7 @@ def thing_details(sight: Sight, ids: Ids, thing: Thing, printed: bool = False) -
 
 
 def _abilities(sight: Sight, thing: Thing) -> tuple[Meaning, ...]:
-    """Its keywords, then its own rules and actions that have a description."""
+    """The thing's abilities, then those of its own rules and actions that have a description."""
     texts = map(sight.text, abilities(sight.state, thing))
     keywords = (each for text in texts for each in keyword_meanings(sight.engine, text) or [Meaning(text, "")])
     own = (routine for routine in thing.kind.routines if routine.description)

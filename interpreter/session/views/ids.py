@@ -1,4 +1,4 @@
-"""Keeps one reader's ids in step with a timeline."""
+"""Keeps the ids by which one reader knows things up to date as the game goes on or is undone."""
 
 from copy import copy
 from weakref import WeakKeyDictionary
@@ -18,7 +18,7 @@ class IdTracker:
         self._reached: tuple[Moment, Ids, State] | None = None
 
     def current(self) -> Ids:
-        """As of the last whole step."""
+        """The reader's ids after the last whole step."""
         moments, reached, self._reached = self._timeline.moments, self._reached, None
         first, ids, state = 0, Ids(self._timeline.rules.engine, self._reader), None
         for count in range(len(moments), 0, -1):
@@ -29,7 +29,7 @@ class IdTracker:
                 first, ids = count, copy(self._at_checkpoints[moments[count - 1]])
                 break
         for count in range(first, len(moments)):
-            if state is None or moments[count - 1].checkpoint:  # only a checkpoint has a scenario's cues as they were
+            if state is None or moments[count - 1].checkpoint:  # a replay would lose a scenario's split answers
                 state = self._timeline.state_after(count)
                 state.checking = False
             state = ids.follow(state, moments[count].past)

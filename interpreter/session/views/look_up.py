@@ -48,17 +48,17 @@ class LookUp:
         return None
 
     def names(self) -> list[str]:
-        """The names that are worth suggesting."""
+        """The names to offer as completions and corrections."""
         zones = (spoken(zone.plan.name) for zone in self._zones())
         words = [*keywords(self.sight.engine), *map(spoken, self.sight.state.compiled.dice)]
         return list(dict.fromkeys([*(thing.name for thing in self.sight.things()), *words, *zones]))
 
     def _in_sight(self, name: str) -> list[Details]:
-        """A word may be a keyword, a choice and a thing at once."""
+        """The keywords, choices and visible things with this name. One word may be all three."""
         sight, wanted = self.sight, folded(name)
         things = [thing for thing in sight.things() if wanted in (folded(thing.name), folded(sight.text(thing)))]
         meanings = keyword_meanings(sight.engine, name)
-        if things:  # "Bones" may be a term, and "Bone" a card that has nothing to do with it
+        if things:  # a thing's exact name outranks the singular or plural of a term
             meanings = [meaning for meaning in meanings if folded(meaning.word) == wanted]
         return [*meanings, *self._choice(name), *self._things(things)]
 
@@ -82,7 +82,7 @@ class LookUp:
         return []
 
     def _printed(self, name: str, roughly: bool = False) -> list[Details]:
-        """Cards as they lie in a new box, so that the answer says nothing of where they are now."""
+        """The cards with this name as they are before set-up, so that the answer does not reveal where they are now."""
         state = self.game.rules.initial_state(self.game.players).clone()
         cards = [thing for zone in state.zones() for thing in state.contents[zone.index]]
         if roughly:
@@ -119,6 +119,6 @@ class LookUp:
         return [zone for zone in self.sight.state.zones() if zone.holder is None or self.sight.sees(zone.holder)]
 
     def _zones_in_use(self, zones: list[Zone]) -> list[Details]:
-        """Of zones that share a name, the empty ones belong to pieces that are likely still in the box."""
+        """Of zones that share a name, leaves out the empty ones, which usually belong to pieces out of play."""
         used = [zone for zone in zones if self.sight.state.contents[zone.index] or isinstance(zone.holder, Player)]
         return [zone_details(self.sight, self.ids, zone) for zone in (used or zones)[:_MOST_FOUND]]

@@ -28,7 +28,7 @@ _MOST_ITEMS = 1000
 
 
 def shown(title: str | None, value: Value) -> Panel:
-    """What a `show` line would give."""
+    """The panel that a board's `show` line would make for this value."""
     return Panel("show", "", title, value, None)
 
 

@@ -1,4 +1,4 @@
-"""Goes through an action's heading with the values that a text could mean, to find the line that stops each."""
+"""Tries an action's `choose` and `require` lines with the values that a text could mean, to find which one fails."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ class Requirement(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """One way through an action's heading."""
+    """One try at an action's heading, with a value for each `choose` line."""
 
     action: ir.Action
     live: LiveAction
@@ -39,13 +39,13 @@ class Attempt(NamedTuple):
     chosen: tuple[Value, ...] = ()
     label: str = ""
     failed: Requirement | None = None
-    """The first that the reader can see it fail."""
+    """The first requirement that the reader can see has failed."""
     unknown: tuple[Requirement, ...] = ()
-    """Those that could not be worked out."""
+    """The requirements that could not be evaluated."""
     passed: int = 0
     """How many requirements it got past."""
     complete: bool = True
-    """Every `choose` has a value."""
+    """Whether every `choose` line got a value."""
 
 
 class HeadingSearch:
@@ -81,7 +81,7 @@ class HeadingSearch:
                 yield with_nothing._replace(label=fixed_words(so_far.action), complete=False)
 
     def _candidates(self, line: ir.Choose, env: Environment, named: Sequence[Value]) -> list[Value]:
-        """The values that the text names, then those in sight that the line's own list holds."""
+        """The values to try for a `choose` line: those that the text names, then the visible ones in its list."""
         values = [*named]
         with suppress(Unknown):
             for value in self._evaluator.items(line.source, env)[:_MOST_ATTEMPTS]:
@@ -109,6 +109,6 @@ class HeadingSearch:
     def _label(self, tried: Attempt) -> str:
         try:
             label = attempt(self._sight.state, tried.live.routine.label, Move(tried.live, tried.chosen))
-        except RuleError:  # a label may count on the line that failed
+        except RuleError:  # the label may rely on the requirement that failed
             return " ".join([fixed_words(tried.action), *map(self._sight.text, tried.chosen)])
         return reading(label, self._sight.reader)

@@ -1,4 +1,4 @@
-"""Explains a text that names an action which the waiting question does not consider at all."""
+"""Explains why an action is missing when it belongs to another phase, or to a thing that is not in play."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ class ActionsElsewhere:
         self._evaluator, self._typed, self._question = evaluator, typed, question
 
     def explanations(self, loosely: bool) -> list[Explanation]:
-        """Unless `loosely`, what was typed after the verb must name something that the action could choose."""
+        """Explains each action that the text could mean. Unless `loosely`, the words after the verb must fit too."""
         events = self._evaluator.program.events.values()
         actions = [each for each in events if isinstance(each, ir.Action) and self._could_mean(each, loosely)]
         found = []
@@ -54,14 +54,14 @@ class ActionsElsewhere:
         return StatedFact(text, actions[0].span, note=self._description(phases))
 
     def _owner_needed(self, actions: Sequence[ir.Action], phase: Event) -> StatedFact | None:
-        """For actions of the phase that asks. There is no fact if one of them is in force."""
+        """Says what must be in play for these actions of the current phase to be offered, unless it already is."""
         lives = filter(self._evaluator.sees_owner, self._evaluator.state.actions[phase.offers])
         if any(live.routine is self._evaluator.layout.actions[action] for live in lives for action in actions):
             return None
         return StatedFact(f"it needs {joined([*dict.fromkeys(map(_owner, actions))], 'or')} in play", actions[0].span)
 
     def _description(self, phases: Sequence[Event]) -> str:
-        """Of several phases, only one that a running event calls is described, and of those the innermost event's."""
+        """The description of the phase. Of several, it picks the one that the innermost running event calls, if any."""
         if len(phases) == 1:
             return phases[0].description
         program, layout = self._evaluator.program, self._evaluator.layout

@@ -1,4 +1,4 @@
-"""The names that are in view at a line of the rules, with their values and where those came from."""
+"""The names that are in scope at a line of the rules, with their values and the expressions that gave them."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -24,13 +24,13 @@ class Environment:
     origins: Mapping[ir.Value, Thunk] = field(factory=dict)
     """The expression that gave each name its value. A local with an origin and no value could not be worked out."""
     aliases: frozenset[ir.Value] = frozenset()
-    """The names that an explanation replaces with their origins, as it does a parameter with what was passed."""
+    """The names that an explanation replaces with their origins, such as a parameter with its argument."""
     secrets: frozenset[ir.Value] = frozenset()
     """The names whose values the reader may not know."""
 
     @property
     def this(self) -> Thing | None:
-        """The thing that the code belongs to."""
+        """The thing that owns the rule, action or define."""
         return thing if isinstance(thing := self.values.get(THIS), Thing) else None
 
     def with_value(self, name: ir.Value, value: Value | Live) -> "Environment":
@@ -50,5 +50,5 @@ class Environment:
 
 
 def environment_of(behaviour: ir.Behaviour, live: Live) -> Environment:
-    """At the start of a rule or an action that is in force."""
+    """The environment at the start of a rule or an action that is in force."""
     return Environment({LIVE: live, THIS: live.owner} if behaviour.kind else {})

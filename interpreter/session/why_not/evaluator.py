@@ -1,4 +1,4 @@
-"""Works out parts of the rules for values of one's choosing, on a copy of the game and by what one reader may know."""
+"""Evaluates parts of the rules with chosen values, on a copy of the game, using only what one reader may know."""
 
 from collections.abc import Sequence
 from time import process_time
@@ -22,7 +22,7 @@ _MOST_SECONDS = 3
 
 
 class Unknown(Exception):
-    """A value or a reason cannot be had: working it out is a rule error, or too much work has been done."""
+    """A value or a reason cannot be found, because of a rule error or because the budget for work is spent."""
 
 
 class Hidden(Unknown):
@@ -31,7 +31,7 @@ class Hidden(Unknown):
 
 class DefineCall(NamedTuple):
     define: ir.Define
-    """The one of the owner's own kind."""
+    """The define that runs, which may be an override in the owner's kind."""
     body: ir.Block
     env: Environment
 
@@ -56,9 +56,9 @@ class Evaluator:
         self._as_seen = self._without_unseen_modifiers()
 
     def _without_unseen_modifiers(self) -> State | None:
-        """A copy without the `modify` rules of unseen things, if there are any.
+        """A copy of the state without the `modify` rules of hidden things, or `None` if there are no such rules.
 
-        The guards stop code that reads an unseen thing, but not an unseen thing's rule that reads nothing.
+        The secrecy guards stop code that reads a hidden thing, but a hidden thing's rule may run without reading it.
         """
         hooks = {rule.hook for rule in self.state.compiled.rules.values() if rule.sort == "modify"}
         if all(self.sees_owner(live) for hook in hooks for live in self.state.rules[hook]):
@@ -102,7 +102,7 @@ class Evaluator:
         return found
 
     def true_value(self, node: ir.Expression, env: Environment) -> Value:
-        """Worked out with no guards, so it must never be shown."""
+        """The value with no secrecy guards. It may hold secrets, so it must never be shown."""
         return self._run(self.state, node, env, False)
 
     def require_known(self, node: ir.Expression, env: Environment) -> None:
@@ -180,7 +180,7 @@ class Evaluator:
         raise Unknown
 
     def modifications(self, call: DefineCall) -> list[AppliedModifier]:
-        """One for each `modify` rule in sight that applies to a call, in the order that they apply."""
+        """What each visible `modify` rule does to a call's result, in the order that the rules apply."""
         lives = [*filter(self.sees_owner, self.live_rules(call.define.root, "modify"))]
         if not lives:
             return []

@@ -35,7 +35,7 @@ class Explainer:
         return (goal.item in items if goal.sort == "item" else bool(items)) == goal.wanted
 
     def misses(self, node: ir.Expression, env: Environment, goal: Goal) -> bool | None:
-        """Gives `None` if that is not known."""
+        """Whether the expression fails to meet the goal, or `None` if that cannot be worked out."""
         try:
             return not self._meets(self._evaluator.value(node, env), goal)
         except Unknown:
@@ -57,7 +57,7 @@ class Explainer:
         return [self._as_a_whole(node, env, goal)]
 
     def first_reason(self, claims: Iterable[Claim]) -> list[StatedFact]:
-        """The facts of the first claim that can be shown, where any one would do."""
+        """The facts for the first of these claims that can be explained, when any one of them is reason enough."""
         failure = Unknown()
         for thunk, goal in claims:
             try:
@@ -67,7 +67,7 @@ class Explainer:
         raise failure
 
     def _from_parts(self, node: ir.Expression, env: Environment, goal: Goal) -> list[StatedFact]:
-        """Gives no facts if the expression has no parts that say more than it does."""
+        """Explains an expression by its parts. Gives no facts if they say no more than the whole does."""
         part = written.as_written(node)
         if origin := env.origin_of(part):
             return self.why(*origin, goal)
@@ -129,7 +129,7 @@ class Explainer:
         return facts
 
     def _block(self, block: ir.Block, env: Environment, goal: Goal) -> list[StatedFact]:
-        """Why what a define's block gives misses the goal."""
+        """Why the result of a define's block misses the goal."""
         line, rest = block[0], block[1:]
         if isinstance(line, ir.If):
             return self._branches(line, rest, env, goal)
@@ -140,7 +140,7 @@ class Explainer:
         return self.why(line.value, env, goal)
 
     def _branches(self, line: ir.If, rest: ir.Block, env: Environment, goal: Goal) -> list[StatedFact]:
-        """The condition is a reason if the other way would have met the goal, or if the way taken gives no reason."""
+        """Explains an `if`. Its condition is a reason if the other branch meets the goal, or if nothing else is."""
         first, later = line.branches[0], line.branches[1:]
         if_so, if_not = first.body, (evolve(line, branches=later),) if later else line.otherwise
         holds = bool(self._evaluator.value(first.condition, env))
@@ -181,7 +181,7 @@ class Explainer:
         return facts
 
     def _named_number(self, node: ir.Expression, env: Environment) -> list[StatedFact]:
-        """A define may give a number such as 99 for "no way", which makes no sense without its name."""
+        """Names a constant, such as 99 for "unreachable", that would make no sense to a player as a bare number."""
         node = written.as_written(node)
         if isinstance(node, ir.Conditional):
             taken = node.chosen if self._evaluator.value(node.condition, env) else node.otherwise
@@ -247,5 +247,5 @@ def _tests_if_empty(condition: ir.Expression, items: ir.Expression) -> bool:
 
 
 def _zone_weight(holds: Kind) -> int:
-    """An item's absence says more the narrower the zone's kind is, and always more than its absence from a list."""
+    """The weight of "it is not in this zone". It is higher for a zone of a narrower kind, and above `LOW_WEIGHT`."""
     return 1 + (LOW_WEIGHT if holds.parent is None else _zone_weight(holds.parent))

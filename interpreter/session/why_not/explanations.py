@@ -32,5 +32,5 @@ def not_a_choice(label: str) -> str:
 
 
 def most_telling(alike: Iterable[Explanation]) -> Explanation:
-    """Of choices with one label, the one that came nearest to being offered."""
+    """Of several explanations for one label, the one whose facts have most weight."""
     return max(alike, key=lambda each: weight_of(each.facts))

@@ -15,7 +15,7 @@ MOST_NAMED = 60
 
 
 def fixed_words(action: ir.Action) -> str:
-    """The words of its label that never change."""
+    """The words of an action's label, without the values that are filled in."""
     label = action.node.label
     if label is None:
         return spoken(written_name(action))

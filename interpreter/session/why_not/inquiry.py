@@ -55,7 +55,7 @@ class Inquiry:
         )
 
     def _meant(self, found: list[Labelled], label: Callable[[Labelled], str]) -> list[Labelled]:
-        """Those whose label is the text, or else those whose label the text is short for."""
+        """The items whose label is the typed text, or else those whose label it abbreviates."""
         labels = [*map(label, found)]
         same = [each for each, text in zip(found, labels, strict=True) if folded(text) == folded(self._text)]
         return same if same or self._exactly else [found[place] for place in matching(self._text, labels)]
@@ -73,12 +73,12 @@ class Inquiry:
         return found
 
     def _may_mean(self, tried: Attempt) -> bool:
-        """Without its verb, only a whole name will do, or any mistyped command would mean something far-fetched."""
+        """Whether the text could mean this attempt: it has the action's verb, or is a chosen value's full name."""
         names = (folded(self._explainer.words.text(value)) for value in tried.chosen)
         return self._typed.has_verb(tried.action) or folded(self._text) in names
 
     def _explain_attempts(self, tried: Sequence[Attempt]) -> list[Explanation]:
-        """One for each label that is not offered, from the attempts with that label that got furthest."""
+        """An explanation for each label that is not offered, from the attempt with that label that got furthest."""
         by_label: dict[str, list[Attempt]] = {}
         for each in tried:
             if not (each.complete and folded(each.label) in self._offered):
@@ -101,7 +101,7 @@ class Inquiry:
                 return Explanation(label, heading, facts)
         except Hidden:
             is_hidden = True
-        # A line that could not be worked out whole may yet have a part in sight that fails.
+        # A line that cannot be evaluated as a whole may still have a visible part that fails.
         for requirement in tried.unknown:
             try:
                 self._explainer.why(*requirement.thunk, requirement.goal)
@@ -110,7 +110,7 @@ class Inquiry:
                 is_hidden |= isinstance(unknown, Hidden)
         match tried.unknown:
             case (Requirement(line=ir.Require(reason=reason)) as only,) if reason:
-                with suppress(Unknown):  # by giving a reason, its author chose to tell this much of a secret
+                with suppress(Unknown):  # by writing a reason, the rulebook's author chose to reveal this much
                     if not self._evaluator.true_value(*only.thunk):
                         return self._explain_failure(label, heading, only)
         return Explanation(label, heading, [_UNSEEN] * is_hidden)
@@ -184,7 +184,7 @@ class Inquiry:
         return []
 
     def _unseen_card(self, kind: ir.Type | None, text: str) -> list[Explanation]:
-        """Says the same wherever the card is, so that the answer gives nothing away."""
+        """Explains a card that is out of sight. The answer is the same wherever it is, so it gives nothing away."""
         cards = (card for zone in self._evaluator.program.zones for card in zone.cards)
         names = [card.name for card in cards if isinstance(kind, ir.Kind) and card.kind.is_a(kind)]
         if (place := exact(text, names)) is None or any(each.name == names[place] for each in self._sight.things()):

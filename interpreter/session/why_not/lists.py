@@ -35,7 +35,7 @@ class ExplainsParts(Protocol):
 
 
 class Iteration(NamedTuple):
-    """One turn of a comprehension's loops."""
+    """One iteration of a comprehension's loops."""
 
     env: Environment
     failed: Thunk | None
@@ -85,8 +85,8 @@ class ListExplainer:
         return [fact, *self._parts.influences(arguments[1], env)]
 
     def _not_made(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
-        """Looks for a turn that would have given the item, had a condition not left it out."""
-        self._evaluator.require_known(node, env)  # one turn may give what another leaves out
+        """Looks for an iteration that would have given the item if a condition had not left it out."""
+        self._evaluator.require_known(node, env)  # one iteration may give what another leaves out
         for inner, failed in self.iterations(node.clauses, env):
             with suppress(Unknown):
                 if failed and self._evaluator.value(node.item, inner) == goal.item:
@@ -95,7 +95,7 @@ class ListExplainer:
 
     def _filtered_out(self, node: ir.Comprehension, env: Environment, goal: Goal) -> list[StatedFact]:
         if len(node.clauses) > 1:
-            self._evaluator.require_known(node, env)  # one turn may give what another leaves out
+            self._evaluator.require_known(node, env)  # one iteration may give what another leaves out
         last, reasons = node.clauses[-1], list[list[StatedFact]]()
         for inner, failed in self.iterations(node.clauses[:-1], env):
             is_missing = self._parts.misses(last.source, inner, goal)
@@ -111,7 +111,7 @@ class ListExplainer:
         return max(reasons, key=weight_of, default=[])
 
     def _outranked(self, end: str, among: ir.Expression, claim: Claim, best: Value) -> list[StatedFact]:
-        """Why an item is not among the `highest` or `lowest`, as `end` says, of a list that holds it."""
+        """Why an item of a list is not among its `highest` or `lowest`. `end` is the name of that function."""
         (_, env), goal = claim
         value, misses, words = self._evaluator.value, self._parts.misses, self._words
         if not (isinstance(among, ir.Comprehension) and is_filter(among) and len(among.clauses) == 1 and among.key):

@@ -1,6 +1,6 @@
-"""The names in view where play waits, and the expressions that gave them their values.
+"""Rebuilds the names in scope where play is waiting, with the expressions that gave them their values.
 
-Play has gone on since those were worked out, so an expression counts only while it still gives what its name holds.
+The state may have changed since an expression ran, so it is used only if it still gives the value that its name holds.
 """
 
 from collections.abc import Iterator
@@ -42,8 +42,8 @@ class Origins:
         return None
 
     def with_phase_lists(self, env: Environment, unit: ir.Event | ir.Rule | None) -> Environment:
-        """Adds where the innermost phase's lists came from, for code that is in `unit`."""
-        # To an action, a phase's list is a name in its own right. To the phase, it stands for what was passed.
+        """Adds the origins of the innermost phase's list values to an environment, for code that is in `unit`."""
+        # Explanations for an action call a phase's list by its name. Those for the phase say what was passed.
         is_alias = not isinstance(unit.subject if isinstance(unit, ir.Rule) else unit, ir.Action)
         state, slots = self._evaluator.state, self._evaluator.layout.slots
         for value, origin in self._phase_lists():
@@ -52,7 +52,7 @@ class Origins:
         return env
 
     def _phase_lists(self) -> Iterator[tuple[ir.EventValue, Thunk]]:
-        """What may have filled each list of the innermost phase: a `do` that runs it, or a `set` of its own."""
+        """The expressions that may have set each list of the innermost phase: arguments of a `do`, or a `set`."""
         depth = next((place for place, entry in enumerate(self._running) if entry.routine.sort == "phase"), None)
         if depth is None:
             return
@@ -88,11 +88,14 @@ class Origins:
         return False
 
     def _environment_at(self, entry: model.StackEntry, line: ir.Statement, then: model.Frame | None) -> Environment:
-        """The locals at a line that play waits in, which the frame `then` goes on from. Secret ones have no value."""
+        """The environment at a line where play is waiting, read from `then`, the frame that continues after it.
+
+        A local that is secret from the reader is given no value.
+        """
         unit, env = self._unit(entry), Environment()
         if isinstance(unit, ir.Rule) and isinstance(entry, model.RuleEntry):
             env = environment_of(unit, entry.live)
-        if then is None or _ends_a_block(self._body(unit), line):  # the frame is then that of some other block
+        if then is None or _ends_a_block(self._body(unit), line):  # that frame belongs to an outer block
             return env
         held = self._evaluator.sight.engine.paused_locals(then)
         env = evolve(env, values={**env.values, **{name: held[name] for name in (LIVE, THIS) if name in held}})
@@ -110,7 +113,7 @@ class Origins:
         return env
 
     def _is_secret(self, line: ir.Node, env: Environment, is_changed: bool) -> bool:
-        """Whether the reader may not know the local that a line makes. One that changes could hold anything."""
+        """Whether the local that a line declares may be secret from the reader. One that is changed later may be."""
         if self._evaluator.sight.reader is None:
             return False
         if (isinstance(line, ir.Ask) and line.secretly) or (isinstance(line, ir.RollDice | ir.Pick) and line.secret):

@@ -40,7 +40,7 @@ class Phrasing:
         shown = self._evaluator.sight.text(value)
         if isinstance(value, Thing) and self._evaluator.sight.sees(value) and shown.startswith(f"{value.name} "):
             return value.name  # "Rat", not "Rat 2/3"
-        return shown
+        return shown or '""'
 
     def value_text(self, node: ir.Expression, env: Environment) -> str:
         return self.text(self._evaluator.value(node, env))
@@ -48,11 +48,11 @@ class Phrasing:
     # Expressions
 
     def subject(self, node: ir.Expression, env: Environment) -> str:
-        """A thing, cell or zone by its own name, and anything else by what it is called."""
+        """The name of the thing, cell or zone that an expression gives, or else the expression in words."""
         return self._own_name(node, env) or self.term(node, env)
 
     def term(self, node: ir.Expression, env: Environment) -> str:
-        """What an expression is called. A name for a thing is the thing, and a parameter is what was passed."""
+        """An expression in words. A local is replaced by the thing that it holds, a parameter by its argument."""
         part, (function, arguments) = written.as_written(node), written.built_in_call(node)
         if function:
             return f"{_FUNCTIONS.get(function, f'the {spoken(function)} of')} {joined(self._subjects(arguments, env))}"
@@ -118,7 +118,7 @@ class Phrasing:
         return f"{self.text(env.this)}'s {name}" if member.kind and env.this else name
 
     def _field(self, owner: ir.Expression, name: str, env: Environment) -> str:
-        """A loop's variable stands for no one thing while the whole loop is described, so it is left out."""
+        """A field in words, as in "Ada's dex". An owner that is a loop variable with no value is left out."""
         local = written.variable(written.as_written(owner))
         if isinstance(local, ir.Local) and local not in env.values:
             return spoken(name)
@@ -166,7 +166,7 @@ class Phrasing:
         return f"{term} is {value}, which is {relation or 'also'} {other}"
 
     def flag(self, node: ir.Expression, env: Environment, holds: bool) -> str:
-        """A condition that is not taken apart."""
+        """A whole condition in words, saying whether it holds."""
         function, arguments = written.built_in_call(node)
         if function == "has_ability":
             return _has(self.subject(arguments[0], env), self.term(arguments[1], env), holds)
@@ -200,7 +200,7 @@ class Phrasing:
         return ""
 
     def rule(self, live: LiveRule) -> tuple[str, str]:
-        """Whose rule it is, and the nearest description: its own, its ability's or its card's."""
+        """A clause that names a rule's owner, and a description: the rule's own, its ability's or its card's."""
         rule, owner = self._evaluator.rule_of(live), live.owner
         if owner is None:
             return "" if rule.description else f"the rule '{spoken(rule.name)}' applies", rule.description

@@ -17,7 +17,7 @@ _LONGEST_TEXT = 200
 
 
 def refusal(sight: Sight, game: Game, text: str, exactly: bool = False) -> str:
-    """What to tell someone whose entry is not a choice, or nothing if it means nothing that the rules turn down."""
+    """The reason that an entry is forbidden, or an empty text if it names nothing that the rules forbid."""
     labels = game.choices.labels
     parts = [text] if taken_so_far(sight.state) is None or exact(text, labels) is not None else text.split(",")
     for part in map(str.strip, parts[:_MOST_PARTS]):
@@ -45,12 +45,12 @@ def why_not(sight: Sight, game: Game, text: str) -> WhyNot:
 
 
 def _cited(sight: Sight, spans: Sequence[Span]) -> tuple[Citation, ...]:
-    """An author is shown the lines, and a player only where they are."""
+    """Cites the lines. Their source is quoted only to an author."""
     return tuple(cite(span, quoted=sight.reader is None) for span in spans)
 
 
 def refusals(sight: Sight, labels: Sequence[str], text: str, exactly: bool = False) -> list[Explanation]:
-    """Each choice that the text could mean and that is not offered. `exactly` keeps to one with that very label."""
+    """Explains each missing choice that the text could mean. With `exactly`, the text must be its whole label."""
     try:
         found = Inquiry(sight, labels, text[:_LONGEST_TEXT], exactly).explanations()
     except RecursionError:  # a define of many hundred lines

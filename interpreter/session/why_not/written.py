@@ -12,11 +12,11 @@ ComparisonNode = ir.Compare | ir.Same | ir.Contains | ir.IsKind
 class BuiltInCall(NamedTuple):
     name: str
     arguments: Sequence[ir.Expression]
-    """In declared order."""
+    """The arguments, in the order of the function's parameters."""
 
 
 def without_kind_checks(node: ir.Expression) -> ir.Expression:
-    """The checker tests a thing's kind with a `Narrow`, and a list's with a comprehension that has the list's span."""
+    """Strips the checker's tests of kind: a `Narrow` on a thing, or a comprehension with the same span on a list."""
     while isinstance(node, ir.Comprehension) and node.span == node.clauses[0].source.span:
         node = node.clauses[0].source
     return ir.unnarrowed(node)
@@ -39,12 +39,12 @@ def is_read_of(node: ir.Expression, local: ir.Local) -> bool:
 
 
 def is_filter(node: ir.Comprehension) -> bool:
-    """Whether it gives the items of its last loop as they are."""
+    """Whether a comprehension gives the items of its last loop unchanged."""
     return is_read_of(node.item, node.clauses[-1].local)
 
 
 def is_plain_number(node: ir.Expression) -> bool:
-    """Whether it is just digits. One with a minus sign is a literal too, but is written as an operation."""
+    """Whether it is a number with no minus sign."""
     return isinstance(node, ir.Literal) and type(node.value) is int and node.value >= 0
 
 
@@ -66,7 +66,7 @@ def has_brackets(node: MemberRead) -> bool:
 
 
 def member_of(node: MemberRead) -> ir.Member:
-    """The declaration that the owner's type has, which may override the one in the node."""
+    """The declaration of the member in the owner's type, which may override the one that the node refers to."""
     root = node.field if isinstance(node, ir.ReadField) else node.zone if isinstance(node, ir.ReadZone) else node.define
     if node.owner is not None and isinstance(kind := node.owner.type, ir.Kind):
         for member in kind.member(root.name), kind.function(root.name):
@@ -76,7 +76,7 @@ def member_of(node: MemberRead) -> ir.Member:
 
 
 def built_in_call(node: ir.Expression) -> BuiltInCall:
-    """Its name is empty if the expression is anything else."""
+    """The built-in function that an expression calls. The name is empty if it is not such a call."""
     node = as_written(node)
     if isinstance(node, ir.Earlier):
         return BuiltInCall("earlier", (node.value,))
@@ -91,13 +91,13 @@ def built_in_call(node: ir.Expression) -> BuiltInCall:
 
 
 def written_arguments(arguments: Sequence[ir.Expression]) -> list[ir.Expression]:
-    """Those that were not left out, from left to right."""
+    """The arguments that the author wrote, from left to right, without the defaults."""
     given = (each for each in arguments if not isinstance(each, ir.Default))
     return sorted(given, key=lambda each: (each.span.line, each.span.column))
 
 
 def written_name(symbol: ir.Event | ir.Ability) -> str:
-    """An action's name in the symbol table may also say whose it is."""
+    """The name as it is written. The symbol table may put the owner's name before an action's."""
     return symbol.node.name.text if isinstance(symbol, ir.Action) and symbol.node.name else symbol.name
 
 

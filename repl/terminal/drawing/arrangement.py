@@ -104,7 +104,7 @@ def _listed(panels: Sequence[LinePanel], width: int, fit: Fit) -> list[Text]:
 
 
 def _indent(title: Text, items: list[Text], gap: str, width: int) -> int:
-    """What a panel needs for its title, if its contents can go beside that."""
+    """The width that a panel's title needs if its contents fit beside it, or else 0."""
     indent = title.cell_len + 2
     return indent if indent <= width * 3 // 5 and _hangs(items, gap, width - indent) else 0
 
@@ -115,7 +115,7 @@ def _hangs(items: list[Text], gap: str, room: int) -> bool:
 
 
 def _spread(items: list[Text], gap: str, width: int, fit: Fit) -> list[Text]:
-    """Texts that need several lines are easier to read with one each."""
+    """Puts the items on one line if they fit, and otherwise gives each its own line, which is easier to read."""
     lines = flow(items, width, gap)
     if gap == " " or (len(lines) == 1 and sum(item.cell_len for item in items) <= width):
         return lines

@@ -31,7 +31,7 @@ class BoardDrawing:
         return self._lines(ROOMY, len(self._extras))
 
     def enriched(self, height: int) -> list[Text] | None:
-        """With as many `if room` boards as fit, or `None` if the others alone are too tall."""
+        """The drawing with as many `if room` boards as fit, or `None` if it is too tall even without them."""
         best = None
         for fit, extras in [*((Fit(), count) for count in range(len(self._extras) + 1)), (ROOMY, len(self._extras))]:
             if len(self._lines(fit, extras)) > height:

@@ -25,7 +25,7 @@ class MenuItem(NamedTuple):
 
 
 def plain_layouts(items: Sequence[MenuItem], width: int) -> Iterator[list[Text]]:
-    """Without notes, the roomiest first."""
+    """The ways to lay out choices without their notes, the roomiest first."""
     actions = [list(run) for _, run in groupby(items, lambda item: item.action)]
     yield _in_columns(actions if len(items) > _FEW else [items], width)
     yield [line for group in _rows(actions, 3) for line in _by_stem(group, width)]
@@ -61,7 +61,7 @@ def _with_shared_note(lines: list[Text], text: str, width: int) -> list[Text]:
 
 
 def _rows(actions: Sequence[Sequence[MenuItem]], fewest: int) -> Iterator[Sequence[MenuItem]]:
-    """An action with enough choices starts a row of its own; the others share."""
+    """Groups choices into rows. An action with at least `fewest` choices gets its own, and the others share."""
     for small, run in groupby(actions, key=lambda group: len(group) < fewest):
         alike = list(run)
         yield from [[item for group in alike for item in group]] if small else alike
@@ -80,11 +80,11 @@ def _in_columns(actions: Sequence[Sequence[MenuItem]], width: int) -> list[Text]
 
 
 def _by_stem(items: Sequence[MenuItem], width: int) -> list[Text]:
-    """The words that start every label are written once."""
+    """Lays choices out with the words that start all of their labels written only once."""
     places = zip(*(item.label.split(" ")[:-1] for item in items), strict=False)
     stem = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
     title = styled(stem + "…", "bold")
-    # A number alone would read as another place in the list.
+    # A label cut down to a bare number would look like a choice's number.
     numbered = any(item.label[len(stem) + 1 :].isdecimal() for item in items)
     if not stem or len(items) < 2 or title.cell_len > width // 3 or numbered:
         return flow(map(MenuItem.text, items), width, "  ")

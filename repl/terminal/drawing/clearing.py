@@ -1,4 +1,4 @@
-"""Wipes a terminal, by whatever means it understands."""
+"""Clears the screen in a way that works on each sort of terminal."""
 
 import subprocess
 from contextlib import suppress

@@ -1,7 +1,7 @@
-"""All that is drawn at a decision, within the screen's height.
+"""Draws the boards, the prompt and the choices of a decision within the screen's height.
 
-When room is short, what gives way first is the `if room` boards, then a grid's lines and the menu's spacing,
-then the story (which is paged instead), then the notes on the choices, and last the table and the choices themselves.
+When room is short, these are given up in order: the `if room` boards, a grid's lines and the menu's spacing, the story
+(which is paged instead), the notes on the choices, and finally parts of the table and of the choices themselves.
 """
 
 from rich.text import Text
@@ -14,7 +14,7 @@ from .screen import Screen
 
 
 def decision(screen: Screen, view: View, asked: DecisionView, who: str, spare: int = 0) -> list[Text]:
-    """`spare` rows are left free below it."""
+    """The lines to show, leaving `spare` rows of the screen free below them."""
     width = screen.width
     top = heading(who, view.phases, width)
     prompt = cut(screen.wrap(question(asked)), 3, "…", width)

@@ -1,4 +1,4 @@
-"""One thing, zone or word, looked at closely."""
+"""Draws what `look NAME` finds: a thing, a zone or the meaning of a word."""
 
 from typing import assert_never
 

@@ -12,7 +12,7 @@ _MOST_ROWS = 100
 
 
 def grid(panel: GridPanel, width: int, ruled: bool, tall: bool = False) -> list[Text]:
-    """With its cells as wide as they need, or as the width allows. A `tall` cell has a line for each caption."""
+    """Draws a grid, with cells as wide as their texts if there is room. A `tall` cell has a line for each caption."""
     margin = len(str(panel.rows)) + 1
     across, down = max(1, min(len(panel.columns), (width - margin - 1) // 2)), min(panel.rows, _MOST_ROWS)
     items = {(each.row, each.column): each.item for each in panel.occupants}
@@ -47,7 +47,7 @@ def _cell(item: ItemView | None) -> list[Text]:
 
 
 def _nicknamed(texts: list[list[Text]], size: int) -> list[list[Text]]:
-    """A name that is too long for its cell goes by its last word, unless that is another's too."""
+    """Shortens a name that is too long for its cell to its last word, unless another name ends in that word."""
     names = {name_and_figure(text)[0].plain for row in texts for text in row}
     endings = Counter(name.rpartition(" ")[2] for name in names)
 

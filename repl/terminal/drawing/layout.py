@@ -23,7 +23,7 @@ def clipped(text: Text, width: int, pad: bool = False) -> Text:
 
 
 def name_and_figure(text: Text) -> tuple[Text, Text]:
-    """Of `Mud Troll 3/4 asleep`, these are `Mud Troll` and ` 3/4`."""
+    """Splits off the first number: `Mud Troll 3/4 asleep` gives `Mud Troll` and ` 3/4`."""
     figure = re.search(r" \S*\d\S*", text.plain)
     return (text[: figure.start()], text[figure.start() : figure.end()]) if figure else (text, Text())
 
@@ -65,7 +65,7 @@ def centred(text: Text, width: int) -> Text:
 
 
 def flow(items: Iterable[Text], width: int, gap: str = " ") -> list[Text]:
-    """As many to a line as fit."""
+    """Puts as many items on each line as fit."""
     lines: list[Text] = []
     for item in items:
         if lines and lines[-1].cell_len + cell_len(gap) + item.cell_len <= width:
@@ -76,7 +76,7 @@ def flow(items: Iterable[Text], width: int, gap: str = " ") -> list[Text]:
 
 
 def columns(items: Sequence[Text], width: int) -> list[Text]:
-    """Row by row, in columns of one width."""
+    """Lays items out row by row, in columns of equal width."""
     widest = min(width, max(item.cell_len for item in items))
     return flow((clipped(item, widest, pad=True) for item in items), width, "  ")
 

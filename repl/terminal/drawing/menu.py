@@ -76,7 +76,10 @@ class Menu:
         return cut(min(self._plain, key=len), height, f"… `choices` lists all {self._count}.", self._width)
 
     def _noted_within(self, height: int) -> list[Text] | None:
-        """Blocks are tightened, first wherever that saves most. Then they share rows, and the last lose their notes."""
+        """Fits the choices and their notes into a height, or returns `None`.
+
+        It first tightens the blocks where that saves most. Then blocks share rows, and the last lose their notes.
+        """
         blocks = self._blocks
         drawn = [block.roomy for block in blocks]
         for place in sorted(range(len(blocks)), key=lambda place: len(blocks[place].tight) - len(drawn[place])):

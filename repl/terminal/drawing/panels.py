@@ -48,7 +48,7 @@ def rows(panel: TablePanel | GlossaryPanel) -> list[list[Text]]:
 
 
 def pieces(panel: LinePanel, width: int) -> tuple[list[Text], str]:
-    """What a panel holds, and what goes between two of them."""
+    """A panel's contents as pieces of text, and the separator to put between them."""
     match panel:
         case BarPanel():
             gauge = panel.gauge
@@ -71,7 +71,7 @@ def first_text(item: ItemView) -> str:
 
 
 def colour(item: ItemView) -> str:
-    """Each kind keeps one colour."""
+    """The colour for an item, which is the same for all things of a kind."""
     return _COLOURS[item.thing.kind_number % len(_COLOURS)] if item.thing else "dim"
 
 
@@ -89,7 +89,7 @@ def _cards(panel: CardsPanel) -> list[Text]:
 
 
 def _with_gauge(item: ItemView, text: Text) -> Text:
-    """A bar is drawn only beside a text that has its figures, since it means nothing without them."""
+    """Puts a bar before the text if the text shows one of the thing's gauges, as in `3/4`."""
     for gauge in item.thing.gauges if item.thing else ():
         if f"{gauge.value}/{gauge.most}" in text.plain:
             return _bar(gauge, _SMALL_BAR) + " " + text
@@ -97,7 +97,7 @@ def _with_gauge(item: ItemView, text: Text) -> Text:
 
 
 def _bar(gauge: Gauge, length: int) -> Text:
-    """It looks empty only at zero, and full only at the most."""
+    """Draws a gauge as a bar, which looks empty only at zero and full only at the maximum."""
     value, most = gauge.value, gauge.most
     filled = length if value >= most > 0 else max(1, value * length // most) if value > 0 < most else 0
     shade = "green" if 2 * value > most else "yellow" if 4 * value > most else "red"

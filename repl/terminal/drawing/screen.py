@@ -1,4 +1,4 @@
-"""Where the lines go. Nothing reaches the terminal but through here, and no text is ever read as markup."""
+"""Writes lines to the terminal. All output goes through here, and no text is ever read as markup."""
 
 import os
 import sys
@@ -37,7 +37,7 @@ class Screen:
         return max(8, self.console.height if self.terminal else _from_environment("LINES", 24))
 
     def show(self, lines: Iterable[Text]) -> None:
-        """Lines that already fit the width. They are kept together on one page, if they fit on one."""
+        """Writes lines that already fit the width, keeping them together on one page if they fit on one."""
         lines, page = list(lines), self.height - 1
         if len(lines) <= page < self.unread + len(lines):
             self.pause()
@@ -60,11 +60,11 @@ class Screen:
         self.show_wrapped(styled(line, style) for line in text.split("\n"))
 
     def quote(self, text: str, style: str = "") -> None:
-        """Source and messages about it, which wrapping would spoil."""
+        """Writes text without wrapping it, for source code and for messages that point into it."""
         self.show(styled(line, style) for line in text.split("\n"))
 
     def wrap(self, line: Text) -> list[Text]:
-        """Later parts of a long line are indented under the first."""
+        """Wraps a long line, indenting its later parts under the first."""
         width = min(self.width, _WIDEST_PROSE)
         if line.cell_len <= width:
             return [line]
@@ -73,7 +73,7 @@ class Screen:
         return [Text(" " * (margin + 2 * bool(place))) + part for place, part in enumerate(parts)]
 
     def clear(self, *, scrollback: bool = True) -> None:
-        """The scrollback goes too unless told, since it holds what the last player saw."""
+        """Clears the screen. By default it also clears the scrollback, which holds what the last player saw."""
         self.unread = 0
         if self.terminal:
             clear(self.console, scrollback=scrollback)

@@ -10,7 +10,7 @@ _NARROWEST_LAST = 12
 
 
 def table(rows: Sequence[Sequence[Text]], width: int, whole: bool) -> list[Text]:
-    """The last column takes what width is left, and goes on below if it is `whole`. An empty column takes none."""
+    """Draws rows in columns, leaving out empty columns. The last one is wrapped if `whole`, and otherwise clipped."""
     cells, sizes = _used_columns(rows)
     if not sizes:
         return []
@@ -53,7 +53,7 @@ def _unaligned(row: Sequence[Text]) -> Text:
 
 
 def _folded(text: Text, width: int, start: int, whole: bool) -> list[Text]:
-    """Text that starts in a column, with its later lines indented as far as leaves them room."""
+    """Wraps text that starts at column `start`. Later lines are indented to match, if that leaves them enough room."""
     if not whole or start + text.cell_len <= width:
         return [clipped(text, width - start)]
     pieces = words(text, width - max(start, 2))

@@ -49,7 +49,7 @@ def verb_named(word: str) -> Verb | None:
 
 
 def completions(terminal: Terminal, text: str) -> Iterator[tuple[str, int]]:
-    """Choices before commands. In a list, it is the last item that is completed."""
+    """Completes a choice, or a command if no choice fits. In a list, only the last item is completed."""
     first, space, argument = text.lstrip().partition(" ")
     if not first.startswith(":"):
         labels = terminal.viewpoint.labels()

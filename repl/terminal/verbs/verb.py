@@ -1,4 +1,4 @@
-"""A command of the prompt, and the readers of its argument."""
+"""A command of the prompt, and the functions that parse commands' arguments."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,13 +10,13 @@ from ..terminal import Terminal
 
 class Verb(NamedTuple):
     run: Callable[[Terminal, str], None]
-    """Its docstring is the help."""
+    """The function that carries the command out. Its docstring is the command's help."""
     form: str
-    """Its name, then its arguments."""
+    """How the command is written: its name, then its arguments."""
     offers: Callable[[Terminal], Iterable[str]] = lambda _: ()
-    """What its argument may be completed to."""
+    """Gives the completions for the command's argument."""
     leaves_step: bool = False
-    """A step that is paused is given up first."""
+    """Whether a paused step must be given up before the command runs."""
 
     @property
     def name(self) -> str:

@@ -116,6 +116,12 @@ def test_none_of_several_far_off_phases_is_described():
     assert told(load_text(FAR_OFF).start(), "snore").endswith("it is offered only during 'night' or 'noon'.")
 
 
+def test_an_empty_text_is_shown_as_quotes():
+    text = 'game "G"\n  players 1\ntrack motto = ""\naction wait "wait" during main\n'
+    text += 'action shout "shout" during main if motto is "Onward"\nphase main\n  ask first(players)\n'
+    assert told(load_text(text).start(), "shout").endswith('motto is "", not Onward.')
+
+
 def test_a_name_alone_must_be_whole():
     game = position("bazaar.rules")
     assert told(game, "idol").startswith("'buy Idol' is not a choice now: Idol is not for sale")
