@@ -25,6 +25,7 @@ from rulebones.grammar.parser import parse_block, parse_file
 from rulebones.grammar.source import Source
 from rulebones.grammar.syntax import syntax
 from rulebones.interpreter import load
+from rulebones.interpreter.ir.signatures import signature
 from rulebones.interpreter.runtime.built_ins import BUILT_INS
 
 ROOT = Path(__file__).parent.parent
@@ -235,8 +236,32 @@ def test_the_readme_gives_the_same_commands_for_windows():
     assert re.findall(r"^py (.*)", readme, re.MULTILINE) == on_windows
 
 
-def test_the_reference_has_every_keyword_and_function():
+def test_the_reference_has_every_keyword():
     pages = [ROOT / "docs/language.md", ROOT / "docs/authoring.md", *ROOT.glob("docs/language/*.md")]
     prose = FENCE.sub("", "\n".join(page.read_text(encoding="utf-8") for page in pages))
     assert [word for word in syntax().usage if not re.search(rf"`{word}\b", prose)] == []
-    assert [name for name in BUILT_INS if f"`{name}(" not in prose] == []
+
+
+def calls_in_tables(heading):
+    """The calls in the first column of the tables under a heading of the language reference."""
+    reference = (ROOT / "docs/language.md").read_text(encoding="utf-8")
+    section = reference.partition(f"# {heading}\n")[2].partition("\n#")[0]
+    first_columns = " ".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE))
+    return re.findall(r"`(\w+\(.*?\))`", first_columns)
+
+
+def test_the_reference_lists_the_functions_as_they_are_declared():
+    assert sorted(calls_in_tables("Functions")) == sorted(function.usage for function in BUILT_INS.values())
+
+
+def test_the_reference_lists_the_arguments_that_may_be_none():
+    documented = set()
+    for call in calls_in_tables("None in functions"):
+        name, *arguments = re.findall(r"\w+", call)
+        documented.add((name, arguments.index("none")))
+    declared = {("earlier", 0)}  # its body is never given the argument, which is worked out in the earlier game
+    for name, function in BUILT_INS.items():
+        body = signature(function.body)
+        arguments = body.takes_none[1:] if body.takes_state else body.takes_none
+        declared |= {(name, place) for place, lenient in enumerate(arguments[: len(function.takes)]) if lenient}
+    assert documented == declared
