@@ -20,7 +20,7 @@ def load(source: Source, sort: str = "tree") -> File | None:
     if saved is None:
         return None
     with collector_paused():
-        file: File = _Unpickler(saved, source).load()
+        file: File = _TreeUnpickler(saved, source).load()
     return file
 
 
@@ -29,7 +29,7 @@ def save(source: Source, file: File, sort: str = "tree") -> None:
         return
     saved = BytesIO()
     with suppress(RecursionError):  # a tree too deep to pickle is parsed each time
-        _Pickler(saved, pickle.HIGHEST_PROTOCOL).dump(file)
+        _TreePickler(saved, pickle.HIGHEST_PROTOCOL).dump(file)
         cache.write(_key(source, sort), saved.getvalue())
 
 
@@ -54,14 +54,14 @@ def _this_source() -> Source:
     raise pickle.UnpicklingError("a tree is loaded together with its source")
 
 
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, item: object) -> Any:
+class _TreePickler(pickle.Pickler):
+    def reducer_override(self, item: object) -> Any:  # a recipe, or `NotImplemented`, as in the base class
         if type(item) is Span:
             return Span, (item.source, item.line, item.column, item.end_line, item.end_column)
         return (_this_source, ()) if type(item) is Source else NotImplemented
 
 
-class _Unpickler(pickle.Unpickler):
+class _TreeUnpickler(pickle.Unpickler):
     def __init__(self, saved: bytes, source: Source) -> None:
         super().__init__(BytesIO(saved))
         self.source = source

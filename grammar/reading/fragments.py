@@ -10,7 +10,7 @@ from ..source import Span
 from .tokens import mistake
 
 Fields = dict[str, Any]
-"""Keyword arguments for a node's class."""
+"""Keyword arguments for a node's class. Their types depend on the class, which only the grammar's rule decides."""
 
 
 @frozen

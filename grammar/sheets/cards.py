@@ -11,7 +11,7 @@ from .columns import SheetColumns
 from .grids import SheetRow
 from .report import SheetReport, can_be_typed, listed, quoted
 from .rows import Classifier
-from .selection import Rows, Selection, any_within, folded, labels
+from .selection import Rows, SettledRows, any_within, folded, labels
 from .titles import Titles
 
 _MAX_LABELS = 8
@@ -19,7 +19,7 @@ _MAX_UNUSED = 20
 
 
 class CardFinder:
-    def __init__(self, report: SheetReport, columns: SheetColumns, titles: Titles, selection: Selection) -> None:
+    def __init__(self, report: SheetReport, columns: SheetColumns, titles: Titles, selection: SettledRows) -> None:
         self._report, self._columns, self._titles, self._selection = report, columns, titles, selection
         self._name = columns.name
         self._tests: dict[tuple[int, bool], set[str]] = {}

@@ -17,7 +17,7 @@ from ..spreadsheets import column_key
 from ..workbooks import UnreadableWorkbook, Workbook, open_workbook
 from .grids import Grid, SheetRow, file_error, sheet_grid, text_grids, tidy, whole_number
 from .report import SheetReport, listed, quoted
-from .selection import Selection
+from .selection import SettledRows
 from .titles import Certainty, Titles
 
 
@@ -30,7 +30,7 @@ class LocatedTable:
 
 
 class Locator:
-    def __init__(self, report: SheetReport, titles: Titles, selection: Selection) -> None:
+    def __init__(self, report: SheetReport, titles: Titles, selection: SettledRows) -> None:
         self._report, self._titles, self._selection = report, titles, selection
         self._request = request = report.request
         bindings = request.every(nodes.ReadColumn)

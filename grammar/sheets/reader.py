@@ -12,7 +12,7 @@ from .grids import SheetRow, tidy
 from .locating import LocatedTable, Locator
 from .report import SheetReport
 from .request import SheetRequest
-from .selection import Selection
+from .selection import SettledRows
 from .titles import Titles
 from .values import CellValues
 
@@ -27,7 +27,7 @@ def read_sheet(request: SheetRequest, data: bytes | str) -> tuple[SheetDeck, lis
 
 
 def _read(report: SheetReport, data: bytes | str) -> SheetDeck:
-    titles, selection = Titles(report.request), Selection(report.request)
+    titles, selection = Titles(report.request), SettledRows(report.request)
     locator = Locator(report, titles, selection)
     table = locator.locate(data)
     rows = _within_limits(report, table)

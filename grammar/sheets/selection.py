@@ -26,7 +26,7 @@ class RowSet:
         return bool(self._labels) and not self._labels.isdisjoint(labels(row, name))
 
 
-class Selection:
+class SettledRows:
     def __init__(self, request: SheetRequest) -> None:
         directions = request.every(nodes.SettleRows)
         self.kept = RowSet(rows for each in directions if each.keep for rows in each.rows)

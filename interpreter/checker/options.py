@@ -2,11 +2,12 @@
 
 from ...grammar import nodes
 from .. import ir
+from ..runtime.model import OptionSort
 from .context import Context
 from .resolving import resolve_type
 from .syntax import plain_text
 
-_SORTS: dict[ir.Type, ir.OptionSort] = {ir.NUMBER: "number", ir.FLAG: "flag", ir.TEXT: "text"}
+_SORTS: dict[ir.Type, OptionSort] = {ir.NUMBER: "number", ir.FLAG: "flag", ir.TEXT: "text"}
 
 
 def check_option(context: Context, option: ir.Option) -> ir.Type:

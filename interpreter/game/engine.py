@@ -1,7 +1,7 @@
 """A rulebook that has been checked and linked once, whatever its options and its number of players."""
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import Literal, TypeVar, cast, overload
+from typing import TypeVar, cast
 
 from attrs import evolve
 
@@ -25,6 +25,8 @@ StatementsCode = Callable[[State, Frame], Frame | None]
 Kept = TypeVar("Kept")
 
 _MOST_KEPT = 256
+_ENTERED = "<typed>"
+"""The file name that errors give to code that a user entered."""
 
 
 def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
@@ -56,7 +58,8 @@ class Engine:
         self.layout = self._linker.layout
         self.compiled = self.layout.compiled
         self._initial_states: dict[Hashable, State] = {}
-        self._typed: dict[Hashable, Callable[..., object]] = {}
+        self._expressions: dict[Hashable, ExpressionCode] = {}
+        self._statements: dict[Hashable, StatementsCode] = {}
         self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
 
     def initial_state(self, players: int, options: Mapping[str, Setting]) -> State:
@@ -81,25 +84,32 @@ class Engine:
             Linker(self.program, self.demands, source)
         return source.text()
 
-    @overload
-    def typed(self, state: State, text: str, *, statements: Literal[False], guarded: bool) -> ExpressionCode: ...
-    @overload
-    def typed(self, state: State, text: str, *, statements: Literal[True], guarded: bool) -> StatementsCode: ...
-    def typed(self, state: State, text: str, *, statements: bool, guarded: bool) -> Callable[..., object]:
-        """The code for an expression or statements, which see the values of what is running."""
-        names = [routine.name for routine in state.running() if routine.sort in ("phase", "action")]
-        key = (text, statements, guarded, *dict.fromkeys(reversed(names)))
-        if key not in self._typed:
-            source, running = Source("<typed>", text), [self.program.events[name] for name in names]
+    def compile_expression(self, state: State, text: str, *, guarded: bool) -> ExpressionCode:
+        """Compiles an expression that a user entered. It may read the values of the running phases and actions.
+
+        Code that is `guarded` raises `Unseen` in place of reading what `state.viewer` cannot see.
+        """
+        running = self._running_events(state)
+        key = (text, guarded, *dict.fromkeys(reversed(running)))
+        if key not in self._expressions:
             with deep_recursion():
-                if statements:
-                    block = check_statements(self.program, parse_block(source), running)
-                    function = self._linker.statements(block, guarded)
-                else:
-                    value = check_expression(self.program, parse_expression(source), running)
-                    function = self._linker.expression(value, guarded)
-            _keep(self._typed, key, self._backend.compile(function))
-        return self._typed[key]
+                value = check_expression(self.program, parse_expression(Source(_ENTERED, text)), running)
+                _keep(self._expressions, key, self._backend.compile(self._linker.expression(value, guarded)))
+        return self._expressions[key]
+
+    def compile_statements(self, state: State, text: str, *, guarded: bool) -> StatementsCode:
+        """Like `compile_expression`, for statements."""
+        running = self._running_events(state)
+        key = (text, guarded, *dict.fromkeys(reversed(running)))
+        if key not in self._statements:
+            with deep_recursion():
+                block = check_statements(self.program, parse_block(Source(_ENTERED, text)), running)
+                code = cast(StatementsCode, self._backend.compile(self._linker.statements(block, guarded)))
+                _keep(self._statements, key, code)
+        return self._statements[key]
+
+    def _running_events(self, state: State) -> list[ir.Event]:
+        return [self.program.events[routine.name] for routine in state.running() if routine.sort in ("phase", "action")]
 
     def fragment(
         self, node: ir.Expression, given: tuple[ir.Value, ...] = (), *, guarded: bool = False

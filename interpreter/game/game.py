@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
@@ -16,7 +15,7 @@ from ..loading import Bundle, rulebook_from_bundle
 from ..runtime import choice_texts, views
 from ..runtime.errors import Breach, RuleError
 from ..runtime.loop import advance, attempt, begin, run
-from ..runtime.model import Oracle, State, Watcher
+from ..runtime.model import Oracle, Setting, State, Watcher
 from ..runtime.secrets import Unseen
 from .choices import Choice, Choices
 from .engine import Engine
@@ -24,7 +23,7 @@ from .errors import IllegalChoice, SaveError, SecretError, SetupError
 from .history import Act, Edit, Past, Redeal, Start, Step, edit_frame, steps_of
 from .ids import Ids
 from .pending import take_act
-from .records import Record, digest
+from .records import Json, Record, digest
 from .replay import Replayer
 from .resampling import resample
 from .saves import document, title_of, write_atomically
@@ -87,7 +86,7 @@ class Rules:
         return list(self.rulebook.paths.values())
 
     @property
-    def default_options(self) -> dict[str, Any]:
+    def default_options(self) -> dict[str, Setting]:
         """Every option's value when the caller sets none."""
         return settle_options(self.compiled, {})
 
@@ -168,14 +167,14 @@ class Game:
         self._ids: list[Ids] | None = None
 
     @property
-    def notes(self) -> dict[str, Any]:
+    def notes(self) -> Record:
         """JSON-ready data that is saved with the game."""
         if self._notes is None:
             self._notes = {}
         return self._notes
 
     @notes.setter
-    def notes(self, notes: dict[str, Any]) -> None:
+    def notes(self, notes: Record) -> None:
         self._notes = notes
 
     @property
@@ -266,7 +265,7 @@ class Game:
         """Runs statements of the language and asks afresh. With a seat, they may read only what it sees."""
         if self.over:
             raise IllegalChoice("the game is over")
-        code = self.rules.engine.typed(self.state, statements, statements=True, guarded=seat is not None)
+        code = self.rules.engine.compile_statements(self.state, statements, guarded=seat is not None)
         if seat is not None:
             trial = self.state.clone()
             trial.viewer = self._seat(seat)
@@ -277,16 +276,16 @@ class Game:
                 raise SecretError(f"Player {seat + 1} cannot see that") from None
         self.act(Edit(statements))
 
-    def evaluate(self, expression: str, seat: int | None = None) -> Any:
+    def evaluate(self, expression: str, seat: int | None = None) -> Json:
         """An expression's value, with things and the like as text. Given a seat, it reads only what that seat sees."""
-        code = self.rules.engine.typed(self.state, expression, statements=False, guarded=seat is not None)
+        code = self.rules.engine.compile_expression(self.state, expression, guarded=seat is not None)
         self.state.viewer = 0 if seat is None else self._seat(seat)
         try:
             return attempt(self.state, lambda state: views.plain(state, code(state), seat))
         except Unseen:
             raise SecretError(f"Player {self.state.viewer + 1} cannot see that") from None
 
-    def view(self, seat: int) -> dict[str, Any]:
+    def view(self, seat: int) -> Record:
         """What a seat may know, as JSON-ready data."""
         return attempt(self.state, views.view, self._seat(seat))
 
@@ -336,7 +335,7 @@ def _unpickle_game(
     rules: Rules,
     start: Start,
     steps: list[Step],
-    notes: dict[str, Any] | None,
+    notes: Record | None,
     checking: bool,
     breaches: tuple[Breach, ...],
     luck: int,

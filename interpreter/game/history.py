@@ -5,7 +5,7 @@ for steps in which an oracle decided them: a function that overrules the generat
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from attrs import define
 
@@ -17,13 +17,15 @@ from ..runtime.choice_texts import labels
 from ..runtime.errors import RuleError
 from ..runtime.events import Halt
 from ..runtime.loop import Enter, advance, attempt, begin, run
-from ..runtime.model import Chance, Frame, Oracle, State
-from .engine import Engine
+from ..runtime.model import Chance, Frame, Oracle, Setting, State
+from ..runtime.script import due_cues, use_due_cues
+from ..runtime.views import Plain
+from .engine import Engine, StatementsCode
 
 
 class Start(NamedTuple):
     players: int
-    options: dict[str, Any]
+    options: dict[str, Setting]
     seed: int
     scenario: str | None = None
 
@@ -50,8 +52,8 @@ class Reseed(NamedTuple):
 class Pending(NamedTuple):
     """The chance outcomes that will follow if this choice is made next. Both are written as in a save."""
 
-    choice: dict[str, Any]
-    chance: tuple[Any, ...]
+    choice: dict[str, Plain]
+    chance: tuple[Plain, ...]
 
 
 Act = int | Start | Edit | Redeal | Reseed | Pending
@@ -77,7 +79,20 @@ class Past:
 
     @property
     def act(self) -> Act:
-        return split(self.step)[0]
+        return self.step.act if isinstance(self.step, Fated) else self.step
+
+
+class ChanceResult(NamedTuple):
+    chance: Chance
+    place: int
+    """The index in `chance.outcomes` of what happened."""
+
+
+class Checkpoint(NamedTuple):
+    """A state, and the history that leads to it."""
+
+    past: Past
+    state: State
 
 
 def steps_of(past: Past | None) -> list[Past]:
@@ -111,14 +126,14 @@ def forcing(outcomes: Iterable[int]) -> Oracle:
     return lambda _state, _chance, lucky: next(coming, lucky)
 
 
-def noting(oracle: Oracle | None, noted: list[tuple[Chance, int]]) -> Oracle:
+def noting(oracle: Oracle | None, noted: list[ChanceResult]) -> Oracle:
     """An oracle that decides as the given one does, and appends each chance event and its outcome to `noted`."""
 
     def note(state: State, chance: Chance, lucky: int) -> int:
         index = oracle(state, chance, lucky) if oracle else lucky
         if type(chance.outcomes) is ZoneSlice:
             chance = chance._replace(outcomes=KnownOutcome(chance.outcomes, index))
-        noted.append((chance, index))
+        noted.append(ChanceResult(chance, index))
         return index
 
     return note
@@ -132,8 +147,7 @@ def blank(engine: Engine, start: Start) -> State:
 def perform(engine: Engine, state: State, act: Act) -> None:
     """Carries out any act but a `Redeal`, which needs the past."""
     if isinstance(act, int):
-        if state.script is not None:
-            state.script = state.script.answered()
+        use_due_cues(state)
         advance(state, state.moves[act])
     elif isinstance(act, Start):
         begin(state, act.seed, engine.compiled.scenarios[act.scenario] if act.scenario else None)
@@ -151,14 +165,14 @@ def perform(engine: Engine, state: State, act: Act) -> None:
 
 def _follow_directions(engine: Engine, state: State) -> None:
     """Carries out the `halt` and `edit` lines that come next in a scenario."""
-    while state.script is not None and (due := state.script.due()) and due[-1].verb in ("halt", "edit"):
+    while (due := due_cues(state)) and due[-1].verb in ("halt", "edit"):
         for cue in due[:-1]:
             if cue.text in attempt(state, labels):
                 raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
         if due[-1].verb == "halt":
             run(state, Halt())
             continue
-        state.script = state.script.answered()
+        use_due_cues(state)
         try:
             _run_edit(engine, state, expand_semicolons(due[-1].text))
         except RulebookError as error:
@@ -167,10 +181,10 @@ def _follow_directions(engine: Engine, state: State) -> None:
 
 
 def _run_edit(engine: Engine, state: State, text: str) -> None:
-    run(state, edit_frame(state, engine.typed(state, text, statements=True, guarded=False)))
+    run(state, edit_frame(state, engine.compile_statements(state, text, guarded=False)))
 
 
-def edit_frame(state: State, code: Any) -> Frame:
+def edit_frame(state: State, code: StatementsCode) -> Frame:
     return Enter(code, ask_again(state))
 
 

@@ -11,7 +11,7 @@ from ..runtime.fields import game_zone
 from ..runtime.model import Cell, Player, State, Thing, Watcher, Zone
 from ..runtime.secrets import sees
 from .engine import Engine
-from .history import Past, blank, origin, steps_of, steps_since
+from .history import Checkpoint, Past, blank, origin, steps_of, steps_since
 from .replay import take
 
 
@@ -22,7 +22,7 @@ class Ids(Watcher):
         self.seat = seat
         """`None` sees everything."""
         self._engine = engine
-        self._reached: tuple[Past, State] | None = None
+        self._reached: Checkpoint | None = None
         self._by_key: dict[str, str] = {}
         self._last_number = 0
 
@@ -43,16 +43,16 @@ class Ids(Watcher):
     def go_to(self, past: Past) -> None:
         """Goes on from the last call if it can, and otherwise starts from the beginning."""
         reached, self._reached = self._reached, None
-        links = steps_since(past, reached[0]) if reached else None
+        links = steps_since(past, reached.past) if reached else None
         if reached is None or links is None:
             links = steps_of(past)
             state = blank(self._engine, origin(links))
             self._by_key, self._last_number = {}, 0
         else:
-            state = reached[1]
+            state = reached.state
         for link in links:
             state = self.follow(state, link)
-        self._reached = (past, state)
+        self._reached = Checkpoint(past, state)
 
     def follow(self, state: State, link: Past) -> State:
         """Plays one step from the state before it, for a caller that keeps its own states. Gives the state after."""

@@ -14,7 +14,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any
+from typing import NamedTuple
 
 from ...grammar.diagnostics import RulebookError, harmless
 from ...grammar.sheets.request import SheetRequest
@@ -26,6 +26,7 @@ from ..loading.file_sources import BundleFiles
 from ..loading.loader import rulebook_from_files
 from ..loading.packing import pack
 from ..loading.reader import MAX_MEGABYTES, MEGABYTE
+from .records import Record
 
 _HEADER_WITHIN = 50
 _FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t]*\r?$", re.MULTILINE)
@@ -34,11 +35,26 @@ _ABOUT_A_COLUMN = re.compile(
     r"\(.*\)|\[.*\]|:?-{2,}:?|units?:?|text|string|number|int(eger)?|flag|bool(ean)?|y(es)?/no?", re.IGNORECASE
 )
 
-_Row = tuple[int, list[str]]
-"""The number and the cells of a row that is not blank."""
+
+class _Row(NamedTuple):
+    """A row that is not blank."""
+
+    number: int
+    cells: list[str]
 
 
-def to_format_2(saved: dict[str, Any]) -> dict[str, Any]:
+class _Sheet(NamedTuple):
+    name: str
+    rows: list[_Row]
+
+
+class _Header(NamedTuple):
+    fields_named: int
+    place: int
+    """Its index among the rows that are not blank."""
+
+
+def to_format_2(saved: Record) -> Record:
     rules = saved["rules"]
     files = {
         key: packed["text"].encode() if "text" in packed else base64.b64decode(packed["base64"])
@@ -84,29 +100,29 @@ def _read(sheet: str, rows: Iterator[_Row], fields: dict[str, str], max_cells: i
     found, index = _find_header(top, fields)
     if not found:
         raise ValueError
-    titles = [_tidy(cell) for cell in top[index][1]]
+    titles = [_tidy(cell) for cell in top[index].cells]
     used = [column for column, title in enumerate(titles) if title and _key(title) in fields]
     width = max(column for column, title in enumerate(titles, 1) if title)
     kept: list[_Row] = []
     for count, (number, raw) in enumerate(chain(top[index + 1 :], rows), 1):
         cells = [*map(_tidy, raw[:width]), *[""] * (width - len(raw))]
         if any(cells[column] for column in used) and cells != titles[:width]:
-            kept.append((number, cells))
+            kept.append(_Row(number, cells))
         if len(kept) > MAX_ROWS or count * width > max_cells:
             raise ValueError
     kept = kept[1:] if _starts_with_units(titles, used, [cells for _, cells in kept]) else kept
     kept = kept[:-1] if _ends_in_totals([cells for _, cells in kept]) else kept
     columns = tuple((fields[_key(titles[column])], column + 1) for column in used)
     cards = tuple((number, tuple(cells[column] for column in used)) for number, cells in kept)
-    return SheetDeck(harmless(_tidy(sheet)), top[index][0], columns, cards)
+    return SheetDeck(harmless(_tidy(sheet)), top[index].number, columns, cards)
 
 
-def _find_header(rows: list[_Row], fields: Iterable[str]) -> tuple[int, int]:
-    """How many fields the likeliest header names, and its index."""
+def _find_header(rows: list[_Row], fields: Iterable[str]) -> _Header:
+    """The first of the rows that name the most fields."""
     counts = [
         len({_key(_tidy(cell)) for cell in set(cells)}.intersection(fields)) for _, cells in rows[:_HEADER_WITHIN]
     ]
-    return (max(counts), counts.index(max(counts))) if counts else (0, 0)
+    return _Header(max(counts), counts.index(max(counts))) if counts else _Header(0, 0)
 
 
 def _starts_with_units(titles: list[str], used: list[int], rows: list[list[str]]) -> bool:
@@ -142,7 +158,7 @@ def _text(key: str, data: bytes, fields: dict[str, str]) -> Iterator[_Row]:
         with suppress(csv.Error):
             top.extend(islice(_split(text[:200_000], separator), _HEADER_WITHIN))
         found, index = _find_header(top, fields)
-        return found, all(len(cells) <= len(top[index][1]) for _, cells in top[index:])
+        return found, all(len(cells) <= len(top[index].cells) for _, cells in top[index:])
 
     return _split(text, max(separators, key=merit))
 
@@ -164,15 +180,17 @@ def _split(text: str, separator: str) -> Iterator[_Row]:
     lines = chain(io.StringIO(text, newline=None), [end])
     for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=separator != " "), 1):
         if any(map(str.strip, cells)) and not cells[-1].endswith(end):
-            yield number, cells
+            yield _Row(number, cells)
 
 
-def _best_sheet(data: bytes, fields: dict[str, str], deck: str) -> tuple[str, list[_Row]]:
+def _best_sheet(data: bytes, fields: dict[str, str], deck: str) -> _Sheet:
     sheets = [
-        (sheet["name"], [(number, [*map(_shown, row)]) for number, row in sheet["rows"]])
+        _Sheet(sheet["name"], [_Row(number, [*map(_shown, row)]) for number, row in sheet["rows"]])
         for sheet in open_workbook(data)["sheets"]
     ]
-    return max(sheets, key=lambda sheet: (_key(sheet[0]) == _key(deck), _find_header(sheet[1], fields)[0]))
+    return max(
+        sheets, key=lambda sheet: (_key(sheet.name) == _key(deck), _find_header(sheet.rows, fields).fields_named)
+    )
 
 
 def _shown(value: Value) -> str:

@@ -8,21 +8,21 @@ from contextlib import suppress
 
 from ..runtime.model import Chance, Oracle, State
 from .engine import Engine
-from .history import Act, Edit, Fated, Past, Pending, Step, noting, perform
+from .history import Act, ChanceResult, Edit, Fated, Past, Pending, Step, noting, perform
 from .records import Diverged, encode_move, encode_outcome, place_of
 
 
 def take_act(engine: Engine, state: State, past: Past | None, act: Act) -> Step:
     """Carries out an act for the first time, and gives the step for the history, with any outcomes that were forced."""
     oracle = state.oracle
-    met: list[tuple[Chance, int]] = []
+    met: list[ChanceResult] = []
     deciding = with_pending(oracle, past, state, act)
     state.oracle = deciding and noting(deciding, met)
     try:
         perform(engine, state, act)
     finally:
         state.oracle = oracle
-    return Fated(act, tuple(index for _, index in met)) if met else act
+    return Fated(act, tuple(result.place for result in met)) if met else act
 
 
 def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Act) -> Oracle | None:

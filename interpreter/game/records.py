@@ -6,17 +6,33 @@ A record refers to actions by name and to things by key. Labels, indexes and slo
 import hashlib
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..runtime.lists import deep_size
 from ..runtime.model import Action, Cell, Chance, Move, Oracle, Question, State, Thing, Value, Zone
 from ..runtime.values import Die, EnumValue, Roll
-from ..runtime.views import event_values
+from ..runtime.views import Plain, event_values
 from .engine import Engine
-from .history import Act, Edit, Fated, Pending, Redeal, Reseed, Start, Step, forcing, noting, perform, split
+from .history import (
+    Act,
+    ChanceResult,
+    Edit,
+    Fated,
+    Pending,
+    Redeal,
+    Reseed,
+    Start,
+    Step,
+    forcing,
+    noting,
+    perform,
+    split,
+)
 
 Json = Any
+"""Data that may have been read from a file, so that nothing is known of its shape until it is checked."""
 Record = dict[str, Json]
+"""A JSON object in a save. `docs/saves.md` describes them."""
 
 _DIGEST_EVERY = 50
 _THINGS_AN_INTERVAL = 400
@@ -27,16 +43,21 @@ class Diverged(Exception):
     """A record does not fit the game that is being played from it."""
 
 
-def encode(value: object) -> Json:
+class RecordedStep(NamedTuple):
+    entry: Record
+    chances: list[ChanceResult]
+
+
+def encode(value: Value) -> Plain:
     match value:
         case Thing():
             return {"thing": value.key}
         case EnumValue():
             return {"word": value.name}
-        case tuple() | list():
-            return [encode(item) for item in value]
         case range():
             return {"from": value.start, "before": value.stop, "by": value.step}
+        case int() | str() | None:
+            return value
         case Cell():
             return {"cell": [value.zone.key, value.row, value.column]}
         case Zone():
@@ -45,7 +66,7 @@ def encode(value: object) -> Json:
             return {"roll": str(value)}
         case Die():
             return {"die": value.name or str(value)}
-    return value
+    return [encode(item) for item in value]
 
 
 def encode_move(move: Move) -> Record:
@@ -58,22 +79,22 @@ def encode_move(move: Move) -> Record:
     return {"action": routine.name} | {name: part for name, part in parts.items() if part}
 
 
-def encode_outcome(chance: Chance, index: int) -> Json:
+def encode_outcome(chance: Chance, index: int) -> Plain:
     outcome = chance.outcomes[index]
     if chance.sort == "draw" and isinstance(outcome, Thing):
         return outcome.key
     return str(outcome) if chance.sort == "roll" else encode(outcome)
 
 
-def record(engine: Engine, state: State, step: Step) -> tuple[Record, list[tuple[Chance, int]]]:
+def record(engine: Engine, state: State, step: Step) -> RecordedStep:
     """Takes a step other than a `Redeal`, and gives its record and the chance that it met."""
     act, outcomes = split(step)
     entry = encode_act(state, act)
-    met: list[tuple[Chance, int]] = []
+    met: list[ChanceResult] = []
     state.oracle = noting(None if outcomes is None else forcing(outcomes), met)
     perform(engine, state, act)
     state.oracle = None
-    return entry | ({"chance": [encode_outcome(*each) for each in met]} if met else {}), met
+    return RecordedStep(entry | ({"chance": [encode_outcome(*each) for each in met]} if met else {}), met)
 
 
 def encode_act(state: State, act: Act) -> Record:
@@ -102,7 +123,7 @@ def find_move(state: State, wanted: Record) -> int:
 def follow(engine: Engine, state: State, act: Act, entry: Record) -> Step:
     """Takes an act with the chance outcomes in its record, and gives the step for a history."""
     wanted = iter(entry.get("chance", ()))
-    taken: list[tuple[int, int]] = []
+    taken: list[_Followed] = []
     state.oracle = _following(wanted, taken)
     try:
         perform(engine, state, act)
@@ -110,23 +131,31 @@ def follow(engine: Engine, state: State, act: Act, entry: Record) -> Step:
         state.oracle = None
     if next(wanted, wanted) is not wanted:
         raise Diverged("less was left to chance than before")
-    return act if all(lucky == index for lucky, index in taken) else Fated(act, tuple(index for _, index in taken))
+    return Fated(act, tuple(each.place for each in taken)) if any(each.overruled for each in taken) else act
 
 
-def _following(wanted: Iterator[Json], taken: list[tuple[int, int]]) -> Oracle:
+class _Followed(NamedTuple):
+    place: int
+    overruled: bool
+    """The generator gave another outcome."""
+
+
+def _following(wanted: Iterator[Plain], taken: list[_Followed]) -> Oracle:
+    """An oracle that gives the recorded outcomes in turn, and appends each to `taken`."""
+
     def oracle(_: State, chance: Chance, lucky: int) -> int:
-        outcome, index = next(wanted, wanted), lucky
-        if outcome is wanted:
-            raise Diverged("more is left to chance than before")
-        if encode_outcome(chance, lucky) != outcome:
-            index = place_of(chance, outcome)
-        taken.append((lucky, index))
-        return index
+        try:
+            outcome = next(wanted)
+        except StopIteration:
+            raise Diverged("more is left to chance than before") from None
+        place = lucky if encode_outcome(chance, lucky) == outcome else place_of(chance, outcome)
+        taken.append(_Followed(place, place != lucky))
+        return place
 
     return oracle
 
 
-def place_of(chance: Chance, outcome: Json) -> int:
+def place_of(chance: Chance, outcome: Plain) -> int:
     """The index of a recorded outcome among those that can occur."""
     outcomes = chance.outcomes
     if isinstance(outcomes, range):
@@ -139,16 +168,16 @@ def place_of(chance: Chance, outcome: Json) -> int:
     raise Diverged(f"a {chance.sort} can no longer come out as it did")
 
 
-def _summary(value: Value) -> Json:
+def _summary(value: Value) -> Plain:
     """Leaves out long lists, since many things may share one and it would be written out for each."""
     return "long" if deep_size(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
 
 
-def position(state: State, encode: Callable[[Value], Json] = encode) -> Record:
+def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
     """Everything that the rules can read, secrets and all."""
     values, compiled = state.values, state.compiled
 
-    def thing_state(thing: Thing) -> list[Json]:
+    def thing_state(thing: Thing) -> list[Plain]:
         tracks = {field.name: encode(values[thing.at + field.offset]) for field in thing.kind.fields if field.tracked}
         abilities = [[grant.ability.name, encode(grant.arguments)] for grant in state.grants[thing.index]]
         return [thing.key, tracks, abilities, encode(state.cell_of[thing.index]), state.revealed[thing.index]]

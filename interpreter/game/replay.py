@@ -2,7 +2,7 @@
 
 from ..runtime.model import State
 from .engine import Engine
-from .history import Past, Redeal, blank, forcing, origin, perform, split, steps_of, steps_since
+from .history import Checkpoint, Past, Redeal, blank, forcing, origin, perform, split, steps_of, steps_since
 from .resampling import resample
 
 
@@ -22,19 +22,19 @@ class Replayer:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._place: tuple[Past, State] | None = None
+        self._last: Checkpoint | None = None
 
     def state_at(self, past: Past, checking: bool = False) -> State:
-        place, self._place = self._place, None
-        links = steps_since(past, place[0]) if place and place[1].checking == checking else None
-        if place is None or links is None:
+        last, self._last = self._last, None
+        links = steps_since(past, last.past) if last and last.state.checking == checking else None
+        if last is None or links is None:
             links = steps_of(past)
             state = blank(self.engine, origin(links))
             state.checking = checking
         else:
-            state = place[1]
+            state = last.state
         for link in links:
             state = take(self.engine, state, link)
         copy = state.clone()  # once the state is put back, a game in another thread may take it and play on
-        self._place = (past, state)
+        self._last = Checkpoint(past, state)
         return copy

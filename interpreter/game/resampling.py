@@ -8,19 +8,19 @@ the seat would see just the same. A secret that could only change together with 
 from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..runtime.asking import renew_choices, waiting_question
 from ..runtime.chance import scramble
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.model import Chance, State
+from ..runtime.model import State
 from ..runtime.redeal import redeal
 from ..runtime.snapshots import forget_snapshots
 from ..runtime.views import view
 from .engine import Engine
-from .history import Act, Past, Redeal, blank, origin, steps_of
-from .records import Diverged, Record, encode_outcome, find_move, follow, record
+from .history import Act, ChanceResult, Past, Redeal, blank, origin, steps_of
+from .records import Diverged, Json, Record, encode_outcome, find_move, follow, record
 
 _DEALS_TRIED = 20
 _SECRETS_CHANGED = 64
@@ -54,9 +54,15 @@ class _Taken(NamedTuple):
 
     act: Act
     entry: Record
-    met: list[tuple[Chance, int]]
+    met: list[ChanceResult]
     secret: bool
     """Whether it is another seat's secret choice."""
+
+
+class _Secret(NamedTuple):
+    step: int
+    chance: int | None
+    """Which of the step's rolls and picks it is, or `None` if it is the step's choice."""
 
 
 def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: int, random: Random) -> State:
@@ -74,20 +80,20 @@ def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: i
     swaps = {old.key: new.key for old, new in redeal(shadow, seat, random).items()}
     if swaps:
         replay.keep_if_alike([_renamed(each.entry, swaps) for each in taken])
-    secrets = [
-        (place, chance)
-        for place, each in enumerate(taken)
-        for chance in [-1] * each.secret + [number for number, (met, _) in enumerate(each.met) if met.secret]
-    ]
-    for place, chance in secrets[-_SECRETS_CHANGED:]:
-        replay.change(place, chance, random)
+    secrets: list[_Secret] = []
+    for step, each in enumerate(taken):
+        if each.secret:
+            secrets.append(_Secret(step, None))
+        secrets += [_Secret(step, number) for number, result in enumerate(each.met) if result.chance.secret]
+    for latest in secrets[-_SECRETS_CHANGED:]:
+        replay.change(latest, random)
     if replay.result is None:
         return state
     replay.result.checking = state.checking
     return replay.result
 
 
-def _renamed(part: Any, swaps: dict[str, str]) -> Any:
+def _renamed(part: Json, swaps: dict[str, str]) -> Json:
     if isinstance(part, dict):
         return {name: _renamed(value, swaps) for name, value in part.items()}
     if isinstance(part, list):
@@ -105,27 +111,28 @@ class _Replay:
         """The state before the first entry that may still change."""
         self.result: State | None = None
 
-    def change(self, place: int, chance: int, random: Random) -> None:
-        """Tries other values for one secret of a step: its choice if `chance` is -1, or else that chance outcome.
+    def change(self, secret: _Secret, random: Random) -> None:
+        """Tries other values for one secret, and keeps the first that the seat could not notice.
 
         The true value is tried among the others in a random order, so it is no likelier than they are.
         """
-        self._play(self.before, self.entries, self.settled, place)
-        self.settled, entry = place, self.entries[place]
-        count = len(self.before.moves if chance < 0 else self.taken[place].met[chance][0].outcomes)
+        step, met = secret.step, self.taken[secret.step].met
+        self._play(self.before, self.entries, self.settled, step)
+        self.settled = step
+        count = len(self.before.moves if secret.chance is None else met[secret.chance].chance.outcomes)
         for index in random.sample(range(count), min(count, _ALTERNATIVES_TRIED)):
-            if chance < 0:
-                with suppress(RuleError):
-                    changed = record(self.engine, self.before.clone(), index)[0]
-                    if self.keep_if_alike([*self.entries[:place], changed, *self.entries[place + 1 :]]):
-                        return
-            else:
-                outcomes = list(entry.get("chance", ()))
-                outcomes[chance : chance + 1] = [encode_outcome(self.taken[place].met[chance][0], index)]
-                if self.keep_if_alike(
-                    [*self.entries[:place], entry | {"chance": outcomes}, *self.entries[place + 1 :]]
-                ):
+            with suppress(RuleError):
+                if self.keep_if_alike([*self.entries[:step], self._altered(secret, index), *self.entries[step + 1 :]]):
                     return
+
+    def _altered(self, secret: _Secret, index: int) -> Record:
+        """The record of the secret's step, with the choice or the outcome at `index` in place of the secret."""
+        if secret.chance is None:
+            return record(self.engine, self.before.clone(), index).entry
+        entry, chance = self.entries[secret.step], self.taken[secret.step].met[secret.chance].chance
+        outcomes = list(entry.get("chance", ()))
+        outcomes[secret.chance : secret.chance + 1] = [encode_outcome(chance, index)]
+        return entry | {"chance": outcomes}
 
     def keep_if_alike(self, entries: list[Record]) -> bool:
         state = self.before.clone()
@@ -141,9 +148,5 @@ class _Replay:
     def _play(self, state: State, entries: list[Record], first: int, stop: int) -> None:
         for place in range(first, stop):
             entry = entries[place]
-            follow(
-                self.engine,
-                state,
-                find_move(state, entry["choice"]) if "choice" in entry else self.taken[place].act,
-                entry,
-            )
+            act = find_move(state, entry["choice"]) if "choice" in entry else self.taken[place].act
+            follow(self.engine, state, act, entry)

@@ -4,7 +4,6 @@ import json
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from ..loading import Rulebook
 from ..loading.packing import pack
@@ -26,7 +25,7 @@ def document(engine: Engine, past: Past, notes: Record) -> Record:
         if isinstance(link.act, Redeal):
             entry, state = encode_act(state, link.act), take(engine, state, link)
         else:
-            entry = record(engine, state, link.step)[0]
+            entry = record(engine, state, link.step).entry
         steps.append(entry | {"digest": digest(state)} if digest_is_due(state, number) or link is past else entry)
     return heading(engine.rulebook, origin(links)) | {"steps": steps, "luck": f"{state.luck:x}", "notes": notes}
 
@@ -64,8 +63,10 @@ def write_atomically(path: Path, text: str) -> None:
             os.fsync(file.fileno())
         os.replace(scratch, target)
         scratch = None
-    except (OSError, ValueError) as error:
-        raise SaveError(f"{path}: cannot save here: {getattr(error, 'strerror', None) or error}") from None
+    except OSError as error:
+        raise SaveError(f"{path}: cannot save here: {error.strerror or error}") from None
+    except ValueError as error:  # the path is not a valid one
+        raise SaveError(f"{path}: cannot save here: {error}") from None
     finally:
         if scratch is not None:
             Path(scratch).unlink(missing_ok=True)
@@ -95,7 +96,7 @@ def read_document(path: Path) -> Record:
     return _with_changes(found, changes)
 
 
-def _first_part(data: bytes) -> tuple[Any, list[str]]:
+def _first_part(data: bytes) -> tuple[object, list[str]]:
     """A save, and the whole lines that a journal has added after it."""
     text = data.decode(json.detect_encoding(data), errors="surrogateescape")
     found, end = json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip()))

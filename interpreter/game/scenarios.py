@@ -9,6 +9,7 @@ from ..runtime import asking, choice_texts, limits
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 from ..runtime.model import Cue, Watcher
+from ..runtime.script import due_cues
 from .game import Game
 from .rules import Rules
 
@@ -46,7 +47,7 @@ def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> Sce
 def follow_cue(game: Game) -> None:
     """Answers the waiting decision as the scenario says. Raises `RuleError` if that cannot be done."""
     state, labels = game.state, game.choices.labels
-    cues = state.script.due() if state.script else ()
+    cues = due_cues(state)
     for cue in cues:
         if cue.verb == "cannot" and cue.text in labels:
             raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
@@ -73,7 +74,7 @@ def follow_cue(game: Game) -> None:
 
 
 def _why_not(game: Game, cue: Cue, labels: list[str]) -> str:
-    reasons = (reason for label, reason, _ in attempt(game.state, choice_texts.refusals) if label == cue.text)
+    reasons = (refused.reason for refused in attempt(game.state, choice_texts.refusals) if refused.label == cue.text)
     return "\n".join(filter(None, [next(reasons, "") or did_you_mean(cue.text, labels), _offered(labels)]))
 
 

@@ -1,18 +1,17 @@
 """Checks the options that a caller sets, which are Python values or texts from a command line."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.spreadsheets import column_key
 from ..runtime import limits
-from ..runtime.model import CompiledRules, Option
+from ..runtime.model import CompiledRules, Option, Printed, Setting
 from .errors import SetupError
 
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
-def settle_options(compiled: CompiledRules, given: Mapping[str, object]) -> dict[str, Any]:
+def settle_options(compiled: CompiledRules, given: Mapping[str, object]) -> dict[str, Setting]:
     """Every option's value as plain data: enum values and rows are their names."""
     for name in given:
         find_option(compiled, name)
@@ -26,32 +25,32 @@ def find_option(compiled: CompiledRules, name: str) -> Option:
     return compiled.options[name]
 
 
-def runtime_options(compiled: CompiledRules, options: Mapping[str, Any]) -> dict[str, Any]:
+def runtime_options(compiled: CompiledRules, options: Mapping[str, Setting]) -> dict[str, Printed]:
     """Settled options with each name replaced by the enum value or row that it stands for."""
 
-    def held(option: Option, value: Any) -> Any:
-        if option.sort == "rows":
+    def held(option: Option, value: Setting) -> Printed:
+        if isinstance(value, list | tuple):
             return tuple(option.values[name] for name in value)
-        return option.values.get(value) if option.sort in ("row", "enum") else value
+        return option.values.get(value) if isinstance(value, str) and option.sort != "text" else value
 
     return {name: held(option, options[name]) for name, option in compiled.options.items()}
 
 
-def _plain(option: Option, value: Any) -> Any:
-    match option.sort, value:
-        case "number", int() | str() if not isinstance(value, bool):
+def _plain(option: Option, value: object) -> Setting:
+    match value:
+        case int() | str() if option.sort == "number" and not isinstance(value, bool):
             return _number(option, value)
-        case "flag", bool():
+        case bool() if option.sort == "flag":
             return value
-        case "flag", str() if value.strip().casefold() in _FLAGS:
+        case str() if option.sort == "flag" and value.strip().casefold() in _FLAGS:
             return _FLAGS[value.strip().casefold()]
-        case "text", str() if value.isprintable():
+        case str() if option.sort == "text" and value.isprintable():
             return value
-        case "row" | "rows", None | "" | "none" if value not in option.values:
+        case None | "" | "none" if option.sort in ("row", "rows") and value not in option.values:
             return None if option.sort == "row" else []
-        case "enum" | "row", str():
+        case str() if option.sort in ("enum", "row"):
             return _named(option, value)
-        case "rows", str() | list() | tuple():
+        case str() | list() | tuple() if option.sort == "rows":
             parts = value if not isinstance(value, str) else [value] if value in option.values else value.split(",")
             names = [_named(option, str(part)) for part in parts]
             if len(set(names)) < len(names):

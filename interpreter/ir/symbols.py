@@ -10,6 +10,7 @@ from attrs import define, field
 
 from ...grammar import nodes
 from ...grammar.source import NOWHERE, Span
+from ..runtime.model import OptionSort
 from ..runtime.values import Die, EnumValue, Roll
 
 Plain: TypeAlias = "int | str | EnumValue | Die | Roll | tuple[Plain, ...] | None"
@@ -171,7 +172,6 @@ class PhaseValue(Value):
     among: tuple[EventValue, ...]
 
 
-OptionSort = typing.Literal["number", "flag", "text", "enum", "row", "rows"]
 Setting = int | str | list[str] | None
 """An option's value as a caller gives it: enum values and rows are their names."""
 

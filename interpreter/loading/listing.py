@@ -15,7 +15,7 @@ from .outline import Outline, Slot
 from .rulebook import Rulebook
 
 
-class UnknownName(LookupError):
+class NothingToList(LookupError):
     """The rules have nothing of that name."""
 
 
@@ -113,7 +113,7 @@ def _called(name: str, outline: Outline) -> list[Slot]:
         if exact or ending:
             return exact or ending
     hint = did_you_mean(wanted, (spelled for path, slot in paths for spelled in (path, slot.name)))
-    raise UnknownName(f"these rules have nothing called {wanted!r}. {hint}".strip())
+    raise NothingToList(f"these rules have nothing called {wanted!r}. {hint}".strip())
 
 
 def _paths(outline: Outline, prefix: str) -> Iterator[tuple[str, Slot]]:

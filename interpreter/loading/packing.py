@@ -1,6 +1,6 @@
 """Converts a bundle to and from the JSON under a save's `rules` key."""
 
-from typing import Any
+from typing import TypedDict
 
 from ...grammar.limits import find_control_character
 from ...grammar.spreadsheets import LAST_COLUMN, LAST_ROW, MAX_CELLS, SheetDeck
@@ -8,7 +8,29 @@ from .reader import MAX_MEGABYTES, MEGABYTE
 from .rulebook import Bundle
 
 
-def pack(bundle: Bundle) -> dict[str, Any]:
+class PackedFile(TypedDict):
+    text: str
+
+
+class PackedDeck(TypedDict):
+    sheet: str
+    header_row: int
+    columns: list[list[str | int]]
+    """Each is a field's name and its column's number."""
+    rows: list[list[str | int]]
+    """Each is a row's number and then its cells."""
+
+
+class PackedBundle(TypedDict):
+    edition: int
+    root: str
+    variants: list[str]
+    bases: dict[str, str]
+    files: dict[str, PackedFile]
+    decks: dict[str, PackedDeck]
+
+
+def pack(bundle: Bundle) -> PackedBundle:
     return {
         "edition": bundle.edition,
         "root": bundle.root,
@@ -19,16 +41,16 @@ def pack(bundle: Bundle) -> dict[str, Any]:
     }
 
 
-def _packed_deck(sheet_deck: SheetDeck) -> dict[str, Any]:
+def _packed_deck(sheet_deck: SheetDeck) -> PackedDeck:
     return {
         "sheet": sheet_deck.sheet,
         "header_row": sheet_deck.header_row,
-        "columns": [list(column) for column in sheet_deck.columns],
+        "columns": [[field, number] for field, number in sheet_deck.columns],
         "rows": [[number, *cells] for number, cells in sheet_deck.rows],
     }
 
 
-def unpack(saved: dict[str, Any]) -> Bundle:
+def unpack(saved: PackedBundle) -> Bundle:
     """Raises `ValueError`, `TypeError`, `LookupError` or `AttributeError` for what `pack` could not have written."""
     files = {key: packed["text"].encode() for key, packed in saved["files"].items()}
     decks = {place: _unpacked_deck(packed) for place, packed in saved["decks"].items()}
@@ -40,7 +62,7 @@ def unpack(saved: dict[str, Any]) -> Bundle:
     return Bundle(files, saved["root"], tuple(saved["variants"]), dict(saved["bases"]), {}, saved["edition"], decks)
 
 
-def _unpacked_deck(saved: dict[str, Any]) -> SheetDeck:
+def _unpacked_deck(saved: PackedDeck) -> SheetDeck:
     columns = tuple((_text(field), _number(number, LAST_COLUMN)) for field, number in saved["columns"])
     rows = tuple((_number(number, LAST_ROW), tuple(map(_text, cells))) for number, *cells in saved["rows"])
     if not columns or any(len(cells) != len(columns) for _, cells in rows):
@@ -48,8 +70,8 @@ def _unpacked_deck(saved: dict[str, Any]) -> SheetDeck:
     return SheetDeck(_text(saved["sheet"]), _number(saved["header_row"], LAST_ROW), columns, rows)
 
 
-def _text(value: str) -> str:
-    if find_control_character(value) or "\n" in value:
+def _text(value: object) -> str:
+    if not isinstance(value, str) or find_control_character(value) or "\n" in value:
         raise ValueError
     return value
 

@@ -157,7 +157,7 @@ class _Parser:
         for name in [*program.dice, *(zone.name for zone in program.zones)]:  # as the screen writes them
             text = re.sub(rf"\b{re.escape(name.replace('_', ' '))}\b", name, text)
         try:
-            code = self.rules.engine.typed(state, text.strip(), statements=False, guarded=self.seat is not None)
+            code = self.rules.engine.compile_expression(state, text.strip(), guarded=self.seat is not None)
             state.viewer = self.seat or 0
             return attempt(state, code)
         except Unseen:

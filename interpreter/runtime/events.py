@@ -8,6 +8,7 @@ from attrs import define
 from ...grammar.diagnostics import Diagnostic
 from .errors import Breach, FailedExpect
 from .model import Action, Ending, Event, EventEntry, Frame, Invariant, Player, RuleEntry, StackEntry, State
+from .script import use_due_cues
 from .stack import close, innermost_run, is_running, not_running, unwind
 
 
@@ -100,7 +101,7 @@ class Halt(Frame):
     def resume(self, state: State) -> Frame | None:
         assert state.script is not None
         unwind(state, None)
-        state.script = state.script.answered()
+        use_due_cues(state)
         return state.script.then
 
 

@@ -8,6 +8,7 @@ their first.
 
 import sys
 from traceback import walk_stack
+from typing import NamedTuple
 
 from . import limits
 from .errors import out_of_memory
@@ -25,6 +26,13 @@ _LONG_TEXT = 256
 """Shorter texts are counted each time that they are met, which is quicker than noting which are shared."""
 _ITEMS_A_STEP = 16
 """Measurements are spaced so that they go through no more than this many items for each step of play."""
+
+
+class _Measurement(NamedTuple):
+    size: int
+    """In bytes."""
+    items: int
+    """The list items that were gone through, which is what the measuring cost."""
 
 
 def check_memory(state: State) -> None:
@@ -45,8 +53,8 @@ def _local_values(state: State) -> list[object]:
     return found
 
 
-def _measure(waiting: list[object]) -> tuple[int, int]:
-    """The bytes that these values lead to, and the number of list items among them."""
+def _measure(waiting: list[object]) -> _Measurement:
+    """Measures these values and all that they refer to."""
     size = items = 0
     counted: dict[int, object] = {}  # it holds each value, so that no other can take its id
     while waiting:
@@ -73,7 +81,7 @@ def _measure(waiting: list[object]) -> tuple[int, int]:
         elif isinstance(value, State):
             waiting += [value.values, value.grants, value.expiring, value.snapshots, value.frame, value.stack]
             waiting += [value.moves, _held_by_created_things(value)]
-    return size, items
+    return _Measurement(size, items)
 
 
 def _held_by_created_things(state: State) -> list[object]:

@@ -10,10 +10,11 @@ A back end fills in the attributes that hold code, and may replace each with a c
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Final, NamedTuple, NoReturn, TypeAlias, Union
+from typing import Final, Literal, NamedTuple, NoReturn, TypeAlias, Union
 
 from attrs import define, field
 
+from ...grammar.nodes import CueVerb, Visibility
 from ...grammar.source import NOWHERE, Span
 from . import limits
 from .errors import Breach
@@ -91,7 +92,7 @@ class ZonePlan:
     kind: Kind
     order: int
     """Rules in earlier zones fire first. For a zone of the game itself, this is also the zone's `index`."""
-    visibility: str
+    visibility: Visibility
     in_play: bool = False
     holds: Callable[[State, Thing | None], int] | None = None
     """Gives its capacity, for the thing that holds it."""
@@ -475,9 +476,6 @@ class Board(Routine):
     draw: Callable[[State, list[Panel], Thing | None], None] = no_code
     """Appends what `state.viewer` may see, and raises `Unseen` if it cannot go on. A sheet is given its thing."""
 
-    def applies(self, running: Sequence[Routine], over: bool) -> bool:
-        return over if self.at_end else not self.phases or any(phase in running for phase in self.phases)
-
 
 # Moves, continuations and the stack
 
@@ -614,15 +612,16 @@ TURNS: Final = Routine("take turns", "turns")
 
 # Compiled rules
 
-Setting: TypeAlias = int | bool | str | tuple[str, ...] | None
+OptionSort: TypeAlias = Literal["number", "flag", "text", "enum", "row", "rows"]
+
+Setting: TypeAlias = int | bool | str | Sequence[str] | None
 """An option's value as a user gives it, with enum values and cards by name."""
 
 
 @define(eq=False)
 class Option:
     name: str
-    sort: str
-    """`number`, `flag`, `text`, `enum`, `row` or `rows`."""
+    sort: OptionSort
     default: Setting
     slot: int
     span: Span
@@ -668,20 +667,17 @@ class CompiledRules:
     """Enters the phase `main`."""
     score: Callable[[State, Player], int] | None = None
 
-    def sheets_of(self, thing: Thing) -> list[Board]:
-        """The sheets of its kinds, the widest kind's first."""
-        fitting = [sheet for sheet in self.sheets if sheet.kind and thing.kind.is_a(sheet.kind)]
-        return sorted(fitting, key=lambda sheet: sheet.kind.number if sheet.kind else 0)
-
 
 # The state
+
+
+ChanceSort: TypeAlias = Literal["roll", "draw", "pick"]
 
 
 class Chance(NamedTuple):
     """One roll, draw or pick. Its outcomes are equally likely."""
 
-    sort: str
-    """`roll`, `draw` or `pick`."""
+    sort: ChanceSort
     source: Die | Zone | None
     outcomes: Sequence[Value]
     secret: bool = False
@@ -694,7 +690,7 @@ Oracle: TypeAlias = Callable[["State", Chance, int], int]
 class Cue(NamedTuple):
     """A line under a scenario's `do`, such as `answer` or `rolls`."""
 
-    verb: str
+    verb: CueVerb
     text: str
     span: Span
 
@@ -709,14 +705,6 @@ class Script(NamedTuple):
     rolls: tuple[Cue, ...]
     draws: tuple[Cue, ...]
     drawn: frozenset[Thing] = frozenset()
-
-    def due(self) -> tuple[Cue, ...]:
-        """The cues for the waiting decision: any `cannot`s, then its answer, a `halt` or an `edit`."""
-        count = next((place + 1 for place, cue in enumerate(self.answers) if cue.verb != "cannot"), len(self.answers))
-        return self.answers[:count]
-
-    def answered(self) -> Script:
-        return self._replace(answers=self.answers[len(self.due()) :])
 
 
 class Ending(NamedTuple):
@@ -932,7 +920,7 @@ class State:
         return twin
 
     def size(self) -> int:
-        """Roughly how many words a copy takes."""
+        """Roughly how many machine words a copy takes."""
         return len(self.values) + 4 * len(self.where) + len(self.occupants) + len(self.rules) + len(self.actions)
 
     def running(self) -> list[Routine]:

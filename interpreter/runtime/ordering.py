@@ -71,7 +71,7 @@ def order_rules_around(state: State, things: Sequence[Thing | None]) -> None:
 
 
 @define(eq=False)
-class Probe:
+class OrderProbe:
     """Pure code that may see the printed order of shuffled zones."""
 
     span: Span
@@ -86,7 +86,7 @@ class _Shuffled(NamedTuple):
     zone: Zone
 
 
-def probe(state: State, probed: Probe, locals: Locals) -> Value:
+def probe(state: State, probed: OrderProbe, locals: Locals) -> Value:
     """Runs the code. In a checked game, it is a breach if another order gives another result."""
     value = probed.code(state, locals)
     if probed.always or state.checking:
@@ -94,7 +94,7 @@ def probe(state: State, probed: Probe, locals: Locals) -> Value:
     return value
 
 
-def _try_other_orders(state: State, probed: Probe, locals: Locals, value: Value) -> None:
+def _try_other_orders(state: State, probed: OrderProbe, locals: Locals, value: Value) -> None:
     span = probed.span
     if any(breach.name == SHUFFLES and breach.span == span for breach in state.breaches):
         return
@@ -132,7 +132,7 @@ def _reordered(shuffled: list[_Shuffled], first: int | None) -> Iterator[None]:
             state.contents[zone.index] = things
 
 
-def _outcome(state: State, probed: Probe, locals: Locals) -> Value | Exception:
+def _outcome(state: State, probed: OrderProbe, locals: Locals) -> Value | Exception:
     """What the code gives, or how it fails, at no cost to the game and with nobody watching."""
     kept = state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking
     state.steps, state.meter, state.watcher, state.checking = limits.INSTALMENT, None, None, False

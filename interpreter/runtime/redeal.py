@@ -17,7 +17,7 @@ from .references import Relabeller
 from .secrets import anonymity_sets, maximal_sets, replace_anonymity_sets, sees
 
 
-class Position(NamedTuple):
+class ZonePlace(NamedTuple):
     zone_index: int
     place: int
 
@@ -25,7 +25,7 @@ class Position(NamedTuple):
 def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
     """Changes the state, and gives for each thing that moved the one that took its place."""
     positions = {
-        thing: Position(zone.index, place)
+        thing: ZonePlace(zone.index, place)
         for zone in state.zones()
         if zone.viewers is None or not zone.viewers >> seat & 1
         for place, thing in enumerate(state.contents[zone.index])
@@ -69,7 +69,7 @@ def _exchangeable(state: State, things: list[Thing], swaps: dict[Thing, Thing]) 
     return list(groups.values())
 
 
-def swap_things(state: State, swaps: Mapping[Thing, Thing], positions: Mapping[Thing, Position]) -> None:
+def swap_things(state: State, swaps: Mapping[Thing, Thing], positions: Mapping[Thing, ZonePlace]) -> None:
     """Puts each value of `swaps` where its key lay, which `positions` gives."""
     where, revealed, cell_of = state.where.copy(), state.revealed.copy(), state.cell_of.copy()
     zones: set[Zone] = set()

@@ -6,7 +6,7 @@ from attrs import define
 
 from ...grammar.source import Span
 from .errors import UnlocatedError
-from .model import Cue, Frame, Script, State, Thing, Value
+from .model import ChanceSort, Cue, Frame, Script, State, Thing, Value
 from .texts import describe
 from .values import Roll, is_written
 
@@ -37,7 +37,19 @@ class EndScript(Frame):
         return self.then
 
 
-def scripted(state: State, sort: str, outcomes: Sequence[Value], index: int) -> int:
+def due_cues(state: State) -> tuple[Cue, ...]:
+    """The cues for the waiting decision: any `cannot` lines, then an `answer`, a `halt` or an `edit`."""
+    answers = state.script.answers if state.script else ()
+    count = next((place + 1 for place, cue in enumerate(answers) if cue.verb != "cannot"), len(answers))
+    return answers[:count]
+
+
+def use_due_cues(state: State) -> None:
+    if state.script is not None:
+        state.script = state.script._replace(answers=state.script.answers[len(due_cues(state)) :])
+
+
+def scripted(state: State, sort: ChanceSort, outcomes: Sequence[Value], index: int) -> int:
     """The outcome that the next cue asks for, or else the one at `index`."""
     script = state.script
     assert script is not None

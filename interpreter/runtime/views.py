@@ -1,6 +1,7 @@
 """A game as JSON-ready data: what one seat may know, or all of it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from .asking import taken_so_far
 from .choice_texts import labels, prompt
@@ -13,8 +14,8 @@ from .secrets import owner_bit, sees
 from .texts import describe, zone_name
 from .values import EnumValue
 
-Json = Any
-"""Numbers, flags, texts and `None`, and lists and dictionaries of them."""
+Plain: TypeAlias = int | bool | str | Sequence["Plain"] | Mapping[str, "Plain"] | None
+"""Data that can be written as JSON."""
 
 
 class EventValues(NamedTuple):
@@ -22,7 +23,7 @@ class EventValues(NamedTuple):
     values: dict[str, Value]
 
 
-def plain(state: State, value: Value, seat: int | None = None) -> Json:
+def plain(state: State, value: Value, seat: int | None = None) -> Plain:
     """Numbers, flags, texts, none and lists as Python's, and all else as it reads. With no seat, nothing is hidden."""
     if isinstance(value, EnumValue):
         return value.name
@@ -38,10 +39,10 @@ def plain(state: State, value: Value, seat: int | None = None) -> Json:
     return str(text) if seat is None else as_seen(text, seat)
 
 
-def view(state: State, seat: int) -> dict[str, Json]:
+def view(state: State, seat: int) -> dict[str, Plain]:
     compiled, values = state.compiled, state.values
     deciding = state.seat if state.frame else None
-    result: dict[str, Json] = {
+    result: dict[str, Plain] = {
         "seat": seat,
         "deciding": deciding,
         "phases": [
@@ -84,9 +85,9 @@ def event_values(state: State, private: bool = True) -> list[EventValues]:
     return found[::-1]
 
 
-def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Json] | None]:
+def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Plain] | None]:
     """An unseen thing is `None`, or just its cell on a grid."""
-    found: list[dict[str, Json] | None] = []
+    found: list[dict[str, Plain] | None] = []
     for thing in state.contents[zone.index]:
         cell = state.cell_of[thing.index]
         seen = _thing(state, thing, seat) if sees(state, seat, thing) else {}
@@ -94,11 +95,15 @@ def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Json] | None]:
     return found
 
 
-def _thing(state: State, thing: Thing, seat: int) -> dict[str, Json]:
+def _thing(state: State, thing: Thing, seat: int) -> dict[str, Plain]:
     own = owner_bit(state, thing) >> seat & 1
-    result = {"name": thing.name, "kind": thing.kind.name, "shown": as_seen(describe(state, thing), seat)}
+    result: dict[str, Plain] = {
+        "name": thing.name,
+        "kind": thing.kind.name,
+        "shown": as_seen(describe(state, thing), seat),
+    }
     fields = {field.name: field_value(state, thing, field) for field in thing.kind.fields if own or not field.private}
-    parts = {
+    parts: dict[str, Plain] = {
         "values": {
             name: as_seen(zone_name(state, value), seat) if isinstance(value, Zone) else plain(state, value, seat)
             for name, value in fields.items()

@@ -14,7 +14,7 @@ from .sight import HIDDEN, Sight
 def checked_edit(sight: Sight, text: str, random: Random) -> Edit:
     """Parses and checks typed statements. Raises if they have a mistake, or read something hidden from the reader."""
     block = expand_semicolons(text)
-    code = sight.engine.typed(sight.state, block, statements=True, guarded=sight.reader is not None)
+    code = sight.engine.compile_statements(sight.state, block, guarded=sight.reader is not None)
     if sight.reader is not None:
         # The trial uses another seed, so that a refused edit reveals nothing about the coming dice.
         trial = sight.state.clone()

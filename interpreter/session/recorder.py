@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable
 
-from ..game.history import Act
-from ..runtime.model import EVERYONE, Cell, Chance, Routine, State, Thing, Value, Watcher, Zone
+from ..game.history import Act, ChanceResult
+from ..runtime.model import EVERYONE, Cell, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secrets import zone_viewers
 from .narration import Line, Narrator, track_viewers
 from .subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
@@ -18,7 +18,7 @@ class Recorder(Narrator):
         self.act = act
         self.state = self.stopped_at = state
         self.first_line = len(lines)
-        self.met: list[tuple[Chance, int]] = []
+        self.met: list[ChanceResult] = []
         """Each chance event, with its outcome."""
         self.touched: set[Hashable] = set()
         """The subjects of the step's events, so that `why` replays only the steps that are relevant."""

@@ -57,7 +57,7 @@ class Sight:
         return {name: value for event, held in phases for name, value in held.items() if name not in event.bookkeeping}
 
     def evaluate(self, expression: str) -> Value:
-        code = self.engine.typed(self.state, expression, statements=False, guarded=self.reader is not None)
+        code = self.engine.compile_expression(self.state, expression, guarded=self.reader is not None)
         return self.run(code)
 
     def run(self, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:

@@ -49,7 +49,7 @@ def apply_settings(rulebook: Rulebook, settings: Sequence[str] | None) -> tuple[
     return evolve(rulebook, declarations=tuple(declarations)), rules.warnings
 
 
-def _literal(value: int | str | list[str] | None, sort: str) -> nodes.Expression:
+def _literal(value: int | str | Sequence[str] | None, sort: str) -> nodes.Expression:
     """An option's value as a rulebook would write it."""
     match value:
         case None:

@@ -100,6 +100,8 @@ EDGES = {
     "nested comprehensions": Edge(lambda n: playing("let xs = " + "[x for x in " * n + "bag" + "]" * n), 200, "200"),
     "includes": Edge(includes, 32, "32"),
     "bases": Edge(bases, 32, "32"),
+    "subkinds": Edge(lambda n: game("card K0", *(f"card K{k + 1} extends K{k}" for k in range(n - 1))), 32, "32"),
+    "values in a declaration": Edge(lambda n: playing(f"let xs = [{'n, ' * n}n]"), 49_900, "50,000", True, 50_000),
     "choose lines": Edge(lambda n: offering(*(f"choose c{k} in 1..1" for k in range(n))), 16, "16"),
     "players": Edge(lambda n: {"game.rules": game()["game.rules"].replace("players 1", f"players {n}")}, 100, "100"),
     "copies": Edge(lambda n: game("deck cards of Chip", f'  card "A" with copies = {n - 1}'), 100_000, "100,000", True),

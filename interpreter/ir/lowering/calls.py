@@ -77,7 +77,7 @@ def earlier(code: Context, node: ir.Earlier) -> low.Expression:
 def probe(code: Context, node: ir.Probe) -> low.Expression:
     at = At(node.span)
     function, captured = _giving(code, node.value)
-    record = ordering.Probe(node.span, tuple(code.layout.zones[zone] for zone in node.zones), node.always)
+    record = ordering.OrderProbe(node.span, tuple(code.layout.zones[zone] for zone in node.zones), node.always)
     code.linkage.backend.install(record, "code", function)
     return at.cast(at.call(ordering.probe, at.record(record), captured), node.type)
 

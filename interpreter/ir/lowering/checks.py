@@ -73,7 +73,7 @@ def _invariant(linkage: Linkage, invariant: ir.Invariant) -> low.Block:
     zones = linkage.demands and linkage.demands.probed.get(invariant)
     if not zones:
         return write(outer)
-    probe = ordering.Probe(at.span, tuple(linkage.layout.zones[zone] for zone in zones), False)
+    probe = ordering.OrderProbe(at.span, tuple(linkage.layout.zones[zone] for zone in zones), False)
     linkage.backend.install(probe, "code", outer.closure(at.span, (), None, write).function)
     return (at.run(ordering.probe, at.record(probe), at.tuple_of()),)
 

@@ -99,7 +99,7 @@ def _grouping(rules: Rules, table: State, by: str) -> Callable[[State], Value]:
     if by.strip() in rules.compiled.metrics:
         return lambda state: rules.compiled.metrics[by.strip()].read(state)
     try:
-        return rules.engine.typed(table, by, statements=False, guarded=False)
+        return rules.engine.compile_expression(table, by, guarded=False)
     except RulebookError as error:
         raise SetupError(f"the games cannot be split by this:\n{error}") from None
 

@@ -13,6 +13,7 @@ from ...game.game import Game
 from ...game.records import position
 from ...game.resuming import open_document
 from ...runtime.asking import waiting_question
+from ...runtime.boards import current_boards, sheets_of
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Panel, State
@@ -80,17 +81,16 @@ def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
 
 def read_the_screen(game: Game) -> None:
     """Words the choices and runs the boards, as only play by people would, so that their rule errors show too."""
-    state, running = game.state, game.state.running()
+    state = game.state
     _ = game.prompt, game.choices.labels, game.choices.notes
     state.viewer = state.seat
-    for board in state.compiled.boards:
-        if board.applies(running, game.over):
-            with suppress(Unseen):
-                attempt(state, board.draw, list[Panel](), None)
+    for board in current_boards(state):
+        with suppress(Unseen):
+            attempt(state, board.draw, list[Panel](), None)
     # The top of each zone stands for the rest.
     tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
     for thing in [*state.players, *tops] if state.compiled.sheets else ():
-        for sheet in state.compiled.sheets_of(thing):
+        for sheet in sheets_of(state, thing):
             with suppress(Unseen):
                 attempt(state, sheet.draw, list[Panel](), thing)
 

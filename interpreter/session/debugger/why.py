@@ -114,7 +114,7 @@ class CauseFinder:
     def _read_by(self, expression: str) -> tuple[set[Hashable], tuple[Modification, ...]]:
         """The subjects that an expression reads, and the `modify` rules that shape it."""
         state = self.sight.state.clone()
-        code = self.sight.engine.typed(state, expression, statements=False, guarded=False)
+        code = self.sight.engine.compile_expression(state, expression, guarded=False)
         zones = {zone.index: zone for zone in state.zones()}
         state.values, state.contents = values, contents = _ReadLog(state.values), _ReadLog(state.contents)
         noted = {name: _ReadLog(getattr(state, name)) for name in NOTED_LISTS}

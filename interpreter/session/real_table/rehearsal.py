@@ -16,7 +16,7 @@ from attrs import define, evolve
 from ...game.history import Act, Fated, Redeal
 from ...game.records import Diverged, Json, Record, encode_act, encode_move
 from ...runtime.model import State, Thing
-from ...runtime.redeal import Position, swap_things
+from ...runtime.redeal import ZonePlace, swap_things
 from ...runtime.references import things_among
 from ..timeline import Moment, Timeline
 from .card_names import card_names, face_of, things_by_key
@@ -249,10 +249,10 @@ class Rehearsal:
         return held.union(*[state.contents[zone.index] for zone in zones])
 
 
-def _place(state: State, thing: Thing) -> Position:
+def _place(state: State, thing: Thing) -> ZonePlace:
     zone = state.where[thing.index]
     assert zone is not None
-    return Position(zone.index, state.contents[zone.index].index(thing))
+    return ZonePlace(zone.index, state.contents[zone.index].index(thing))
 
 
 def _may_swap(state: State, one: Thing, other: Thing) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ...game.errors import SecretError
 from ...game.ids import Ids
+from ...runtime.boards import current_boards
 from ...runtime.errors import RuleError
 from ...runtime.model import Board, Panel, Thing
 from ..records.boards import BoardView
@@ -50,5 +51,5 @@ def _applying(sight: Sight) -> list[Board]:
     """The boards that apply now. Those of outer phases come first, and those for the end of the game last."""
     state, running = sight.state, sight.state.running()
     depth = {routine: place for place, routine in enumerate(running, 1)}
-    boards = (each for each in state.compiled.boards if each.applies(running, state.ending is not None))
+    boards = current_boards(state)
     return sorted(boards, key=lambda each: (each.at_end, max((depth.get(p, 0) for p in each.phases), default=0)))

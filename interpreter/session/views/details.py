@@ -1,6 +1,7 @@
 """The details that looking up a thing, a zone or a cell gives."""
 
 from ...game.ids import Ids
+from ...runtime.boards import sheets_of
 from ...runtime.live import abilities
 from ...runtime.model import Cell, Thing, Zone
 from ..declarations import keyword_meanings, members_added_by_variants
@@ -31,7 +32,7 @@ def thing_details(sight: Sight, ids: Ids, thing: Thing, printed: bool = False) -
     state = sight.state
     zone, cell = state.where[thing.index], state.cell_of[thing.index]
     place = "as printed" if printed else f"in {sight.text(zone)}{f' at {cell}' if cell else ''}" if zone else ""
-    sheets = state.compiled.sheets_of(thing)
+    sheets = sheets_of(state, thing)
     fields, zones = sight.fields(thing), [own for own in thing.zones if not own.plan.bookkeeping]
     if sheets:
         # The kind's boards cannot know about fields and zones that variants add, so those are listed as well.

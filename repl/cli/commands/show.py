@@ -8,7 +8,7 @@ import typer
 
 from ....grammar.diagnostics import harmless
 from ....interpreter import SetupError
-from ....interpreter.loading.listing import UnknownName, listing
+from ....interpreter.loading.listing import NothingToList, listing
 from ....interpreter.loading.markdown import markdown
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, RulesName, SetOptions, Variants, print_json
@@ -33,7 +33,7 @@ def command(
     show_warnings(warnings)
     try:
         text = markdown(rulebook) if as_markdown else listing(rulebook, part)
-    except UnknownName as error:
+    except NothingToList as error:
         raise SetupError(str(error)) from None
     if as_json:
         titles = [header.title for header in rulebook.variants]

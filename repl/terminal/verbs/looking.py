@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ....grammar.diagnostics import did_you_mean
-from ....interpreter.loading.listing import UnknownName, listing
+from ....interpreter.loading.listing import NothingToList, listing
 from ....interpreter.session import Refused
 from ..drawing.board import board
 from ..drawing.details import details_lines
@@ -35,7 +35,7 @@ def look(terminal: Terminal, name: str) -> None:
 def _look_in_rules(terminal: Terminal, name: str) -> None:
     try:
         source = listing(terminal.session.rules.rulebook, name)
-    except UnknownName:
+    except NothingToList:
         hint = did_you_mean(name[:60], terminal.viewpoint.names())
         raise Refused(f"Nothing in sight or in the rules is called '{name[:60]}'. {hint}") from None
     if terminal.session.preferences.author:
@@ -57,7 +57,7 @@ def rules(terminal: Terminal, name: str) -> None:
     if name:
         try:
             screen.quote(listing(terminal.session.rules.rulebook, None if name == "all" else name).rstrip())
-        except UnknownName as error:
+        except NothingToList as error:
             raise Refused(f"T{str(error)[1:300]}") from None
         return
     parts = terminal.viewpoint.rules_in_force()

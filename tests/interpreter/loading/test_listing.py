@@ -3,7 +3,7 @@ from markdown_it import MarkdownIt
 
 from rulebones.interpreter.loading import bundled, load_rulebook, rulebook_from_text
 from rulebones.interpreter.loading.diff import diff
-from rulebones.interpreter.loading.listing import UnknownName, listing
+from rulebones.interpreter.loading.listing import NothingToList, listing
 from rulebones.interpreter.loading.markdown import markdown
 
 SHEET_GAME = 'game "G"\n  players 1\ncard K\n  has max_hp = 1\ndeck d of K from "cards.csv"\n'
@@ -52,7 +52,7 @@ def test_one_name_is_listed_with_where_it_came_from(name, start, variant):
 
 
 def test_an_unknown_name_gets_a_suggestion(write):
-    with pytest.raises(UnknownName, match=r"Did you mean 'Unit\.speed'"):
+    with pytest.raises(NothingToList, match=r"Did you mean 'Unit\.speed'"):
         listing(load_rulebook("base.rules"), "Unit.sped")
 
 
