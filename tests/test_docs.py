@@ -37,6 +37,7 @@ ENTRY = re.compile(r"^(?:paused)?> (.*\n)", re.MULTILINE)
 VISIBLE_MARKER = re.compile(
     r"# exit \d|^ *# [\w/-]+\.(?:rules|csv)(?:, continued)? *$|^ *\$ (?:printf|echo) |^ *test_\w+\(\)$", re.MULTILINE
 )
+PROJECT_PATH = re.compile(r"(?<![\w./])(?:\.ci|docs|grammar|interpreter|repl|rulebooks|tests)/[\w./-]*")
 EXTRAS = {"adapters.md": ("pyspiel", "pettingzoo")}
 SLOW = (
     "README",
@@ -176,6 +177,12 @@ def test_the_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@each_page()
+def test_the_projects_own_paths_exist(page):
+    code = " ".join(re.findall(r"`(.*?)`", FENCE.sub("", page.read_text(encoding="utf-8"))))
+    assert [path for path in PROJECT_PATH.findall(code) if not (ROOT / path).exists()] == []
 
 
 @pytest.mark.parametrize(
