@@ -1,4 +1,4 @@
-"""The `bones` command."""
+"""The entry point of `bones`. It runs one command, and turns its errors into messages and exit statuses."""
 
 import errno
 import os

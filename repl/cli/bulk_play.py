@@ -5,14 +5,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ...interpreter import Rules, SaveError, SetupError
+from ...interpreter.game.records import Record
 from ...interpreter.game.saves import read_document
-from ...interpreter.playtest.simulation import Failure, Setup
-from ...interpreter.playtest.simulation.batches import Run
+from ...interpreter.playtest.simulation import Comparison, Failure, Setup, Simulation
+from ...interpreter.playtest.simulation.reports import FailureReport
 from ...interpreter.playtest.simulation.setup import replayed
 from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
 
@@ -37,7 +38,7 @@ FailureFolder = Annotated[
 
 def rules_and_save(
     name: str | None, variants: Sequence[str] | None, settings: Sequence[str] | None, load: Path | None
-) -> tuple[Rules, dict[str, Any] | None]:
+) -> tuple[Rules, Record | None]:
     """The rules to play by, and with `--load` the save's JSON. A save's own rules are used if none are named."""
     if load is None:
         if name is None:
@@ -88,7 +89,9 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda played: bar.update(task, completed=played, refresh=True)
 
 
-def save_failures(setup: Setup, failures: Sequence[Failure], reports: list[Any], folder: Path, tag: str = "") -> None:
+def save_failures(
+    setup: Setup, failures: Sequence[Failure], reports: list[FailureReport], folder: Path, tag: str = ""
+) -> None:
     """Saves each failed game, and adds to its report the path, or the reason that it could not be saved."""
     title = re.sub(r"\W+", "_", setup.rules.title.casefold()).strip("_")[:50]
     for failure, report in zip(failures, reports, strict=True):
@@ -104,7 +107,7 @@ def save_failures(setup: Setup, failures: Sequence[Failure], reports: list[Any],
             report["save_error"] = str(error)
 
 
-def exit_after(runs: Sequence[Run]) -> None:
+def exit_after(runs: Sequence[Simulation | Comparison]) -> None:
     if any(run.interrupted for run in runs):
         raise typer.Exit(INTERRUPTED)
     if any(failures for run in runs for failures in run.failure_counts()):

@@ -1,4 +1,4 @@
-"""Places and mistakes as JSON."""
+"""Converts spans and diagnostics to JSON."""
 
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span

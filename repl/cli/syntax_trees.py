@@ -18,8 +18,8 @@ _COMMAND_LINE = Span(Source("--set", ""), 1, 1, 1, 1)
 def read_rulebook(name: str, variants: Sequence[str] | None = None) -> Rulebook:
     """The syntax tree with its variants applied.
 
-    A wrong name or type is let through, since reading the rules is how one finds the right one. A line that could not
-    be parsed or applied is an error, since it would be missing from what is printed.
+    An unknown name or a wrong type is allowed, since an author may be reading the rules to fix it. A line that could
+    not be parsed or applied is an error, since it would be missing from the output.
     """
     rulebook = load_rulebook(name, variants or ())
     if errors := [found for found in rulebook.diagnostics if found.severity == "error"]:
@@ -28,7 +28,7 @@ def read_rulebook(name: str, variants: Sequence[str] | None = None) -> Rulebook:
 
 
 def warnings_of(rulebook: Rulebook) -> list[Diagnostic]:
-    """Its warnings, even if it has errors too."""
+    """The rulebook's warnings, even if it has errors too."""
     checked, _ = analyse(rulebook)
     return [found for found in checked.diagnostics if found.severity == "warning"]
 

@@ -1,4 +1,9 @@
-"""Many games, summed up."""
+"""Plays many games with bots, and reports their statistics.
+
+`setup` says what to play, `playouts` plays it, and `batches` spreads the games over workers. `simulator` and
+`comparison` add up the results, `statistics` gives their confidence intervals, and `summary` writes the reports that
+`reports` describes.
+"""
 
 from .comparison import Comparison, compare
 from .playouts import Failure

@@ -1,9 +1,13 @@
-"""The amounts that a rulebook has in store for a score or a metric, whether or not any game has shown them.
+"""Estimates from the rulebook's text how low and how high a score or a metric can be.
 
-A sample in which a jackpot never came up looks just like one from a game that has none, but the rulebook differs. So
-the numbers that it writes, prints on cards and puts on dice are followed to the tracks that they go into, taking every
-branch that the options leave open and each statement once. The result is an estimate, which only ever widens an
-interval: it misses what grows by repetition, and may include what the rules in fact prevent.
+A sample in which a jackpot never came up looks like one from a game that has no jackpot. Only the rulebook can tell
+them apart, so this is an interval analysis of its typed IR, in two passes:
+
+1. Visit the code that the options leave reachable, and note what is assigned and added to each named value.
+2. Evaluate a value's range from those expressions, down to literals, the numbers on cards and the faces of dice.
+
+Each statement counts once, so the estimate misses what grows in a loop, and it may include what the rules prevent. It
+is only ever used to widen a confidence interval.
 """
 
 from collections import defaultdict
@@ -27,11 +31,11 @@ _WITH_CONDITION = (ir.Branch, ir.For, ir.While, ir.Clause, ir.Choose, ir.Require
 
 Amounts = dict[str | None, Reach | None]
 _KNOWN: WeakKeyDictionary[Rules, dict[int, Amounts]] = WeakKeyDictionary()
-"""Going through a large rulebook takes as long as several of its games, so it is done once."""
+"""A cache, since analysing a large rulebook takes as long as several of its games."""
 
 
 def amounts(rules: Rules, players: int) -> Amounts:
-    """The least and the most for each metric by name, and for the players' score under `None`."""
+    """The estimated range of each metric by its name, and of the players' score under `None`."""
     known = _KNOWN.setdefault(rules, {})
     if players not in known:
         known[players] = _worked_out(rules, players)
@@ -41,7 +45,7 @@ def amounts(rules: Rules, players: int) -> Amounts:
 def _worked_out(rules: Rules, players: int) -> Amounts:
     program = rules.engine.program
     found: Amounts = {}
-    with suppress(RecursionError):  # the games themselves are then all that there is to go by
+    with suppress(RecursionError):  # intervals then rest on the sample alone
         flow = _Flow(rules, players)
         found[None] = flow.reach(program.player.members.get("score"))
         for name, metric in program.metrics.items():
@@ -50,19 +54,20 @@ def _worked_out(rules: Rules, players: int) -> Amounts:
 
 
 def hull(reaches: Iterable[Reach | None]) -> Reach | None:
+    """The smallest range that holds all of these, within 64 bits."""
     ends = [end for reach in reaches for end in reach or ()]
-    return (max(limits.SMALLEST, min(ends)), min(limits.LARGEST, max(ends))) if ends else None
+    return Reach(max(limits.SMALLEST, min(ends)), min(limits.LARGEST, max(ends))) if ends else None
 
 
 class _Addition(NamedTuple):
     operator: str
     amount: ir.Expression
     certain: bool
-    """Only the options stand in its way."""
+    """It happens in every game with these options."""
 
 
 class _Flow:
-    """What is put into each named value, and what is added to it."""
+    """The data flow of a rulebook: what is assigned to each named value, and what is added to it."""
 
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players = rules, players
@@ -119,7 +124,7 @@ class _Flow:
             self._read(child, certain and not isinstance(node, ir.While))
 
     def _settled(self, condition: ir.Expression | None) -> bool | None:
-        """How a condition comes out, if the options alone decide it."""
+        """The value of a condition that depends only on the options, or else `None`."""
         if isinstance(condition, ir.Logical) and condition.operator == "and":
             sides = {self._settled(condition.left), self._settled(condition.right)}
             return False if False in sides else None if None in sides else True
@@ -159,7 +164,7 @@ class _Flow:
             self._put[parameter].append(given)
 
     def reach(self, source: object) -> Reach | None:
-        """Of an expression, a named value or a constant. For a list it is of the items. `None` is no known amount."""
+        """The range of an expression, a named value, a constant or a list's items. `None` means that it is unknown."""
         match source:
             case ir.Node():
                 return self._of_expression(source)
@@ -171,11 +176,11 @@ class _Flow:
                 return self.reach([*source.amounts.values()] or 0)
             case tuple() | list():
                 return hull(map(self.reach, source))
-        return (source, source) if type(source) is int else None
+        return Reach(source, source) if type(source) is int else None
 
     def _of_value(self, value: ir.Value) -> Reach | None:
         if value not in self._known:
-            self._known[value] = None  # what is worked out from itself counts only once
+            self._known[value] = None  # breaks the cycle if a value depends on itself
             sources, program = [*self._put[value]], self._program
             if isinstance(value, ir.Define):
                 blocks = (ir.statements_in(program.define_code[each]) for each in (value, *value.overridden))
@@ -189,7 +194,7 @@ class _Flow:
         return self._known[value]
 
     def _after_additions(self, start: Reach | None, additions: list[_Addition]) -> Reach | None:
-        possible: list[Reach | None] = [(0, 0)]
+        possible: list[Reach | None] = [Reach(0, 0)]
         for operator, amount, certain in additions:
             if certain:
                 start = _combined(operator, start, self.reach(amount))
@@ -239,10 +244,10 @@ class _Flow:
             choose = min if body is sorting.least else max
             if len(known) < len(first.items):
                 return None
-            return choose(low for low, _ in known), choose(high for _, high in known)
+            return Reach(choose(each.low for each in known), choose(each.high for each in known))
         given = self.reach(first)
         if body is totals.absolute and given:
-            return max(0, given[0], -given[1]), max(map(abs, given))
+            return Reach(max(0, given.low, -given.high), max(map(abs, given)))
         return given if node.function.gives in (Gives.ITEM, Gives.ITEMS, Gives.TOTAL) or body is dice.amount else None
 
 
@@ -256,9 +261,9 @@ def _changed_by(change: ir.Change) -> Sequence[ir.Value]:
 
 
 def _combined(operator: str, left: Reach | None, right: Reach | None) -> Reach | None:
-    """A side with no known amount, such as a count, leaves the other as it is."""
-    if (left is None and right is None) or (operator == "/" and not (left and right and right[0] > 0)):
+    """Interval arithmetic. An unknown operand, such as a count, leaves the other as it is."""
+    if (left is None and right is None) or (operator == "/" and not (left and right and right.low > 0)):
         return None
     neutral = (1, 1) if operator == "*" else (0, 0)
     ends = [_OPERATIONS[operator](*pair) for pair in product(left or neutral, right or neutral)]
-    return hull([(min(ends), max(ends))])
+    return hull([Reach(min(ends), max(ends))])

@@ -1,9 +1,14 @@
-"""Cuts a run into batches, and keeps count of its time and its failures."""
+"""Plays a run's games in batches, and keeps count of its time and its failed games.
 
+A worker plays a batch and sends back only its totals. Totals are merged in the order of the games, so a report does not
+depend on the number of workers.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from time import perf_counter, thread_time
-from typing import Any, NamedTuple, Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from ...game.errors import SetupError
 from ..parallel import ctrl_c_deferred, parallel_map
@@ -13,11 +18,14 @@ BATCH_SECONDS = 0.1
 LARGEST_BATCH = 5000
 FAILURES_KEPT = 3
 HOPELESS = 5
-"""If this many games from the start all fail to end, the rest are not tried."""
+"""If the first this many games all fail to end, the run is abandoned."""
+
+
+Totals = TypeVar("Totals")
 
 
 class Failures:
-    """How many games failed, and the first of each of the first few faults."""
+    """Counts the failed games, and keeps an example of each of the first few different errors."""
 
     def __init__(self) -> None:
         self.errors = self.unfinished = 0
@@ -46,47 +54,46 @@ def _place(failure: Failure) -> str:
     return failure.message.partition(": ")[0]
 
 
-class _Timed(NamedTuple):
+class _Timed(NamedTuple, Generic[Totals]):
     games: int
-    sums: Any
+    totals: Totals
     seconds: float
     processor_seconds: float
 
 
-class Run:
-    """Games played in batches, whose sums are taken in in the games' order."""
+class Run(ABC, Generic[Totals]):
+    """The base of a simulation and a comparison. A subclass says how to merge the totals of a batch."""
 
     def __init__(self, games: int) -> None:
         if type(games) is not int or games < 1:
             raise SetupError(f"the number of games is a whole number from 1 up, so it cannot be {games!r}")
         self.wanted = games
         self.played = 0
-        """Those that failed included."""
+        """The number of games played, including those that failed."""
         self.seconds = self.processor_seconds = 0.0
-        """Playing time, without loading."""
+        """The time spent playing, without the time to load the rules."""
         self.interrupted = self.abandoned = False
         self._size = 1
 
-    def absorb(self, sums: Any) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def merge(self, totals: Totals) -> None: ...
 
-    def failure_counts(self) -> Sequence[Failures]:
-        raise NotImplementedError
+    @abstractmethod
+    def failure_counts(self) -> Sequence[Failures]: ...
 
     def _play(
         self,
-        work: Callable[[Any, range], Any],
-        shared: Any,
+        work: Callable[[range], Totals],
         jobs: int,
         cluster: str | None,
         progress: Callable[[Self], None] | None,
     ) -> None:
         began = None
         try:
-            with closing(parallel_map(_timed, (work, shared), self._batches(), jobs=jobs, cluster=cluster)) as batches:
+            with closing(parallel_map(_timed, work, self._batches(), jobs=jobs, cluster=cluster)) as batches:
                 for batch in batches:
                     with ctrl_c_deferred():
-                        began = began or perf_counter() - batch.seconds  # by then a worker had loaded the rules
+                        began = began or perf_counter() - batch.seconds  # the clock starts with the first batch
                         self._count(batch, began)
                         if progress:
                             progress(self)
@@ -96,8 +103,8 @@ class Run:
         except KeyboardInterrupt:
             self.interrupted = True
 
-    def _count(self, batch: _Timed, began: float) -> None:
-        self.absorb(batch.sums)
+    def _count(self, batch: _Timed[Totals], began: float) -> None:
+        self.merge(batch.totals)
         self.played += batch.games
         self.seconds = perf_counter() - began
         self.processor_seconds += batch.processor_seconds
@@ -105,7 +112,7 @@ class Run:
         self._size = max(1, min(fitting, 8 * batch.games, LARGEST_BATCH))
 
     def _batches(self) -> Iterator[range]:
-        """Each is sized to be short, so that little is lost at Ctrl-C and no worker is left with a long last one."""
+        """Sizes each batch to take about `BATCH_SECONDS`, so that Ctrl-C loses little and workers finish together."""
         first = 0
         while first < self.wanted:
             past = min(self.wanted, first + (self._size if first >= HOPELESS else 1))
@@ -113,7 +120,7 @@ class Run:
             first = past
 
 
-def _timed(job: tuple[Callable[[Any, range], Any], Any], numbers: range) -> _Timed:
+def _timed(work: Callable[[range], Totals], numbers: range) -> _Timed[Totals]:
     clock, processor = perf_counter(), thread_time()
-    sums = job[0](job[1], numbers)
-    return _Timed(len(numbers), sums, perf_counter() - clock, thread_time() - processor)
+    totals = work(numbers)
+    return _Timed(len(numbers), totals, perf_counter() - clock, thread_time() - processor)

@@ -1,12 +1,14 @@
-"""Two setups played on the same seeds, and which of their differences are more than luck.
+"""Plays two setups on the same seeds, and tests which of their differences are significant.
 
-Each game is paired with its twin, so luck that they share cancels. Every measure is tested at the level divided by the
-number of measures (Bonferroni's rule), so that the level bounds the chance of any false alarm at all.
+The two games with the same number form a pair, so any luck that they share cancels. Each measure is tested at the
+significance level divided by the number of measures (the Bonferroni correction), so the level bounds the chance of any
+false alarm in the whole report.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple, Self
 
 from ...game.errors import SetupError
 from ...game.game import Game
@@ -16,6 +18,7 @@ from .batches import Failures, Run
 from .paired_tests import PairedSample, difference
 from .playouts import Failure, Played, play
 from .rare_values import missable_rate
+from .reports import ComparisonReport, MeasureReport
 from .setup import Seating, Setup
 from .statistics import LEVEL
 from .tally import whole_win
@@ -24,10 +27,12 @@ MOST_LABELS = 40
 
 
 class Measure(NamedTuple):
+    """One quantity to compare, such as a seat's win share or a metric."""
+
     sort: str
     name: str
     label: str | None = None
-    """With one, the measure is how often the ending or metric reads so."""
+    """If it is given, the measure is how often the ending or the metric has this text."""
 
 
 SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
@@ -51,8 +56,8 @@ def compare(
     level: float = LEVEL,
     jobs: int = 1,
     cluster: str | None = None,
-) -> dict[str, Any]:
-    """Gives what `bones compare --json` prints."""
+) -> ComparisonReport:
+    """Compares two sets of rules, or two positions, and gives the report that `bones compare --json` prints."""
     if players is None and isinstance(first, Rules) and isinstance(second, Rules):
         players = fewest_for_both(first, second)
     ours = Setup(first, players, bots, seed)
@@ -69,7 +74,7 @@ def fewest_for_both(first: Rules, second: Rules) -> int:
     raise SetupError(f"no number of players suits both {first.title} and {second.title}")
 
 
-class Comparison(Run):
+class Comparison(Run[_PairedTotals]):
     def __init__(self, first: Setup, second: Setup, games: int, level: float = LEVEL) -> None:
         super().__init__(games)
         if not 1e-9 <= level < 1:
@@ -80,35 +85,32 @@ class Comparison(Run):
         self.measures: dict[Measure, PairedSample] = {}
         self.failures = (Failures(), Failures())
 
-    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
-        self._play(_play_batch, self.setups, jobs, cluster, progress)
+    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
+        self._play(partial(_play_batch, self.setups), jobs, cluster, progress)
 
-    def absorb(self, sums: _PairedTotals) -> None:
-        self.games += sums.games
-        for measure, pairs in sums.measures.items():
+    def merge(self, totals: _PairedTotals) -> None:
+        self.games += totals.games
+        for measure, pairs in totals.measures.items():
             if measure in self.measures:
                 self.measures[measure] += pairs
             elif measure.label is None or sum(each.label is not None for each in self.measures) < MOST_LABELS:
                 self.measures[measure] = pairs
-        for ours, theirs in zip(self.failures, sums.failures, strict=True):
+        for ours, theirs in zip(self.failures, totals.failures, strict=True):
             ours.merge(theirs)
 
     def failure_counts(self) -> Sequence[Failures]:
         return self.failures
 
-    def report(self) -> dict[str, Any]:
-        # What never happened, and an ending that never varied, tell nothing and would only blunt the other tests.
-        telling = [
+    def report(self) -> ComparisonReport:
+        # An outcome that happened in no game or in all of them is left out, since each extra test weakens the others.
+        tested = [
             measure
             for measure, pairs in self.measures.items()
             if measure.sort not in ("winners", "ending")
             or pairs.first.total + pairs.second.total not in (0, 2 * self.games)
         ]
-        telling.sort(key=lambda measure: SORTS.index(measure.sort))
-        first, second = (
-            summary.of_setup(setup) | summary.of_failures(failures)
-            for setup, failures in zip(self.setups, self.failures, strict=True)
-        )
+        tested.sort(key=lambda measure: SORTS.index(measure.sort))
+        first, second = map(summary.of_side, self.setups, self.failures)
         return {
             "first": first,
             "second": second,
@@ -121,10 +123,10 @@ class Comparison(Run):
             "not_compared": sorted(
                 set(self.setups[0].rules.compiled.metrics) ^ set(self.setups[1].rules.compiled.metrics)
             ),
-            "differences": [self._difference(measure, len(telling)) for measure in telling],
+            "differences": [self._difference(measure, len(tested)) for measure in tested],
         }
 
-    def _difference(self, measure: Measure, tests: int) -> dict[str, Any]:
+    def _difference(self, measure: Measure, tests: int) -> MeasureReport:
         pairs, name = self.measures[measure], measure.name
         if measure.label is not None:
             pairs += PairedSample.of(False, False, self.games - pairs.changes.count)
@@ -155,14 +157,14 @@ def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _PairedTotals:
             if measure.label is not None or (measure in ours and measure in theirs):
                 seen[measure, ours.get(measure, False), theirs.get(measure, False)] += 1
     measures: dict[Measure, PairedSample] = {}
-    for (measure, *values), times in seen.items():
-        pairs = PairedSample.of(values[0], values[1], times)
+    for (measure, first_value, second_value), times in seen.items():
+        pairs = PairedSample.of(first_value, second_value, times)
         measures[measure] = measures[measure] + pairs if measure in measures else pairs
     return _PairedTotals(games, measures, failures)
 
 
 def _measured(setup: Setup, played: Played, metrics: set[str]) -> dict[Measure, int]:
-    decisions, (winners, scores, reason), readings, _ = played
+    decisions, (winners, scores, reason), readings = played.decisions, played.ending, played.metrics
     share, seats = whole_win(setup.players) // (len(winners) or 1), {winner.index for winner in winners}
     found = {Measure("win_share", f"seat {n + 1} win share"): share * (n in seats) for n in range(setup.players)}
     found[Measure("winners", "nobody wins")] = not winners

@@ -1,4 +1,7 @@
-"""The tails of the distributions that intervals need. mpmath is slow to import, so it waits until it is used."""
+"""Tail probabilities and quantiles of the normal, Student's t, beta and gamma distributions.
+
+mpmath is slow to import, so each function imports it when it is needed.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,19 +9,22 @@ from math import ceil
 from statistics import NormalDist
 
 _SKEW_STEPS = 50
-"""Skews are rounded up to fiftieths, which errs on the wide side and lets most points be looked up."""
+"""A skewness is rounded up to a multiple of 1/50, which widens intervals slightly and lets quantiles be cached."""
 _FARTHEST = 10
-"""Deviations, and one more for each step of skew. Beyond that a tail is all but empty, and mpmath may not converge."""
+"""A point is clamped to this many standard deviations, plus one for each step of skewness.
+
+Beyond that the tail is negligible, and mpmath may not converge.
+"""
 
 
 def normal_point(level: float) -> float:
-    """How far out a normal variable lies, on either side, with this chance."""
+    """The two-sided critical value of the standard normal distribution."""
     return -NormalDist().inv_cdf(level / 2)
 
 
 @lru_cache(1024)
 def student_point(level: float, freedom: int) -> float:
-    """The same for Student's t."""
+    """The two-sided critical value of Student's t distribution, for these degrees of freedom."""
     import mpmath
 
     def both_tails(t: float) -> float:
@@ -29,7 +35,7 @@ def student_point(level: float, freedom: int) -> float:
 
 @lru_cache(4096)
 def beta_point(chance: float, first: float, second: float) -> float:
-    """The point that a beta variable with these shapes passes with this chance. It is slow for large shapes."""
+    """The value that a beta variable with these shapes exceeds with this chance. It is slow for large shapes."""
     import mpmath
 
     def tail(point: float) -> float:
@@ -39,12 +45,12 @@ def beta_point(chance: float, first: float, second: float) -> float:
 
 
 def skewed_tail(point: float, skew: float) -> float:
-    """The chance of passing a point, for a gamma variable that has mean 0, deviation 1 and this skew."""
+    """The chance that a gamma variable with mean 0, variance 1 and this skewness exceeds the point."""
     return _tail(point, ceil(skew * _SKEW_STEPS))
 
 
 def skewed_point(chance: float, skew: float) -> float:
-    """The point that it passes with this chance."""
+    """The inverse of `skewed_tail`."""
     return _point(chance, ceil(skew * _SKEW_STEPS))
 
 
@@ -55,7 +61,7 @@ def _tail(point: float, steps: int) -> float:
 
     farthest = _FARTHEST + abs(steps)
     point = max(-farthest, min(farthest, point))
-    root = 2 * _SKEW_STEPS / steps  # of the shape; below zero, the variable is mirrored
+    root = 2 * _SKEW_STEPS / steps  # the square root of the shape, negative if the variable is mirrored
     edge = max(0.0, root * root + point * root)
     ends = (edge, mpmath.inf) if steps > 0 else (0, edge)
     return float(mpmath.gammainc(root * root, *ends, regularized=True))
@@ -67,7 +73,7 @@ def _point(chance: float, steps: int) -> float:
 
 
 def _where(tail: Callable[[float], float], chance: float, low: float, high: float) -> float:
-    """Where a tail has fallen to a chance, by bisection from a point at which it has not."""
+    """Solves `tail(point) == chance` by bisection. `tail` must decrease, and be above `chance` at `low`."""
     while tail(high) > chance:
         low, high = high, 2 * high
     for _ in range(20):

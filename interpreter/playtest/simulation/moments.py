@@ -1,4 +1,4 @@
-"""A sample of whole numbers, kept as sums that come out the same in any order and lose nothing to rounding."""
+"""Summarises a sample of integers by the sums of their powers, which are exact and can be merged in any order."""
 
 from math import sqrt
 
@@ -48,7 +48,7 @@ class Moments:
         return sqrt(self.central(2) * self.count / (self.count - 1)) if self.count > 1 else 0.0
 
     def central(self, power: int) -> float:
-        """The mean of the second, third or fourth powers of the values' distances from their mean."""
+        """The second, third or fourth central moment."""
         n, total = self.count, self.total
         scaled = {
             2: n * self.squares - total**2,

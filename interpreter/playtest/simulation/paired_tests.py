@@ -1,28 +1,30 @@
-"""One measure in games that are paired with their pairs, and whether its change is more than luck."""
+"""Tests whether one measure differs between two setups, from pairs of games that were played on the same seeds."""
 
 from math import gcd, sqrt
-from typing import Any
 
 from attrs import Factory, frozen
 
 from .distributions import normal_point
 from .moments import Moments
 from .rare_values import FEW, beyond, doubt, unseen_amount, widened
+from .reports import DifferenceReport, Doubt
 from .statistics import Reach, chance_of_imbalance, chance_of_zero_mean, mean_interval, rests_on_few
 
-Written = tuple[Reach | None, Reach | None]
-"""The amounts that each side's rulebook has for a measure."""
+BothAmounts = tuple[Reach | None, Reach | None]
+"""The range that each side's rulebook suggests for a measure. See `amounts`."""
 
 
 @frozen
 class PairedSample:
+    """A measure's values in the first and second games of each pair, and the changes between them."""
+
     first: Moments = Factory(Moments)
     second: Moments = Factory(Moments)
     changes: Moments = Factory(Moments)
     higher: int = 0
     lower: int = 0
     step: int = 0
-    """What every change is a multiple of."""
+    """The greatest common divisor of the changes."""
     flags: bool = False
 
     @classmethod
@@ -38,20 +40,23 @@ class PairedSample:
 
 
 def difference(
-    pairs: PairedSample, level: float, whole: int | None = None, written: Written = (None, None)
-) -> dict[str, Any]:
-    """A change is real if it passes both the sign-flip test and Gaffke's. `whole` is 100% if the measure is a rate."""
+    pairs: PairedSample, level: float, whole: int | None = None, estimates: BothAmounts = (None, None)
+) -> DifferenceReport:
+    """A change is real only if both the sign-flip test and Gaffke's bounds find it significant.
+
+    If the measure is a rate, `whole` is the value that stands for 100%.
+    """
     changes, unit = pairs.changes, whole or 1
-    reach = (-whole, whole) if whole else _reach(pairs, written)
+    reach = Reach(-whole, whole) if whole else _reach(pairs, estimates)
     by_signs = chance_of_imbalance(changes.total, changes.squares, pairs.step)
     low, high = mean_interval(changes, reach, level)
     chance = max(by_signs, chance_of_zero_mean(changes, reach))
     real = chance < level and not low <= 0 <= high
     if not real:
-        # The sign-flip test's own margin takes in zero if that was the test that failed.
+        # Widen the interval to the sign-flip test's margin, so that it includes zero whichever test failed.
         margin = (normal_point(level) * sqrt(changes.squares) + pairs.step) / changes.count
-        low = max(reach[0], min(low, changes.mean - margin, 0))
-        high = min(reach[1], max(high, changes.mean + margin, 0))
+        low = max(reach.low, min(low, changes.mean - margin, 0))
+        high = min(reach.high, max(high, changes.mean + margin, 0))
     return {
         "rate": bool(whole),
         "first": pairs.first.mean / unit,
@@ -63,25 +68,25 @@ def difference(
         "higher": pairs.higher,
         "lower": pairs.lower,
         "reach": [end // unit for end in reach],
-        **(doubt([], []) if whole else _doubt(pairs, written)),
+        **(doubt([], []) if whole else _doubt(pairs, estimates)),
     }
 
 
-def _reach(pairs: PairedSample, written: Written) -> Reach:
-    """How much one game is taken to be able to differ from its twin."""
+def _reach(pairs: PairedSample, estimates: BothAmounts) -> Reach:
+    """The assumed bounds on the change within one pair."""
     changes, sides = pairs.changes, (pairs.first, pairs.second)
     sizes = [abs(changes.least), abs(changes.most)]
-    # PairedSample that seldom differ say little of how much they can, so the spread of the values stands in.
+    # If pairs seldom differ, the changes say little about how large one can be, so the range of the values is used.
     sizes.append(max(side.span for side in sides) // (1 + pairs.higher + pairs.lower))
-    for side, amounts in zip(sides, written, strict=True):
-        # A large value that came up on both sides alike may yet come up on one alone.
+    for side, amounts in zip(sides, estimates, strict=True):
+        # A large value that has only come up in both games of a pair could also come up in just one.
         sizes += [abs(changes.total) // changes.count + beyond(side, amounts), side.span * rests_on_few(side)]
     low, high = widened(changes)
-    return min(low, -max(sizes)), max(high, *sizes)
+    return Reach(min(low, -max(sizes)), max(high, *sizes))
 
 
-def _doubt(pairs: PairedSample, written: Written) -> dict[str, Any]:
+def _doubt(pairs: PairedSample, estimates: BothAmounts) -> Doubt:
     sides = [pairs.first, pairs.second]
-    found = doubt(sides, [unseen_amount(side, amounts) for side, amounts in zip(sides, written, strict=True)])
+    found = doubt(sides, [unseen_amount(side, amounts) for side, amounts in zip(sides, estimates, strict=True)])
     few = found["unseen_amount"] is None and rests_on_few(pairs.changes)
-    return found | {"rare_values": FEW} if few else found
+    return {"rare_values": FEW, "unseen_amount": None} if few else found

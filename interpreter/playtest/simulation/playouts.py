@@ -1,8 +1,8 @@
-"""Plays games to their end. Every game depends only on its setup and its number."""
+"""Plays games to their end. A game depends only on its setup and its number, so any worker can play it."""
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...game.errors import SetupError
 from ...game.game import Game
@@ -16,10 +16,17 @@ from ...runtime.values import EnumValue
 from .setup import Setup
 
 Reading = int | str
-"""A metric's value: a number, a flag, or anything else as it reads."""
+"""A metric's value: a number, a flag, or the text of any other value."""
 
-Played = tuple[int, Ending, tuple[Reading, ...], tuple[Reading, ...]]
-"""A finished game's decisions, ending, metrics and groups. A plain tuple, since one is made for each game."""
+
+class Played(NamedTuple):
+    """A game that finished."""
+
+    decisions: int
+    ending: Ending
+    metrics: tuple[Reading, ...]
+    groups: tuple[Reading, ...]
+    """The groups that `Setup.by` puts it in."""
 
 
 class Failure(NamedTuple):
@@ -30,10 +37,10 @@ class Failure(NamedTuple):
     message: str
     unfinished: bool
     choices: Sequence[int] | None
-    """The places of the choices that went well; `None` if the game could not even start."""
+    """The indexes of the choices made before it failed, or `None` if it failed before the first decision."""
 
     def game(self, setup: Setup) -> Game | None:
-        """The game just before things went wrong."""
+        """Replays the game to just before it failed."""
         if self.choices is None:
             return None
         game = setup.start(self.seed)
@@ -43,14 +50,17 @@ class Failure(NamedTuple):
 
 
 def play(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
-    """Adds to `taken` the action of each choice in the games that finish."""
+    """Plays the games with these numbers. The action of each choice in a finished game is appended to `taken`."""
     return _play_bare(setup, numbers, taken) if setup.bare else [_play(setup, number, taken) for number in numbers]
 
 
 def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
-    """Random games, with no `Game` and no `Random`: seeding one takes as long as a short game."""
+    """The fast path for random bots.
+
+    It makes no `Game` and no `Random`, whose seeding costs as much as a short game.
+    """
     results: list[Played | Failure] = []
-    clone, take, decisions = setup.table.clone, taken.append, range(limits.DECISIONS + 1)
+    clone, take, decisions = setup.initial_state.clone, taken.append, range(limits.DECISIONS + 1)
     reads = bool(setup.rules.compiled.metrics or setup.grouping)
     for number in numbers:
         seed, state = setup.seed_of(number), clone()
@@ -59,8 +69,8 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
             begin(state, seed)
             for count in decisions:
                 if state.frame is None:
-                    ending: Any = state.ending
-                    results.append(_played(setup, count, state) if reads else (count, ending, (), ()))
+                    assert state.ending is not None
+                    results.append(_played(setup, count, state) if reads else Played(count, state.ending, (), ()))
                     break
                 luck = next_luck(luck)
                 move = state.moves[luck * len(state.moves) >> 64]
@@ -76,7 +86,10 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
 
 
 def _retraced(setup: Setup, number: int, good: int, error: str | None) -> Failure:
-    """Finds the choices of a game that failed in `_play_bare`. The step that failed may be slow, so it is left out."""
+    """Replays a game that failed in `_play_bare`, to recover its first `good` choices.
+
+    The step that failed is not run again, since it may be slow.
+    """
     seed = setup.seed_of(number)
     if good < 0:
         return Failure(number, seed, str(error), False, None)
@@ -131,9 +144,10 @@ def _played(setup: Setup, decisions: int, state: State) -> Played:
     assert state.ending is not None
     metrics = attempt(state, _metrics)
     try:
-        return decisions, state.ending, metrics, attempt(state, _groups, setup.grouping) if setup.grouping else ()
-    except RuleError as error:  # the fault is in the question, and not in the rules
+        groups = attempt(state, _groups, setup.grouping) if setup.grouping else ()
+    except RuleError as error:  # the mistake is in the `by` expression
         raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
+    return Played(decisions, state.ending, metrics, groups)
 
 
 def _metrics(state: State) -> tuple[Reading, ...]:
@@ -141,23 +155,23 @@ def _metrics(state: State) -> tuple[Reading, ...]:
 
 
 def _groups(state: State, grouping: Callable[[State], Value]) -> tuple[Reading, ...]:
-    """By a list, a game counts once for each different item."""
+    """The groups that a game is counted in. If the expression gives a list, each different item is a group."""
     found = grouping(state)
     items = _items(state, found)
     return tuple(dict.fromkeys(_reading(state, item) for item in ([found] if items is None else items or [None])))
 
 
-def _reading(state: State, value: Any) -> Reading:
+def _reading(state: State, value: Value) -> Reading:
     if isinstance(value, int) and not isinstance(value, EnumValue):
         return value
-    if isinstance(value, Thing):  # not as it is shown, which changes with its tracks
+    if isinstance(value, Thing):  # its full description would vary with its tracks
         return value.name
     if items := _items(state, value):
         return ", ".join(describe(state, _reading(state, item)) for item in items)
     return str(describe(state, value))
 
 
-def _items(state: State, value: Any) -> Sequence[Any] | None:
+def _items(state: State, value: Value) -> Sequence[Value] | None:
     if isinstance(value, Zone):
         return state.contents[value.index]
     return value if isinstance(value, tuple | list) else None

@@ -1,8 +1,7 @@
-"""What a run's games have in common: the rules, who plays, where they start and the seed."""
+"""What all the games of a run share: the rules, the bots, the starting position and the seed."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SaveError, SetupError
@@ -18,14 +17,14 @@ from .amounts import amounts
 from .statistics import Reach
 
 Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
-"""One bot for every seat, one for each, or some by seat with `random` in the rest."""
+"""One bot for all seats, a list with a bot for each seat, or a mapping from seats to bots that defaults to `random`."""
 
-# Games' seeds have 48 bits, so that a spreadsheet keeps all their digits. An odd stride never repeats one.
+# A game's seed has 48 bits, so that a spreadsheet keeps all its digits. The stride is odd, so no seed repeats.
 STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
 
 
 class Setup:
-    """`source` is the rules, or a game to play on from. `by` is a metric or an expression, read at each end."""
+    """`source` is the rules, or a game to play on from. `by` is a metric or an expression that groups the games."""
 
     def __init__(
         self,
@@ -42,16 +41,16 @@ class Setup:
         self.rules = rules = source.rules if isinstance(source, Game) else source
         self.position = _position(source, players) if isinstance(source, Game) else None
         self.players = self.position.players if self.position else rules.players[0] if players is None else players
-        self.table = rules.initial_state(self.players)
+        self.initial_state = rules.initial_state(self.players)
         self.seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.first_seed = scramble(self.seed)
         self.seated = _by_seat(bots, self.players)
         named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
         self.bare = self.position is None and all(bot is random_bot for bot in self.bots)
-        """Nobody looks at these games, so they need no history."""
+        """Every bot is random, so the games need no history and can take the fast path."""
         self.by = by
-        self.grouping = None if by is None else _grouping(rules, self.table, by)
+        self.grouping = None if by is None else _grouping(rules, self.initial_state, by)
         rules.engine.compile_all(for_bots=True)
 
     @property
@@ -63,7 +62,7 @@ class Setup:
         return amounts(self.rules, self.players)
 
     def seed_of(self, number: int) -> int:
-        """Games count from 0."""
+        """The seed of the game with this number. The first game is number 0."""
         return (self.first_seed + number * STRIDE) & SEEDS
 
     def start(self, seed: int) -> Game:
@@ -73,17 +72,21 @@ class Setup:
         game.act(Reseed(scramble(seed)))
         return game
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         saved = self.position and self.position.document()
         return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by)
 
 
-def _unpack(rules: Rules, saved: Record | None, *rest: Any) -> Setup:
-    return Setup(rules if saved is None else replayed(saved, "the position", rules), *rest)
+def _unpack(rules: Rules, saved: Record | None, players: int, bots: Seating, seed: int, by: str | None) -> Setup:
+    return Setup(rules if saved is None else replayed(saved, "the position", rules), players, bots, seed, by)
 
 
 def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
-    """A save's last position, by its own rules or by others. An earlier one would answer another question."""
+    """The last position of a save, replayed by its own rules or by `rules`.
+
+    Unlike `resume`, this raises `SaveError` if the replay stops early, since results for an earlier position would
+    mislead.
+    """
     try:
         game, problem = open_document(saved, name, rules=rules)
     except SaveError as error:
@@ -95,11 +98,11 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     return game
 
 
-def _grouping(rules: Rules, table: State, by: str) -> Callable[[State], Value]:
+def _grouping(rules: Rules, initial_state: State, by: str) -> Callable[[State], Value]:
     if by.strip() in rules.compiled.metrics:
         return lambda state: rules.compiled.metrics[by.strip()].read(state)
     try:
-        return rules.engine.compile_expression(table, by, guarded=False)
+        return rules.engine.compile_expression(initial_state, by, guarded=False)
     except RulebookError as error:
         raise SetupError(f"the games cannot be split by this:\n{error}") from None
 

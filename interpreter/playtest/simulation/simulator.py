@@ -1,8 +1,9 @@
-"""One simulation: its games, and what they add up to."""
+"""Runs one simulation, and adds up its games into a report."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple, Self
 
 from ...game.errors import SetupError
 from ...game.game import Game
@@ -11,6 +12,7 @@ from ...runtime.model import Question, Routine
 from . import summary
 from .batches import Failures, Run
 from .playouts import Failure, Played, Reading, play
+from .reports import GroupingReport, SimulationReport
 from .setup import Seating, Setup
 from .tally import Tally
 
@@ -18,7 +20,7 @@ MOST_GROUPS = 200
 
 
 class GameRow(NamedTuple):
-    """One game. If it failed, only its number, seed and failure say anything."""
+    """The result of one game. For a game that failed, only `number`, `seed` and `failure` are set."""
 
     number: int
     seed: int
@@ -50,18 +52,20 @@ def simulate(
     jobs: int = 1,
     cluster: str | None = None,
     each_game: Callable[[GameRow], None] | None = None,
-) -> dict[str, Any]:
-    """Plays games by some rules, or on from a game's position, and gives what `bones simulate --json` prints.
+) -> SimulationReport:
+    """Plays games from the start or from a position, and gives the report that `bones simulate --json` prints.
 
-    A bot is a name, or a function of a game and a `Random` that gives one of the game's choices or its label. That game
-    is dealt afresh for the bot's seat. After Ctrl-C the report covers the games so far, and says `interrupted`.
+    A bot is a name, or a function that takes a game and a `Random` and gives a choice or its label. Such a function
+    gets a copy of the game in which all that its seat cannot see has been dealt afresh.
+
+    After Ctrl-C, the report covers the games so far and its `interrupted` is true.
     """
     simulation = Simulation(Setup(source, players, bots, seed, by), games, each_game)
     simulation.run(jobs, cluster)
     return simulation.report()
 
 
-class Simulation(Run):
+class Simulation(Run[_BatchTotals]):
     def __init__(self, setup: Setup, games: int, each_game: Callable[[GameRow], None] | None = None) -> None:
         super().__init__(games)
         self.setup, self.each_game = setup, each_game
@@ -70,28 +74,28 @@ class Simulation(Run):
         self.actions = Counter(dict.fromkeys(_offered(setup), 0))
         self.failures = Failures()
 
-    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Run], None] | None = None) -> None:
-        self._play(_play_batch, (self.setup, self.each_game is not None), jobs, cluster, progress)
+    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
+        self._play(partial(_play_batch, self.setup, self.each_game is not None), jobs, cluster, progress)
 
-    def absorb(self, sums: _BatchTotals) -> None:
-        self.tally.merge(sums.tally)
-        for group, tally in sums.groups.items():
+    def merge(self, totals: _BatchTotals) -> None:
+        self.tally.merge(totals.tally)
+        for group, tally in totals.groups.items():
             self.groups.setdefault(group, _blank(self.setup)).merge(tally)
         if len(self.groups) > MOST_GROUPS:
             raise SetupError(f"'{self.setup.by}' splits the games into more than the limit of {MOST_GROUPS} groups")
-        self.actions.update(sums.actions)
-        self.failures.merge(sums.failures)
+        self.actions.update(totals.actions)
+        self.failures.merge(totals.failures)
         if self.each_game:
-            for row in sums.rows:
+            for row in totals.rows:
                 self.each_game(row)
 
     def failure_counts(self) -> Sequence[Failures]:
         return [self.failures]
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> SimulationReport:
         setup, games = self.setup, self.tally.games
         actions = sorted(self.actions.items(), key=lambda pair: (-pair[1], pair[0]))
-        report = {
+        return {
             **summary.of_setup(setup),
             "seconds": self.seconds,
             "interrupted": self.interrupted,
@@ -99,12 +103,18 @@ class Simulation(Run):
             **summary.of_tally(self.tally, setup),
             "actions": {name: {"count": count, "per_game": count / (games or 1)} for name, count in actions},
             **summary.of_failures(self.failures),
+            **self._grouping(),
         }
-        if setup.by is not None:
-            groups = sorted(self.groups, key=lambda group: (isinstance(group, str), group))
-            report["by"] = setup.by
-            report["groups"] = [{"value": group, **summary.of_tally(self.groups[group], setup)} for group in groups]
-        return report
+
+    def _grouping(self) -> GroupingReport:
+        setup = self.setup
+        if setup.by is None:
+            return {}
+        values = sorted(self.groups, key=lambda group: (isinstance(group, str), group))
+        return {
+            "by": setup.by,
+            "groups": [{"value": value, **summary.of_tally(self.groups[value], setup)} for value in values],
+        }
 
 
 def _blank(setup: Setup) -> Tally:
@@ -115,26 +125,25 @@ def _offered(setup: Setup) -> list[str]:
     return [action.name for action in setup.rules.compiled.actions.values() if action.phases]
 
 
-def _play_batch(job: tuple[Setup, bool], numbers: range) -> _BatchTotals:
-    setup, with_rows = job
+def _play_batch(setup: Setup, with_rows: bool, numbers: range) -> _BatchTotals:
     taken: list[Routine] = []
     results = play(setup, numbers, taken)
-    sums = _BatchTotals(_blank(setup), {}, Counter(), Failures(), [])
-    # Games that went alike are added up once.
+    totals = _BatchTotals(_blank(setup), {}, Counter(), Failures(), [])
+    # Games with identical results are added together, which is quicker.
     for played, times in Counter(result for result in results if not isinstance(result, Failure)).items():
-        sums.tally.add(played, times)
-        for group in played[3]:
-            if group not in sums.groups:
-                sums.groups[group] = _blank(setup)
-            sums.groups[group].add(played, times)
+        totals.tally.add(played, times)
+        for group in played.groups:
+            if group not in totals.groups:
+                totals.groups[group] = _blank(setup)
+            totals.groups[group].add(played, times)
     for result in results:
         if isinstance(result, Failure):
-            sums.failures.add(result)
+            totals.failures.add(result)
     for routine, times in Counter(taken).items():
-        sums.actions[_action_name(routine)] += times
+        totals.actions[_action_name(routine)] += times
     if with_rows:
-        sums.rows.extend(_row(setup, number, result) for number, result in zip(numbers, results, strict=True))
-    return sums
+        totals.rows.extend(_row(setup, number, result) for number, result in zip(numbers, results, strict=True))
+    return totals
 
 
 def _action_name(routine: Routine) -> str:

@@ -1,17 +1,22 @@
-"""Sums as JSON-ready reports. Every interval is at 95%."""
-
-from typing import Any
+"""Turns a run's totals into the parts of its report. Every interval is at 95% confidence."""
 
 from .batches import Failures
 from .rare_values import doubt, missable_rate, reach_of, unseen_amount
+from .reports import (
+    DistributionReport,
+    FailureReport,
+    FailuresReport,
+    GamesReport,
+    SeatReport,
+    SetupReport,
+    SideReport,
+)
 from .setup import Setup
 from .statistics import Reach, mean_interval, rate_interval
 from .tally import Distribution, Tally
 
-Report = dict[str, Any]
 
-
-def of_setup(setup: Setup) -> Report:
+def of_setup(setup: Setup) -> SetupReport:
     return {
         "title": setup.rules.title,
         "options": setup.rules.options,
@@ -21,15 +26,19 @@ def of_setup(setup: Setup) -> Report:
     }
 
 
-def of_failures(failures: Failures) -> Report:
-    examples = [
+def of_side(setup: Setup, failures: Failures) -> SideReport:
+    return {**of_setup(setup), **of_failures(failures)}
+
+
+def of_failures(failures: Failures) -> FailuresReport:
+    examples: list[FailureReport] = [
         {"game": each.number + 1, "seed": each.seed, "unfinished": each.unfinished, "message": each.message}
         for each in failures.examples
     ]
     return {"errors": failures.errors, "unfinished": failures.unfinished, "failures": examples}
 
 
-def of_tally(tally: Tally, setup: Setup) -> Report:
+def of_tally(tally: Tally, setup: Setup) -> GamesReport:
     games = tally.games
     if not games:
         return {"games": 0, "decisions": 0, "seats": [], "endings": {}, "metrics": {}}
@@ -47,7 +56,7 @@ def of_tally(tally: Tally, setup: Setup) -> Report:
     }
 
 
-def _of_seat(tally: Tally, seat: int, written: Reach | None) -> Report:
+def _of_seat(tally: Tally, seat: int, estimate: Reach | None) -> SeatReport:
     games, score = tally.games, tally.scores[seat]
     rate, share = tally.wins[seat] / games, tally.shares[seat] / (tally.whole * games)
     return {
@@ -57,26 +66,29 @@ def _of_seat(tally: Tally, seat: int, written: Reach | None) -> Report:
         "win_share": share,
         "win_share_interval": list(rate_interval(share, games)),
         "mean_score": score.numbers.mean if score.numbers.count else None,
-        "score": of_distribution(score, written) if score.numbers.count else None,
+        "score": of_distribution(score, estimate) if score.numbers.count else None,
     }
 
 
-def of_distribution(found: Distribution, written: Reach | None = None) -> Report:
-    report: Report = {"values": _commonest_first(found)} if found.labels else {}
+def of_distribution(found: Distribution, estimate: Reach | None = None) -> DistributionReport:
+    report: DistributionReport = {"mean": None, "sd": None}
+    if found.labels:
+        report = {"values": _commonest_first(found), "mean": None, "sd": None}
     sample = found.numbers
     if not sample.count:
-        return report | {"mean": None, "sd": None}
+        return report
     if found.flags:
-        reach, interval, doubts = (0, 1), rate_interval(sample.mean, sample.count), doubt([], [])
+        reach, interval, doubts = Reach(0, 1), rate_interval(sample.mean, sample.count), doubt([], [])
     else:
-        reach, doubts = reach_of(sample, written), doubt([sample], [unseen_amount(sample, written)])
+        reach, doubts = reach_of(sample, estimate), doubt([sample], [unseen_amount(sample, estimate)])
         interval = mean_interval(sample, reach)
     return report | {
         "mean": sample.mean,
         "sd": sample.deviation,
         "interval": list(interval) if found.flags or sample.count > 1 else None,
         "reach": list(reach),
-        **doubts,
+        "rare_values": doubts["rare_values"],
+        "unseen_amount": doubts["unseen_amount"],
         "min": sample.least,
         "max": sample.most,
         "flag": found.flags,

@@ -1,5 +1,8 @@
-"""Sums over games. They are whole numbers, so they come out the same however the games are shared out, and their size
-does not grow with the number of games."""
+"""Running totals over games.
+
+They are integers, so they are the same however the games are split among workers. Their size does not grow with the
+number of games.
+"""
 
 from collections import Counter
 from math import lcm
@@ -16,12 +19,12 @@ OTHER = "(all others)"
 
 @define
 class Distribution:
-    """The numbers and the texts that something came to."""
+    """The values that one quantity took: moments and a histogram for its numbers, and a count of each text."""
 
     numbers: Moments = field(factory=Moments)
     bars: Counter[int] = field(factory=Counter)
     shift: int = 0
-    """A bar holds the numbers that are equal without their lowest `shift` bits."""
+    """Each bar of the histogram is `2 ** shift` wide."""
     labels: Counter[str] = field(factory=Counter)
     flags: bool = False
 
@@ -34,7 +37,7 @@ class Distribution:
         self.bars[value >> self.shift] += times
 
     def merge(self, later: "Distribution") -> None:
-        """Of too many texts, the earliest keep their own count."""
+        """Adds later games. Once there are `MOST_LABELS` different texts, new ones are counted under `OTHER`."""
         for label, times in later.labels.items():
             self.labels[label if label in self.labels or len(self.labels) < MOST_LABELS else OTHER] += times
         if not later.numbers.count:
@@ -55,11 +58,13 @@ class Distribution:
 
 
 def whole_win(players: int) -> int:
-    """The number of parts that any number of winners can share evenly."""
+    """The number of parts that a win is divided into, so that any number of winners can share it evenly."""
     return lcm(*range(1, players + 1))
 
 
 class Tally:
+    """The totals of some finished games. `shares` are counted in parts of `whole`."""
+
     def __init__(self, players: int, metrics: int) -> None:
         self.whole = whole_win(players)
         self.wins = [0] * players
@@ -74,7 +79,7 @@ class Tally:
         return self.length.numbers.count
 
     def add(self, played: Played, times: int) -> None:
-        decisions, (winners, scores, reason), metrics, _ = played
+        decisions, (winners, scores, reason), metrics = played.decisions, played.ending, played.metrics
         for winner in winners:
             self.wins[winner.index] += times
             self.shares[winner.index] += times * self.whole // len(winners)

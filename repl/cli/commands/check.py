@@ -1,4 +1,4 @@
-"""`bones check`"""
+"""`bones check`: reports a rulebook's errors and warnings, once or whenever a file is saved."""
 
 import json
 import sys
@@ -100,6 +100,7 @@ def _watch(check: Callable[[], None], files: Callable[[], Iterable[Path]]) -> No
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
+    """A value that changes whenever the file is written, replaced or deleted."""
     try:
         status = path.stat()
     except OSError:

@@ -1,4 +1,4 @@
-"""`bones compare`"""
+"""`bones compare`: plays two sets of rules on the same seeds, and reports how they differ."""
 
 from pathlib import Path
 from typing import Annotated
@@ -47,14 +47,15 @@ def command(
     new = load_rules(second or first, [*(variants or ()), *(with2 or ())], [*(settings or ()), *(set2 or ())])
     show_warnings([*old.warnings, *new.warnings])
     players = fewest_for_both(old, new) if players is None else players
-    old.check_players(players)  # first, or a wrong number of players would be reported as a wrong --bot seat
+    old.check_players(players)  # before --bot is read, so that a wrong number of players is not blamed on it
     ours = Setup(old, players, seat_bots(bots, players), seed)
     theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2)
     comparison = Comparison(ours, theirs, games, level)
     with progress_bar(games) as show:
         comparison.run(jobs, cluster, lambda run: show(run.played))
     report = comparison.report()
-    for side, setup, failed in zip(("first", "second"), comparison.setups, comparison.failures, strict=True):
-        save_failures(setup, failed.examples, report[side]["failures"], failures, f"{side}-")
+    sides = {"first": report["first"], "second": report["second"]}
+    for (tag, side), setup, failed in zip(sides.items(), comparison.setups, comparison.failures, strict=True):
+        save_failures(setup, failed.examples, side["failures"], failures, f"{tag}-")
     (print_json if as_json else drawing.draw)(report)
     exit_after([comparison])

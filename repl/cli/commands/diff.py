@@ -1,4 +1,4 @@
-"""`bones diff`"""
+"""`bones diff`: lists the differences between two rulebooks."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`bones list`"""
+"""`bones list`: lists the bundled games and variants."""
 
 from ....interpreter.loading import Bundled, bundled
 from ..arguments import AsJson, print_json

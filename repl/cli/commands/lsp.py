@@ -1,4 +1,4 @@
-"""`bones lsp`"""
+"""`bones lsp`: starts the language server."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`bones new`"""
+"""`bones new`: writes a starter game, a starter variant, or a game's decks as spreadsheets."""
 
 import os
 import sys

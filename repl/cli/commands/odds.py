@@ -1,4 +1,4 @@
-"""`bones odds`"""
+"""`bones odds`: prints the exact odds of a roll or a draw."""
 
 from pathlib import Path
 from typing import Annotated

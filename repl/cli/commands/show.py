@@ -1,4 +1,4 @@
-"""`bones show`"""
+"""`bones show`: prints a rulebook with its variants applied."""
 
 import sys
 from io import TextIOWrapper

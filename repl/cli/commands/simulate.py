@@ -1,4 +1,4 @@
-"""`bones simulate`"""
+"""`bones simulate`: plays many games with bots, for one set of options or for each in a sweep."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,13 @@ from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ....interpreter import Game, Rules, SetupError
 from ....interpreter.playtest.simulation import Setup, Simulation
+from ....interpreter.playtest.simulation.reports import SimulationReport, SweepReport
 from ....interpreter.playtest.simulation.setup import replayed
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, parse_settings, print_json
@@ -74,7 +75,7 @@ def command(
         varied = rules.with_options(options)
         source: Rules | Game = varied if saved is None else replayed(saved, str(load), varied)
         seats = source.players if isinstance(source, Game) else rules.players[0] if players is None else players
-        varied.check_players(seats)  # first, or a wrong number of players would be reported as a wrong --bot seat
+        varied.check_players(seats)  # before --bot is read, so that a wrong number of players is not blamed on it
         setup = Setup(source, players, seat_bots(bots, seats), seed, by)
         seed = setup.seed
         simulations.append(Simulation(setup, games))
@@ -130,8 +131,18 @@ def _run(
     return simulations
 
 
-def _swept(reports: list[dict[str, Any]], options: list[str]) -> dict[str, Any]:
-    shared = {key: reports[0][key] for key in ("title", "players", "bots", "seed")}
-    totals = {key: sum(each[key] for each in reports) for key in ("games", "decisions", "seconds")}
-    ends = {key: any(each[key] for each in reports) for key in ("interrupted", "abandoned")}
-    return shared | totals | ends | {"swept": options, "sweep": reports}
+def _swept(reports: list[SimulationReport], options: list[str]) -> SweepReport:
+    first = reports[0]
+    return {
+        "title": first["title"],
+        "players": first["players"],
+        "bots": first["bots"],
+        "seed": first["seed"],
+        "games": sum(each["games"] for each in reports),
+        "decisions": sum(each["decisions"] for each in reports),
+        "seconds": sum(each["seconds"] for each in reports),
+        "interrupted": any(each["interrupted"] for each in reports),
+        "abandoned": any(each["abandoned"] for each in reports),
+        "swept": options,
+        "sweep": reports,
+    }

@@ -1,4 +1,4 @@
-"""`bones test`"""
+"""`bones test`: runs a rulebook's checks, or with `--mutate` measures how much they catch."""
 
 import secrets
 import shutil

@@ -1,15 +1,12 @@
-"""A comparison as a table and a verdict."""
-
-from typing import Any
+"""Prints a comparison as a table and a verdict."""
 
 from ....interpreter.playtest.plurals import counted
+from ....interpreter.playtest.simulation.reports import ComparisonReport, MeasureReport, SideReport
 from . import rare_values
 from .formatting import cut_short, failures, number, outward, percent, say, table, written
 
-Report = dict[str, Any]
 
-
-def draw(report: Report) -> None:
+def draw(report: ComparisonReport) -> None:
     first, second = report["first"], report["second"]
     say(f"First:  {_described(first, second)}\nSecond: {_described(second, first)}")
     seeds = (
@@ -23,13 +20,14 @@ def draw(report: Report) -> None:
         rare_values.draw([(found["name"], found) for found in report["differences"]], report["missable_rate"])
     if report["not_compared"]:
         say(f"Only one side has these metrics, which `bones simulate` shows: {', '.join(report['not_compared'])}.")
-    for side in "first", "second":
-        if report[side]["failures"]:
-            say(f"\nBy the {side} rules:")
-            failures(report[side])
+    for name, side in ("first", first), ("second", second):
+        if side["failures"]:
+            say(f"\nBy the {name} rules:")
+            failures(side)
 
 
-def _described(side: Report, other: Report) -> str:
+def _described(side: SideReport, other: SideReport) -> str:
+    """Describes one side by its title, its bots and the options in which it differs from the other."""
     options = [
         f"{name} = {written(value)}"
         for name, value in side["options"].items()
@@ -39,7 +37,7 @@ def _described(side: Report, other: Report) -> str:
     return ", ".join([side["title"], *options, f"played by {bots}"])
 
 
-def _row(found: Report) -> list[str]:
+def _row(found: MeasureReport) -> list[str]:
     plain, scale = (percent, 100) if found["rate"] else (number, 1)
     places = 1 if found["rate"] else 2
     ends = outward(found["interval"], 3 if found["rate"] else 2)
@@ -48,7 +46,7 @@ def _row(found: Report) -> list[str]:
     return [found["name"], plain(found["first"]), plain(found["second"]), change, f"{low} to {high}", verdict]
 
 
-def _verdict(report: Report) -> None:
+def _verdict(report: ComparisonReport) -> None:
     real = sum(found["real"] for found in report["differences"])
     if real:
         say(f"\n{counted(real, 'difference')} {'is' if real == 1 else 'are'} real. Any others could be luck.")

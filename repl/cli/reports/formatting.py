@@ -3,14 +3,21 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any
+from typing import NamedTuple
 
 from ....grammar.diagnostics import harmless
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.quoting import shell_word
+from ....interpreter.playtest.simulation.reports import FailuresReport, Histogram, RunReport
 from ...text.tables import bar, table_lines
 
 MOST_BARS = 12
+
+
+class Bin(NamedTuple):
+    low: int
+    high: int
+    games: int
 
 
 def say(text: str = "") -> None:
@@ -53,25 +60,25 @@ def bars(title: str, counts: Sequence[tuple[str, int]]) -> None:
     table((title, "Games", "Share", ""), rows, left=(0, 3))
 
 
-def bins(histogram: dict[str, Any], most: int = MOST_BARS) -> list[tuple[int, int, int]]:
-    """Merges a report's histogram into bins of equal width. Each is its lowest value, its highest and its count."""
+def bins(histogram: Histogram, most: int = MOST_BARS) -> list[Bin]:
+    """Merges a report's histogram into at most `most` bins of equal width."""
     step, counts = histogram["width"], histogram["counts"]
     low, span = counts[0][0], counts[-1][0] - counts[0][0] + step
     width = -(-span // (most * step)) * step
     totals = [0] * -(-span // width)
     for value, count in counts:
         totals[(value - low) // width] += count
-    return [(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
+    return [Bin(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
 
 
-def cut_short(report: dict[str, Any]) -> None:
+def cut_short(report: RunReport) -> None:
     if report["interrupted"]:
         say("Interrupted: these are the games that were done.")
     if report["abandoned"]:
         say("The first games never ended, so the rest were not played.")
 
 
-def failures(report: dict[str, Any]) -> None:
+def failures(report: FailuresReport) -> None:
     parts = [(report["errors"], "met a rule error"), (report["unfinished"], "did not end")]
     if told := [f"{counted(count, 'game')} {what}" for count, what in parts if count]:
         say(f"\n{' and '.join(told)}. The figures leave {'it' if sum(n for n, _ in parts) == 1 else 'them'} out.")

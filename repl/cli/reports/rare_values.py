@@ -1,15 +1,15 @@
-"""The report's caveat about means that rare, large values could have shifted without showing in the sample."""
+"""Prints a report's caveat: which means could be wrong because a rare, large value never came up in the sample."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ....interpreter.playtest.simulation.rare_values import FEW, UNSEEN, UNVARIED
+from ....interpreter.playtest.simulation.reports import Doubt
 from .formatting import say
 
 MOST_NAMED, MOST_LINES = 6, 8
 
 
-def draw(means: Sequence[tuple[str, dict[str, Any]]], missable_rate: float) -> None:
+def draw(means: Sequence[tuple[str, Doubt]], missable_rate: float) -> None:
     doubts: dict[str, list[str]] = {}
     for name, found in means:
         if reason := found.get("rare_values"):

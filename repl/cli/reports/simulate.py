@@ -1,13 +1,44 @@
-"""A simulation's report as tables and histograms."""
+"""Prints a simulation's report as tables and histograms."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from ....interpreter.playtest.plurals import counted
+from ....interpreter.playtest.simulation.reports import (
+    ActionReport,
+    DistributionReport,
+    GamesReport,
+    SimulationReport,
+    SweepReport,
+)
 from . import rare_values
 from .formatting import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
 
-Report = dict[str, Any]
+Report = SimulationReport | SweepReport
+
+
+class Estimate(NamedTuple):
+    value: float
+    interval: Sequence[float] | None
+
+
+class Subset(NamedTuple):
+    """The games of one setting of a `--sweep`, or of one group of `--by`."""
+
+    name: str
+    report: GamesReport
+
+
+class WinColumn(NamedTuple):
+    heading: str
+    seat: int
+    splits_shared_wins: bool
+
+    def estimate(self, report: GamesReport) -> Estimate:
+        seat = report["seats"][self.seat]
+        if self.splits_shared_wins:
+            return Estimate(seat["win_share"], seat["win_share_interval"])
+        return Estimate(seat["win_rate"], seat["win_rate_interval"])
 
 
 def draw(report: Report) -> None:
@@ -15,18 +46,18 @@ def draw(report: Report) -> None:
     say(f"{report['title']}: {games} of {players}, {_pace(report)}")
     cut_short(report)
     if "sweep" in report:
-        _draw_parts(report)
+        _draw_subsets(report)
         _draw_doubts(report)
-        for name, point in parts_of(report)[1]:
+        for point in report["sweep"]:
             if point["failures"]:
-                say(f"\nWith {', '.join(report['swept'])} at {name}:")
+                say(f"\nWith {', '.join(report['swept'])} at {_setting(report, point)}:")
                 failures(point)
         return
     if report["games"]:
         _draw_seats(report)
         _draw_measures(report)
         _draw_actions(report["actions"])
-        _draw_parts(report)
+        _draw_subsets(report)
         if report.get("by") in report["options"].keys() - report["metrics"].keys():
             say(f"{report['by']} is an option, so it is the same in every game. Try --sweep {report['by']}.")
         _draw_doubts(report)
@@ -38,13 +69,13 @@ def _pace(report: Report) -> str:
     return f"seed {report['seed']}, {report['seconds']:.2f} s ({rate:,.{0 if rate >= 10 else 2}f} a second)"
 
 
-def all_together(report: Report) -> bool:
+def all_together(report: GamesReport) -> bool:
     """Whether every seat won exactly the same games, as in a co-operative game."""
     won = round((1 - report["no_winner"]) * report["games"])
     return all(seat["wins"] == won for seat in report["seats"])
 
 
-def _draw_seats(report: Report) -> None:
+def _draw_seats(report: SimulationReport) -> None:
     shares = report["shared_win"] and not all_together(report)
     rows = []
     for place, (bot, seat) in enumerate(zip(report["bots"], report["seats"], strict=True), 1):
@@ -60,15 +91,15 @@ def _draw_seats(report: Report) -> None:
         say(f"Nobody wins in {percent(report['no_winner'])} of games.")
 
 
-def measures_of(report: Report) -> list[tuple[str, Report]]:
+def measures_of(report: GamesReport) -> list[tuple[str, DistributionReport]]:
     return [("decisions", report["length"]), *report["metrics"].items()]
 
 
-def _draw_measures(report: Report) -> None:
+def _draw_measures(report: GamesReport) -> None:
     rows = []
     for name, found in measures_of(report):
         if found["mean"] is not None:
-            spread = [""] * 3 if found["flag"] else [number(found[key]) for key in ("sd", "min", "max")]
+            spread = [""] * 3 if found["flag"] else [*map(number, (found["sd"], found["min"], found["max"]))]
             rows.append((name, _mean(found), between(found["interval"], found["flag"]), *spread))
     table(("Each game", "Mean", "95% interval", "SD", "Min", "Max"), rows)
     for name, found in measures_of(report):
@@ -82,8 +113,9 @@ def _draw_measures(report: Report) -> None:
         bars("Ending", _few(report["endings"]))
 
 
-def _mean(found: Report) -> str:
-    return percent(found["mean"]) if found.get("flag") else number(found["mean"])
+def _mean(found: DistributionReport) -> str:
+    mean = found["mean"]
+    return percent(mean) if mean is not None and found["flag"] else number(mean)
 
 
 def _few(counts: dict[str, int]) -> list[tuple[str, int]]:
@@ -93,7 +125,7 @@ def _few(counts: dict[str, int]) -> list[tuple[str, int]]:
     return pairs
 
 
-def _draw_actions(actions: Report) -> None:
+def _draw_actions(actions: dict[str, ActionReport]) -> None:
     rows = [
         (name, f"{taken['count']:,}", number(taken["per_game"])) for name, taken in actions.items() if taken["count"]
     ]
@@ -102,36 +134,44 @@ def _draw_actions(actions: Report) -> None:
         say(f"Never taken: {', '.join(never)}.")
 
 
-def parts_of(report: Report, groups: bool = False) -> tuple[str, list[tuple[str, Report]]]:
-    """The title of the `--sweep` or `--by` column, and each setting's or group's name and report."""
+def _setting(sweep: SweepReport, point: SimulationReport) -> str:
+    return ", ".join(written(point["options"][name]) for name in sweep["swept"])
+
+
+def _groups(report: SimulationReport) -> list[Subset]:
+    return [Subset(written(group["value"]), group) for group in report.get("groups", ())]
+
+
+def subsets_of(report: Report, groups: bool = False) -> tuple[str, list[Subset]]:
+    """The title of the `--sweep` or `--by` column, and the subsets that have games.
+
+    With `groups`, each setting of a sweep is split by `--by` too.
+    """
     if "sweep" not in report:
-        return report.get("by", ""), [(written(group["value"]), group) for group in report.get("groups", ())]
-    title = ", ".join(report["swept"])
-    parts = [(", ".join(written(p["options"][name]) for name in report["swept"]), p) for p in report["sweep"]]
-    if groups and "by" in parts[0][1]:
-        split = [(f"{name}, {value}", group) for name, point in parts for value, group in parts_of(point)[1]]
-        return f"{title}, {parts[0][1]['by']}", split
-    return title, parts
+        return report.get("by", ""), _groups(report)
+    title, points = ", ".join(report["swept"]), report["sweep"]
+    if groups and "by" in points[0]:
+        split = [
+            Subset(f"{_setting(report, point)}, {name}", group) for point in points for name, group in _groups(point)
+        ]
+        return f"{title}, {points[0]['by']}", split
+    return title, [Subset(_setting(report, point), point) for point in points if point["games"]]
 
 
-def _draw_parts(report: Report) -> None:
-    title, parts = parts_of(report, groups=True)
-    parts = [(name, part) for name, part in parts if part["games"]]
-    if not parts:
+def _draw_subsets(report: Report) -> None:
+    title, subsets = subsets_of(report, groups=True)
+    if not subsets:
         return
-    wins = win_columns([part for _, part in parts])
-    rows = [
-        [name, f"{part['games']:,}", *[_rate(part["seats"][seat], key) for _, seat, key in wins]]
-        for name, part in parts
-    ]
-    table([title, "Games", *[f"{head} (95% interval)" for head, _, _ in wins]], rows)
-    heads = [title, *[name for name, _ in measures_of(parts[0][1])]]
-    table(heads, [[name, *[_mean(found) for _, found in measures_of(part)]] for name, part in parts])
+    wins = win_columns([subset.report for subset in subsets])
+    rows = [[name, f"{part['games']:,}", *[_rate(column.estimate(part)) for column in wins]] for name, part in subsets]
+    table([title, "Games", *[f"{column.heading} (95% interval)" for column in wins]], rows)
+    heads = [title, *[name for name, _ in measures_of(subsets[0].report)]]
+    table(heads, [[name, *[_mean(found) for _, found in measures_of(part)]] for name, part in subsets])
 
 
 def _draw_doubts(report: Report) -> None:
-    title, parts = parts_of(report, groups=True)
-    places = [(f" ({title} = {name})", part) for name, part in parts if part["games"]]
+    title, subsets = subsets_of(report, groups=True)
+    places = [(f" ({title} = {name})", part) for name, part in subsets]
     if "sweep" not in report:
         places.insert(0, ("", report))
     means = []
@@ -142,12 +182,12 @@ def _draw_doubts(report: Report) -> None:
         rare_values.draw(means, max(part["missable_rate"] for _, part in places))
 
 
-def win_columns(parts: Sequence[Report]) -> list[tuple[str, int, str]]:
-    """The columns that show who wins. Each is a heading, a seat, and a key in that seat's report."""
-    if all(map(all_together, parts)):
-        return [("Wins", 0, "win_rate")]
-    return [(f"Seat {seat + 1} win share", seat, "win_share") for seat in range(len(parts[0]["seats"]))]
+def win_columns(reports: Sequence[GamesReport]) -> list[WinColumn]:
+    """One column if the seats always win together, and otherwise one for each seat's win share."""
+    if all(map(all_together, reports)):
+        return [WinColumn("Wins", 0, False)]
+    return [WinColumn(f"Seat {seat + 1} win share", seat, True) for seat in range(len(reports[0]["seats"]))]
 
 
-def _rate(seat: Report, key: str) -> str:
-    return f"{percent(seat[key])} ({between(seat[f'{key}_interval'], rate=True)})"
+def _rate(estimate: Estimate) -> str:
+    return f"{percent(estimate.value)} ({between(estimate.interval, rate=True)})"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from textwrap import fill, indent
-from typing import Any
 
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.testing.coverage import SORTS, Part
@@ -14,7 +13,7 @@ _PARTS_SHOWN = 40
 _WIDTH = 100
 
 
-def as_json(report: Report) -> dict[str, Any]:
+def as_json(report: Report) -> dict[str, object]:
     return {
         "title": report.rules.title,
         "passed": not report.failures,
@@ -43,7 +42,7 @@ def as_json(report: Report) -> dict[str, Any]:
     }
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: Finding) -> dict[str, object]:
     fault, setup = finding.fault, finding.setup
     return {
         "name": fault.name,

@@ -1,7 +1,6 @@
 """What `bones test --mutate` found, as lines of text and as JSON."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.testing.mutants import Mutant
@@ -13,7 +12,7 @@ _HEADINGS = {
 }
 
 
-def as_json(report: MutationReport) -> dict[str, Any]:
+def as_json(report: MutationReport) -> dict[str, object]:
     return {
         "title": report.rules.title,
         "seed": report.settings.seed,
@@ -33,7 +32,7 @@ def as_json(report: MutationReport) -> dict[str, Any]:
     }
 
 
-def _mutant_json(mutant: Mutant) -> dict[str, Any]:
+def _mutant_json(mutant: Mutant) -> dict[str, object]:
     span = mutant.change.span
     return {"place": str(span), "in": ".".join(mutant.names), "change": mutant.change.words, "line": span.line_text}
 

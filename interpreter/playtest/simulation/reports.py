@@ -1,0 +1,155 @@
+"""The shapes of the reports that `simulate` and `compare` give, which `--json` prints as they are.
+
+An interval is a list of its two ends. Rates and shares are fractions of 1.
+"""
+
+from collections.abc import Mapping
+from typing import NotRequired, TypedDict, final
+
+
+class SetupReport(TypedDict):
+    title: str
+    options: Mapping[str, object]
+    players: int
+    bots: list[str]
+    seed: int
+
+
+class FailureReport(TypedDict):
+    """One failed game. The command line saves it, and adds the path or the reason that it could not be saved."""
+
+    game: int
+    seed: int
+    unfinished: bool
+    message: str
+    save: NotRequired[str | None]
+    save_error: NotRequired[str]
+
+
+class FailuresReport(TypedDict):
+    errors: int
+    unfinished: int
+    failures: list[FailureReport]
+
+
+class RunReport(TypedDict):
+    seconds: float
+    interrupted: bool
+    abandoned: bool
+
+
+class Doubt(TypedDict, total=False):
+    """Why rare large values could be missing from a mean. See `rare_values`."""
+
+    rare_values: str | None
+    unseen_amount: int | None
+
+
+class Histogram(TypedDict):
+    width: int
+    counts: list[list[int]]
+    """Each bar's lowest value and its count."""
+
+
+class DistributionReport(Doubt):
+    """One quantity over many games. If it was never a number, it has only `values`, and `None` for `mean` and `sd`."""
+
+    values: NotRequired[dict[str, int]]
+    """How often each text came up, the commonest first."""
+    mean: float | None
+    sd: float | None
+    interval: NotRequired[list[float] | None]
+    reach: NotRequired[list[int]]
+    min: NotRequired[int]
+    max: NotRequired[int]
+    flag: NotRequired[bool]
+    histogram: NotRequired[Histogram]
+
+
+class SeatReport(TypedDict):
+    wins: int
+    win_rate: float
+    win_rate_interval: list[float]
+    win_share: float
+    win_share_interval: list[float]
+    mean_score: float | None
+    score: DistributionReport | None
+
+
+class GamesReport(TypedDict):
+    """The statistics of some finished games. The optional keys are absent if there were none."""
+
+    games: int
+    decisions: int
+    missable_rate: NotRequired[float]
+    seats: list[SeatReport]
+    no_winner: NotRequired[float]
+    shared_win: NotRequired[float]
+    length: NotRequired[DistributionReport]
+    endings: dict[str, int]
+    metrics: dict[str, DistributionReport]
+
+
+class GroupReport(GamesReport):
+    value: int | str
+
+
+class ActionReport(TypedDict):
+    count: int
+    per_game: float
+
+
+class GroupingReport(TypedDict, total=False):
+    by: str
+    groups: list[GroupReport]
+
+
+@final
+class SimulationReport(SetupReport, RunReport, GamesReport, FailuresReport, GroupingReport):
+    actions: dict[str, ActionReport]
+
+
+@final
+class SweepReport(RunReport):
+    """A simulation for each combination of the swept options' values."""
+
+    title: str
+    players: int
+    bots: list[str]
+    seed: int
+    games: int
+    decisions: int
+    swept: list[str]
+    sweep: list[SimulationReport]
+
+
+class DifferenceReport(Doubt):
+    rate: bool
+    first: float
+    second: float
+    difference: float
+    interval: list[float]
+    p: float
+    real: bool
+    higher: int
+    lower: int
+    reach: list[int]
+
+
+class MeasureReport(DifferenceReport):
+    sort: str
+    name: str
+
+
+class SideReport(SetupReport, FailuresReport):
+    pass
+
+
+class ComparisonReport(RunReport):
+    first: SideReport
+    second: SideReport
+    games: int
+    level: float
+    missable_rate: float
+    not_compared: list[str]
+    differences: list[MeasureReport]
