@@ -35,11 +35,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return RulesFile.from_parent(parent, path=file_path) if is_named or starts_a_rulebook(file_path) else None
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: Any) -> list[pytest.Collector] | None:
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Collector] | None:
     """Collects `test_x = ChecksOf(…)`, or a list of those."""
     if not name.startswith("test"):
         return None
-    found = obj if type(obj) is list else [obj]
+    # `ChecksOf` is recognised by its method, since importing it would import the interpreter.
+    found: list[Any] = obj if type(obj) is list else [obj]
     if found and all(hasattr(type(each), "rulebook_collector") for each in found):
         return [each.rulebook_collector(collector, name, type(obj) is list) for each in found]
     return None

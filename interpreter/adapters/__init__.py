@@ -1,1 +1,1 @@
-"""Bridges to OpenSpiel, PettingZoo and pytest."""
+"""Adapters that present a rulebook to OpenSpiel, PettingZoo, Hypothesis and pytest."""

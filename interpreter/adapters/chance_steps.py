@@ -1,7 +1,8 @@
-"""A step of play with its chance taken one outcome at a time.
+"""Runs the step from one decision to the next, with the caller deciding each chance outcome.
 
-Play never pauses at chance. So a step is run on a copy with the outcomes so far, and abandoned at the first chance that
-has none; once that is given, the step is run again from its start.
+The engine never pauses at a roll or a draw. So the step runs on a copy of the state with the outcomes given so far, and
+raises `Undecided` at the first chance event that has none. The caller adds an outcome and runs the step again from its
+start.
 """
 
 from collections.abc import Hashable
@@ -18,20 +19,24 @@ MOST_OUTCOMES = 200_000
 
 class ChanceOutcome(NamedTuple):
     place: int
+    """Its index among the engine's equally likely outcomes."""
     chance: float
     text: str
 
 
 class Undecided(Exception):
+    """The step needs another chance outcome. `outcomes` holds the candidates by their action numbers."""
+
     def __init__(self, outcomes: dict[int, ChanceOutcome]) -> None:
         self.outcomes = outcomes
 
 
 class Stepper:
-    def __init__(self, table: State) -> None:
-        self.table = table
-        things = [thing for zone in table.zones() for thing in table.contents[zone.index]]
-        looks = dict.fromkeys(thing.look for thing in things if _is_plain(table, thing))
+    def __init__(self, initial: State) -> None:
+        self.initial = initial
+        things = [thing for zone in initial.zones() for thing in initial.contents[zone.index]]
+        looks = dict.fromkeys(thing.look for thing in things if _is_plain(initial, thing))
+        """An action number for each distinct printed card, so that a draw has the same number all through a game."""
         self.looks = {look: number for number, look in enumerate(looks)}
 
     def run(
@@ -42,7 +47,10 @@ class Stepper:
         watcher: Watcher | None = None,
         most_outcomes: int = MOST_OUTCOMES,
     ) -> State:
-        """The state after a choice, or with none after the start. Raises `Undecided` if `met` is too short."""
+        """The state after the choice at index `place`, or after the start of the game if that is `None`.
+
+        `met` holds the index of each chance outcome. Raises `Undecided` if the step needs more of them.
+        """
         coming = iter(met)
 
         def oracle(state: State, chance: Chance, _: int) -> int:
@@ -65,7 +73,7 @@ class Stepper:
         return state
 
     def _outcomes(self, state: State, chance: Chance) -> dict[int, ChanceOutcome]:
-        """Outcomes that are alike count as one. A printed thing keeps its number, whatever is left to draw."""
+        """Merges equal faces of a die, and identical cards, into one outcome each."""
         alike: dict[Hashable, list[int]] = {}
         for place, item in enumerate(chance.outcomes):
             key: Hashable = ("face", item) if isinstance(item, Roll) else place
@@ -83,4 +91,5 @@ class Stepper:
 
 
 def _is_plain(state: State, thing: Thing) -> bool:
+    """Whether nothing but its printing distinguishes a thing from others."""
     return thing.kind.constant and not thing.zones and not state.revealed[thing.index]

@@ -1,9 +1,13 @@
-"""Any rulebook as an OpenSpiel game. It needs the `openspiel` extra."""
+"""Presents any rulebook as an OpenSpiel game. It needs the `openspiel` extra.
+
+This module has the classes that OpenSpiel calls. The game tree behind them is in `open_spiel_tree`. pyspiel has no type
+annotations, so its values are `Any`.
+"""
 
 import re
 from hashlib import blake2b
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from attrs import evolve
 
@@ -36,7 +40,7 @@ def game(
     payoff_sum: float | None = None,
     most_outcomes: int | None = None,
 ) -> "RulesGame":
-    """The game is also registered, so that `pyspiel.load_game` knows its short name from then on."""
+    """Makes an OpenSpiel game, and registers it so that `pyspiel.load_game` knows its short name."""
     if not isinstance(rules, Rules):
         raise SetupError(f"this takes rules from `load`, not {rules!r}")
     for argument, count in ("most_decisions", most_decisions), ("most_outcomes", most_outcomes or 0):
@@ -80,14 +84,15 @@ def _game_type(name: str, spaces: Spaces) -> Any:
 
 
 class RulesGame(Game):  # type: ignore[misc]
-    """Each set of rules has a subclass of its own, since OpenSpiel makes a game from its class alone."""
+    """Each set of rules gets its own subclass, since OpenSpiel constructs a game from its class alone."""
 
     name: ClassVar[str]
     tree: ClassVar[Tree]
-    recipe: ClassVar[tuple[Any, ...]]
+    recipe: ClassVar[tuple[object, ...]]
+    """The arguments of `game`, by which it is pickled."""
     game_type: ClassVar[Any]
 
-    def __init__(self, params: dict[str, Any] | None = None) -> None:
+    def __init__(self, params: dict[str, object] | None = None) -> None:
         spaces = self.tree.spaces
         facts = pyspiel.GameInfo(
             num_distinct_actions=spaces.actions,
@@ -101,45 +106,56 @@ class RulesGame(Game):  # type: ignore[misc]
         super().__init__(self.game_type, facts, params or {})
 
     def max_chance_nodes_in_history(self) -> int:
-        """OpenSpiel would assume one for each decision, but a step may hold any number."""
+        """OpenSpiel assumes one for each decision, but any number of them may follow a choice."""
         return _LARGEST_COUNT - self.tree.most_decisions if self.tree.spaces.has_chance else 0
 
     def new_initial_state(self) -> "RulesState":
         return RulesState(self)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "SeatObserver":
+    def make_py_observer(self, iig_obs_type: Any = None, params: object = None) -> "SeatObserver":
         one_seat = pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or (iig_obs_type and not (iig_obs_type.public_info and iig_obs_type.private_info == one_seat)):
             raise SetupError("an observation is all that one seat knows, and takes no parameters")
         return SeatObserver(self.tree.spaces, bool(iig_obs_type and iig_obs_type.perfect_recall))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return game, self.recipe
 
-    def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
+    def __reduce_ex__(self, _: object) -> tuple[object, ...]:
         return self.__reduce__()
 
 
-class _Path:
-    """A node with the way to it. OpenSpiel deep-copies and pickles a state's attributes, and this makes both cheap."""
+class _ActionLink(NamedTuple):
+    """A linked list of actions, the latest first."""
 
-    def __init__(self, name: str, node: TreeNode, actions: Any = None) -> None:
+    action: int
+    earlier: "_ActionLink | None"
+
+
+class _Path:
+    """A node and the actions that led to it.
+
+    OpenSpiel deep-copies and pickles a state's attributes. A path never changes, so a copy shares it, and it is pickled
+    as its list of actions.
+    """
+
+    def __init__(self, name: str, node: TreeNode, actions: _ActionLink | None = None) -> None:
         self.name, self.node, self.actions = name, node, actions
 
     def then(self, action: int) -> "_Path":
-        return _Path(self.name, self.node.tree.child(self.node, action), (action, self.actions))
+        return _Path(self.name, self.node.tree.child(self.node, action), _ActionLink(action, self.actions))
 
     def history(self) -> list[int]:
         found, link = [], self.actions
         while link is not None:
-            found.append(link[0])
-            link = link[1]
+            found.append(link.action)
+            link = link.earlier
         return found[::-1]
 
-    def __deepcopy__(self, _: Any) -> "_Path":
+    def __deepcopy__(self, _: object) -> "_Path":
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _follow, (self.name, self.history())
 
 
@@ -192,10 +208,10 @@ class RulesState(State):  # type: ignore[misc]
     def __str__(self) -> str:
         return self.node.text
 
-    def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
+    def __reduce_ex__(self, _: object) -> tuple[object, ...]:
         return _state_after, (_registered[self._path.name](), self._path.history())
 
-    def __deepcopy__(self, _: Any) -> Any:
+    def __deepcopy__(self, _: object) -> Any:
         return self.clone()
 
 
@@ -207,6 +223,8 @@ def _state_after(game: RulesGame, actions: list[int]) -> RulesState:
 
 
 class SeatObserver:
+    """OpenSpiel's observer for one seat: its information state with `recall`, and otherwise its present view."""
+
     def __init__(self, spaces: Spaces, recall: bool) -> None:
         self.spaces, self.recall = spaces, recall
         self.tensor = None if recall else numpy.zeros(spaces.size, numpy.float32)

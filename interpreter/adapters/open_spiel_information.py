@@ -1,24 +1,24 @@
-"""All that a seat has done, heard and seen: its information state, with perfect recall."""
+"""A seat's observation, and its information state: all that it has done, heard and seen, with perfect recall."""
 
 import json
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any
 
 from ..runtime.asking import waiting_question
 from ..runtime.choice_texts import label
 from ..runtime.loop import attempt
-from ..runtime.model import Cell, State, Thing, Watcher, Zone
+from ..runtime.model import Cell, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import as_seen, join
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
-from .open_spiel_tree import TreeNode
+from .open_spiel_tree import Memory, TreeNode
 
 _SECRET = "chooses in secret"
 
 
 def observation(node: TreeNode, seat: int) -> str:
+    """The seat's view as JSON. At a chance node, it is the view at the last decision."""
     if node.outcomes and node.before:
         node = node.before
     if seat not in node.observations:
@@ -27,7 +27,7 @@ def observation(node: TreeNode, seat: int) -> str:
 
 
 def information_state(node: TreeNode, seat: int) -> str:
-    """A line for each step, ending in a digest of the seat's view after it; then the present view in full."""
+    """A line for each step so far, which ends in a digest of the seat's view after it, and then the present view."""
     last, unread = node.before if node.outcomes else node, []
     while last is not None and seat not in last.memories:
         unread.append(last)
@@ -35,20 +35,21 @@ def information_state(node: TreeNode, seat: int) -> str:
     memory = last.memories[seat] if last else None
     for each in reversed(unread):
         line = _line(each, seat)
-        # How many things were taken in secret is a secret too.
-        repeated = memory is not None and memory[0] == line and _SECRET in line
-        memory = each.memories[seat] = memory if repeated else (line, memory)
+        # Consecutive secret choices make one line, since their number is a secret too.
+        repeated = memory is not None and memory.line == line and _SECRET in line
+        memory = each.memories[seat] = memory if repeated else Memory(line, memory)
     lines = []
     while memory is not None:
-        lines.append(memory[0])
-        memory = memory[1]
+        lines.append(memory.line)
+        memory = memory.earlier
     return "\n".join([*reversed(lines), observation(node, seat)])
 
 
 def _line(node: TreeNode, seat: int) -> str:
-    listener = _EventLog()
-    after = node.run(listener)
-    texts = [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *listener.heard]]
+    """What the seat learns in the step that leads to a node. The step is run again to hear its events."""
+    log = _EventLog()
+    after = node.run(log)
+    texts = [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *log.heard]]
     return f"{'; '.join(texts)} [{blake2b(observation(node, seat).encode(), digest_size=8).hexdigest()}]"
 
 
@@ -66,7 +67,7 @@ def _choice(node: TreeNode, seat: int) -> list[str]:
 
 
 class _EventLog(Watcher):
-    """What happens in the open between two decisions may leave no trace in a view."""
+    """Records the public events of a step, since they may leave no trace in the view that follows."""
 
     def __init__(self) -> None:
         self.heard: list[str] = []
@@ -82,7 +83,7 @@ class _EventLog(Watcher):
         if not secret:
             self.heard.append(f"roll {roll}")
 
-    def picked(self, state: State, value: Any, secret: bool) -> None:
+    def picked(self, state: State, value: Value, secret: bool) -> None:
         if not secret:
             self.heard.append(join(["pick ", describe(state, value)]))
 

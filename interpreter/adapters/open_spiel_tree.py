@@ -1,8 +1,12 @@
-"""A game as a tree in which chance has nodes of its own."""
+"""A game as the tree that OpenSpiel expects, with a chance node for each roll, draw and pick.
+
+The engine stops only at decisions. So a chance node holds the last decision, the choice made there and the outcomes so
+far, and `chance_steps` runs that step again to find the next node.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from ..game.errors import IllegalChoice, SetupError
 from ..runtime import limits
@@ -14,37 +18,50 @@ from .positions import position
 from .spaces import Spaces
 
 SLOTS_KEPT = 500_000
+"""About how many words of game states the cache of nodes may hold."""
+
+
+class Memory(NamedTuple):
+    """The lines of a seat's information state as a linked list, which a node shares with its descendants."""
+
+    line: str
+    earlier: "Memory | None"
 
 
 class Tree:
     def __init__(self, spaces: Spaces, most_decisions: int, most_outcomes: int | None) -> None:
         self.spaces, self.most_decisions = spaces, most_decisions
-        self.table = spaces.rules.initial_state(spaces.players)
-        self.stepper = Stepper(self.table)
+        self.initial = spaces.rules.initial_state(spaces.players)
+        self.stepper = Stepper(self.initial)
         known = spaces.most_outcomes if most_outcomes is None else most_outcomes
         self.most_outcomes = len(self.stepper.looks) + MOST_OUTCOMES if known is None else max(1, known)
         out_of_reach = spaces.longest is not None and spaces.longest <= most_decisions
         self.counts_decisions = most_decisions < limits.DECISIONS and not out_of_reach
-        """Whether the cut-off is near enough that the decisions left are part of a position."""
-        # Solvers walk a small tree again and again.
-        self.child = lru_cache(SLOTS_KEPT // (self.table.size() + 200))(TreeNode.child)
+        """Whether a game can reach `most_decisions`, so that the number of decisions left is part of a position."""
+        # Solvers walk a small tree many times, so nodes are cached.
+        self.child = lru_cache(SLOTS_KEPT // (self.initial.size() + 200))(TreeNode.child)
         self.root = TreeNode(self, None, None, ())
 
 
 class TreeNode:
-    """It never changes. `before` is the last decision, `place` the choice made there, and `met` the chance since."""
+    """A decision, a chance node or an ending.
+
+    `before` is the last decision, `place` is the index of the choice made there, and `met` holds the chance outcomes
+    since then. If the action stood for several things that the seat cannot tell apart, `among` holds their choices'
+    indexes, and chance picks one.
+    """
 
     def __init__(
         self, tree: Tree, before: "TreeNode | None", place: int | None, met: tuple[int, ...], among: Sequence[int] = ()
     ) -> None:
         self.tree, self.before, self.place, self.met = tree, before, place, met
         self.decisions: int = before.decisions + 1 if before else 0
-        self.state: State = before.state if before else tree.table
-        """At a chance node, as it was at the last decision."""
+        self.state: State = before.state if before else tree.initial
+        """At a chance node, this is the state at the last decision."""
         self.outcomes: dict[int, ChanceOutcome] = {}
         self.observations: dict[int, str] = {}
-        self.memories: dict[int, Any] = {}
-        if among:  # the chooser took one of several things that it cannot tell apart
+        self.memories: dict[int, Memory | None] = {}
+        if among:
             self.outcomes = {n: ChanceOutcome(each, 1 / len(among), f"unseen {n + 1}") for n, each in enumerate(among)}
         else:
             try:
@@ -55,9 +72,9 @@ class TreeNode:
             raise SetupError(f"this chance needs most_outcomes={needed} or more, and it is {tree.most_outcomes}")
 
     def run(self, watcher: Watcher | None = None) -> State:
-        """The step that led here."""
+        """Runs the step that led to this node, and gives the state after it."""
         return self.tree.stepper.run(
-            self.before.state if self.before else self.tree.table, self.place, self.met, watcher
+            self.before.state if self.before else self.tree.initial, self.place, self.met, watcher
         )
 
     @property
@@ -73,7 +90,7 @@ class TreeNode:
 
     @cached_property
     def text(self) -> str:
-        """The same for equal positions, whatever led to them."""
+        """A text that is the same for equal positions, whatever led to them."""
         state, tree = self.state, self.tree
         if self.over:
             return position(state) + "\ncut off" * (state.ending is None)

@@ -1,13 +1,13 @@
-"""What each seat is paid at the end, and what is certain of those payments.
+"""Decides what each seat is paid when a game ends, and which range and sum may be declared for those payoffs.
 
-A range or a sum is true by construction, or proved by exploring, or promised by the caller and then checked at every
-ending. The survey's games serve only as counterexamples.
+Solvers rely on what is declared, so it is never guessed. It follows from the sort of payoff, or `state_space` proves
+it, or the caller promises it and every ending is then checked. Sample games are used only to disprove a claim.
 """
 
 import warnings
 from collections.abc import Callable, Collection
 from numbers import Real
-from typing import Any, cast
+from typing import cast
 
 from attrs import frozen
 
@@ -45,8 +45,8 @@ class Request:
         return Request("score" if promised else self.sort, ends and (ends[0], ends[1]), self.sum)
 
 
-def _is_number(value: Any) -> bool:
-    """Finite, and small enough for a float."""
+def _is_number(value: object) -> bool:
+    """Whether it is a finite number that fits in a float."""
     return isinstance(value, Real) and abs(cast(float, value)) < 2**100
 
 
@@ -69,7 +69,7 @@ class Payoffs:
 
     @property
     def unfinished(self) -> list[float]:
-        """For a game that is cut off: nothing, or the nearest to it that keeps the range and the sum."""
+        """The payoffs of a game that is cut off: zero, or the nearest value that keeps to the range and the sum."""
         return [float(min(max((self.sum or 0) / self.players, self.range[0]), self.range[1]))] * self.players
 
     def _check(self, scores: tuple[int, ...]) -> None:
@@ -81,12 +81,17 @@ class Payoffs:
 
 
 Endings = Collection[Ending]
-Every = Callable[[], Endings | None]
+AllEndings = Callable[[], Endings | None]
+"""Gives every ending of the game, or `None` if it is too large to explore. It is slow."""
 
 
-def decide(request: Request, players: int, together: bool, seen: Endings, every: Every, scored: bool) -> Payoffs:
-    """`seen` are some endings. `every` gives them all if it can, and is slow. `together` is that no win is partial."""
-    if request.sort == "score" or (request.sort is None and scored and _are_stakes(seen, every)):
+def decide(request: Request, players: int, together: bool, seen: Endings, every: AllEndings, scored: bool) -> Payoffs:
+    """Chooses the payoffs.
+
+    `seen` holds the endings of sample games. `together` says that the rules only ever let all players win or none, and
+    `scored` that players have scores.
+    """
+    if request.sort == "score" or (request.sort is None and scored and _are_zero_sum(seen, every)):
         return _scores(request, players, seen, every)
     team = request.sort == "team" or players == 1
     if team or (request.sort != "rivals" and (together or _win_together(players, seen, every))):
@@ -94,8 +99,8 @@ def decide(request: Request, players: int, together: bool, seen: Endings, every:
     return Payoffs("rivals", players, (-1, 1), 0)
 
 
-def _are_stakes(seen: Endings, every: Every) -> bool:
-    """Whether the scores always sum to zero, and are not always all zero."""
+def _are_zero_sum(seen: Endings, every: AllEndings) -> bool:
+    """Whether the scores are zero-sum, and not simply zero in every game."""
     if any(sum(ending.scores) for ending in seen):
         return False
     endings = every()
@@ -108,23 +113,23 @@ def _are_stakes(seen: Endings, every: Every) -> bool:
     return any(map(any, scores)) and not any(map(sum, scores))
 
 
-def _scores(request: Request, players: int, seen: Endings, every: Every) -> Payoffs:
+def _scores(request: Request, players: int, seen: Endings, every: AllEndings) -> Payoffs:
     endings = every()
     ends, total = request.range or (limits.SMALLEST, limits.LARGEST), request.sum
     if endings:
         scores, sums = [n for ending in endings for n in ending.scores], {sum(ending.scores) for ending in endings}
-        # OpenSpiel wants the ends to differ, and a game that is cut off may pay nothing.
+        # OpenSpiel needs the two ends to differ. The range includes 0, which a game that is cut off may pay.
         ends = request.range or (min([0, *scores]), max([0, *scores]) + (not any(scores)))
         total = sums.pop() if total is None and len(sums) == 1 else total
     if total is not None and not ends[0] * players <= total <= ends[1] * players:
         raise SetupError(f"{players} scores from {ends[0]} to {ends[1]} cannot sum to {total}")
     payoffs = Payoffs("score", players, ends, total)
     for ending in sorted(endings or seen, key=lambda ending: ending.scores):
-        payoffs.of(ending)  # a promise that is known to be false fails now, and not after hours of training
+        payoffs.of(ending)  # checks the caller's promise before any training starts
     return payoffs
 
 
-def _win_together(players: int, seen: Endings, every: Every) -> bool:
+def _win_together(players: int, seen: Endings, every: AllEndings) -> bool:
     if any(0 < len(ending.winners) < players for ending in seen):
         return False
     endings = every()

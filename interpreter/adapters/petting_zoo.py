@@ -1,4 +1,7 @@
-"""Any rulebook as a PettingZoo AEC environment. It needs the `pettingzoo` extra."""
+"""Presents any rulebook as a PettingZoo turn-based (AEC) environment. It needs the `pettingzoo` extra.
+
+PettingZoo, Gymnasium and NumPy are imported at run time, so their values are `Any`.
+"""
 
 import json
 from numbers import Real
@@ -28,7 +31,10 @@ def env(
     most_decisions: int = limits.DECISIONS,
     render_mode: str | None = None,
 ) -> Any:
-    """Agents are `player_0` and on. Rewards come at the end; a game that passes `most_decisions` is truncated."""
+    """Makes an environment whose agents are `player_0`, `player_1` and so on.
+
+    Rewards come when the game ends. A game that reaches `most_decisions` is truncated.
+    """
     if render_mode not in (None, "ansi"):
         raise SetupError(f"the only render mode is 'ansi', not {render_mode!r}")
     if not isinstance(most_decisions, Real) or most_decisions < 0:
@@ -39,7 +45,7 @@ def env(
 
 class RulesEnv(AECEnv):  # type: ignore[misc]
     game: Game
-    """The real game, secrets and all."""
+    """The underlying game, including what is hidden from the agents."""
 
     def __init__(self, fixed: Spaces, most_decisions: int, render_mode: str | None) -> None:
         super().__init__()
@@ -62,14 +68,14 @@ class RulesEnv(AECEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: Any = None) -> None:
+    def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
             self._random.seed(int(seed))
         self.game = self.spaces.rules.start(self.spaces.players, self._random.getrandbits(48))
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._decisions = 0
-        self._settle()
+        self._refresh()
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
@@ -80,16 +86,17 @@ class RulesEnv(AECEnv):  # type: ignore[misc]
             raise IllegalChoice(f"{action!r} is not a legal action: those are {list(self._legal)}")
         self.game.act(self._random.choice(places))
         self._decisions += 1
-        self._settle()
+        self._refresh()
 
-    def _settle(self) -> None:
+    def _refresh(self) -> None:
+        """Updates the attributes that PettingZoo reads, after a reset or a step."""
         state, over = self.game.state, self.game.over
         cut_short = not over and self._decisions >= self.most_decisions
         self._legal = {} if over or cut_short else self.spaces.legal(state)
         self.agent_selection = self.agents[0 if over else state.seat]
         self.terminations = dict.fromkeys(self.agents, over)
         self.truncations = dict.fromkeys(self.agents, cut_short)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         paid = self.spaces.payoffs.of(state.ending) if state.ending else [0.0] * len(self.agents)
         self.rewards = dict(zip(self.agents, paid, strict=True))
         self._accumulate_rewards()
@@ -103,12 +110,12 @@ class RulesEnv(AECEnv):  # type: ignore[misc]
         return {"observation": observation, "action_mask": mask}
 
     def labels(self) -> dict[int, str]:
-        """Each legal action as its chooser reads it."""
+        """The label of each legal action, as a player would read it."""
         labels = self.game.choices.labels
         return {action: min(labels[place] for place in places) for action, places in self._legal.items()}
 
     def render(self) -> str | None:
-        """What the agent whose turn it is may know, as JSON."""
+        """The view of the agent whose turn it is, as JSON."""
         seat = self.possible_agents.index(self.agent_selection)
         return json.dumps(self.game.view(seat), indent=2) if self.render_mode else None
 

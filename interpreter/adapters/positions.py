@@ -1,37 +1,62 @@
-"""A position as a text that is the same however play came to it, and differs wherever the rules could tell.
+"""Writes a position as a canonical text, which solvers use as the key of a state.
 
-A thing goes by where it lies, so neither the order in which things were created nor which of two copies was drawn
-shows. What a finished phase left in its slots is left out, as is the coming luck. The last line is a digest of all that
-is not worth reading: where in the rules play has paused, the local names there, and the rules that are in force.
+Two states get the same text if the rules cannot tell them apart, however play reached them. A thing is named by where
+it lies, so the text does not show which of two copies was drawn or the order in which things were created. The values
+of phases that have ended and the state of the random generator are left out.
+
+The tracks, players and zones are written to be read. The last line is a digest of the rest: the continuation that waits
+for the decision, its local variables, the stack, and the rules that are in force.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from types import FunctionType
-from typing import Any
+from typing import NamedTuple
 
 from ...grammar.source import Span
+from ..playtest.generated_code import spans_of
 from ..runtime.fields import field_value
-from ..runtime.model import Cell, Event, FirstValue, FixedValue, Move, Player, Routine, Shared, State, Thing, Zone
+from ..runtime.model import (
+    Cell,
+    Event,
+    FirstValue,
+    FixedValue,
+    Frame,
+    Move,
+    Player,
+    Routine,
+    Segment,
+    Shared,
+    State,
+    Thing,
+    Zone,
+)
 from ..runtime.references import fields_of
 from ..runtime.secret_text import SecretText
 from ..runtime.views import event_values
 
 _PLAIN = {int, bool, str, type(None)}
 _LONGEST_KEPT = 200
-"""Frames share their parts, so writing each out in full wherever it is met could take for ever."""
+"""A longer text is replaced by its digest. Frames share parts, so their full text can be exponentially long."""
 
 
 def position(state: State, moves: Sequence[Move] = (), met: Sequence[int] = ()) -> str:
-    """In the middle of a step, `moves` has the choice made or those that it may be, and `met` the chance so far."""
+    """At a chance node, `moves` holds the choice made or its candidates, and `met` holds the outcomes since."""
     writer = _Writer(state)
-    # Unseen things are offered in an order that luck decides.
+    # The moves are sorted, since unseen things are offered in a random order.
     return writer.whole([sorted(map(writer.text, moves)), met])
 
 
 def _digest(text: str) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+
+class _Unfinished(NamedTuple):
+    """A list or record that is partly written."""
+
+    value: object
+    rest: Iterator[object]
+    texts: list[str]
 
 
 class _Writer:
@@ -42,11 +67,15 @@ class _Writer:
             name = self._zone_name(zone)
             self.places.update({thing: f"{name}[{n}]" for n, thing in enumerate(state.contents[zone.index], 1)})
         self.destroyed: list[Thing] = []
-        """Those that something still refers to."""
-        self.unread: list[Any] = []
-        self.written: dict[int, tuple[Any, str]] = {}
+        """The destroyed things that something still refers to."""
+        self.hashed: list[object] = []
+        """The values that go into the digest."""
+        self.written: dict[int, str] = {}
+        """The text of each list and record, by its id."""
+        self.kept_alive: list[object] = []
+        """Those lists and records, so that no other value can take their ids."""
 
-    def whole(self, pending: Any) -> str:
+    def whole(self, pending: object) -> str:
         state = self.state
         lines = [f"{field.name} = {self.text(state.values[field.slot])}" for field in state.compiled.tracks]
         lines += [self._thing(player) for player in state.players]
@@ -57,15 +86,15 @@ class _Writer:
         elif state.frame is not None:
             lines += [f"in {event.name}({self._values(held.items())})" for event, held in event_values(state)]
             lines.append(f"{state.players[state.seat].name} decides")
-            self.unread += [state.frame, state.stack, self._slots()]
-        unread = [self.text([pending, *self.unread])]
-        for thing in self.destroyed:  # the list may grow meanwhile
-            self.unread = []
-            unread += [self._thing(thing), self.text(self.unread)]
-        return "\n".join([*lines, f"#{_digest(repr(unread))}"])
+            self.hashed += [state.frame, state.stack, self._slots()]
+        hashed = [self.text([pending, *self.hashed])]
+        for thing in self.destroyed:  # writing one may add more to the list
+            self.hashed = []
+            hashed += [self._thing(thing), self.text(self.hashed)]
+        return "\n".join([*lines, f"#{_digest(repr(hashed))}"])
 
-    def _slots(self) -> list[Any]:
-        """The game's own values, but for those of the events that are not running, and what is in force."""
+    def _slots(self) -> list[object]:
+        """The game's own values, without those of events that are not running, and the rules and actions in force."""
         state = self.state
         slots, running = state.values[: state.compiled.slot_count], set(state.running())
         for event in state.compiled.events.values():
@@ -84,14 +113,14 @@ class _Writer:
     def _thing(self, thing: Thing) -> str:
         state, fields = self.state, thing.kind.fields
         cell, revealed, grants = state.cell_of[thing.index], state.revealed[thing.index], state.grants[thing.index]
-        # What `reset` would restore is part of the position too.
+        # The first values of a thing's tracks matter too, since `reset` restores them.
         printed = [(field.name, _first_value(thing, first)) for field, first in thing.given.items() if field.tracked]
-        self.unread += [_kind_name(thing), thing.description, revealed, grants, thing.grants, printed or None]
+        self.hashed += [_kind_name(thing), thing.description, revealed, grants, thing.grants, printed or None]
         held = self._values((field.name, field_value(self.state, thing, field)) for field in fields)
         name = thing.name if isinstance(thing, Player) or thing.name.isidentifier() else self.text(thing.name)
         return name + f"({held})" * bool(held) + f" on {cell}" * bool(cell)
 
-    def _values(self, named: Iterable[tuple[str, Any]]) -> str:
+    def _values(self, named: Iterable[tuple[str, object]]) -> str:
         return ", ".join([f"{name} = {self.text(value)}" for name, value in named])
 
     def _place(self, thing: Thing) -> str:
@@ -100,12 +129,12 @@ class _Writer:
             self.places[thing] = f"destroyed[{len(self.destroyed)}]"
         return self.places[thing]
 
-    def text(self, value: Any) -> str:
+    def text(self, value: object) -> str:
         return self._nested(value) if isinstance(value, tuple | list | Shared) else self._single(value)
 
-    def _nested(self, root: Sequence[Any] | Shared) -> str:
-        """Frames nest more deeply than Python may recurse."""
-        path: list[tuple[object, Iterator[Any], list[str]]] = [(root, _parts(root), [])]
+    def _nested(self, root: Sequence[object] | Shared) -> str:
+        """Writes a list or a record. It keeps its own stack, since frames nest more deeply than Python may recurse."""
+        path = [_Unfinished(root, _parts(root), [])]
         while True:
             items, rest, texts = path[-1]
             for item in rest:
@@ -116,27 +145,26 @@ class _Writer:
                 elif not item:
                     texts.append("[]")
                 elif id(item) in self.written:
-                    texts.append(self.written[id(item)][1])
+                    texts.append(self.written[id(item)])
                 else:
-                    path.append((item, _parts(item), []))
+                    path.append(_Unfinished(item, _parts(item), []))
                     break
             else:
                 text = f"[{', '.join(texts)}]"
                 text = text if len(text) <= _LONGEST_KEPT else f"#{_digest(text)}"
-                self.written[id(items)] = items, text
+                self.written[id(items)] = text
+                self.kept_alive.append(items)
                 path.pop()
                 if not path:
                     return text
-                path[-1][2].append(text)
+                path[-1].texts.append(text)
 
-    def _single(self, value: Any) -> str:
+    def _single(self, value: object) -> str:
         match value:
             case Thing():
                 return self._place(value)
             case Routine():
                 return _routine_name(value)
-            case FunctionType():
-                return _code_name(value)
             case Zone():
                 return self._zone_name(value)
             case Cell():
@@ -148,17 +176,19 @@ class _Writer:
         return repr(value)
 
 
-def _parts(value: Sequence[Any] | Shared) -> Iterator[Any]:
+def _parts(value: Sequence[object] | Shared) -> Iterator[object]:
+    if isinstance(value, Segment):
+        return iter([_continuation_name(value.code), value.locals])
     return iter([type(value).__name__, *fields_of(value)] if isinstance(value, Shared) else value)
 
 
-def _first_value(thing: Thing, first: FirstValue) -> Any:
-    """A value that is computed goes by the card that gives it."""
+def _first_value(thing: Thing, first: FirstValue) -> object:
+    """A computed value is identified by the place of the card that gives it."""
     return first.value if isinstance(first, FixedValue) else thing.card and _spot(thing.card.span)
 
 
 def _kind_name(thing: Thing) -> str:
-    """A card with lines of its own has a kind of its own, which has the name of the kind above it."""
+    """A card with its own rules has its own kind, which shares its parent's name, so the card's place is added."""
     kind, above = thing.kind, thing.kind.parent
     return f"{kind.name} {_spot(thing.card.span)}" if thing.card and above and above.name == kind.name else kind.name
 
@@ -173,11 +203,11 @@ def _routine_name(routine: Routine) -> str:
 
 
 @lru_cache(4096)
-def _code_name(function: FunctionType) -> str:
-    """Lowered code is numbered as it is first needed, so it goes instead by its lines and by what it does."""
-    code, sites = function.__code__, function.__globals__.get("SITES")
-    if sites is None:
-        return function.__qualname__
-    spans = [sites[line] for _, _, line in code.co_lines() if line]
-    numbers = [constant for constant in code.co_consts if type(constant) in _PLAIN]
-    return _digest(repr(([*map(_spot, spans)], numbers, code.co_code)))
+def _continuation_name(function: Callable[[State, Segment], Frame | None]) -> str:
+    """Identifies the point at which generated code has paused, in the same way in every process.
+
+    A function's name will not do, since functions are numbered in the order that they are first needed.
+    """
+    code = function.__code__
+    constants = [constant for constant in code.co_consts if type(constant) in _PLAIN]
+    return _digest(repr(([*map(_spot, spans_of(code, function.__globals__))], constants, code.co_code)))

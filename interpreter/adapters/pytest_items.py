@@ -1,4 +1,7 @@
-"""A rulebook's checks as pytest tests: one for each scenario, invariant and possible, and one for the free checks."""
+"""Collects a rulebook's checks as pytest tests.
+
+Each scenario, invariant and `possible` line is one test, and the free checks together are another.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -25,17 +28,17 @@ FREE = "free_checks"
 
 @frozen
 class ChecksOf:
-    """In a test module, `test_rules = ChecksOf("game.rules")` collects that rulebook. So does a list of these."""
+    """Write `test_rules = ChecksOf("game.rules")` in a test module to collect that rulebook. A list works too."""
 
     rules: str | PathLike[str]
     variants: Sequence[str | PathLike[str]] = ()
-    options: Mapping[str, Any] = field(factory=dict)
+    options: Mapping[str, object] = field(factory=dict)
     players: int | None = None
     games: int | None = None
     inherited: bool = True
-    """Whether a variant is also to face its base's scenarios."""
+    """Whether a variant also runs the scenarios of its base."""
     possibles: bool = True
-    """Whether the search must make each `possible` line true, which a short one may not."""
+    """Whether each `possible` line is a test. Turn this off for a search that is too short to reach them."""
 
     def rulebook_collector(self, parent: pytest.Collector, name: str, is_one_of_several: bool) -> pytest.Collector:
         stack = "+".join(Path(part).stem for part in (self.rules, *self.variants))
@@ -43,7 +46,7 @@ class ChecksOf:
 
 
 def starts_a_rulebook(path: Path) -> bool:
-    """A file that is only included has no header. One that cannot be read is collected, to say so."""
+    """Whether a file has a `game` or `variant` header. An unreadable file counts, so that its error is shown."""
     try:
         tree, *_ = parse_tolerantly(decode(path.name, path.read_bytes()))
     except (OSError, RulebookError):
@@ -69,7 +72,7 @@ class RulesChecks(pytest.Collector):
         checks: list[Routine] = [each for name, each in compiled.scenarios.items() if name not in left_out]
         checks += [*compiled.invariants.values(), *(compiled.possibles.values() if wanted.possibles else ())]
         taken = {FREE}
-        for check in checks:  # each sort of check has its own names
+        for check in checks:  # a scenario and an invariant may have the same name
             name = f"{check.name}[{check.sort}]" if check.name in taken else check.name
             taken.add(name)
             yield CheckItem.from_parent(self, name=name, check=check)
@@ -99,7 +102,7 @@ class RulesChecks(pytest.Collector):
 
     @cached_property
     def report(self) -> Report:
-        """One search serves all the invariants."""
+        """The results of one search, which all the rulebook's tests share."""
         report = run_checks(self.rules, self.settings)
         if report.interrupted:
             raise KeyboardInterrupt
@@ -130,7 +133,7 @@ class CheckItem(pytest.Item):
             pytest.fail(harmless("\n\n".join(map(_text, found))), pytrace=False)
         if sort == "possible" and name in report.not_seen:
             pytest.skip(f"rare, and not seen in {counted(report.games, 'game')}")
-        if not report.games or any(part[:2] == (sort, name) for part in report.unreached):
+        if not report.games or any((part.sort, part.name) == (sort, name) for part in report.unreached):
             pytest.skip(f"never evaluated in {counted(report.games, 'game')}")
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -1,11 +1,11 @@
-"""The fixed sizes that learning libraries want, for rules that declare none.
+"""Gives a rulebook the fixed action and observation spaces that learning libraries need.
 
-The choices and the features that a survey meets are numbered, and so is every choice of a game that is small enough to
-explore. The rest take spare numbers, so nothing is ever illegal or unseen for want of a number.
+A rulebook declares neither. So the choices and features that turn up in sample games are numbered by name, as is every
+choice of a game that is small enough to explore in full. Any other choice takes an action number that is free in its
+position, and any other feature is hashed into a few spare slots.
 """
 
 from functools import cache
-from typing import Any
 from zlib import crc32
 
 from ..game.errors import SetupError
@@ -23,7 +23,7 @@ MOST_FEATURES, SPARE_FEATURES = 8192, 32
 
 
 class Spaces:
-    """It never changes, and holds only what can be pickled."""
+    """The spaces of one game. It never changes, and can be pickled."""
 
     def __init__(self, rules: Rules, players: int | None, request: payoffs.Request, spare_actions: int | None) -> None:
         if not isinstance(rules, Rules):
@@ -32,42 +32,40 @@ class Spaces:
             raise SetupError(f"spare_actions is a whole number from 0 up, not {spare_actions!r}")
         request = request.checked(rules)
         self.rules, self.players = rules, rules.players[0] if players is None else players
-        table = rules.initial_state(self.players)
-        survey, written = Survey(rules, self.players), StaticFacts(rules, self.players)
-        # Some solvers size their arrays by the most outcomes, so a tight figure is worth a longer look.
-        budget = THOROUGH if survey.brief and written.most_faces is None else QUICK
-        proof = explore(table, budget)
+        initial = rules.initial_state(self.players)
+        survey, facts = Survey(rules, self.players), StaticFacts(rules, self.players)
+        # Some solvers size their arrays by the number of chance outcomes, so an exact bound is worth more work.
+        budget = THOROUGH if survey.brief and facts.most_faces is None else QUICK
+        proof = explore(initial, budget)
 
         @cache
         def every_ending() -> payoffs.Endings | None:
             nonlocal proof
             if proof is None and budget < THOROUGH:
-                proof = explore(table, THOROUGH)
+                proof = explore(initial, THOROUGH)
             return proof.endings if proof else None
 
         scored = rules.compiled.score is not None
-        self.payoffs = payoffs.decide(
-            request, self.players, written.wins_together, survey.endings, every_ending, scored
-        )
-        self.has_secrets, self.has_chance = written.has_secrets, written.has_chance
-        self.most_outcomes = proof.most_outcomes if proof else written.most_faces
-        """Of one chance, if that is known."""
+        self.payoffs = payoffs.decide(request, self.players, facts.wins_together, survey.endings, every_ending, scored)
+        self.has_secrets, self.has_chance = facts.has_secrets, facts.has_chance
+        self.most_outcomes = proof.most_outcomes if proof else facts.most_faces
+        """The most outcomes of one chance node, if that is known."""
         self.longest = proof.longest if proof else None
         """The most decisions in a game, if that is known."""
         self.action_names = sorted(proof.choices if proof else survey.choices)
         if spare_actions is None:
-            spare_actions = 2 * survey.most_choices + 8 + (0 if proof else written.widest_choice)
+            spare_actions = 2 * survey.most_choices + 8 + (0 if proof else facts.widest_choice)
         self.actions = max(1, len(self.action_names) + spare_actions)
         self.feature_names = sorted(name for name, _ in survey.features.most_common(MOST_FEATURES))
         self.size = len(self.feature_names) + SPARE_FEATURES
         self._action_numbers = {name: number for number, name in enumerate(self.action_names)}
         self._feature_numbers = {name: number for number, name in enumerate(self.feature_names)}
 
-    def __deepcopy__(self, _: Any) -> "Spaces":
+    def __deepcopy__(self, _: object) -> "Spaces":
         return self
 
     def legal(self, state: State) -> dict[int, list[int]]:
-        """Each legal action, in order, with the places of the choices that it stands for."""
+        """Each legal action in order, with the indexes of the choices that it stands for."""
         named, numbers = named_choices(state), self._action_numbers
         if len(named) > self.actions:
             raise SetupError(f"{len(named)} choices do not fit in {self.actions} actions. Give more spare_actions.")
@@ -78,7 +76,7 @@ class Spaces:
         return dict(sorted(found.items()))
 
     def observation(self, state: State, seat: int) -> dict[int, float]:
-        """The numbers of an observation that are not 0, by their place."""
+        """The observation as a sparse vector: each value by its index."""
         found: dict[int, float] = {}
         for name, value in features(attempt(state, view, seat)):
             place = self._feature_numbers.get(name)

@@ -1,18 +1,21 @@
-"""Names for choices and observations that mean the same in every position, and hold no secrets."""
+"""Names for choices and for the features of an observation.
+
+A learning library needs an action's number to mean the same in every position, so numbers are given out by these names.
+A name uses only what the deciding seat can see.
+"""
 
 from collections.abc import Iterator
-from typing import Any
 
-from ..runtime.model import Cell, Move, Player, Question, State, Thing, Zone
+from ..runtime.model import Cell, Move, Player, Question, State, Thing, Value, Zone
 from ..runtime.secret_text import as_seen
 from ..runtime.secrets import sees, zone_viewers
 
-_RETOLD = frozenset({"shown", "prompt", "choices"})
-"""Parts of a view that only put its other parts into words."""
+_REDUNDANT = frozenset({"shown", "prompt", "choices"})
+"""The keys of a view that only repeat its other keys as text."""
 
 
 def named_choices(state: State) -> dict[str, list[int]]:
-    """The places of the waiting choices by name. Those among things that the chooser cannot tell apart share one."""
+    """The indexes of the choices on offer, by name. Choices among things that the seat cannot see share a name."""
     found: dict[str, list[int]] = {}
     for place, move in enumerate(state.moves):
         name = plain = _move_name(state, move)
@@ -32,11 +35,11 @@ def _move_name(state: State, move: Move) -> str:
     return f"{name}({', '.join(_name(state, item) for item in items)})" if items else str(name)
 
 
-def _is_unseen(state: State, item: Any) -> bool:
+def _is_unseen(state: State, item: Value) -> bool:
     return isinstance(item, Thing) and not isinstance(item, Player) and not sees(state, state.seat, item)
 
 
-def _name(state: State, item: Any) -> str:
+def _name(state: State, item: Value) -> str:
     match item:
         case Player():
             return item.name
@@ -53,7 +56,7 @@ def _name(state: State, item: Any) -> str:
 
 
 def _thing_name(state: State, thing: Thing) -> str:
-    """By what is printed on it if that tells it apart, and otherwise by where it lies."""
+    """Names a thing by what is printed on it, or by where it lies if the printing does not identify it."""
     zone, cell = state.where[thing.index], state.cell_of[thing.index]
     if _is_unseen(state, thing):
         return f"unseen in {_name(state, cell or zone)}"
@@ -67,14 +70,15 @@ def _thing_name(state: State, thing: Thing) -> str:
     return " ".join([thing.name, *[str(value) for value in printed if isinstance(value, int)]])
 
 
-def features(part: Any, path: str = "") -> Iterator[tuple[str, float]]:
-    """A view as named numbers: a number is itself, a list has its length, and each text is a 1 of its own."""
+def features(part: object, path: str = "") -> Iterator[tuple[str, float]]:
+    """Flattens a view into named numbers. A list gives its length and its items, and a text is one-hot encoded."""
     if isinstance(part, dict):
         for name, value in part.items():
-            if name in ("values", "zones") and isinstance(value, dict):  # what is in these is named by the rulebook
+            # The rulebook names their keys, so none is skipped.
+            if name in ("values", "zones") and isinstance(value, dict):
                 for own_name, held in value.items():
                     yield from features(held, f"{path}.{own_name}")
-            elif name not in _RETOLD:
+            elif name not in _REDUNDANT:
                 yield from features(value, f"{path}.{name}")
     elif isinstance(part, list):
         yield f"{path}#", len(part)
@@ -83,5 +87,5 @@ def features(part: Any, path: str = "") -> Iterator[tuple[str, float]]:
             yield from features(item, f"{path}[{cell or place}]")
     elif isinstance(part, str):
         yield f"{path}={part}", 1
-    elif part is not None:
+    elif isinstance(part, int | float):
         yield path, part

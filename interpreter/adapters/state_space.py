@@ -1,6 +1,8 @@
-"""Every position of a small game, reached by every choice and every outcome of chance.
+"""Explores every position of a small game, to prove the bounds that learning libraries ask for.
 
-What holds in all of them is proved. The budget counts work and not time, so every machine proves the same.
+It is a breadth-first search over every choice and every chance outcome, in which equal positions are visited once. If
+it finishes, it has met every choice and ending that the game has, and the longest path through the graph of positions
+is the longest game. Its budget counts work and not time, so every machine proves the same things.
 """
 
 from collections import deque
@@ -15,36 +17,48 @@ from .positions import position
 from .stable_names import named_choices
 
 QUICK, THOROUGH = 2_000, 30_000
-"""Budgets, in steps of a small game. A step of a larger one counts for more."""
+"""Budgets, in choices made in a small game. A choice in a larger game uses up more."""
 _SLOTS_A_STEP, _OUTCOMES_A_STEP, _LETTERS_A_STEP = 200, 10, 500
 _MOST_WORK = 20_000
-"""Between two decisions, in the runtime's own steps. A game that needs more is not small."""
+"""The step limit between two decisions. A game that needs more is too large to explore."""
 
 
 class Proof(NamedTuple):
+    """Facts that hold in every game, since every position was visited."""
+
     endings: set[Ending]
     choices: set[str]
     most_outcomes: int
     """One more than the highest number of any outcome of chance."""
     longest: int | None
-    """The most decisions in a game, unless play can go round in circles."""
+    """The most decisions in a game, or `None` if a position can repeat."""
 
 
-def explore(table: State, budget: int) -> Proof | None:
-    """Nothing, if the game is too large or its rules can fail."""
-    table = table.clone()
-    table.step_limit = _MOST_WORK
+def explore(initial: State, budget: int) -> Proof | None:
+    """Gives `None` if the game is too large for the budget, or if it can meet a rule error."""
+    initial = initial.clone()
+    initial.step_limit = _MOST_WORK
     try:
-        return _Explorer(table, budget).run()
+        return _Explorer(initial, budget).run()
     except (RuleError, SetupError):
         return None
 
 
+class _Edge(NamedTuple):
+    """A step that is still to be explored. The last three fields are the arguments of `Stepper.run`."""
+
+    origin: str
+    """The position that it starts from, or an empty text for the start of the game."""
+    before: State
+    place: int | None
+    met: tuple[int, ...]
+
+
 class _Explorer:
-    def __init__(self, table: State, budget: int) -> None:
-        self.stepper, self.budget = Stepper(table), budget
-        self.waiting: deque[tuple[str, State, int | None, tuple[int, ...]]] = deque([("", table, None, ())])
-        self.following: dict[str, set[str]] = {"": set()}
+    def __init__(self, initial: State, budget: int) -> None:
+        self.stepper, self.budget = Stepper(initial), budget
+        self.waiting = deque([_Edge("", initial, None, ())])
+        self.successors: dict[str, set[str]] = {"": set()}
         self.endings: set[Ending] = set()
         self.choices: set[str] = set()
         self.most_outcomes = 0
@@ -59,7 +73,8 @@ class _Explorer:
                 self._arrive(origin, self.stepper.run(before, place, met, most_outcomes=self.budget))
             except Undecided as undecided:
                 self.most_outcomes = max(self.most_outcomes, max(undecided.outcomes) + 1)
-                self.waiting += [(origin, before, place, (*met, each.place)) for each in undecided.outcomes.values()]
+                outcomes = undecided.outcomes.values()
+                self.waiting += [_Edge(origin, before, place, (*met, each.place)) for each in outcomes]
         return Proof(self.endings, self.choices, self.most_outcomes, self._longest())
 
     def _arrive(self, origin: str, state: State) -> None:
@@ -68,20 +83,20 @@ class _Explorer:
             return
         here = position(state)
         self.budget -= len(here) // _LETTERS_A_STEP
-        self.following[origin].add(here)
-        if here not in self.following:
-            self.following[here] = set()
+        self.successors[origin].add(here)
+        if here not in self.successors:
+            self.successors[here] = set()
             named = named_choices(state)
             self.choices.update(named)
-            # Chance decides among the things that the chooser cannot tell apart.
+            # Choosing among things that the player cannot tell apart is a chance node too.
             self.most_outcomes = max([self.most_outcomes, *[len(each) for each in named.values() if len(each) > 1]])
-            self.waiting += [(here, state, place, ()) for place in range(len(state.moves))]
+            self.waiting += [_Edge(here, state, place, ()) for place in range(len(state.moves))]
 
     def _longest(self) -> int | None:
         left: dict[str, int] = {}
         try:
-            for here in TopologicalSorter(self.following).static_order():
-                left[here] = 1 + max([left[later] for later in self.following[here]], default=0)
+            for here in TopologicalSorter(self.successors).static_order():
+                left[here] = 1 + max([left[later] for later in self.successors[here]], default=0)
         except CycleError:
             return None
         return left[""] - 1

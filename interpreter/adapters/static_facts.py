@@ -1,4 +1,4 @@
-"""What the text of a rulebook shows about every game that is played by it."""
+"""Facts about every game of a rulebook that can be read from its typed IR, without playing."""
 
 from math import prod
 
@@ -24,12 +24,12 @@ class StaticFacts:
 
     @property
     def has_chance(self) -> bool:
-        """A choice among unseen things is left to chance too."""
+        """Secrets count, since a choice among unseen things becomes a chance node."""
         return self.has_secrets or self._any(ir.RollDice, ir.Pick, ir.Shuffle)
 
     @property
     def most_faces(self) -> int | None:
-        """The largest die, if the declared dice are all the chance that there is."""
+        """The most faces on a die, or `None` if the game has chance other than its declared dice."""
         if self.has_secrets or self._any(ir.Pick, ir.Shuffle):
             return None
         if any(zone.cards for zone in self._program.zones):  # a card may have a die of its own

@@ -1,6 +1,7 @@
-"""Games played at random and by each of the rulebook's strategies, the same each time.
+"""Plays sample games at random and by each strategy, to list common choices, features and endings.
 
-They show some of what can happen, and prove nothing about what cannot.
+The seeds are fixed, so the result is always the same. It shows some of what can happen, and proves nothing about what
+cannot.
 """
 
 from collections import Counter
@@ -16,8 +17,9 @@ from ..runtime.views import view
 from .stable_names import features, named_choices
 
 GAMES, DECISIONS = 200, 2500
-"""The most for each bot."""
+"""The most games and decisions for each bot."""
 FEATURES_A_DECISION, FEATURES_AT_FIRST = 40, 20_000
+"""The budget for reading views: the features that each decision adds to it, and its size at the start."""
 
 
 class Survey:
@@ -28,12 +30,12 @@ class Survey:
         self.endings: set[Ending] = set()
         self.most_choices = 0
         self.brief = True
-        """Every bot had decisions to spare, so the game may be small."""
+        """Every bot finished its games within `DECISIONS`, so the game may be small enough to explore."""
         for bot in [random_bot, *map(strategy_bot, rules.compiled.strategies.values())]:
             self._decisions, self._features_left, random = 0, FEATURES_AT_FIRST, Random(0)
             for seed in range(GAMES):
                 if self._decisions < DECISIONS:
-                    with suppress(RuleError):  # it is for the game that meets it again to report
+                    with suppress(RuleError):  # the error is reported if a real game meets it
                         self._play(bot, seed, random)
             self.brief &= self._decisions < DECISIONS
 
@@ -42,7 +44,7 @@ class Survey:
         while not game.over and self._decisions < DECISIONS:
             self.choices.update(named_choices(game.state))
             self.most_choices = max(self.most_choices, len(game.state.moves))
-            # Large views are read less often, so that they are sampled from the whole survey.
+            # Large views use up the budget and are read less often, so that late positions are sampled too.
             if self._features_left >= 0:
                 self._look(game.state, game.state.seat)
             self._decisions += 1

@@ -1,1 +1,1 @@
-"""Help with writing a rulebook: what `bones check`, `bones new` and an editor need to know of it."""
+"""Tools for writing a rulebook, which serve `bones check`, `bones new` and the language server."""

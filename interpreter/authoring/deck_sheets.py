@@ -38,7 +38,7 @@ _GUIDE = f"""\
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _AUTO_CONVERTED = re.compile(rf"[=+\-@'].*|true|false|(?=.*\d)(?:[\d\W]|e|[ap]m|{_MONTH})+", re.IGNORECASE)
-"""What a spreadsheet program may take for a formula, a number, a date or a flag."""
+"""Texts that a spreadsheet program may convert to a formula, a number, a date or a flag."""
 _RESERVED_FILE_NAME = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 """Windows does not allow files of these names."""
 
@@ -158,7 +158,7 @@ def _as_text(cell: str) -> str:
 
 
 def _directions(request: SheetRequest, data: bytes, rows: Sequence[Sequence[str]]) -> tuple[nodes.Direction, ...]:
-    """A line that keeps every row, if the sheet reader would take some card for a total or a heading."""
+    """A `keep rows` line for the deck, if the sheet reader would mistake a card for a total or a heading."""
     try:
         sheet_deck, warnings = read_sheet(request, data)
     except RulebookError:
@@ -170,7 +170,7 @@ def _directions(request: SheetRequest, data: bytes, rows: Sequence[Sequence[str]
 
 
 def changed_cards(base: Rules, variant: Rules) -> list[str]:
-    """The names of any cards that did not come through their sheet as they were."""
+    """The names of the cards that differ between the base and the variant that loads them from spreadsheets."""
     old, new = _set_up_cards(base), _set_up_cards(variant)
     return list(dict.fromkeys((old.get(key) or new[key]).name for key in old | new if old.get(key) != new.get(key)))
 

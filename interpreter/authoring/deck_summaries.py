@@ -1,4 +1,4 @@
-"""Where each deck's cards came from, and how many there are."""
+"""Summarises each deck for `bones check`: which files its cards came from, and how many there are."""
 
 from attrs import frozen
 

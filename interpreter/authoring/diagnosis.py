@@ -1,6 +1,7 @@
 """Finds the errors and warnings that `bones check` and editors report."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...grammar.diagnostics import Diagnostic, RulebookError
 from ..game.rules import Rules, from_rulebook
@@ -9,13 +10,19 @@ from ..runtime.recursion import deep_recursion
 from .lost_cards import lost_card_warnings, with_lost_card_hint
 
 
+class Diagnosis(NamedTuple):
+    diagnostics: list[Diagnostic]
+    rules: Rules | None
+    """`None` if the rules do not load."""
+
+
 def diagnose(
     rulebook: Rulebook, options: Mapping[str, str] | None = None, players: int | None = None, *, quick: bool = False
-) -> tuple[list[Diagnostic], Rules | None]:
-    """Errors and warnings, and the rules if they load.
+) -> Diagnosis:
+    """Loads the rules, and collects their errors and warnings.
 
-    `quick` only loads the rules and sets them up for the fewest players. Otherwise all the code is compiled, the game
-    is set up for `players` or else for every number of them, and decks that a variant replaced are tried out.
+    `quick` only sets the game up for the fewest players. Otherwise all the code is compiled, the game is set up for
+    `players` or else for every number of them, and any decks that a variant replaced are tried out in play.
     """
     found: list[Diagnostic] = []
     rules = None
@@ -32,4 +39,4 @@ def diagnose(
             found += lost_card_warnings(rules, counts)
     except RulebookError as error:
         found += (with_lost_card_hint(each, rulebook) for each in error.diagnostics)
-    return found, rules
+    return Diagnosis(found, rules)

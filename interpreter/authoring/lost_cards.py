@@ -21,7 +21,7 @@ from ..loading.errors import ReplacedDeck
 from ..runtime.errors import RuleError
 
 _TRIAL_DECISIONS = 1200
-"""For all the trial games together."""
+"""The number of decisions that all the trial games share."""
 _TRIAL_SEEDS = 3
 
 
@@ -49,7 +49,7 @@ def with_lost_card_hint(found: Diagnostic, rulebook: Rulebook) -> Diagnostic:
 
 
 def _lines_naming_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
-    """A rule that looks for a lost card by name silently finds nothing. Code that play cannot reach is skipped."""
+    """Warns where reachable code names a lost card, since looking for it would silently find nothing."""
     program = rules.engine.program
     present = {card.name for zone in program.zones for card in zone.cards}
     lost = {name: deck for name, deck in _decks_by_lost_card(rules.rulebook).items() if name not in present}
@@ -75,7 +75,7 @@ def _lines_naming_lost_cards(rules: Rules) -> Iterator[Diagnostic]:
 
 
 def _cells_listing_lost_texts(rules: Rules) -> Iterator[Diagnostic]:
-    """A card may list texts from other cards' cells, such as the types that it goes with. Some may be in no cell."""
+    """Warns where a card lists a text, such as a type that it combines with, that only the lost rows had."""
     printed = [
         (card, field, given.value)
         for card, code in rules.engine.program.card_code.items()

@@ -25,7 +25,7 @@ def starter_game(path: Path) -> str:
 
 
 def starter_variant(path: Path, base: Rules) -> str:
-    """A variant that plays as its base does. Its one rule only counts, and its comments hold changes to try."""
+    """A variant that plays like its base. It has one harmless example rule, and changes to try in its comments."""
     program = base.engine.program
     events = sorted(program.events.values(), key=lambda event: -len(event.rules))
     busiest = max((event for event in events if isinstance(event, ir.Phase)), key=lambda phase: len(phase.actions))
@@ -135,7 +135,7 @@ def _named(title: str, names: Sequence[str]) -> list[str]:
 
 
 def _aligned(pairs: Iterable[tuple[str, str]], mark: str) -> list[str]:
-    """Lines with their notes in a column."""
+    """Appends a note to each line, with all the notes starting in the same column."""
     rows = list(pairs)
     width = min(max((len(line) for line, _ in rows), default=0), _WIDTH // 2)
     notes = (textwrap.shorten(note, _WIDTH - width, placeholder=" …") for _, note in rows)

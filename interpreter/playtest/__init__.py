@@ -1,1 +1,1 @@
-"""Bots, simulation, odds, properties and coverage."""
+"""Tools that play a rulebook to learn about it: bots, simulation, exact odds and property-based testing."""

@@ -1,4 +1,4 @@
-"""The expressions of a rulebook that its options alone decide."""
+"""Evaluates the expressions of a rulebook that depend only on its options."""
 
 from contextlib import suppress
 
@@ -12,7 +12,7 @@ _FIXED = (ir.Literal, ir.ReadOption, ir.Text, ir.MakeList, ir.Not, ir.Negate, ir
 
 
 def constant(rules: Rules, players: int, expression: ir.Expression) -> Value:
-    """Its value in every game by these rules, or `None` if it may depend on play."""
+    """The expression's value in every game by these rules, or `None` if it may depend on play."""
     if all(isinstance(part, _FIXED) for part in ir.walk(expression)) and (code := rules.engine.fragment(expression)):
         with suppress(RuleError):
             return attempt(rules.initial_state(players), code, ())

@@ -1,4 +1,4 @@
-"""Dice by the names that a player reads: a die's own, or that of a thing that has one."""
+"""Looks up dice by the names that a player reads: a die's own name, or the name of a card or piece that has one."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -19,7 +19,7 @@ _MOST_LISTED = 12
 
 
 def playable_dice(program: ir.Program) -> list[Die]:
-    """The declared dice that a card has, or that code names which play can reach from `main`."""
+    """The declared dice that play can use: those on a card, and those named by code that `main` can reach."""
     given = [value for card in program.card_code.values() for value in card.fields.values()]
     given += (value for card in program.card_code.values() for _, values in card.abilities for value in values)
     code = [*ir.walk(*(value for value in given if not isinstance(value, ir.Printed)))]
@@ -34,13 +34,17 @@ def _folded(text: str) -> str:
 
 
 class DiceNames:
-    """A thing in sight is taken as it is now. Any other is taken as it is printed, which tells no secret."""
+    """The names that one seat can use.
+
+    A thing that the seat can see gives the dice that it has now. Any other gives the dice that it was set up with, so
+    that no secret is revealed.
+    """
 
     def __init__(self, rules: Rules, state: State, seat: int | None) -> None:
         self._rules, self._state, self._seat = rules, state, seat
 
     def of_thing(self, thing: Thing, state: State | None = None) -> dict[str, Dice]:
-        """Its dice, by field."""
+        """A thing's dice, by the name of the field that holds them."""
         seat, state = self._seat, state or self._state
         is_own = sees(seat, owner_bit(state, thing))
         found = {}
@@ -56,7 +60,7 @@ class DiceNames:
 
     @cached_property
     def _things(self) -> dict[str, list[dict[str, Dice]]]:
-        """For each name, the dice of the things that bear it."""
+        """For each name, the dice of every thing that has that name."""
         seen: dict[str, list[dict[str, Dice]]] = {}
         for thing in filter(self.in_sight, _all_things(self._state)):
             dice = self.of_thing(thing)
@@ -70,12 +74,13 @@ class DiceNames:
 
     @cached_property
     def _meanings(self) -> dict[str, list[Dice]]:
+        """Every accepted way to name some dice, with all the dice that it could mean."""
         found: dict[str, list[Dice]] = {}
         for name, things in self._things.items():
             for field, dice in (pair for thing in things for pair in thing.items()):
                 for written in name, f"{name}'s die", f"{name}'s {field}":
                     found.setdefault(_folded(written), []).append(dice)
-        for name, things in self._things.items():  # a field that is itself called `die`
+        for name, things in self._things.items():  # "X's die" means X's field `die`, if it has one
             if own := [thing["die"] for thing in things if "die" in thing]:
                 found[_folded(f"{name}'s die")] = own
         for name, die in self._rules.compiled.dice.items():
@@ -100,7 +105,7 @@ class DiceNames:
         raise SetupError(f"several things are called {text!r}, and their dice differ. Name one by an expression.")
 
     def offers(self) -> list[str]:
-        """What is worth suggesting: the dice of play, and the things that have dice."""
+        """The names to suggest: the playable dice, and the things that have dice."""
         found = [*map(str, playable_dice(self._rules.engine.program))]
         for name, things in self._things.items():
             fields = dict.fromkeys(field for thing in things for field in thing)
@@ -108,7 +113,7 @@ class DiceNames:
         return [*dict.fromkeys(found)]
 
     def listing(self) -> str:
-        """A sentence to end an error with."""
+        """Sentences that list the dice, for the end of an error message."""
         dice = [*map(str, playable_dice(self._rules.engine.program))]
         others = [name for name in self.offers() if name not in dice]
         listed = ", ".join(dice[:_MOST_LISTED] + ["…"] * (len(dice) > _MOST_LISTED))

@@ -1,8 +1,12 @@
-"""The exact odds of what lies on top of a zone, by what one seat knows.
+"""Exact odds of the top cards of a zone, given what one seat knows.
 
-This follows `runtime.redeal`: an unseen thing could be any other that it was mixed with. Things that were in just the
-same anonymity sets make a pool. Going back through the sets, latest first, gives the chance of each count of things
-from each pool, and within a pool every choice of that many is as likely as any other.
+The model is that of `runtime.redeal`. Each shuffle leaves an anonymity set, within which unseen things are
+interchangeable. Things that belong to exactly the same sets form a pool, so a draw is described by how many things it
+takes from each pool.
+
+The calculation starts from the counts of the real top cards and undoes the shuffles, latest first. Each one spreads the
+counts over its pools by the multivariate hypergeometric distribution. Within a pool, every selection of a given size is
+equally likely.
 """
 
 from collections import Counter
@@ -23,9 +27,12 @@ MOST_WORK = 3_000_000
 MOST_WAYS = 2000
 
 Counts = tuple[int, ...]
+"""How many things a draw takes from each pool."""
 
 
 class DrawOdds:
+    """The odds of drawing `count` things. With `shuffled`, the whole zone is taken to have just been shuffled."""
+
     def __init__(self, state: State, zone: Zone, count: int, seat: int | None, shuffled: bool) -> None:
         things = state.contents[zone.index]
         if count > len(things):
@@ -42,12 +49,14 @@ class DrawOdds:
         self.state, self.count = state, count
         self.pools = [*pools.values(), sorted(top.difference(*groups), key=printed_order)]
         self.ways = {tuple(len(top.intersection(pool)) for pool in self.pools): Fraction(1)}
+        """The chance of each set of counts."""
         for group in reversed(groups):
             self._unmix([place for place, pool in enumerate(self.pools) if pool and pool[0] in group])
         reached = [pool for place, pool in enumerate(self.pools) if any(counts[place] for counts in self.ways)]
         self.possible = sorted((thing for pool in reached for thing in pool), key=printed_order)
 
     def _unmix(self, mixed: Sequence[int]) -> None:
+        """Accounts for one shuffle, which mixed the pools with these indexes."""
         sizes, ways = [len(self.pools[place]) for place in mixed], dict[Counts, Fraction]()
         for counts, chance in self.ways.items():
             total = sum(counts[place] for place in mixed)
@@ -60,7 +69,7 @@ class DrawOdds:
         self.ways = ways
 
     def totals(self) -> dict[str, dict[int, Fraction]]:
-        """For each printed number. A thing without it counts as 0."""
+        """For each printed number, the chance of each total. A thing that lacks the number counts as 0."""
         printed = {thing: _numbers(thing) for thing in self.possible}
         names = dict.fromkeys(name for numbers in printed.values() for name in numbers)
         return {
@@ -84,6 +93,7 @@ class DrawOdds:
         return dict(sorted(chances.items()))
 
     def at_least_one(self) -> dict[str, Fraction]:
+        """For each different thing, the chance that the draw has at least one."""
         labels = {thing: self._label(thing) for thing in self.possible}
         copies = [Counter(map(labels.get, pool)) for pool in self.pools]
 
@@ -97,7 +107,7 @@ class DrawOdds:
         }
 
     def _label(self, thing: Thing) -> str:
-        """A thing with tracks is known by what is printed on it, since how it is shown now may be a secret."""
+        """A thing with tracks is labelled by its printed numbers, since its present values may be secret."""
         if thing.name != thing.kind.name:
             return thing.name
         if thing.kind.constant and not thing.zones:

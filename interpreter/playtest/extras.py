@@ -1,15 +1,15 @@
-"""Libraries that only some users install."""
+"""Imports optional dependencies, with an error that says how to install one that is missing."""
 
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from types import ModuleType
 
 from ..game.errors import SetupError
 from .quoting import shell_word
 
 
-def require(module: str, extra: str) -> Any:
+def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
@@ -19,7 +19,10 @@ def require(module: str, extra: str) -> Any:
 
 
 def _installing(extra: str) -> str:
-    """Names this Python, since the `pip` on the path may be another's. An environment made by uv has no pip."""
+    """The command that installs an extra.
+
+    It names this Python, since the `pip` on the path may belong to another. An environment made by uv has no pip.
+    """
     python, project = shell_word(sys.executable), shell_word(f".[{extra}]")
     if find_spec("pip") is None:
         return f"uv pip install -e {project} --python {python}"

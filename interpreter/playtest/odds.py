@@ -1,14 +1,15 @@
 """Exact odds of dice and draws.
 
-A question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. Counts, dice and zones
-are expressions of the language. A die may also go by the name that a player reads, with its count beside it.
+A question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. It is split into terms
+at each `+` and `-`, and each term into a count and a source. Both are evaluated as expressions of the language, and a
+source that is not one is looked up in `dice_names`. icepool adds up the dice, and `draw_odds` handles draws.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import icepool
 from attrs import frozen
@@ -19,7 +20,7 @@ from ..game.game import Game
 from ..game.rules import Rules
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
-from ..runtime.model import State, Thing, Zone
+from ..runtime.model import State, Thing, Value, Zone
 from ..runtime.secrets import Unseen
 from ..runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
 from .dice_names import Dice, DiceNames
@@ -46,7 +47,7 @@ class Odds:
     combinations: dict[str, Fraction]
     """For dice with several symbols, the chance of each whole roll, unless there are very many."""
     at_least_one: dict[str, Fraction]
-    """For a draw, the chance that each thing is in it."""
+    """For a draw, the chance that it has at least one of each thing."""
 
     def mean(self, name: str) -> Fraction:
         return sum((total * chance for total, chance in self.totals[name].items()), Fraction())
@@ -58,14 +59,16 @@ class Odds:
 class _Term(NamedTuple):
     sign: int
     times: int
-    source: Any
+    source: Value
     written: str
 
 
 def odds(source: Game | Rules, question: str, seat: int | None = None, *, players: int | None = None) -> Odds:
-    """By what a seat knows, or all-seeing. Given only rules, a draw is from the zone as printed, shuffled.
+    """The odds given what `seat` knows, or given everything if it is `None`.
 
-    Raises `SetupError` for a question that has no answer, and `SecretError` for one that rests on a secret.
+    With rules in place of a game, a draw is from the zone as it is set up, after a shuffle.
+
+    Raises `SetupError` if the question has no answer, and `SecretError` if it depends on something hidden.
     """
     if isinstance(source, Game) and players not in (None, source.players):
         raise SetupError(f"this game has {source.players} players, not {players}")
@@ -75,13 +78,14 @@ def odds(source: Game | Rules, question: str, seat: int | None = None, *, player
     if seat is not None and seat not in range(len(state.players)):
         raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
     terms = _Parser(rules, state, seat).terms(question)
-    if not any(isinstance(term.source, Zone) for term in terms):
+    zones = [term.source for term in terms if isinstance(term.source, Zone)]
+    if not zones:
         return _of_dice(question, terms)
     if len(terms) > 1 or terms[0].sign < 0:
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
     if not terms[0].times:
         raise SetupError(f"{question!r} draws nothing")
-    draw = DrawOdds(state, terms[0].source, terms[0].times, seat, shuffled=not isinstance(source, Game))
+    draw = DrawOdds(state, zones[0], terms[0].times, seat, shuffled=not isinstance(source, Game))
     return Odds(question, draw.totals(), {}, draw.at_least_one())
 
 
@@ -116,13 +120,13 @@ class _Parser:
         return found
 
     def _masked(self, text: str) -> str:
-        """A name such as "Rain of Bolts" or "Jack-in-the-Box" is not to be cut at its "of" or its hyphens."""
+        """Blanks out brackets, quotes and names such as "Rain of Bolts", so that the text is not split inside them."""
         for name in sorted(filter(_CUT.search, self.names), key=len, reverse=True):
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", lambda found: "_" * len(found[0]), text, flags=re.I)
         return _outside_brackets(text)
 
     def _parts(self, written: str) -> tuple[str | None, str]:
-        """How many, and of what."""
+        """Splits a term into its count, if it has one, and its source."""
         if written in self.names:
             return None, written
         text = re.sub(r"^(\d+)(d\d+)$", r"\1 of \2", re.sub(r"^(roll|draw|deal)\s+(?!(of|from)\b)", "", written))
@@ -132,8 +136,8 @@ class _Parser:
         found = _COUNT_BEFORE.fullmatch(text) or _COUNT_AFTER.fullmatch(text)
         return (found["count"], found["die"]) if found and text not in self.names else (None, text)
 
-    def _source(self, text: str) -> Any:
-        """The rules' own names come first, so long as they stand for something that has odds."""
+    def _source(self, text: str) -> Value:
+        """Evaluates the text as an expression, and falls back on the names of dice if that gives nothing to roll."""
         try:
             value = self._value(text)
         except SetupError as error:
@@ -152,9 +156,9 @@ class _Parser:
         dice = self.names.of_thing(thing)
         return next(iter(dice.values())) if len(dice) == 1 else self.names[thing.name]
 
-    def _value(self, text: str) -> Any:
+    def _value(self, text: str) -> Value:
         state, program = self.state, self.rules.engine.program
-        for name in [*program.dice, *(zone.name for zone in program.zones)]:  # as the screen writes them
+        for name in [*program.dice, *(zone.name for zone in program.zones)]:  # accept spaces for underscores
             text = re.sub(rf"\b{re.escape(name.replace('_', ' '))}\b", name, text)
         try:
             code = self.rules.engine.compile_expression(state, text.strip(), guarded=self.seat is not None)
@@ -171,8 +175,9 @@ def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:
     source = term.source
     if type(source) is int or isinstance(source, Roll):
         return [[source if isinstance(source, Roll) else face([(PIPS, source)])]]
-    dice = source if isinstance(source, tuple | list) else [source]
-    if not all(isinstance(die, Die) for die in dice):
+    items = source if isinstance(source, tuple | list) else [source]
+    dice = [item for item in items if isinstance(item, Die)]
+    if len(dice) < len(items):
         raise SetupError(f"{term.written!r} is not a die, a list of dice or a zone. {EXAMPLES}")
     return [die.faces for die in dice]
 

@@ -1,4 +1,4 @@
-"""Phrases that the reports of simulations and of tests share."""
+"""Writes a count with its noun, for reports."""
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Odds for one reader of a session, in the position that they are looking at."""
+"""Answers a question about odds for one reader of a session, from what that reader knows."""
 
 from ..session import Refused, Viewpoint
 from .dice_names import DiceNames

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls import uris
@@ -33,6 +34,14 @@ _KINDS: dict[Sort, types.CompletionItemKind] = {
 }
 
 
+class Cursor(NamedTuple):
+    path: Path
+    text: str
+    """The text of its line."""
+    line: int
+    column: int
+
+
 class RulesServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("rulebones", version("rulebones"), types.TextDocumentSyncKind.Full)
@@ -57,8 +66,8 @@ class RulesServer(LanguageServer):
     def uri(self, path: Path) -> str:
         return self.open_uris.get(path) or path.as_uri()
 
-    def cursor(self, uri: str, position: types.Position) -> tuple[Path, str, int, int]:
-        """The file, the line's text, and the line and column from 1. An editor may count columns in UTF-16 units."""
+    def cursor(self, uri: str, position: types.Position) -> Cursor:
+        """Converts an editor's position, which counts from 0 and may be in UTF-16 units, to characters from 1."""
         path = _path(uri)
         lines = self.analyses.text(path).split("\n")
         number = min(position.line, len(lines) - 1)
@@ -66,7 +75,7 @@ class RulesServer(LanguageServer):
         while column < len(text) and units < position.character:
             units += self.workspace.position_codec.client_num_units(text[column])
             column += 1
-        return path, text, number + 1, column + 1
+        return Cursor(path, text, number + 1, column + 1)
 
     def location(self, analysis: Analysis, span: Span) -> types.Location:
         path = analysis.path_of(span)
@@ -94,7 +103,7 @@ class RulesServer(LanguageServer):
         self._with_diagnostics = {path for path, diagnostics in found.items() if diagnostics}
 
     def _with_copies(self, analysis: Analysis, diagnostic: Diagnostic) -> Iterator[Diagnostic]:
-        """A spreadsheet is seldom open in the editor, so its mistakes are shown where it is named too."""
+        """A spreadsheet is seldom open in the editor, so its errors are also shown on the line that loads it."""
         yield diagnostic
         sheet = analysis.path_of(diagnostic.span)
         if sheet.suffix.lower() not in SUFFIXES:

@@ -1,1 +1,1 @@
-"""Diagnostics, completion, hover and go-to-definition, free of any protocol. Lines and columns count from 1."""
+"""Diagnostics, completion, hover and go-to-definition, apart from any protocol. Lines and columns count from 1."""

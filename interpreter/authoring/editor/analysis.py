@@ -43,11 +43,11 @@ class Analysis:
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
-        return diagnose(self.rulebook, quick=True)[0] if self.rulebook else self._load_errors
+        return diagnose(self.rulebook, quick=True).diagnostics if self.rulebook else self._load_errors
 
     @cached_property
     def checked(self) -> Checked | None:
-        """What the checker made of the rules, even if they have errors."""
+        """The checker's output, which exists even if the rules have errors."""
         return analyse(self.rulebook)[0] if self.rulebook else None
 
     def path_of(self, span: Span) -> Path:
@@ -106,7 +106,7 @@ class AnalysisCache:
 
 
 def _nearby_rulebooks(path: Path) -> Iterator[Path]:
-    """The rulebooks that could read a file, nearest folder first. In each, the one named after the folder leads."""
+    """The rulebooks that might read a file, nearest folder first. One that is named after its folder comes first."""
     for folder in path.parents[:_FOLDERS_SEARCHED]:
         with suppress(OSError):
             found = sorted(folder.glob("*.rules"), key=lambda each: (each != library.main_file(folder), each))

@@ -80,7 +80,7 @@ def _block_keyword(above: list[str], indent: str) -> str:
 
 
 def _patch_targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterator[Suggestion]:
-    """What a variant can change: first the keyword of a declaration (its `sort`), then the names that have it."""
+    """Suggests what a variant can change: a declaration's keyword, or once `sort` is typed, the names of that sort."""
     if sort is None:
         yield from (Suggestion(word, "keyword", _USAGE[word]) for word in _DECLARING)
         return
@@ -136,7 +136,7 @@ def _names(checked: Checked, *, after_dot: bool) -> Iterator[Suggestion]:
 
 
 def _global_named(program: ir.Program, name: str) -> Referent | None:
-    """For a candidate that the checker gave by its name alone."""
+    """Looks up a candidate for which the checker gave only a name."""
     return program.events.get(name) or program.types.get(name) or program.values.get(name)
 
 

@@ -7,7 +7,7 @@ from ...runtime.built_ins import BuiltIn
 
 
 def signature(referent: Referent) -> str:
-    """One line: what sort of thing it is, its name, what it takes and its type."""
+    """Gives the keyword that declares it, its name, its parameters and its type."""
     match referent:
         case BuiltIn():
             return referent.usage

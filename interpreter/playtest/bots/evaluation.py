@@ -1,7 +1,8 @@
-"""What a position is worth to each seat, in any game.
+"""The value function of the search bot: what a position is worth to each seat, in any game.
 
-Winning counts most. A score, or a metric that the user names, grades the rest, and is all there is to go by when a
-playout is cut short. A few random games tell whether the seats are rivals, whether more is better, and what is a lot.
+A win is worth 1 and a loss 0. The players' scores, or a metric that the user names, add or take away up to `GRADE`,
+which is all that distinguishes playouts that are cut short. A few random games calibrate this. They show whether the
+seats are rivals, whether a higher score is better, and how widely scores vary.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +19,7 @@ from ...runtime.model import Metric, State
 
 WIN, DRAW, LOSS = 1.0, 0.4, 0.0
 STILL_IN = 0.7
-"""With no rivals, a game that nobody wins is lost, so one that goes on is worth more."""
+"""The worth of an unfinished co-operative game. It is above `DRAW`, since there an ending with no winner is a loss."""
 GRADE = 0.5
 """The most that a score adds or takes away."""
 SAMPLE_GAMES, SAMPLE_DECISIONS = 24, 5000
@@ -33,6 +34,7 @@ class ValueFunction:
         self._by_players: dict[int, Worth] = {}
 
     def for_players(self, players: int) -> Worth:
+        """The worth of a state to each seat, calibrated for this number of players."""
         if players not in self._by_players:
             ends = self._sample(players)
             sizes = [len(end.ending.winners) for end in ends if end.ending]
@@ -48,7 +50,7 @@ class ValueFunction:
                 results += _results(end, rivals)
         middle, scale = fmean(marks or [0]), 3 * pstdev(marks or [0]) or 1.0
         if fsum((mark - middle) * (result - results[0]) for mark, result in zip(marks, results, strict=True)) < 0:
-            scale = -scale  # as in games of penalty points
+            scale = -scale  # a lower score wins more often, as with penalty points
 
         def worth(state: State) -> list[float]:
             grades = [GRADE * tanh((mark - middle) / scale) for mark in attempt(state, self._marks, rivals)]
@@ -57,7 +59,7 @@ class ValueFunction:
         return worth
 
     def _marks(self, state: State, rivals: bool) -> Sequence[float]:
-        """Against rivals it is the lead that counts."""
+        """Each seat's metric or score. Against rivals, a score counts by its lead over their mean."""
         if self.metric is not None:
             value = self.metric.read(state)
             return [int(value) if isinstance(value, int) else 0] * len(state.players)
@@ -67,7 +69,7 @@ class ValueFunction:
         return [score - (total - score) / (len(scores) - 1) for score in scores] if rivals else scores
 
     def _sample(self, players: int) -> list[State]:
-        """The same games every time, so that they tell nothing about the one being played."""
+        """The last states of some random games. Their seeds are fixed, so they reveal nothing of the real game."""
         ends, random, decisions = [], Random(0), 0
         for seed in range(SAMPLE_GAMES):
             state = self.rules.initial_state(players).clone()

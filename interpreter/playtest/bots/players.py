@@ -1,4 +1,7 @@
-"""Players that are programs. Each is given its own random stream, so its thinking never changes the game's luck."""
+"""Finds a bot by its name, and defines the random bot, strategy bots and the wrapper for a user's own bot.
+
+A bot draws from a random generator of its own, so its thinking never changes the game's rolls and draws.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,10 +20,10 @@ from .evaluation import ValueFunction
 from .search import Search
 
 Bot = Callable[[Game, Random], int]
-"""Gives the place of a choice. It is trusted with the real game, and must read only what its seat may."""
+"""Gives the index of a choice. It is given the real game, and must read only what its seat can see."""
 
 OwnBot = Callable[[Game, Random], Choice | str]
-"""A user's bot. It gives a choice or its label, and may do what it likes with the game that it is given."""
+"""A user's bot, which gives a choice or its label. It is given a copy of the game, and may change it."""
 
 
 def bot_named(rules: Rules, name: str) -> Bot:
@@ -37,7 +40,7 @@ def bot_named(rules: Rules, name: str) -> Bot:
 
 
 def search_bot(rules: Rules, name: str) -> Bot:
-    """After `search`, with colons: the budget, then the depth; a strategy for the playouts; a metric to go by."""
+    """Parses `search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC]`. The strategy guides playouts and the metric grades them."""
     compiled, parts = rules.compiled, name.split(":")[1:]
     styles: dict[str, Strategy | None] = {**compiled.strategies, "random": compiled.strategies.get("random")}
     numbers = [int(part) for part in parts if part.isdecimal() and len(part) < 10]
@@ -54,7 +57,7 @@ def search_bot(rules: Rules, name: str) -> Bot:
 
 
 def own_bot(bot: OwnBot) -> Bot:
-    """Shows the bot only a game that was dealt afresh for its seat."""
+    """Wraps a user's bot so that it cannot cheat. It sees a copy in which all that is hidden has been dealt afresh."""
     try:
         signature(bot).bind(None, None)
     except (TypeError, ValueError):
@@ -88,7 +91,7 @@ def strategy_bot(strategy: Strategy) -> Bot:
 
 
 def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
-    """A strategy that reaches for a secret is given a guess at it: the game dealt afresh."""
+    """A strategy's score for each choice. If it reads something hidden, it is run on a fresh deal instead."""
     state = game.state
     state.viewer = state.seat
     try:
@@ -98,6 +101,7 @@ def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
 
 
 def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
+    """With `guarded`, raises `Unseen` if the strategy reads what `state.viewer` cannot see."""
     found = []
     for move in state.moves:
         scorer = strategy.scorer_for(move)

@@ -1,12 +1,15 @@
-"""Information-set Monte Carlo tree search, in its single-observer form.
+"""The search bot: single-observer information-set Monte Carlo tree search (SO-ISMCTS).
 
-Each try takes a guess at the secrets from `resample`, with dice of its own, follows the tree as far as it goes, adds a
-choice to it, and plays on. Nothing else is read from the real game, so neither a secret nor a coming die can sway it.
+Each iteration starts from a determinization: a copy of the game in which `resample` has dealt afresh all that the seat
+cannot see, and which has its own dice. It follows the tree, adds one node, and finishes with a playout. Nothing else is
+read from the real game, so neither a secret nor a coming roll can affect the choice.
 
-The choices at hand are tried in rounds, on the same guesses and dice so that luck cancels, and each round drops the
-worse half. Further down, a choice is not always on offer, so it is explored by how often it was; with a strategy, its
-favourites come first and the rest are let in as visits grow. Where nothing is hidden and no chance comes between,
-results are proved and passed up the tree, so that a forced win is taken and a forced loss avoided.
+- At the root, choices are compared by sequential halving. Each round tries them all on the same determinizations and
+  dice, so that luck cancels, and drops the worse half.
+- Below the root, UCB1 selects a choice, counting only the iterations in which that choice was on offer. With a
+  strategy, its favourites are tried first and others are added as visits grow (progressive widening).
+- Where nothing is hidden and no chance intervenes, exact results are passed up the tree (MCTS-Solver), so a forced win
+  is taken and a forced loss is avoided.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -23,24 +26,25 @@ from ...runtime.loop import advance, attempt
 from ...runtime.model import Move, State, Thing
 from .evaluation import LOSS, WIN, ValueFunction
 
-MOST_TRIES, WORK, ADVISED_WORK = 3000, 25_000, 5000
-"""With no budget given, the tries make about so many decisions in all: fewer if a strategy must weigh each one."""
+MOST_ITERATIONS, WORK, ADVISED_WORK = 3000, 25_000, 5000
+"""With no budget given: the most iterations, and the decisions to simulate in all, without a strategy and with one."""
 DEPTH = 60
-GUESSES = 48
-"""Dealing afresh costs more than a short playout, so each guess at the secrets may serve many tries."""
+DETERMINIZATIONS = 48
+"""The most determinizations for one decision. Each is reused, since making one costs more than a short playout."""
 FIRST_ROUND = 4
-"""With a strategy, only so many choices are weighed that each has this many tries at first."""
-CURIOSITY = 0.7
-TRUST = 0.25
-"""How far another choice must lead the strategy's own, after one try, as a part of the range of results."""
+"""With a strategy, only its best choices enter the first round, so that each gets this many iterations."""
+EXPLORATION = 0.7
+"""UCB1's exploration constant, as a share of the range of results."""
+FAVOURITE_BONUS = 0.25
+"""The bonus for the strategy's favourite choices, as a share of the range of results. It shrinks with visits."""
 
 Advice = Callable[[State], list[int]]
-"""A score for each choice."""
+"""Gives a strategy's score for each choice."""
 
 
 @frozen
 class Search:
-    """A bot. `budget` is the tries for each decision, and `depth` the most decisions in a playout."""
+    """A bot. `budget` is the number of iterations for each decision, and `depth` is the most decisions in a playout."""
 
     value_function: ValueFunction
     advice: Advice | None = None
@@ -58,11 +62,14 @@ class _Node:
         self.children: dict[Hashable, _Node] = {}
         self.offered = self.visits = 0
         self.total = 0.0
-        """Of the worth to the seat that made this choice."""
+        """The sum of the results for the seat that made this choice."""
         self.proven: list[float] | None = None
+        """The exact worth to each seat, once it is known."""
 
 
 class _Step(NamedTuple):
+    """One choice on an iteration's path down the tree."""
+
     node: _Node
     seat: int
     siblings: Sequence[_Node]
@@ -75,20 +82,21 @@ class _Tree:
         self.search, self.game, self.random, self.seat = search, game, random, game.state.seat
         self.worth = search.value_function.for_players(game.players)
         self.open = not game.rules.compiled.secret_values and game.state.anonymity is None
+        """Nothing is hidden from any seat."""
         self.choices = [_Node() for _ in game.state.moves]
         self.favourites: set[int] = set()
-        self.guesses: list[State] = []
+        self.determinizations: list[State] = []
         self.luck = random.getrandbits(62)
         self.least, self.most, self.decisions = float("inf"), float("-inf"), 0
 
     def best(self) -> int:
-        scores = self._scores(self._guess(0))
+        scores = self._scores(self._determinization(0))
         ranked = self._ranked(scores)
         self.favourites = {place for place in ranked if scores[place] == scores[ranked[0]]}
-        self._try(ranked[0])
+        self._iterate(ranked[0])
         work = ADVISED_WORK if self.search.advice else WORK
-        left = self.search.budget or max(2 * FIRST_ROUND, min(MOST_TRIES, work // self.decisions))
-        running = field = ranked[: _field(left, FIRST_ROUND) if self.search.advice else left]
+        left = self.search.budget or max(2 * FIRST_ROUND, min(MOST_ITERATIONS, work // self.decisions))
+        running = candidates = ranked[: _most_candidates(left, FIRST_ROUND) if self.search.advice else left]
         tried = 0
         while len(running) > 1:
             tries = max(1, left // (len(running) * ceil(log2(len(running)))))
@@ -96,37 +104,42 @@ class _Tree:
             for place in running:
                 node = self.choices[place]
                 while node.visits < tried and node.proven is None:
-                    self._try(place)
+                    self._iterate(place)
                 if self._is_won(node, self.seat):
                     return place
-            # A choice that is now proved may be worse than one that was dropped.
+            # Dropped choices are ranked again, since one may be better than a choice that is proved to lose.
             proved = any(self.choices[place].proven for place in running)
-            running = sorted(field if proved else running, key=self._standing, reverse=True)[: (len(running) + 1) // 2]
+            running = sorted(candidates if proved else running, key=self._standing, reverse=True)[
+                : (len(running) + 1) // 2
+            ]
         return running[0]
 
     def _standing(self, place: int) -> float:
+        """The estimate by which the root's choices are ranked."""
         node = self.choices[place]
         if node.proven is not None:
             return node.proven[self.seat]
-        trust = TRUST * (self.most - self.least) if self.search.advice and place in self.favourites else 0
-        return node.total / node.visits + trust / sqrt(node.visits)
+        bonus = FAVOURITE_BONUS * (self.most - self.least) if self.search.advice and place in self.favourites else 0
+        return node.total / node.visits + bonus / sqrt(node.visits)
 
     def _is_won(self, node: _Node, seat: int) -> bool:
         return node.proven is not None and node.proven[seat] >= WIN and not self.search.value_function.graded
 
-    def _guess(self, number: int) -> State:
-        if len(self.guesses) == number < (1 if self.open else GUESSES):
-            self.guesses.append(self.game.resample(self.seat, self.random.getrandbits(62)).state)
-        state = self.guesses[number % len(self.guesses)].clone()
+    def _determinization(self, number: int) -> State:
+        """A determinization. The same number always gives the same secrets and the same dice."""
+        if len(self.determinizations) == number < (1 if self.open else DETERMINIZATIONS):
+            self.determinizations.append(self.game.resample(self.seat, self.random.getrandbits(62)).state)
+        state = self.determinizations[number % len(self.determinizations)].clone()
         state.luck, state.checking, state.script = scramble(self.luck + number), False, None
         return state
 
-    def _try(self, place: int) -> None:
+    def _iterate(self, place: int) -> None:
+        """Runs one iteration that begins with this choice, and backs up its result."""
         path = [_Step(self.choices[place], self.seat, (), False)]
         self.decisions += 1
         try:
-            worth = self._descend(self._guess(self.choices[place].visits), place, path)
-        except RuleError:  # perhaps only in this guess; if in the real game too, that will say so
+            worth = self._descend(self._determinization(self.choices[place].visits), place, path)
+        except RuleError:  # the error may be possible only in this determinization
             worth = [LOSS] * self.game.players
         self.least, self.most = min(self.least, *worth), max(self.most, *worth)
         for node, seat, _, _ in path:
@@ -147,7 +160,7 @@ class _Tree:
             if state.frame is None and certain:
                 node.proven = self.worth(state)
             elif state.frame is None or not node.visits:
-                self._play_on(state)
+                self._playout(state)
                 return self.worth(state)
             else:
                 place = self._select(state, node, path)
@@ -161,16 +174,16 @@ class _Tree:
             places = self._ranked(self._scores(state))[: 1 + isqrt(parent.visits // 32)]
         keys = [_key(state, options[place]) for place in places]
         offered = [children.get(key) or children.setdefault(key, _Node()) for key in keys]
-        reach, urges = CURIOSITY * ((self.most - self.least) or 1.0), []
+        reach, priorities = EXPLORATION * ((self.most - self.least) or 1.0), []
         for node in offered:
             node.offered += 1
             if node.proven is not None:
-                urges.append(node.proven[state.seat] - reach / 100)  # among equals, try what is still in doubt
+                priorities.append(node.proven[state.seat] - reach / 100)  # on a tie, prefer an unproved choice
             elif node.visits:
-                urges.append(node.total / node.visits + reach * sqrt(log(node.offered) / node.visits))
+                priorities.append(node.total / node.visits + reach * sqrt(log(node.offered) / node.visits))
             else:
-                urges.append(1e6 + self.random.random())
-        chosen = urges.index(max(urges))
+                priorities.append(1e6 + self.random.random())
+        chosen = priorities.index(max(priorities))
         path.append(_Step(offered[chosen], state.seat, offered, len(offered) == len(options)))
         return places[chosen]
 
@@ -180,10 +193,10 @@ class _Tree:
         return attempt(state, self.search.advice)
 
     def _ranked(self, scores: list[int]) -> list[int]:
-        """The places of the choices, best first, with ties in a random order."""
+        """The indexes of the choices, best first, with ties in a random order."""
         return sorted(range(len(scores)), key=lambda place: (-scores[place], self.random.random()))
 
-    def _play_on(self, state: State) -> None:
+    def _playout(self, state: State) -> None:
         for _ in range(self.search.depth):
             if state.frame is None:
                 return
@@ -196,8 +209,8 @@ class _Tree:
             self.decisions += 1
 
 
-def _field(budget: int, tries: int) -> int:
-    """How many choices a budget can halve down to one, if each has so many tries in the first round."""
+def _most_candidates(budget: int, tries: int) -> int:
+    """How many choices sequential halving can compare within a budget, if each gets `tries` in the first round."""
     count = 2
     while (count + 1) * ceil(log2(count + 1)) * tries <= budget:
         count += 1
@@ -205,7 +218,7 @@ def _field(budget: int, tries: int) -> int:
 
 
 def _key(state: State, move: Move) -> Hashable:
-    """The same for the same choice in another guess, where an alike thing may stand in for one that it names."""
+    """Identifies a choice across determinizations, in which a card may be replaced by an identical one."""
     key = [state.seat, move.live.routine, move.live.arguments]
     for item in (move.live.owner, *move.values):
         if not isinstance(item, Thing):

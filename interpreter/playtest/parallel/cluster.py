@@ -1,4 +1,4 @@
-"""The workers of a Dask cluster that is already running. Dask runs a lost worker's tasks again."""
+"""Runs tasks on a Dask cluster that is already running. If a worker is lost, Dask runs its tasks again."""
 
 import pickle
 import threading
@@ -26,9 +26,10 @@ _loaded = threading.local()
 
 class DaskWorkers(Generic[Task, Result]):
     def __init__(self, client: Any, address: str, packed: bytes) -> None:
+        """`client` is a `distributed.Client`, which is only partly annotated."""
         self._client, self._address = client, address
-        # These are made by tasks and not scattered, so that Dask can make them again if their worker is lost. They
-        # travel as bytes, so that the scheduler does not need Rulebones installed.
+        # The function and its shared data are the results of tasks and are not scattered, so that Dask can make them
+        # again if their worker is lost. They travel as bytes, so that the scheduler does not need Rulebones installed.
         run = client.submit(pickle.loads, pickle.dumps(_run), pure=False)
         work = client.submit(bytes, packed, pure=False)
         self._submit = partial(client.submit, call, run, uuid4().hex, work, pure=False)

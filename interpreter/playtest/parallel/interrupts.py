@@ -1,4 +1,4 @@
-"""Keeps Ctrl-C from landing in the middle of an update."""
+"""Defers Ctrl-C, so that it cannot leave a set of totals half updated."""
 
 import signal
 import threading

@@ -1,4 +1,4 @@
-"""Pickles work for a worker that is another Python. cloudpickle sends lambdas and a script's own functions by value."""
+"""Pickles work for another process. It uses cloudpickle, which sends lambdas and a script's functions by value."""
 
 import pickle
 from collections.abc import Callable
@@ -15,8 +15,8 @@ _CACHED_FUNCTION: type[Any] = type(cache(len))
 
 
 class _WorkPickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no annotations
-    def reducer_override(self, value: Any) -> Any:
-        """cloudpickle sends a function under `@cache` by name, and no worker can import the script that has it."""
+    def reducer_override(self, value: Any) -> object:
+        """Sends a script's `@cache` functions by value too. cloudpickle sends their names, which a worker lacks."""
         if type(value) is _CACHED_FUNCTION and value.__module__ == "__main__":
             return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)

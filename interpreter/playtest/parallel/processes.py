@@ -38,7 +38,7 @@ _work: Callable[[Any], object] | bytes
 
 
 class _Raised(NamedTuple):
-    """A task's exception. Left to loky, one that cannot be unpickled would break the whole pool."""
+    """A task's exception, pickled here since loky's whole pool breaks on one that cannot be unpickled."""
 
     pickled: bytes
     traceback: str
@@ -139,7 +139,8 @@ def _loaded_work() -> Callable[[Any], object]:
 
 
 def _pickled(error: Exception) -> bytes:
-    # By name if possible, so that a fork's parent gets an instance of its own class and not of a copy.
+    # Plain pickle is tried first, since it sends a class by name, and so the parent can catch the exception by its
+    # class.
     for dumps in pickle.dumps, cloudpickle.dumps:
         with suppress(Exception):
             pickled: bytes = dumps(error)

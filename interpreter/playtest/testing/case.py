@@ -1,23 +1,31 @@
-"""A game written down so that it can be played again, even after steps are cut out of it or the rules change."""
+"""A test case: a recorded game that can still be replayed after turns are cut from it or the rules are edited.
+
+Each choice and chance outcome is recorded both by its index and as a save would describe it. A replay looks for the
+description first, and falls back on the nearest index, so every list of turns gives some legal game.
+"""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...game.history import Act, Fated, Past, Start, blank, split, steps_of
-from ...game.records import Record, encode_move, encode_outcome
+from ...game.records import Diverged, Json, Record, encode_move, encode_outcome, place_of
 from ...game.rules import Rules
 from ...runtime.loop import advance, begin
 from ...runtime.model import Chance, Move, State
 from .plans import GameSetup
 
-RecordedOutcome = tuple[int, Any]
-"""Its place, and what it is as a save would say, if that is known. What it is counts for more."""
+
+class RecordedOutcome(NamedTuple):
+    place: int = 0
+    """Its index among the possible outcomes."""
+    saved: Json = None
+    """How a save would describe it, if that is known."""
 
 
 class Turn(NamedTuple):
-    """A choice, in the same two ways, and the chance that followed. The first turn is the start, with no choice."""
+    """A choice and the chance outcomes that followed it. A case's first turn is the start, and has no choice."""
 
     place: int = 0
     choice: Record | None = None
@@ -37,14 +45,14 @@ class Case(NamedTuple):
 def case_of(setup: GameSetup, seed: int, past: Past) -> Case:
     steps = (split(link.step) for link in steps_of(past))
     turns = [
-        Turn(act if isinstance(act, int) else 0, None, tuple((place, None) for place in outcomes or ()))
+        Turn(act if isinstance(act, int) else 0, None, tuple(map(RecordedOutcome, outcomes or ())))
         for act, outcomes in steps
     ]
     return Case(setup, seed, turns)
 
 
 def laid_out(rules: Rules, setup: GameSetup, seed: int) -> Game:
-    """A game that has not begun. Its first turn begins it."""
+    """A game that is set up and has not begun. Its `past` is `None` until `take_turn` begins it."""
     if setup.players not in rules.players:
         raise SetupError(f"{rules.title} is not for {setup.players} players")
     own = rules.with_options(setup.options) if setup.options else rules
@@ -53,12 +61,12 @@ def laid_out(rules: Rules, setup: GameSetup, seed: int) -> Game:
 
 
 def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
-    """Does as nearly as it can what the turn says, and adds what it really did to `taken`, even on a rule error."""
+    """Plays a turn as closely as it can, and appends what really happened to `taken`, even after a rule error."""
     state, wanted, met = game.state, iter(turn.outcomes), list[RecordedOutcome]()
 
     def oracle(_: State, chance: Chance, lucky: int) -> int:
-        met.append(_outcome(chance, *next(wanted, (lucky, None))))
-        return met[-1][0]
+        met.append(_outcome(chance, next(wanted, RecordedOutcome(lucky))))
+        return met[-1].place
 
     beginning = game.past is None
     place, choice = (0, None) if beginning else _choice(state.moves, turn)
@@ -71,11 +79,12 @@ def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
     finally:
         state.oracle = None
         step: Act = game.start if beginning else place
-        game.past = Past(game.past, Fated(step, tuple(place for place, _ in met)) if met else step)
+        game.past = Past(game.past, Fated(step, tuple(each.place for each in met)) if met else step)
         taken.append(Turn(place, choice, tuple(met)))
 
 
 def _choice(moves: Sequence[Move], turn: Turn) -> tuple[int, Record]:
+    """The move on offer that is most like the turn's choice: its index, and its description."""
     place = min(turn.place, len(moves) - 1)
     found = encode_move(moves[place])
     if turn.choice is None or found == turn.choice:
@@ -93,13 +102,13 @@ def _likeness(one: Record, other: Record) -> int:
     return shared + (one.get("owner") == other.get("owner")) + (one == other)
 
 
-def _outcome(chance: Chance, place: int, wanted: Any) -> RecordedOutcome:
-    outcomes = chance.outcomes
-    place = min(place, len(outcomes) - 1)
-    found = encode_outcome(chance, place)
-    if wanted is None or found == wanted:
-        return place, found
-    if isinstance(outcomes, range):
-        return (outcomes.index(wanted), wanted) if type(wanted) is int and wanted in outcomes else (place, found)
-    places = (other for other in range(len(outcomes)) if encode_outcome(chance, other) == wanted)
-    return next(((other, wanted) for other in places), (place, found))
+def _outcome(chance: Chance, recorded: RecordedOutcome) -> RecordedOutcome:
+    """The outcome with the recorded description if it can still happen, or else the one at the nearest index."""
+    place = min(recorded.place, len(chance.outcomes) - 1)
+    nearest = RecordedOutcome(place, encode_outcome(chance, place))
+    if recorded.saved is None or nearest.saved == recorded.saved:
+        return nearest
+    try:
+        return RecordedOutcome(place_of(chance, recorded.saved), recorded.saved)
+    except Diverged:
+        return nearest

@@ -1,9 +1,10 @@
-"""Which parts of a rulebook have been reached."""
+"""Tracks which phases, actions, rules, cards and invariants a search has reached."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ...game.rules import Rules
-from ...runtime.model import Card, Cell, Event, Move, Routine, Rule, RuleEntry, State, Thing, Watcher, Zone
+from ...runtime.model import Card, Cell, Event, Move, Routine, Rule, RuleEntry, State, Thing, Value, Watcher, Zone
 from ...runtime.secrets import viewers
 
 SORTS = ("phase", "action", "rule", "card", "invariant")
@@ -15,11 +16,11 @@ class Part(NamedTuple):
     place: str
 
 
-def parts_of(rules: Rules) -> dict[Any, Part]:
-    """Each routine and card. A part's place in this order stands for it in other processes."""
+def parts_of(rules: Rules) -> dict[Routine | Card, Part]:
+    """Every routine and card that can be covered. Its index in this order identifies it between processes."""
     compiled, layout = rules.compiled, rules.engine.layout
     cards = [layout.cards[card] for zone in rules.engine.program.zones for card in zone.cards]
-    sorted_parts: list[tuple[str, Any]] = [
+    sorted_parts: list[tuple[str, Routine | Card]] = [
         *((event.sort, event) for event in compiled.events.values()),
         *(("rule", rule) for rule in compiled.rules.values()),
         *(("card", card) for card in cards if card.copies),
@@ -29,10 +30,14 @@ def parts_of(rules: Rules) -> dict[Any, Part]:
 
 
 class Coverage(Watcher):
-    """Crosses parts off. A card counts once it is chosen, given to an event, fires, or moves into anyone's sight."""
+    """Watches games, and removes each part from `missing` when it is reached.
+
+    A card is reached when it is chosen, is passed to a phase or an action, fires a rule, or comes into a player's
+    sight.
+    """
 
     def __init__(self, rules: Rules, missing: frozenset[int] | None = None) -> None:
-        self.missing: dict[Any, int] = {
+        self.missing: dict[Routine | Card | None, int] = {
             part: number for number, part in enumerate(parts_of(rules)) if missing is None or number in missing
         }
         self._wants_cards = any(type(part) is Card for part in self.missing)
@@ -54,7 +59,7 @@ class Coverage(Watcher):
         if self._wants_cards:
             self._use((move.live.owner, *move.values))
 
-    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Any, new: Any) -> None:
+    def modified(self, state: State, rule: Rule, owner: Thing | None, old: Value, new: Value) -> None:
         self.missing.pop(rule, None)
 
     def forbade(self, state: State, rule: Rule) -> None:
@@ -70,10 +75,10 @@ class Coverage(Watcher):
     def revealed(self, state: State, thing: Thing, viewers: int) -> None:
         self.missing.pop(thing.card, None)
 
-    def picked(self, state: State, value: Any, secret: bool) -> None:
+    def picked(self, state: State, value: Value, secret: bool) -> None:
         self._use((value,))
 
-    def _use(self, values: Any) -> None:
+    def _use(self, values: Iterable[Value]) -> None:
         for value in values:
             if isinstance(value, Thing):
                 self.missing.pop(value.card, None)

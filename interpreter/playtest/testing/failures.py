@@ -1,4 +1,4 @@
-"""A shrunk game as a story and a save, and saves as cases to try first next time."""
+"""Turns a shrunk case into a story and a save, and reads such saves back as cases for the next run to try first."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from ...game.rules import Rules
 from ...game.saves import heading, read_document, write_atomically
 from ...runtime.errors import RuleError
 from ...session.narration import story
-from .case import Case, Turn, laid_out, take_turn
+from .case import Case, RecordedOutcome, Turn, laid_out, take_turn
 from .faults import Fault
 from .plans import GameSetup, PlanSpace
 from .reproduce import Reproduction
@@ -25,24 +25,24 @@ from .reproduce import Reproduction
 
 @frozen
 class Finding:
-    """A fault, or a `possible` line come true, with the game that shows it if there is one."""
+    """A fault, or a `possible` line that came true, with the game that shows it if there is one."""
 
     fault: Fault
     decisions: int | None = None
-    """The choices of the game, the last of which shows it."""
+    """The number of choices in the game. The last one shows the fault."""
     setup: GameSetup | None = None
     story: tuple[str, ...] = ()
     next_step: str = ""
     """What to do in the saved game to see it."""
     save: Path | None = None
     known: bool = False
-    """A save from an earlier run still showed it."""
+    """A save from an earlier run shows the same fault."""
 
 
-def tell(
+def make_finding(
     rules: Rules, shown: Reproduction, folder: Path | None, known: bool = False, step_limit: int | None = None
 ) -> Finding:
-    """With a folder, writes a save there that opens just before the last choice."""
+    """Replays a case to get its story. Given a folder, it also writes a save that opens just before the last choice."""
     fault, case = shown
     try:
         game = laid_out(rules, case.setup, case.seed)
@@ -56,7 +56,7 @@ def tell(
     if case.decisions:
         step = f'To see it, Player {game.state.seat + 1} chooses "{_label(game, last)}".'
         if last.choice is not None and last.outcomes:
-            game.act(Pending(last.choice, tuple(outcome for _, outcome in last.outcomes)))
+            game.act(Pending(last.choice, tuple(outcome.saved for outcome in last.outcomes)))
     else:
         step = "It comes before the first decision."
     path = folder and folder / f"{_slug(rules.title)}-{_file_name(fault)}.json"
@@ -87,7 +87,7 @@ def _label(game: Game, turn: Turn) -> str:
 
 
 def _at_the_start(game: Game, case: Case) -> Record:
-    """There is no decision before the fault, so the save opens after it, or else says why it cannot."""
+    """The save for a fault before the first decision. If that is a rule error, opening the save reports it."""
     try:
         take_turn(game, case.turns[0], [])
         return game.document()
@@ -97,7 +97,7 @@ def _at_the_start(game: Game, case: Case) -> Record:
 
 def _entry(turn: Turn) -> Record:
     act = {"start": True} if turn.choice is None else {"choice": turn.choice}
-    return act | {"chance": [outcome for _, outcome in turn.outcomes]}
+    return act | {"chance": [outcome.saved for outcome in turn.outcomes]}
 
 
 def _write(path: Path, saved: Record) -> None:
@@ -118,7 +118,7 @@ def _slug(text: str) -> str:
 
 
 def known_cases(rules: Rules, space: PlanSpace, folder: Path) -> Iterator[tuple[Fault, Case]]:
-    """The failures of earlier runs that this run could have met. Any other file in the folder is passed over."""
+    """The saved failures of earlier runs whose players and options this run allows. Other files are ignored."""
     for path in sorted(folder.glob(f"{_slug(rules.title)}-*.json")):
         with suppress(SaveError, SetupError, AttributeError, LookupError, TypeError, ValueError):
             saved = read_document(path)
@@ -139,4 +139,4 @@ def known_cases(rules: Rules, space: PlanSpace, folder: Path) -> Iterator[tuple[
 
 def _turn(entry: Record) -> Turn:
     choice = dict(entry["choice"]) if "choice" in entry else None
-    return Turn(0, choice, tuple((0, outcome) for outcome in entry.get("chance", ())))
+    return Turn(0, choice, tuple(RecordedOutcome(0, outcome) for outcome in entry.get("chance", ())))

@@ -1,4 +1,4 @@
-"""What can go wrong in a game, and the checks that every rulebook gets for free."""
+"""The faults that a search can find, and the names of the free checks, which apply to every rulebook."""
 
 from attrs import field, frozen
 
@@ -13,13 +13,13 @@ FREE_CHECKS = (RULE_ERROR, DEAD_END, STALL, ZONES, COPIES, SAVES, SECRETS, SHUFF
 
 @frozen
 class Fault:
-    """Two faults are equal when they are the same mistake, in whichever game it shows."""
+    """Two faults are equal if they are the same mistake in the rulebook, even when different games show them."""
 
     sort: str
     """`invariant`, `free`, `scenario`, `possible` or `unfinished`."""
     name: str
     line: str = ""
-    """Tells one rule error from another."""
+    """For a rule error, its file and line, which distinguish it from other rule errors."""
     message: str = field(default="", eq=False)
     place: str = field(default="", eq=False)
     text: str = field(default="", eq=False)
@@ -28,10 +28,10 @@ class Fault:
 
 
 RUNAWAY = Fault("free", RULE_ERROR, "runaway")
-"""A loop that never asks. It is stopped on whichever line it has got to, so lines cannot tell two of them apart."""
+"""An endless loop between two decisions. The step limit can stop it on any line, so all count as one fault."""
 
-HASTY_STEPS = 20_000
-"""Each runaway takes seconds to meet the real limit. Once one is known, others are given up after so many steps."""
+LOW_STEP_LIMIT = 20_000
+"""The step limit once an endless loop has been found, since each one takes seconds to reach the real limit."""
 
 
 def diagnosed(sort: str, name: str, diagnostic: Diagnostic, line: str = "") -> Fault:

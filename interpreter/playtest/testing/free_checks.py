@@ -1,11 +1,13 @@
-"""The free checks that look at a position. Each gives what is wrong with it, or nothing."""
+"""The free checks that examine one position, which are called audits.
+
+Each audit gives a description of the problem, or an empty text if there is none.
+"""
 
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any
 
 from ....grammar.diagnostics import Diagnostic
 from ....grammar.source import Span
@@ -26,6 +28,7 @@ _LONGEST_VALUE = 100
 
 
 def misplaced_thing(game: Game, _: Random) -> str:
+    """Checks that every thing is in exactly one zone."""
     state, zones = game.state, list(game.state.zones())
     listed = Counter(thing for zone in zones for thing in state.contents[zone.index])
     for zone in zones:
@@ -37,22 +40,25 @@ def misplaced_thing(game: Game, _: Random) -> str:
 
 
 def copy_differs(game: Game, random: Random) -> str:
-    # A replay stands in for the original, which must not be played on.
+    """Checks that a clone plays on as the original does, and leaves the original unchanged."""
+    # The original must not be played on, so a replay of it is used instead.
     before, original = position(game.state), game.rules.replayer.state_at(game.past)
-    problem = _going_on(original, game.clone().state, game.state.step_limit, random)
+    problem = _divergence(original, game.clone().state, game.state.step_limit, random)
     problem = problem or _difference(before, position(game.state))
     return problem and f"a copy of the game does not go on as the original does: {problem}"
 
 
 def save_differs(game: Game, random: Random) -> str:
+    """Checks that a game that is saved and resumed plays on as the original does."""
     saved = json.loads(json.dumps(game.document()))
     resumed, problem = open_document(saved, "the save", rules=game.rules)
     resumed.state.luck = int(saved["luck"], 16)
-    problem = problem or _going_on(game.state.clone(), resumed.state, game.state.step_limit, random)
+    problem = problem or _divergence(game.state.clone(), resumed.state, game.state.step_limit, random)
     return problem and f"a resumed save does not go on as the original does: {problem}"
 
 
 def secret_shows(game: Game, random: Random) -> str:
+    """Checks that a seat's view stays the same when all that it cannot see is dealt afresh."""
     deciding = game.seat or 0
     for seat in dict.fromkeys([deciding, random.randrange(game.players)]):
         seen = game.view(seat)
@@ -80,14 +86,14 @@ def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
 
 
 def read_the_screen(game: Game) -> None:
-    """Words the choices and runs the boards, as only play by people would, so that their rule errors show too."""
+    """Evaluates the prompt, the labels and the boards, which bots never read, to find any rule errors in them."""
     state = game.state
     _ = game.prompt, game.choices.labels, game.choices.notes
     state.viewer = state.seat
     for board in current_boards(state):
         with suppress(Unseen):
             attempt(state, board.draw, list[Panel](), None)
-    # The top of each zone stands for the rest.
+    # To save time, only the top thing of each zone has its sheets drawn.
     tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
     for thing in [*state.players, *tops] if state.compiled.sheets else ():
         for sheet in sheets_of(state, thing):
@@ -96,7 +102,7 @@ def read_the_screen(game: Game) -> None:
 
 
 def read_everything(game: Game) -> None:
-    """The screen, and all that only bots and reports would run."""
+    """Evaluates the screen, and also the `possible` lines, metrics and strategies."""
     state, compiled = game.state, game.rules.compiled
     read_the_screen(game)
     for possible in compiled.possibles.values():
@@ -111,7 +117,8 @@ def asked_at(state: State) -> Span:
     return (waiting_question(state) or state.compiled.main).span
 
 
-def _going_on(original: State, other: State, step_limit: int, random: Random) -> str:
+def _divergence(original: State, other: State, step_limit: int, random: Random) -> str:
+    """Makes the same few random choices in both states, and describes the first difference that results."""
     original.checking = other.checking = False
     original.step_limit = other.step_limit = step_limit
     for _ in range(_STEPS_COMPARED):
@@ -133,8 +140,8 @@ def _error_in(state: State, index: int) -> str:
     return ""
 
 
-def _difference(one: Any, other: Any, path: str = "") -> str:
-    """The first place where two pieces of JSON-ready data differ."""
+def _difference(one: object, other: object, path: str = "") -> str:
+    """Describes the first difference between two JSON values, or gives an empty text if they are equal."""
     if one == other:
         return ""
     if isinstance(one, dict) and isinstance(other, dict):

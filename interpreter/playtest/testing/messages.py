@@ -1,7 +1,6 @@
-"""Findings in words, as both the command line and pytest give them."""
+"""Writes findings as text, for both the command line and pytest."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ..plurals import counted
 from ..quoting import shell_word
@@ -27,13 +26,14 @@ def game_text(finding: Finding) -> str:
 
 
 def opening_lines(finding: Finding) -> Iterator[str]:
+    """Tells the reader how to open the saved game and see the fault."""
     if finding.save:
         yield f"Open it with: bones play --load {shell_word(finding.save)}"
     if finding.next_step and (finding.save or not finding.decisions):
         yield finding.next_step
 
 
-def _written(value: Any) -> str:
+def _written(value: object) -> str:
     if isinstance(value, list):
         return f'"{", ".join(value)}"'
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -1,4 +1,4 @@
-"""Small changes to a rulebook's tree, each of which its checks ought to notice."""
+"""Makes mutants: copies of a rulebook's syntax tree with one small change, which its checks ought to catch."""
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
@@ -17,7 +17,7 @@ from ...loading import Rulebook
 
 N = TypeVar("N", bound=nodes.Node)
 Route = tuple[int, ...]
-"""The way down to a node: a declaration's index in the rulebook, then each child's index in its parent."""
+"""The path to a node: a declaration's index in the rulebook, and then each child's index in its parent."""
 
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy, nodes.Board)
 _LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Note, nodes.Show, nodes.Expect, nodes.TypeName)
@@ -35,14 +35,14 @@ class Mutation(NamedTuple):
     span: Span
     words: str
     node: nodes.Node | None
-    """What takes the old node's place, if anything does."""
+    """The node that replaces the old one, or `None` to delete it."""
 
 
 class Mutant(NamedTuple):
     route: Route
     change: Mutation
     owners: tuple[nodes.Declaration, ...]
-    """The declarations that it is in, outermost first."""
+    """The declarations that contain the change, outermost first."""
 
     @property
     def names(self) -> list[str]:
@@ -55,7 +55,7 @@ class Mutant(NamedTuple):
 
 
 def mutants_of(rulebook: Rulebook, within: Sequence[str] = ()) -> list[Mutant]:
-    """`within` holds files, folders or names of declarations, in which `*` matches anything."""
+    """Every mutant, or those `within` some files, folders or declarations. In a name, `*` matches anything."""
     unplayed = _only_for_checks(rulebook.declarations)
     found = [
         mutant
@@ -78,7 +78,7 @@ def _is_within(mutant: Mutant, pattern: str) -> bool:
 
 
 def _only_for_checks(declarations: Sequence[nodes.Declaration]) -> set[int]:
-    """The places of the defines and phases that play never mentions."""
+    """The indexes of the defines and phases that only checks use, so that mutating them cannot change play."""
     unused: dict[str, list[int]] = {}
     used: list[nodes.Node] = []
     for place, each in enumerate(declarations):
@@ -99,7 +99,7 @@ def _mutants(node: nodes.Node, route: Route, owners: tuple[nodes.Declaration, ..
     owners = (*owners, node) if isinstance(node, nodes.Declaration) else owners
     yield from (Mutant(route, change, owners) for change in _changes(node))
     for place, child in enumerate(nodes.children(node)):
-        # An option's bounds say which games there are, not how one is played.
+        # Only an option's default is mutated, since its bounds do not affect how a game is played.
         if not isinstance(node, nodes.Option) or child is node.default:
             yield from _mutants(child, (*route, place), owners)
 
@@ -146,6 +146,7 @@ def _statement_changes(node: nodes.Statement) -> Iterator[Mutation]:
 
 
 def _only_talks(node: nodes.Node) -> bool:
+    """Whether a block does nothing but `say` things, so that mutating it cannot change play."""
     if not isinstance(node, nodes.If | nodes.For | nodes.Rule):
         return False
     statements = [part for part in nodes.walk(node) if isinstance(part, nodes.Statement)]

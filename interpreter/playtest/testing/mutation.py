@@ -1,26 +1,29 @@
-"""Finds the small changes to the rules that no scenario or invariant notices.
+"""Mutation testing: finds small changes to the rules that no scenario or invariant catches.
 
-The unchanged rules are run once, noting the lines that each scenario and game reaches. A mutant then faces only those
-that reach it, the narrowest first, until one catches it.
+The unchanged rules are run once as a baseline, recording which lines each scenario and each game reaches. Each mutant
+then runs only the scenarios and games that reach its line, until one fails. Scenarios that reach the fewest lines go
+first. If none fails, comparing the games with the baseline shows whether the mutant changes play at all.
 """
 
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from random import Random
 from types import CodeType, FrameType
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from attrs import define, field
 
 from ....grammar import nodes
 from ....grammar.diagnostics import RulebookError
 from ....grammar.tree_cache import collector_paused
-from ...game.history import steps_of
+from ...game.game import Outcome
+from ...game.history import Act, steps_of
 from ...game.records import digest
 from ...game.rules import Rules, from_rulebook
 from ...game.scenarios import run_scenario
+from ..generated_code import spans_of
 from ..parallel import parallel_map
 from .faults import STALL, Fault
 from .game_checker import GameChecker, Guidance
@@ -29,6 +32,7 @@ from .plans import Plan, Planner, PlanSpace
 from .suite import Progress, Settings
 
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 Lines = frozenset[tuple[str, int]]
 
 _FEWEST_GAMES, _MOST_GAMES, _DECISIONS = 10, 200, 8_000
@@ -42,18 +46,37 @@ class Verdict(NamedTuple):
     """The check that caught it."""
 
 
+class _Trace(NamedTuple):
+    """How a game went, in a form that can be compared between two sets of rules."""
+
+    digest: str
+    outcome: Outcome | None
+    acts: list[Act]
+
+
 class _Played(NamedTuple):
     faults: frozenset[Fault]
     decisions: int
     over: bool
-    trace: Any
+    trace: _Trace | None
+
+
+class _BaselineScenario(NamedTuple):
+    name: str
+    reached: Lines
+
+
+class _BaselineGame(NamedTuple):
+    plan: Plan
+    played: _Played
+    reached: Lines
 
 
 class _Baseline(NamedTuple):
     rules: Rules
     numbers: tuple[int, ...]
-    scenarios: list[tuple[str, Lines]]
-    games: list[tuple[Plan, _Played, Lines]]
+    scenarios: list[_BaselineScenario]
+    games: list[_BaselineGame]
 
 
 @define
@@ -61,11 +84,11 @@ class MutationReport:
     rules: Rules
     settings: Settings
     candidates: int
-    """All the changes that could be made, whether or not they load."""
+    """The number of possible mutants, including those that do not load."""
     games: int = 0
     scenarios: int = 0
     already_failing: list[str] = field(factory=list)
-    """Checks that the unchanged rules fail, which can catch nothing."""
+    """The checks that the unchanged rules fail. They cannot catch a mutant."""
     verdicts: list[tuple[Mutant, Verdict]] = field(factory=list)
     interrupted: bool = False
 
@@ -82,7 +105,7 @@ def run_mutants(
     games: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> MutationReport:
-    """`sample` counts only mutants that load. Without `games`, each faces about 8,000 decisions."""
+    """`sample` is how many loadable mutants to try. Without `games`, the baseline has about 8,000 decisions."""
     mutants, began = mutants_of(rules.rulebook, within), time.monotonic()
     Random(settings.seed).shuffle(mutants)
     report = MutationReport(rules, settings, len(mutants))
@@ -110,31 +133,31 @@ def _baseline(report: MutationReport, games: int | None, progress: Progress) -> 
         progress("scenarios", done, len(rules.scenarios))
         result, lines = tracer.run(run_scenario, rules, name)
         if result.status == "passed":
-            baseline.scenarios.append((name, lines))
+            baseline.scenarios.append(_BaselineScenario(name, lines))
         elif result.status == "failed":
             report.already_failing.append(name)
-    baseline.scenarios.sort(key=lambda each: len(each[1]))
+    baseline.scenarios.sort(key=lambda each: len(each.reached))
     decisions = 0
     for plan in _plans(space, settings.seed, _MOST_GAMES if games is None else games):
         if games is None and decisions > _DECISIONS and len(baseline.games) >= _FEWEST_GAMES:
             break
         progress("games", len(baseline.games), games or 0)
         played, lines = tracer.run(_play, rules, space.numbers, plan, _LONGEST_GAME)
-        baseline.games.append((plan, played, lines))
+        baseline.games.append(_BaselineGame(plan, played, lines))
         decisions += played.decisions
-    report.already_failing += sorted({fault.name for _, played, _ in baseline.games for fault in played.faults})
+    report.already_failing += sorted({fault.name for game in baseline.games for fault in game.played.faults})
     report.games, report.scenarios = len(baseline.games), len(baseline.scenarios)
     return baseline
 
 
 def _plans(space: PlanSpace, seed: int, games: int) -> Iterator[Plan]:
     for plan, _ in Planner.of(space, seed).plans(range(games), strategic=True) if games else ():
-        patience = min(plan.style.patience, 2000 if plan.style.policy == "strategy" else 100)
-        yield plan._replace(style=plan.style._replace(patience=patience, retries=0))
+        duration = min(plan.style.duration, 2000 if plan.style.policy == "strategy" else 100)
+        yield plan._replace(style=plan.style._replace(duration=duration, retries=0))
 
 
 def judge_mutant(baseline: _Baseline, mutant: Mutant) -> Verdict:
-    with collector_paused():  # the mutant's rules then die young, and no search of the whole heap is needed
+    with collector_paused():  # freeing a mutant's rules then needs no full collection
         return _verdict(baseline, mutant)
 
 
@@ -146,7 +169,7 @@ def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
         )
     except (RulebookError, ValueError):
         return Verdict("invalid")
-    # Outside a routine, a change may act through values that are worked out once, before any game.
+    # A change outside a routine may act through set-up, which is not traced, so every check is run against it.
     owner = mutant.owners[-1]
     lines = {(span.source.name, span.line) for span in (mutant.change.span, owner.span)}
     is_local = isinstance(owner, _ROUTINES)
@@ -170,20 +193,26 @@ def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _Pl
     known = Guidance(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
     checker = GameChecker(rules, numbers, known)
     game = checker.play(plan, Random(plan.seed), 1)
-    trace = game and (digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:])
+    trace = _Trace(digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:]) if game else None
     return _Played(frozenset(checker.results.found), checker.results.decisions, bool(game and game.over), trace)
 
 
 class _Tracer:
-    """Notes the lines of the rulebook whose lowered functions are called."""
+    """Records which lines of the rulebook a run reaches.
+
+    Calling a generated function counts as reaching all its lines.
+    """
 
     def __init__(self) -> None:
-        self._lines: dict[int, tuple[CodeType, Lines]] = {}
+        self._lines: dict[int, Lines] = {}
+        """By the id of a code object. Two that are equal may come from different lines."""
+        self._kept_alive: list[CodeType] = []
+        """Those code objects, so that no other can take their ids."""
 
-    def run(self, function: Callable[..., Result], *arguments: Any) -> tuple[Result, Lines]:
+    def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> tuple[Result, Lines]:
         called: dict[int, Lines] = {}
 
-        def note(frame: FrameType, _event: str, _argument: Any) -> None:
+        def note(frame: FrameType, _event: str, _argument: object) -> None:
             if id(frame.f_code) not in called:
                 called[id(frame.f_code)] = self._lines_of(frame)
 
@@ -195,12 +224,8 @@ class _Tracer:
             sys.settrace(before)
 
     def _lines_of(self, frame: FrameType) -> Lines:
-        code, sites = frame.f_code, frame.f_globals.get("SITES", ())
+        code = frame.f_code
         if id(code) not in self._lines:
-            spans = []
-            for line in {code.co_firstlineno, *(line for *_, line in code.co_lines() if line)} if sites else ():
-                with suppress(IndexError):
-                    spans.append(sites[line])
-            # The code is kept so that no other can come to have its id.
-            self._lines[id(code)] = code, frozenset((span.source.name, span.line) for span in spans)
-        return self._lines[id(code)][1]
+            self._lines[id(code)] = frozenset((span.source.name, span.line) for span in spans_of(code, frame.f_globals))
+            self._kept_alive.append(code)
+        return self._lines[id(code)]

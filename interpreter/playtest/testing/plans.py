@@ -1,13 +1,14 @@
-"""Which games to play: the players, the options, a style of play and a sort of luck.
+"""Plans the games of a search: their players, options, style of play and bias of luck.
 
-One recipe makes every plan. Hypothesis works it for the early games. An example of its costs as much as many short
-games, so after those the same recipe is worked by plain random numbers. A plan depends only on the seed and its number.
+`PlanSpace` builds a plan from a series of picks. Hypothesis makes the picks for the early games, since it is good at
+finding boundary values. One of its examples costs as much as many short games, so later picks are plain random numbers.
+A plan depends only on the search's seed and the game's number.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 from platformdirs import user_cache_path
@@ -16,32 +17,51 @@ from ....grammar import nodes
 from ...game.rules import Rules
 from ...runtime.model import Option
 
-Pick = Callable[[Sequence[Any]], Any]
+if TYPE_CHECKING:  # Hypothesis is slow to import
+    from hypothesis.strategies import SearchStrategy
+
+Item = TypeVar("Item")
 
 MARATHON = 60_000
-"""The most decisions for which a style is kept up. Random play takes over from there."""
+"""The most decisions for which a style is followed. The rest of the game is played at random."""
 DRAWN = 40
+"""How many plans Hypothesis draws."""
 _RETRIES = 20
-_MOST_VALUES = 90  # Hypothesis mixes this program's own constants into wider draws, which would unsettle a seed
+_MOST_VALUES = 90
+"""The widest single pick. Hypothesis mixes constants from our source into wider ones, so edits would change plans."""
 _POLICIES = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
 _LUCKS = (*["fair"] * 10, "loaded", "loaded", "high", "low")
 
 
+class Pick(Protocol):
+    def __call__(self, items: Sequence[Item], /) -> Item:
+        """Chooses one of the items."""
+
+
 class Style(NamedTuple):
+    """How the choices and the chance of one game are decided."""
+
     policy: str = "random"
     """One of `_POLICIES`, or `strategy`."""
     subject: str = ""
     """The strategy, or the action that is favoured or avoided."""
     luck: str = "fair"
-    patience: int = MARATHON
+    """`fair`, or how chance is biased: `loaded`, `high` or `low`."""
+    duration: int = MARATHON
+    """The number of decisions after which play becomes random and fair."""
     retries: int = 0
-    """How often a game that nobody won is taken back and played on with other luck."""
+    """How many times a game that nobody won is rewound and played on with different luck."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is random play with fair luck."""
+        return self.policy == "random" and self.luck == "fair"
 
 
 class GameSetup(NamedTuple):
     players: int
-    options: dict[str, Any]
-    """Only those that differ from the rules' own."""
+    options: dict[str, object]
+    """Only the options that differ from those that the rules were loaded with."""
 
 
 class Plan(NamedTuple):
@@ -52,12 +72,12 @@ class Plan(NamedTuple):
 
 @frozen
 class PlanSpace:
-    """What the plans for some rules may vary."""
+    """All that the plans for one set of rules can vary."""
 
     players: Sequence[int]
     options: dict[str, Option]
     numbers: tuple[int, ...]
-    """Those that the rules mention, where a fault is likeliest to hinge."""
+    """The numbers that appear in the rulebook. Faults are most likely at these values and next to them."""
     strategies: tuple[str, ...]
     actions: tuple[str, ...]
 
@@ -87,10 +107,10 @@ class PlanSpace:
                 changed[name] = value
         return GameSetup(players, changed)
 
-    def _value(self, option: Option, pick: Pick) -> Any:
-        names, default = list(option.values), cast(Any, option.default)
-        match option.sort:
-            case "number" if option.low is not None and option.high is not None:
+    def _value(self, option: Option, pick: Pick) -> object:
+        names = list(option.values)
+        match option.sort, option.default:
+            case "number", int(default) if option.low is not None and option.high is not None:
                 span = range(option.low, option.high + 1)
                 if option.high - option.low >= _MOST_VALUES and pick((False, True)):
                     near = (number + step for number in self.numbers for step in (0, 1, -1))
@@ -98,33 +118,33 @@ class PlanSpace:
                 reach = pick((_MOST_VALUES, 1000, option.high - option.low))  # more often near the default than far
                 low, high = max(option.low, default - reach), min(option.high, default + reach)
                 return low + _below(high - low + 1, pick)
-            case "number":  # nothing says how far it may go, so it stays close, and on the same side of 0
+            case "number", int(default):  # with no bounds, stay near the default and keep its sign
                 near = (default + step for step in (0, 1, -1, 2, -2))
                 return pick([number for number in near if number * default > 0 or number >= default == 0])
-            case "flag":
-                return pick((default, not default))
-            case "enum" | "row" if names:
-                return _any_of([default, *names], pick)
-            case "rows":
-                size = len(default) or pick(range(min(4, len(names)) + 1))
+            case "flag", _:
+                return pick((option.default, not option.default))
+            case "enum" | "row", _ if names:
+                return _any_of([option.default, *names], pick)
+            case "rows", tuple(rows):
+                size = len(rows) or pick(range(min(4, len(names)) + 1))
                 return [names.pop(_below(len(names), pick)) for _ in range(size)]
-        return default
+        return option.default
 
     def style(self, pick: Pick, strategic: bool) -> Style:
-        """`strategic` says that strategies earn what they cost, and are to play a large share of the games."""
+        """With `strategic`, the rulebook's strategies play 40% of the games. Otherwise they play 1 in 40."""
         luck = pick(_LUCKS)
         if self.strategies and pick(range(40)) >= (24 if strategic else 39):
             return Style("strategy", pick(self.strategies), luck, 10_000, pick((0, 0, _RETRIES)))
         policy = pick(_POLICIES)
         subject = _any_of(self.actions, pick) if policy in ("favour", "avoid") else ""
-        # Half are kept up for twice as long as the rest, and so on, which gives long runs at a small mean cost.
-        patience = 32
-        while patience < MARATHON and pick((False, True)):
-            patience *= 2
-        return Style(policy, subject, luck, min(patience, MARATHON), pick((0,) * 19 + (_RETRIES,)))
+        # Each doubling of the duration is half as likely, which gives some long runs at a small mean cost.
+        duration = 32
+        while duration < MARATHON and pick((False, True)):
+            duration *= 2
+        return Style(policy, subject, luck, min(duration, MARATHON), pick((0,) * 19 + (_RETRIES,)))
 
     def openings(self, random: Random) -> list[Style]:
-        """Styles that every search tries early, each kept up for as long as may be."""
+        """The styles that every search tries first, each for the longest duration."""
         actions = random.sample(self.actions, min(8, len(self.actions)))
         return [
             Style(),
@@ -137,13 +157,13 @@ class PlanSpace:
 
 
 def _below(count: int, pick: Pick) -> int:
+    """Picks a number below `count`, in several picks if it is over `_MOST_VALUES`."""
     if count <= _MOST_VALUES:
-        number: int = pick(range(count))
-        return number
+        return pick(range(count))
     return (_below(-(-count // _MOST_VALUES), pick) * _MOST_VALUES + _below(_MOST_VALUES, pick)) % count
 
 
-def _any_of(items: Sequence[Any], pick: Pick) -> Any:
+def _any_of(items: Sequence[Item], pick: Pick) -> Item:
     return items[_below(len(items), pick)]
 
 
@@ -152,8 +172,17 @@ def picker(random: Random) -> Pick:
     return lambda items: items[int(fraction() * len(items))]
 
 
+def drawing_picker(draw: "Callable[[SearchStrategy[int]], int]") -> Pick:
+    """Lets Hypothesis make the picks."""
+    from hypothesis.strategies import integers
+
+    return lambda items: items[draw(integers(0, len(items) - 1))]
+
+
 @frozen
 class Planner:
+    """Gives the plan for each game of a search. `early` alternates the openings with the plans that Hypothesis drew."""
+
     space: PlanSpace
     seed: int
     early: tuple[Plan, ...]
@@ -166,7 +195,7 @@ class Planner:
         return cls(space, seed, tuple(plan for turn in turns for plan in turn))
 
     def plans(self, numbers: range, strategic: bool) -> Iterator[tuple[Plan, Random]]:
-        """Each with the random numbers for its players."""
+        """The plans with these numbers, each with a random generator for its bots."""
         setups: dict[int, GameSetup] = {}
         for number in numbers:
             random = Random(self.seed << 64 | number << 1)
@@ -199,9 +228,7 @@ def _draw_plans(space: PlanSpace, seed: int) -> list[Plan]:
     )
     @hypothesis.given(st.data())
     def explore(data: st.DataObject) -> None:
-        def pick(items: Sequence[Any]) -> Any:
-            return items[data.draw(st.integers(0, len(items) - 1))]
-
+        pick = drawing_picker(data.draw)
         drawn.append(Plan(space.setup(pick), space.style(pick, strategic=True)))
 
     with _away_from_the_working_folder():
@@ -211,6 +238,7 @@ def _draw_plans(space: PlanSpace, seed: int) -> list[Plan]:
 
 @contextmanager
 def _away_from_the_working_folder() -> Iterator[None]:
+    """Stops Hypothesis from writing a `.hypothesis` folder into the user's project."""
     from hypothesis import configuration
 
     before = vars(configuration).get("__hypothesis_home_directory")

@@ -1,4 +1,4 @@
-"""Plays a case again to see whether it shows a fault."""
+"""Replays a case to see whether it still shows a fault."""
 
 from collections.abc import Iterable
 from random import Random
@@ -23,41 +23,42 @@ _AUDITS_TRIED = 4
 class Reproduction(NamedTuple):
     fault: Fault
     case: Case
-    """Just as it was played, up to the fault."""
+    """The turns that were really played, up to the fault."""
 
 
 class Reproducer:
-    """Looks for one fault. `patience` is the decisions in which a game that can end should."""
+    """Replays cases in search of one fault. A game that cannot end within `horizon` decisions counts as stalled."""
 
-    def __init__(self, rules: Rules, fault: Fault, patience: int) -> None:
-        self.rules, self.fault, self.patience = rules, fault, patience
+    def __init__(self, rules: Rules, fault: Fault, horizon: int) -> None:
+        self.rules, self.fault, self.horizon = rules, fault, horizon
         self.work = 0
-        """The decisions played so far."""
+        """The cost of its replays so far, in decisions."""
         self.step_limit = limits.STEPS
-        self.in_every_step = fault.name not in (*AUDITS, STALL) or fault.sort != "free"
+        self.checks_every_step = fault.name not in (*AUDITS, STALL) or fault.sort != "free"
 
     def begin(self, case: Case) -> Game:
         game = laid_out(self.rules, case.setup, case.seed)
-        self.attend(game)
+        self.configure(game)
         return game
 
-    def attend(self, game: Game) -> None:
+    def configure(self, game: Game) -> None:
+        """Turns on only the checks that this fault needs."""
         anywhere = self.fault.sort == "free" and self.fault.name in (RULE_ERROR, DEAD_END, SHUFFLES)
         game.state.checking = anywhere or self.fault.sort == "invariant"
         game.state.watcher = Watcher() if anywhere else None
         game.state.step_limit = self.step_limit
 
-    def show(self, case: Case, wherever: bool = False) -> Reproduction | None:
-        """With `wherever`, a rule error counts on any line, as it must once the rulebook has been edited."""
+    def reproduce(self, case: Case, any_line: bool = False) -> Reproduction | None:
+        """With `any_line`, a rule error on any line counts, since lines move when a rulebook is edited."""
         try:
             game = self.begin(case)
         except RulebookError as error:
             found = of_error(RuleError(error.diagnostics[0]))
-            return Reproduction(found, case._replace(turns=[Turn()])) if self._is_it(found, wherever) else None
-        return self.go_on(game, case._replace(turns=[]), case.turns, wherever)
+            return Reproduction(found, case._replace(turns=[Turn()])) if self._matches(found, any_line) else None
+        return self.play_on(game, case._replace(turns=[]), case.turns, any_line)
 
-    def go_on(self, game: Game, played: Case, turns: Iterable[Turn], wherever: bool = False) -> Reproduction | None:
-        """From a game that has had the turns of `played`."""
+    def play_on(self, game: Game, played: Case, turns: Iterable[Turn], any_line: bool = False) -> Reproduction | None:
+        """Plays more turns in a game that has already had the turns of `played`."""
         taken, found = list(played.turns), None
         try:
             for turn in turns:
@@ -67,13 +68,13 @@ class Reproducer:
                 take_turn(game, turn, taken)
                 if found := self.after_a_step(game):
                     break
-            found = found or self.at_the_last(game, len(taken) - 1)
+            found = found or self.at_the_end(game, len(taken) - 1)
         except RuleError as error:
             found = of_error(error)
-        return Reproduction(found, played._replace(turns=taken)) if found and self._is_it(found, wherever) else None
+        return Reproduction(found, played._replace(turns=taken)) if found and self._matches(found, any_line) else None
 
-    def _is_it(self, found: Fault, wherever: bool) -> bool:
-        return found == self.fault or (wherever and bool(found.line))
+    def _matches(self, found: Fault, any_line: bool) -> bool:
+        return found == self.fault or (any_line and bool(found.line))
 
     def after_a_step(self, game: Game) -> Fault | None:
         sort, name = self.fault.sort, self.fault.name
@@ -83,12 +84,12 @@ class Reproducer:
             return next((of_breach(breach) for breach in game.breaches if breach.name == name), None)
         return None
 
-    def at_the_last(self, game: Game, decisions: int) -> Fault | None:
-        """What costs too much to look for after every step."""
+    def at_the_end(self, game: Game, decisions: int) -> Fault | None:
+        """Runs the checks that cost too much to run after every step."""
         name = self.fault.name if self.fault.sort == "free" else ""
         if name == STALL and not game.over:
-            self.work += self.patience
-            return None if stalls.can_end(game, self.patience) else stalls.stall(game)
+            self.work += self.horizon
+            return None if stalls.can_end(game, self.horizon) else stalls.stall(game)
         if name == RULE_ERROR:
             read_everything(game)
         if name == SHUFFLES:

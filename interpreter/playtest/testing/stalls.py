@@ -1,4 +1,7 @@
-"""Tells a game that cannot end from one that its players have only dragged out."""
+"""Decides whether a very long game has stalled, so that it can never end, or has only been dragged out.
+
+The test is a heuristic. A position counts as stuck if no style of play ends the game within the horizon.
+"""
 
 from bisect import bisect_left
 from contextlib import suppress
@@ -18,14 +21,14 @@ from .styles import BiasedOracle, CycleDetector, bot_for
 _MOST_ACTIONS = 6
 
 
-def is_stalled(game: Game, patience: int) -> bool:
-    """For a game that has gone on past the limit. `patience` is the decisions in which one that can end should.
+def is_stalled(game: Game, horizon: int) -> bool:
+    """Whether a game that has passed the limit on decisions can never end.
 
-    A game may only have been taken a long way from its end. Then far more patience ends it from the first position at
-    which the usual amount did not, which is never so of a trap.
+    A stuck position may just be far from the end. So this finds the first stuck position by bisection, and tries it
+    again with a far longer horizon. That ends a game that was only drifting away, and never one that was trapped.
     """
-    far_more = min(limits.DECISIONS, 20 * patience)
-    if _ends(game, Style(), limits.DECISIONS, {}) or can_end(game, patience):
+    far_more = min(limits.DECISIONS, 20 * horizon)
+    if _ends(game, Style(), limits.DECISIONS, {}) or can_end(game, horizon):
         return False
     links = steps_of(game.past)
 
@@ -33,7 +36,7 @@ def is_stalled(game: Game, patience: int) -> bool:
         return Game(game.rules, game.start, game.rules.replayer.state_at(links[place]), links[place])
 
     def is_stuck(place: int) -> bool:
-        return not can_end(at(place), patience)
+        return not can_end(at(place), horizon)
 
     fine, stuck = -1, 0
     while stuck < len(links) - 1 and not is_stuck(stuck):
@@ -42,7 +45,7 @@ def is_stalled(game: Game, patience: int) -> bool:
 
 
 def can_end(game: Game, decisions: int) -> bool:
-    """Whether any way of playing on ends the game within so many decisions."""
+    """Whether any of several styles of play ends the game within this many decisions."""
     offered: dict[str, None] = {}
     if _ends(game, Style(), decisions, offered):
         return True
@@ -53,11 +56,11 @@ def can_end(game: Game, decisions: int) -> bool:
 
 
 def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) -> bool:
-    """Notes the actions on offer wherever there was more than one choice."""
+    """Whether one style ends the game. It adds to `offered` the actions that it had to choose among."""
     game, random, cycles = game.clone(), Random(0), CycleDetector()
-    state, bot, dice = game.state, bot_for(game, style), BiasedOracle(style.luck, random, ())
-    state.checking, state.oracle = False, None if style.luck == "fair" else dice
-    with suppress(RuleError):  # that ends it too, and is another check's business
+    state, bot, oracle = game.state, bot_for(game, style), BiasedOracle(style.luck, random, ())
+    state.checking, state.oracle = False, None if style.luck == "fair" else oracle
+    with suppress(RuleError):  # a rule error ends the game too, and another check reports it
         for step in range(decisions):
             if state.frame is None:
                 return True
@@ -65,7 +68,7 @@ def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) ->
                 offered.update(dict.fromkeys(move.live.routine.name for move in state.moves))
             if style != Style() and cycles.repeats(state):
                 return False
-            dice.met.clear()
+            oracle.met.clear()
             advance(state, state.moves[bot(game, random)])
         return state.frame is None
     return True

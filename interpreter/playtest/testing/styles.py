@@ -1,25 +1,27 @@
-"""Players with habits, and dice with a bias. Both only ever do what a legal game could."""
+"""The bots and the biased chance that give a search its variety. Every game that they play is legal."""
 
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any
 
 from ...game.game import Game
-from ...runtime.model import Chance, Move, Question, Rule, State, Thing
+from ...runtime.model import Chance, Move, Question, Routine, Rule, State, Thing, Value, Zone
+from ...runtime.values import Die
 from ..bots.players import Bot, random_bot, strategy_bot
 from .plans import Style
 
 _BIAS = 0.9
-_MOST_BENT = 200
-"""Between two decisions. After that luck is fair, so that rolling until some face comes up does end."""
+_MOST_BIASED = 200
+"""The most biased outcomes between two decisions. Later ones are fair, so that rolling until a face comes up ends."""
 
 
-def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
+def bot_for(game: Game, style: Style, unreached: Container[object] = ()) -> Bot:
+    """The bot for a style. `unreached` holds the routines and cards that no game has covered yet."""
     match style.policy:
         case "strategy":
             bot = strategy_bot(game.rules.compiled.strategies[style.subject])
-            # Only a strategy gets far, and left to itself it would never take a card that it dislikes.
+            # Only a strategy gets deep into a game, so it is made to take unreached cards that it would otherwise
+            # refuse.
             keen = _preferring(lambda moves: [_has_new_card(move, unreached) for move in moves], bot)
             return keen if unreached else bot
         case "first":
@@ -40,6 +42,8 @@ def bot_for(game: Game, style: Style, unreached: Container[Any] = ()) -> Bot:
 
 
 def _preferring(liking: Callable[[Sequence[Move]], list[bool]], otherwise: Bot = random_bot) -> Bot:
+    """A bot that takes the choice of `otherwise` if it likes it, or else a random choice that it likes, if any."""
+
     def decide(game: Game, random: Random) -> int:
         moves = game.state.moves
         index = otherwise(game, random)
@@ -52,19 +56,19 @@ def _preferring(liking: Callable[[Sequence[Move]], list[bool]], otherwise: Bot =
 
 
 def _by_action(game: Game, random: Random) -> int:
-    """An action with one choice comes up as often as one with a hundred."""
+    """Picks an action first, so that one with a single choice is taken as often as one with a hundred."""
     moves = game.state.moves
     if moves[0].live.routine is moves[-1].live.routine:
         return random_bot(game, random)
-    places: dict[Any, list[int]] = {}
+    places: dict[Routine, list[int]] = {}
     for place, move in enumerate(moves):
         places.setdefault(move.live.routine, []).append(place)
     return random.choice(random.choice(list(places.values())))
 
 
 def _with_tastes() -> Bot:
-    """Each action and answer is liked or loathed for a whole game."""
-    tastes: dict[Any, float] = {}
+    """A bot that gives each action and answer a random weight, which lasts for the whole game."""
+    tastes: dict[tuple[Routine, Value], float] = {}
 
     def decide(game: Game, random: Random) -> int:
         moves = game.state.moves
@@ -77,13 +81,13 @@ def _with_tastes() -> Bot:
     return decide
 
 
-def _plain_part(move: Move) -> Any:
+def _plain_part(move: Move) -> Value:
     first = move.values[0] if move.values else None
     return first if type(move.live.routine) is Question or not isinstance(first, Thing) else None
 
 
-def _curious(game: Game, unreached: Container[Any]) -> Bot:
-    """Goes for an action or a card that has not been reached, or an action whose rules have not."""
+def _curious(game: Game, unreached: Container[object]) -> Bot:
+    """A bot that prefers unreached actions and cards, and actions whose rules have not fired."""
     rules: list[Rule] = [rule for rule in game.rules.compiled.rules.values() if rule in unreached]
     subjects = {rule.subject for rule in rules}
 
@@ -94,21 +98,24 @@ def _curious(game: Game, unreached: Container[Any]) -> Bot:
     return _preferring(lambda moves: [*map(is_new, moves)], _by_action)
 
 
-def _has_new_card(move: Move, unreached: Container[Any]) -> bool:
+def _has_new_card(move: Move, unreached: Container[object]) -> bool:
     return any(isinstance(item, Thing) and item.card in unreached for item in (move.live.owner, *move.values))
 
 
 class BiasedOracle:
-    """An oracle that notes what it decides. Its luck is its own, so a game that is taken back meets other dice."""
+    """Decides chance outcomes with a style's bias, and records their indexes in `met`.
 
-    def __init__(self, luck: str, random: Random, numbers: Sequence[int], unreached: Container[Any] = ()) -> None:
+    It has its own random generator, so a game that is rewound gets different luck.
+    """
+
+    def __init__(self, luck: str, random: Random, numbers: Sequence[int], unreached: Container[object] = ()) -> None:
         self.luck, self.random, self.numbers, self.unreached = luck, random, numbers, unreached
         self.met: list[int] = []
-        self._favourites: dict[Any, int] = {}
+        self._favourites: dict[tuple[Die | Zone | None, int], int] = {}
 
     def __call__(self, state: State, chance: Chance, lucky: int) -> int:
         count, fraction = len(chance.outcomes), self.random.random
-        if self.luck != "fair" and len(self.met) < _MOST_BENT and fraction() < _BIAS:
+        if self.luck != "fair" and len(self.met) < _MOST_BIASED and fraction() < _BIAS:
             index = 0 if self.luck == "low" else count - 1 if self.luck == "high" else self._loaded(chance, count)
         else:
             index = min(int(fraction() * count), count - 1)
@@ -135,23 +142,24 @@ class BiasedOracle:
 
 
 class CycleDetector:
-    """Notices a game that comes back to exactly where it was, by Brent's method."""
+    """Notices when a game returns to an earlier state, by Brent's algorithm. It finds cycles up to `_WINDOW` long."""
 
     _WINDOW = 64
 
     def __init__(self) -> None:
-        self._steps, self._next_mark, self._mark = 0, self._WINDOW, None
+        self._steps, self._next_mark = 0, self._WINDOW
+        self._mark: tuple[object, ...] | None = None
 
     def repeats(self, state: State) -> bool:
         self._steps += 1
         if self._steps == self._next_mark:
-            self._next_mark, self._mark = 2 * self._steps, _essence(state.clone())
+            self._next_mark, self._mark = 2 * self._steps, _comparable(state.clone())
         elif self._mark and self._steps - self._next_mark // 2 <= self._WINDOW:
             with suppress(RecursionError):
-                return bool(_essence(state) == self._mark)
+                return _comparable(state) == self._mark
         return False
 
 
-def _essence(state: State) -> Any:
+def _comparable(state: State) -> tuple[object, ...]:
     things = state.contents, state.revealed, state.cell_of, state.grants
     return state.values, things, state.undecided, state.above_undecided, state.expiring, state.next_turn, state.frame

@@ -1,4 +1,4 @@
-"""A whole test of a rulebook: its scenarios, the failures of earlier runs, a search, and shrinking."""
+"""Runs all of a rulebook's checks: its scenarios, the failures of earlier runs, a search, and then shrinking."""
 
 import time
 from collections.abc import Callable
@@ -11,10 +11,11 @@ from ....grammar.diagnostics import Diagnostic, did_you_mean
 from ...game.errors import SetupError
 from ...game.rules import Rules
 from ...game.scenarios import ScenarioResult, run_scenario
+from ..plurals import counted
 from .case import Case
 from .coverage import Coverage, Part, parts_of
-from .failures import Finding, known_cases, tell
-from .faults import FREE_CHECKS, HASTY_STEPS, RUNAWAY, Fault, diagnosed
+from .failures import Finding, known_cases, make_finding
+from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, Fault, diagnosed
 from .game_checker import SearchResults
 from .plans import Planner, PlanSpace
 from .reproduce import Reproducer, Reproduction
@@ -22,25 +23,27 @@ from .search import long_enough, search
 from .shrinking import SECONDS, shrink
 
 Progress = Callable[[str, int, int], None]
-"""Is told what is being done, how many are done, and how many there are."""
+"""A callback that takes the name of a stage, the number of items done, and the total."""
 
 _SHRINKING_IN_ALL = 60.0
+"""The seconds of shrinking that all the faults share."""
 
 
 @frozen(kw_only=True)
 class Settings:
     games: int = 500
     games_for_possibles: int = 200
-    """A shorter search goes on this far while a `possible` is unreached, so that it does not fail by bad luck."""
+    """While a `possible` line is unreached, a shorter search goes on to this many games before it fails."""
     seed: int = 0
     players: int | None = None
-    """Otherwise every count is tried."""
+    """The number of players, or `None` to try every number."""
     seconds: float | None = None
-    """The search stops by then, though it has games left."""
+    """A time limit for the search."""
     only: str | None = None
+    """The name of the one check to run."""
     scenarios: bool = True
     strict: bool = False
-    """A changed scenario fails."""
+    """Whether an inherited scenario that a variant changes counts as a failure."""
     failures: Path | None = None
     """The folder in which failures are saved, and from which they are tried again."""
     examples: Path | None = None
@@ -55,19 +58,19 @@ class Report:
     settings: Settings
     games: int = 0
     more_games: int = 0
-    """Those played after the ones asked for, in search of a `possible`."""
+    """The games played beyond those asked for, in search of a `possible` line."""
     decisions: int = 0
     seconds: float = 0.0
-    """Spent searching."""
+    """The time spent searching."""
     scenarios: list[ScenarioResult] = field(factory=list)
     retried: int = 0
     """How many failures of earlier runs were tried again."""
     failures: list[Finding] = field(factory=list)
     unfinished: list[Finding] = field(factory=list)
     possibles: list[Finding] = field(factory=list)
-    """Those that came true."""
+    """The `possible` lines that came true."""
     not_seen: list[str] = field(factory=list)
-    """The rare ones that did not, where that is no failure."""
+    """The rare `possible` lines that did not come true, and are not counted as failures."""
     parts: list[Part] = field(factory=list)
     unreached: list[Part] = field(factory=list)
     interrupted: bool = False
@@ -123,7 +126,7 @@ class _Run:
             if self._wants(fault.name):
                 self.report.retried += 1
                 reproducer = Reproducer(self.rules, fault, 10 * long_enough(self.results))
-                if shown := reproducer.show(case, wherever=True):
+                if shown := reproducer.reproduce(case, any_line=True):
                     self.known[shown.fault] = shown
 
     def search(self) -> None:
@@ -164,22 +167,23 @@ class _Run:
         return self.rules.compiled.possibles[name].within or 0
 
     def _sought(self) -> list[str]:
-        """A rare one is worth more games only when it is asked for by name."""
+        """The unreached `possible` lines that are worth more games. A rare one is only if `only` names it."""
         return [name for name in self._unreached() if not self._within(name) or self.settings.only == name]
 
     def _is_excused(self, name: str) -> bool:
-        """A rare one, in too short a search or under a variant, which may have ruled it out on purpose."""
+        """Whether a rare `possible` line may go unreached: the search was short, or a variant inherited it."""
         inherited = self.rules.compiled.possibles[name].span.source.name in self.rules.rulebook.base_files
         lenient = inherited and not self.settings.strict and self.settings.only != name
         return bool(self._within(name)) and (lenient or self.results.games < self._within(name))
 
     def explain(self) -> None:
+        """Shrinks and saves what was found, and adds it to the report."""
         report, found = self.report, dict(self.results.found)
         for fault, shown in self.known.items():
-            if fault not in found or shown.case.decisions <= found[fault][1].decisions:
+            if fault not in found or shown.case.decisions <= found[fault].case.decisions:
                 found[fault] = shown
-        # A rule error ends its game, so it may have kept the wanted check from being made.
-        wanted = [each for each in found.values() if self._wants(each[0].name) or each[0].line]
+        # Rule errors are reported even with `only`, since one may have ended a game before the wanted check was made.
+        wanted = [each for each in found.values() if self._wants(each.fault.name) or each.fault.line]
         faults = sum(fault.sort != "possible" for fault, _ in wanted)
         seconds = 1.0 if report.interrupted else min(SECONDS, _SHRINKING_IN_ALL / max(1, faults))
         lists = {"possible": report.possibles, "unfinished": report.unfinished}
@@ -190,7 +194,7 @@ class _Run:
             if self._is_excused(name):
                 report.not_seen.append(name)
                 continue
-            games = f"{self.results.games:,} games" if self.results.games > 1 else "1 game"
+            games = counted(self.results.games, "game")
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
             never = Diagnostic(self.rules.compiled.possibles[name].span, f"'{name}' was never reached in {games}", hint)
             report.failures.append(Finding(diagnosed("possible", name, never)))
@@ -201,21 +205,21 @@ class _Run:
             return Finding(fault, case.decisions, case.setup)
         reproducer = Reproducer(self.rules, fault, long_enough(self.results))
         folder = settings.examples if is_example else settings.failures
-        is_hasty = RUNAWAY in (*self.results.found, *self.known) and fault.sort != "unfinished"
-        if is_hasty and (shown := self._shrunk_in_haste(reproducer, case, seconds)):
-            return tell(self.rules, shown, folder, fault in self.known, HASTY_STEPS)
-        shown = reproducer.show(case)
-        if shown is None:  # only an audit's own luck can fail to repeat
+        can_run_away = RUNAWAY in (*self.results.found, *self.known) and fault.sort != "unfinished"
+        if can_run_away and (shown := self._shrunk_under_low_limit(reproducer, case, seconds)):
+            return make_finding(self.rules, shown, folder, fault in self.known, LOW_STEP_LIMIT)
+        shown = reproducer.reproduce(case)
+        if shown is None:  # audits are random, so their faults may not repeat
             reproducer = Reproducer(self.rules, Fault("unfinished", ""), 0)
-            shown = (reproducer.show(case) or Reproduction(fault, case))._replace(fault=fault)
+            shown = (reproducer.reproduce(case) or Reproduction(fault, case))._replace(fault=fault)
         elif fault.sort != "unfinished":
             shown = shrink(reproducer, self.space, shown, seconds)
-        return tell(self.rules, shown, folder, fault in self.known)
+        return make_finding(self.rules, shown, folder, fault in self.known)
 
-    def _shrunk_in_haste(self, reproducer: Reproducer, case: Case, seconds: float) -> Reproduction | None:
-        """For rules that can run away: shrinks under a low limit, if what comes of that holds under the real one."""
-        hasty = copy(reproducer)
-        hasty.step_limit = HASTY_STEPS
-        shown = hasty.show(case)
-        shown = shown and shrink(hasty, self.space, shown, seconds)
-        return shown and reproducer.show(shown.case)
+    def _shrunk_under_low_limit(self, reproducer: Reproducer, case: Case, seconds: float) -> Reproduction | None:
+        """Shrinks under a low step limit, for rules with an endless loop. The result must hold under the real limit."""
+        limited = copy(reproducer)
+        limited.step_limit = LOW_STEP_LIMIT
+        shown = limited.reproduce(case)
+        shown = shown and shrink(limited, self.space, shown, seconds)
+        return shown and reproducer.reproduce(shown.case)
