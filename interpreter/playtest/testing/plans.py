@@ -33,7 +33,7 @@ _POLICIES = ("random", "random", "by action", "tastes", "tastes", "curious", "fa
 _LUCKS = (*["fair"] * 10, "loaded", "loaded", "high", "low")
 
 
-class Pick(Protocol):
+class Picker(Protocol):
     def __call__(self, items: Sequence[Item], /) -> Item:
         """Chooses one of the items."""
 
@@ -99,15 +99,16 @@ class PlanSpace:
     def plainest(self) -> GameSetup:
         return GameSetup(self.players[0], {})
 
-    def setup(self, pick: Pick) -> GameSetup:
+    def setup(self, pick: Picker) -> GameSetup:
         players, changed = pick(self.players), {}
         share = pick((0, 1, 2, 2))  # none of the options, about half, or all
         for name, option in self.options.items() if share else ():
-            if (share == 2 or pick((False, True))) and (value := self._value(option, pick)) != option.default:
+            default = list(option.default) if isinstance(option.default, tuple) else option.default
+            if (share == 2 or pick((False, True))) and (value := self._value(option, pick)) != default:
                 changed[name] = value
         return GameSetup(players, changed)
 
-    def _value(self, option: Option, pick: Pick) -> object:
+    def _value(self, option: Option, pick: Picker) -> object:
         names = list(option.values)
         match option.sort, option.default:
             case "number", int(default) if option.low is not None and option.high is not None:
@@ -130,7 +131,7 @@ class PlanSpace:
                 return [names.pop(_below(len(names), pick)) for _ in range(size)]
         return option.default
 
-    def style(self, pick: Pick, strategic: bool) -> Style:
+    def style(self, pick: Picker, strategic: bool) -> Style:
         """With `strategic`, the rulebook's strategies play 40% of the games. Otherwise they play 1 in 40."""
         luck = pick(_LUCKS)
         if self.strategies and pick(range(40)) >= (24 if strategic else 39):
@@ -156,23 +157,23 @@ class PlanSpace:
         ]
 
 
-def _below(count: int, pick: Pick) -> int:
+def _below(count: int, pick: Picker) -> int:
     """Picks a number below `count`, in several picks if it is over `_MOST_VALUES`."""
     if count <= _MOST_VALUES:
         return pick(range(count))
     return (_below(-(-count // _MOST_VALUES), pick) * _MOST_VALUES + _below(_MOST_VALUES, pick)) % count
 
 
-def _any_of(items: Sequence[Item], pick: Pick) -> Item:
+def _any_of(items: Sequence[Item], pick: Picker) -> Item:
     return items[_below(len(items), pick)]
 
 
-def picker(random: Random) -> Pick:
+def picker(random: Random) -> Picker:
     fraction = random.random
     return lambda items: items[int(fraction() * len(items))]
 
 
-def drawing_picker(draw: "Callable[[SearchStrategy[int]], int]") -> Pick:
+def drawing_picker(draw: "Callable[[SearchStrategy[int]], int]") -> Picker:
     """Lets Hypothesis make the picks."""
     from hypothesis.strategies import integers
 
