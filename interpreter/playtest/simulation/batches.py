@@ -7,7 +7,7 @@ depend on the number of workers.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from ...game.errors import SetupError
@@ -58,7 +58,6 @@ class _Timed(NamedTuple, Generic[Totals]):
     games: int
     totals: Totals
     seconds: float
-    processor_seconds: float
 
 
 class Run(ABC, Generic[Totals]):
@@ -70,7 +69,7 @@ class Run(ABC, Generic[Totals]):
         self.wanted = games
         self.played = 0
         """The number of games played, including those that failed."""
-        self.seconds = self.processor_seconds = 0.0
+        self.seconds = 0.0
         """The time spent playing, without the time to load the rules."""
         self.interrupted = self.abandoned = False
         self._size = 1
@@ -107,7 +106,6 @@ class Run(ABC, Generic[Totals]):
         self.merge(batch.totals)
         self.played += batch.games
         self.seconds = perf_counter() - began
-        self.processor_seconds += batch.processor_seconds
         fitting = int(BATCH_SECONDS * batch.games / max(batch.seconds, 1e-6))
         self._size = max(1, min(fitting, 8 * batch.games, LARGEST_BATCH))
 
@@ -121,6 +119,6 @@ class Run(ABC, Generic[Totals]):
 
 
 def _timed(work: Callable[[range], Totals], numbers: range) -> _Timed[Totals]:
-    clock, processor = perf_counter(), thread_time()
+    clock = perf_counter()
     totals = work(numbers)
-    return _Timed(len(numbers), totals, perf_counter() - clock, thread_time() - processor)
+    return _Timed(len(numbers), totals, perf_counter() - clock)

@@ -16,7 +16,7 @@ from ...game.rules import Rules
 from . import summary
 from .batches import Failures, Run
 from .paired_tests import PairedSample, difference
-from .playouts import Failure, Played, play
+from .playouts import Failure, FinishedGame, play
 from .rare_values import missable_rate
 from .reports import ComparisonReport, MeasureReport
 from .setup import Seating, Setup
@@ -163,7 +163,7 @@ def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _PairedTotals:
     return _PairedTotals(games, measures, failures)
 
 
-def _measured(setup: Setup, played: Played, metrics: set[str]) -> dict[Measure, int]:
+def _measured(setup: Setup, played: FinishedGame, metrics: set[str]) -> dict[Measure, int]:
     decisions, (winners, scores, reason), readings = played.decisions, played.ending, played.metrics
     share, seats = whole_win(setup.players) // (len(winners) or 1), {winner.index for winner in winners}
     found = {Measure("win_share", f"seat {n + 1} win share"): share * (n in seats) for n in range(setup.players)}

@@ -19,7 +19,7 @@ Reading = int | str
 """A metric's value: a number, a flag, or the text of any other value."""
 
 
-class Played(NamedTuple):
+class FinishedGame(NamedTuple):
     """A game that finished."""
 
     decisions: int
@@ -49,17 +49,17 @@ class Failure(NamedTuple):
         return game
 
 
-def play(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
+def play(setup: Setup, numbers: range, taken: list[Routine]) -> list[FinishedGame | Failure]:
     """Plays the games with these numbers. The action of each choice in a finished game is appended to `taken`."""
     return _play_bare(setup, numbers, taken) if setup.bare else [_play(setup, number, taken) for number in numbers]
 
 
-def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Played | Failure]:
+def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[FinishedGame | Failure]:
     """The fast path for random bots.
 
     It makes no `Game` and no `Random`, whose seeding costs as much as a short game.
     """
-    results: list[Played | Failure] = []
+    results: list[FinishedGame | Failure] = []
     clone, take, decisions = setup.initial_state.clone, taken.append, range(limits.DECISIONS + 1)
     reads = bool(setup.rules.compiled.metrics or setup.grouping)
     for number in numbers:
@@ -70,7 +70,7 @@ def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[Playe
             for count in decisions:
                 if state.frame is None:
                     assert state.ending is not None
-                    results.append(_played(setup, count, state) if reads else Played(count, state.ending, (), ()))
+                    results.append(_played(setup, count, state) if reads else FinishedGame(count, state.ending, (), ()))
                     break
                 luck = next_luck(luck)
                 move = state.moves[luck * len(state.moves) >> 64]
@@ -117,7 +117,7 @@ def _blame(game: Game, place: int) -> str:
         return ""
 
 
-def _play(setup: Setup, number: int, taken: list[Routine]) -> Played | Failure:
+def _play(setup: Setup, number: int, taken: list[Routine]) -> FinishedGame | Failure:
     seed, bots = setup.seed_of(number), setup.bots
     try:
         game = setup.start(seed)
@@ -140,14 +140,14 @@ def _play(setup: Setup, number: int, taken: list[Routine]) -> Played | Failure:
     return played
 
 
-def _played(setup: Setup, decisions: int, state: State) -> Played:
+def _played(setup: Setup, decisions: int, state: State) -> FinishedGame:
     assert state.ending is not None
     metrics = attempt(state, _metrics)
     try:
         groups = attempt(state, _groups, setup.grouping) if setup.grouping else ()
     except RuleError as error:  # the mistake is in the `by` expression
         raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
-    return Played(decisions, state.ending, metrics, groups)
+    return FinishedGame(decisions, state.ending, metrics, groups)
 
 
 def _metrics(state: State) -> tuple[Reading, ...]:

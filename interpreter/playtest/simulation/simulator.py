@@ -11,7 +11,7 @@ from ...game.rules import Rules
 from ...runtime.model import Question, Routine
 from . import summary
 from .batches import Failures, Run
-from .playouts import Failure, Played, Reading, play
+from .playouts import Failure, FinishedGame, Reading, play
 from .reports import GroupingReport, SimulationReport
 from .setup import Seating, Setup
 from .tally import Tally
@@ -152,7 +152,7 @@ def _action_name(routine: Routine) -> str:
     return routine.name
 
 
-def _row(setup: Setup, number: int, result: Played | Failure) -> GameRow:
+def _row(setup: Setup, number: int, result: FinishedGame | Failure) -> GameRow:
     if isinstance(result, Failure):
         return GameRow(number, result.seed, failure=result.message.partition("\n")[0])
     decisions, (winners, scores, reason), metrics, groups = result

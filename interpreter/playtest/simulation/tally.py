@@ -10,7 +10,7 @@ from math import lcm
 from attrs import define, field
 
 from .moments import Moments
-from .playouts import Played, Reading
+from .playouts import FinishedGame, Reading
 
 MOST_BARS = 1000
 MOST_LABELS = 200
@@ -78,7 +78,7 @@ class Tally:
     def games(self) -> int:
         return self.length.numbers.count
 
-    def add(self, played: Played, times: int) -> None:
+    def add(self, played: FinishedGame, times: int) -> None:
         decisions, (winners, scores, reason), metrics = played.decisions, played.ending, played.metrics
         for winner in winners:
             self.wins[winner.index] += times

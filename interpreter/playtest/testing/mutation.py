@@ -54,7 +54,7 @@ class _Trace(NamedTuple):
     acts: list[Act]
 
 
-class _Played(NamedTuple):
+class _GameResult(NamedTuple):
     faults: frozenset[Fault]
     decisions: int
     over: bool
@@ -68,7 +68,7 @@ class _BaselineScenario(NamedTuple):
 
 class _BaselineGame(NamedTuple):
     plan: Plan
-    played: _Played
+    played: _GameResult
     reached: Lines
 
 
@@ -189,12 +189,12 @@ def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
     return Verdict("changes play" if changes else "plays the same")
 
 
-def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _Played:
+def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _GameResult:
     known = Guidance(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
     checker = GameChecker(rules, numbers, known)
     game = checker.play(plan, Random(plan.seed), 1)
     trace = _Trace(digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:]) if game else None
-    return _Played(frozenset(checker.results.found), checker.results.decisions, bool(game and game.over), trace)
+    return _GameResult(frozenset(checker.results.found), checker.results.decisions, bool(game and game.over), trace)
 
 
 class _Tracer:

@@ -1,5 +1,5 @@
 def after(game, *texts):
-    """An OpenSpiel state, once the actions that read so have been taken."""
+    """The OpenSpiel state after the actions with these labels."""
     state = game.new_initial_state()
     for text in texts:
         state.apply_action(state.string_to_action(text))

@@ -7,6 +7,7 @@ import pytest
 from rulebones.interpreter import load_text
 from rulebones.interpreter.playtest.simulation import compare, simulate
 from rulebones.interpreter.playtest.simulation.paired_tests import PairedSample, difference
+from rulebones.interpreter.playtest.simulation.statistics import Reach
 from rulebones.repl.cli.reports import compare as compare_report
 from rulebones.repl.cli.reports import simulate as simulate_report
 
@@ -41,7 +42,7 @@ def test_a_fair_jackpot_raises_few_alarms_however_often_it_is_seen():
     alarms = 0
     for seen in range(15):
         sample = twins({(1, 0): 2000 - seen, (1, 1000): seen})
-        found = difference(sample, 0.05, written=((1, 1), (0, 1000)))
+        found = difference(sample, 0.05, estimates=(Reach(1, 1), Reach(0, 1000)))
         alarms += found["real"] * exp(-2) * 2**seen / factorial(seen)
         assert found["rare_values"] == ("few" if seen else "unseen") or seen >= 10
     assert alarms <= 0.05
