@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...grammar.source import Span
 from .asking import waiting_decision, waiting_question
-from .locating import PLAY_ERRORS
+from .locating import RULE_FAILURES
 from .model import Action, Move, Player, Question, Refusal, State, Zone
 from .secret_text import as_seen, join
 from .texts import describe, zone_name
@@ -91,7 +91,7 @@ def refusals(state: State) -> list[RefusedChoice]:
         live.routine.explain(state, live, found)
         for refusal in found:
             text = live.routine.name.replace("_", " ")
-            with suppress(*PLAY_ERRORS):  # a label may count on the requirement that failed
+            with suppress(*RULE_FAILURES):  # the label may rely on the requirement that failed
                 text = label(state, refusal.move) if refusal.move else text
             refused.append(RefusedChoice(as_seen(text, state.seat), as_seen(refusal.reason, state.seat), refusal.span))
     return refused

@@ -8,10 +8,11 @@ from .errors import RuleError, UnlocatedError, circular, out_of_memory
 from .model import Routine, State
 from .sites import span_of
 
-PLAY_ERRORS = (
-    UnlocatedError, ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError, TypeError, ValueError,
-)  # fmt: skip
-"""The errors that the rules may be to blame for."""
+RULE_FAILURES = (UnlocatedError, MemoryError, RecursionError)
+"""What a rulebook can cause: a failed check, or Python running out of memory or stack before a limit is reached."""
+
+PLAY_ERRORS = (*RULE_FAILURES, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""The errors that are given a line of the rulebook. Those that are not `RULE_FAILURES` are bugs in Rulebones."""
 
 UNFORESEEN = "Rulebones cannot carry out this line"
 

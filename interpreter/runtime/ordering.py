@@ -16,7 +16,7 @@ from . import limits
 from .decks import decide_top, undecided_things
 from .errors import Breach
 from .fields import tracks_of
-from .locating import PLAY_ERRORS
+from .locating import RULE_FAILURES
 from .meter import charge
 from .model import Locals, State, Thing, Value, Zone, ZonePlan, no_code
 from .secret_text import SecretText, as_seen
@@ -138,7 +138,7 @@ def _outcome(state: State, probed: OrderProbe, locals: Locals) -> Value | Except
     state.steps, state.meter, state.watcher, state.checking = limits.INSTALMENT, None, None, False
     try:
         return probed.code(state, locals)
-    except (*PLAY_ERRORS, Unseen) as error:
+    except (*RULE_FAILURES, Unseen) as error:
         return error
     finally:
         state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking = kept

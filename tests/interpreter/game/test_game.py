@@ -9,6 +9,8 @@ from statistics import fmean, stdev
 import pytest
 
 from rulebones.interpreter import IllegalChoice, RulebookError, RuleError, SetupError, load, load_text
+from rulebones.interpreter.runtime.choice_texts import refusals
+from rulebones.interpreter.runtime.loop import attempt
 
 FRAGILE = """
 game "Fragile"
@@ -316,3 +318,22 @@ phase main
     rules.check_players(3)
     with pytest.raises(SetupError, match="for 2 to 3 players, not 4"):
         rules.check_players(4)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        ["choose c in bag", "require c is Gem", "let n = c.worth"],
+        ["choose c in bag", "let other = item(bag, 2)", "require other is not none", "let n = other.size"],
+        ["choose c in bag", "require c.size > 0", "let n = 6 / c.size"],
+    ],
+)
+def test_a_refused_choice_whose_label_relies_on_the_requirement_goes_by_the_name_of_its_action(heading):
+    lines = [
+        *('game "Gems"', "  players 1", "card Chip", "  has size = 0", "card Gem extends Chip", "  has worth = 3"),
+        *("zone bag of Chip", "phase main", "  create Chip in bag", "  ask first(players)", "action idle during main"),
+        'action sell_gem "sell for {n}" during main',
+        *(f"  {line}" for line in heading),
+    ]
+    refused = attempt(load_text("\n".join(lines)).start().state, refusals)
+    assert [each.label for each in refused] == ["sell gem"]
