@@ -62,7 +62,10 @@ class SheetBody:
 
     @cached_property
     def most_rows_are_fuller(self) -> bool:
-        """Whether at least half the rows fill several cells, and those all fill two columns that are not flags."""
+        """Whether a row with one filled cell is unusual here.
+
+        It is if at least half the rows fill several cells, and those all fill the same two columns other than flags.
+        """
         fuller = [row for row in self.with_fields if len(row.filled) > 1]
         if len(fuller) < 2 or 2 * len(fuller) < len(self.with_fields):
             return False

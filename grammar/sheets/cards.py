@@ -30,7 +30,7 @@ class CardFinder:
             self._tests[key] = known & values if direction.negated else known | values
 
     def is_skipped(self, row: SheetRow) -> bool:
-        """Whether the rulebook leaves it out. `keep` overrules `skip`."""
+        """Whether the deck's directions leave the row out. `keep` overrules `skip`."""
         if self._is_kept(row):
             return False
         fails = any((row[column].casefold() in cells) != negated for (column, negated), cells in self._tests.items())

@@ -65,7 +65,7 @@ class Grid:
     _error: RulebookError | None = None
 
     def top(self) -> list[SheetRow]:
-        """The rows that may hold the header. An error waits for `rows`, since this may be the wrong separator."""
+        """The rows that may hold the header. Only `rows` reports errors, since this may be the wrong separator."""
         try:
             self._top.extend(islice(self._rest, HEADER_WITHIN - len(self._top)))
         except RulebookError as error:

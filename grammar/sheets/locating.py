@@ -79,7 +79,7 @@ class Locator:
         return best
 
     def _warn_of_header(self, table: LocatedTable) -> None:
-        """Warns if the header has just one known word, which may be a card's cell, and as full a row is above it."""
+        """Warns if the header may really be a card: it has just one known word, and a row above it is as full."""
         if table.header is None or self._stated_header or table.score[0] > 1:
             return
         width = max(2, len(table.header.filled))

@@ -20,13 +20,15 @@ class RowSet:
         self._lasts = sorted(each.last or LAST_ROW for each in ranges)
 
     def holds(self, row: SheetRow, name: str = "") -> bool:
-        """`name` is the name of the row's card, if the columns are known yet."""
+        """Whether the row is in the set. `name` is the name of its card, if the columns are known yet."""
         if bisect_right(self._firsts, row.number) > bisect_left(self._lasts, row.number):
             return True
         return bool(self._labels) and not self._labels.isdisjoint(labels(row, name))
 
 
 class SettledRows:
+    """The rows that a deck's directions keep or skip, which the reader therefore need not guess about."""
+
     def __init__(self, request: SheetRequest) -> None:
         directions = request.every(nodes.SettleRows)
         self.kept = RowSet(rows for each in directions if each.keep for rows in each.rows)

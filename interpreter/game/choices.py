@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 class Positions(Protocol):
-    """What choices need of their game, which may have moved on by the time that they are read."""
+    """The part of `Game` that choices use. A label may be read after the game has moved on, so they ask by `Past`."""
 
     def state_at(self, past: Past) -> State: ...
     def ids_at(self, past: Past, seat: int) -> Ids: ...
@@ -35,7 +35,7 @@ class Choice:
 
     @property
     def note(self) -> str:
-        """What it will do, where the rules say."""
+        """What the choice will do, if the rulebook says, and otherwise an empty text."""
         return self._among.notes[self.index]
 
     @property

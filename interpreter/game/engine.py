@@ -30,7 +30,10 @@ _ENTERED = "<typed>"
 
 
 def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
-    """The typed IR with every diagnostic in reading order, and where shuffled zones have to be decided."""
+    """Checks a rulebook. Gives the typed IR with all its diagnostics, and where shuffled zones have to be decided.
+
+    The second result is `None` if the rulebook has errors.
+    """
     with deep_recursion():
         checked = check(
             rulebook.header,
@@ -63,7 +66,7 @@ class Engine:
         self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
 
     def initial_state(self, players: int, options: Mapping[str, Setting]) -> State:
-        """The components laid out, to be cloned for each game."""
+        """The state after set-up and before play. It is cached, so clone it before playing."""
         key = repr((players, options))
         if key not in self._initial_states:
             try:
@@ -74,7 +77,7 @@ class Engine:
         return self._initial_states[key]
 
     def compile_all(self, *, for_bots: bool = False) -> None:
-        """Compiles now what would be compiled on first use: all of it, or what games between bots may run."""
+        """Compiles ahead of time what is usually compiled on first use. `for_bots` leaves out what only people need."""
         self._backend.compile_all(for_bots=for_bots)
 
     def annotated_source(self) -> str:
@@ -114,9 +117,9 @@ class Engine:
     def fragment(
         self, node: ir.Expression, given: tuple[ir.Value, ...] = (), *, guarded: bool = False
     ) -> Callable[[State, Locals], Value] | None:
-        """The code for any one expression of the rules, which takes a value for each of the `given` symbols.
+        """Compiles one expression from inside the rules. The code takes a value for each of the `given` symbols.
 
-        There is none if the expression needs another local.
+        Returns `None` if the expression reads a local variable that is not among them.
         """
         key = (node, given, guarded)
         if key not in self._fragments:
@@ -125,12 +128,13 @@ class Engine:
         return self._fragments[key]
 
     def paused_locals(self, frame: Frame) -> dict[ir.Value, Value | Live]:
-        """The rulebook's local names that a continuation holds, with `THIS` and `LIVE`."""
+        """The values of the rulebook's local variables that a frame holds, including the hidden `THIS` and `LIVE`."""
         kept = self._backend.kept_by(frame).items()
         return {variable.symbol: cast(Value | Live, value) for variable, value in kept if variable.symbol}
 
 
 def _keep(kept: dict[Hashable, Kept], key: Hashable, value: Kept) -> None:
+    """Adds to a cache, and drops its oldest entry if it is full."""
     if len(kept) >= _MOST_KEPT:
         del kept[next(iter(kept))]
     kept[key] = value

@@ -33,9 +33,9 @@ from .settings import find_option, settle_options
 @frozen
 class Outcome:
     winners: list[int]
-    """Seats, from 0."""
+    """The winning seats, counted from 0."""
     scores: list[int]
-    """By seat; empty if players have no `score`."""
+    """Each seat's score. It is empty if players have no `score`."""
     reason: str
 
 
@@ -49,7 +49,7 @@ class Rules:
         self.options = settle_options(engine.compiled, options)
         """Every option's value."""
         self.pinned = frozenset(options)
-        """The options that the caller set."""
+        """The names of the options that the caller set."""
         players = self.rulebook.header.players
         assert players is not None
         self.players = range(players.fewest, players.most + 1)
@@ -106,7 +106,7 @@ class Rules:
         return Rules(self.engine, {name: self.options[name] for name in self.pinned} | dict(options))
 
     def initial_state(self, players: int) -> State:
-        """The components laid out, to be cloned for each game."""
+        """The state after set-up and before play. It is cached, so clone it before playing."""
         if players not in self._initial_states:
             if type(players) is not int or players not in self.players:
                 fewest, most = self.players[0], self.players[-1]
@@ -125,7 +125,7 @@ class Rules:
         oracle: Oracle | None = None,
         scenario: str | None = None,
     ) -> "Game":
-        """A game at its first decision. With `check`, broken invariants gather in its `breaches`."""
+        """Starts a game, and plays it to its first decision. With `check`, `Game.breaches` lists broken invariants."""
         if seed is None:
             seed = secrets.randbits(48)
         elif not isinstance(seed, int):
@@ -213,7 +213,7 @@ class Game:
     def choose(self, choice: Choice | str) -> None:
         state = self.state
         index = choice.index if type(choice) is Choice and choice._among.moves is state.moves else self._find(choice)
-        # The usual case is kept quick: no oracle, no scenario, and no pending outcomes, which never follow a choice.
+        # The usual case skips `act`, for speed. If the last step was a plain choice, no outcomes can be pending.
         if state.oracle is not None or state.script is not None or type(self.past.step) is not int:
             self.act(index)
             return
@@ -237,7 +237,7 @@ class Game:
         raise IllegalChoice(f"{label!r} is not a legal choice. {hint}".strip())
 
     def act(self, act: Act) -> None:
-        """Takes any step but a `Redeal`."""
+        """Carries out an act, and adds it to the history. For a `Redeal`, use `resample`."""
         try:
             self.past = Past(self.past, take_act(self.rules.engine, self.state, self.past, act))
         except BaseException:
@@ -252,7 +252,7 @@ class Game:
         self.state.step_limit = spoilt.step_limit
 
     def state_at(self, past: Past) -> State:
-        """The state after an earlier step, or the present state itself."""
+        """The state at a point in this game's history. For the present point it is the game's own state, not a copy."""
         return self.state if past is self.past else self.rules.replayer.state_at(past)
 
     def ids_at(self, past: Past, seat: int) -> Ids:
@@ -262,7 +262,7 @@ class Game:
         return self._ids[seat]
 
     def edit(self, statements: str, seat: int | None = None) -> None:
-        """Runs statements of the language and asks afresh. With a seat, they may read only what it sees."""
+        """Runs statements of the language, then asks again. Given a seat, they may read only what that seat sees."""
         if self.over:
             raise IllegalChoice("the game is over")
         code = self.rules.engine.compile_statements(self.state, statements, guarded=seat is not None)

@@ -1,7 +1,8 @@
 """A game's history, and how to carry out one of its steps.
 
-The history is a linked list, so copies of a game share it. Chance outcomes follow from the seed, and are stored only
-for steps in which an oracle decided them: a function that overrules the generator, such as a player with real dice.
+An act is something done to a game from outside, such as a choice or an edit. A step is an act as the history keeps it.
+Chance outcomes follow from the seed, so a step holds them only if an oracle decided them. An oracle is a function that
+overrules the random generator, as when a player rolls real dice. The history is a linked list, so copies share it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -24,6 +25,8 @@ from .engine import Engine, StatementsCode
 
 
 class Start(NamedTuple):
+    """The first act of every game."""
+
     players: int
     options: dict[str, Setting]
     seed: int
@@ -37,7 +40,7 @@ class Edit(NamedTuple):
 
 
 class Redeal(NamedTuple):
-    """All that the seat cannot know was decided afresh."""
+    """`Game.resample` was called: all that the seat cannot know was decided afresh."""
 
     seat: int
     seed: int
@@ -50,7 +53,7 @@ class Reseed(NamedTuple):
 
 
 class Pending(NamedTuple):
-    """The chance outcomes that will follow if this choice is made next. Both are written as in a save."""
+    """Fixes the chance outcomes that will follow if this choice is made next. Both are encoded as in a save."""
 
     choice: dict[str, Plain]
     chance: tuple[Plain, ...]
@@ -61,7 +64,7 @@ Act = int | Start | Edit | Redeal | Reseed | Pending
 
 
 class Fated(NamedTuple):
-    """An act with the index of each chance outcome that followed it."""
+    """An act whose chance outcomes were decided by an oracle, with the index of each outcome."""
 
     act: Act
     outcomes: tuple[int, ...]
@@ -117,6 +120,7 @@ def steps_since(past: Past, since: Past) -> list[Past] | None:
 
 
 def split(step: Step) -> tuple[Act, tuple[int, ...] | None]:
+    """A step's act, and its chance outcomes if an oracle decided them."""
     return (step.act, step.outcomes) if isinstance(step, Fated) else (step, None)
 
 
@@ -140,12 +144,12 @@ def noting(oracle: Oracle | None, noted: list[ChanceResult]) -> Oracle:
 
 
 def blank(engine: Engine, start: Start) -> State:
-    """The components laid out, before anything is played."""
+    """A new state that is set up for this start, with nothing played yet."""
     return engine.initial_state(start.players, start.options).clone()
 
 
 def perform(engine: Engine, state: State, act: Act) -> None:
-    """Carries out any act but a `Redeal`, which needs the past."""
+    """Carries out an act. A `Redeal` needs the game's history, so it has to go through `replay.take`."""
     if isinstance(act, int):
         use_due_cues(state)
         advance(state, state.moves[act])
@@ -185,6 +189,7 @@ def _run_edit(engine: Engine, state: State, text: str) -> None:
 
 
 def edit_frame(state: State, code: StatementsCode) -> Frame:
+    """A frame that runs an edit's statements and then asks the waiting question again."""
     return Enter(code, ask_again(state))
 
 

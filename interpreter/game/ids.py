@@ -16,18 +16,18 @@ from .replay import take
 
 
 class Ids(Watcher):
-    """Follows a game by playing its steps again, so that a game whose ids are never read pays nothing for them."""
+    """One seat's ids. They are worked out by replaying the game, so they cost nothing unless they are read."""
 
     def __init__(self, engine: Engine, seat: int | None) -> None:
         self.seat = seat
-        """`None` sees everything."""
+        """If it is `None`, every thing counts as seen."""
         self._engine = engine
         self._reached: Checkpoint | None = None
         self._by_key: dict[str, str] = {}
         self._last_number = 0
 
     def of(self, item: Thing | Cell | Zone) -> str | None:
-        """`None` for an unseen thing, and for the zones and cells that it holds."""
+        """An item's id. It is `None` for an unseen thing, and for the zones and cells that such a thing holds."""
         if isinstance(item, Player):
             return f"player{item.seat}"
         if isinstance(item, Thing):
@@ -41,7 +41,7 @@ class Ids(Watcher):
         return holder and f"{holder}.{item.plan.name}"
 
     def go_to(self, past: Past) -> None:
-        """Goes on from the last call if it can, and otherwise starts from the beginning."""
+        """Updates the ids to a point in the history. It replays from the last point if it can, else from the start."""
         reached, self._reached = self._reached, None
         links = steps_since(past, reached.past) if reached else None
         if reached is None or links is None:
@@ -86,7 +86,7 @@ class Ids(Watcher):
         return f"#{self._last_number}"
 
     def _renumber(self, state: State) -> None:
-        """In the order of a seat's view, so that the numbers say nothing more than the view does."""
+        """Numbers the things that have come into sight, in the order of the seat's view, so that ids reveal nothing."""
         zones = [game_zone(state, plan) for plan in state.compiled.zones]
         zones += [zone for player in state.players for zone in player.zones]
         self._by_key = {

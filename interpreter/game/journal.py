@@ -23,7 +23,10 @@ class Journal:
         self._notes: Record = {}
 
     def update(self, steps: Sequence[Record], notes: Record, *, durable: bool = False) -> None:
-        """Brings the file up to date. Steps are compared by identity. `durable` waits for the disk."""
+        """Brings the file up to date. With `durable`, it returns only once the data is on the disk.
+
+        Steps are compared by identity, so a step that has changed must be a new object.
+        """
         written, self._steps = self._steps, None
         if written is None or not self.path.exists():
             written = list(steps)

@@ -26,7 +26,7 @@ class Operand:
 
 
 def operand(state: State, value: Value, ids: Ids) -> Operand:
-    """Any value of the game, as the seat whose ids these are may know it."""
+    """Describes a value as the seat `ids.seat` may know it."""
     told = zone_name(state, value) if isinstance(value, Zone) else describe(state, value)
     text = str(told) if ids.seat is None else as_seen(told, ids.seat)
     match value:
@@ -49,7 +49,7 @@ def named_values(move: Move) -> Iterator[tuple[str, Value]]:
     """An action's `choose` values, or the one answer to an `ask … for`, by the names that the rules give them."""
     routine = move.live.routine
     names = routine.names if isinstance(routine, Action) else (routine.name,) if isinstance(routine, Question) else ()
-    # An action's names go on to its tracks, which have no values yet.
+    # `names` lists an action's tracks after its parameters. The tracks have no values yet, so `zip` drops them.
     return zip(names, move.values, strict=False)
 
 

@@ -1,4 +1,4 @@
-"""Chance outcomes that are fixed in advance for one choice, so that a failure's save reproduces the failure.
+"""Chance outcomes that are fixed in advance for one choice, so that the save of a failed test reproduces the failure.
 
 They are a step in the game's history, which changes nothing in the state. So copies, undo and saves keep them with no
 further work, and a bot that looks ahead from the state cannot see them.
@@ -26,8 +26,11 @@ def take_act(engine: Engine, state: State, past: Past | None, act: Act) -> Step:
 
 
 def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Act) -> Oracle | None:
-    """The oracle to take an act with. Outcomes that are pending for it replace the generator's, and `oracle` may still
-    overrule them. One that cannot occur, as after the rules were edited, is left to the generator."""
+    """The oracle to use for an act: `oracle` itself, unless outcomes are pending for that act.
+
+    Pending outcomes replace the generator's, and `oracle` may still overrule them. One that cannot occur, as may happen
+    after the rules were edited, is left to the generator.
+    """
     pending = _pending(past)
     if pending is None or not isinstance(act, int) or encode_move(state.moves[act]) != pending.choice:
         return oracle
@@ -43,7 +46,7 @@ def with_pending(oracle: Oracle | None, past: Past | None, state: State, act: Ac
 
 
 def _pending(past: Past | None) -> Pending | None:
-    """Edits leave the outcomes pending, so that an author can try a change first. Any other step ends them."""
+    """The outcomes that are pending now. They outlast edits, so that an author can try a fix, but no other step."""
     while past is not None:
         act = past.act
         if not isinstance(act, Edit):

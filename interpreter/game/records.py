@@ -1,6 +1,7 @@
 """Steps and states as JSON-ready data, and playing a step again from such a record.
 
-A record refers to actions by name and to things by key. Labels, indexes and slots change when rules are edited.
+A record refers to actions by name and to things by key. It does not use labels, indexes or slots, because those change
+when the rules are edited.
 """
 
 import hashlib
@@ -87,7 +88,7 @@ def encode_outcome(chance: Chance, index: int) -> Plain:
 
 
 def record(engine: Engine, state: State, step: Step) -> RecordedStep:
-    """Takes a step other than a `Redeal`, and gives its record and the chance that it met."""
+    """Replays a step other than a `Redeal`. Gives its record, and the rolls, draws and picks that happened in it."""
     act, outcomes = split(step)
     entry = encode_act(state, act)
     met: list[ChanceResult] = []
@@ -121,7 +122,7 @@ def find_move(state: State, wanted: Record) -> int:
 
 
 def follow(engine: Engine, state: State, act: Act, entry: Record) -> Step:
-    """Takes an act with the chance outcomes in its record, and gives the step for a history."""
+    """Carries out an act with the chance outcomes in its record, and gives the step to put in the history."""
     wanted = iter(entry.get("chance", ()))
     taken: list[_Followed] = []
     state.oracle = _following(wanted, taken)
@@ -169,12 +170,12 @@ def place_of(chance: Chance, outcome: Plain) -> int:
 
 
 def _summary(value: Value) -> Plain:
-    """Leaves out long lists, since many things may share one and it would be written out for each."""
+    """Like `encode`, but leaves out a long list, since many things may share one and each would repeat it."""
     return "long" if deep_size(value, _MOST_DIGESTED) > _MOST_DIGESTED else encode(value)
 
 
 def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
-    """Everything that the rules can read, secrets and all."""
+    """Everything in a state that the rules can read, including its secrets."""
     values, compiled = state.values, state.compiled
 
     def thing_state(thing: Thing) -> list[Plain]:
@@ -197,10 +198,10 @@ def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
 
 
 def digest(state: State) -> str:
-    """A short hash of the position, by which a replay is known to have gone as the game did."""
+    """A short hash of the position. Saves hold these, to check that a replay matches the original game."""
     return hashlib.sha256(json.dumps(position(state, _summary), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def digest_is_due(state: State, steps: int) -> bool:
-    """A digest takes time in proportion to the number of things, so large games get one less often."""
+    """Whether to save a digest with this step. Its cost grows with the number of things, so large games get fewer."""
     return steps % (_DIGEST_EVERY * (1 + state.things_present // _THINGS_AN_INTERVAL)) == 0

@@ -7,7 +7,7 @@ from .resampling import resample
 
 
 def take(engine: Engine, state: State, link: Past) -> State:
-    """Takes a link's step and gives the state after it, which is the same object unless the step is a `Redeal`."""
+    """Replays a link's step and gives the state after it. That is `state` itself, unless the step is a `Redeal`."""
     act, outcomes = split(link.step)
     if isinstance(act, Redeal):
         return resample(engine, state, link.earlier, act.seat, act.seed)

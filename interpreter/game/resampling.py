@@ -1,4 +1,4 @@
-"""A state with all that one seat cannot know decided afresh.
+"""Makes a copy of a state in which all that one seat cannot know is decided afresh.
 
 Unseen things are dealt again. Secret choices and rolls cannot simply be swapped, since the rules may have copied them
 into any track or local value. So the game is played again with one of them changed at a time, and a change is kept if
@@ -38,7 +38,7 @@ def resample(engine: Engine, state: State, past: Past | None, seat: int, seed: i
 
 
 def _dealt_afresh(state: State, seat: int, random: Random) -> State:
-    """Another seat's choices depend on its cards. If it is deciding, this looks for a deal that leaves it a choice."""
+    """Deals the unseen things again. If another seat is deciding, it looks for a deal that leaves it a choice."""
     for _ in range(_DEALS_TRIED):
         fresh = state.clone()
         if not redeal(fresh, seat, random) or fresh.frame is None or fresh.seat == seat:
@@ -76,7 +76,7 @@ def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: i
         taken.append(_Taken(act, *record(engine, shadow, link.step), secret))
     replay = _Replay(engine, taken, seat, attempt(state, view, seat), blank(engine, origin(links)))
     replay.before.step_limit = state.step_limit
-    # Private tracks may have been worked out from the cards, so the new cards are played through as well.
+    # Private tracks may have been worked out from unseen cards, so the game is first replayed with a new deal.
     swaps = {old.key: new.key for old, new in redeal(shadow, seat, random).items()}
     if swaps:
         replay.keep_if_alike([_renamed(each.entry, swaps) for each in taken])
@@ -108,7 +108,7 @@ class _Replay:
         self.engine, self.taken, self.seat, self.seen = engine, taken, seat, seen
         self.entries = [each.entry for each in taken]
         self.settled, self.before = 0, start
-        """The state before the first entry that may still change."""
+        """The first `settled` entries will not change again, and `before` is the state after them."""
         self.result: State | None = None
 
     def change(self, secret: _Secret, random: Random) -> None:

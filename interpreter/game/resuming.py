@@ -38,7 +38,10 @@ def resume(path: str | PathLike[str], *, check: bool = False, watcher: Watcher |
 def open_document(
     saved: Record, name: str, *, check: bool = False, watcher: Watcher | None = None, rules: Rules | None = None
 ) -> tuple[Game, str]:
-    """The saved game, played by `rules` or else by those in the save, and why it stops early, or an empty text."""
+    """Replays a save, by `rules` if given and otherwise by the rules that it holds. `name` is for messages.
+
+    Returns the game and a warning. The warning is empty unless the game had to stop before the save's last step.
+    """
     try:
         own_rules, edition = rules is None, _edition(saved, name)
         rules = _in_edition(rules, edition) if rules else _own_rules(saved)

@@ -23,7 +23,7 @@ class ScenarioResult:
     """`changed` means that it fails under a variant that it was not written for."""
     problem: Diagnostic | None = None
     warnings: tuple[Diagnostic, ...] = ()
-    """Each `expect` that held only because it saw a shuffled zone in printed order."""
+    """One for each `expect` that held only because it read a shuffled zone in printed order."""
 
 
 def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> ScenarioResult:
@@ -57,7 +57,7 @@ def follow_cue(game: Game) -> None:
         scenario = game.rules.compiled.scenarios[game.start.scenario or ""]
         span = state.script.span if state.script else question.span
         message = f"Player {state.seat + 1} is asked, and '{scenario.name}' has no answer left"
-        # A misspelt draw is passed over in silence, and this is how it usually shows.
+        # A misspelt `draws` cue is skipped without an error and often leads here, so the unused cues are pointed out.
         unused = (*state.script.draws[:1], *state.script.rolls[:1]) if state.script else ()
         related = ((question.span, "asked"), *((cue.span, f'"{cue.text}" has not come up') for cue in unused))
         raise RuleError(Diagnostic(span, message, _offered(labels), related=related))

@@ -12,7 +12,7 @@ _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 
 
 def settle_options(compiled: CompiledRules, given: Mapping[str, object]) -> dict[str, Setting]:
-    """Every option's value as plain data: enum values and rows are their names."""
+    """Checks the given options and adds the defaults of the rest. Enum values and rows are given by name."""
     for name in given:
         find_option(compiled, name)
     return {name: _plain(option, given.get(name, option.default)) for name, option in compiled.options.items()}
@@ -26,7 +26,7 @@ def find_option(compiled: CompiledRules, name: str) -> Option:
 
 
 def runtime_options(compiled: CompiledRules, options: Mapping[str, Setting]) -> dict[str, Printed]:
-    """Settled options with each name replaced by the enum value or row that it stands for."""
+    """Takes the result of `settle_options`, and replaces each name with the enum value or card that it stands for."""
 
     def held(option: Option, value: Setting) -> Printed:
         if isinstance(value, list | tuple):

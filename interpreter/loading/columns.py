@@ -19,7 +19,7 @@ _OWN_FIELDS = {
 
 
 class Columns:
-    """The fields of every kind. Patches count too, since spreadsheets are read before variants are applied."""
+    """The fields of every kind, with those that variants add, since spreadsheets are read before variants apply."""
 
     def __init__(self, declarations: Iterable[nodes.Declaration]) -> None:
         self._fields: dict[str, list[nodes.Value]] = defaultdict(list)

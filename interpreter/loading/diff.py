@@ -70,7 +70,7 @@ class _Part:
 
 
 def diff(a: Rulebook, b: Rulebook) -> list[Difference]:
-    """What must be done to `a` to make it `b`."""
+    """The changes that turn the rulebook `a` into `b`."""
     old, new = (_parts(Outline(book.declarations), Columns(book.declarations), "") for book in (a, b))
     return [*_headers(a.header, b.header), *_compare(old, new, "")]
 

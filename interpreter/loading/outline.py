@@ -1,4 +1,4 @@
-"""A mutable form of the tree, in which variants find parts by name and change them. `closed` gives nodes again.
+"""A mutable form of the tree, in which variants find parts by name and change them. `closed` turns it back into nodes.
 
 Every declaration, member, table row and symbol has a `Slot`. A slot keeps its position when its node is replaced. A
 removed slot stays, marked as removed, so that an error in a later variant can say which variant removed it.

@@ -26,7 +26,7 @@ def replace_deck(new: nodes.Zone, old: nodes.Zone, findings: LoadFindings) -> no
         return new
     inherited, taken = _scripts(old.contents), dict[str, str]()
     if any(title.text == SCRIPT_OF for title in sheet.header.cells):
-        own = _scripts(part for part in new.contents if not getattr(part, "new", False))
+        own = _scripts(part for part in new.contents if isinstance(part, nodes.Entry) and not part.new)
         taken = _scripts_taken(new, sheet, {**inherited, **own}, findings)
         new = _with_scripts(new, sheet, {**inherited, **own}, taken, findings)
     before, now = _card_names(old), _card_names(new)

@@ -24,7 +24,7 @@ def fields_when_replaced(fields: dict[str, DeckField]) -> dict[str, DeckField]:
 
 
 class Sheets:
-    """Gathers the fields of every layer's kinds first, since a header row is found by the fields that it names."""
+    """Reads the decks' spreadsheets. It needs every layer's fields, since a header is found by the fields it names."""
 
     def __init__(self, reader: RulebookReader, layers: Sequence[Layer], findings: LoadFindings) -> None:
         self._reader, self._findings = reader, findings

@@ -15,13 +15,13 @@ from .stack import in_its_phase
 
 @define(weakref_slot=False)
 class Decision(Frame):
-    """The frame that waits for a move. It holds all that is needed to ask again, as an edit or a fresh deal must."""
+    """The frame that waits for a move. It holds enough to ask again, which is needed after an edit or a fresh deal."""
 
     then: Frame
     question: Question
     player: Player
     locals: Locals
-    """Those that the question's prompt and notes read."""
+    """The local variables that the question's prompt and notes read."""
 
     def ask(self, state: State) -> Frame | None:
         """Works out the moves. Gives `None` if the game now waits for one, or else the frame to go on with."""
@@ -108,7 +108,7 @@ class TakingDecision(Decision):
     """`ask player for name in items, taking …`, which asks for one item at a time."""
 
     items: Sequence[Value]
-    """Those that are left."""
+    """The items that have not been taken yet."""
     fewest: int
     most: int
     taken: tuple[Value, ...]
@@ -142,6 +142,8 @@ class TakingDecision(Decision):
 
 @define(weakref_slot=False)
 class AskAgain(Frame):
+    """Repeats a decision, with its moves worked out again."""
+
     decision: Decision
 
     def resume(self, state: State) -> Frame | None:
@@ -156,7 +158,7 @@ def ask_action(state: State, then: Frame, question: Question, player: Player, lo
 def ask_value(
     state: State, then: Frame, question: Question, player: Player, locals: Locals, items: Sequence[Value]
 ) -> Frame | None:
-    """`then` finds the item in `state.answer`."""
+    """Asks for one item. The answer is in `state.answer` when `then` is resumed."""
     return ValueDecision(then, question, player, locals, items).ask(state)
 
 
@@ -170,7 +172,7 @@ def ask_several(
     fewest: int,
     most: int,
 ) -> Frame | None:
-    """`then` finds the list of items in `state.answer`."""
+    """Asks for several items. Their list is in `state.answer` when `then` is resumed."""
     if most <= 0 and (fewest <= most or question.if_able or question.optional):
         state.answer = ()  # there is nothing to take, so it does not matter who is asked
         return then
@@ -178,7 +180,7 @@ def ask_several(
 
 
 def can(state: State, action: Action, owner: Thing | None) -> bool:
-    """Whether an action has a legal move for this owner, or with `None` for any owner."""
+    """Whether an action has a legal move for this owner. If `owner` is `None`, any owner will do."""
     charge(state, 1)
     if action.needs_phase and not in_its_phase(state, action):
         return False
@@ -208,12 +210,12 @@ def waiting_question(state: State) -> Question | None:
 
 
 def taken_so_far(state: State) -> TakingDecision | None:
-    """The waiting decision, if it is part of a `taking`."""
+    """The waiting decision, if it asks for one of several items to be taken."""
     return state.frame if isinstance(state.frame, TakingDecision) else None
 
 
 def ask_again(state: State) -> Frame:
-    """A frame that puts the waiting question afresh."""
+    """A frame that asks the waiting question again."""
     assert isinstance(state.frame, Decision)
     return AskAgain(state.frame)
 

@@ -1,7 +1,7 @@
 """Rolls, draws and picks. Each is one choice among equally likely outcomes.
 
-The game's luck is one 64-bit number, stepped by Knuth's MMIX generator and read from its top bits, so copying a game
-copies its coming dice for nothing. Bots never touch it.
+The random generator is Knuth's MMIX linear congruential generator, read from its top bits. Its whole state is one
+64-bit number, `state.luck`, so a copy of a game cheaply gets the same future dice. Bots have generators of their own.
 """
 
 from collections.abc import Sequence
@@ -19,10 +19,11 @@ MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407
 MASK = 2**64 - 1
 _MOST_COPIED = 200
+"""A draw from more things than this gives the oracle a `ZoneSlice` in place of a copy of them."""
 
 
 class ZoneSlice(Sequence[Value]):
-    """Part of a long zone's list. It is not copied, so it is right only while an oracle is being asked."""
+    """A view of part of a long zone's list. The zone goes on changing, so it is valid only until the oracle returns."""
 
     def __init__(self, things: list[Thing], start: int, count: int) -> None:
         self._things, self._places = things, range(start, start + count)
@@ -41,7 +42,7 @@ class ZoneSlice(Sequence[Value]):
 
 
 class KnownOutcome(Sequence[Value]):
-    """What can be kept of a `ZoneSlice`: its length, and the one thing that was drawn from it."""
+    """Replaces a `ZoneSlice` that has to be kept. It knows only the length, and the one thing that was drawn."""
 
     def __init__(self, outcomes: ZoneSlice, index: int) -> None:
         self._count, self._index, self._drawn = len(outcomes), index, outcomes[index]
@@ -72,13 +73,13 @@ def next_luck(luck: int) -> int:
 
 
 def advance_luck(state: State, count: int) -> int:
-    """A random number from 0 up to `count`."""
+    """Steps the generator, and gives a random number in `range(count)`."""
     state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
     return luck * count >> 64
 
 
 def _overrule(state: State, chance: Chance, index: int) -> int:
-    """Lets a scenario or an oracle choose the outcome. Luck has moved on either way, so later dice are the same."""
+    """Lets a scenario or an oracle choose the outcome. The generator steps anyway, so later dice are the same."""
     if state.script is not None:
         index = scripted(state, chance.sort, chance.outcomes, index)
     if state.oracle is not None:
@@ -87,7 +88,7 @@ def _overrule(state: State, chance: Chance, index: int) -> int:
 
 
 def draw_place(state: State, zone: Zone, start: int, count: int) -> int:
-    """The place in a zone of a random one of the `count` things from `start`."""
+    """Picks one of the `count` things that lie from the place `start` in a zone, and gives its place."""
     index = advance_luck(state, count)
     if state.oracle is not None or state.script is not None:
         things = state.contents[zone.index]

@@ -13,7 +13,7 @@ from .texts import describe, zone_name
 
 class RefusedChoice(NamedTuple):
     label: str
-    """The action's name, if there is no whole move to label."""
+    """The move's label, or the action's name if there is no complete move to label."""
     reason: str
     span: Span
 
@@ -26,7 +26,7 @@ def prompt(state: State) -> str:
 
 
 def label(state: State, move: Move) -> str:
-    """A move's label, secrets and all."""
+    """A move's label. It may hold secrets, so pass it through `as_seen` before showing it."""
     routine = move.live.routine
     if isinstance(routine, Action):
         return routine.label(state, move)
@@ -37,7 +37,7 @@ def label(state: State, move: Move) -> str:
 
 
 def labels(state: State) -> list[str]:
-    """The waiting choices as their chooser reads them, no two the same."""
+    """The labels of the waiting choices as the chooser reads them. Repeats are numbered, so that each is unique."""
     found: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for move in state.moves:
@@ -72,14 +72,14 @@ def _notes_of(state: State, move: Move) -> list[str]:
 
 
 def viewed_copy(state: State) -> State:
-    """A copy for a note that supposes a change."""
+    """A copy of the state with the same viewer, in which a note can try out a change and report the result."""
     copy = state.clone()
     copy.viewer = state.viewer
     return copy
 
 
 def refusals(state: State) -> list[RefusedChoice]:
-    """The choices that the waiting phase's actions turn down."""
+    """The choices that the current phase's actions do not offer, each with the reason."""
     question = waiting_question(state)
     if question is None or question.name or question.phase is None:
         return []

@@ -56,7 +56,7 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
 
 
 def draw(state: State, source: Zone) -> Thing | None:
-    """The top thing, which stays where it is."""
+    """Decides which thing is on top, and gives it without moving it."""
     return _decide(state, source, 0) if state.contents[source.index] else None
 
 
@@ -74,7 +74,7 @@ def move_zone(state: State, source: Zone, target: Zone | Cell | None, on_top: bo
 
 
 def _decide(state: State, zone: Zone, place: int) -> Thing:
-    """The thing at a place, when all above it are decided."""
+    """Gives the thing at a place, drawing it at random if it is undecided. All places above it must be decided."""
     index = zone.index
     things, undecided = state.contents[index], state.undecided[index]
     if undecided and place == state.above_undecided[index]:
@@ -106,9 +106,9 @@ def decide_top(state: State, zone: Zone, count: int) -> None:
 
 
 def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:
-    """A zone's list, for reading `count` places from `first` (from 0, or from the end if it is negative).
+    """Gives a zone's list, once it is safe to read `count` places from `first`. A negative `first` counts from the end.
 
-    If any of those places is undecided, code that `decides` decides it, and for other code it is a rule error.
+    Any of those places that are undecided are decided now if `decides` is set. Otherwise they cause a rule error.
     """
     things, undecided = state.contents[zone.index], state.undecided[zone.index]
     if undecided and count > 0:

@@ -1,4 +1,7 @@
-"""Keeps choices from being listed twice, and from giving away things that the chooser cannot see."""
+"""Merges choices among interchangeable things, such as two copies of a card in one hand.
+
+Things that the chooser cannot see are never merged, and are listed in a scrambled order, so the list reveals nothing.
+"""
 
 from collections.abc import Hashable, Sequence
 
@@ -9,7 +12,7 @@ from .secrets import owner_bit, sees
 
 
 def shuffle_unseen(state: State, items: Sequence[Value]) -> Sequence[Value]:
-    """The items, with the things that the chooser cannot see in an order that says nothing. It uses up no luck."""
+    """The items, with the things that the chooser cannot see scrambled. It does not step the random generator."""
     places: list[int] = []
     unseen: list[Thing] = []
     for place, item in enumerate(items):
@@ -40,7 +43,7 @@ def distinct_things(state: State, zone: Zone) -> list[Value]:
 
 
 def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
-    """The same for any list."""
+    """Like `distinct_things`, for any list."""
     firsts: dict[object, Value] = {}
     for item in shuffle_unseen(state, items):
         firsts.setdefault(_likeness(state, item), item)
@@ -48,7 +51,7 @@ def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
 
 
 def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
-    """The same for whole moves, for actions whose requirements may tell two things apart."""
+    """Merges whole moves. It serves actions whose requirements may allow one copy of a card and not another."""
     firsts: dict[Hashable, Move] = {}
     for move in moves:
         firsts.setdefault(_move_likeness(state, move), move)
@@ -61,7 +64,7 @@ def _move_likeness(state: State, move: Move) -> Hashable:
         items = (live.owner, *move.values)
         for item in items:
             if isinstance(item, Thing) and not item.unique:
-                # One thing chosen twice differs from two alike ones, so each also counts where it first stands.
+                # Choosing one thing twice differs from choosing two copies, so the key has each item's first place.
                 likenesses = tuple([(_likeness(state, each), items.index(each)) for each in items])
                 return live.routine, live.arguments, likenesses
     return live.routine, live.arguments, live.owner, move.values

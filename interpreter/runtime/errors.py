@@ -28,7 +28,7 @@ class RuleError(Exception):
 
 
 class UnlocatedError(Exception):
-    """What the runtime raises. The main loop adds the line and what was running, which makes it a `RuleError`."""
+    """A rule error as the runtime raises it. `locating.py` adds the rulebook's line, and makes it a `RuleError`."""
 
     def __init__(self, message: str, hint: str = "", span: Span | None = None) -> None:
         self.message = message
@@ -37,6 +37,8 @@ class UnlocatedError(Exception):
 
 
 class FailedExpect(UnlocatedError):
+    """An `expect` line does not hold. `values` pairs each part of it, as written, with that part's value."""
+
     def __init__(self, span: Span, reason: str, values: Sequence[tuple[str, str]]) -> None:
         found = "\n".join(f"  {written} is {value}" for written, value in values)
         super().__init__(reason or "this does not hold", found, span)
@@ -70,14 +72,14 @@ class Breach:
 
 
 def present(value: Item | None) -> Item:
-    """The value, where the rules may not give `none`."""
+    """Returns the value, or raises a rule error if it is `none`."""
     if value is None:
         raise none_error()
     return value
 
 
 def length(items: Sequence[object]) -> int:
-    """Like `len`, for a list that may be a range of more numbers than 64 bits can count."""
+    """Like `len`, but raises a rule error for a range whose length does not fit in 64 bits."""
     if isinstance(items, range) and items and abs(items[-1] - items[0]) >= limits.LARGEST:
         raise uncountable()
     return len(items)

@@ -13,7 +13,7 @@ from .stack import close, innermost_run, is_running, not_running, unwind
 
 
 class Jump(Exception):
-    """Leaves code that cannot pause, so that the main loop goes on with a frame."""
+    """Unwinds generated code that has no way to return a frame. The main loop catches it and resumes the frame."""
 
     def __init__(self, frame: Frame | None) -> None:
         self.frame = frame
@@ -66,7 +66,8 @@ class Stop(Frame):
         return self.event.finish(state, entry.then)
 
     def _action_under_way(self, inner: list[StackEntry]) -> EventEntry | None:
-        """The outermost event among these, if it is one of the phase's own actions and has reached its body."""
+        """The phase's own action that is running its body, if any. `inner` is the stack inside the phase, outermost
+        first."""
         for place, entry in enumerate(inner):
             if isinstance(entry, EventEntry):
                 stage = inner[place + 1].routine.sort if place + 1 < len(inner) else ""
@@ -96,7 +97,7 @@ def end_game(state: State, winners: Sequence[Player | None], reason: str | None)
 
 @define(weakref_slot=False)
 class Halt(Frame):
-    """Leaves a scenario's `do` at the decision that waits."""
+    """Carries out `halt`: abandons the event that a scenario's `do` started, and goes on with the scenario."""
 
     def resume(self, state: State) -> Frame | None:
         assert state.script is not None
@@ -106,13 +107,13 @@ class Halt(Frame):
 
 
 def check_event(state: State, event: Event) -> None:
-    """Tests an event's invariants as it ends. Those that look back can be tested only if it took its snapshot."""
+    """Tests an event's invariants as it ends. If they use `earlier`, that needs a snapshot from when it began."""
     if state.snapshots[event.number] is not None if event.takes_snapshot else state.checking:
         check(state, event.invariants)
 
 
 def check(state: State, invariants: Sequence[Invariant]) -> None:
-    """Notes the first breach of each invariant."""
+    """Tests the invariants, and adds the first breach of each to `state.breaches`."""
     for invariant in invariants:
         try:
             invariant.check(state)

@@ -61,7 +61,7 @@ def fill(state: State, thing: Thing, field: Field) -> None:
 
 
 def assign(state: State, owner: Thing | Routine | None, name: str, slot: int, value: Value) -> None:
-    """`set`. Generated code may write the slot itself while there is no watcher."""
+    """Sets a slot and tells the watcher. If there is no watcher, generated code may write the slot directly."""
     old, state.values[slot] = state.values[slot], value
     if state.watcher is not None:
         state.watcher.changed(state, owner, name, slot, old)

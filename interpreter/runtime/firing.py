@@ -23,7 +23,7 @@ def fire(state: State, hook: int) -> None:
 
 
 def _is_due(state: State, live: LiveRule, hook: int, lives: Sequence[LiveRule]) -> bool:
-    """Whether one of `lives` is still live, and its condition holds."""
+    """Whether a rule is still live and its condition holds. `lives` is the hook's list from when firing began."""
     now = state.rules[hook]
     if now is not lives:
         charge(state, len(now) >> 4)
@@ -74,7 +74,7 @@ class FireRest(Frame):
 
 @define(unsafe_hash=True, weakref_slot=False)
 class Replacement(LiveRule):
-    """An `instead of` rule as it runs. A `do` of its own event goes on with the first `left` of `lives`."""
+    """A running `instead of` rule. If it does its own event, the rules in `lives[:left]` get their turn."""
 
     event: Event
     action: Live | None
@@ -103,7 +103,7 @@ def _replace_among(
 
 
 def proceed(state: State, then: Frame, live: LiveRule, arguments: Sequence[Value]) -> Frame:
-    """`do E(…)` inside `instead of E`. `live` is what the rule was started with."""
+    """Carries out `do E(…)` inside `instead of E`. `live` is the `Replacement` that the rule was started with."""
     assert isinstance(live, Replacement)
     first, past = live.event.first, live.event.first + len(arguments)
     restore = RestoreParameters(then, live.event, state.values[first:past])
@@ -113,6 +113,8 @@ def proceed(state: State, then: Frame, live: LiveRule, arguments: Sequence[Value
 
 @define(weakref_slot=False)
 class ReplaceNext(Frame):
+    """Runs the next `instead of` rule that applies after `outer`, or else the event's own body."""
+
     then: Frame
     outer: Replacement
 
@@ -137,9 +139,9 @@ class RestoreParameters(Frame):
 
 
 def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Frame | None:
-    """Runs the last rule that applies among those that run the event afresh. The event itself then never happens."""
+    """Runs the last `instead of` rule with `do …, afresh` that applies, if any, and then cancels the event."""
     lives = list(state.rules[hook])
-    # The rules that started this run, one inside another, have had their turn.
+    # A rule that started this run must not replace it again, nor may the rules that led to that one.
     assert state.stack is not None
     entry = state.stack.below
     while entry is not None:
@@ -159,7 +161,7 @@ def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Frame |
 
 @define(weakref_slot=False)
 class Abandon(Frame):
-    """Cancels an event once the rule that stood in for it has ended."""
+    """Cancels an event once the rule that replaced it has ended."""
 
     event: Event
 
@@ -169,7 +171,7 @@ class Abandon(Frame):
 
 @define(weakref_slot=False)
 class TakeTracks(Frame):
-    """After `do E, afresh`, gives the replaced event the tracks of that run, for whoever keeps its values."""
+    """After `do E, afresh`, copies that run's tracks to the replaced event, so that `do E as result` reads them."""
 
     then: Frame
     event: Event

@@ -26,7 +26,7 @@ def within_64_bits(number: int) -> int:
 
 
 def still_of_kind(thing: Thing | None, kind: Kind, written: str, member: str) -> Thing | None:
-    """Checks a thing that a test once showed to be of a kind. `member` is the field about to be read, if any."""
+    """Checks that a value whose kind was tested earlier is still of that kind. `member` is the field to be read."""
     if thing is None or kind.number <= thing.kind.number < kind.past:
         return thing
     lack = f"which has no '{member}'" if member else f"and a {kind.name} is needed"
@@ -52,5 +52,5 @@ def ending(state: State) -> str:
 
 
 def result_of(state: State, event: Event, restored: bool) -> Sequence[Value]:
-    """The last values of an event that has just ended. If its slots were `restored`, they have been kept aside."""
+    """The final values of an event that has just ended. If its slots were `restored`, they are in `state.kept`."""
     return tuple(state.kept if restored else state.values[event.first : event.past])

@@ -29,7 +29,7 @@ from .zones import arrive, take_out
 
 
 def count_in(state: State, count: int) -> int:
-    """Counts more things toward the limit, and gives the id of the first."""
+    """Counts new things toward `limits.THINGS`, and gives the id for the first of them."""
     if state.things_present + count > limits.THINGS:
         raise UnlocatedError(f"this passes the limit of {limits.THINGS:,} things")
     state.things_present += count
@@ -38,7 +38,7 @@ def count_in(state: State, count: int) -> int:
 
 
 def new_index(state: State) -> int:
-    """Adds a place to the state's lists about things."""
+    """Makes room for one more thing in each of the state's lists by `thing.index`, and gives the new index."""
     state.where.append(None)
     state.revealed.append(0)
     state.cell_of.append(None)
@@ -54,7 +54,7 @@ def blank_thing(
 
 
 def allocate(state: State, thing: Thing, previous: Thing | None = None) -> None:
-    """Gives a thing its tracks and zones: new ones, or those of a destroyed thing of its kind."""
+    """Gives a thing its tracks and zones. It reuses the room of `previous`, a destroyed thing of its kind, if given."""
     kind = thing.kind
     charge(state, 4 + kind.track_count + len(kind.fields) + 4 * len(kind.zones))
     if previous is None:
@@ -111,7 +111,7 @@ def printed_look(thing: Thing) -> Value:
 def create(
     state: State, kind: Kind, name: str, fields: Sequence[Field], values: Sequence[Value], target: Zone | Cell
 ) -> Thing:
-    """`fields` are those that the `create` line gives `values` for."""
+    """Makes a new thing in a zone or on a cell. The `create` line gives `values` for `fields`, in the same order."""
     number = count_in(state, 1)
     given: dict[Field, FirstValue] = {}
     for place, field in enumerate(fields):
@@ -152,7 +152,7 @@ def reset(state: State, things: Sequence[Thing | None]) -> None:
 
 
 def destroy(state: State, things: Sequence[Thing | None]) -> None:
-    """Whatever is in their zones is destroyed with them."""
+    """Destroys the things, and whatever is in the zones that they hold."""
     doomed = [present(thing) for thing in things]
     for thing in doomed:
         for own in thing.zones:

@@ -1,4 +1,4 @@
-"""How far a running game may go. Each is far above real use."""
+"""The limits on a running game. Each is far above what a real game needs. `docs/limits.md` explains them."""
 
 THINGS = 100_000
 ITEMS = 1_000_000
@@ -9,7 +9,7 @@ SECONDS = 8
 MEGABYTES = 400
 FRAMES = 1_000
 PARTS = 50_000
-"""Statements and values in one declaration, which is lowered all at once."""
+"""Statements and values in one declaration. A declaration is compiled as a whole, which takes time and memory."""
 DEFINE_DEPTH = 100
 REENTRIES = 500
 """Calls of `show` and `can` inside one another. Python's own limit on recursion cannot be relied on, since it belongs

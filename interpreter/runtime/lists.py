@@ -1,4 +1,4 @@
-"""The operators on lists. A list is a tuple or a range, and a zone's own list is only ever read."""
+"""The operators on lists. A rulebook's list is a tuple or a range. A zone's own list is only ever read."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -13,11 +13,11 @@ from .values import Roll
 Item = TypeVar("Item", bound=Value)
 
 _FREE_ITEMS = 8
-"""Going through so few items costs no steps."""
+"""Going through a list of up to this many items costs no steps."""
 
 
 def scanned(state: State, items: Sequence[Item]) -> Sequence[Item]:
-    """The items, once the work of going through them all has been charged."""
+    """Charges the steps for going through all the items, and returns them."""
     count = length(items) if type(items) is range else len(items)
     if count > _FREE_ITEMS:
         if count > limits.ITEMS:
@@ -41,22 +41,22 @@ def turns(count: int) -> Sequence[int]:
 
 
 def has_index(items: Sequence[Value], index: int) -> bool:
-    """It works for a range that is too long to have a length."""
+    """Whether `index < len(items)`. Unlike `len`, it works for a range of any length."""
     return bool(items[index : index + 1])
 
 
 def frozen(state: State, items: Sequence[Item]) -> Sequence[Item]:
-    """A copy that later moves do not change."""
+    """Copies a zone's list, so that the result stays the same when things move."""
     return tuple(scanned(state, items))
 
 
 def finished(items: list[Item]) -> Sequence[Item]:
-    """A list that has been built, and paid for item by item."""
+    """Turns a comprehension's buffer into a list. The steps were charged as the items were added."""
     return tuple(items)
 
 
 def written_out(state: State, items: Sequence[Item] | None) -> Sequence[Item] | None:
-    """A list in the one form that compares item by item, since a range never equals a tuple."""
+    """Converts a list to a tuple before it is compared, since in Python a range never equals a tuple."""
     return None if items is None else tuple(scanned(state, items))
 
 
@@ -75,7 +75,7 @@ def concatenate(state: State, left: Sequence[Item], right: Sequence[Item]) -> Se
 
 
 def without(state: State, items: Sequence[Item], unwanted: Sequence[Value]) -> Sequence[Item]:
-    """Each unwanted item takes out the first that is equal to it."""
+    """Subtracts one list from another: each unwanted item removes the first item that is equal to it."""
     owed: dict[Value, int] = {}
     for item in scanned(state, unwanted):
         owed[item] = owed.get(item, 0) + 1
@@ -90,7 +90,7 @@ def without(state: State, items: Sequence[Item], unwanted: Sequence[Value]) -> S
 
 
 def compare(left: Value, right: Value) -> int:
-    """Less than 0 if `left` comes first, and 0 if they are equal. Lists go by the first items that differ."""
+    """Negative if `left` comes first, 0 if they are equal, and else positive. Lists are compared lexicographically."""
     if isinstance(left, int) and isinstance(right, int):
         return left - right
     if isinstance(left, str) and isinstance(right, str):
@@ -104,7 +104,7 @@ def compare(left: Value, right: Value) -> int:
 
 
 def deep_size(value: Value, most: int) -> int:
-    """Its items, with those of the lists inside it, counted until they pass `most`. 64 characters count as one."""
+    """Counts the items in a value and in the lists inside it, stopping once past `most`. 64 characters are one item."""
     if isinstance(value, str):
         return 1 + (len(value) >> 6)
     if isinstance(value, Roll):
@@ -125,7 +125,10 @@ def deep_size(value: Value, most: int) -> int:
 
 
 def weighed(state: State, items: Sequence[Item]) -> Sequence[Item]:
-    """Charges for a new list of lists or texts, since sharing makes it cheap to build one that is slow to compare."""
+    """Charges for a new list of lists or texts by its deep size.
+
+    A list that holds the same long list many times is cheap to build, but slow to compare or print.
+    """
     size = deep_size(items, limits.ITEMS)
     if size > limits.ITEMS:
         too_long()

@@ -1,4 +1,4 @@
-"""Which rules and actions are in force, and the abilities that bring them.
+"""Tracks which rules and actions are live, and grants and revokes the abilities that give things more of them.
 
 Each place where rules can fire or actions be offered, called a hook, keeps a list of those that are live. The lists are
 updated when a thing enters or leaves play, so a rule that is not live costs nothing.
@@ -30,6 +30,7 @@ from .texts import describe, with_article
 Entry = TypeVar("Entry", bound=LiveRule | LiveAction)
 
 _FEW = 32
+"""Up to this many items, searching or inserting one at a time is quicker than indexing or sorting them all."""
 
 
 def in_play(state: State, thing: Thing | None) -> bool:
@@ -61,7 +62,7 @@ class _Additions:
 
 
 def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -> None:
-    """Updates the lists after these things have moved or changed abilities."""
+    """Updates the hooks' lists after these things have moved or changed abilities. `lost` are their former ones."""
     additions = _Additions()
     for gone in lost:
         for routine in gone.ability.routines:
@@ -103,12 +104,12 @@ def _updated(state: State, old: Sequence[Entry], touched: set[Thing | None], add
 
 
 class _FiringOrder:
-    """By priority, then the game's own rules first, then by where their owners lie."""
+    """Sorts a hook's list: by priority, then with the game's own rules first, then by where the owners lie."""
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._places: dict[Thing, int] = {}
-        """For the things in long zones, which would be slow to search each time."""
+        """Each thing's place in its zone. It is filled only for long zones, which are slow to search."""
 
     def key(self, live: LiveRule | LiveAction) -> list[int]:
         state = self._state
@@ -136,7 +137,7 @@ def set_grants(state: State, thing: Thing, grants: tuple[Grant, ...]) -> None:
 
 
 def grant(state: State, things: Sequence[Thing | None], kind: Kind, given: Grant) -> None:
-    """`kind` is the kind that the ability is for."""
+    """Gives the things an ability. Each must be of `kind`, the kind that the ability is declared for."""
     receivers: list[Thing] = []
     for each in things:
         thing = present(each)
@@ -172,7 +173,7 @@ def expire(state: State, event: Event) -> None:
 
 
 def abilities(state: State, thing: Thing) -> tuple[str, ...]:
-    """Each ability's name with its arguments."""
+    """A thing's abilities as texts, each a name followed by its arguments."""
     found: list[str] = []
     for held in state.grants[thing.index]:
         words = [held.ability.name.replace("_", " ")] + [describe(state, argument) for argument in held.arguments]

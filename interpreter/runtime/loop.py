@@ -46,13 +46,13 @@ def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
 
 
 def run(state: State, frame: Frame) -> None:
-    """Goes on from a frame in place of the one that waits."""
+    """Plays on from this frame, and drops the one that was waiting."""
     state.frame = frame
     advance(state, None)
 
 
 def advance(state: State, move: Move | None) -> None:
-    """Makes one of `state.moves`. After a `RuleError` the state is of no further use."""
+    """Makes one of `state.moves`, if given, and plays to the next decision. A `RuleError` leaves the state unusable."""
     frame = state.frame
     state.steps = limits.INSTALMENT
     try:
@@ -78,7 +78,10 @@ def advance(state: State, move: Move | None) -> None:
 
 
 def attempt(state: State, code: Callable[[State, *Arguments], Result], *arguments: *Arguments) -> Result:
-    """Calls code that changes nothing, such as a label or a metric, with a budget of its own and located errors."""
+    """Calls code that only reads the game, such as a label or a metric.
+
+    The call has its own budget of steps, and its errors become `RuleError`s.
+    """
     steps, meter, nesting, until_measuring = state.steps, state.meter, state.nesting, state.until_measuring
     state.steps, state.meter = limits.INSTALMENT, None
     try:
@@ -87,6 +90,6 @@ def attempt(state: State, code: Callable[[State, *Arguments], Result], *argument
         raise rule_error(state, error) from None
     finally:
         if state.meter is not None:
-            # That was heavy work, so the play that this interrupted should look at its clock soon.
+            # The call took a while. If it interrupted play, ending that instalment makes play check its deadline.
             steps = min(steps, 0)
         state.steps, state.meter, state.nesting, state.until_measuring = steps, meter, nesting, until_measuring

@@ -19,7 +19,7 @@ from .sites import is_generated
 from .values import Roll
 
 _ITEM_BYTES = 32
-"""An item of a list, with room for a number."""
+"""The estimate for one item of a list, which includes room for a number."""
 _HEADER_BYTES = 48
 """What a list, a text or a roll takes even when it is empty."""
 _LONG_TEXT = 256
@@ -44,7 +44,7 @@ def check_memory(state: State) -> None:
 
 
 def _local_values(state: State) -> list[object]:
-    """What generated code and the runtime hold for this game outside its state, such as a list being built."""
+    """The local variables of the code that is working on this game, such as a list that is being built."""
     found: list[object] = []
     for frame, _ in walk_stack(sys._getframe(2)):
         is_ours = is_generated(frame) or frame.f_globals.get("__package__") == __package__

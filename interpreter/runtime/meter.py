@@ -1,8 +1,8 @@
 """The budget for the work between two decisions.
 
-Counting steps makes the limit the same on every machine, but no count weighs every operation truly. So steps are handed
-out in instalments, and the clock is read at each one. Nearly every decision makes do with its first instalment, and
-never has a `Meter`.
+Counting steps makes the limit the same on every machine, but some steps take far longer than others, so time is limited
+too. Steps are handed out in instalments, and the clock is read only between two of them. Nearly every decision needs
+just its first instalment, and so never reads the clock or makes a `Meter`.
 """
 
 from time import thread_time

@@ -3,8 +3,9 @@
 They share one module because they refer to one another in a circle: a state holds things and rules, and the code of a
 rule takes a state. In order, the sections are: components, routines, continuations, compiled rules, and the state.
 
-Only a `State` changes during play. Every other record is fixed once it has been built, so copies of a game share it.
-A back end fills in the attributes that hold code, and may replace each with a compiled form on first use.
+Only a `State` and its `Meter` change during play. Apart from a grid's caches, every other record is fixed once it has
+been built, so copies of a game share it. A back end fills in the attributes that hold code, and may replace each with
+a compiled form on first use. `docs/architecture.md` has a glossary.
 """
 
 from __future__ import annotations
@@ -30,13 +31,14 @@ Locals: TypeAlias = tuple[Union[Value, "Frame", "Live"], ...]
 """The local variables that a piece of generated code has saved for later."""
 
 EVERYONE: Final = -1
-"""A set of viewers has one bit for each seat, so this has them all."""
+"""The set of all seats. A set of seats is a number with one bit for each seat."""
 
 UNFILLED: Final = Die("unfilled", ())
-"""Stands in a printed field until the field has its first value. No rulebook can name it."""
+"""A placeholder that a printed field holds until it gets its first value. No rulebook can produce it."""
 
 
 def no_code(*_: object) -> NoReturn:
+    """The default of each attribute that a back end fills in with code."""
     raise AssertionError("the back end gave this record no code")
 
 
@@ -45,7 +47,7 @@ def no_code(*_: object) -> NoReturn:
 
 @define(eq=False)
 class Field:
-    """A `has` or `track` line."""
+    """A named value of a thing or of the game. A `has` field is printed and never changes, and a `track` can."""
 
     name: str
     tracked: bool
@@ -65,7 +67,7 @@ class FixedValue:
 @define(eq=False)
 class ComputedValue:
     code: Callable[[State, Thing | None], Value] = no_code
-    """Is given the thing that the value is for, or `None` for a track of the game itself."""
+    """Takes the thing that the value is for, or `None` for a track of the game itself."""
 
 
 @define(eq=False)
@@ -76,6 +78,8 @@ class NamedCards:
 
 
 FirstValue: TypeAlias = FixedValue | ComputedValue
+"""Where a field gets the value that it starts with."""
+
 CardValue: TypeAlias = FixedValue | ComputedValue | NamedCards
 
 
@@ -95,8 +99,9 @@ class ZonePlan:
     visibility: Visibility
     in_play: bool = False
     holds: Callable[[State, Thing | None], int] | None = None
-    """Gives its capacity, for the thing that holds it."""
+    """Works out the zone's capacity, given the thing that holds the zone."""
     size: Callable[[State], GridSize] | None = None
+    """Only a grid has this."""
     offset: int = 0
     """A thing's zone is `thing.zones[offset]`."""
     slot: int = 0
@@ -109,7 +114,9 @@ class ZonePlan:
 
 @define(eq=False, repr=False)
 class Kind:
-    """Kinds are numbered in pre-order, so a kind and those under it have the numbers from `number` up to `past`.
+    """A type of card, piece or player.
+
+    Kinds are numbered in pre-order, so a kind and all its subkinds have the numbers in `range(number, past)`.
 
     A parent's fields and zones come before its children's, so each has the same offset in every kind that has it.
     """
@@ -120,19 +127,20 @@ class Kind:
     parent: Kind | None = None
     description: str = ""
     fields: dict[Field, FirstValue] = field(factory=dict)
-    """Each comes after the fields that its first value reads."""
+    """In dependency order: a field comes after those that its first value reads."""
     printed_count: int = 0
     track_count: int = 0
     zones: tuple[ZonePlan, ...] = ()
     routines: tuple[Rule | Action, ...] = ()
     show: Callable[[State, Thing], str] | None = None
     created: bool = False
-    """Play can make more of these."""
+    """Whether a `create` statement can make things of this kind."""
     constant: bool = False
-    """Neither this kind nor any under it has tracks or abilities."""
+    """Whether things of this kind and its subkinds never change, because they have no tracks or abilities."""
     has_secrets: bool = False
+    """Whether it has a private field."""
     active: bool = False
-    """It has rules, actions or zones in play."""
+    """Whether it has rules, actions or in-play zones, so that moving such a thing may change what is live."""
 
     def is_a(self, other: Kind) -> bool:
         return other.number <= self.number < other.past
@@ -148,7 +156,7 @@ class PrintedGrant:
 
 @define(eq=False)
 class Card:
-    """A row or entry of a deck."""
+    """A row or entry of a deck. Set-up makes one `Thing` for each of its copies."""
 
     name: str
     kind: Kind
@@ -161,13 +169,13 @@ class Card:
 
 @define(eq=False, repr=False)
 class Thing:
-    """A card, token or player. All that can change about it is in the state, at `index` and from `at`."""
+    """A card, piece or player. What can change about it is kept in the state, and found through `index` and `at`."""
 
     kind: Kind
     id: int
-    """Its place in printed order. Created things follow the printed ones."""
+    """Things are numbered in the order that the rulebook lists them, then in the order that they are created."""
     key: str
-    """What saves call it."""
+    """Its name in saves, which is unique in the game."""
     name: str
     card: Card | None
     given: Mapping[Field, FirstValue]
@@ -181,11 +189,11 @@ class Thing:
     grants: tuple[Grant, ...] = ()
     """The abilities that it starts with."""
     first_tracks: Sequence[Value] = ()
-    """A created thing's tracks as it was created."""
+    """For a created thing, the values that its tracks had at first."""
     look: Value = None
-    """Equal for things that are printed alike."""
+    """A key that is equal for things with the same kind, name and printed fields."""
     unique: bool = False
-    """No other thing can be printed like it."""
+    """Whether no other thing can be interchangeable with it."""
 
     @property
     def description(self) -> str:
@@ -200,13 +208,15 @@ class Player(Thing):
     """Players are the first things, so a player's `index` is also its seat, counted from 0."""
 
     seat: int = 0
-    """Counted from 1, as people do."""
+    """Counted from 1, as in a rulebook."""
     next: Player = field(init=False)
     previous: Player = field(init=False)
 
 
 @define(eq=False, repr=False, init=False)
 class Zone:
+    """A place where things lie. Its contents are in the state."""
+
     plan: ZonePlan
     holder: Thing | None
     index: int
@@ -215,11 +225,11 @@ class Zone:
     hidden: bool
     private: bool
     unlimited: bool
-    """It has neither a capacity nor cells."""
+    """Whether it has neither a capacity nor cells."""
     viewers: int | None
-    """Who sees into it, or `None` if that depends on where its holder is."""
+    """The seats that see into it, or `None` if that depends on where its holder is."""
     follows_holder: bool
-    """It is seen by whoever sees its holder."""
+    """Whether it is seen by exactly the seats that see its holder."""
     cells: tuple[Cell, ...]
     columns: int
     lines: dict[int, tuple[tuple[Cell, ...], ...]]
@@ -277,14 +287,15 @@ class Cell:
 
 @define(eq=False)
 class RouteSearch:
-    """A cached search of a grid, which holds for as long as its occupants stay the same."""
+    """A cached search for routes across a grid. It is valid while the grid's occupants stay the same."""
 
     start: Cell
     occupants: list[Thing | None]
     came_from: dict[Cell, Cell]
 
 
-# Routines. Code that can pause is given the frame to go on with, `then`, and returns the next frame for the loop.
+# Routines. Code that can pause for a decision takes the frame to go on with afterwards, which is called `then`, and
+# returns the next frame for the main loop to resume.
 
 
 @define(eq=False, repr=False)
@@ -303,15 +314,17 @@ class Routine:
 
 @define(eq=False, repr=False)
 class Rule(Routine):
+    """A `before`, `after`, `instead of`, `forbid` or `modify` rule."""
+
     number: int = 0
     subject: str = ""
-    """The event or define that it is about."""
+    """The name of the event or define that it applies to."""
     hook: int = 0
     """While it is live, it is in the list `state.rules[hook]`."""
     rank: int = 0
     """Rules of lower rank come first in that list."""
     afresh: bool = False
-    """It is an `instead of` rule that stands in for its event's other rules too."""
+    """Whether it is an `instead of` rule with `do …, afresh`, which replaces the event's other rules as well."""
     pauses: bool = False
     applies: Callable[[State, LiveRule], bool] | None = None
     """Its condition, if it has one."""
@@ -340,21 +353,21 @@ class Event(Routine):
     private: frozenset[str] = frozenset()
     bookkeeping: frozenset[str] = frozenset()
     rolls_for_each: bool = False
-    """It rolls in a loop over things, so its rolls may not be for the thing that it was given."""
+    """Whether it rolls inside a loop over things, so that a roll may be for another thing than its argument."""
     saves_values: bool = False
-    """Each run saves what its slots held, and restores that when it ends."""
+    """Whether each run saves what the event's slots held, and restores that when it ends."""
     nests: bool = False
-    """It can run inside itself, so it counts toward the limit on frames."""
+    """Whether it can run inside itself, and so counts toward `limits.FRAMES`."""
     ends_grants: bool = False
-    """Some abilities are granted only until it ends. Such an event also saves its values."""
+    """Whether some abilities are granted only until it ends. Such an event also saves its values."""
     takes_snapshot: bool = False
-    """Its invariants read the state as it began."""
+    """Whether its invariants use `earlier`, which reads the state as it was when the event began."""
     instead_hook: int = -1
     """The place in `state.rules` of its `instead of` rules, if it has any."""
     offers: int = -1
     """The place in `state.actions` of the actions that a phase offers."""
     merges: bool = False
-    """Some of a phase's choices may be duplicates."""
+    """Whether the phase's actions may offer duplicate choices, which then have to be merged."""
     invariants: tuple[Invariant, ...] = ()
     body: Callable[[State, Frame, Live | None], Frame | None] = no_code
     """Its own statements, for when no `instead of` rule applies. An action is given its `Live`."""
@@ -369,9 +382,9 @@ class Action(Event):
     """The lists in `state.actions` that it is in while it is live: one for each phase, or else one of its own."""
     rank: int = 0
     needs_phase: bool = False
-    """It, or a rule about it, reads its phase's values."""
+    """Whether it, or a rule about it, reads its phase's values."""
     may_be_alike: bool = False
-    """Its owner, or a thing that it chooses, may have a twin."""
+    """Whether its owner, or a thing that it chooses, may be interchangeable with another thing."""
     offer: Callable[[State, LiveAction, list[Move]], None] = no_code
     """Appends its legal moves."""
     explain: Callable[[State, LiveAction, list[Refusal]], None] = no_code
@@ -413,8 +426,10 @@ class Scenario(Routine):
 
 @define(eq=False, repr=False)
 class Possible(Routine):
+    """A `possible` line: a position that testing should be able to reach."""
+
     within: int | None = None
-    """A search of fewer games than this may miss it without failing."""
+    """From `within n games`. A test of fewer games may miss the position without failing."""
     holds: Callable[[State], bool] = no_code
 
 
@@ -428,15 +443,15 @@ class Scorer:
     """A strategy's `prefer` lines for one action or one `ask … for`."""
 
     guarded: Callable[[State, Move], int] = no_code
-    """Raises `Unseen` rather than read what `state.viewer` cannot see."""
+    """Scores a move. It raises `Unseen` if that would read something that `state.viewer` cannot see."""
     all_seeing: Callable[[State, Move], int] = no_code
-    """The same without the guards, for a state whose unseen things were dealt afresh."""
+    """Scores a move without the guards. That is fair in a state whose unseen things were dealt afresh."""
 
 
 @define(eq=False, repr=False)
 class Strategy(Routine):
     scorers: dict[tuple[Event | None, str], Scorer] = field(factory=dict)
-    """By an action and an empty name, or by the phase and the name of an `ask … for`."""
+    """The key is `(action, "")` for an action, and `(phase, name)` for an `ask … for name`."""
 
     def scorer_for(self, move: Move) -> Scorer | None:
         routine = move.live.routine
@@ -466,7 +481,7 @@ class Panel(NamedTuple):
 
 @define(eq=False, repr=False)
 class Board(Routine):
-    """A board that belongs to a kind is called a sheet."""
+    """A `board` declaration, which says what players are shown. One that shows a single thing is called a sheet."""
 
     phases: tuple[Event, ...] = ()
     alone: bool = False
@@ -474,16 +489,17 @@ class Board(Routine):
     at_end: bool = False
     if_room: bool = False
     draw: Callable[[State, list[Panel], Thing | None], None] = no_code
-    """Appends what `state.viewer` may see, and raises `Unseen` if it cannot go on. A sheet is given its thing."""
+    """Appends the panels that `state.viewer` may see. It may raise `Unseen` part way. A sheet takes its thing."""
 
 
 # Moves, continuations and the stack
 
 
 class Shared:
-    """A record that play builds and that may refer to things. `references.py` goes through the fields of these.
+    """An immutable record that is built during play, and so is shared by copies of a game. It may refer to things.
 
-    A back end may build one by setting its fields, so none has a default, a converter or a validator.
+    Subclasses are attrs classes, so that `references.py` can go through their fields. A back end may build one by
+    setting its fields, so no field has a default, a converter or a validator.
     """
 
     __slots__ = ()
@@ -500,13 +516,15 @@ class Grant(Shared):
 
 @define(weakref_slot=False)
 class ExpiringGrant(Shared):
+    """An ability that a thing will lose when the event `grant.until` ends."""
+
     thing: Thing
     grant: Grant
 
 
 @define(unsafe_hash=True, weakref_slot=False)
 class Live(Shared):
-    """A routine in force, with the thing that it belongs to and its ability's arguments."""
+    """A routine that applies now, with the thing that it belongs to and the arguments of the ability that gave it."""
 
     routine: Routine
     owner: Thing | None
@@ -541,7 +559,7 @@ DONE: Final = Move(Live(Routine("done", "done"), None, ()), ())
 
 @define(eq=False)
 class Refusal:
-    """Why an action does not offer a move. There is no move if it gave up before its last `choose`."""
+    """Why an action does not offer a move. `move` is `None` if a requirement failed before the last `choose` line."""
 
     move: Move | None
     reason: str
@@ -590,7 +608,7 @@ class SavedRun(Shared):
 class EventEntry(StackEntry):
     routine: Event
     then: Frame | None
-    """Where play goes on if it is stopped or cancelled. An event that cannot pause has no such frame."""
+    """Where play goes on if the event is stopped or cancelled. An event that cannot pause has no such frame."""
     saved: SavedRun | None
 
 
@@ -602,7 +620,7 @@ class RuleEntry(StackEntry):
 
 @define(eq=False, weakref_slot=False)
 class TurnsEntry(StackEntry):
-    """A `take turns` loop, in rules that use `pass turn`."""
+    """A `take turns` loop. It is put on the stack only if the rulebook uses `pass turn`."""
 
     outer_next_turn: Player | None
 
@@ -662,7 +680,7 @@ class CompiledRules:
     boards: tuple[Board, ...] = ()
     sheets: tuple[Board, ...] = ()
     secret_values: bool = False
-    """Some choices or rolls are secret, so where the things lie is not all that a seat may not know."""
+    """Whether some choices or rolls are secret. If none are, the only secrets are which things lie where."""
     start: Callable[[State, Frame], Frame | None] = no_code
     """Enters the phase `main`."""
     score: Callable[[State, Player], int] | None = None
@@ -684,7 +702,7 @@ class Chance(NamedTuple):
 
 
 Oracle: TypeAlias = Callable[["State", Chance, int], int]
-"""Is told which of a chance's outcomes the generator gave, and says which one happens."""
+"""Takes the index of the outcome that the random generator gave, and returns the index of the one that happens."""
 
 
 class Cue(NamedTuple):
@@ -696,7 +714,7 @@ class Cue(NamedTuple):
 
 
 class Script(NamedTuple):
-    """The cues that are left while a scenario's `do` runs."""
+    """The cues that have not been used yet, while a scenario's `do` runs."""
 
     then: Frame
     """Where the scenario goes on, even if the game ends."""
@@ -705,6 +723,7 @@ class Script(NamedTuple):
     rolls: tuple[Cue, ...]
     draws: tuple[Cue, ...]
     drawn: frozenset[Thing] = frozenset()
+    """The things that have been drawn already, which a later cue is not matched against."""
 
 
 class Ending(NamedTuple):
@@ -728,6 +747,7 @@ class AnonymitySet:
     things: Sequence[Thing]
     earlier: AnonymitySet | None
     since_pruning: int
+    """How many sets have been added since redundant ones were last dropped."""
 
 
 @define(eq=False)
@@ -735,15 +755,18 @@ class Meter:
     """The budget of a decision that has used up its first instalment of steps. See `meter.py`."""
 
     steps: int
-    """Those not yet handed out."""
+    """The steps that have not been handed out yet."""
     deadline: float
     instalment: int = limits.INSTALMENT
-    """How many were handed out last."""
+    """The number of steps in the latest instalment."""
 
 
 @define(eq=False, repr=False, init=False)
 class State:
-    """A game as plain data. Its lists change in place. All else is replaced whole, so a copy shares it."""
+    """A game in progress, as plain data.
+
+    Its lists change in place, so `clone` copies them. Its other values are immutable, so copies share them.
+    """
 
     compiled: CompiledRules
     players: tuple[Player, ...]
@@ -753,11 +776,12 @@ class State:
     # By `thing.index`
     where: list[Zone | None]
     revealed: list[int]
-    """The seats that were shown it where it lies."""
+    """The seats that the thing has been revealed to since it last moved."""
     cell_of: list[Cell | None]
     grants: list[tuple[Grant, ...]]
 
-    # By `zone.index`. The things that a shuffle left undecided are one stretch of the zone's contents.
+    # By `zone.index`. After a shuffle, `undecided` things have no fixed order yet, and `above_undecided` things lie
+    # above them. See `decks.py`.
     contents: list[list[Thing]]
     undecided: list[int]
     above_undecided: list[int]
@@ -765,13 +789,13 @@ class State:
     # By `cell.index`
     occupants: list[Thing | None]
 
-    # By hook
+    # By hook: the rules and actions that are live. See `live.py`.
     rules: list[tuple[LiveRule, ...]]
     actions: list[tuple[LiveAction, ...]]
 
     # By `event.number`
     runs: list[int]
-    """How many runs of it are under way. Only events that save their values are counted."""
+    """How many runs of the event are under way. Only events that save their values are counted."""
     expiring: list[tuple[ExpiringGrant, ...]]
     snapshots: list[State | None]
 
@@ -781,7 +805,7 @@ class State:
     next_turn: Player | None
     """The player that `pass turn` named."""
     frame: Frame | None
-    """What waits for the decision, or `None` once the game is over."""
+    """The frame to resume once a move is made, or `None` when the game is over."""
     moves: Sequence[Move]
     seat: int
     """The seat that decides."""
@@ -793,7 +817,7 @@ class State:
 
     things_made: int
     things_present: int
-    """Cells count too, since both share one limit."""
+    """The things that exist now, plus the cells of grids, since both count toward `limits.THINGS`."""
     destroyed: ThingLink | None
     """Destroyed things that something may still refer to."""
     reusable: Mapping[Kind, ThingLink]
@@ -802,18 +826,18 @@ class State:
     """How many more things may be destroyed before it is worth looking for reusable ones."""
 
     checking: bool
-    """Invariants are tested."""
+    """Whether invariants are tested."""
     breaches: tuple[Breach, ...]
     step_limit: int
-    """Steps between two decisions. A tool that expects endless loops may lower it."""
+    """The most steps between two decisions. A tool that expects endless loops may lower it."""
     until_measuring: int
     """How many more steps may be taken before the game's memory is measured."""
 
-    # A copy starts afresh with the rest.
+    # The remaining attributes are not copied: a clone starts with their defaults.
     watcher: Watcher | None
     oracle: Oracle | None
     steps: int
-    """What is left of the present instalment."""
+    """The steps that are left of the present instalment. See `meter.py`."""
     meter: Meter | None
     nesting: int
     """How many calls of recursive defines are under way."""
@@ -826,7 +850,7 @@ class State:
     answer: Value
     """The result of the `ask … for` that just ended."""
     kept: Sequence[Value]
-    """The last values of the event that just ended, if its slots have been restored since."""
+    """The final values of the event that just ended, kept here when its slots are restored for an outer run."""
 
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
@@ -945,10 +969,10 @@ class State:
 
 
 class Watcher:
-    """Hears what happens in a game, for narration, traces, coverage and the debugger.
+    """Is told what happens in a game. It is the base class for narration, traces, coverage and the debugger.
 
-    Each method is called just after what it names, and must leave the state as it is. `sites.current_span()` gives the
-    rulebook's line at that moment, and `state.running()` what led there.
+    Each method is called just after the change that it reports, and must not change the state. `sites.current_span()`
+    gives the rulebook's line at that moment, and `state.running()` the phases, actions and rules that led there.
     """
 
     def chose(self, state: State, move: Move) -> None:
@@ -961,7 +985,7 @@ class Watcher:
         """A phase or action began, with its values set, or a rule fired."""
 
     def left(self, state: State, routine: Routine) -> None:
-        """It ended or was abandoned. It is still on the stack."""
+        """A phase, action or rule ended or was abandoned. It is still on the stack."""
 
     def turn_began(self, state: State, player: Thing) -> None: ...
 
@@ -986,7 +1010,7 @@ class Watcher:
     def picked(self, state: State, value: Value, secret: bool) -> None: ...
 
     def said(self, state: State, text: str) -> None:
-        """The text may hold secrets, so pass it through `as_seen`."""
+        """A `say` statement ran. The text may hold secrets, so pass it through `as_seen` before showing it."""
 
     def checked(self, state: State, invariant: Routine) -> None:
-        """One of its `expect` lines is about to be tested."""
+        """One of the invariant's `expect` lines is about to be tested."""

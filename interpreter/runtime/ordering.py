@@ -1,7 +1,8 @@
 """Reading a shuffled zone in order.
 
-A statement decides the order before it reads it. Pure code cannot, so it sees printed order, and a checked game runs it
-again with other orders to find out whether that matters.
+A shuffle leaves a hidden zone's order undecided (see `decks.py`). A statement decides the order before it reads it.
+Code that may not change the game, such as a requirement, cannot do that, so it sees the things in printed order. When
+invariants are being checked, such code is run again with other orders, and a different result is reported as a breach.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -23,13 +24,14 @@ from .secret_text import SecretText, as_seen
 from .secrets import Unseen
 
 SHUFFLES = "no_shuffle_ignored"
+"""The name of that breach."""
 _MOST_ORDERS = 64
 
 Zones = TypeVar("Zones", bound=Value)
 
 
 def in_order(state: State, zones: Zones) -> Zones:
-    """Decides the whole order of a zone, or of every zone in a list however deep, and passes it on."""
+    """Decides the whole order of a zone, or of every zone in a list however deep. Returns its argument."""
     if isinstance(zones, Zone):
         if state.undecided[zones.index] > 1:
             decide_top(state, zones, len(state.contents[zones.index]))
@@ -41,7 +43,10 @@ def in_order(state: State, zones: Zones) -> Zones:
 
 
 def in_order_if_namesakes_differ(state: State, zone: Zone, found: Thing) -> bool:
-    """Searching for one of several undecided copies decides the zone only if they differ. Says whether it did."""
+    """Decides a zone's order if a search by name could have found a thing that differs from `found`.
+
+    Returns whether it did. If all undecided things of that name are alike, it does not matter which comes first.
+    """
     namesakes = [thing for thing in undecided_things(state, zone) if thing.name == found.name]
     differ = found in namesakes and any(_condition(state, each) != _condition(state, found) for each in namesakes)
     if differ:
@@ -56,7 +61,7 @@ def _condition(state: State, thing: Thing) -> list[object]:
 
 
 def order_rules(state: State, zone: Zone | None) -> None:
-    """The rules of things fire in zone order, so a zone in play is decided as soon as two of its things have any."""
+    """Decides the order of a zone in play if two of its undecided things have rules, since those fire in zone order."""
     if zone is not None and zone.in_play and state.undecided[zone.index] > 1:
         things = undecided_things(state, zone)
         charge(state, len(things))
@@ -65,19 +70,19 @@ def order_rules(state: State, zone: Zone | None) -> None:
 
 
 def order_rules_around(state: State, things: Sequence[Thing | None]) -> None:
-    """The same for the zones that these things are in."""
+    """Calls `order_rules` for each zone that these things are in."""
     for zone in dict.fromkeys([state.where[thing.index] for thing in things if thing is not None]):
         order_rules(state, zone)
 
 
 @define(eq=False)
 class OrderProbe:
-    """Pure code that may see the printed order of shuffled zones."""
+    """An expression that may read the shuffled zones of `plans` in order, at a point where it cannot decide them."""
 
     span: Span
     plans: tuple[ZonePlan, ...]
     always: bool
-    """It is tried in other orders even in a game that is not checked, as a scenario's own lines are."""
+    """Whether other orders are tried even when invariants are not checked. It is set for a scenario's own lines."""
     code: Callable[[State, Locals], Value] = no_code
 
 
@@ -87,7 +92,7 @@ class _Shuffled(NamedTuple):
 
 
 def probe(state: State, probed: OrderProbe, locals: Locals) -> Value:
-    """Runs the code. In a checked game, it is a breach if another order gives another result."""
+    """Evaluates the expression. If invariants are checked, it notes a breach when another order changes the result."""
     value = probed.code(state, locals)
     if probed.always or state.checking:
         _try_other_orders(state, probed, locals, value)
@@ -98,7 +103,7 @@ def _try_other_orders(state: State, probed: OrderProbe, locals: Locals, value: V
     span = probed.span
     if any(breach.name == SHUFFLES and breach.span == span for breach in state.breaches):
         return
-    # `earlier` reads the same undecided things in a snapshot, which must put them in the same order.
+    # `earlier` may read the same undecided things in a snapshot, so the snapshots are reordered in the same way.
     shuffled = [
         _Shuffled(each, zone)
         for each in [state, *filter(None, state.snapshots)]
@@ -119,7 +124,7 @@ def _try_other_orders(state: State, probed: OrderProbe, locals: Locals, value: V
 
 @contextmanager
 def _reordered(shuffled: list[_Shuffled], first: int | None) -> Iterator[None]:
-    """Cuts the undecided things so that the one with this id is on top, or with `None` reverses them."""
+    """Temporarily cuts the undecided things so that the one with the id `first` is on top. `None` reverses them."""
     kept = [state.contents[zone.index] for state, zone in shuffled]
     for (state, zone), things in zip(shuffled, kept, strict=True):
         undecided, above = undecided_things(state, zone), state.above_undecided[zone.index]
@@ -133,7 +138,7 @@ def _reordered(shuffled: list[_Shuffled], first: int | None) -> Iterator[None]:
 
 
 def _outcome(state: State, probed: OrderProbe, locals: Locals) -> Value | Exception:
-    """What the code gives, or how it fails, at no cost to the game and with nobody watching."""
+    """The expression's value or its error. It uses none of the game's steps, and the watcher is not told."""
     kept = state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking
     state.steps, state.meter, state.watcher, state.checking = limits.INSTALMENT, None, None, False
     try:
@@ -145,7 +150,7 @@ def _outcome(state: State, probed: OrderProbe, locals: Locals) -> Value | Except
 
 
 def _observable(state: State, value: Value | Exception) -> object:
-    """What players could tell of a value. Face-down things in a text look the same, and so do copies that are alike."""
+    """A key that is equal for values that no player could tell apart, such as two copies of a face-down card."""
     if isinstance(value, tuple):
         return [_observable(state, item) for item in value]
     if isinstance(value, Thing) and (zone := state.where[value.index]) and state.undecided[zone.index]:

@@ -1,4 +1,4 @@
-"""Room on Python's stack for walking the deepest tree that the limits allow."""
+"""Raises Python's recursion limit, so that the compiler can walk the deepest tree that a rulebook may have."""
 
 import sys
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ _lock = RLock()
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """Also keeps other threads out, since the limit is the whole process's and the back end shares its tables."""
+    """Only one thread may be inside at a time, since the limit is process-wide and a back end is not thread-safe."""
     with _lock:
         before = sys.getrecursionlimit()
         sys.setrecursionlimit(max(before, _FRAMES))

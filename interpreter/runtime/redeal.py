@@ -23,7 +23,7 @@ class ZonePlace(NamedTuple):
 
 
 def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
-    """Changes the state, and gives for each thing that moved the one that took its place."""
+    """Deals the seat's unseen things again, in place. Returns a map from each thing that moved to its replacement."""
     positions = {
         thing: ZonePlace(zone.index, place)
         for zone in state.zones()
@@ -49,7 +49,7 @@ def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
 
 
 def _owners_at_work(state: State) -> list[Thing]:
-    """A rule that is running, or an action on offer, belongs to its own thing and no other, so that thing stays."""
+    """The things that must not be swapped: the owners of running rules, and the unseen owners of offered actions."""
     running = [entry.live.owner for entry in state.entries() if isinstance(entry, RuleEntry) and entry.live.owner]
     offered = [move.live.owner for move in state.moves if move.live.owner]
     return running + [owner for owner in offered if not sees(state, state.seat, owner)]
@@ -70,7 +70,10 @@ def _exchangeable(state: State, things: list[Thing], swaps: dict[Thing, Thing]) 
 
 
 def swap_things(state: State, swaps: Mapping[Thing, Thing], positions: Mapping[Thing, ZonePlace]) -> None:
-    """Puts each value of `swaps` where its key lay, which `positions` gives."""
+    """Replaces each key of `swaps` with its value, in its zone and in all that refers to it.
+
+    `positions` says where each key lies.
+    """
     where, revealed, cell_of = state.where.copy(), state.revealed.copy(), state.cell_of.copy()
     zones: set[Zone] = set()
     for gone, come in swaps.items():

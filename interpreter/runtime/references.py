@@ -1,6 +1,6 @@
 """Finds and replaces the things that frames and values refer to.
 
-Chains of frames are longer than Python may recurse, so each walk keeps a list of its own.
+A chain of frames can be deeper than Python's recursion limit, so each walk uses an explicit work list.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ _PLAIN = {int, bool, str, type(None)}
 
 
 def fields_of(record: Shared) -> list[object]:
-    """The values of its fields, in the order that its constructor takes them."""
+    """The values of a record's fields, in the order that its constructor takes them."""
     return [getattr(record, name) for name in getattr(record, "__match_args__", ())]
 
 
@@ -41,19 +41,19 @@ def things_among(roots: Sequence[object]) -> set[Thing]:
 
 
 def reachable(state: State) -> set[Thing]:
-    """At least every created thing that is in a zone or could still be named by the rules."""
+    """The created things that are in a zone or that the rules could still name. It may include a few others."""
     return referred_to([state, state.frame, state.stack, state.moves, state.script])
 
 
 def referred_to(roots: Sequence[object]) -> set[Thing]:
-    """The created things that these values lead to."""
+    """The created things that these values refer to, directly or indirectly."""
     found: set[Thing] = set()
     visited: set[int] = set()
     waiting = list(roots)
     while waiting:
         item = waiting.pop()
         if isinstance(item, Thing):
-            # What is printed on a card was there before anything was created.
+            # A deck's cards are printed before anything is created, so their fields cannot refer to created things.
             if item.card is None and item not in found:
                 found.add(item)
                 waiting += [first.value for first in item.given.values() if isinstance(first, FixedValue)]
@@ -80,7 +80,7 @@ class Relabeller:
         self._swaps = swaps
         self._copies: dict[int, object] = {}
         self._originals: list[object] = []
-        """Held so that no other value can take their ids."""
+        """Keeps the originals alive, since `_copies` is keyed by their `id`."""
 
     def relabel(self, root: Root) -> Root:
         """Gives back the same object if nothing in it is swapped."""

@@ -50,7 +50,7 @@ def use_due_cues(state: State) -> None:
 
 
 def scripted(state: State, sort: ChanceSort, outcomes: Sequence[Value], index: int) -> int:
-    """The outcome that the next cue asks for, or else the one at `index`."""
+    """The index of the outcome that the next cue asks for. If no cue applies, it is the generator's `index`."""
     script = state.script
     assert script is not None
     if sort == "roll" and script.rolls:
@@ -75,7 +75,7 @@ def scripted(state: State, sort: ChanceSort, outcomes: Sequence[Value], index: i
 
 
 def scripted_decided(state: State, things: Sequence[Thing], place: int) -> None:
-    """The card at this place is next whatever the script says, so the script must agree."""
+    """Checks a draw whose card is already decided. A `draws` cue that names another card of the zone is an error."""
     script = state.script
     assert script is not None
     thing = things[place]

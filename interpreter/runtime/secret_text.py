@@ -1,4 +1,4 @@
-"""A text that mentions a secret keeps its parts, so that each seat can be given its own reading."""
+"""Texts that mention secrets. Such a text keeps its parts, so that each seat can be shown only those it may read."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,11 +16,11 @@ class Mention(NamedTuple):
     """What the other seats read in its place."""
     viewers: int
     thing: Thing | None = None
-    """Those who come to see this thing before the next decision may read the part too."""
+    """A seat that comes to see this thing before the next decision may read the part too."""
 
 
 class SecretText(str):
-    """As a plain string, it reads as it does to someone who sees everything."""
+    """A text with at least one `Mention`. Used as a plain string it shows every secret, so use `as_seen`."""
 
     parts: tuple[str | Mention, ...]
 
@@ -49,7 +49,7 @@ def join(pieces: Iterable[str | Mention]) -> str:
 
 
 def as_seen(text: str, seat: int | None) -> str:
-    """The text as a seat reads it, or with `None` as an onlooker does."""
+    """The text as a seat may read it. If `seat` is `None`, it shows only what everyone may read."""
     if not isinstance(text, SecretText):
         return text
     readings: list[str] = []

@@ -1,4 +1,4 @@
-"""The one visibility rule: who sees a thing follows from its zone, and from what was revealed."""
+"""Who sees which thing. That depends only on the thing's zone, and on whom it has been revealed to."""
 
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
@@ -14,7 +14,7 @@ class Unseen(Exception):
 
     def __init__(self, thing: Thing | None = None) -> None:
         self.thing = thing
-        """The thing, if seeing it would have been enough."""
+        """The unseen thing, or `None` if seeing a thing would not have helped, as with a private field."""
 
 
 def viewers(state: State, thing: Thing) -> int:
@@ -41,7 +41,7 @@ def zone_viewers(state: State, zone: Zone) -> int:
 
 
 def owner_bit(state: State, thing: Thing | None) -> int:
-    """The bit of the player that a thing belongs to, who alone sees what is private to it."""
+    """The bit of the seat that owns a thing, or 0. Only that seat sees the thing's private fields and zones."""
     while thing is not None and not isinstance(thing, Player):
         zone = state.where[thing.index]
         thing = zone.holder if zone else None
@@ -53,7 +53,7 @@ def sees(state: State, seat: int, thing: Thing) -> bool:
 
 
 def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Player | None] | None) -> None:
-    """With no list of players, everyone is shown the things."""
+    """Shows the things to these players, or to everyone if `players` is `None`."""
     state.steps -= len(things)
     shown = [present(thing) for thing in things]
     seats = EVERYONE
@@ -62,7 +62,7 @@ def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Playe
         for player in players:
             seats |= 1 << present(player).index
         if len(shown) > 1:
-            # The others cannot tell what these players then do with which.
+            # These players can now choose among the things, and the other seats cannot tell which they chose.
             anonymize(state, shown)
     for thing in shown:
         state.revealed[thing.index] |= seats
@@ -77,12 +77,12 @@ def anonymize(state: State, things: Sequence[Thing]) -> None:
     count = 1 if earlier is None else earlier.since_pruning + 1
     state.anonymity = AnonymitySet(things, earlier, count)
     if count == _SETS_BETWEEN_PRUNINGS:
-        # A long game shuffles the same things again and again.
+        # A long game shuffles the same things again and again, so sets that add nothing are dropped.
         replace_anonymity_sets(state, maximal_sets([frozenset(group) for group in anonymity_sets(state)]))
 
 
 def anonymity_sets(state: State) -> list[Sequence[Thing]]:
-    """Earliest first."""
+    """The groups of things that have been mixed up, earliest first."""
     found: list[Sequence[Thing]] = []
     link = state.anonymity
     while link is not None:

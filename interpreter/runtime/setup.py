@@ -102,7 +102,7 @@ def _set_early_options(state: State, options: Mapping[str, Printed]) -> None:
 
 
 def _print(state: State, zone: Zone) -> list[Thing]:
-    """Makes the copies of a deck's cards."""
+    """Makes a thing for each copy of each card in a deck."""
     things: list[Thing] = []
     for card in zone.plan.cards:
         try:
@@ -129,7 +129,7 @@ def _fill_values(state: State, things: list[Thing]) -> None:
 
 
 def _mark_alike(things: list[Thing]) -> None:
-    """A look is a small number where it can be, which is quicker to compare than all that is printed."""
+    """Sets each thing's `unique` and `look`. Where possible a look is a small number, which is quick to compare."""
     looks = [printed_look(thing) for thing in things]
     copies = Counter(looks)
     numbers = {look: number for number, look in enumerate(copies)}

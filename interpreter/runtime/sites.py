@@ -1,7 +1,7 @@
 """Finds the rulebook's line from Python's stack.
 
-The line numbers of generated Python index a table of spans, `SITES` in its globals. Line 0 leaves the blame to the
-caller.
+Each line number in generated code is an index into a table of spans, which is `SITES` in the code's globals. Line 0
+means that the code has no place of its own in the rulebook, so its caller's place is used.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""The state as an event began, which `earlier` reads."""
+"""Copies of the state from when an event began, which an invariant reads with `earlier`."""
 
 from .meter import charge
 from .model import Event, Locals, State
@@ -6,7 +6,7 @@ from .references import referred_to
 
 
 def take_snapshot(state: State, event: Event) -> None:
-    """Only invariants can look back, so a game that is not checked takes none."""
+    """Only invariants read snapshots, so none is taken unless they are being checked."""
     state.snapshots[event.number] = _copy(state) if state.checking else None
 
 
@@ -22,10 +22,10 @@ def forget_snapshots(state: State) -> None:
 
 
 def looking_back(state: State, event: Event, locals: Locals) -> State:
-    """An event's snapshot, for code that is given these locals.
+    """The state in which to evaluate `earlier(…)`, whose expression reads these local variables.
 
-    A thing among them that was created since has no place in the snapshot, or has that of a destroyed thing. So it is
-    added to a copy, in no zone and as it was created.
+    That is the event's snapshot, unless a variable refers to a thing that was created after it. Such a thing is added
+    to a copy of the snapshot, in no zone and with the tracks that it was created with.
     """
     before = state.snapshots[event.number] or state
     if before.things_made == state.things_made:

@@ -117,7 +117,7 @@ def within_phase(state: State, action: Action) -> None:
 
 
 def slot_of(state: State, phases: Sequence[Event], slots: Sequence[int]) -> int:
-    """Several phases each have a slot for one name. Gives the slot of the innermost that is running."""
+    """For a name that several phases declare, gives its slot in the innermost of them that is running."""
     entry = state.stack
     while entry is not None:
         if entry.routine in phases:

@@ -1,4 +1,4 @@
-"""Values as text."""
+"""Turns values into text. A part that not every seat may read becomes a `Mention` (see `secret_text.py`)."""
 
 from collections.abc import Callable, Sequence
 
@@ -74,7 +74,7 @@ def listed(state: State, items: Sequence[Value], separator: str | None) -> str:
 
 
 def settle(state: State, text: str) -> str:
-    """The text as it stands at the next decision: whoever sees one of its things by then may read that part too."""
+    """Updates a text when play reaches a decision: a seat that now sees a mentioned thing may read that part."""
     if not isinstance(text, SecretText):
         return text
     parts: list[str | Mention] = []
@@ -88,7 +88,7 @@ def settle(state: State, text: str) -> str:
 
 
 def masked(state: State, value: Value, thing: Thing | None, private: bool) -> str:
-    """A field in a label or a `show`. Those who cannot see the field read a question mark."""
+    """The text of a field in a label or a `show`. A seat that cannot see the field reads a question mark."""
     text = describe(state, value)
     if private or thing is None:
         return join([Mention(text, "?", owner_bit(state, thing))])
@@ -104,7 +104,7 @@ class Trial:
 
 
 def masked_by_trial(state: State, value: Value, trial: Trial, locals: Locals) -> str:
-    """A value in a label or a `show`. Only the seats that could work it out may read it."""
+    """The text of a value in a label or a `show`. A seat that could not work it out reads a question mark."""
     text = describe(state, value)
     allowed = 0
     refused: list[int] = []

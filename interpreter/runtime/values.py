@@ -25,7 +25,10 @@ PIPS: Final = EnumValue(0, "pips")
 
 
 class Roll:
-    """Amounts of symbols. A single face is a roll too; rolls are equal when their totals are."""
+    """The result of rolling dice: an amount of each symbol, and the faces that came up.
+
+    A single face is a roll too. Two rolls are equal if their amounts are.
+    """
 
     __slots__ = ("amounts", "faces")
 
@@ -57,7 +60,7 @@ def face(marks: Iterable[tuple[EnumValue, int]]) -> Roll:
 
 
 def combine(faces: tuple[Roll, ...]) -> Roll:
-    """The roll that shows these faces."""
+    """The roll in which these faces came up."""
     if len(faces) == 1:
         return faces[0]
     amounts: dict[EnumValue, int] = {}

@@ -24,7 +24,10 @@ class EventValues(NamedTuple):
 
 
 def plain(state: State, value: Value, seat: int | None = None) -> Plain:
-    """Numbers, flags, texts, none and lists as Python's, and all else as it reads. With no seat, nothing is hidden."""
+    """Converts a value to plain Python data. Things, cells, dice and rolls become the text that the seat would read.
+
+    If `seat` is `None`, nothing is hidden.
+    """
     if isinstance(value, EnumValue):
         return value.name
     if value is None or isinstance(value, int):
@@ -86,7 +89,7 @@ def event_values(state: State, private: bool = True) -> list[EventValues]:
 
 
 def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Plain] | None]:
-    """An unseen thing is `None`, or just its cell on a grid."""
+    """A zone's things. One that the seat cannot see is `None`, or on a grid just its cell."""
     found: list[dict[str, Plain] | None] = []
     for thing in state.contents[zone.index]:
         cell = state.cell_of[thing.index]

@@ -93,7 +93,7 @@ def _first_free_cell(state: State, zone: Zone) -> Cell:
 
 
 def _put_on_cell(state: State, thing: Thing, cell: Cell) -> None:
-    """A grid's list is kept in the order of its cells."""
+    """Puts a thing on a cell, and into the grid's list, which is kept in the order of the cells."""
     occupant = state.occupants[cell.index]
     if occupant is not None:
         raise UnlocatedError(f"{cell} is taken by {_name(state, occupant)}")
@@ -114,7 +114,8 @@ def is_full(state: State, zone: Zone) -> bool:
     return 0 < len(zone.cells) <= count or (holds is not None and count >= holds(state, zone.holder))
 
 
-# These check what is about to be moved and pass it on, where types alone cannot show that the target takes it.
+# Where the checker cannot prove that a zone takes what is moved into it, generated code calls one of these. Each
+# returns what it has checked.
 
 
 def fitting_thing(thing: Thing, target: Zone | Cell) -> Thing:

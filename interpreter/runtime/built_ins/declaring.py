@@ -1,7 +1,8 @@
 """How a built-in function is declared.
 
-The checker reads `takes` and `gives`, the language server `usage` and `description`, and the passes the rest. A body
-may take the state before its arguments. It is never given `none` unless that parameter's annotation allows it.
+Each is a Python function, called its body, with the `built_in` decorator. The checker reads `takes` and `gives`, the
+language server reads `usage` and `description`, and the passes read the rest. A body may take the state before its
+arguments. It is never given `none` unless that parameter's annotation allows it.
 """
 
 from collections.abc import Callable
@@ -27,9 +28,9 @@ class Takes(Enum):
     ZONE = auto()
     GRID = auto()
     LIST = auto()
-    """Of anything. If the function has one more argument, the two may be written in either order."""
+    """A list of anything. If the function has one more argument, the two may be written in either order."""
     THINGS = auto()
-    """The same, but a list of things."""
+    """Like `LIST`, but the items must be things."""
     ITEM = auto()
     """Something that the list could hold."""
     AMOUNTS = auto()
@@ -72,17 +73,19 @@ class Order(Enum):
     """How the result depends on the order of the first argument, which matters if that is a shuffled zone."""
 
     READ = auto()
+    """The result may depend on the whole order."""
     IGNORED = auto()
+    """The result is the same in any order."""
     KEPT = auto()
     """The result has the same items, so the order matters only if the result's does."""
     SORTED = auto()
-    """It shows only among items whose keys tie."""
+    """The order matters only among items whose keys tie."""
     POSITION = auto()
-    """It reads some places, and the rest may stay undecided."""
+    """The function reads some places, and the rest may stay undecided."""
     REST = auto()
-    """It reads the top places in order to leave them out, and gives the others."""
+    """The function drops the top places, so those must be decided, and gives the other items."""
     SEARCH = auto()
-    """It finds the first thing with a name, so the order matters only if namesakes differ."""
+    """The function finds the first thing with a name, so the order matters only if things of that name differ."""
 
 
 @define(eq=False)
@@ -95,9 +98,9 @@ class BuiltIn:
     body: Callable[..., object]
     order: Order = Order.READ
     distinct: bool = False
-    """It gives a list that never holds an item twice."""
+    """Whether its result is a list that never holds an item twice."""
     zone_body: Callable[..., object] | None = None
-    """The body for a zone whose order may be undecided. Its last argument says whether it may decide it."""
+    """The body for a zone whose order may be undecided. Its last argument says whether it may decide the order."""
     roll_body: Callable[..., object] | None = None
     """The body for a list of rolls."""
 

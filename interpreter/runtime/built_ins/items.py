@@ -1,7 +1,7 @@
 """The built-in functions that pick items out of a list. Positions count from 1.
 
-A shuffled zone's order may be undecided, so each that reads by position has a second body for zones. That decides just
-the places that it reads if it may, and otherwise fails where they are undecided.
+A shuffled zone's order may be undecided, so each function that reads by position has a second body for zones. In a
+statement, that body decides just the places that it reads. Elsewhere, reading an undecided place is a rule error.
 """
 
 from collections.abc import Sequence
@@ -113,5 +113,5 @@ def distinct(state: State, items: Sequence[Item]) -> Sequence[Item]:
 
 
 def _kept(state: State, items: Sequence[Item]) -> Sequence[Item]:
-    """A range stays one, since it may be too long to write out."""
+    """Copies the items into a list. A range stays a range, since it may be too long to write out."""
     return items if is_range(items) else tuple(scanned(state, items))
