@@ -1,10 +1,12 @@
-"""What an event is about, as keys that a question can be matched against.
+"""The subjects of an event: keys that say what it is about, so that `why` can find the events that bear on a question.
 
-A key is a slot of the state, a `Listed`, a zone, a thing, a routine, or a field's name with or without its thing.
+A subject is a slot of the state, a routine, a field's name, or one of the classes below. Things and zones go by their
+keys, because replaying a step makes new objects for the things that it creates and for their zones.
 """
 
 from collections.abc import Hashable
-from typing import NamedTuple
+
+from attrs import frozen
 
 from ..runtime.model import Cell, Event, Routine, Thing, Zone
 
@@ -14,11 +16,28 @@ NOTED_LISTS = ("where", "cell_of", "grants", "occupants")
 """The state's lists about things and cells that the rules can read."""
 
 
-class Listed(NamedTuple):
+@frozen
+class Listed:
     """An entry in one of `NOTED_LISTS`."""
 
     name: str
     place: int
+
+
+@frozen
+class ThingSubject:
+    key: str
+    field: str = ""
+    """If there is one, the subject is only this field of the thing."""
+
+
+@frozen
+class ZoneSubject:
+    key: str
+
+
+def subject_of(value: Thing | Zone) -> ThingSubject | ZoneSubject:
+    return ThingSubject(value.key) if isinstance(value, Thing) else ZoneSubject(value.key)
 
 
 def entered_subjects(routine: Routine) -> Subjects:
@@ -27,11 +46,11 @@ def entered_subjects(routine: Routine) -> Subjects:
 
 
 def changed_subjects(owner: Thing | Routine | None, name: str, slot: int) -> Subjects:
-    return (slot, name, owner, (owner, name)) if isinstance(owner, Thing) else (slot, name)
+    return (slot, name, subject_of(owner), ThingSubject(owner.key, name)) if isinstance(owner, Thing) else (slot, name)
 
 
 def abilities_subjects(thing: Thing) -> Subjects:
-    return (Listed("grants", thing.index), "abilities", thing, (thing, "abilities"))
+    return (Listed("grants", thing.index), "abilities", subject_of(thing), ThingSubject(thing.key, "abilities"))
 
 
 def place_subjects(thing: Thing) -> Subjects:
@@ -39,5 +58,7 @@ def place_subjects(thing: Thing) -> Subjects:
 
 
 def moved_subjects(thing: Thing, source: Zone | None, target: Zone | Cell | None) -> Subjects:
-    places = (source, target.zone, Listed("occupants", target.index)) if isinstance(target, Cell) else (source, target)
-    return (thing, *place_subjects(thing), *filter(None, places))
+    """The thing comes first, which tells a move from any other event."""
+    zones = filter(None, [source, target.zone if isinstance(target, Cell) else target])
+    cells = [Listed("occupants", target.index)] if isinstance(target, Cell) else []
+    return (subject_of(thing), *place_subjects(thing), *map(subject_of, zones), *cells)

@@ -13,7 +13,7 @@ from ..errors import Refused
 from ..narration import reading, sees
 from ..records.explanations import LastChange, Modification, Why
 from ..sight import Sight
-from ..subjects import NOTED_LISTS, Listed, place_subjects
+from ..subjects import NOTED_LISTS, Listed, ThingSubject, ZoneSubject, place_subjects, subject_of
 from ..timeline import Timeline
 from ..words import folded, matching
 from .breakpoints import routines_called
@@ -77,7 +77,7 @@ class CauseFinder:
                 raise
             return self._account(Why(), self._last_of(subjects), f"Nothing has happened to '{text}' yet.")
         subjects, modifications = self._read_by(text)
-        subjects |= {value} if isinstance(value, Zone | Thing) else set()
+        subjects |= {subject_of(value)} if isinstance(value, Zone | Thing) else set()
         answer = Why(f"{text} is {self.sight.contents_or_text(value)[:500]}", modifications)
         last = self._last_of(subjects, changes_first=True)
         # Moving a thing often changes only what the expression refers to, so prefer the last value that was set.
@@ -95,7 +95,7 @@ class CauseFinder:
         state = self.sight.state
         zones = list(state.zones())
         slots = (each for zone in zones for thing in state.contents[zone.index] for each in place_subjects(thing))
-        return {*zones, *slots}
+        return {*map(subject_of, zones), *slots}
 
     def _named(self, text: str) -> set[Hashable]:
         """The subjects that a text names: a rule, a visible thing, a field, or a thing and one of its fields."""
@@ -103,19 +103,21 @@ class CauseFinder:
         found: set[Hashable] = set()
         for thing in self.sight.things():
             names = {folded(thing.name), folded(self.sight.text(thing))}
-            found |= {thing} if wanted in names else set()
+            found |= {subject_of(thing)} if wanted in names else set()
             for name in self.sight.fields(thing, tracked_only=True):
                 found |= {name} if wanted == folded(name) else set()
-                found |= {(thing, name)} if any(wanted == f"{own} {folded(name)}" for own in names) else set()
+                found |= (
+                    {ThingSubject(thing.key, name)} if wanted in (f"{own} {folded(name)}" for own in names) else set()
+                )
         things = list(self.sight.things())
-        roughly = (things[place] for place in matching(text, [thing.name for thing in things]))
+        roughly = (subject_of(things[place]) for place in matching(text, [thing.name for thing in things]))
         return found or set(routines_called(self.sight.state.compiled, text)) or set(roughly)
 
     def _read_by(self, expression: str) -> tuple[set[Hashable], tuple[Modification, ...]]:
         """The subjects that an expression reads, and the `modify` rules that shape it."""
         state = self.sight.state.clone()
         code = self.sight.engine.compile_expression(state, expression, guarded=False)
-        zones = {zone.index: zone for zone in state.zones()}
+        zones = {zone.index: subject_of(zone) for zone in state.zones()}
         state.values, state.contents = values, contents = _ReadLog(state.values), _ReadLog(state.contents)
         noted = {name: _ReadLog(getattr(state, name)) for name in NOTED_LISTS}
         for name, items in noted.items():
@@ -123,7 +125,7 @@ class CauseFinder:
         state.watcher = modifiers = _Modifiers()
         attempt(state, code)
         listed = (Listed(name, place) for name, items in noted.items() for place in items.read)
-        read = {*values.read, *listed, *(zones[index] for index in contents.read if index in zones)}
+        read: set[Hashable] = {*values.read, *listed, *(zones[index] for index in contents.read if index in zones)}
         return read, tuple(filter(None, (self._modification(*each) for each in dict.fromkeys(modifiers.found))))
 
     def _modification(self, rule: Rule, owner: Thing | None, old: Value, new: Value) -> Modification | None:
@@ -151,7 +153,7 @@ class CauseFinder:
 
     def _unseen(self, happening: Happening, wanted: set[Hashable]) -> bool:
         """Whether this move would tell the reader where a thing went while it was out of sight."""
-        by_zone = any(isinstance(subject, Zone) for subject in wanted.intersection(happening.subjects))
+        by_zone = any(isinstance(subject, ZoneSubject) for subject in wanted.intersection(happening.subjects))
         return not by_zone and reading(happening.text, self.sight.reader) != happening.text
 
     def _account(self, answer: Why, found: _Found | None, otherwise: str) -> Why:
@@ -170,7 +172,7 @@ class CauseFinder:
 
 
 def _is_move(happening: Happening) -> bool:
-    return bool(happening.subjects) and isinstance(happening.subjects[0], Thing)
+    return bool(happening.subjects) and isinstance(happening.subjects[0], ThingSubject)
 
 
 class _ReadLog(list[Element]):

@@ -191,6 +191,38 @@ def test_an_edit_is_a_step_and_why_finds_it(sit):
     assert session.seen_by(0).evaluate("coins") == "10"
 
 
+CAMP = """game "Camp"
+  players 1
+card Log
+piece Cart
+  track wear = 0
+  zone load of Log
+zone yard of Cart
+phase main
+  create Cart in yard as cart
+  add 2 to cart.wear
+  create Log in cart.load
+  while true
+    ask first(players) for n in [1, 2]
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "change"),
+    [
+        ("log", "Log is made in Cart's load"),
+        ("cart wear", "Cart's wear: 0 → 2"),
+        ("first(yard).load", "Log is made in Cart's load"),
+    ],
+)
+def test_why_finds_what_happened_to_a_created_thing(sit, choose, question, change):
+    session = sit(load_text(CAMP))
+    choose(session, "1")
+    assert session.seen_by(0).why(question).change.text == change
+    session.undo()
+    assert session.seen_by(0).why(question).change.text == change
+
+
 def test_a_hint_is_what_the_bot_plays_when_it_takes_over(sit):
     session = sit("tic_tac_toe", bots={1: "random"})
     hint = session.hint(0, "random")
