@@ -53,6 +53,12 @@ def sheet_of_cells(cells):
     return game(*kind, 'deck cards of Wide from "cards.csv"') | {"cards.csv": "\n".join(rows)}
 
 
+def patterns(count):
+    reads = [f'  read "{{n}}{"+" * length}" as n' for length in range(1, count + 1)]
+    sheet = "name,value\n" + "".join(f"C{length},1{'+' * length}\n" for length in range(1, count + 1))
+    return game('deck cards of Chip from "cards.csv"', *reads) | {"cards.csv": sheet}
+
+
 def fields(entries):
     """A kind of 1,000 fields, and entries that have one more. `Chip` has one too, so 998 entries make 999,999."""
     kind = ["card Wide", *(f"  has f{n} = 0" for n in range(1000))]
@@ -95,6 +101,7 @@ EDGES = {
     "size of rules": Edge(rules_of_size, MEGABYTE, "1 MB", slow=True),
     "size of spreadsheets": Edge(sheet_of_size, 10 * MEGABYTE, "10 MB", slow=True),
     "cells of spreadsheets": Edge(sheet_of_cells, 1_000_000, "1,000,000 cells", slow=True),
+    "patterns of a spreadsheet": Edge(patterns, 50, "50 texts with braces"),
     "blocks": Edge(lambda n: playing(*(" " * k + "repeat 1 times" for k in range(n - 1)), " " * n + "say n"), 50, "50"),
     "expressions": Edge(lambda n: playing("set n to n" + " + n" * n), 200, "200"),
     "nested comprehensions": Edge(lambda n: playing("let xs = " + "[x for x in " * n + "bag" + "]" * n), 200, "200"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .edges import EDGES, PLACE, PLAY
+from .edges import EDGES, PLACE, PLAY, game
 from .runaways import COMMANDS, runaways
 
 RUNAWAYS = runaways()
@@ -31,6 +31,13 @@ def test_what_is_too_large_is_refused(bones, name):
     edge = EDGES[name]
     ran = bones(edge.files(edge.most + 1), PLAY)
     assert ran.status == 1 and edge.words in ran.output and PLACE.search(ran.output), ran.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lines", "refused"), [(10_000, False), (10_001, True)])
+def test_a_board_may_show_only_so_many_lines(bones, lines, refused):
+    ran = bones(game("board long", f"  for x in 1..{lines}", "    show x"), COMMANDS["test"])
+    assert ("10,000 lines" in ran.output, bool(PLACE.search(ran.output)), ran.status) == (refused,) * 3, ran.output
 
 
 @pytest.mark.parametrize(("title", "command"), [case(*each, quick=each in QUICK_RUNAWAYS) for each in RUNAWAYS])

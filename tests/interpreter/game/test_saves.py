@@ -119,3 +119,15 @@ def test_a_failed_save_harms_no_earlier_one(tmp_path, monkeypatch):
     with pytest.raises(SaveError, match="No space left"):
         game.save(path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_a_save_past_the_limit_on_size_is_neither_written_nor_read(tmp_path):
+    game, path = load("pig").start(seed=1), tmp_path / "a.json"
+    game.notes["padding"] = " " * 100_000_000
+    with pytest.raises(SaveError, match=r"a\.json.*limit of 100 MB"):
+        game.save(path)
+    assert not path.exists()
+    with path.open("wb") as file:
+        file.truncate(100_000_001)
+    with pytest.raises(SaveError, match=r"a\.json.*limit of 100 MB"):
+        resume(path)
