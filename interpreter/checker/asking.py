@@ -22,9 +22,10 @@ def check_ask(scope: Scope, node: nodes.Ask) -> ir.Ask:
     else:
         source, item = check_items(scope, node.source, "'ask … for'")
         name, several = node.name.text, node.until_done or fewest is not None
+        candidate = ir.Local(name, span=node.name.span, type=item)
         for phase in () if scope.context.read_only else scope.phases:
             phase.questions[name] = ir.join(phase.questions.get(name, item), item) or item
-        candidate = ir.Local(name, span=node.name.span, type=item)
+            scope.context.asked.setdefault((phase, name), []).append(candidate)
         noting = scope.inner()
         noting.names[name] = candidate
         local = scope.bind_variable(node.name, ir.ListOf(item) if several else item, is_concealed(scope, source))
@@ -35,7 +36,7 @@ def check_ask(scope: Scope, node: nodes.Ask) -> ir.Ask:
         player,
         wanted,
         prompt,
-        scope.phases[0] if len(scope.phases) == 1 else None,
+        scope.phases,
         if_able=node.if_able,
         optional=node.optional,
         until_done=node.until_done,

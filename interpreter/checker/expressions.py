@@ -153,9 +153,7 @@ def _list(scope: Scope, node: nodes.ListOf, as_key: bool) -> ir.MakeList:
 
 def _may_be_in_key(value: ir.Expression) -> bool:
     """A key holds another only if that is written out too, or a few defines could double its size again and again."""
-    innermost = value.type
-    while isinstance(innermost, ir.ListOf):
-        innermost = innermost.item
+    innermost = ir.innermost(value.type)
     if isinstance(innermost, ir.Key):
         return isinstance(value, ir.MakeList) and innermost is value.type
     return ir.is_ordered(value.type)

@@ -51,6 +51,8 @@ def store(scope: Scope, value: ir.Expression, target: ir.Value, *, as_item: bool
     context = scope.context
     wanted = context.type_of(target)
     value, given = (value, ir.ListOf(value.type)) if as_item else _converted(value, wanted)
+    if isinstance(target, ir.PhaseValue):
+        _settle_blanks(scope, target, ir.join(wanted, given))
     if not ir.fits(given, wanted):
         wider = ir.join(wanted, given) if target in context.widenable and not context.read_only else None
         unrelated = isinstance(given, ir.Kind) and not ir.can_equal(wanted, given)
@@ -59,6 +61,14 @@ def store(scope: Scope, value: ir.Expression, target: ir.Value, *, as_item: bool
         else:
             mismatch(scope, value, f"'{target.name}' is {a(wanted)}", wanted)
     return value
+
+
+def _settle_blanks(scope: Scope, shared: ir.PhaseValue, stored: ir.Type | None) -> None:
+    """Where one of an action's phases starts the value as `none` or `[]`, it takes its type from what is stored."""
+    for value in shared.among:
+        is_blank = ir.innermost(value.type) in (ir.NONE, ir.NOTHING) and value in scope.context.widenable
+        if is_blank and stored is not None and not ir.fits(stored, value.type):
+            scope.context.widen(value, stored)
 
 
 def item_type(scope: Scope, source: ir.Expression, who: str) -> ir.Type:

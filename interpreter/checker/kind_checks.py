@@ -12,7 +12,7 @@ from ..runtime.built_ins import Takes
 from .changes import symbol_at
 from .context import AnyParameter, Context
 from .facts import Narrowed, unnarrowed
-from .type_flow import TypeFlow, innermost, widened
+from .type_flow import TypeFlow, widened
 
 _Node = TypeVar("_Node", bound=ir.Node)
 
@@ -161,9 +161,10 @@ class KindChecks:
                 node.source = self._require(node.source, ir.ListOf(node.value.type))
             case ir.Ask():
                 node.player = self._players(node.player)
-                if node.phase and node.wanted and not self._context.read_only:
-                    candidate, questions = node.wanted.candidate, node.phase.questions
-                    questions[candidate.name] = widened(questions[candidate.name], candidate.type)
+                if node.wanted and not self._context.read_only:
+                    item = node.wanted.candidate
+                    for phase in node.phases:
+                        phase.questions[item.name] = widened(phase.questions[item.name], item.type)
             case ir.PassTurn():
                 node.player = self._players(node.player)
             case ir.TakeTurns():
@@ -183,9 +184,11 @@ class KindChecks:
         return self._require(value, ir.ListOf(player) if isinstance(value.type, ir.ListOf) else player)
 
     def _require(self, value: ir.Expression, wanted: ir.Type) -> ir.Expression:
-        kind = innermost(wanted)
+        kind = ir.innermost(wanted)
         if not isinstance(kind, ir.Kind) or ir.fits(unnarrowed(value).type, wanted):
             return value
+        if isinstance(value.type, ir.ZoneOf):
+            return value  # a zone is never narrowed, and refuses things of the wrong kind
         if ir.fits(value.type, wanted):
             return ir.Narrow(value.span, wanted, value, certain=True)
         self.reliances += (Reliance(self._unit, each, kind) for each in self._flow.narrowings_behind(value))
@@ -207,7 +210,7 @@ def _checked(value: ir.Expression, wanted: ir.Type) -> ir.Expression:
             chosen, otherwise = _checked(value.chosen, wanted), _checked(value.otherwise, wanted)
             return ir.Conditional(value.span, wanted, value.condition, chosen, otherwise)
     if not isinstance(value.type, ir.ListOf):
-        return value  # a zone, whose type is never in doubt
+        return value  # the word `none`, in place of a list
     local = ir.Local("item", span=value.span, type=value.type.item)
     item = _checked(ir.ReadLocal(value.span, local.type, local), wanted.item)
     return ir.Comprehension(value.span, wanted, item, (ir.Clause(value.span, local, value),))

@@ -2,7 +2,7 @@
 
 from ...grammar import nodes
 from .. import ir
-from .context import Context
+from .context import Context, a
 from .expressions import check, check_as, check_condition, check_guard
 from .fitting import mismatch
 from .options import option_value
@@ -82,7 +82,20 @@ def _preference(scope: Scope, node: nodes.Prefer) -> ir.Preference | None:
     if subject is None:
         return None
     condition = check_guard(scope, node.condition)
-    return ir.Preference(node.span, subject, condition, check_as(scope, node.score, ir.NUMBER, "'by'"))
+    preference = ir.Preference(node.span, subject, condition, check_as(scope, node.score, ir.NUMBER, "'by'"))
+    if isinstance(subject, ir.Answer):
+        _warn_of_other_types(scope.context, preference, subject)
+    return preference
+
+
+def _warn_of_other_types(context: Context, preference: ir.Preference, answer: ir.Answer) -> None:
+    """A line that reads the item cannot score an `ask` that has the same name but offers another type."""
+    item = answer.local
+    if any(isinstance(part, ir.ReadLocal) and part.local is item for part in ir.walk(preference)):
+        offered = context.asked[answer.phase, item.name]
+        if other := next((each for each in offered if not ir.fits(each.type, item.type)), None):
+            message = f"this takes '{item.name}' for {a(item.type)}, so it does not score the 'ask' for {a(other.type)}"
+            context.warn(item.span, message, "Give each 'ask' a name of its own.", (other.span, "that 'ask'"))
 
 
 def _preferred_action(scope: Scope, name: nodes.Name) -> ir.Action | None:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from ...grammar import nodes
 from .. import ir
-from .analysis import components
 from .changes import symbol_at
 from .context import Context
 from .syntax import always_leaves
-from .unit_code import code_of
+from .unit_code import code_behind, code_of
 
 
 def warn_of_hidden_replacements(context: Context, event: ir.Event) -> None:
@@ -78,9 +77,7 @@ def _first_runs(block: ir.Block) -> list[ir.Do]:
 
 def _is_stale(program: ir.Program, rule: ir.Rule, run: ir.Do, track: ir.EventValue) -> bool:
     """Whether the track was worked out from a parameter that the rule, or this `do` in it, changes."""
-    parts = list(ir.walk(program.defaults.get(track)))
-    defines = [part.define for part in parts if isinstance(part, ir.CallDefine)]
-    parts += (part for group in components(defines) for unit in group for part in code_of(program, unit))
+    parts = code_behind(program, program.defaults.get(track))
     read = {part.value for part in parts if isinstance(part, ir.ReadEventValue)}
     changed = {symbol_at(part.target) for part in code_of(program, rule) if isinstance(part, ir.Change)}
     for parameter, given in zip(run.event.parameters, run.arguments, strict=True):

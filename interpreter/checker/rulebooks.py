@@ -21,6 +21,7 @@ from .observers import check_observers
 from .references import Referent, UnknownName
 from .replacements import warn_of_hidden_replacements, warn_of_stale_runs
 from .stale_tests import warn_of_stale_tests
+from .unit_code import code_behind
 from .unused import warn_of_unused
 
 _MAX_PLAYERS = 100
@@ -130,5 +131,16 @@ def _warn(context: Context, base_files: frozenset[str]) -> None:
     for event in context.program.events.values():
         warn_of_hidden_replacements(context, event)
         warn_of_stale_runs(context, event)
+        _warn_of_early_reads(context, event)
     for zone in context.program.zones:
         warn_of_lost_cards(context, zone)
+
+
+def _warn_of_early_reads(context: Context, event: ir.Event) -> None:
+    """A phase's tracks get their first values in order, so one cannot be worked out from itself or a later one."""
+    for track in event.tracks:
+        first = context.program.defaults.get(track)
+        read = {part.value for part in code_behind(context.program, first) if isinstance(part, ir.ReadEventValue)}
+        if first and (later := next((each for each in event.values[track.place :] if each in read), None)):
+            message = f"this reads '{event.name}.{later.name}' before this run of '{event.name}' has set it"
+            context.warn(first, message, "A track's first value may use the parameters and the tracks above it.")

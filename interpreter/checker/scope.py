@@ -155,5 +155,7 @@ def _shared_type(context: Context, among: tuple[ir.EventValue, ...], blame: Span
     found: ir.Type | None = context.type_of(among[0])
     for other in among[1:]:
         found = found and ir.join(found, context.type_of(other))
+    if isinstance(found, ir.ListOf) and any(isinstance(each.type, ir.ZoneOf) for each in among):
+        found = None  # one read cannot serve for both a zone and a list
     phases = " and ".join(repr(value.owner.name) for value in among)
     return found or context.error(blame, f"'{among[0].name}' has different types in {phases}")

@@ -109,13 +109,7 @@ class TypeFlow:
 
 def widened(found: ir.Type, other: ir.Type) -> ir.Type:
     """Only kinds are ever in doubt, so every other type stays as it is."""
-    return (ir.join(found, other) or found) if isinstance(innermost(other), ir.Kind | ir.CellOf) else found
-
-
-def innermost(found: ir.Type) -> ir.Type:
-    while isinstance(found, ir.ListOf):
-        found = found.item
-    return found
+    return (ir.join(found, other) or found) if isinstance(ir.innermost(other), ir.Kind | ir.CellOf) else found
 
 
 def _children_first(node: ir.Node) -> Iterator[ir.Node]:

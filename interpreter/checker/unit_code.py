@@ -1,6 +1,7 @@
 """Finds the checked code of a symbol."""
 
 from .. import ir
+from .analysis import components
 
 
 def code_of(program: ir.Program, unit: ir.Unit) -> list[ir.Node]:
@@ -18,3 +19,10 @@ def code_of(program: ir.Program, unit: ir.Unit) -> list[ir.Node]:
         case ir.Rule():
             roots = [program.rule_code.get(unit), program.modifier_code.get(unit)]
     return list(ir.walk(*roots))
+
+
+def code_behind(program: ir.Program, value: ir.Expression | None) -> list[ir.Node]:
+    """Every node of an expression, and of the defines that it calls directly or through others."""
+    parts = list(ir.walk(value))
+    defines = [part.define for part in parts if isinstance(part, ir.CallDefine)]
+    return parts + [part for group in components(defines) for unit in group for part in code_of(program, unit)]

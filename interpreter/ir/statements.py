@@ -272,13 +272,18 @@ class Ask(Node):
     wanted: AskFor | None
     """Without one, it offers its phase's actions."""
     prompt: Expression | None
-    phase: symbols.Phase | None
-    """The phase that it is in, if that is just one."""
+    phases: tuple[symbols.Phase, ...]
+    """The phase that it is in, or those of the action that it is in."""
     if_able: bool = False
     optional: bool = False
     until_done: bool = False
     unless_forced: bool = False
     secretly: bool = False
+
+    @property
+    def phase(self) -> symbols.Phase | None:
+        """The phase that it is in, if that is just one."""
+        return self.phases[0] if len(self.phases) == 1 else None
 
 
 @define(eq=False)

@@ -75,7 +75,15 @@ def item_of(found: Type) -> Type | None:
     return found.item if isinstance(found, ListOf | ZoneOf) else UNKNOWN if found is UNKNOWN else None
 
 
+def innermost(found: Type) -> Type:
+    """The type inside all the lists, such as `Card` for a list of lists of cards."""
+    while isinstance(found, ListOf):
+        found = found.item
+    return found
+
+
 def is_reference(found: Type) -> bool:
+    """Whether the word `none` may be written where this type is wanted."""
     return found not in (NUMBER, TEXT, FLAG) and not isinstance(found, ListOf | Key)
 
 

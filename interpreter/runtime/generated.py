@@ -5,8 +5,10 @@ from typing import NoReturn
 
 from . import limits
 from .errors import NoOwner, UnlocatedError, none_error, overflow
-from .model import Event, Kind, Player, State, Thing, Value
+from .lists import scanned
+from .model import Event, Kind, Player, State, Thing, Value, Zone
 from .secret_text import as_seen
+from .texts import with_article
 
 
 def value_is_none() -> NoReturn:
@@ -29,9 +31,21 @@ def still_of_kind(thing: Thing | None, kind: Kind, written: str, member: str) ->
     """Checks that a value whose kind was tested earlier is still of that kind. `member` is the field to be read."""
     if thing is None or kind.number <= thing.kind.number < kind.past:
         return thing
-    lack = f"which has no '{member}'" if member else f"and a {kind.name} is needed"
+    lack = f"which has no '{member}'" if member else f"and {with_article(kind.name)} is needed"
     hint = "It has changed since its kind was tested. Test it again."
-    raise UnlocatedError(f"'{written}' is a {thing.kind.name} here, {lack}", hint)
+    raise UnlocatedError(f"'{written}' is {with_article(thing.kind.name)} here, {lack}", hint)
+
+
+def check_kinds(state: State, value: Value, kind: Kind, wanted: str) -> None:
+    """Checks a thing, a zone, or lists of them, about to be stored. `wanted` says what the place takes."""
+    if isinstance(value, tuple):
+        for item in scanned(state, value):
+            check_kinds(state, item, kind, wanted)
+    elif isinstance(value, Thing | Zone):
+        found = value.kind if isinstance(value, Thing) else value.plan.kind
+        if not kind.number <= found.number < kind.past:
+            name = found.name if isinstance(value, Thing) else f"zone of {found.name}"
+            raise UnlocatedError(f"{wanted}, so it cannot take {with_article(name)}")
 
 
 def as_viewed(state: State, text: str) -> str:

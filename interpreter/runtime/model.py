@@ -407,6 +407,10 @@ class Question(Routine):
     secretly: bool = False
     taking: bool = False
     of_things: bool = False
+    phases: tuple[Event, ...] = ()
+    """Its phase, or all those of its action. `phase` is set only if there is just one."""
+    mistyped_in: tuple[Event, ...] = ()
+    """The phases whose `prefer` lines expect another type of item, because another `ask` there has the same name."""
     prompt: Callable[[State, Locals], str] | None = None
     notes: Callable[[State, Locals, Value], list[str]] | None = None
     """Says what choosing an item will do."""
@@ -453,10 +457,14 @@ class Strategy(Routine):
     scorers: dict[tuple[Event | None, str], Scorer] = field(factory=dict)
     """The key is `(action, "")` for an action, and `(phase, name)` for an `ask … for name`."""
 
-    def scorer_for(self, move: Move) -> Scorer | None:
+    def scorer_for(self, state: State, move: Move) -> Scorer | None:
         routine = move.live.routine
         if isinstance(routine, Question):
-            return self.scorers.get((routine.phase, routine.name))
+            phase = routine.phase
+            if phase is None:
+                running = (each for each in reversed(state.running()) if isinstance(each, Event))
+                phase = next((each for each in running if each in routine.phases), None)
+            return self.scorers.get((phase, routine.name))
         return self.scorers.get((routine, "")) if isinstance(routine, Action) else None
 
 

@@ -8,7 +8,7 @@ from .meter import charge
 from .model import EVERYONE, Cell, State, Thing, Zone
 from .secret_text import as_seen
 from .secrets import anonymize
-from .texts import describe, zone_name
+from .texts import describe, with_article, zone_name
 
 
 def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False) -> None:
@@ -121,7 +121,8 @@ def is_full(state: State, zone: Zone) -> bool:
 def fitting_thing(thing: Thing, target: Zone | Cell) -> Thing:
     plan = target.plan if isinstance(target, Zone) else target.zone.plan
     if not thing.kind.is_a(plan.kind):
-        raise UnlocatedError(f"'{plan.name}' is a zone of {plan.kind.name}, and this is a {thing.kind.name}")
+        found = with_article(thing.kind.name)
+        raise UnlocatedError(f"'{plan.name}' is a zone of {plan.kind.name}, and this is {found}")
     return thing
 
 

@@ -8,7 +8,7 @@ from ...runtime import model, ordering
 from .. import low
 from ..order import trace_block
 from .building import At, native, temporary
-from .context import THIS, Context, Linkage
+from .context import THIS, Context, Linkage, free_symbols
 from .effects import bind
 from .events import pausing_function
 from .layout import named, setting
@@ -108,15 +108,25 @@ def _scorer(linkage: Linkage, preferences: Sequence[ir.Preference], mode: ir.Mod
         code, score = linkage.context(mode), temporary(ir.NUMBER, optional=False)
         body = [*(bind_move(code, subject, move) if isinstance(subject, ir.Action) else ()), at.declare(score, 0)]
         for preference in map(code.prepared, preferences):
-            here = At(preference.span)
-            if isinstance(answer := preference.subject, ir.Answer):
-                chosen = here.item(here.attribute(move, "values"), 0, optional=True)
-                body += bind(code, here, answer.local, here.cast(chosen, answer.local.type))
-            added = here.assign(score, here.offset(score, code.expression(preference.score)))
-            body.append(here.when(code.expression(preference.condition), added) if preference.condition else added)
+            body += _preference(code, preference, move, score)
         return (*body, at.returns(score))
 
     return low.Function(at.span, (move,), ir.NUMBER, write, optional=False)
+
+
+def _preference(code: Context, node: ir.Preference, move: low.Variable, score: low.Variable) -> low.Block:
+    at, answer = At(node.span), node.subject
+
+    def scored() -> low.Statement:
+        added = at.assign(score, at.offset(score, code.expression(node.score)))
+        return at.when(code.expression(node.condition), added) if node.condition else added
+
+    if not (isinstance(answer, ir.Answer) and answer.local in free_symbols([node])):
+        return (scored(),)
+    question = at.cast(at.attribute(at.attribute(move, "live"), "routine"), low.Native(model.Question), optional=False)
+    chosen = at.cast(at.item(at.attribute(move, "values"), 0, optional=True), answer.local.type)
+    mistyped = at.compare(at.record(code.layout.events[answer.phase]), "in", at.attribute(question, "mistyped_in"))
+    return (at.unless(mistyped, *bind(code, at, answer.local, chosen), scored()),)
 
 
 def _board(linkage: Linkage, board: ir.Board) -> model.Board:

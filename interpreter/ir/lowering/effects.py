@@ -3,7 +3,8 @@
 from typing import assert_never
 
 from ... import ir
-from ...runtime import decks, fields, lifecycle, live, model, ordering, secrets, zones
+from ...runtime import decks, fields, generated, lifecycle, live, model, ordering, secrets, zones
+from ...runtime.texts import with_article
 from .. import low
 from . import reads
 from .building import At, temporary
@@ -40,12 +41,28 @@ def change(code: Context, node: ir.AnyChange) -> low.Block:
     return (
         *before,
         at.declare(new, _new_value(code, node, at.cast(at.slot(place), target.type))),
+        *(_checks_for_each_phase(code, at, target, place, new) if isinstance(target, ir.ReadPhaseValue) else ()),
         at.when(
             at.is_present(at.state("watcher", optional=True)),
             at.run(fields.assign, owner, name, place, new),
             otherwise=(low.Store(at.span, at.slot(place), at.value(new)),),
         ),
     )
+
+
+def _checks_for_each_phase(
+    code: Context, at: At, target: ir.ReadPhaseValue, slot: low.Expression, new: low.Variable
+) -> low.Block:
+    """A value that an action's phases share may be of a narrower kind in the phase that turns out to be running."""
+    checks = []
+    for value in target.value.among:
+        held = ir.innermost(value.type)
+        kind = held.item if isinstance(held, ir.ZoneOf) else held
+        if isinstance(kind, ir.Kind) and not ir.fits(target.value.type, value.type):
+            wanted = f"'{value.name}' is {with_article(str(value.type))} in '{value.owner.name}'"
+            check = at.run(generated.check_kinds, new, at.record(code.layout.kinds[kind]), wanted)
+            checks.append(at.when(at.compare(slot, "==", code.layout.slots[value]), check))
+    return tuple(checks)
 
 
 def _new_value(code: Context, node: ir.AnyChange, old: low.Expression) -> low.Expression:

@@ -31,6 +31,11 @@ def ask(code: Context, node: ir.Ask) -> low.Block:
         taking=wanted is not None and wanted.several,
         of_things=wanted is not None and isinstance(ir.item_of(wanted.source.type), ir.Kind),
     )
+    question.phases = tuple(code.layout.events[phase] for phase in node.phases)
+    if wanted is not None:
+        item = wanted.candidate
+        others = (phase for phase in node.phases if not ir.fits(item.type, phase.questions.get(item.name, item.type)))
+        question.mistyped_in = tuple(code.layout.events[phase] for phase in others)
     common = (at.record(question), code.expression(node.player), _link_texts(code, node, question))
     if wanted is None:
         return (at.suspend(lambda then: at.call(asking.ask_action, then, *common)),)

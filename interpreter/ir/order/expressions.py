@@ -107,9 +107,7 @@ class OrderInExpressions:
         if node is None:
             return
         self._read(node, ALWAYS)
-        inner = node.type
-        while isinstance(inner, ir.ListOf):
-            inner = inner.item
+        inner = ir.innermost(node.type)
         if isinstance(inner, ir.ZoneOf) and inner is not node.type:
             self._code.reads.append(Read(node, self._zones_of_kind(inner.item), ALWAYS))
             self.demands.printed.add(node)

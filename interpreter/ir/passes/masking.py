@@ -1,8 +1,8 @@
 """Masks the parts of a label or a `show` text that read a secret, so that only those who share the secret read them.
 
-Where a part plainly reads a field of one thing, it is shown to the seats that see that thing. Where it reads through
-a define, a `let` or a longer path, it is worked out again with guards for each seat, and shown to those for whom that
-succeeds.
+Where a part plainly reads a field of one thing, it is shown to the seats that see that thing. Where it tests a thing's
+kind, name or abilities, or reads through a define, a `let` or a longer path, it is worked out again with guards for
+each seat, and shown to those for whom that succeeds.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 
 from ... import ir
 from ...runtime import texts
+from ...runtime.built_ins import Takes
 from ..kinds import KindFacts
 from .guards import add_guards
 
@@ -49,6 +50,11 @@ class _Masking:
                     is_indirect |= not _masks_itself(part)
                 case ir.CallDefine() if part.arguments or part.owner is None:
                     is_indirect = True
+                case ir.IsKind():
+                    is_indirect |= self.kinds.may_be_unseen(part.thing.type)
+                case ir.CallBuiltIn() if part.function.takes[0] in (Takes.THING, Takes.THINGS):
+                    examined = ir.item_of(part.arguments[0].type) or part.arguments[0].type
+                    is_indirect |= self.kinds.may_be_unseen(examined) and not (part is node and _masks_itself(part))
                 case ir.ReadEventValue() | ir.ReadPhaseValue() if part.value.private:
                     text = _masked(text, None, private=True)
                 case ir.ReadField(owner=None) if part.field.private:

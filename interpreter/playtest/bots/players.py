@@ -104,6 +104,6 @@ def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
     """With `guarded`, raises `Unseen` if the strategy reads what `state.viewer` cannot see."""
     found = []
     for move in state.moves:
-        scorer = strategy.scorer_for(move)
+        scorer = strategy.scorer_for(state, move)
         found.append(0 if scorer is None else (scorer.guarded if guarded else scorer.all_seeing)(state, move))
     return found

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ..decks import decided, undecided_things
 from ..errors import present
+from ..generated import within_64_bits
 from ..lists import Item, contains, is_range, scanned
 from ..model import State, Thing, Value, Zone
 from ..ordering import in_order_if_namesakes_differ
@@ -72,7 +73,7 @@ def skip_in_zone(state: State, zone: Zone, number: int, decides: bool) -> Sequen
 @built_in("position(list, item)", Takes.LIST, Takes.ITEM, gives=Gives.NUMBER, order=Order.POSITION)
 def position(state: State, items: Sequence[Value], wanted: Value) -> int:
     """Where an item first stands, or 0."""
-    return items.index(wanted) + 1 if contains(state, items, wanted) else 0
+    return within_64_bits(items.index(wanted) + 1) if contains(state, items, wanted) else 0
 
 
 @for_zones("position")
