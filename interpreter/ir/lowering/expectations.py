@@ -8,9 +8,10 @@ from ... import ir
 from ...runtime import model
 from ...runtime.built_ins import totals
 from ...runtime.errors import FailedExpect
-from ...runtime.locating import PLAY_ERRORS
+from ...runtime.locating import RULE_FAILURES
 from ...runtime.texts import describe
 from .. import low
+from ..passes.kind_tests import add_kind_tests
 from .building import At
 from .comprehensions import nested_loops
 from .context import Context
@@ -50,7 +51,7 @@ class Expectation:
         if _says_nothing(node):
             return
         # `and` and `or` may be all that keeps a part from failing.
-        with suppress(*PLAY_ERRORS):
+        with suppress(*RULE_FAILURES):
             inner = _as_written(node)
             if shown and not isinstance(inner, _TESTS):
                 written = _written(state, self._value(node, state, known))
@@ -70,11 +71,14 @@ class Expectation:
         at = At(node.span)
 
         def write(code: Context) -> low.Block:
+            tested = add_kind_tests(node)
+            assert isinstance(tested, ir.Comprehension)
+
             def each() -> low.Block:
                 found = at.tuple_of(*(code.variables[clause.local] for clause in node.clauses))
-                return (at.when(at.negated(code.expression(node.item), not wanted), at.returns(found)),)
+                return (at.when(at.negated(code.expression(tested.item), not wanted), at.returns(found)),)
 
-            return (*nested_loops(code, node, each), at.returns(None))
+            return (*nested_loops(code, tested, each), at.returns(None))
 
         culprits = self._run((node, True), write, state, known)
         if isinstance(culprits, tuple):
@@ -85,7 +89,10 @@ class Expectation:
             yield from self._values(node.item, state, known, shown=False)
 
     def _value(self, node: ir.Expression, state: model.State, known: Locals) -> model.Value:
-        return self._run((node, False), lambda code: (At(node.span).returns(code.expression(node)),), state, known)
+        def write(code: Context) -> low.Block:
+            return (At(node.span).returns(code.expression(add_kind_tests(node))),)
+
+        return self._run((node, False), write, state, known)
 
     def _run(
         self, key: tuple[ir.Node, bool], write: Callable[[Context], low.Block], state: model.State, known: Locals
