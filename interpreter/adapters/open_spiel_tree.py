@@ -91,15 +91,15 @@ class TreeNode:
     @cached_property
     def text(self) -> str:
         """A text that is the same for equal positions, whatever led to them."""
-        state, tree = self.state, self.tree
+        state, tree, engine = self.state, self.tree, self.tree.spaces.rules.engine
         if self.over:
-            return position(state) + "\ncut off" * (state.ending is None)
+            return position(engine, state) + "\ncut off" * (state.ending is None)
         left = f"\n{tree.most_decisions - self.decisions} decisions left" * tree.counts_decisions
         if not self.outcomes:
-            return position(state) + left
+            return position(engine, state) + left
         places = [each.place for each in self.outcomes.values()] if self.place is None else [self.place]
         moves = [state.moves[place] for place in places] if self.before else []
-        return f"chance, after\n{position(state, moves, self.met)}{left}"
+        return f"chance, after\n{position(engine, state, moves, self.met)}{left}"
 
     @cached_property
     def legal(self) -> dict[int, list[int]]:

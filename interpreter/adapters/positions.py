@@ -8,20 +8,19 @@ The tracks, players and zones are written to be read. The last line is a digest 
 for the decision, its local variables, the stack, and the rules that are in force.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 from ...grammar.source import Span
-from ..playtest.generated_code import spans_of
+from ..game.engine import Engine
 from ..runtime.fields import field_value
 from ..runtime.model import (
     Cell,
     Event,
     FirstValue,
     FixedValue,
-    Frame,
     Move,
     Player,
     Routine,
@@ -40,9 +39,9 @@ _LONGEST_KEPT = 200
 """A longer text is replaced by its digest. Frames share parts, so their full text can be exponentially long."""
 
 
-def position(state: State, moves: Sequence[Move] = (), met: Sequence[int] = ()) -> str:
+def position(engine: Engine, state: State, moves: Sequence[Move] = (), met: Sequence[int] = ()) -> str:
     """At a chance node, `moves` holds the choice made or its candidates, and `met` holds the outcomes since."""
-    writer = _Writer(state)
+    writer = _Writer(engine, state)
     # The moves are sorted, since unseen things are offered in a random order.
     return writer.whole([sorted(map(writer.text, moves)), met])
 
@@ -60,8 +59,8 @@ class _Unfinished(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, state: State) -> None:
-        self.state, self.zones = state, list(state.zones())
+    def __init__(self, engine: Engine, state: State) -> None:
+        self.engine, self.state, self.zones = engine, state, list(state.zones())
         self.places: dict[Thing, str] = {player: player.name for player in state.players}
         for zone in self.zones:
             name = self._zone_name(zone)
@@ -134,7 +133,7 @@ class _Writer:
 
     def _nested(self, root: Sequence[object] | Shared) -> str:
         """Writes a list or a record. It keeps its own stack, since frames nest more deeply than Python may recurse."""
-        path = [_Unfinished(root, _parts(root), [])]
+        path = [_Unfinished(root, self._parts(root), [])]
         while True:
             items, rest, texts = path[-1]
             for item in rest:
@@ -147,7 +146,7 @@ class _Writer:
                 elif id(item) in self.written:
                     texts.append(self.written[id(item)])
                 else:
-                    path.append(_Unfinished(item, _parts(item), []))
+                    path.append(_Unfinished(item, self._parts(item), []))
                     break
             else:
                 text = f"[{', '.join(texts)}]"
@@ -158,6 +157,12 @@ class _Writer:
                 if not path:
                     return text
                 path[-1].texts.append(text)
+
+    def _parts(self, value: Sequence[object] | Shared) -> Iterator[object]:
+        if isinstance(value, Segment):
+            point = self.engine.pause_point(value)
+            return iter([_spot(point.span), point.role, point.number, value.locals])
+        return iter([type(value).__name__, *fields_of(value)] if isinstance(value, Shared) else value)
 
     def _single(self, value: object) -> str:
         match value:
@@ -174,12 +179,6 @@ class _Writer:
             case range() if len(value[: _LONGEST_KEPT + 1]) <= _LONGEST_KEPT:
                 return self._nested(tuple(value))
         return repr(value)
-
-
-def _parts(value: Sequence[object] | Shared) -> Iterator[object]:
-    if isinstance(value, Segment):
-        return iter([_continuation_name(value.code), value.locals])
-    return iter([type(value).__name__, *fields_of(value)] if isinstance(value, Shared) else value)
 
 
 def _first_value(thing: Thing, first: FirstValue) -> object:
@@ -200,14 +199,3 @@ def _spot(span: Span) -> str:
 @lru_cache(4096)
 def _routine_name(routine: Routine) -> str:
     return routine.name if isinstance(routine, Event) else f"{routine.name} {_spot(routine.span)}"
-
-
-@lru_cache(4096)
-def _continuation_name(function: Callable[[State, Segment], Frame | None]) -> str:
-    """Identifies the point at which generated code has paused, in the same way in every process.
-
-    A function's name will not do, since functions are numbered in the order that they are first needed.
-    """
-    code = function.__code__
-    constants = [constant for constant in code.co_consts if type(constant) in _PLAIN]
-    return _digest(repr(([*map(_spot, spans_of(code, function.__globals__))], constants, code.co_code)))

@@ -36,13 +36,13 @@ class Spaces:
         survey, facts = Survey(rules, self.players), StaticFacts(rules, self.players)
         # Some solvers size their arrays by the number of chance outcomes, so an exact bound is worth more work.
         budget = THOROUGH if survey.brief and facts.most_faces is None else QUICK
-        proof = explore(initial, budget)
+        proof = explore(rules.engine, initial, budget)
 
         @cache
         def every_ending() -> payoffs.Endings | None:
             nonlocal proof
             if proof is None and budget < THOROUGH:
-                proof = explore(initial, THOROUGH)
+                proof = explore(rules.engine, initial, THOROUGH)
             return proof.endings if proof else None
 
         scored = rules.compiled.score is not None

@@ -9,6 +9,7 @@ from collections import deque
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from ..game.engine import Engine
 from ..game.errors import SetupError
 from ..runtime.errors import RuleError
 from ..runtime.model import Ending, State
@@ -34,12 +35,12 @@ class Proof(NamedTuple):
     """The most decisions in a game, or `None` if a position can repeat."""
 
 
-def explore(initial: State, budget: int) -> Proof | None:
+def explore(engine: Engine, initial: State, budget: int) -> Proof | None:
     """Gives `None` if the game is too large for the budget, or if it can meet a rule error."""
     initial = initial.clone()
     initial.step_limit = _MOST_WORK
     try:
-        return _Explorer(initial, budget).run()
+        return _Explorer(engine, initial, budget).run()
     except (RuleError, SetupError):
         return None
 
@@ -55,8 +56,8 @@ class _Edge(NamedTuple):
 
 
 class _Explorer:
-    def __init__(self, initial: State, budget: int) -> None:
-        self.stepper, self.budget = Stepper(initial), budget
+    def __init__(self, engine: Engine, initial: State, budget: int) -> None:
+        self.engine, self.stepper, self.budget = engine, Stepper(initial), budget
         self.waiting = deque([_Edge("", initial, None, ())])
         self.successors: dict[str, set[str]] = {"": set()}
         self.endings: set[Ending] = set()
@@ -81,7 +82,7 @@ class _Explorer:
         if state.ending is not None:
             self.endings.add(state.ending)
             return
-        here = position(state)
+        here = position(self.engine, state)
         self.budget -= len(here) // _LETTERS_A_STEP
         self.successors[origin].add(here)
         if here not in self.successors:

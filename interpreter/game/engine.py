@@ -9,13 +9,13 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import parse_block, parse_expression
 from ...grammar.source import Source
 from .. import ir
-from ..backends.python import PythonBackend, TypedSource
+from ..backends.python import PausePoint, PythonBackend, TypedSource
 from ..checker import Checked, check, check_expression, check_statements
 from ..ir.lowering import Linker
 from ..ir.order import Demands, trace_program
 from ..loading import Rulebook
 from ..runtime.errors import RuleError
-from ..runtime.model import Frame, Live, Locals, Setting, State, Value
+from ..runtime.model import Frame, Live, Locals, Segment, Setting, State, Value
 from ..runtime.recursion import deep_recursion
 from ..runtime.setup import set_up
 from .settings import runtime_options
@@ -126,6 +126,10 @@ class Engine:
             function = self._linker.fragment(node, given, guarded)
             self._fragments[key] = self._backend.compile(function) if function else None
         return self._fragments[key]
+
+    def pause_point(self, segment: Segment) -> PausePoint:
+        """Where in the rules a continuation goes on."""
+        return self._backend.pause_point(segment)
 
     def paused_locals(self, frame: Frame) -> dict[ir.Value, Value | Live]:
         """The values of the rulebook's local variables that a frame holds, including the hidden `THIS` and `LIVE`."""
