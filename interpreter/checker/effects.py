@@ -125,7 +125,7 @@ def check_create(scope: Scope, node: nodes.Create) -> ir.Create | None:
     return ir.Create(node.span, kind, name, fields, target, local)
 
 
-class Settings(NamedTuple):
+class GivenFields(NamedTuple):
     """The `field = value` list of a thing that is being made."""
 
     name: ir.Expression | None
@@ -133,7 +133,7 @@ class Settings(NamedTuple):
     fields: dict[ir.Field, ir.Expression]
 
 
-def check_settings(scope: Scope, kind: ir.Kind, settings: Sequence[nodes.Argument]) -> Settings:
+def check_settings(scope: Scope, kind: ir.Kind, settings: Sequence[nodes.Argument]) -> GivenFields:
     context, own_name = scope.context, None
     given: dict[ir.Field, ir.Expression] = {}
     fields = {name: member.root for name, member in kind.all_members().items() if isinstance(member, ir.Field)}
@@ -152,7 +152,7 @@ def check_settings(scope: Scope, kind: ir.Kind, settings: Sequence[nodes.Argumen
             context.unknown(name, f"{a(kind)} has no '{name.text}' to give", fields)
             for field in fields.values():  # any of them may have been meant, so none is reported as missing
                 given.setdefault(field, ir.Invalid(setting.span, ir.UNKNOWN))
-    return Settings(own_name, given)
+    return GivenFields(own_name, given)
 
 
 def required_fields(context: Context, kind: ir.Kind) -> list[ir.Field]:

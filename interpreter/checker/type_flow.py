@@ -19,7 +19,7 @@ from .resolving import cell_type, holder_type
 _STORED = ir.ReadLocal | ir.ReadField | ir.ReadEventValue | ir.ReadPhaseValue | ir.ReadResult | ir.CallDefine
 
 
-class Source(NamedTuple):
+class Inflow(NamedTuple):
     """An expression that a value may come from, and the type that the value has if it does."""
 
     expression: ir.Expression
@@ -79,16 +79,16 @@ class TypeFlow:
                 waiting += (source.expression for binding in bindings for _, source in _bound_by(binding))
         return found
 
-    def _sources(self, node: ir.Typed) -> list[Source]:
+    def _sources(self, node: ir.Typed) -> list[Inflow]:
         match node:
             case Narrowed(thing=inner, certain=False) | ir.Earlier(value=inner):
-                return [Source(inner, inner.type)]
+                return [Inflow(inner, inner.type)]
             case ir.Conditional():
-                return [Source(way, way.type) for way in (node.chosen, node.otherwise)]
+                return [Inflow(way, way.type) for way in (node.chosen, node.otherwise)]
             case ir.MakeList():
-                return [Source(item, ir.ListOf(item.type)) for item in node.items]
+                return [Inflow(item, ir.ListOf(item.type)) for item in node.items]
             case ir.Comprehension():
-                return [Source(node.item, ir.ListOf(node.item.type))]
+                return [Inflow(node.item, ir.ListOf(node.item.type))]
             case ir.Combine():
                 return [_items(node.left), _items(node.right)] if node.operator == "+" else [_items(node.left)]
             case ir.CallBuiltIn() if node.function.gives is Gives.ITEM:
@@ -97,13 +97,13 @@ class TypeFlow:
                 return [_items(node.arguments[0])]
             case ir.CallBuiltIn() if node.function.gives is Gives.CELLS:
                 cells = (each for each in node.arguments if isinstance(each.type, ir.CellOf))
-                return [Source(cell, ir.ListOf(cell.type)) for cell in cells]
+                return [Inflow(cell, ir.ListOf(cell.type)) for cell in cells]
             case ir.ReadProperty(name="occupant", owner=ir.Typed(type=ir.CellOf(item=held))):
-                return [Source(node.owner, held)]
+                return [Inflow(node.owner, held)]
             case ir.ReadProperty(name="cell", owner=ir.Typed(type=ir.Kind() as kind)):
-                return [Source(node.owner, cell_type(self._program, kind))]
+                return [Inflow(node.owner, cell_type(self._program, kind))]
             case ir.ReadProperty(name="holder", owner=ir.Typed(type=ir.Kind() as kind)):
-                return [Source(node.owner, holder_type(self._program, kind))]
+                return [Inflow(node.owner, holder_type(self._program, kind))]
         return []
 
 
@@ -140,25 +140,25 @@ def _is_certain(node: Narrowed) -> bool:
     return not any(isinstance(target, ir.ReadLocal) and target.local is thing.local for target in targets)
 
 
-def _item(source: ir.Expression) -> Source:
-    return Source(source, ir.item_of(source.type) or ir.UNKNOWN)
+def _item(source: ir.Expression) -> Inflow:
+    return Inflow(source, ir.item_of(source.type) or ir.UNKNOWN)
 
 
-def _items(source: ir.Expression) -> Source:
-    return Source(source, ir.ListOf(_item(source).type))
+def _items(source: ir.Expression) -> Inflow:
+    return Inflow(source, ir.ListOf(_item(source).type))
 
 
-def _bound_by(node: ir.Node) -> list[tuple[ir.Value, Source]]:
+def _bound_by(node: ir.Node) -> list[tuple[ir.Value, Inflow]]:
     """The locals that a node stores something in, each with what it stores."""
     if isinstance(node, ir.Typed):
         return []
     match node:
         case ir.Let(local=local) | ir.Set(target=ir.ReadLocal(local=local)):
-            return [(local, Source(node.value, node.value.type))]
+            return [(local, Inflow(node.value, node.value.type))]
         case ir.Add(target=ir.ReadLocal(local=local)):
             return [(local, _items(node.value))]
         case ir.Append(target=ir.ReadLocal(local=local)):
-            return [(local, Source(node.value, ir.ListOf(node.value.type)))]
+            return [(local, Inflow(node.value, ir.ListOf(node.value.type)))]
         case ir.For() | ir.Clause() | ir.Pick():
             return [(node.local, _item(node.source))]
         case ir.AskFor():

@@ -264,9 +264,9 @@ class CheckPresent(Node):
 
 @define(eq=False)
 class CheckRange(Node):
-    """Gives the operation's result, or raises a rule error if it needs more than 64 bits."""
+    """Gives a number that was just worked out, or raises a rule error if it needs more than 64 bits."""
 
-    operation: Operation
+    value: Expression
 
 
 @define(eq=False)

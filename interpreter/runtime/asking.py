@@ -85,7 +85,7 @@ class ActionDecision(Decision):
 
 @define(weakref_slot=False)
 class ValueDecision(Decision):
-    """`ask player for name in items`."""
+    """`ask player for name in items`. The answer is in `state.answer` when `then` is resumed."""
 
     items: Sequence[Value]
 
@@ -149,17 +149,6 @@ class AskAgain(Frame):
     def resume(self, state: State) -> Frame | None:
         charge(state, 1)
         return self.decision.ask(state)
-
-
-def ask_action(state: State, then: Frame, question: Question, player: Player, locals: Locals) -> Frame | None:
-    return ActionDecision(then, question, player, locals).ask(state)
-
-
-def ask_value(
-    state: State, then: Frame, question: Question, player: Player, locals: Locals, items: Sequence[Value]
-) -> Frame | None:
-    """Asks for one item. The answer is in `state.answer` when `then` is resumed."""
-    return ValueDecision(then, question, player, locals, items).ask(state)
 
 
 def ask_several(

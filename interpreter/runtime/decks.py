@@ -8,7 +8,7 @@ since lie before it, and things that joined the end lie after it.
 from .chance import draw_place
 from .errors import UnlocatedError, none_error
 from .live import refresh
-from .meter import charge
+from .meter import charge, more_steps
 from .model import Cell, State, Thing, Zone
 from .script import scripted_decided
 from .secrets import anonymize
@@ -45,9 +45,11 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
     """`count` is at least 1. A zone with fewer things deals all that it has."""
     if source is None:
         raise none_error()
-    if count > len(state.contents[source.index]):
-        count = len(state.contents[source.index])
-    charge(state, count)
+    left = len(state.contents[source.index])
+    count = count if count < left else left
+    state.steps -= count
+    if state.steps < 0:
+        more_steps(state)
     while count:
         if target is None:
             raise none_error()

@@ -11,7 +11,7 @@ from .events import Jump, check, end_game
 from .lifecycle import collect_garbage
 from .locating import PLAY_ERRORS, rule_error
 from .meter import end_instalment
-from .model import Frame, Move, Scenario, State
+from .model import Frame, Move, Scenario, Segment, State
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -62,7 +62,7 @@ def advance(state: State, move: Move | None) -> None:
             state.move = move
         while frame is not None:
             try:
-                frame = frame.resume(state)
+                frame = frame.code(state, frame) if type(frame) is Segment else frame.resume(state)
             except Jump as jump:
                 frame = jump.frame
         if state.checking:

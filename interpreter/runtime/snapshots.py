@@ -5,12 +5,7 @@ from .model import Event, Locals, State
 from .references import referred_to
 
 
-def take_snapshot(state: State, event: Event) -> None:
-    """Only invariants read snapshots, so none is taken unless they are being checked."""
-    state.snapshots[event.number] = _copy(state) if state.checking else None
-
-
-def _copy(state: State) -> State:
+def snapshot(state: State) -> State:
     charge(state, (state.size() >> 5) + (len(state.contents) >> 2))
     twin = state.clone()
     forget_snapshots(twin)
@@ -33,7 +28,7 @@ def looking_back(state: State, event: Event, locals: Locals) -> State:
     newcomers = [thing for thing in referred_to(locals) if thing.id >= before.things_made]
     if not newcomers:
         return before
-    twin = _copy(before)
+    twin = snapshot(before)
     charge(state, len(newcomers) + (state.size() >> 5))
     _grow_to_match(twin, state)
     for thing in newcomers:

@@ -16,7 +16,7 @@ def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False) 
     if source is None:
         raise UnlocatedError(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
     zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source))
-    if source.private:
+    if source.private and zone.viewers != EVERYONE:
         while zone.follows_holder and zone.holder is not None:
             zone = state.where[zone.holder.index] or source
         if zone.viewers != EVERYONE:
@@ -35,16 +35,16 @@ def take_out(state: State, thing: Thing, zone: Zone) -> int:
     index = zone.index
     things = state.contents[index]
     place = things.index(thing)
-    state.steps -= place >> 4
+    if place > 15:
+        state.steps -= place >> 4
     del things[place]
     if state.undecided[index]:
         above = state.above_undecided[index]
         if place < above:
-            state.above_undecided[index] -= 1
+            state.above_undecided[index] = above - 1
         elif place < above + state.undecided[index]:
             state.undecided[index] -= 1
-    cell = state.cell_of[thing.index]
-    if cell is not None:
+    if zone.cells and (cell := state.cell_of[thing.index]) is not None:
         state.occupants[cell.index] = state.cell_of[thing.index] = None
     return place
 

@@ -225,7 +225,7 @@ class Emitter:
             case low.Length():
                 return ast.Call(ast.Name("len", _LOAD, **at), [emit(node.sequence)], [], **at)
             case low.CheckRange():
-                first, again = self._held(emit(node.operation), at)
+                first, again = self._held(emit(node.value), at)
                 bounds = ast.Constant(-_SMALL, **at), ast.Constant(_SMALL, **at)
                 test = ast.Compare(bounds[0], [ast.Lt(), ast.Lt()], [first, bounds[1]], **at)
                 return ast.IfExp(test, again, self._call(generated.within_64_bits, [again], at), **at)

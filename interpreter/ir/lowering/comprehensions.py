@@ -7,7 +7,7 @@ Fusing is part of the language: `any`, `all`, `first` and `empty` stop at the it
 from collections.abc import Callable
 
 from ... import ir
-from ...runtime import errors, generated, limits, lists
+from ...runtime import errors, limits, lists
 from ...runtime.built_ins import Takes, items, sorting, totals
 from .. import low
 from . import reads
@@ -71,7 +71,7 @@ def fuse(code: Context, call: ir.CallBuiltIn) -> low.Expression | None:
         # The sum may pass 64 bits on the way, so long as it ends within them.
         total = temporary(ir.NUMBER, optional=False)
         loops = nested_loops(code, node, lambda: (at.assign(total, at.offset(total, amount())),))
-        result = at.call(generated.within_64_bits, total) if body is totals.total else at.value(total)
+        result = low.CheckRange(at.span, at.value(total)) if body is totals.total else at.value(total)
         return low.Inline(at.span, (at.declare(total, 0), *loops, at.returns(result)), ir.NUMBER, optional=False)
 
     if body is totals.count:

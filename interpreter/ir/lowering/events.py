@@ -103,7 +103,9 @@ def _whole_event(
         body.append(low.Store(at.span, at.slot(layout.slots[track]), first))
     body.append(at.notify("entered", made))
     if event.has_snapshot:
-        body.append(at.run(snapshots.take_snapshot, made))
+        # Only invariants can look back, so a game that is not checked takes no snapshot.
+        kept = at.choice(at.state("checking"), at.call(snapshots.snapshot), None)
+        body.append(low.Store(at.span, at.item(at.state("snapshots"), layout.events[event].number), kept))
     if event.recursive or event.tall:
         body.append(at.suspend(at.value))  # going by way of the trampoline keeps the machine's stack flat
     if event.rules_at("afresh"):

@@ -8,7 +8,7 @@ from ...runtime import asking, choice_texts, limits, model
 from .. import low
 from ..passes.guards import add_guards
 from . import reads
-from .building import At, Operand, temporary
+from .building import At, Operand, continuation, temporary
 from .context import Context
 from .effects import bind, change
 from .expressions import as_text
@@ -38,15 +38,21 @@ def ask(code: Context, node: ir.Ask) -> low.Block:
         question.mistyped_in = tuple(code.layout.events[phase] for phase in others)
     common = (at.record(question), code.expression(node.player), _link_texts(code, node, question))
     if wanted is None:
-        return (at.suspend(lambda then: at.call(asking.ask_action, then, *common)),)
+        return (_deciding(at, asking.ActionDecision, *common),)
     source = reads.stored_list(code, wanted.source)
     if not wanted.several:
-        asked = at.suspend(lambda then: at.call(asking.ask_value, then, *common, source))
+        asked = _deciding(at, asking.ValueDecision, *common, source)
     else:
         fewest: Operand = code.expression(wanted.fewest) if wanted.fewest else 0
         most: Operand = code.expression(bound) if (bound := wanted.most or wanted.fewest) else limits.ITEMS
         asked = at.suspend(lambda then: at.call(asking.ask_several, then, *common, source, fewest, most))
     return (asked, *bind(code, at, wanted.local, at.cast(at.state("answer", optional=True), wanted.local.type)))
+
+
+def _deciding(at: At, sort: type[asking.Decision], *fields: Operand) -> low.Statement:
+    then, decision = continuation(), temporary(low.Native(sort), optional=False)
+    asked = low.CallMethod(at.span, at.value(decision), "ask", (at.value(low.STATE),))
+    return low.Suspend(at.span, then, (at.declare(decision, at.call(sort, then, *fields)), at.returns(asked)))
 
 
 def _link_texts(code: Context, node: ir.Ask, question: model.Question) -> low.Expression:

@@ -66,10 +66,10 @@ def test_generated_code_passes_the_type_checker(sources, mypy):
 
 def test_a_missing_check_for_none_or_a_wrong_argument_would_not(sources, mypy):
     unchecked = re.sub(r"value_is_none_\d+\(\)", "None", sources[0])
-    swapped = re.sub(r"(take_snapshot_\d+)\(state, (\w+)\)", r"\1(\2, state)", sources[0])
+    swapped = re.sub(r"(check_event_\d+)\(state, (\w+)\)", r"\1(\2, state)", sources[0])
     found = mypy([unchecked, swapped])
     assert re.search(r'generated_0.py.*"move" has incompatible type "Thing \| None"', found)
-    assert re.search(r'generated_1.py.*"take_snapshot" has incompatible type', found)
+    assert re.search(r'generated_1.py.*"check_event" has incompatible type', found)
 
 
 def test_the_checked_code_calls_every_function_that_generated_code_can(sources):
