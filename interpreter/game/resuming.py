@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -27,9 +28,17 @@ class SaveWarning(UserWarning):
     """A save opened, but not at its last step."""
 
 
+class Opened(NamedTuple):
+    game: Game
+    warning: str = ""
+    """It is empty unless the game had to stop before the save's last step."""
+    cause: str = ""
+    """The part of the warning that says why the next step could not be taken."""
+
+
 def resume(path: str | PathLike[str], *, check: bool = False, watcher: Watcher | None = None) -> Game:
     """The saved game. If its steps stop fitting, it opens at the last good one, with a `SaveWarning`."""
-    game, problem = open_document(read_document(Path(path)), str(path), check=check, watcher=watcher)
+    game, problem, _ = open_document(read_document(Path(path)), str(path), check=check, watcher=watcher)
     if problem:
         warnings.warn(problem, SaveWarning, stacklevel=2)
     return game
@@ -37,11 +46,8 @@ def resume(path: str | PathLike[str], *, check: bool = False, watcher: Watcher |
 
 def open_document(
     saved: Record, name: str, *, check: bool = False, watcher: Watcher | None = None, rules: Rules | None = None
-) -> tuple[Game, str]:
-    """Replays a save, by `rules` if given and otherwise by the rules that it holds. `name` is for messages.
-
-    Returns the game and a warning. The warning is empty unless the game had to stop before the save's last step.
-    """
+) -> Opened:
+    """Replays a save, by `rules` if given and otherwise by the rules that it holds. `name` is for messages."""
     try:
         own_rules, edition = rules is None, _edition(saved, name)
         rules = _in_edition(rules, edition) if rules else _own_rules(saved)
@@ -64,10 +70,11 @@ def open_document(
     if problem:
         game.state = rules.replayer.state_at(past, check)
         game.state.watcher = watcher
-        return game, f"{name}: opened at step {len(steps_of(past))} of {len(steps)}, since after that {problem}"
+        warning = f"{name}: opened at step {len(steps_of(past))} of {len(steps)}, since after that {problem}"
+        return Opened(game, warning, problem)
     if own_rules and 0 <= luck < 2**64 and luck != state.luck:
         game.act(Reseed(luck))
-    return game, ""
+    return Opened(game)
 
 
 def _own_rules(saved: Record) -> Rules:

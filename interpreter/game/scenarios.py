@@ -46,6 +46,11 @@ def run_scenario(rules: Rules, name: str, watcher: Watcher | None = None) -> Sce
 
 def follow_cue(game: Game) -> None:
     """Answers the waiting decision as the scenario says. Raises `RuleError` if that cannot be done."""
+    game.choose(game.choices[cued(game)])
+
+
+def cued(game: Game) -> int:
+    """The index of the choice that the scenario makes next. Raises `RuleError` if it has none to make."""
     state, labels = game.state, game.choices.labels
     cues = due_cues(state)
     for cue in cues:
@@ -70,7 +75,7 @@ def follow_cue(game: Game) -> None:
             state.script, cue = state.script._replace(answers=answers), answers[0]
     if cue.text not in labels:
         raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is not offered', _why_not(game, cue, labels)))
-    game.choose(game.choices[labels.index(cue.text)])
+    return labels.index(cue.text)
 
 
 def _why_not(game: Game, cue: Cue, labels: list[str]) -> str:

@@ -5,9 +5,9 @@ from random import Random
 
 from ..game.history import Act
 from ..game.ids import Ids
+from ..game.scenarios import cued
 from ..runtime import limits
 from ..runtime.errors import RuleError
-from .cues import cued
 from .debugger.debugger import Debugger
 from .entries import is_mid_list
 from .errors import NotNow, Refused

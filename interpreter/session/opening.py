@@ -62,6 +62,8 @@ class Opening:
     notes: Record = field(factory=dict)
     """The save's other notes, such as a message about the failure that it reproduces."""
     problems: list[str] = field(factory=list)
+    stopped_by: str = ""
+    """Why a replay stopped before its last step, if it did."""
 
     @classmethod
     def new(
@@ -138,7 +140,7 @@ def reloaded(
 
 
 def _replayed(document: Record, name: str, rules: Rules | None, checking: bool, own: bool) -> Opening:
-    game, problem = open_document(document, name, rules=rules)
+    game, problem, cause = open_document(document, name, rules=rules)
     notes, problems = dict(game.notes), [problem] if problem else []
     preferences = Preferences.from_notes(notes.pop("play", None), game.players, own)
     preferences.checking &= checking and game.start.scenario is None
@@ -155,7 +157,7 @@ def _replayed(document: Record, name: str, rules: Rules | None, checking: bool, 
     marks = notes.pop("undone_after_seeing", None)
     if isinstance(marks, list):
         timeline.marks = [max(0, min(mark, len(timeline.moments))) for mark in marks[:_MOST_MARKS] if type(mark) is int]
-    return Opening(timeline, preferences, notes if is_shallow(notes, _DEEPEST_NOTE) else {}, problems)
+    return Opening(timeline, preferences, notes if is_shallow(notes, _DEEPEST_NOTE) else {}, problems, cause)
 
 
 def _fit_bots(rules: Rules, preferences: Preferences, find_bot: BotFinder, own: bool) -> list[str]:

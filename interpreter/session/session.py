@@ -291,8 +291,8 @@ class Session:
         self._driver.outbox.bookmarks.skip(self.reader)
         if fitting >= len(old.moments):
             return Reloaded(old.steps_told(), None, tuple(opening.problems))
-        cause = opening.problems[0].partition("since after that ")[2]
-        misfit = Misfit(old.steps_told(0, fitting + 1), self._called(old.moments[fitting], "the next one"), cause)
+        step = self._called(old.moments[fitting], "the next one")
+        misfit = Misfit(old.steps_told(0, fitting + 1), step, opening.stopped_by)
         return Reloaded(old.steps_told(), misfit)
 
     # Saving. What these return holds every secret.

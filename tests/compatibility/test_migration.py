@@ -40,7 +40,7 @@ def test_an_old_game_is_the_same_when_saved_again_journalled_or_pickled(tmp_path
 
 def test_a_game_keeps_its_edition_under_other_rules():
     saved = read_document(HERE / "format_1/pig_autosave.jsonl")
-    game, problem = open_document(saved, "pig", rules=load("pig"))
+    game, problem, _ = open_document(saved, "pig", rules=load("pig"))
     assert (game.rules.rulebook.bundle.edition, problem, load("pig").rulebook.bundle.edition) == (1, "", 2)
 
 

@@ -88,7 +88,7 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     mislead.
     """
     try:
-        game, problem = open_document(saved, name, rules=rules)
+        game, problem, _ = open_document(saved, name, rules=rules)
     except SaveError as error:
         problem = str(error)
     if problem and rules is not None:

@@ -51,7 +51,7 @@ def copy_differs(game: Game, random: Random) -> str:
 def save_differs(game: Game, random: Random) -> str:
     """Checks that a game that is saved and resumed plays on as the original does."""
     saved = json.loads(json.dumps(game.document()))
-    resumed, problem = open_document(saved, "the save", rules=game.rules)
+    resumed, problem, _ = open_document(saved, "the save", rules=game.rules)
     resumed.state.luck = int(saved["luck"], 16)
     problem = problem or _divergence(game.state.clone(), resumed.state, game.state.step_limit, random)
     return problem and f"a resumed save does not go on as the original does: {problem}"

@@ -67,13 +67,13 @@ def test_they_outlast_copying_editing_and_saving_again(save, tmp_path):
 def test_a_determinization_and_a_simulation_roll_their_own_dice(save):
     assert thrown(resume(save).resample(0, seed=1)) < 180
     rows = []
-    game, _ = open_document(read_document(save), "save", rules=load_text(JACKPOT.replace("2 times", "1 times")))
+    game, _, _ = open_document(read_document(save), "save", rules=load_text(JACKPOT.replace("2 times", "1 times")))
     simulate(game, 5, bots=lambda *_: "throw", seed=1, by="thrown", each_game=rows.append)
     assert len(rows) == 5 and all(row.groups[0] < 180 for row in rows)
 
 
 def test_an_outcome_that_edited_rules_cannot_give_is_left_to_chance(save):
-    game, problem = open_document(read_document(save), "save", rules=load_text(JACKPOT.replace("5, 6", "5")))
+    game, problem, _ = open_document(read_document(save), "save", rules=load_text(JACKPOT.replace("5, 6", "5")))
     assert not problem and 30 <= thrown(game) <= 150
 
 
