@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from rulebones.interpreter import load, resume
-from rulebones.interpreter.game.saves import FORMAT
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
+from rulebones.interpreter.saves import FORMAT
 
 HERE = Path(__file__).parent
 SAVES = sorted(HERE.glob("format_*/*.json*"))
