@@ -8,7 +8,7 @@ from ...grammar import nodes
 from .. import ir
 from ..runtime.built_ins import BuiltIn, Gives, Takes
 from .context import a
-from .fitting import as_list, conform, item_type, mismatch, unify
+from .fitting import conform, item_type, mismatch, unify
 from .resolving import resolve_ability, resolve_event
 from .scope import CheckExpression, Scope
 
@@ -167,7 +167,7 @@ class _Call:
         if not self._is_list_first(among, value):
             message = f"{a(value.type)} has no position in {a(among.type)}"
             self._fail(self.node, message, f"Write '{self.function.usage}'.")
-        return value
+        return ir.as_list(value) if isinstance(ir.item_of(among.type), ir.ListOf) else value
 
     def _items(self, place: int) -> ir.Expression:
         value = self._value(place)
@@ -241,4 +241,4 @@ class _Call:
         else:
             hint = "It is for 'invariant name: after <event>'."
             self._fail(self.node.name, f"{self.who} has no event to look back to here", hint)
-        return as_list(value)
+        return ir.as_list(value)

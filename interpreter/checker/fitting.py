@@ -12,15 +12,9 @@ def own_type(value: ir.Expression) -> ir.Type:
     return value.zone.type if isinstance(value, ir.ZoneAsList) else value.type
 
 
-def as_list(value: ir.Expression) -> ir.Expression:
-    """A zone's contents as a list. Anything else stays as it is."""
-    found = value.type
-    return ir.ZoneAsList(value.span, ir.ListOf(found.item), value) if isinstance(found, ir.ZoneOf) else value
-
-
 def _converted(value: ir.Expression, wanted: ir.Type) -> tuple[ir.Expression, ir.Type]:
     if isinstance(wanted, ir.ListOf):
-        value = as_list(value)
+        value = ir.as_list(value)
         return value, value.type
     return value, own_type(value)
 
@@ -43,7 +37,7 @@ def unify(scope: Scope, values: Sequence[ir.Expression], why: str) -> tuple[ir.T
         if both is None:
             return scope.context.error(value, f"{why}: this is {a(value.type)}, after {a(result)}"), tuple(values)
         result = both
-    return result, tuple(map(as_list, values) if isinstance(result, ir.ListOf) else values)
+    return result, tuple(map(ir.as_list, values) if isinstance(result, ir.ListOf) else values)
 
 
 def store(scope: Scope, value: ir.Expression, target: ir.Value, *, as_item: bool = False) -> ir.Expression:

@@ -35,6 +35,7 @@ def same(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expres
 def contains(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression) -> ir.Contains:
     item = ir.item_of(right.type) or mismatch(scope, right, f"'{node.operator}' needs a list or a zone")
     _must_be_able_to_equal(scope, node, left.type, item)
+    left = ir.as_list(left) if isinstance(item, ir.ListOf) else left
     return ir.Contains(node.span, ir.FLAG, left, right, node.operator == "not in")
 
 

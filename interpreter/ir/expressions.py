@@ -191,6 +191,8 @@ class Can(Typed):
 
     action: symbols.Action
     owner: This | None
+    guarded: bool = False
+    """It refuses if the action's conditions read what its seat cannot see."""
 
 
 @define(eq=False)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
-from .expressions import Expression, Narrow, Node
+from .expressions import Expression, Narrow, Node, ZoneAsList
+from .types import ListOf, ZoneOf
 
-__all__ = ["alike", "children", "map_children", "rewritten", "unnarrowed", "walk"]
+__all__ = ["alike", "as_list", "children", "map_children", "rewritten", "unnarrowed", "walk"]
 
 AnyNode = TypeVar("AnyNode", bound=Node)
 
@@ -59,6 +60,11 @@ def unnarrowed(node: Expression) -> Expression:
     while isinstance(node, Narrow):
         node = node.thing
     return node
+
+
+def as_list(node: Expression) -> Expression:
+    """A zone's contents as a list. Anything else stays as it is."""
+    return ZoneAsList(node.span, ListOf(node.type.item), node) if isinstance(node.type, ZoneOf) else node
 
 
 def rewritten(node: AnyNode, rewrite: Callable[[Node], Node]) -> AnyNode:

@@ -168,7 +168,7 @@ def ask_several(
     return TakingDecision(then, question, present(player), locals, items, fewest, most, ()).ask(state)
 
 
-def can(state: State, action: Action, owner: Thing | None) -> bool:
+def can(state: State, action: Action, owner: Thing | None, guarded: bool = False) -> bool:
     """Whether an action has a legal move for this owner. If `owner` is `None`, any owner will do."""
     charge(state, 1)
     if action.needs_phase and not in_its_phase(state, action):
@@ -178,7 +178,7 @@ def can(state: State, action: Action, owner: Thing | None) -> bool:
     try:
         for live in state.actions[action.hooks[-1]]:
             if live.routine is action and (owner is None or live.owner is owner):
-                action.offer(state, live, moves)
+                (action.guarded_offer if guarded else action.offer)(state, live, moves)
                 if moves:
                     return True
     finally:

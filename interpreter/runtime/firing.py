@@ -198,6 +198,11 @@ def offer_unless_forbidden(state: State, hook: int, move: Move, moves: list[Move
         state.watcher.forbade(state, live.routine)
 
 
+def guarded_offer_unless_forbidden(state: State, hook: int, move: Move, moves: list[Move]) -> None:
+    if not any(live.routine.guarded_forbids(state, live, move) for live in state.rules[hook]):
+        moves.append(move)
+
+
 def refuse_if_forbidden(state: State, hook: int, move: Move, refusals: list[Refusal]) -> None:
     live = forbidder(state, hook, move)
     if live is not None:

@@ -329,6 +329,8 @@ class Rule(Routine):
     applies: Callable[[State, LiveRule], bool] | None = None
     """Its condition, if it has one."""
     forbids: Callable[[State, LiveRule, Move], bool] = no_code
+    guarded_forbids: Callable[[State, LiveRule, Move], bool] = no_code
+    """The same, but raises `Unseen` rather than read what `state.viewer` cannot see."""
     run: Callable[[State, LiveRule], None] = no_code
     """Its body, if that cannot pause."""
     start: Callable[[State, Frame, LiveRule], Frame | None] = no_code
@@ -387,6 +389,8 @@ class Action(Event):
     """Whether its owner, or a thing that it chooses, may be interchangeable with another thing."""
     offer: Callable[[State, LiveAction, list[Move]], None] = no_code
     """Appends its legal moves."""
+    guarded_offer: Callable[[State, LiveAction, list[Move]], None] = no_code
+    """The same, but raises `Unseen` rather than read what `state.viewer` cannot see."""
     explain: Callable[[State, LiveAction, list[Refusal]], None] = no_code
     """Appends the reasons why its other moves are not legal."""
     perform: Callable[[State, Frame, Move], Frame | None] = no_code

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
 from .errors import present
-from .model import EVERYONE, AnonymitySet, Player, State, Thing, Zone
+from .model import EVERYONE, AnonymitySet, Player, State, Thing, Value, Zone
 
 _SETS_BETWEEN_PRUNINGS = 64
 
@@ -126,6 +126,16 @@ def seen_things(state: State, things: Sequence[Thing | None]) -> Sequence[Thing 
     for thing in things:
         seen_thing(state, thing)
     return things
+
+
+def seen_throughout(state: State, value: Value) -> Value:
+    """Guards every thing in a list, or in the lists inside it."""
+    if isinstance(value, Thing):
+        seen_thing(state, value)
+    elif isinstance(value, tuple):
+        for item in value:
+            seen_throughout(state, item)
+    return value
 
 
 def seen_in(state: State, thing: Thing | None, zone: Zone | None) -> bool:

@@ -64,7 +64,7 @@ def _inlined(code: Context, node: ir.CallBuiltIn) -> low.Expression | None:
 
 def can(code: Context, node: ir.Can) -> low.Expression:
     at = At(node.span)
-    return at.call(play.can, at.record(code.layout.actions[node.action]), code.optional(node.owner))
+    return at.call(play.can, at.record(code.layout.actions[node.action]), code.optional(node.owner), node.guarded)
 
 
 def earlier(code: Context, node: ir.Earlier) -> low.Expression:

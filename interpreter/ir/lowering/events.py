@@ -5,6 +5,7 @@ rules and its invariants, and leaves the stack.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from ....grammar.source import NOWHERE
 from ... import ir
@@ -178,12 +179,14 @@ def link_rule(linkage: Linkage, rule: ir.Rule) -> None:
     if rule.hook == "forbid":
         move = native(model.Move)
 
-        def forbids() -> low.Block:
-            code = linkage.context(ir.PURE, rule)
+        def forbids(guarded: bool) -> low.Block:
+            code = linkage.context(ir.Mode(guarded), rule)
             assert isinstance(rule.subject, ir.Event)
             return (*code.bind_live(at, rule, live), *code.bind_chosen(at, rule.subject, move), test(code))
 
-        install(made, "forbids", low.Function(at.span, (live, move), ir.FLAG, forbids, optional=False))
+        for attribute, guarded in ("forbids", False), ("guarded_forbids", True):
+            function = low.Function(at.span, (live, move), ir.FLAG, partial(forbids, guarded), optional=False)
+            install(made, attribute, function, for_people=guarded)
         return
     if written.condition is not None:
         install(made, "applies", low.Function(at.span, (live,), ir.FLAG, applies, optional=False))

@@ -1,6 +1,7 @@
 """The functions for an action's choices: listing them, labelling one, and saying why the others are not offered."""
 
 from functools import partial
+from typing import Literal, get_args
 
 from ... import ir
 from ...runtime import duplicate_choices, errors, firing, limits, model, texts
@@ -15,15 +16,19 @@ from .layout import HookKey
 from .questions import NOTES, noted
 from .statements import lower_block
 
+_Purpose = Literal["offer", "guarded_offer", "explain"]
+"""The attribute of `model.Action` that a function is for."""
+_PURPOSES: tuple[_Purpose, ...] = get_args(_Purpose)
+
 
 def link_action(linkage: Linkage, action: ir.Action) -> None:
     made, span, install = linkage.layout.actions[action], action.node.span, linkage.backend.install
     live, move = native(model.LiveAction), native(model.Move)
     early = _merged_early(linkage, action)
-    for attribute, explains in ("offer", False), ("explain", True):
-        found = native(list[model.Refusal] if explains else list[model.Move])
-        write = _Offer(linkage, action, early, live, found, explains).body
-        install(made, attribute, low.Function(span, (live, found), None, write), for_people=explains)
+    for purpose in _PURPOSES:
+        found = native(list[model.Refusal] if purpose == "explain" else list[model.Move])
+        write = _Offer(linkage, action, early, live, found, purpose).body
+        install(made, purpose, low.Function(span, (live, found), None, write), for_people=purpose != "offer")
     label = low.Function(span, (move,), ir.TEXT, partial(_label, linkage, action, move), optional=False)
     install(made, "label", label, for_people=True)
     if linkage.program.action_code[action].notes:
@@ -67,7 +72,7 @@ def _merged_early(linkage: Linkage, action: ir.Action) -> list[ir.EventValue]:
 
 
 class _Offer:
-    """Goes through an action's heading, and appends each legal move, or if it `explains`, each refusal."""
+    """Writes a function that goes through an action's heading, and appends each legal move, or else each refusal."""
 
     def __init__(
         self,
@@ -76,14 +81,15 @@ class _Offer:
         early: list[ir.EventValue],
         live: low.Variable,
         found: low.Variable,
-        explains: bool,
+        purpose: _Purpose,
     ) -> None:
         self._linkage, self._action, self._early = linkage, action, early
-        self._live, self._found, self._explains = live, found, explains
+        self._live, self._found = live, found
+        self._explains, self._guarded = purpose == "explain", purpose == "guarded_offer"
         self._counters: list[low.Statement] = []
 
     def body(self) -> low.Block:
-        code = self._linkage.context(ir.PURE, self._action)
+        code = self._linkage.context(ir.Mode(self._guarded), self._action)
         start = code.bind_live(At(self._action.span), self._action, self._live)
         self._counters = []
         lines = self._lines(code, code.program.action_code[self._action].heading)
@@ -148,6 +154,8 @@ class _Offer:
         if not self._action.rules_at("forbid"):
             return () if self._explains else (at.append(self._found, self._move(code, at)),)
         given = code.layout.hooks[HookKey(self._action, "forbid")], self._move(code, at), self._found
+        if self._guarded:
+            return (at.run(firing.guarded_offer_unless_forbidden, *given),)
         return (at.run(firing.refuse_if_forbidden if self._explains else firing.offer_unless_forbidden, *given),)
 
 

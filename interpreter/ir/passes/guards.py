@@ -2,6 +2,9 @@
 
 Guarded code raises `Unseen` rather than read or test a thing that `state.viewer` cannot see, or a private track that
 is not theirs. Its texts read as they do to that seat.
+
+Comparing two lists could tell whether an unseen thing in one is an unseen thing in the other. It is enough to guard
+one of the lists, since a thing that the seat sees is plainly not one that it cannot see.
 """
 
 from collections.abc import Callable
@@ -11,7 +14,7 @@ from attrs import evolve, frozen
 
 from ... import ir
 from ...runtime import generated, secrets
-from ...runtime.built_ins import Gives, Takes
+from ...runtime.built_ins import Gives, Takes, items
 from ..kinds import KindFacts
 
 AnyNode = TypeVar("AnyNode", bound=ir.Node)
@@ -29,7 +32,9 @@ class _Guards:
         if isinstance(node, ir.Change):
             # Setting a value tells nothing about it.
             target = ir.map_children(node.target, self.visit)
-            return evolve(node, target=target, value=ir.rewritten(node.value, self.visit))
+            value = ir.rewritten(node.value, self.visit)
+            compares = isinstance(node, ir.Subtract | ir.Remove)
+            return evolve(node, target=target, value=self._all_seen(value) if compares else value)
         node = ir.map_children(node, self.visit)
         match node:
             case ir.ReadField(owner=None) if node.field.private:
@@ -43,33 +48,56 @@ class _Guards:
                 return evolve(node, owner=self._seen(node.owner))
             case ir.CallDefine() | ir.Default():
                 return evolve(node, mode=node.mode._replace(guarded=True))
+            case ir.Can():
+                return evolve(node, guarded=True)
             case ir.CallBuiltIn():
                 return self._built_in(node)
             case ir.IsKind():
                 return evolve(node, thing=self._seen(node.thing))
             case ir.Same() if isinstance(node.left.type, ir.Kind) and node.right.type is not ir.NONE:
                 return evolve(node, left=self._seen(node.left), right=self._seen(node.right))
+            case ir.Same() if _compares_items(node):
+                return evolve(node, right=self._all_seen(node.right))
+            case ir.Combine(operator="-"):
+                return evolve(node, right=self._all_seen(node.right))
             case ir.Contains() if isinstance(node.right.type, ir.ZoneOf):
                 test = ir.CallRuntime(node.span, ir.FLAG, secrets.seen_in, (node.left, node.right))
                 return ir.Not(node.span, ir.FLAG, test) if node.negated else test
             case ir.Contains():
-                return evolve(node, left=self._seen(node.left))
+                return evolve(node, left=self._sought(node.left))
             case ir.Text() | ir.Combine(type=ir.TEXT):
                 return _through(generated.as_viewed, node)
         return node
 
     def _built_in(self, node: ir.CallBuiltIn) -> ir.Expression:
-        first, *rest = map(self._seen, node.arguments)
+        first, rest = self._seen(node.arguments[0]), map(self._sought, node.arguments[1:])
         if node.function.takes[0] is Takes.THINGS:
-            things = ir.ListOf(ir.item_of(first.type) or ir.NOTHING)
-            listed = ir.ZoneAsList(first.span, things, first) if isinstance(first.type, ir.ZoneOf) else first
-            first = _through(secrets.seen_things, listed)
+            first = _through(secrets.seen_things, ir.as_list(first))
+        elif node.function.body is items.distinct and isinstance(first.type, ir.ListOf):
+            first = self._all_seen(first)
         call = evolve(node, arguments=(first, *rest))
         describes_items = node.function.gives is Gives.TEXT and node.function.takes[0] is Takes.LIST
         return _through(generated.as_viewed, call) if describes_items else call
 
     def _seen(self, thing: ir.Expression) -> ir.Expression:
         return _through(secrets.seen_thing, thing) if self.kinds.may_be_unseen(thing.type) else thing
+
+    def _all_seen(self, value: ir.Expression) -> ir.Expression:
+        """Guards a thing, or every thing in a list or a zone."""
+        listed = ir.as_list(value)
+        return (
+            _through(secrets.seen_throughout, listed) if self.kinds.may_be_unseen(ir.innermost(listed.type)) else value
+        )
+
+    def _sought(self, item: ir.Expression) -> ir.Expression:
+        """Guards what is looked for in a list. A zone is found as itself, whatever it holds."""
+        return self._all_seen(item) if isinstance(item.type, ir.ListOf) else self._seen(item)
+
+
+def _compares_items(node: ir.Same) -> bool:
+    """Two zones are compared as places, and nothing is learnt of the items from a test for `none` or `[]`."""
+    types = node.left.type, node.right.type
+    return any(isinstance(each, ir.ListOf) for each in types) and {ir.NONE, ir.ListOf(ir.NOTHING)}.isdisjoint(types)
 
 
 def _through(guard: Callable[..., object], value: ir.Expression) -> ir.Expression:

@@ -50,6 +50,8 @@ class _Masking:
                     is_indirect |= not _masks_itself(part)
                 case ir.CallDefine() if part.arguments or part.owner is None:
                     is_indirect = True
+                case ir.Can():
+                    is_indirect = True
                 case ir.IsKind():
                     is_indirect |= self.kinds.may_be_unseen(part.thing.type)
                 case ir.CallBuiltIn() if part.function.takes[0] in (Takes.THING, Takes.THINGS):

@@ -43,9 +43,9 @@ def has_rules(state: State, thing: Thing) -> bool:
 
 
 @built_in("can(action)", Takes.ACTION, gives=Gives.FLAG)
-def can(state: State, action: Action, owner: Thing | None) -> bool:
+def can(state: State, action: Action, owner: Thing | None, guarded: bool) -> bool:
     """Whether an action has a legal choice now."""
-    return asking.can(state, action, owner)
+    return asking.can(state, action, owner, guarded)
 
 
 @built_in("running(phase)", Takes.EVENT, gives=Gives.FLAG)
