@@ -13,9 +13,9 @@ _TALLEST = 40
 
 def analyse(context: Context, units: Iterable[ir.Unit]) -> None:
     """Fills in what each unit's place in the call graph decides, for these units and all that they call."""
-    work: dict[ir.Unit, int] = {}
-    height: dict[ir.Unit, int] = {}
-    depth: dict[ir.Unit, int] = {}  # unlike the height, it is not started afresh at a tall event
+    work: dict[ir.Unit, int] = {}  # the nodes that one call runs without being charged for them
+    height: dict[ir.Unit, int] = {}  # the longest chain of calls that it puts on Python's stack
+    depth: dict[ir.Unit, int] = {}  # the longest chain of events and rules, even by way of the trampoline
     for group in components(units):
         members = set(group)
         outside = [(callee, count) for unit in group for callee, count in unit.calls.items() if callee not in members]

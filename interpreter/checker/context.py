@@ -163,7 +163,7 @@ class Context:
         self.unsettled = True
 
     def guess_for_retry(self, value: ir.Value, found: ir.Type) -> bool:
-        """Takes a first guess for a value that only its own code has guessed at, so only that need be checked again."""
+        """Whether only the value's own code used it before it had a type. If so, `found` is the guess for a retry."""
         if self.guessed.get(value) != {value} or found is ir.UNKNOWN or self.guess(value):
             return False
         self.guesses[_key(value, None)] = found

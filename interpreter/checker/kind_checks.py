@@ -45,7 +45,7 @@ def add_kind_checks(context: Context) -> list[Reliance]:
 
 
 def _rewrite_values(context: Context) -> None:
-    """The code that is one expression, and so has no statement that could outdate a test."""
+    """Rewrites first values, defaults and the like. They hold no statements, so there is nothing to warn of."""
     program = context.program
 
     def rewritten(value: ir.Expression, wanted: ir.Type = ir.UNKNOWN) -> ir.Expression:
@@ -113,7 +113,10 @@ class KindChecks:
                 unit.preferences = self.nodes(unit.preferences)
 
     def _distrust_parameters(self, code: ir.ActionCode) -> None:
-        """The heading, the label and the notes also see the values that fail the heading's tests."""
+        """Takes back the narrowing of the `choose` names in the heading, the label and the notes.
+
+        These are also worked out for the choices that fail the heading's tests, to explain why they are refused.
+        """
         chooses = (line for line in code.heading if isinstance(line, ir.Choose))
         self._offered = {line.value: ir.item_of(line.source.type) or ir.UNKNOWN for line in chooses}
         _widen_reads([*code.heading, code.label, *code.notes], self._offered)

@@ -83,7 +83,7 @@ def _read(scope: Scope, span: Span, value: ir.Value, found: ir.Type, owner: ir.E
 
 
 def check_qualified(scope: Scope, node: nodes.Field) -> ir.Expression | None:
-    """`event.value` and `Enum.value`. Any other field gives `None`."""
+    """Checks `event.value` or `Enum.value`. It gives `None` for any other field."""
     context, owner, name = scope.context, qualifier(scope, node), node.name
     if owner is None or not isinstance(node.owner, nodes.Name):
         return None

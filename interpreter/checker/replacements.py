@@ -11,7 +11,7 @@ from .unit_code import code_behind, code_of
 
 
 def warn_of_hidden_replacements(context: Context, event: ir.Event) -> None:
-    """A later `instead of` that applies whenever an earlier one does, and never goes on to it."""
+    """Warns of an `instead of` rule that never runs, because another always comes first and never goes on to it."""
     rules = event.rules_at("instead of") + event.rules_at("afresh")
     rules.sort(key=lambda rule: (rule.hook == "afresh", rule.node.priority))
     winners: dict[tuple[ir.Kind | None, ir.Ability | None, nodes.Expression | None], ir.Rule] = {}

@@ -111,13 +111,9 @@ class _Effects:
             summary.runs.extend(unit.rules if isinstance(unit, ir.Event) else ())
         return self._summaries[unit]
 
-    def _body_of(self, unit: ir.Event | ir.Rule) -> Iterator[ir.Statement]:
-        if isinstance(unit, ir.Rule):
-            return _statements(self._program.rule_code[unit].body)
-        if isinstance(unit, ir.Action):
-            return _statements(self._program.action_code[unit].body)
-        assert isinstance(unit, ir.Phase)
-        return _statements(self._program.phase_code[unit])
+    def _body_of(self, unit: ir.Event | ir.Rule) -> list[ir.Statement]:
+        program = self._program
+        return ir.statements_in(program.rule_code[unit].body if isinstance(unit, ir.Rule) else program.body_of(unit))
 
     def _summarise(self, parts: Iterable[ir.Statement], proceeding: bool = True) -> _Summary:
         """With `proceeding`, a `do` that goes on with a replaced run counts that event's body as its own code."""
@@ -188,14 +184,3 @@ def _places(place: ir.Place) -> tuple[ir.Value, ...]:
     if isinstance(value, ir.PhaseValue):
         return value.among
     return (value,) if value.changes and not isinstance(value, ir.Local) else ()
-
-
-def _statements(block: ir.Block) -> Iterator[ir.Statement]:
-    """Only statements change the game, so expressions and notes are passed over."""
-    for statement in block:
-        yield statement
-        if isinstance(statement, ir.If):
-            for way in (*(branch.body for branch in statement.branches), statement.otherwise):
-                yield from _statements(way)
-        elif isinstance(statement, ir.Loop):
-            yield from _statements(statement.body)

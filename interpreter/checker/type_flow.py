@@ -128,6 +128,7 @@ def _children_first(node: ir.Node) -> Iterator[ir.Node]:
 
 
 def _is_certain(node: Narrowed) -> bool:
+    """Whether the test must still hold. That is so only of `self`, and of a local that has not been set since."""
     if node.fact is None or not node.fact.reliable:
         return False
     thing = node.thing

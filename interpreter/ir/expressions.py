@@ -73,7 +73,7 @@ class ReadField(Typed):
     """A printed field or a track. Only the game's own tracks have no owner."""
 
     field: symbols.Field
-    """Always a root."""
+    """The first declaration of the field, never a subkind's override of it."""
     owner: Expression | None
 
 
@@ -161,7 +161,7 @@ class CallDefine(Typed):
     """Also a define without parameters, which is read like a field."""
 
     define: symbols.Define
-    """Always a root: the owner's kind picks the override in play."""
+    """The first declaration of the define. In play, the owner's kind picks which override runs."""
     owner: Expression | None
     arguments: tuple[Expression, ...] = ()
     mode: Mode = PURE
@@ -187,10 +187,11 @@ class CallBuiltIn(Typed):
 
 @define(eq=False)
 class Can(Typed):
-    """`can(action)`: for this owner where the code belongs to one that has the action, and else for any."""
+    """`can(action)`"""
 
     action: symbols.Action
     owner: This | None
+    """`self`, in the code of a thing that has the action. Otherwise any thing's copy of the action counts."""
     guarded: bool = False
     """It refuses if the action's conditions read what its seat cannot see."""
 
@@ -348,7 +349,7 @@ class Probe(Typed):
 
 @define(eq=False)
 class MaskByTrial(Typed):
-    """A part of a text that only those seats may read for which the guarded `trial` can be worked out."""
+    """A part of a text that may be secret. A seat reads it only if `trial`, a guarded copy of it, succeeds for them."""
 
     value: Expression
     trial: Expression

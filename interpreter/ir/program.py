@@ -171,7 +171,7 @@ class Program:
     zones: list[Zone] = field(factory=list)
     terms: dict[str, Term] = field(factory=dict)
     fields: list[Field] = field(factory=list)
-    """Every root field, each after those that its first value reads."""
+    """Every field but the overrides, each after those that its first value reads."""
 
     invariants: dict[str, Invariant] = field(factory=dict)
     scenarios: dict[str, Scenario] = field(factory=dict)

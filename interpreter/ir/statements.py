@@ -188,7 +188,7 @@ class Shuffle(Node):
 @define(eq=False)
 class FieldValue(Node):
     field: symbols.Field
-    """Always a root."""
+    """The first declaration of the field, never a subkind's override of it."""
     value: Expression
 
 
@@ -270,7 +270,7 @@ class AskFor(Node):
 class Ask(Node):
     player: Expression
     wanted: AskFor | None
-    """Without one, it offers its phase's actions."""
+    """The value that it asks for. An `ask` without one offers its phase's actions."""
     prompt: Expression | None
     phases: tuple[symbols.Phase, ...]
     """The phase that it is in, or those of the action that it is in."""
@@ -350,7 +350,7 @@ Statement = (
 Block = tuple[Statement, ...]
 
 
-# The heading of an action, which says what choices there are
+# The heading of an action, which says what choices there are. The manual calls it the opening lines.
 
 
 @define(eq=False)

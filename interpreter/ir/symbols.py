@@ -52,12 +52,12 @@ class Unit(Symbol):
     size: int = field(default=1, kw_only=True)
     """The number of its statements and expressions."""
     pauses: bool = field(default=False, kw_only=True)
-    """It takes a continuation, since it may wait for a decision or be left from afar."""
+    """It takes a continuation, since it may wait for a decision, or be ended by a `stop` or a `cancel`."""
     recursive: bool = field(default=False, kw_only=True)
     tall: bool = field(default=False, kw_only=True)
-    """So long a chain of calls starts here that it must not hold the machine's stack."""
+    """It starts a very long chain of calls, so it runs by way of the trampoline to keep Python's stack short."""
     steps: int = field(default=0, kw_only=True)
-    """What a call is charged, where a few lines could otherwise multiply into more work than the limit allows."""
+    """The steps that each call is charged. Cheap code is charged none, since its caller pays for it."""
 
 
 # Types that are declared
@@ -223,7 +223,7 @@ class Define(Member):
     node: nodes.Define
     parameters: tuple[Parameter, ...] = ()
     overridden: list[Define] = field(factory=list)
-    """For a root, every define that overrides it, each after its parent's."""
+    """For a first declaration, every define that overrides it, each after its parent's."""
     modifiers: list[Rule] = field(factory=list)
 
 

@@ -19,9 +19,9 @@ from .layout import Layout
 AnyNode = TypeVar("AnyNode", bound=ir.Node)
 
 THIS = ir.Local("self")
-"""Stands for the thing that a piece of code belongs to, among its variables."""
+"""The key, in `variables`, of the thing that the code belongs to."""
 LIVE = ir.Local("live")
-"""Stands for the `Live` of a rule or an action, which has its ability's arguments."""
+"""The key, in `variables`, of the runtime's record of the running rule or action. It holds an ability's arguments."""
 
 
 class Backend(Protocol):
@@ -101,7 +101,7 @@ class Context(ABC):
         return self.bind_this(at, behaviour.kind, at.attribute(live, "owner", optional=True))
 
     def bind_chosen(self, at: At, action: ir.Event, move: low.Variable) -> low.Block:
-        """The values of a move that has not been made, and so are in no slots."""
+        """Binds the `choose` names of a move that has not been made, whose values are not in the state."""
         chosen = tuple([self.bind(value) for value in action.parameters])
         return (low.Unpack(at.span, chosen, at.attribute(move, "values")),)
 

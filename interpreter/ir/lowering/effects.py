@@ -179,6 +179,6 @@ def grant(code: Context, node: ir.Grant) -> low.Block:
 
 
 def _orders_rules(code: Context) -> bool:
-    """Whether a statement could leave several things with rules undecided in one zone, which it must then decide."""
+    """Whether a shuffled zone can be in play. Rules fire in the zone's order, which must then be decided."""
     decides = code.mode.decides is not None and code.linkage.demands is not None
     return decides and any(zone.visibility == "hidden" and zone.node.in_play for zone in code.program.zones)

@@ -108,7 +108,7 @@ def _whole_event(
         kept = at.choice(at.state("checking"), at.call(snapshots.snapshot), None)
         body.append(low.Store(at.span, at.item(at.state("snapshots"), layout.events[event].number), kept))
     if event.recursive or event.tall:
-        body.append(at.suspend(at.value))  # going by way of the trampoline keeps the machine's stack flat
+        body.append(at.suspend(at.value))  # going by way of the trampoline keeps Python's stack flat
     if event.rules_at("afresh"):
         hook = layout.hooks[HookKey(event, "afresh")]
         body.append(at.suspend(lambda after: at.call(firing.replace_whole, after, made, hook)))
@@ -121,6 +121,7 @@ def _whole_event(
 
 
 def _firing(code: Context, event: ir.Event, hook: ir.Hook) -> low.Block:
+    """Runs the event's `before` or `after` rules."""
     at, rules = At(event.span), event.rules_at(hook)
     if not rules:
         return ()
@@ -140,6 +141,7 @@ def _firing(code: Context, event: ir.Event, hook: ir.Hook) -> low.Block:
 
 
 def _ending(code: Context, event: ir.Event) -> low.Block:
+    """What follows the event's body. A `stop` goes straight here."""
     at, made = At(event.span), code.layout.events[event]
     checks = [at.when(at.state("checking"), at.run(events.check_event, at.record(made)))] if made.invariants else []
     return (*_firing(code, event, "after"), *checks, *_closing(at, made))

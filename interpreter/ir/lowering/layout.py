@@ -192,6 +192,8 @@ def named(symbol: ir.Symbol, sort: str) -> tuple[str, str, Span, str]:
 
 
 def _rolls_for_each(program: ir.Program, event: ir.Event) -> bool:
+    """Whether it rolls in a loop over things or players, so that the log cannot tell whom a roll is for."""
+
     def goes_through_things(node: ir.Statement) -> bool:
         if isinstance(node, ir.For):
             return isinstance(ir.item_of(node.source.type), ir.Kind)

@@ -121,7 +121,7 @@ def is_zone(node: ir.Expression) -> bool:
 
 
 def items(code: Context, node: ir.Expression) -> low.Expression:
-    """A list, or a zone's own list, which must be read before anything moves."""
+    """A list, or the contents of a zone. Those are not copied, so they must be read before anything moves."""
     if not is_zone(node):
         return code.expression(node)
     at = At(node.span)
@@ -136,7 +136,7 @@ def stored_list(code: Context, node: ir.Expression) -> low.Expression:
 
 
 def several(code: Context, node: ir.Expression) -> low.Expression:
-    """A list, where one item may stand for a list of it."""
+    """The value as a list. A single item becomes a list of one."""
     if isinstance(node.type, ir.ListOf | ir.ZoneOf):
         return stored_list(code, node)
     return At(node.span).tuple_of(code.expression(node))

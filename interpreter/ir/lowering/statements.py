@@ -29,7 +29,7 @@ from .expressions import as_text
 from .questions import ask
 
 PANELS = ir.Local("panels")
-"""Stands for the list that a board appends to, among its variables."""
+"""The key, in `Context.variables`, of the list that a board appends to."""
 
 
 def lower_block(code: Context, block: Iterable[ir.Statement]) -> low.Block:

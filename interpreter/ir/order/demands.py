@@ -18,6 +18,8 @@ ReadSort = Literal["list", "position", "search"]
 
 @define(eq=False)
 class Demand:
+    """How much the order of one list matters. It starts at `NEVER`, and `solve` raises it."""
+
     need: Need = Need.NEVER
 
 
@@ -39,8 +41,8 @@ class Link(NamedTuple):
 class Read(NamedTuple):
     """A place where a hidden zone is read.
 
-    A read by `position` cannot see printed order, since it fails instead. A `search` is by name, among copies that
-    only play could have made different.
+    A `list` read goes through the whole zone. A `position` read, such as `first(pile)`, never sees printed order: it
+    decides that place or fails. A `search` is by name, among copies that only play could have made different.
     """
 
     node: ir.Expression

@@ -21,9 +21,9 @@ class OrderInExpressions:
         """Gathers the reads and calls of what is being gone through."""
         self._links: list[Link] = []
         self._role = ""
-        """What the present block is, if it is pure."""
+        """What a warning calls the block being traced, such as "a board". It is empty unless the block is pure code."""
         self._is_late = False
-        """It is a scenario or an edit, which must not change how the rules play."""
+        """The block is a scenario or an edit. It is traced after the rules, and must not raise their demands."""
         self._aliases: dict[ir.Value, ir.Value] = {}
         """For a name in an overriding define or a `modify` rule, what it stands for in the first define."""
         self._search = cache(self._sort_of_search)
@@ -37,6 +37,7 @@ class OrderInExpressions:
             self._read(node, self._kept(node, demand))
 
     def _read(self, node: ir.Expression | None, demand: Demand) -> None:
+        """Traces an expression. `demand` says how much the order of its result matters."""
         if node is None:
             return
         if isinstance(node.type, ir.ZoneOf):
@@ -187,7 +188,7 @@ class OrderInExpressions:
         return self.demands.of_values[value, bool(self._role) and isinstance(value, ir.Local)] if has_own else ALWAYS
 
     def _anywhere(self, demand: Demand) -> Demand:
-        """The same demand outside its define, where it must serve every caller."""
+        """The demand on a parameter's default. One default serves every call, so it meets the greatest need of any."""
         self._links.append(Link(outside := Demand(), demand, ALWAYS))
         return outside
 
@@ -225,7 +226,10 @@ class OrderInExpressions:
         return found
 
     def _sort_of_search(self, kind: ir.Type | None, name: object) -> ReadSort | None:
-        """How it can matter which of two things with one name a search finds, if it can."""
+        """Whether it can matter which of two things with one name `named` finds.
+
+        It gives "list" if they are printed differently, "search" if only play could make them differ, and else `None`.
+        """
         if not isinstance(kind, ir.Kind):
             return None
         cards = [card for card in self._cards[name] if card.kind.is_a(kind)]

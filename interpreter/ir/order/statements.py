@@ -229,7 +229,7 @@ class OrderInStatements(OrderInExpressions):
             self._change(note.supposing)
 
     def _say(self, node: ir.Say) -> None:
-        """Its text has code of its own, since one that decides nothing is skipped when nobody listens."""
+        """Each `say` is traced by itself, so that one which decides no order can be skipped when nobody listens."""
         self._code = self.demands.said[node] = Code()
         self._printed(node.value)
         self._said.append(self._code)
@@ -252,6 +252,7 @@ class OrderInStatements(OrderInExpressions):
                 assert_never(node)
 
     def _demand_on(self, target: ir.Place) -> Demand:
+        """How much the order of a list matters once it is stored in this place."""
         if isinstance(target, ir.ReadLocal):
             return self._demand_of(target.local)
         if not isinstance(target, ir.ReadEventValue):
@@ -261,6 +262,7 @@ class OrderInStatements(OrderInExpressions):
         return ALWAYS if is_its_phases else self._demand_of(target.value)
 
     def _pure(self, node: ir.Expression | None, role: str, demand: Demand = ALWAYS) -> None:
+        """Traces an expression that must not decide any order. `role` is what a warning calls it."""
         if node is not None:
             outer, self._code = self._code, Code()
             self._read(node, demand)
@@ -270,12 +272,15 @@ class OrderInStatements(OrderInExpressions):
 
 
 def _holds_things(source: ir.Expression) -> bool:
-    """Unseen things are offered in an order that says nothing, which is not so for values made from them."""
+    """Whether the items are things. Unseen things are shuffled before they are offered, so their order is no matter.
+
+    Values that are worked out from them, such as their ranks, are offered in the order of the list.
+    """
     return isinstance(ir.item_of(source.type), ir.Kind)
 
 
 def _is_labelled(line: ir.Choose, label: ir.Expression | None) -> bool:
-    """Whether the chooser reads the value itself, and so need not go by its place among the choices."""
+    """Whether the label shows the chosen value, so that the order of the choices cannot affect which is chosen."""
     may_be_masked = isinstance(line.source, ir.Comprehension) and isinstance(line.source.item, ir.Text)
     if may_be_masked or not isinstance(line.value.type, ir.Simple | ir.Enum):
         return False

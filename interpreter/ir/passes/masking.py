@@ -94,10 +94,12 @@ def _masks_itself(node: ir.Expression) -> bool:
 
 
 def _is_implied(owner: ir.Expression | None) -> bool:
+    """Whether a field is written by its bare name, with no owner and no dot."""
     return owner is None or (isinstance(this := ir.unnarrowed(owner), ir.This) and this.implied)
 
 
 def _tells_of_self(read: _Read) -> bool:
+    """Whether a bare field could help to tell which thing `self` is."""
     return not isinstance(read, ir.ReadProperty) or read.name == "name"
 
 
