@@ -5,9 +5,10 @@ from typing import NoReturn
 
 from . import limits
 from .errors import NoOwner, UnlocatedError, none_error, overflow
-from .lists import scanned
+from .lists import scanned, without, written_out
 from .model import Event, Kind, Player, State, Thing, Value, Zone
 from .secret_text import as_seen
+from .secrets import Unseen, seen_throughout
 from .texts import with_article
 
 
@@ -50,6 +51,25 @@ def check_kinds(state: State, value: Value, kind: Kind, wanted: str) -> None:
 
 def as_viewed(state: State, text: str) -> str:
     return as_seen(text, state.viewer)
+
+
+def seen_equal(state: State, left: Sequence[Value] | None, right: Sequence[Value] | None) -> bool:
+    """The guarded form of `is` between two lists of things."""
+    _see_either(state, left, right)
+    return written_out(state, left) == written_out(state, right)
+
+
+def seen_without(state: State, items: Sequence[Value], unwanted: Sequence[Value]) -> Sequence[Value]:
+    """The guarded form of `-` between two lists of things."""
+    _see_either(state, items, unwanted)
+    return without(state, items, unwanted)
+
+
+def _see_either(state: State, left: Value, right: Value) -> None:
+    try:
+        seen_throughout(state, left)
+    except Unseen:
+        seen_throughout(state, right)
 
 
 def holder(state: State, thing: Thing) -> Thing | None:

@@ -71,6 +71,8 @@ def test_only_the_seat_that_holds_the_card_is_answered(game, expression, value):
         ("you.hand is pile", False),
         ("you.hand in [pile, you.hand]", True),
         ("count(you.hand - spares - me.hand)", 1),
+        ("count(me.hand - you.hand)", 1),
+        ("take(me.hand, 1) is you.hand", False),
         ("count(distinct(you.hand))", 1),
         ("can(lead)", True),
     ],

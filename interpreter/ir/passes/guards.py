@@ -3,8 +3,8 @@
 Guarded code raises `Unseen` rather than read or test a thing that `state.viewer` cannot see, or a private track that
 is not theirs. Its texts read as they do to that seat.
 
-Comparing two lists could tell whether an unseen thing in one is an unseen thing in the other. It is enough to guard
-one of the lists, since a thing that the seat sees is plainly not one that it cannot see.
+Comparing two lists could tell whether an unseen thing in one is an unseen thing in the other. That is safe if the seat
+sees all of either list, since a thing that it sees is plainly not one that it cannot see.
 """
 
 from collections.abc import Callable
@@ -56,10 +56,11 @@ class _Guards:
                 return evolve(node, thing=self._seen(node.thing))
             case ir.Same() if isinstance(node.left.type, ir.Kind) and node.right.type is not ir.NONE:
                 return evolve(node, left=self._seen(node.left), right=self._seen(node.right))
-            case ir.Same() if _compares_items(node):
-                return evolve(node, right=self._all_seen(node.right))
-            case ir.Combine(operator="-"):
-                return evolve(node, right=self._all_seen(node.right))
+            case ir.Same() if ir.ListOf in (type(node.left.type), type(node.right.type)) and self._may_tell(node):
+                test = ir.CallRuntime(node.span, ir.FLAG, generated.seen_equal, _lists_of(node))
+                return ir.Not(node.span, ir.FLAG, test) if node.negated else test
+            case ir.Combine(operator="-") if self._may_tell(node):
+                return ir.CallRuntime(node.span, node.type, generated.seen_without, _lists_of(node))
             case ir.Contains() if isinstance(node.right.type, ir.ZoneOf):
                 test = ir.CallRuntime(node.span, ir.FLAG, secrets.seen_in, (node.left, node.right))
                 return ir.Not(node.span, ir.FLAG, test) if node.negated else test
@@ -89,15 +90,17 @@ class _Guards:
             _through(secrets.seen_throughout, listed) if self.kinds.may_be_unseen(ir.innermost(listed.type)) else value
         )
 
+    def _may_tell(self, node: ir.Binary) -> bool:
+        """Whether both sides may hold unseen things."""
+        return all(self.kinds.may_be_unseen(ir.innermost(side.type)) for side in _lists_of(node))
+
     def _sought(self, item: ir.Expression) -> ir.Expression:
         """Guards what is looked for in a list. A zone is found as itself, whatever it holds."""
         return self._all_seen(item) if isinstance(item.type, ir.ListOf) else self._seen(item)
 
 
-def _compares_items(node: ir.Same) -> bool:
-    """Two zones are compared as places, and nothing is learnt of the items from a test for `none` or `[]`."""
-    types = node.left.type, node.right.type
-    return any(isinstance(each, ir.ListOf) for each in types) and {ir.NONE, ir.ListOf(ir.NOTHING)}.isdisjoint(types)
+def _lists_of(node: ir.Binary) -> tuple[ir.Expression, ir.Expression]:
+    return ir.as_list(node.left), ir.as_list(node.right)
 
 
 def _through(guard: Callable[..., object], value: ir.Expression) -> ir.Expression:
