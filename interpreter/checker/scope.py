@@ -155,7 +155,8 @@ def _shared_type(context: Context, among: tuple[ir.EventValue, ...], blame: Span
     found: ir.Type | None = context.type_of(among[0])
     for other in among[1:]:
         found = found and ir.join(found, context.type_of(other))
-    if isinstance(found, ir.ListOf) and any(isinstance(each.type, ir.ZoneOf) for each in among):
-        found = None  # one read cannot serve for both a zone and a list
     phases = " and ".join(repr(value.owner.name) for value in among)
+    if isinstance(found, ir.ListOf) and any(isinstance(each.type, ir.ZoneOf) for each in among):
+        message = f"'{among[0].name}' is a zone in one of {phases} and a list in another"
+        context.warn(blame, message, "This action can use it only while it is a list. Give it one type in all of them.")
     return found or context.error(blame, f"'{among[0].name}' has different types in {phases}")

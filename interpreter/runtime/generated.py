@@ -49,6 +49,13 @@ def check_kinds(state: State, value: Value, kind: Kind, wanted: str) -> None:
             raise UnlocatedError(f"{wanted}, so it cannot take {with_article(name)}")
 
 
+def list_slot(slot: int, zone_slot: int, name: str, phase: str) -> int:
+    """Checks that a value which an action uses as a list is not the zone of that name in one of its phases."""
+    if slot == zone_slot:
+        raise UnlocatedError(f"'{name}' is a zone in '{phase}', and this action uses it as a list")
+    return slot
+
+
 def as_viewed(state: State, text: str) -> str:
     return as_seen(text, state.viewer)
 

@@ -65,7 +65,11 @@ def event_slot(code: Context, node: ir.ReadEventValue | ir.ReadPhaseValue) -> lo
     at, layout = At(node.span), code.layout
     if isinstance(node, ir.ReadPhaseValue):
         phases = at.tuple_of(*(at.record(layout.events[value.owner]) for value in node.value.among))
-        return at.call(stack.slot_of, phases, at.tuple_of(*(layout.slots[value] for value in node.value.among)))
+        found = at.call(stack.slot_of, phases, at.tuple_of(*(layout.slots[value] for value in node.value.among)))
+        for value in node.value.among:
+            if isinstance(value.type, ir.ZoneOf) and isinstance(node.value.type, ir.ListOf):
+                found = at.call(generated.list_slot, found, layout.slots[value], value.name, value.owner.name)
+        return found
     slot, event = layout.slots[node.value], layout.events[node.value.owner]
     if not node.qualified:
         return at.value(slot)
