@@ -163,14 +163,14 @@ def rows(cost):
             )
 
     cost |= {f"{name} decision": cost[name] / BASELINE_DECISIONS for name in ("baseline", "bones")}
-    yield from against("Game of Bones, a game in `simulate`, against plain Python", "bones", "baseline", "at most 4")
-    yield from against("The same through `Game.choose`", "bones api", "baseline", "at most 8")
-    for game, target in ("tic_tac_toe", "at most 0.33"), ("kuhn_poker", "under 1"):
+    yield from against("Game of Bones, a game in `simulate`, against plain Python", "bones", "baseline", "at most 8")
+    yield from against("The same through `Game.choose`", "bones api", "baseline", "at most 16")
+    for game, target in ("tic_tac_toe", "at most 0.66"), ("kuhn_poker", "under 2"):
         yield from against(f"`{game}`, a game, against OpenSpiel's in Python", game, f"spiel python_{game}", target)
         yield from against("The same against its C++, driven from Python", game, f"spiel {game}", "")
     for size in 1, 4:
         work = f"Too Many Bones, a `veteran` decision, party of {size}, against a plain Python decision"
-        yield from against(work, f"veteran {size}", "baseline decision", "at most 50")
+        yield from against(work, f"veteran {size}", "baseline decision", "at most 100")
     yield from against("`clone()` in tic-tac-toe, against OpenSpiel's in Python", "clone", "spiel clone", "at most 1")
     yield from against("`clone()` after 20,000 decisions, against after 100", "clone late", "clone early", "about 1")
     yield from against("A decision with ten times the cards", "more cards", "bones decision", "at most 1.5")

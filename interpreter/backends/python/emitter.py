@@ -7,11 +7,12 @@ line numbers index the rulebook's spans, which is how an error finds its way bac
 import ast
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import repeat, starmap
 from typing import Protocol, TypedDict, assert_never, cast
 
 import attrs
 
-from ....grammar.source import Span
+from ....grammar.source import NOWHERE, Span
 from ...ir import low
 from ...runtime import generated, meter, model, secrets
 
@@ -140,7 +141,8 @@ class Emitter:
         if not isinstance(node, low.Call) or not (fields := _plain_fields(node.function)):
             return [], self.expression(node)
         at = self._names.position(node.span)
-        blank = self._call(object.__new__, [ast.Name(self._names.of_runtime(node.function), _LOAD, **at)], at)
+        blanks = ast.Name(self._names.of_constant(_blanks(node.function)), _LOAD, **at)
+        blank = ast.Call(ast.Name("next", _LOAD, **at), [blanks], [], **at)
         record, lines = ast.Name("record", _LOAD, **at), [_assign("record", blank, at)]
         for name, value in zip(fields, self._all(node.arguments), strict=True):
             lines.append(ast.Assign([ast.Attribute(record, name, _STORE, **at)], value, **at))
@@ -260,6 +262,12 @@ def _plain_fields(function: Callable[..., object]) -> tuple[str, ...]:
     if isinstance(function, type) and issubclass(function, model.Shared):
         return tuple([field.name for field in attrs.fields(cast(type[attrs.AttrsInstance], function))])
     return ()
+
+
+@cache
+def _blanks(record: Callable[..., object]) -> low.Constant:
+    """An endless supply of records with no fields set. Taking the next is quicker than calling `__new__`."""
+    return low.Constant(NOWHERE, starmap(object.__new__, repeat((record,))))
 
 
 def _assign(name: str, value: ast.expr, at: Position) -> ast.stmt:

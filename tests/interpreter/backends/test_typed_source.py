@@ -87,6 +87,5 @@ def test_the_checked_code_calls_every_function_that_generated_code_can(sources):
                     "body",
                     "zone_body",
                 }
-    wanted.discard("__new__")  # it is Python's own, and no part of the runtime
     assert len(wanted) > 100
     assert not wanted - called, f"add a use of each to {EXTRA.name}: {sorted(wanted - called)}"
