@@ -13,7 +13,7 @@ from typing import Protocol, TypedDict, assert_never, cast
 import attrs
 
 from ....grammar.source import NOWHERE, Span
-from ...ir import low
+from ...ir import low, walk
 from ...runtime import generated, meter, model, secrets
 
 _LOAD, _STORE = ast.Load(), ast.Store()
@@ -36,6 +36,7 @@ _COMPARISONS: dict[str, ast.cmpop] = {
 _SMALL = 2**30 - 1
 """Python compares numbers below this quickest, so the real limit is tested only beyond it."""
 _LONGEST_CHAIN = 8
+_CALLS = (low.Call, low.CallMethod, low.Invoke, low.Dispatch)
 
 
 class Position(TypedDict):
@@ -136,9 +137,12 @@ class Emitter:
     def prepared(self, node: low.Expression) -> tuple[list[ast.stmt], ast.expr]:
         """A statement's value, after any statements that build it.
 
-        A record's fields are set here, since a call of its `__init__` costs more than all the rest.
+        A record's fields are set here, since a call of its `__init__` costs more than all the rest. That is
+        not done if a field needs a call, which might measure the game's memory and meet the half-built record.
         """
         if not isinstance(node, low.Call) or not (fields := _plain_fields(node.function)):
+            return [], self.expression(node)
+        if any(isinstance(part, _CALLS) for part in walk(*node.arguments)):
             return [], self.expression(node)
         at = self._names.position(node.span)
         blanks = ast.Name(self._names.of_constant(_blanks(node.function)), _LOAD, **at)
