@@ -34,7 +34,9 @@ def checked(rules, games):
 
 
 def searched(rules, games):
-    return run_checks(rules, Settings(games=games, players=rules.players[0], scenarios=False)).decisions
+    report = run_checks(rules, Settings(games=games, players=rules.players[0], scenarios=False))
+    assert not report.failures, "shrinking a failure would be timed as part of the search"
+    return report.decisions
 
 
 def microseconds(play, rules, games):
