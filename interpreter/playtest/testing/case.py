@@ -60,26 +60,39 @@ def laid_out(rules: Rules, setup: GameSetup, seed: int) -> Game:
     return Game(own, start, blank(rules.engine, start), None)  # type: ignore[arg-type]
 
 
-def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
-    """Plays a turn as closely as it can, and appends what really happened to `taken`, even after a rule error."""
-    state, wanted, met = game.state, iter(turn.outcomes), list[RecordedOutcome]()
+def take_step(game: Game, place: int, met: list[int]) -> None:
+    """Begins the game, or makes the choice at `place`. The step joins the history even if it meets a rule error.
 
-    def oracle(_: State, chance: Chance, lucky: int) -> int:
-        met.append(_outcome(chance, next(wanted, RecordedOutcome(lucky))))
-        return met[-1].place
-
-    beginning = game.past is None
-    place, choice = (0, None) if beginning else _choice(state.moves, turn)
-    state.oracle = oracle
+    The game's oracle, if it has one, appends the index of each chance outcome to `met`. They are moved into the step.
+    """
+    state, beginning = game.state, game.past is None
     try:
         if beginning:
             begin(state, game.start.seed)
         else:
             advance(state, state.moves[place])
     finally:
+        act: Act = game.start if beginning else place
+        game.past = Past(game.past, Fated(act, tuple(met)) if met else act)
+        met.clear()
+
+
+def take_turn(game: Game, turn: Turn, taken: list[Turn]) -> None:
+    """Plays a turn as closely as it can, and appends what really happened to `taken`, even after a rule error."""
+    state, wanted = game.state, iter(turn.outcomes)
+    met, places = list[RecordedOutcome](), list[int]()
+
+    def oracle(_: State, chance: Chance, lucky: int) -> int:
+        met.append(_outcome(chance, next(wanted, RecordedOutcome(lucky))))
+        places.append(met[-1].place)
+        return places[-1]
+
+    place, choice = (0, None) if game.past is None else _choice(state.moves, turn)
+    state.oracle = oracle
+    try:
+        take_step(game, place, places)
+    finally:
         state.oracle = None
-        step: Act = game.start if beginning else place
-        game.past = Past(game.past, Fated(step, tuple(each.place for each in met)) if met else step)
         taken.append(Turn(place, choice, tuple(met)))
 
 

@@ -15,16 +15,16 @@ from attrs import define, field, frozen
 
 from ....grammar.diagnostics import RulebookError
 from ...game.game import Game
-from ...game.history import Fated, Past
+from ...game.history import Past
 from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.asking import Decision
 from ...runtime.errors import RuleError
-from ...runtime.loop import advance, attempt, begin
+from ...runtime.loop import attempt
 from ...runtime.model import Routine
 from ..bots.players import random_bot
 from . import stalls
-from .case import Case, Turn, case_of, laid_out
+from .case import Case, Turn, case_of, laid_out, take_step
 from .coverage import Coverage
 from .faults import COPIES, LOW_STEP_LIMIT, RUNAWAY, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
 from .free_checks import audit, read_everything, read_the_screen
@@ -136,7 +136,7 @@ class GameChecker:
         audit_at, read_at = _audit_gap(random, number, state.things_present), _reading_gap(random, number)
         try:
             while True:
-                _take_step(game, place, oracle)
+                take_step(game, place, oracle.met if oracle else [])
                 if state.breaches is not breaches:
                     for breach in state.breaches[len(breaches) :]:
                         self._note(of_breach(breach), game.past, made)
@@ -238,22 +238,6 @@ class GameChecker:
         if known is None or made < known.case.decisions:
             case = case_of(setup, seed, past) if past else Case(setup, seed, [Turn()])
             self.results.found[fault] = Reproduction(fault, case)
-
-
-def _take_step(game: Game, place: int, oracle: BiasedOracle | None) -> None:
-    """Begins the game, or makes the choice at `place`. The step joins the history even if it meets a rule error."""
-    state, beginning = game.state, game.past is None
-    try:
-        if beginning:
-            begin(state, game.start.seed)
-        else:
-            advance(state, state.moves[place])
-    finally:
-        act = game.start if beginning else place
-        if oracle and oracle.met:
-            game.past, oracle.met = Past(game.past, Fated(act, tuple(oracle.met))), []
-        else:
-            game.past = Past(game.past, act)
 
 
 def _audit_gap(random: Random, number: int, things: int) -> int:
