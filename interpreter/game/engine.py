@@ -10,10 +10,12 @@ from ...grammar.parser import parse_block, parse_expression
 from ...grammar.source import Source
 from .. import ir
 from ..backends.python import PausePoint, PythonBackend, TypedSource
+from ..backends.wasm import Machine, Unavailable
 from ..checker import Checked, check, check_expression, check_statements
 from ..ir.lowering import Linker
 from ..ir.order import Demands, trace_program
 from ..loading import Rulebook
+from ..runtime.bulk.job import Job
 from ..runtime.errors import RuleError
 from ..runtime.model import Frame, Live, Locals, Segment, Setting, State, Value
 from ..runtime.recursion import deep_recursion
@@ -79,6 +81,14 @@ class Engine:
     def compile_all(self, *, for_bots: bool = False) -> None:
         """Compiles ahead of time what is usually compiled on first use. `for_bots` leaves out what only people need."""
         self._backend.compile_all(for_bots=for_bots)
+
+    def machine(self, job: type[Job], *, profiled: bool = False) -> Machine:
+        """The native code for a class of job, which is compiled or read from the cache. It may raise `Unavailable`."""
+        raise Unavailable("the native back end is not written yet")
+
+    def seconds_to_compile(self, job: type[Job]) -> float:
+        """Roughly how long `machine` would take now."""
+        return 1.0
 
     def annotated_source(self) -> str:
         """All the generated code as annotated Python, for a type checker or a reader."""

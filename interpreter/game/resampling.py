@@ -11,8 +11,8 @@ from random import Random
 from typing import NamedTuple
 
 from ..runtime.asking import renew_choices, waiting_question
-from ..runtime.chance import scramble
 from ..runtime.errors import RuleError
+from ..runtime.generator import scramble
 from ..runtime.loop import attempt
 from ..runtime.model import State
 from ..runtime.redeal import redeal

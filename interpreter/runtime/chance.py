@@ -1,23 +1,17 @@
-"""Rolls, draws and picks. Each is one choice among equally likely outcomes.
-
-The random generator is Knuth's MMIX linear congruential generator, read from its top bits. Its whole state is one
-64-bit number, `state.luck`, so a copy of a game cheaply gets the same future dice. Bots have generators of their own.
-"""
+"""Rolls, draws and picks. Each is one choice among equally likely outcomes."""
 
 from collections.abc import Sequence
 from typing import overload
 
 from . import limits
 from .errors import UnlocatedError, length, present
+from .generator import next_luck, scaled
 from .meter import charge
 from .model import Chance, State, Thing, Value, Zone
 from .script import scripted
 from .secrets import anonymize
 from .values import Die, Roll, combine
 
-MULTIPLIER = 6364136223846793005
-INCREMENT = 1442695040888963407
-MASK = 2**64 - 1
 _MOST_COPIED = 200
 """A draw from more things than this gives the oracle a `ZoneSlice` in place of a copy of them."""
 
@@ -60,22 +54,10 @@ class KnownOutcome(Sequence[Value]):
         return self._drawn
 
 
-def scramble(seed: int) -> int:
-    """SplitMix64's mixing function, so that seeds that are close give unrelated games."""
-    seed = (seed + 0x9E3779B97F4A7C15) & MASK
-    seed = (seed ^ seed >> 30) * 0xBF58476D1CE4E5B9 & MASK
-    seed = (seed ^ seed >> 27) * 0x94D049BB133111EB & MASK
-    return seed ^ seed >> 31
-
-
-def next_luck(luck: int) -> int:
-    return (luck * MULTIPLIER + INCREMENT) & MASK
-
-
 def advance_luck(state: State, count: int) -> int:
     """Steps the generator, and gives a random number in `range(count)`."""
-    state.luck = luck = (state.luck * MULTIPLIER + INCREMENT) & MASK
-    return luck * count >> 64
+    state.luck = next_luck(state.luck)
+    return scaled(state.luck, count)
 
 
 def _overrule(state: State, chance: Chance, index: int) -> int:

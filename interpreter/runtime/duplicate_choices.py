@@ -5,8 +5,8 @@ Things that the chooser cannot see are never merged, and are listed in a scrambl
 
 from collections.abc import Hashable, Sequence
 
-from .chance import scramble
 from .fields import tracks_of
+from .generator import scramble
 from .model import Action, Move, State, Thing, Value, Zone
 from .secrets import owner_bit, sees
 

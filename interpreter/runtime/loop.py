@@ -6,8 +6,8 @@ from typing import TypeVar, TypeVarTuple
 from attrs import define
 
 from . import limits
-from .chance import scramble
 from .events import Jump, check, end_game
+from .generator import scramble
 from .lifecycle import collect_garbage
 from .locating import PLAY_ERRORS, rule_error
 from .meter import end_instalment

@@ -19,6 +19,7 @@ from ...grammar.nodes import CueVerb, Visibility
 from ...grammar.source import NOWHERE, Span
 from . import limits
 from .errors import Breach
+from .generator import Bits
 from .values import Die, EnumValue, Roll
 
 Value: TypeAlias = Union[int, bool, str, EnumValue, "Thing", "Zone", "Cell", Roll, Die, Sequence["Value"], None]
@@ -822,7 +823,7 @@ class State:
     seat: int
     """The seat that decides."""
     ending: Ending | None
-    luck: int
+    luck: Bits
     """The state of the random generator."""
     anonymity: AnonymitySet | None
     script: Script | None

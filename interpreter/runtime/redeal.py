@@ -6,11 +6,11 @@ thing in a place then refers to the thing that has taken it.
 """
 
 from collections.abc import Mapping
-from random import Random
 from typing import NamedTuple
 
 from .decks import printed_order
 from .errors import present
+from .generator import Shuffler
 from .live import refresh
 from .model import RuleEntry, State, Thing, Zone
 from .references import Relabeller
@@ -22,7 +22,7 @@ class ZonePlace(NamedTuple):
     place: int
 
 
-def redeal(state: State, seat: int, random: Random) -> dict[Thing, Thing]:
+def redeal(state: State, seat: int, random: Shuffler) -> dict[Thing, Thing]:
     """Deals the seat's unseen things again, in place. Returns a map from each thing that moved to its replacement."""
     positions = {
         thing: ZonePlace(zone.index, place)

@@ -13,8 +13,9 @@ from ...game.choices import Choice
 from ...game.errors import IllegalChoice, SetupError
 from ...game.game import Game
 from ...game.rules import Rules
+from ...runtime.bulk.bots import scores
 from ...runtime.loop import attempt
-from ...runtime.model import State, Strategy
+from ...runtime.model import Strategy
 from ...runtime.secrets import Unseen
 from .evaluation import ValueFunction
 from .search import Search
@@ -98,12 +99,3 @@ def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
         return attempt(state, scores, strategy, True)
     except Unseen:
         return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy, False)
-
-
-def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
-    """With `guarded`, raises `Unseen` if the strategy reads what `state.viewer` cannot see."""
-    found = []
-    for move in state.moves:
-        scorer = strategy.scorer_for(state, move)
-        found.append(0 if scorer is None else (scorer.guarded if guarded else scorer.all_seeing)(state, move))
-    return found

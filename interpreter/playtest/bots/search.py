@@ -20,8 +20,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from ...game.game import Game
-from ...runtime.chance import scramble
 from ...runtime.errors import RuleError
+from ...runtime.generator import scramble
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Move, State, Thing
 from .evaluation import LOSS, WIN, ValueFunction

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...runtime import limits
-from ...runtime.chance import next_luck, scramble
 from ...runtime.errors import RuleError
+from ...runtime.generator import next_luck, scramble
 from ...runtime.loop import advance, attempt, begin
 from ...runtime.model import Ending, Routine, State, Thing, Value, Zone
 from ...runtime.texts import describe

@@ -10,7 +10,7 @@ from ...game.history import Reseed
 from ...game.records import Record
 from ...game.resuming import open_document
 from ...game.rules import Rules
-from ...runtime.chance import scramble
+from ...runtime.generator import scramble
 from ...runtime.model import State, Value
 from ..bots.players import OwnBot, bot_named, own_bot, random_bot
 from .amounts import amounts

@@ -1,0 +1,5 @@
+"""The native back end: low IR and the runtime to WebAssembly, run by wasmtime. It serves bulk play."""
+
+from .machine import Machine, Unavailable
+
+__all__ = ["Machine", "Unavailable"]
