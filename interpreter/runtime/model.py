@@ -11,7 +11,7 @@ a compiled form on first use. `docs/architecture.md` has a glossary.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Final, Literal, NamedTuple, NoReturn, TypeAlias, Union
+from typing import Final, Literal, NamedTuple, NoReturn, Protocol, TypeAlias, Union
 
 from attrs import define, field
 
@@ -714,8 +714,9 @@ class Chance(NamedTuple):
     secret: bool = False
 
 
-Oracle: TypeAlias = Callable[["State", Chance, int], int]
-"""Takes the index of the outcome that the random generator gave, and returns the index of the one that happens."""
+class Oracle(Protocol):
+    def __call__(self, state: State, chance: Chance, lucky: int, /) -> int:
+        """Takes the index of the outcome that the random generator gave, and gives that of the one that happens."""
 
 
 class Cue(NamedTuple):
