@@ -82,8 +82,11 @@ class Engine:
         """Compiles ahead of time what is usually compiled on first use. `for_bots` leaves out what only people need."""
         self._backend.compile_all(for_bots=for_bots)
 
-    def machine(self, job: type[Job], *, profiled: bool = False) -> Machine:
-        """The native code for a class of job, which is compiled or read from the cache. It may raise `Unavailable`."""
+    def machine(self, job: type[Job], *, profiled: bool = False, expression: ExpressionCode | None = None) -> Machine:
+        """The native code for a class of job, which is compiled or read from the cache. It may raise `Unavailable`.
+
+        `expression` is code from `compile_expression` that the job may hold.
+        """
         raise Unavailable("the native back end is not written yet")
 
     def seconds_to_compile(self, job: type[Job]) -> float:

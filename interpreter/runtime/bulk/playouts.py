@@ -1,0 +1,83 @@
+"""The job of a simulation: games that random bots and strategies play to their end."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from attrs import define, field
+
+from ..errors import RuleError
+from ..generator import MASK, Bits, Generator, scramble
+from ..loop import advance, begin
+from ..model import State, Strategy, Value
+from .bots import strategy_choice
+from .job import Job
+from .results import Results
+
+# A game's seed has 48 bits, so that a spreadsheet keeps all its digits. The stride is odd, so no seed repeats.
+STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
+
+
+def bots_luck(seed: int) -> Bits:
+    """The first state of the generator that a game's bots share."""
+    return scramble(seed ^ MASK)
+
+
+@define(eq=False)
+class Playouts(Job):
+    """Plays `games` games from `start`, which is a state that was just set up, or a position to play on from.
+
+    It stops at the first game that fails or passes `most_decisions`, so that `results` has no gaps.
+    """
+
+    RESULTS: ClassVar[tuple[str, ...]] = ("results", "choices")
+    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "watcher": None, "oracle": None, "checking": False}
+
+    seed: int
+    """The seed of the game that is under way, or of the next."""
+    games: int
+    most_decisions: int
+    strategies: list[Strategy | None]
+    """Each seat's strategy, or `None` for the random bot."""
+    grouping: Callable[[State], Value] | None
+    results: Results
+    generator: Generator = field(factory=lambda: Generator(0))
+    state: State | None = None
+    """The game that is under way, once it has reached its first decision or its end."""
+    choices: list[int] = field(factory=list)
+    """The indexes of the choices that have been made in it."""
+    blamed: int | None = None
+    """The index of the choice that met a rule error."""
+
+    def step(self) -> bool:
+        state = self.state
+        if state is None:
+            state = self.state = self._begin()
+        if state.frame is not None:
+            strategy, moves = self.strategies[state.seat], state.moves
+            if strategy is None:
+                place = self.generator.below(len(moves))
+            else:
+                place = strategy_choice(state, strategy, self.generator)
+            move = moves[place]
+            self.results.count(move.live.routine)
+            try:
+                advance(state, move)
+            except RuleError:
+                self.blamed = place
+                raise
+            self.choices.append(place)
+            if state.frame is not None:
+                return len(self.choices) < self.most_decisions
+        self.results.add(state, len(self.choices), self.grouping)
+        self.choices.clear()
+        self.state, self.seed = None, (self.seed + STRIDE) & SEEDS
+        return self.results.games < self.games
+
+    def _begin(self) -> State:
+        state = self.start.clone()
+        self.generator.luck = bots_luck(self.seed)
+        if state.frame is None:
+            begin(state, self.seed)
+        else:
+            state.luck = scramble(self.seed)
+        return state
