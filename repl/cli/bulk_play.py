@@ -12,6 +12,7 @@ import typer
 from ...interpreter import Rules, SaveError, SetupError
 from ...interpreter.game.records import Record
 from ...interpreter.game.saves import read_document
+from ...interpreter.playtest.engines import EngineName
 from ...interpreter.playtest.simulation import Comparison, Failure, Setup, Simulation
 from ...interpreter.playtest.simulation.reports import FailureReport
 from ...interpreter.playtest.simulation.setup import replayed
@@ -30,6 +31,15 @@ Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this man
 Cluster = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster whose scheduler has this address."),
+]
+EngineOption = Annotated[
+    EngineName,
+    typer.Option(
+        "--engine",
+        metavar="auto|python|native",
+        parser=str,
+        help="Play in Python, or compile the rules to native code first. auto takes whichever will finish sooner.",
+    ),
 ]
 FailureFolder = Annotated[
     Path, typer.Option("--failures", metavar="DIR", file_okay=False, help="Where to save games that fail.")
