@@ -1,0 +1,248 @@
+"""Plays one game of a search, one decision at a time.
+
+Invariants and `possible` lines are checked after every choice, and metrics at the end. A game that nobody won may be
+rewound to a checkpoint and played on, which lets a search get deep into a game that is hard to survive.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attrs import define, field
+
+from ... import limits
+from ...asking import waiting_question
+from ...errors import Breach, RuleError
+from ...generator import Generator
+from ...loop import advance, attempt, begin
+from ...model import Cell, Possible, Question, Routine, State, Strategy, Thing, Value, Zone
+from ...subset import python_only
+from ..bots import NeedsHistory, best_place
+from . import costs
+from .coverage import Coverage
+from .cycles import CycleDetector
+from .luck import FAIR, BiasedOracle
+from .novelty import track_landmark, zone_landmark
+from .styles import ByStrategy, Chooser, Style, is_plain
+
+_CHECKPOINT_EVERY = 8
+_MOST_CHECKPOINTS = 64
+
+
+class Recorder:
+    """Does what only Python can. Native code is given this class, and so hands over. Python is given a subclass."""
+
+    @python_only
+    def note(self, problems: Sequence[Breach | RuleError], number: int, trail: list[int]) -> None:
+        """The game with this number met these problems at the end of the trail."""
+        raise NotImplementedError
+
+    @python_only
+    def scores(self, strategy: Strategy, number: int, trail: list[int], seed: int) -> list[int]:
+        """A strategy's scores at the end of the trail, once what its seat cannot know is decided afresh."""
+        raise NotImplementedError
+
+
+class Sighting(NamedTuple):
+    """A `possible` line came true, or an `ask` line was met for the first time, at the end of a trail."""
+
+    routine: Routine
+    number: int
+    trail: list[int]
+
+
+class Checkpoint(NamedTuple):
+    state: State
+    length: int
+    """The length of the trail."""
+    made: int
+
+
+@define(eq=False)
+class Observer(Coverage):
+    """Also counts a game's work, and notes the length that its trail has at each landmark."""
+
+    oracle: BiasedOracle
+    steers: bool
+    landmarks: dict[int, int]
+    work: int = 0
+
+    def entered(self, state: State, routine: Routine) -> None:
+        self.work += costs.EVENT
+        if self.missing:
+            Coverage.entered(self, state, routine)
+
+    def paused(self, state: State) -> None:
+        meter = state.meter
+        allowed = limits.INSTALMENT if meter is None else state.step_limit - meter.steps
+        self.work += costs.DECISION + costs.STEP * (allowed - state.steps) + costs.MOVE * len(state.moves)
+
+    def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
+        value = state.values[slot]
+        if self.steers and type(value) is int:
+            self._pass(track_landmark(owner if isinstance(owner, Thing) else None, slot, value))
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        Coverage.moved(self, state, thing, source, target)
+        if self.steers:
+            zone = state.where[thing.index]
+            if zone is not None:
+                self._pass(zone_landmark(zone, len(state.contents[zone.index])))
+            if source is not None:
+                self._pass(zone_landmark(source, len(state.contents[source.index])))
+
+    def _pass(self, landmark: int) -> None:
+        length = len(self.oracle.trail)
+        if length > self.oracle.following and landmark not in self.landmarks:
+            self.landmarks[landmark] = length
+
+
+@define(eq=False)
+class Trial:
+    number: int
+    state: State
+    style: Style
+    chooser: Chooser
+    oracle: BiasedOracle
+    observer: Observer
+    generator: Generator
+    recorder: Recorder
+    sought: list[Possible]
+    asked: set[Question] | None
+    """The `ask` lines that earlier games met, or `None` if new ones are not wanted."""
+    limit: int
+    probing: bool
+    made: int = 0
+    """The decisions that lead to the present position."""
+    played: int = 0
+    """All the decisions that were made, including those that were rewound."""
+    styled: int = 0
+    """The decisions that the style made."""
+    begun: bool = False
+    retries: int = 0
+    breaches: int = 0
+    is_faulty: bool = False
+    needed_history: bool = False
+    is_over: bool = False
+    """Whether it ended, as a rule error also makes it do."""
+    in_style: bool = True
+    question: Question | None = None
+    cycles: CycleDetector = field(factory=CycleDetector)
+    checkpoints: list[Checkpoint] = field(factory=list)
+    sightings: list[Sighting] = field(factory=list)
+
+    def step(self, seed: int) -> bool:
+        """Begins the game from this seed or makes one decision, and says whether there are more."""
+        try:
+            if self.begun:
+                self._decide()
+            else:
+                self.begun = True
+                begin(self.state, seed)
+            return self._goes_on()
+        except RuleError as error:
+            self.is_faulty = True
+            self.is_over = True
+            self.recorder.note([error], self.number, self.oracle.trail)
+            return False
+
+    def _decide(self) -> None:
+        state, oracle = self.state, self.oracle
+        if len(oracle.trail) < oracle.following:
+            place = -1 - oracle.route[len(oracle.trail)]
+        else:
+            if self.retries > 0 and self.made % _CHECKPOINT_EVERY == 0:
+                self._keep_checkpoint()
+            place = self._choice()
+            self.styled += 1
+        self.made += 1
+        self.played += 1
+        oracle.trail.append(-1 - place)
+        oracle.since_choice = 0
+        advance(state, state.moves[place])
+
+    def _choice(self) -> int:
+        chooser, state = self.chooser, self.state
+        if not isinstance(chooser, ByStrategy):
+            return chooser.choose(state)
+        self.observer.work += costs.SCORE * len(state.moves)
+        try:
+            return chooser.choose(state)
+        except NeedsHistory:
+            self.needed_history = True
+            seed = self.generator.below(1 << 48)
+            found = self.recorder.scores(chooser.strategy, self.number, self.oracle.trail, seed)
+            return chooser.liked_instead(state, best_place(found, self.generator))
+
+    def _goes_on(self) -> bool:
+        state = self.state
+        if len(state.breaches) > self.breaches:
+            self.is_faulty = True
+            self.recorder.note(state.breaches[self.breaches :], self.number, self.oracle.trail)
+            self.breaches = len(state.breaches)
+        if self.sought:
+            self._look_for_possibles()
+        if state.frame is None:
+            return self._is_retried()
+        if self.asked is not None:
+            self._look_at_question(self.asked)
+        if self.in_style and self.styled > 16 and not is_plain(self.style):
+            circles = self.cycles.repeats(state)
+            if circles and self.probing:
+                return False
+            if circles or self.styled > self.style.duration:
+                self.in_style = False
+                self.chooser = Chooser(self.generator)
+                self.oracle.bias = FAIR
+        return self.made < self.limit
+
+    def _look_for_possibles(self) -> None:
+        for possible in self.sought:
+            self.observer.work += costs.EVENT
+            if attempt(self.state, possible.holds):
+                self.sought = [each for each in self.sought if each is not possible]
+                self.sightings.append(Sighting(possible, self.number, self.oracle.trail.copy()))
+
+    def _look_at_question(self, asked: set[Question]) -> None:
+        question = waiting_question(self.state)
+        if question is None or question is self.question:
+            return
+        self.question = question
+        if question not in asked and not any(each.routine is question for each in self.sightings):
+            self.sightings.append(Sighting(question, self.number, self.oracle.trail.copy()))
+
+    def _is_retried(self) -> bool:
+        state = self.state
+        if state.checking:
+            for metric in state.compiled.metrics.values():
+                attempt(state, metric.read)
+        if self.retries == 0 or not self.checkpoints or state.ending is None or state.ending.winners:
+            self.is_over = True
+            return False
+        self.retries -= 1
+        self._rewind()
+        return True
+
+    def _keep_checkpoint(self) -> None:
+        if len(self.checkpoints) == _MOST_CHECKPOINTS:
+            del self.checkpoints[1 + self.generator.below(_MOST_CHECKPOINTS // 2)]
+        self.checkpoints.append(Checkpoint(self.state.clone(), len(self.oracle.trail), self.made))
+        self.observer.work += costs.WORD * self.state.size()
+
+    def _rewind(self) -> None:
+        """Goes back to a recent checkpoint, or sometimes to a far earlier one."""
+        back = 1024 // (1 + self.generator.below(1024))
+        del self.checkpoints[max(1, len(self.checkpoints) + 1 - back) :]
+        checkpoint, observer = self.checkpoints.pop(), self.observer
+        state = checkpoint.state
+        state.watcher = observer
+        state.oracle = self.oracle
+        state.luck = self.generator.bits()
+        self.state = state
+        self.made = checkpoint.made
+        self.breaches = len(state.breaches)
+        del self.oracle.trail[checkpoint.length :]
+        kept: dict[int, int] = {}
+        for landmark, length in observer.landmarks.items():
+            if length <= checkpoint.length:
+                kept[landmark] = length
+        observer.landmarks = kept
