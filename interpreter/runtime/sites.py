@@ -18,7 +18,12 @@ def is_generated(frame: FrameType) -> bool:
 
 def current_span() -> Span | None:
     """The part of the rulebook that is being run."""
-    return _innermost(walk_stack(sys._getframe()))
+    return span_at(sys._getframe())
+
+
+def span_at(frame: FrameType | None) -> Span | None:
+    """The part of the rulebook that a frame is running, or else that which led to its call."""
+    return frame and _innermost(walk_stack(frame))
 
 
 def span_of(error: Exception) -> Span | None:

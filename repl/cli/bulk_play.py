@@ -13,6 +13,7 @@ from ...interpreter import Rules, SaveError, SetupError
 from ...interpreter.game.records import Record
 from ...interpreter.game.saves import read_document
 from ...interpreter.playtest.engines import EngineName
+from ...interpreter.playtest.plurals import counted
 from ...interpreter.playtest.simulation import Comparison, Failure, Setup, Simulation
 from ...interpreter.playtest.simulation.reports import FailureReport
 from ...interpreter.playtest.simulation.setup import replayed
@@ -115,6 +116,14 @@ def save_failures(
             report["save"] = str(path)
         except (OSError, SaveError) as error:
             report["save_error"] = str(error)
+
+
+def note_hand_overs(runs: Sequence[Simulation | Comparison]) -> None:
+    """Says why a native run was slow, if Python had to play many of its games."""
+    handed_over, played = sum(run.handed_over for run in runs), sum(run.played * len(run.setups) for run in runs)
+    if handed_over > played / 20:
+        games = f"{handed_over:,} of {counted(played, 'game')}"
+        print(f"Native code handed {games} over to Python, which is slower.", file=sys.stderr)
 
 
 def exit_after(runs: Sequence[Simulation | Comparison]) -> None:

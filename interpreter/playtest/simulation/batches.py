@@ -1,21 +1,29 @@
 """Plays a run's games in batches, and keeps count of its time and its failed games.
 
 A worker plays a batch and sends back only its totals. Totals are merged in the order of the games, so a report does not
-depend on the number of workers.
+depend on the number of workers, or on the back end.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from time import perf_counter
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from ...backends.wasm import Machine
 from ...game.errors import SetupError
+from ...runtime.bulk.playouts import Playouts
+from ..engines import EngineChoice, EngineName, EngineUsed
 from ..parallel import ctrl_c_deferred, parallel_map
 from .playouts import Failure
+from .profiling import Samples, sampling
+from .reports import RunReport
+from .setup import Setup
 
 BATCH_SECONDS = 0.1
-LARGEST_BATCH = 5000
+LARGEST_BATCH = 1_000_000
+QUICKEST_GAME = 10e-6
+"""No game takes Python fewer seconds than this."""
 FAILURES_KEPT = 3
 HOPELESS = 5
 """If the first this many games all fail to end, the run is abandoned."""
@@ -54,23 +62,60 @@ def _place(failure: Failure) -> str:
     return failure.message.partition(": ")[0]
 
 
-class _Timed(NamedTuple, Generic[Totals]):
+Machines = Sequence[Machine | None]
+"""For each setup, its native code, or `None` to play it in Python."""
+
+
+class _Batch(NamedTuple, Generic[Totals]):
     games: int
     totals: Totals
     seconds: float
+    native: bool
+    samples: Samples
+
+
+class _Work(NamedTuple, Generic[Totals]):
+    """All that a worker needs."""
+
+    setups: Sequence[Setup]
+    choice: EngineChoice
+    profiled: bool
+    play: Callable[[Sequence[Setup], Machines, range], Totals]
+
+    def machines(self) -> Machines:
+        """Compiles the rules for the chosen back end, unless that has been done."""
+        found = []
+        for setup in self.setups:
+            found.append(self.choice.machine(setup.rules.engine, profiled=self.profiled, expression=setup.expression))
+            if found[-1] is None:
+                setup.rules.engine.compile_all(for_bots=True)
+        return found
+
+    def batch(self, numbers: range) -> _Batch[Totals]:
+        machines, samples = self.machines(), Samples()
+        clock = perf_counter()
+        with sampling(machines[0], samples) if self.profiled else nullcontext():
+            totals = self.play(self.setups, machines, numbers)
+        return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples)
 
 
 class Run(ABC, Generic[Totals]):
     """The base of a simulation and a comparison. A subclass says how to merge the totals of a batch."""
 
-    def __init__(self, games: int) -> None:
+    def __init__(self, setups: Sequence[Setup], games: int, engine: EngineName, profiled: bool = False) -> None:
         if type(games) is not int or games < 1:
             raise SetupError(f"the number of games is a whole number from 1 up, so it cannot be {games!r}")
-        self.wanted = games
+        self.setups, self.wanted, self.profiled = setups, games, profiled
+        self._choice = EngineChoice(engine, Playouts, max(setup.obstacle for setup in setups))
+        self.engine: EngineUsed = "native" if engine == "native" else "python"
+        """It is `native` once any game has been played natively."""
         self.played = 0
         """The number of games played, including those that failed."""
+        self.handed_over = 0
+        """How many games native code left for Python to play."""
         self.seconds = 0.0
-        """The time spent playing, without the time to load the rules."""
+        """The time spent playing, without the time to load and compile the rules."""
+        self.samples = Samples()
         self.interrupted = self.abandoned = False
         self._size = 1
 
@@ -80,45 +125,68 @@ class Run(ABC, Generic[Totals]):
     @abstractmethod
     def failure_counts(self) -> Sequence[Failures]: ...
 
+    def _run_report(self) -> RunReport:
+        return {
+            "engine": self.engine,
+            "seconds": self.seconds,
+            "interrupted": self.interrupted,
+            "abandoned": self.abandoned,
+        }
+
     def _play(
         self,
-        work: Callable[[range], Totals],
+        play: Callable[[Sequence[Setup], Machines, range], Totals],
         jobs: int,
         cluster: str | None,
         progress: Callable[[Self], None] | None,
+        largest_batch: int = LARGEST_BATCH,
     ) -> None:
-        began = None
+        work = _Work(self.setups, self._choice, self.profiled, play)
         try:
-            with closing(parallel_map(_timed, work, self._batches(), jobs=jobs, cluster=cluster)) as batches:
-                for batch in batches:
-                    with ctrl_c_deferred():
-                        began = began or perf_counter() - batch.seconds  # the clock starts with the first batch
-                        self._count(batch, began)
-                        if progress:
-                            progress(self)
-                    if any(each.unfinished == self.played == HOPELESS for each in self.failure_counts()):
-                        self.abandoned = self.played < self.wanted
-                        break
+            self._turns_native()
+            while self.played < self.wanted and not self.abandoned:  # the workers start again to turn native
+                batches = parallel_map(_Work.batch, work, self._batches(largest_batch), jobs=jobs, cluster=cluster)
+                with closing(batches):
+                    if cluster is None:
+                        work.machines()  # local workers inherit the code, or find it in the cache
+                    self._gather(batches, progress)
         except KeyboardInterrupt:
             self.interrupted = True
 
-    def _count(self, batch: _Timed[Totals], began: float) -> None:
+    def _gather(self, batches: Iterator[_Batch[Totals]], progress: Callable[[Self], None] | None) -> None:
+        began = None
+        for batch in batches:
+            with ctrl_c_deferred():
+                began = began or perf_counter() - batch.seconds - self.seconds  # the clock starts with the first batch
+                self._count(batch, began)
+                if progress:
+                    progress(self)
+            if any(each.unfinished == self.played == HOPELESS for each in self.failure_counts()):
+                self.abandoned = self.played < self.wanted
+                return
+            if self._turns_native():
+                return
+
+    def _turns_native(self) -> bool:
+        left = (self.wanted - self.played) * (self.seconds / self.played if self.played else QUICKEST_GAME)
+        return self._choice.reconsider([setup.rules.engine for setup in self.setups], self.seconds, left)
+
+    def _count(self, batch: _Batch[Totals], began: float) -> None:
         self.merge(batch.totals)
+        if batch.native and self.engine == "python":
+            self.engine = "native"
+            self.samples.clear()
+        if batch.native == (self.engine == "native"):  # the back ends sample at different rates
+            self.samples.update(batch.samples)
         self.played += batch.games
         self.seconds = perf_counter() - began
         fitting = int(BATCH_SECONDS * batch.games / max(batch.seconds, 1e-6))
-        self._size = max(1, min(fitting, 8 * batch.games, LARGEST_BATCH))
+        self._size = max(1, min(fitting, 8 * batch.games))
 
-    def _batches(self) -> Iterator[range]:
+    def _batches(self, largest: int) -> Iterator[range]:
         """Sizes each batch to take about `BATCH_SECONDS`, so that Ctrl-C loses little and workers finish together."""
-        first = 0
+        first = self.played
         while first < self.wanted:
-            past = min(self.wanted, first + (self._size if first >= HOPELESS else 1))
+            past = min(self.wanted, first + (min(self._size, largest) if first >= HOPELESS else 1))
             yield range(first, past)
             first = past
-
-
-def _timed(work: Callable[[range], Totals], numbers: range) -> _Timed[Totals]:
-    clock = perf_counter()
-    totals = work(numbers)
-    return _Timed(len(numbers), totals, perf_counter() - clock)

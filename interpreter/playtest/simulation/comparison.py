@@ -5,18 +5,19 @@ significance level divided by the number of measures (the Bonferroni correction)
 false alarm in the whole report.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple, Self
 
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...game.rules import Rules
+from ..engines import EngineName
 from . import summary
-from .batches import Failures, Run
+from .batches import Failures, Machines, Run
+from .columns import Columns
+from .measures import SORTS, Measure, paired_measures
 from .paired_tests import PairedSample, difference
-from .playouts import Failure, FinishedGame, play
+from .playouts import Played, portions
 from .rare_values import missable_rate
 from .reports import ComparisonReport, MeasureReport
 from .setup import Seating, Setup
@@ -26,22 +27,11 @@ from .tally import whole_win
 MOST_LABELS = 40
 
 
-class Measure(NamedTuple):
-    """One quantity to compare, such as a seat's win share or a metric."""
-
-    sort: str
-    name: str
-    label: str | None = None
-    """If it is given, the measure is how often the ending or the metric has this text."""
-
-
-SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
-
-
 class _PairedTotals(NamedTuple):
     games: int
     measures: dict[Measure, PairedSample]
     failures: tuple[Failures, Failures]
+    handed_over: int
 
 
 def compare(
@@ -56,13 +46,14 @@ def compare(
     level: float = LEVEL,
     jobs: int = 1,
     cluster: str | None = None,
+    engine: EngineName = "auto",
 ) -> ComparisonReport:
     """Compares two sets of rules, or two positions, and gives the report that `bones compare --json` prints."""
     if players is None and isinstance(first, Rules) and isinstance(second, Rules):
         players = fewest_for_both(first, second)
     ours = Setup(first, players, bots, seed)
     theirs = Setup(second, players, bots, ours.seed if second_seed is None else second_seed)
-    comparison = Comparison(ours, theirs, games, level)
+    comparison = Comparison(ours, theirs, games, level, engine=engine)
     comparison.run(jobs, cluster)
     return comparison.report()
 
@@ -75,21 +66,24 @@ def fewest_for_both(first: Rules, second: Rules) -> int:
 
 
 class Comparison(Run[_PairedTotals]):
-    def __init__(self, first: Setup, second: Setup, games: int, level: float = LEVEL) -> None:
-        super().__init__(games)
+    def __init__(
+        self, first: Setup, second: Setup, games: int, level: float = LEVEL, *, engine: EngineName = "auto"
+    ) -> None:
+        super().__init__([first, second], games, engine)
         if not 1e-9 <= level < 1:
             raise SetupError(f"the level is the chance of a false alarm, between 0 and 1, so it cannot be {level}")
         if first.players != second.players:
             raise SetupError(f"games of {first.players} and {second.players} players cannot be compared seat by seat")
-        self.setups, self.level, self.games = (first, second), level, 0
+        self.level, self.games = level, 0
         self.measures: dict[Measure, PairedSample] = {}
         self.failures = (Failures(), Failures())
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
-        self._play(partial(_play_batch, self.setups), jobs, cluster, progress)
+        self._play(_play_batch, jobs, cluster, progress)
 
     def merge(self, totals: _PairedTotals) -> None:
         self.games += totals.games
+        self.handed_over += totals.handed_over
         for measure, pairs in totals.measures.items():
             if measure in self.measures:
                 self.measures[measure] += pairs
@@ -115,9 +109,7 @@ class Comparison(Run[_PairedTotals]):
             "first": first,
             "second": second,
             "games": self.games,
-            "seconds": self.seconds,
-            "interrupted": self.interrupted,
-            "abandoned": self.abandoned,
+            **self._run_report(),
             "level": self.level,
             "missable_rate": missable_rate(self.games),
             "not_compared": sorted(
@@ -141,39 +133,25 @@ class Comparison(Run[_PairedTotals]):
         return {"sort": measure.sort, "name": name, **found, "p": min(1.0, chance)}
 
 
-def _play_batch(setups: tuple[Setup, Setup], numbers: range) -> _PairedTotals:
-    seen: Counter[tuple[Measure, int, int]] = Counter()
-    games, failures = 0, (Failures(), Failures())
-    common = set(setups[0].rules.compiled.metrics) & set(setups[1].rules.compiled.metrics)
-    for first, second in zip(*(play(setup, numbers, []) for setup in setups), strict=True):
-        if isinstance(first, Failure) or isinstance(second, Failure):
-            for result, failed in zip((first, second), failures, strict=True):
-                if isinstance(result, Failure):
-                    failed.add(result)
-            continue
-        games += 1
-        ours, theirs = _measured(setups[0], first, common), _measured(setups[1], second, common)
-        for measure in ours | theirs:
-            if measure.label is not None or (measure in ours and measure in theirs):
-                seen[measure, ours.get(measure, False), theirs.get(measure, False)] += 1
+def _play_batch(setups: Sequence[Setup], machines: Machines, numbers: range) -> _PairedTotals:
     measures: dict[Measure, PairedSample] = {}
-    for (measure, first_value, second_value), times in seen.items():
-        pairs = PairedSample.of(first_value, second_value, times)
-        measures[measure] = measures[measure] + pairs if measure in measures else pairs
-    return _PairedTotals(games, measures, failures)
+    games, failures, handed_over = 0, (Failures(), Failures()), 0
+    for portion in portions(numbers):
+        first, second = (Played(setup, machine, portion) for setup, machine in zip(setups, machines, strict=True))
+        for played, failed in zip((first, second), failures, strict=True):
+            handed_over += played.handed_over
+            for failure in played.failures:
+                failed.add(failure)
+        ours, theirs = _paired(first, second), _paired(second, first)
+        games += len(ours)
+        for measure, pairs in paired_measures(setups, ours, theirs).items():
+            measures[measure] = measures[measure] + pairs if measure in measures else pairs
+    return _PairedTotals(games, measures, failures, handed_over)
 
 
-def _measured(setup: Setup, played: FinishedGame, metrics: set[str]) -> dict[Measure, int]:
-    decisions, (winners, scores, reason), readings = played.decisions, played.ending, played.metrics
-    share, seats = whole_win(setup.players) // (len(winners) or 1), {winner.index for winner in winners}
-    found = {Measure("win_share", f"seat {n + 1} win share"): share * (n in seats) for n in range(setup.players)}
-    found[Measure("winners", "nobody wins")] = not winners
-    found[Measure("winners", "the win is shared")] = len(winners) > 1
-    found |= {Measure("score", f"seat {seat} score"): score for seat, score in enumerate(scores, 1)}
-    found[Measure("length", "decisions")] = decisions
-    for name, value in zip(setup.rules.compiled.metrics, readings, strict=True):
-        if name in metrics:
-            found |= (
-                {Measure("metric", name, value): True} if isinstance(value, str) else {Measure("metric", name): value}
-            )
-    return found | {Measure("ending", "ending", str(reason)): True}
+def _paired(played: Played, other: Played) -> Columns:
+    """The games that finished on both sides."""
+    if not other.failures:
+        return played.finished
+    failed = {failure.number for failure in other.failures}
+    return played.finished.only([place for place, each in enumerate(played.finished_numbers()) if each not in failed])

@@ -1,5 +1,6 @@
 """Summarises a sample of integers by the sums of their powers, which are exact and can be merged in any order."""
 
+from collections.abc import Mapping
 from math import sqrt
 
 from attrs import frozen
@@ -18,6 +19,16 @@ class Moments:
     @classmethod
     def of(cls, value: int, times: int = 1) -> "Moments":
         return cls(times, value * times, value**2 * times, value**3 * times, value**4 * times, int(value), int(value))
+
+    @classmethod
+    def of_counts(cls, counts: Mapping[int, int]) -> "Moments":
+        """The sample that has each of these values so many times. It must not be empty."""
+        count = total = squares = cubes = fourths = 0
+        for value, times in counts.items():
+            square = value * value * times
+            count, total, squares = count + times, total + value * times, squares + square
+            cubes, fourths = cubes + square * value, fourths + square * value * value
+        return cls(count, total, squares, cubes, fourths, int(min(counts)), int(max(counts)))
 
     def __add__(self, other: "Moments") -> "Moments":
         if not (self.count and other.count):

@@ -1,5 +1,7 @@
 """Tests whether one measure differs between two setups, from pairs of games that were played on the same seeds."""
 
+from collections import Counter
+from collections.abc import Mapping
 from math import gcd, sqrt
 
 from attrs import Factory, frozen
@@ -32,6 +34,19 @@ class PairedSample:
         change = second - first
         samples = Moments.of(first, times), Moments.of(second, times), Moments.of(change, times)
         return cls(*samples, times * (change > 0), times * (change < 0), abs(change), isinstance(first, bool))
+
+    @classmethod
+    def of_counts(cls, counts: Mapping[tuple[int, int], int]) -> "PairedSample":
+        """The sample that has each of these pairs so many times. It must not be empty."""
+        firsts, seconds, changes = Counter[int](), Counter[int](), Counter[int]()
+        for (first, second), times in counts.items():
+            firsts[first] += times
+            seconds[second] += times
+            changes[second - first] += times
+        higher = sum(times for change, times in changes.items() if change > 0)
+        lower = sum(times for change, times in changes.items() if change < 0)
+        samples = Moments.of_counts(firsts), Moments.of_counts(seconds), Moments.of_counts(changes)
+        return cls(*samples, higher, lower, gcd(*changes), any(isinstance(first, bool) for first in firsts))
 
     def __add__(self, other: "PairedSample") -> "PairedSample":
         samples = self.first + other.first, self.second + other.second, self.changes + other.changes

@@ -1,32 +1,29 @@
-"""Plays games to their end. A game depends only on its setup and its number, so any worker can play it."""
+"""Plays games to their end. A game depends only on its setup and its number, so any worker can play it.
 
-from collections.abc import Callable, Sequence
+Random bots and strategies play in a `Playouts` job, on either back end. A game that the job cannot finish is played
+again as a `Game`, with the same decisions. So is every game that has another sort of bot.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from ...backends.wasm import Machine
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...runtime import limits
+from ...runtime.bulk.bots import NeedsHistory, best_place, scores, strategy_choice
+from ...runtime.bulk.playouts import Playouts, bots_luck
+from ...runtime.bulk.results import GroupingError, Results
 from ...runtime.errors import RuleError
-from ...runtime.generator import next_luck, scramble
-from ...runtime.loop import advance, attempt, begin
-from ...runtime.model import Ending, Routine, State, Thing, Value, Zone
-from ...runtime.texts import describe
-from ...runtime.values import EnumValue
+from ...runtime.generator import Generator
+from ...runtime.loop import attempt
+from ...runtime.model import Strategy
+from .columns import Columns
 from .setup import Setup
 
-Reading = int | str
-"""A metric's value: a number, a flag, or the text of any other value."""
-
-
-class FinishedGame(NamedTuple):
-    """A game that finished."""
-
-    decisions: int
-    ending: Ending
-    metrics: tuple[Reading, ...]
-    groups: tuple[Reading, ...]
-    """The groups that `Setup.by` puts it in."""
+MOST_AT_ONCE = 10_000
+"""How many games' results are held before they are added up."""
 
 
 class Failure(NamedTuple):
@@ -41,73 +38,145 @@ class Failure(NamedTuple):
 
     def game(self, setup: Setup) -> Game | None:
         """Replays the game to just before it failed."""
-        if self.choices is None:
-            return None
-        game = setup.start(self.seed)
-        for place in self.choices:
-            game.act(place)
-        return game
+        return None if self.choices is None else _replayed(setup, self.seed, self.choices)
 
 
-def play(setup: Setup, numbers: range, taken: list[Routine]) -> list[FinishedGame | Failure]:
-    """Plays the games with these numbers. The action of each choice in a finished game is appended to `taken`."""
-    return _play_bare(setup, numbers, taken) if setup.bare else [_play(setup, number, taken) for number in numbers]
+def portions(numbers: range) -> Iterator[range]:
+    return (numbers[first : first + MOST_AT_ONCE] for first in range(0, len(numbers), MOST_AT_ONCE))
 
 
-def _play_bare(setup: Setup, numbers: range, taken: list[Routine]) -> list[FinishedGame | Failure]:
-    """The fast path for random bots.
+class Played:
+    """Plays the games with these numbers, natively if there is a `machine`, and holds what came of them."""
 
-    It makes no `Game` and no `Random`, whose seeding costs as much as a short game.
-    """
-    results: list[FinishedGame | Failure] = []
-    clone, take, decisions = setup.initial_state.clone, taken.append, range(limits.DECISIONS + 1)
-    reads = bool(setup.rules.compiled.metrics or setup.grouping)
-    for number in numbers:
-        seed, state = setup.seed_of(number), clone()
-        luck, before, count = scramble(~seed), len(taken), -1
+    def __init__(self, setup: Setup, machine: Machine | None, numbers: range) -> None:
+        self.numbers = numbers
+        self.finished = Columns.blank(setup)
+        self.failures: list[Failure] = []
+        self.handed_over = 0
+        """How many games Python played in place of the machine."""
+        self._setup, self._machine = setup, machine
+        self._events = sorted(setup.rules.compiled.events.values(), key=lambda event: event.number)
         try:
-            begin(state, seed)
-            for count in decisions:
-                if state.frame is None:
-                    assert state.ending is not None
-                    results.append(_played(setup, count, state) if reads else FinishedGame(count, state.ending, (), ()))
-                    break
-                luck = next_luck(luck)
-                move = state.moves[luck * len(state.moves) >> 64]
-                take(move.live.routine)
-                advance(state, move)
-            else:
-                del taken[before:]
-                results.append(_retraced(setup, number, count, None))
+            while self._left():
+                if setup.strategies is None:
+                    self._play_with_any_bots()
+                else:
+                    self._play_job(setup.strategies)
+        except GroupingError as error:
+            raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
+
+    def finished_numbers(self) -> list[int]:
+        failed = {failure.number for failure in self.failures}
+        return [number for number in self.numbers if number not in failed]
+
+    def _left(self) -> range:
+        return self.numbers[len(self.finished) + len(self.failures) :]
+
+    def _seed(self) -> int:
+        """That of the next game."""
+        return self._setup.seed_of(self._left()[0])
+
+    def _blank_results(self) -> Results:
+        return Results(list(self._setup.rules.compiled.metrics.values()), len(self._events))
+
+    def _play_job(self, strategies: list[Strategy | None]) -> None:
+        """Plays as far as the first game that the job does not finish, and then deals with that one."""
+        setup, games = self._setup, len(self._left())
+        job = Playouts(
+            setup.first_state, self._seed(), games, limits.DECISIONS, strategies, setup.grouping, self._blank_results()
+        )
+        error = None
+        try:
+            stopped = not self._run(job)
+        except NeedsHistory:
+            stopped = True
+        except RuleError as raised:
+            stopped, error = False, str(raised)
+        self.finished.extend(job.results, self._events)
+        if error is not None:
+            # The step that failed is not run again, since it may be slow.
+            blame = "" if job.blamed is None else _blame(_replayed(setup, self._seed(), job.choices), job.blamed)
+            self._fail(error + blame, None if job.state is None else job.choices)
+        elif stopped:
+            self._play_with_history(strategies)
+        elif job.results.games < games:
+            self._give_up(job.choices)
+
+    def _run(self, job: Playouts) -> bool:
+        if self._machine is not None:
+            return self._machine.run(job)
+        step = job.step
+        while step():
+            pass
+        return True
+
+    def _play_with_history(self, strategies: list[Strategy | None]) -> None:
+        """Plays the next game as a `Game`. While games need their history, the job would only waste time on them."""
+        while self._left():
+            bots = _JobsBots(strategies, self._seed())
+            self._play_game(bots.decide)
+            self.handed_over += self._machine is not None
+            if not bots.needed_history:
+                return
+
+    def _play_with_any_bots(self) -> None:
+        bots, random = self._setup.bots, Random(self._seed())
+        self._play_game(lambda game: bots[game.state.seat](game, random))
+
+    def _play_game(self, decide: Callable[[Game], int]) -> None:
+        try:
+            game = self._setup.start(self._seed())
         except RuleError as error:
-            del taken[before:]
-            results.append(_retraced(setup, number, count, str(error)))
-    return results
+            self._fail(str(error), None)
+            return
+        results, choices, place = self._blank_results(), list[int](), None
+        try:
+            while (state := game.state).frame is not None:
+                if len(choices) == limits.DECISIONS:
+                    self._give_up(choices)
+                    return
+                place = decide(game)
+                results.count(state.moves[place].live.routine)
+                game.act(place)
+                choices.append(place)
+                place = None
+            results.add(state, len(choices), self._setup.grouping)
+        except RuleError as error:
+            self._fail(str(error) + ("" if place is None else _blame(game, place)), choices)
+        self.finished.extend(results, self._events)
+
+    def _give_up(self, choices: list[int]) -> None:
+        self._fail(f"it has not ended after {len(choices):,} decisions", choices, unfinished=True)
+
+    def _fail(self, message: str, choices: list[int] | None, unfinished: bool = False) -> None:
+        self.failures.append(Failure(self._left()[0], self._seed(), message, unfinished, choices))
 
 
-def _retraced(setup: Setup, number: int, good: int, error: str | None) -> Failure:
-    """Replays a game that failed in `_play_bare`, to recover its first `good` choices.
+class _JobsBots:
+    """Makes the decisions that `Playouts` makes, and goes on where that needs the game's history."""
 
-    The step that failed is not run again, since it may be slow.
-    """
-    seed = setup.seed_of(number)
-    if good < 0:
-        return Failure(number, seed, str(error), False, None)
-    game, luck, places = setup.start(seed), scramble(~seed), list[int]()
-    while True:
-        luck = next_luck(luck)
-        place = luck * len(game.state.moves) >> 64
-        if len(places) == good:
-            break
+    def __init__(self, strategies: list[Strategy | None], seed: int) -> None:
+        self._strategies, self._generator = strategies, Generator(bots_luck(seed))
+        self.needed_history = False
+
+    def decide(self, game: Game) -> int:
+        state, generator = game.state, self._generator
+        strategy = self._strategies[state.seat]
+        if strategy is None:
+            return generator.below(len(state.moves))
+        try:
+            return strategy_choice(state, strategy, generator)
+        except NeedsHistory:
+            self.needed_history = True
+        guess = game.resample(state.seat, generator.bits() >> 2)
+        return best_place(attempt(guess.state, scores, strategy, False), generator)
+
+
+def _replayed(setup: Setup, seed: int, choices: Sequence[int]) -> Game:
+    game = setup.start(seed)
+    for place in choices:
         game.act(place)
-        places.append(place)
-    if error is None:
-        return _unfinished(number, seed, places)
-    return Failure(number, seed, error + ("" if game.over else _blame(game, place)), False, places)
-
-
-def _unfinished(number: int, seed: int, places: list[int]) -> Failure:
-    return Failure(number, seed, f"it has not ended after {len(places):,} decisions", True, places)
+    return game
 
 
 def _blame(game: Game, place: int) -> str:
@@ -115,63 +184,3 @@ def _blame(game: Game, place: int) -> str:
         return f"\nIt came of Player {game.state.seat + 1} choosing {game.choices[place].label!r}."
     except RuleError:
         return ""
-
-
-def _play(setup: Setup, number: int, taken: list[Routine]) -> FinishedGame | Failure:
-    seed, bots = setup.seed_of(number), setup.bots
-    try:
-        game = setup.start(seed)
-    except RuleError as error:
-        return Failure(number, seed, str(error), False, None)
-    random, places, actions = Random(seed), list[int](), []
-    try:
-        while (state := game.state).frame is not None:
-            if len(places) == limits.DECISIONS:
-                return _unfinished(number, seed, places)
-            place = bots[state.seat](game, random)
-            actions.append(state.moves[place].live.routine)
-            game.act(place)
-            places.append(place)
-        played = _played(setup, len(places), state)
-    except RuleError as error:
-        blame = _blame(game, place) if len(actions) > len(places) else ""
-        return Failure(number, seed, f"{error}{blame}", False, places)
-    taken += actions
-    return played
-
-
-def _played(setup: Setup, decisions: int, state: State) -> FinishedGame:
-    assert state.ending is not None
-    metrics = attempt(state, _metrics)
-    try:
-        groups = attempt(state, _groups, setup.grouping) if setup.grouping else ()
-    except RuleError as error:  # the mistake is in the `by` expression
-        raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
-    return FinishedGame(decisions, state.ending, metrics, groups)
-
-
-def _metrics(state: State) -> tuple[Reading, ...]:
-    return tuple([_reading(state, metric.read(state)) for metric in state.compiled.metrics.values()])
-
-
-def _groups(state: State, grouping: Callable[[State], Value]) -> tuple[Reading, ...]:
-    """The groups that a game is counted in. If the expression gives a list, each different item is a group."""
-    found = grouping(state)
-    items = _items(state, found)
-    return tuple(dict.fromkeys(_reading(state, item) for item in ([found] if items is None else items or [None])))
-
-
-def _reading(state: State, value: Value) -> Reading:
-    if isinstance(value, int) and not isinstance(value, EnumValue):
-        return value
-    if isinstance(value, Thing):  # its full description would vary with its tracks
-        return value.name
-    if items := _items(state, value):
-        return ", ".join(describe(state, _reading(state, item)) for item in items)
-    return str(describe(state, value))
-
-
-def _items(state: State, value: Value) -> Sequence[Value] | None:
-    if isinstance(value, Zone):
-        return state.contents[value.index]
-    return value if isinstance(value, tuple | list) else None

@@ -6,6 +6,8 @@ An interval is a list of its two ends. Rates and shares are fractions of 1.
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict, final
 
+from ..engines import EngineUsed
+
 
 class SetupReport(TypedDict):
     title: str
@@ -33,6 +35,7 @@ class FailuresReport(TypedDict):
 
 
 class RunReport(TypedDict):
+    engine: EngineUsed
     seconds: float
     interrupted: bool
     abandoned: bool
@@ -104,13 +107,32 @@ class GroupingReport(TypedDict, total=False):
     groups: list[GroupReport]
 
 
+class LineReport(TypedDict):
+    file: str
+    line: int
+    share: float
+    text: str
+
+
+class ProfileReport(TypedDict):
+    """Where the time went. `lines` are the costliest, and each share is of all the samples."""
+
+    samples: int
+    outside_rules: float
+    lines: list[LineReport]
+
+
+class ProfilingReport(TypedDict, total=False):
+    profile: ProfileReport
+
+
 @final
-class SimulationReport(SetupReport, RunReport, GamesReport, FailuresReport, GroupingReport):
+class SimulationReport(SetupReport, RunReport, GamesReport, FailuresReport, GroupingReport, ProfilingReport):
     actions: dict[str, ActionReport]
 
 
 @final
-class SweepReport(RunReport):
+class SweepReport(RunReport, ProfilingReport):
     """A simulation for each combination of the swept options' values."""
 
     title: str

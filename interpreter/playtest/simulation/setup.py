@@ -10,17 +10,15 @@ from ...game.history import Reseed
 from ...game.records import Record
 from ...game.resuming import open_document
 from ...game.rules import Rules
+from ...runtime.bulk.playouts import SEEDS, STRIDE
 from ...runtime.generator import scramble
-from ...runtime.model import State, Value
-from ..bots.players import OwnBot, bot_named, own_bot, random_bot
+from ...runtime.model import State, Strategy, Value
+from ..bots.players import OwnBot, bot_named, own_bot
 from .amounts import amounts
 from .statistics import Reach
 
 Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
 """One bot for all seats, a list with a bot for each seat, or a mapping from seats to bots that defaults to `random`."""
-
-# A game's seed has 48 bits, so that a spreadsheet keeps all its digits. The stride is odd, so no seed repeats.
-STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
 
 
 class Setup:
@@ -47,11 +45,25 @@ class Setup:
         self.seated = _by_seat(bots, self.players)
         named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
-        self.bare = self.position is None and all(bot is random_bot for bot in self.bots)
-        """Every bot is random, so the games need no history and can take the fast path."""
+        in_jobs: dict[str, Strategy | None] = {"random": None, **rules.compiled.strategies}
+        others = [bot for bot in self.seated if not (isinstance(bot, str) and bot in in_jobs)]
+        self.strategies = None if others else [in_jobs[name] for name in self.bot_names]
+        """Each seat's strategy, with `None` for the random bot, unless some bot needs a `Game` to play."""
+        self.obstacle = _obstacle(others[0]) if others else ""
+        """Why these games cannot be played natively, if they cannot."""
         self.by = by
-        self.grouping = None if by is None else _grouping(rules, self.initial_state, by)
-        rules.engine.compile_all(for_bots=True)
+        self._metric = None if by is None else rules.compiled.metrics.get(by.strip())
+        self.expression = None if by is None or self._metric else _compiled(rules, self.initial_state, by)
+        """The code of `by`, unless it names a metric."""
+
+    @property
+    def first_state(self) -> State:
+        """What each game starts as a copy of."""
+        return self.position.state if self.position else self.initial_state
+
+    @property
+    def grouping(self) -> Callable[[State], Value] | None:
+        return self._metric.read if self._metric else self.expression
 
     @property
     def bot_names(self) -> list[str]:
@@ -98,9 +110,11 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     return game
 
 
-def _grouping(rules: Rules, initial_state: State, by: str) -> Callable[[State], Value]:
-    if by.strip() in rules.compiled.metrics:
-        return lambda state: rules.compiled.metrics[by.strip()].read(state)
+def _obstacle(bot: str | OwnBot) -> str:
+    return f"the bot '{bot}' runs only in Python" if isinstance(bot, str) else "a bot is a Python function"
+
+
+def _compiled(rules: Rules, initial_state: State, by: str) -> Callable[[State], Value]:
     try:
         return rules.engine.compile_expression(initial_state, by, guarded=False)
     except RulebookError as error:

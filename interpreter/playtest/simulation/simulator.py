@@ -1,6 +1,6 @@
 """Runs one simulation, and adds up its games into a report."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, Self
@@ -8,15 +8,20 @@ from typing import NamedTuple, Self
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...game.rules import Rules
-from ...runtime.model import Question, Routine
+from ...runtime.bulk.results import Reading
+from ..engines import EngineName
 from . import summary
-from .batches import Failures, Run
-from .playouts import Failure, FinishedGame, Reading, play
-from .reports import GroupingReport, SimulationReport
+from .batches import LARGEST_BATCH, Failures, Machines, Run
+from .columns import seats_in
+from .playouts import Played, portions
+from .profiling import profile_report
+from .reports import GroupingReport, ProfilingReport, SimulationReport
 from .setup import Seating, Setup
 from .tally import Tally
 
 MOST_GROUPS = 200
+MOST_ROWS = 5000
+"""The most games in a batch when each has a row, since Ctrl-C waits while a batch's rows are handed out."""
 
 
 class GameRow(NamedTuple):
@@ -33,12 +38,26 @@ class GameRow(NamedTuple):
     failure: str = ""
 
 
-class _BatchTotals(NamedTuple):
-    tally: Tally
-    groups: dict[Reading, Tally]
-    actions: Counter[str]
-    failures: Failures
-    rows: list[GameRow]
+class _BatchTotals:
+    def __init__(self, setup: Setup) -> None:
+        self.tally = _blank(setup)
+        self.groups: dict[Reading, Tally] = {}
+        self.actions = Counter[str]()
+        self.failures = Failures()
+        self.rows: list[GameRow] = []
+        self.handed_over = 0
+
+    def add(self, setup: Setup, played: Played) -> None:
+        games, members = played.finished, defaultdict[Reading, list[int]](list)
+        self.tally.add(games)
+        for place, group in games.memberships:
+            members[group].append(place)
+        for group, places in members.items():
+            self.groups.setdefault(group, _blank(setup)).add(games.only(places))
+        self.actions.update(games.actions)
+        for failure in played.failures:
+            self.failures.add(failure)
+        self.handed_over += played.handed_over
 
 
 def simulate(
@@ -52,22 +71,34 @@ def simulate(
     jobs: int = 1,
     cluster: str | None = None,
     each_game: Callable[[GameRow], None] | None = None,
+    engine: EngineName = "auto",
+    profile: bool = False,
 ) -> SimulationReport:
     """Plays games from the start or from a position, and gives the report that `bones simulate --json` prints.
 
     A bot is a name, or a function that takes a game and a `Random` and gives a choice or its label. Such a function
     gets a copy of the game in which all that its seat cannot see has been dealt afresh.
 
+    With `profile`, the report lists the rulebook's costliest lines.
+
     After Ctrl-C, the report covers the games so far and its `interrupted` is true.
     """
-    simulation = Simulation(Setup(source, players, bots, seed, by), games, each_game)
+    simulation = Simulation(Setup(source, players, bots, seed, by), games, each_game, engine=engine, profile=profile)
     simulation.run(jobs, cluster)
     return simulation.report()
 
 
 class Simulation(Run[_BatchTotals]):
-    def __init__(self, setup: Setup, games: int, each_game: Callable[[GameRow], None] | None = None) -> None:
-        super().__init__(games)
+    def __init__(
+        self,
+        setup: Setup,
+        games: int,
+        each_game: Callable[[GameRow], None] | None = None,
+        *,
+        engine: EngineName = "auto",
+        profile: bool = False,
+    ) -> None:
+        super().__init__([setup], games, engine, profile)
         self.setup, self.each_game = setup, each_game
         self.tally = _blank(setup)
         self.groups: dict[Reading, Tally] = {}
@@ -75,7 +106,8 @@ class Simulation(Run[_BatchTotals]):
         self.failures = Failures()
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
-        self._play(partial(_play_batch, self.setup, self.each_game is not None), jobs, cluster, progress)
+        with_rows = self.each_game is not None
+        self._play(partial(_play_batch, with_rows), jobs, cluster, progress, MOST_ROWS if with_rows else LARGEST_BATCH)
 
     def merge(self, totals: _BatchTotals) -> None:
         self.tally.merge(totals.tally)
@@ -85,6 +117,7 @@ class Simulation(Run[_BatchTotals]):
             raise SetupError(f"'{self.setup.by}' splits the games into more than the limit of {MOST_GROUPS} groups")
         self.actions.update(totals.actions)
         self.failures.merge(totals.failures)
+        self.handed_over += totals.handed_over
         if self.each_game:
             for row in totals.rows:
                 self.each_game(row)
@@ -97,14 +130,16 @@ class Simulation(Run[_BatchTotals]):
         actions = sorted(self.actions.items(), key=lambda pair: (-pair[1], pair[0]))
         return {
             **summary.of_setup(setup),
-            "seconds": self.seconds,
-            "interrupted": self.interrupted,
-            "abandoned": self.abandoned,
+            **self._run_report(),
             **summary.of_tally(self.tally, setup),
             "actions": {name: {"count": count, "per_game": count / (games or 1)} for name, count in actions},
             **summary.of_failures(self.failures),
             **self._grouping(),
+            **self._profile(),
         }
+
+    def _profile(self) -> ProfilingReport:
+        return {"profile": profile_report(self.samples)} if self.profiled else {}
 
     def _grouping(self) -> GroupingReport:
         setup = self.setup
@@ -125,36 +160,33 @@ def _offered(setup: Setup) -> list[str]:
     return [action.name for action in setup.rules.compiled.actions.values() if action.phases]
 
 
-def _play_batch(setup: Setup, with_rows: bool, numbers: range) -> _BatchTotals:
-    taken: list[Routine] = []
-    results = play(setup, numbers, taken)
-    totals = _BatchTotals(_blank(setup), {}, Counter(), Failures(), [])
-    # Games with identical results are added together, which is quicker.
-    for played, times in Counter(result for result in results if not isinstance(result, Failure)).items():
-        totals.tally.add(played, times)
-        for group in played.groups:
-            if group not in totals.groups:
-                totals.groups[group] = _blank(setup)
-            totals.groups[group].add(played, times)
-    for result in results:
-        if isinstance(result, Failure):
-            totals.failures.add(result)
-    for routine, times in Counter(taken).items():
-        totals.actions[_action_name(routine)] += times
-    if with_rows:
-        totals.rows.extend(_row(setup, number, result) for number, result in zip(numbers, results, strict=True))
+def _play_batch(with_rows: bool, setups: Sequence[Setup], machines: Machines, numbers: range) -> _BatchTotals:
+    (setup,), (machine,) = setups, machines
+    totals = _BatchTotals(setup)
+    for portion in portions(numbers):
+        played = Played(setup, machine, portion)
+        totals.add(setup, played)
+        if with_rows:
+            totals.rows += _rows(setup, played)
     return totals
 
 
-def _action_name(routine: Routine) -> str:
-    if isinstance(routine, Question):
-        return f"{routine.name} during {routine.phase.name}" if routine.phase else routine.name
-    return routine.name
-
-
-def _row(setup: Setup, number: int, result: FinishedGame | Failure) -> GameRow:
-    if isinstance(result, Failure):
-        return GameRow(number, result.seed, failure=result.message.partition("\n")[0])
-    decisions, (winners, scores, reason), metrics, groups = result
-    seats = [winner.index for winner in winners]
-    return GameRow(number, setup.seed_of(number), decisions, seats, scores, str(reason), metrics, groups)
+def _rows(setup: Setup, played: Played) -> list[GameRow]:
+    games, groups = played.finished, defaultdict[int, tuple[Reading, ...]](tuple)
+    for place, group in games.memberships:
+        groups[place] += (group,)
+    rows = [
+        GameRow(
+            number,
+            setup.seed_of(number),
+            games.decisions[place],
+            seats_in(games.winners[place]),
+            tuple([column[place] for column in games.scores]),
+            games.reasons[place],
+            tuple([column[place] for column in games.metrics]),
+            groups[place],
+        )
+        for place, number in enumerate(played.finished_numbers())
+    ]
+    rows += [GameRow(each.number, each.seed, failure=each.message.partition("\n")[0]) for each in played.failures]
+    return sorted(rows, key=lambda row: row.number)

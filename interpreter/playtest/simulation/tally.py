@@ -5,12 +5,14 @@ number of games.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from math import lcm
 
 from attrs import define, field
 
+from ...runtime.bulk.results import Reading
+from .columns import Columns, seats_in
 from .moments import Moments
-from .playouts import FinishedGame, Reading
 
 MOST_BARS = 1000
 MOST_LABELS = 200
@@ -28,13 +30,17 @@ class Distribution:
     labels: Counter[str] = field(factory=Counter)
     flags: bool = False
 
-    def add(self, value: Reading, times: int) -> None:
-        if isinstance(value, str):
-            self.labels[value] += times
-            return
-        self.flags = isinstance(value, bool)
-        self.numbers += Moments.of(value, times)
-        self.bars[value >> self.shift] += times
+    def add(self, values: Iterable[Reading]) -> None:
+        numbers: dict[int, int] = {}
+        for value, times in Counter(values).items():
+            if isinstance(value, str):
+                self.labels[value] += times
+            else:
+                numbers[value] = times
+                self.bars[value >> self.shift] += times
+                self.flags = isinstance(value, bool)
+        if numbers:
+            self.numbers += Moments.of_counts(numbers)
 
     def merge(self, later: "Distribution") -> None:
         """Adds later games. Once there are `MOST_LABELS` different texts, new ones are counted under `OTHER`."""
@@ -78,17 +84,20 @@ class Tally:
     def games(self) -> int:
         return self.length.numbers.count
 
-    def add(self, played: FinishedGame, times: int) -> None:
-        decisions, (winners, scores, reason), metrics = played.decisions, played.ending, played.metrics
-        for winner in winners:
-            self.wins[winner.index] += times
-            self.shares[winner.index] += times * self.whole // len(winners)
-        self.unwon += times * (not winners)
-        self.shared += times * (len(winners) > 1)
-        self.length.add(decisions, times)
-        self.endings.add(str(reason), times)
-        for distribution, value in [*zip(self.scores, scores, strict=False), *zip(self.metrics, metrics, strict=True)]:
-            distribution.add(value, times)
+    def add(self, games: Columns) -> None:
+        for winners, times in Counter(games.winners).items():
+            seats = seats_in(winners)
+            for seat in seats:
+                self.wins[seat] += times
+                self.shares[seat] += times * self.whole // len(seats)
+            self.unwon += times * (not seats)
+            self.shared += times * (len(seats) > 1)
+        self.length.add(games.decisions)
+        self.endings.add(games.reasons)
+        for distribution, scores in zip(self.scores, games.scores, strict=False):
+            distribution.add(scores)
+        for distribution, readings in zip(self.metrics, games.metrics, strict=True):
+            distribution.add(readings)
 
     def merge(self, later: "Tally") -> None:
         self.wins = [*map(sum, zip(self.wins, later.wins, strict=True))]

@@ -11,7 +11,19 @@ from ....interpreter.playtest.simulation.comparison import fewest_for_both
 from ....interpreter.playtest.simulation.statistics import LEVEL
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, load_rules, print_json
-from ..bulk_play import Bots, Cluster, FailureFolder, Games, Jobs, exit_after, progress_bar, save_failures, seat_bots
+from ..bulk_play import (
+    Bots,
+    Cluster,
+    EngineOption,
+    FailureFolder,
+    Games,
+    Jobs,
+    exit_after,
+    note_hand_overs,
+    progress_bar,
+    save_failures,
+    seat_bots,
+)
 from ..reports import compare as drawing
 
 
@@ -37,6 +49,7 @@ def command(
     ] = LEVEL,
     jobs: Jobs = 1,
     cluster: Cluster = None,
+    engine: EngineOption = "auto",
     failures: FailureFolder = Path("failures"),
     as_json: AsJson = False,
 ) -> None:
@@ -50,7 +63,7 @@ def command(
     old.check_players(players)  # before --bot is read, so that a wrong number of players is not blamed on it
     ours = Setup(old, players, seat_bots(bots, players), seed)
     theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2)
-    comparison = Comparison(ours, theirs, games, level)
+    comparison = Comparison(ours, theirs, games, level, engine=engine)
     with progress_bar(games) as show:
         comparison.run(jobs, cluster, lambda run: show(run.played))
     report = comparison.report()
@@ -58,4 +71,5 @@ def command(
     for (tag, side), setup, failed in zip(sides.items(), comparison.setups, comparison.failures, strict=True):
         save_failures(setup, failed.examples, side["failures"], failures, f"{tag}-")
     (print_json if as_json else drawing.draw)(report)
+    note_hand_overs([comparison])
     exit_after([comparison])

@@ -13,6 +13,7 @@ import typer
 
 from ....interpreter import Game, Rules, SetupError
 from ....interpreter.playtest.simulation import Setup, Simulation
+from ....interpreter.playtest.simulation.profiling import Samples, profile_report
 from ....interpreter.playtest.simulation.reports import SimulationReport, SweepReport
 from ....interpreter.playtest.simulation.setup import replayed
 from ...text.warnings import show_warnings
@@ -20,10 +21,12 @@ from ..arguments import AsJson, Players, Seed, SetOptions, Variants, parse_setti
 from ..bulk_play import (
     Bots,
     Cluster,
+    EngineOption,
     FailureFolder,
     Games,
     Jobs,
     exit_after,
+    note_hand_overs,
     progress_bar,
     rules_and_save,
     save_failures,
@@ -56,6 +59,8 @@ def command(
     load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Play on from a saved position.")] = None,
     jobs: Jobs = 1,
     cluster: Cluster = None,
+    engine: EngineOption = "auto",
+    profile: Annotated[bool, typer.Option("--profile", help="List the rulebook's costliest lines.")] = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a CSV file with a row for each game.")] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="IMAGE", help="Plot the report in a .png, .svg or .pdf file.")
@@ -78,7 +83,7 @@ def command(
         varied.check_players(seats)  # before --bot is read, so that a wrong number of players is not blamed on it
         setup = Setup(source, players, seat_bots(bots, seats), seed, by)
         seed = setup.seed
-        simulations.append(Simulation(setup, games))
+        simulations.append(Simulation(setup, games, engine=engine, profile=profile))
     show_warnings(simulations[0].setup.rules.warnings)
     simulations = _run(simulations, list(points[0]), jobs, cluster, csv)
     reports = [simulation.report() for simulation in simulations]
@@ -86,7 +91,10 @@ def command(
         tag = f"{number}-" if sweep else ""
         save_failures(simulation.setup, simulation.failures.examples, report["failures"], failures, tag)
     whole = _swept(reports, list(points[0])) if sweep else reports[0]
+    if profile:
+        whole["profile"] = profile_report(sum((each.samples for each in simulations), Samples()))
     (print_json if as_json else drawing.draw)(whole)
+    note_hand_overs(simulations)
     if plot and whole["games"]:
         simulate_plot.draw(whole, plot)
     exit_after(simulations)
@@ -140,6 +148,7 @@ def _swept(reports: list[SimulationReport], options: list[str]) -> SweepReport:
         "seed": first["seed"],
         "games": sum(each["games"] for each in reports),
         "decisions": sum(each["decisions"] for each in reports),
+        "engine": "native" if any(each["engine"] == "native" for each in reports) else "python",
         "seconds": sum(each["seconds"] for each in reports),
         "interrupted": any(each["interrupted"] for each in reports),
         "abandoned": any(each["abandoned"] for each in reports),

@@ -11,7 +11,7 @@ from ....interpreter.playtest.simulation.reports import (
     SimulationReport,
     SweepReport,
 )
-from . import rare_values
+from . import profile, rare_values
 from .formatting import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
 
 Report = SimulationReport | SweepReport
@@ -42,6 +42,12 @@ class WinColumn(NamedTuple):
 
 
 def draw(report: Report) -> None:
+    _draw_games(report)
+    if "profile" in report:
+        profile.draw(report["profile"])
+
+
+def _draw_games(report: Report) -> None:
     games, players = counted(report["games"], "game"), counted(report["players"], "player")
     say(f"{report['title']}: {games} of {players}, {_pace(report)}")
     cut_short(report)
@@ -66,7 +72,8 @@ def draw(report: Report) -> None:
 
 def _pace(report: Report) -> str:
     rate = report["games"] / (report["seconds"] or 1)
-    return f"seed {report['seed']}, {report['seconds']:.2f} s ({rate:,.{0 if rate >= 10 else 2}f} a second)"
+    engine = "natively" if report["engine"] == "native" else "in Python"
+    return f"seed {report['seed']}, {report['seconds']:.2f} s {engine} ({rate:,.{0 if rate >= 10 else 2}f} a second)"
 
 
 def all_together(report: GamesReport) -> bool:

@@ -97,8 +97,7 @@ def merged(values, size):
     whole = Distribution()
     for first in range(0, len(values), size):
         part = Distribution()
-        for value in values[first : first + size]:
-            part.add(value, 1)
+        part.add(values[first : first + size])
         whole.merge(part)
     return whole
 

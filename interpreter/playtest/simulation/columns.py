@@ -1,0 +1,87 @@
+"""Finished games as a column for each quantity, so that Python can count them without a loop over the games."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from attrs import define, field
+
+from ...runtime.bulk.results import FALSE, FIRST_TEXT, TRUE, Reading, Results
+from ...runtime.model import Question, Routine
+from .setup import Setup
+
+Item = TypeVar("Item")
+
+
+@define
+class Columns:
+    """Each list of numbers or readings has an item for each game, in the order of the games."""
+
+    decisions: list[int]
+    winners: list[int]
+    """A bit for each winning seat."""
+    reasons: list[str]
+    scores: list[list[int]]
+    """A column for each seat, or none if the players have no score."""
+    metrics: list[list[Reading]]
+    memberships: list[tuple[int, Reading]] = field(factory=list)
+    """A game's place and a group of `Setup.by`, for each group that each game is in."""
+    actions: Counter[str] = field(factory=Counter)
+
+    @classmethod
+    def blank(cls, setup: Setup) -> "Columns":
+        scored = setup.players if setup.rules.has_scores else 0
+        return cls([], [], [], [[] for _ in range(scored)], [[] for _ in setup.rules.compiled.metrics])
+
+    def __len__(self) -> int:
+        return len(self.decisions)
+
+    def extend(self, results: Results, events: Sequence[Routine]) -> None:
+        """Adds the games that `results` has committed. `events` are the phases and actions, by their numbers."""
+        if not results.games:
+            return
+        before, width = len(self), 3 + len(self.scores) + len(self.metrics)
+        columns = (results.rows[place : width * results.games : width] for place in range(width))
+        texts = {FIRST_TEXT + 2 * place: text for place, text in enumerate(results.texts)}
+        readings = _Readings({FALSE: False, TRUE: True, **texts})
+        self.decisions += next(columns)
+        self.winners += next(columns)
+        self.reasons += map(texts.__getitem__, next(columns))
+        for scores in self.scores:
+            scores += next(columns)
+        for metric in self.metrics:
+            metric += map(readings.__getitem__, next(columns))
+        for place, code in zip(results.group_rows[::2], results.group_rows[1::2], strict=False):
+            if place < results.games:
+                self.memberships.append((before + place, readings[code]))
+        counts = zip([*events, *results.others], results.taken, results.last_game, results.taken_before, strict=False)
+        for routine, taken, last_game, taken_before in counts:
+            if times := taken if last_game < results.games else taken_before:
+                self.actions[_action_name(routine)] += times
+
+    def only(self, places: Sequence[int]) -> "Columns":
+        """The games at these places, without their groups and actions."""
+
+        def picked(column: list[Item]) -> list[Item]:
+            return [*map(column.__getitem__, places)]
+
+        scores, metrics = [picked(each) for each in self.scores], [picked(each) for each in self.metrics]
+        return Columns(picked(self.decisions), picked(self.winners), picked(self.reasons), scores, metrics)
+
+
+class _Readings(dict[int, Reading]):
+    """What each code stands for."""
+
+    def __missing__(self, code: int) -> int:
+        number = self[code] = code >> 1
+        return number
+
+
+def seats_in(winners: int) -> list[int]:
+    return [seat for seat in range(winners.bit_length()) if winners >> seat & 1]
+
+
+def _action_name(routine: Routine) -> str:
+    if isinstance(routine, Question) and routine.phase:
+        return f"{routine.name} during {routine.phase.name}"
+    return routine.name
