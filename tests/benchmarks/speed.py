@@ -1,4 +1,4 @@
-"""Times the engine beside its yardsticks, and prints the table in docs/performance.md.
+"""Times the Python back end beside its yardsticks, and prints the table in docs/performance.md.
 
     python tests/benchmarks/speed.py [--rounds N]
 
@@ -9,6 +9,7 @@ in processor time. The OpenSpiel rows need the `openspiel` extra.
 import argparse
 import random
 import time
+from functools import partial
 from importlib.util import find_spec
 
 import baseline
@@ -50,7 +51,7 @@ def baseline_games(count):
 
 
 def simulated(rules, games, unit="games", **settings):
-    return lambda: simulate(rules, games, seed=0, **settings)[unit]
+    return lambda: simulate(rules, games, seed=0, engine="python", **settings)[unit]
 
 
 def through_the_api(rules, games):
@@ -81,6 +82,19 @@ def after(rules, decisions):
     return game
 
 
+def open_spiel_games(game, count):
+    chooser = random.Random(0)
+    for _ in range(count):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            # Both games' chance is uniform.
+            chance = state.is_chance_node()
+            state.apply_action(
+                chooser.choice(state.chance_outcomes())[0] if chance else chooser.choice(state.legal_actions())
+            )
+    return count
+
+
 def open_spiel_jobs():
     if find_spec("pyspiel") is None:
         return {}
@@ -88,21 +102,7 @@ def open_spiel_jobs():
     import pyspiel
 
     def games(name, count):
-        game = pyspiel.load_game(name)
-
-        def job():
-            chooser = random.Random(0)
-            for _ in range(count):
-                state = game.new_initial_state()
-                while not state.is_terminal():
-                    # Both games' chance is uniform.
-                    chance = state.is_chance_node()
-                    state.apply_action(
-                        chooser.choice(state.chance_outcomes())[0] if chance else chooser.choice(state.legal_actions())
-                    )
-            return count
-
-        return job
+        return partial(open_spiel_games, pyspiel.load_game(name), count)
 
     state = pyspiel.load_game("python_tic_tac_toe").new_initial_state()
     for action in range(3):
@@ -146,7 +146,7 @@ def two_jobs_over_one():
     rules, best = load("game_of_bones"), {1: float("inf"), 2: float("inf")}
     for jobs in 1, 2, 1, 2:
         start = time.perf_counter()
-        simulate(rules, 50_000, seed=0, jobs=jobs)
+        simulate(rules, 50_000, seed=0, jobs=jobs, engine="python")
         best[jobs] = min(best[jobs], time.perf_counter() - start)
     return best[1] / best[2]
 

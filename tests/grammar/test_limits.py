@@ -104,7 +104,9 @@ def mangled(data, rng):
     return b"\n".join(lines)
 
 
-@pytest.mark.parametrize("path", sorted((Path(__file__).parent.parent / "examples").glob("*")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parent.parent / "examples").glob("*.rules")), ids=lambda p: p.stem
+)
 def test_a_mangled_file_gives_located_harmless_messages(path):
     rng = random.Random(path.name)
     for _ in range(25):
