@@ -93,7 +93,8 @@ def test_losing_one_worker_loses_nothing_and_losing_both_is_an_error(nodes, monk
         rows.append(row)
 
     report = simulate(rules, 2000, seed=1, cluster=address, each_game=note)
-    assert report == simulate(rules, 2000, seed=1, each_game=alone.append) | {"seconds": report["seconds"]}
+    varying = {key: report[key] for key in ("seconds", "engine")}
+    assert report == simulate(rules, 2000, seed=1, each_game=alone.append) | varying
     assert rows == alone
     (last,) = workers.values()
     monkeypatch.setattr(cluster, "TIMEOUT", 2)

@@ -97,7 +97,8 @@ def test_ctrl_c_gives_just_what_a_shorter_run_would(duel, jobs):
             signal.raise_signal(signal.SIGINT)
 
     report = simulate(duel, 10**9, seed=1, jobs=jobs, each_game=press)
-    assert report == simulate(duel, report["games"], seed=1) | {"interrupted": True, "seconds": report["seconds"]}
+    varying = {key: report[key] for key in ("seconds", "engine")}
+    assert report == simulate(duel, report["games"], seed=1) | {"interrupted": True, **varying}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +109,8 @@ def test_ctrl_c_gives_just_what_a_shorter_run_would(duel, jobs):
         ({"bots": ["random"]}, "2 bots"),
         ({"bots": {2: "random"}}, "no seat 2"),
         ({"bots": lambda game: 0}, "a game and a Random"),
+        ({"engine": None}, "auto, python or native"),
+        ({"engine": "native", "bots": lambda game, random: "bow"}, "a bot is a Python function"),
         ({"by": "first(players).sore"}, "Did you mean 'score'"),
         ({"by": "1 / (first(players).score - 1)"}, "cannot be split"),
     ],
