@@ -17,7 +17,7 @@ from ..runtime.chance import KnownOutcome, ZoneSlice
 from ..runtime.choice_texts import labels
 from ..runtime.errors import RuleError
 from ..runtime.events import Halt
-from ..runtime.loop import Enter, advance, attempt, begin, run
+from ..runtime.loop import Enter, advance, attempt, begin, begin_scenario, run
 from ..runtime.model import Chance, Frame, Oracle, Setting, State
 from ..runtime.script import due_cues, use_due_cues
 from ..runtime.views import Plain
@@ -154,7 +154,10 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         use_due_cues(state)
         advance(state, state.moves[act])
     elif isinstance(act, Start):
-        begin(state, act.seed, engine.compiled.scenarios[act.scenario] if act.scenario else None)
+        if act.scenario:
+            begin_scenario(state, act.seed, engine.compiled.scenarios[act.scenario])
+        else:
+            begin(state, act.seed)
     elif isinstance(act, Edit):
         _run_edit(engine, state, act.text)
     elif isinstance(act, Reseed):

@@ -13,6 +13,7 @@ from attrs import define, frozen
 
 from ...grammar.source import Span
 from ..runtime.model import State
+from ..runtime.secrets import Unseen
 from .expressions import Node
 from .symbols import Type, Value
 from .trees import walk
@@ -387,11 +388,14 @@ class Return(Node):
 
 
 @define(eq=False)
-class TryUnseen(Node):
-    """Runs `otherwise` if the body reads something that its seat cannot see."""
+class Try(Node):
+    """Runs `otherwise` if the body raises `caught`. By default that is a read of something that its seat cannot see."""
 
     body: Block
     otherwise: Block = ()
+    caught: type[BaseException] = Unseen
+    variable: Variable | None = None
+    """It is given what was raised."""
 
 
 @define(eq=False)
@@ -424,7 +428,7 @@ Statement = (
     | Break
     | Continue
     | Return
-    | TryUnseen
+    | Try
     | Charge
     | Suspend
 )
@@ -437,7 +441,7 @@ def blocks_of(node: Statement) -> tuple[Block, ...]:
             return (*(branch.body for branch in node.branches), node.otherwise)
         case Loop() | ForEach() | Suspend():
             return (node.body,)
-        case TryUnseen():
+        case Try():
             return node.body, node.otherwise
     return ()
 

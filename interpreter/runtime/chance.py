@@ -54,6 +54,10 @@ class KnownOutcome(Sequence[Value]):
         return self._drawn
 
 
+def outcomes_of_a_draw(things: list[Thing], start: int, count: int) -> Sequence[Value]:
+    return things[start : start + count] if count <= _MOST_COPIED else ZoneSlice(things, start, count)
+
+
 def advance_luck(state: State, count: int) -> int:
     """Steps the generator, and gives a random number in `range(count)`."""
     state.luck = next_luck(state.luck)
@@ -73,8 +77,7 @@ def draw_place(state: State, zone: Zone, start: int, count: int) -> int:
     """Picks one of the `count` things that lie from the place `start` in a zone, and gives its place."""
     index = advance_luck(state, count)
     if state.oracle is not None or state.script is not None:
-        things = state.contents[zone.index]
-        outcomes = things[start : start + count] if count <= _MOST_COPIED else ZoneSlice(things, start, count)
+        outcomes = outcomes_of_a_draw(state.contents[zone.index], start, count)
         index = _overrule(state, Chance("draw", zone, outcomes), index)
     return start + index
 

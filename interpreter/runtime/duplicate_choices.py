@@ -22,7 +22,7 @@ def shuffle_unseen(state: State, items: Sequence[Value]) -> Sequence[Value]:
     if len(places) < 2:
         return items
     salt = scramble(state.luck ^ state.things_made ^ len(places) << 32)
-    unseen.sort(key=lambda thing: scramble(salt + thing.id))
+    unseen.sort(key=lambda thing: scramble(salt + thing.id) >> 2)
     shuffled = list(items)
     for place, thing in zip(places, unseen, strict=True):
         shuffled[place] = thing

@@ -15,6 +15,8 @@ from .stack import close, innermost_run, is_running, not_running, unwind
 class Jump(Exception):
     """Unwinds generated code that has no way to return a frame. The main loop catches it and resumes the frame."""
 
+    frame: Frame | None
+
     def __init__(self, frame: Frame | None) -> None:
         self.frame = frame
 

@@ -7,7 +7,6 @@ from . import limits
 from .errors import length, none_error, too_long
 from .meter import charge
 from .model import State, Value
-from .secret_text import SecretText
 from .values import Roll
 
 Item = TypeVar("Item", bound=Value)
@@ -111,11 +110,18 @@ def deep_size(value: Value, most: int) -> int:
         return len(value.faces) or 1
     if not (isinstance(value, tuple | list) and value):
         return 1
-    sorts = {*map(type, value)}
-    if sorts <= {str, SecretText}:
-        return len(value) + (sum(map(len, value)) >> 6)
-    if sorts.isdisjoint((tuple, str, SecretText, Roll)):
-        return len(value)
+    letters = texts = 0
+    for inner in value:
+        if isinstance(inner, str):
+            letters, texts = letters + len(inner), texts + 1
+        elif isinstance(inner, tuple | Roll):
+            return _nested_size(value, most)
+    if texts in (0, len(value)):
+        return len(value) + (letters >> 6)
+    return _nested_size(value, most)
+
+
+def _nested_size(value: Sequence[Value], most: int) -> int:
     found = 0
     for inner in value:
         found += deep_size(inner, most - found)

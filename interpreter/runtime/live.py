@@ -4,9 +4,10 @@ Each place where rules can fire or actions be offered, called a hook, keeps a li
 updated when a thing enters or leaves play, so a rule that is not live costs nothing.
 """
 
-from bisect import insort
 from collections.abc import Sequence
 from typing import TypeVar
+
+from attrs import define
 
 from .errors import UnlocatedError, present
 from .meter import charge
@@ -42,12 +43,12 @@ def in_play(state: State, thing: Thing | None) -> bool:
     return True
 
 
+@define(eq=False)
 class _Additions:
     """The hooks whose lists need updating, each with the entries that it gains."""
 
-    def __init__(self) -> None:
-        self.rules: dict[int, list[LiveRule]] = {}
-        self.actions: dict[int, list[LiveAction]] = {}
+    rules: dict[int, list[LiveRule]]
+    actions: dict[int, list[LiveAction]]
 
     def note(self, routine: Rule | Action, owner: Thing | None, arguments: tuple[Value, ...], is_live: bool) -> None:
         if isinstance(routine, Rule):
@@ -63,7 +64,7 @@ class _Additions:
 
 def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -> None:
     """Updates the hooks' lists after these things have moved or changed abilities. `lost` are their former ones."""
-    additions = _Additions()
+    additions = _Additions({}, {})
     for gone in lost:
         for routine in gone.ability.routines:
             additions.note(routine, None, (), False)
@@ -95,21 +96,32 @@ def _updated(state: State, old: Sequence[Entry], touched: set[Thing | None], add
     lives: list[Entry] = [live for live in old if live.owner not in touched]
     if not added or len(lives) + len(added) == 1:
         return tuple(lives + added)
-    order = _FiringOrder(state)
+    order = _FiringOrder(state, {})
     if len(added) > _FEW:
         return tuple(sorted(lives + added, key=order.key))
     for live in added:
-        insort(lives, live, key=order.key)
+        lives.insert(order.place_for(live, lives), live)
     return tuple(lives)
 
 
+@define(eq=False)
 class _FiringOrder:
     """Sorts a hook's list: by priority, then with the game's own rules first, then by where the owners lie."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self._places: dict[Thing, int] = {}
-        """Each thing's place in its zone. It is filled only for long zones, which are slow to search."""
+    _state: State
+    _places: dict[Thing, int]
+    """Each thing's place in its zone. It is filled only for long zones, which are slow to search."""
+
+    def place_for(self, live: LiveRule | LiveAction, lives: Sequence[LiveRule | LiveAction]) -> int:
+        """Where an entry goes in a sorted list: after any with the same key."""
+        key, low, high = self.key(live), 0, len(lives)
+        while low < high:
+            middle = (low + high) // 2
+            if key < self.key(lives[middle]):
+                high = middle
+            else:
+                low = middle + 1
+        return low
 
     def key(self, live: LiveRule | LiveAction) -> list[int]:
         state = self._state
@@ -118,7 +130,7 @@ class _FiringOrder:
         while thing is not None and (zone := state.where[thing.index]) is not None:
             things = state.contents[zone.index]
             if len(things) > _FEW and thing not in self._places:
-                self._places.update(zip(things, range(len(things)), strict=True))
+                self._places.update({each: place for place, each in enumerate(things)})
             path += self._places[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
             thing = zone.holder
         if isinstance(thing, Player):

@@ -39,10 +39,16 @@ class Finish(Frame):
         return None
 
 
-def begin(state: State, seed: int, scenario: Scenario | None = None) -> None:
+def begin(state: State, seed: int) -> None:
     """Plays a state that was just set up as far as its first decision."""
     state.luck = scramble(seed)
-    run(state, Enter(scenario.start if scenario else state.compiled.start, Finish()))
+    run(state, Enter(state.compiled.start, Finish()))
+
+
+def begin_scenario(state: State, seed: int, scenario: Scenario) -> None:
+    """It is apart from `begin`, so that native code for ordinary games leaves the scenarios out."""
+    state.luck = scramble(seed)
+    run(state, Enter(scenario.start, Finish()))
 
 
 def run(state: State, frame: Frame) -> None:

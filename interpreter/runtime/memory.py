@@ -18,11 +18,11 @@ from .secret_text import SecretText
 from .sites import is_generated
 from .values import Roll
 
-_ITEM_BYTES = 32
+ITEM_BYTES = 32
 """The estimate for one item of a list, which includes room for a number."""
-_HEADER_BYTES = 48
+HEADER_BYTES = 48
 """What a list, a text or a roll takes even when it is empty."""
-_LONG_TEXT = 256
+LONG_TEXT = 256
 """Shorter texts are counted each time that they are met, which is quicker than noting which are shared."""
 _ITEMS_A_STEP = 16
 """Measurements are spaced so that they go through no more than this many items for each step of play."""
@@ -63,19 +63,19 @@ def _measure(waiting: list[object]) -> _Measurement:
             continue
         counted[id(value)] = value
         if isinstance(value, str):
-            size += _HEADER_BYTES + len(value) * (1 if value.isascii() else 4)
+            size += HEADER_BYTES + len(value) * (1 if value.isascii() else 4)
             waiting += [value.parts] if isinstance(value, SecretText) else []
         elif isinstance(value, tuple | list | dict):
             parts = [*value, *value.values()] if isinstance(value, dict) else value
-            size += _HEADER_BYTES + _ITEM_BYTES * len(parts)
+            size += HEADER_BYTES + ITEM_BYTES * len(parts)
             items += len(parts)
             sorts = set(map(type, parts))
-            if sorts == {str} and max(map(len, parts)) < _LONG_TEXT and all(map(str.isascii, parts)):
-                size += _HEADER_BYTES * len(parts) + sum(map(len, parts))
+            if sorts == {str} and max(map(len, parts)) < LONG_TEXT and all(map(str.isascii, parts)):
+                size += HEADER_BYTES * len(parts) + sum(map(len, parts))
             elif holders := {sort for sort in sorts if issubclass(sort, str | tuple | list | Roll | Shared | State)}:
                 waiting += [part for part in parts if type(part) in holders]
         elif isinstance(value, Roll):
-            size += _HEADER_BYTES + _ITEM_BYTES * (len(value.faces) + len(value.amounts))
+            size += HEADER_BYTES + ITEM_BYTES * (len(value.faces) + len(value.amounts))
         elif isinstance(value, Shared):
             waiting.append(fields_of(value))
         elif isinstance(value, State):

@@ -10,7 +10,7 @@ a compiled form on first use. `docs/architecture.md` has a glossary.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Final, Literal, NamedTuple, NoReturn, Protocol, TypeAlias, Union
 
 from attrs import define, field
@@ -278,8 +278,8 @@ class Cell:
     def __str__(self) -> str:
         letters, rest = "", self.column
         while rest:
-            rest, letter = divmod(rest - 1, 26)
-            letters = chr(ord("A") + letter) + letters
+            letters = chr(ord("A") + (rest - 1) % 26) + letters
+            rest = (rest - 1) // 26
         return f"{letters}{self.row}"
 
     def __repr__(self) -> str:
@@ -465,10 +465,11 @@ class Strategy(Routine):
     def scorer_for(self, state: State, move: Move) -> Scorer | None:
         routine = move.live.routine
         if isinstance(routine, Question):
-            phase = routine.phase
-            if phase is None:
-                running = (each for each in reversed(state.running()) if isinstance(each, Event))
-                phase = next((each for each in running if each in routine.phases), None)
+            phase, entry = routine.phase, state.stack
+            while phase is None and entry is not None:
+                if isinstance(entry.routine, Event) and entry.routine in routine.phases:
+                    phase = entry.routine
+                entry = entry.below
             return self.scorers.get((phase, routine.name))
         return self.scorers.get((routine, "")) if isinstance(routine, Action) else None
 
@@ -918,7 +919,7 @@ class State:
 
     def clone(self) -> State:
         """An independent copy, with no watcher and no oracle."""
-        twin = State.__new__(State)
+        twin = object.__new__(State)
         twin.compiled = self.compiled
         twin.players = self.players
         twin.values = self.values.copy()
@@ -965,21 +966,23 @@ class State:
         """The running phases, actions and rules, outermost first."""
         return [entry.routine for entry in self.entries() if entry.routine is not TURNS][::-1]
 
-    def entries(self) -> Iterator[StackEntry]:
+    def entries(self) -> list[StackEntry]:
         """The stack, innermost first."""
+        found: list[StackEntry] = []
         entry = self.stack
         while entry is not None:
-            yield entry
+            found.append(entry)
             entry = entry.below
+        return found
 
-    def zones(self) -> Iterator[Zone]:
+    def zones(self) -> list[Zone]:
         """Every zone: the game's, the players', then those of the things in them."""
         zones = [zone for plan in self.compiled.zones if isinstance(zone := self.values[plan.slot], Zone)]
         zones += [zone for player in self.players for zone in player.zones]
         for zone in zones:
-            yield zone
             for thing in self.contents[zone.index]:
                 zones += thing.zones
+        return zones
 
 
 class Watcher:

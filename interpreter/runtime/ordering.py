@@ -5,8 +5,7 @@ Code that may not change the game, such as a requirement, cannot do that, so it 
 invariants are being checked, such code is run again with other orders, and a different result is reported as a breach.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from attrs import define
@@ -22,6 +21,7 @@ from .meter import charge
 from .model import Locals, State, Thing, Value, Zone, ZonePlan, no_code
 from .secret_text import SecretText, as_seen
 from .secrets import Unseen
+from .subset import python_only
 
 SHUFFLES = "no_shuffle_ignored"
 """The name of that breach."""
@@ -101,52 +101,65 @@ def probe(state: State, probed: OrderProbe, locals: Locals) -> Value:
 
 def _try_other_orders(state: State, probed: OrderProbe, locals: Locals, value: Value) -> None:
     span = probed.span
-    if any(breach.name == SHUFFLES and breach.span == span for breach in state.breaches):
+    if state.breaches and _is_noted(state, span):
         return
     # `earlier` may read the same undecided things in a snapshot, so the snapshots are reordered in the same way.
     shuffled = [
         _Shuffled(each, zone)
-        for each in [state, *filter(None, state.snapshots)]
+        for each in [state, *[snapshot for snapshot in state.snapshots if snapshot]]
         for zone in each.zones()
         if zone.plan in probed.plans and each.undecided[zone.index] > 1
     ]
     ids = sorted({thing.id for each in shuffled for thing in undecided_things(each.state, each.zone)})
-    for first in [None, *ids[1 :: 1 + len(ids) // _MOST_ORDERS]] if ids else ():
-        with _reordered(shuffled, first):
+    stride = 1 + len(ids) // _MOST_ORDERS
+    cuts = [number for place, number in enumerate(ids[1:]) if place % stride == 0]
+    kept = [each.state.contents[each.zone.index] for each in shuffled]
+    for first in [None, *cuts] if ids else ():
+        _reorder(shuffled, first)
+        try:
             differs = _observable(state, _outcome(state, probed, locals)) != _observable(state, value)
+        finally:
+            for each, things in zip(shuffled, kept, strict=True):
+                each.state.contents[each.zone.index] = things
         if differs:
-            name = shuffled[0].zone.plan.name
-            reason = f"this depends on the order of '{name}', and sees printed order although it is shuffled"
-            hint = f"Decide the cards first, with 'peek' or 'draw' from {name}."
-            state.breaches += (Breach(SHUFFLES, span, reason, (), Diagnostic(span, reason, hint)),)
+            _note_breach(state, span, shuffled[0].zone.plan.name)
             return
 
 
-@contextmanager
-def _reordered(shuffled: list[_Shuffled], first: int | None) -> Iterator[None]:
-    """Temporarily cuts the undecided things so that the one with the id `first` is on top. `None` reverses them."""
-    kept = [state.contents[zone.index] for state, zone in shuffled]
-    for (state, zone), things in zip(shuffled, kept, strict=True):
-        undecided, above = undecided_things(state, zone), state.above_undecided[zone.index]
-        undecided.sort(key=lambda thing: -thing.id if first is None else thing.id < first)
+@python_only
+def _is_noted(state: State, span: Span) -> bool:
+    return any(breach.name == SHUFFLES and breach.span == span for breach in state.breaches)
+
+
+@python_only
+def _note_breach(state: State, span: Span, zone: str) -> None:
+    reason = f"this depends on the order of '{zone}', and sees printed order although it is shuffled"
+    hint = f"Decide the cards first, with 'peek' or 'draw' from {zone}."
+    state.breaches += (Breach(SHUFFLES, span, reason, (), Diagnostic(span, reason, hint)),)
+
+
+def _reorder(shuffled: list[_Shuffled], first: int | None) -> None:
+    """Gives each zone a new list, cut so that the undecided thing with the id `first` is on top. `None` reverses."""
+    for each in shuffled:
+        state, zone = each.state, each.zone
+        things, undecided = state.contents[zone.index], undecided_things(state, zone)
+        undecided.sort(key=lambda thing: -thing.id if first is None else int(thing.id < first))
+        above = state.above_undecided[zone.index]
         state.contents[zone.index] = things[:above] + undecided + things[above + len(undecided) :]
-    try:
-        yield
-    finally:
-        for (state, zone), things in zip(shuffled, kept, strict=True):
-            state.contents[zone.index] = things
 
 
 def _outcome(state: State, probed: OrderProbe, locals: Locals) -> Value | Exception:
     """The expression's value or its error. It uses none of the game's steps, and the watcher is not told."""
-    kept = state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking
+    steps, meter, until_measuring = state.steps, state.meter, state.until_measuring
+    nesting, watcher, checking = state.nesting, state.watcher, state.checking
     state.steps, state.meter, state.watcher, state.checking = limits.INSTALMENT, None, None, False
     try:
         return probed.code(state, locals)
     except (*RULE_FAILURES, Unseen) as error:
         return error
     finally:
-        state.steps, state.meter, state.until_measuring, state.nesting, state.watcher, state.checking = kept
+        state.steps, state.meter, state.until_measuring = steps, meter, until_measuring
+        state.nesting, state.watcher, state.checking = nesting, watcher, checking
 
 
 def _observable(state: State, value: Value | Exception) -> object:

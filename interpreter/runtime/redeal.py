@@ -34,13 +34,15 @@ def redeal(state: State, seat: int, random: Shuffler) -> dict[Thing, Thing]:
     for owner in _owners_at_work(state):
         positions.pop(owner, None)
     swaps = {thing: thing for thing in positions}
-    renamed = []
-    for things in maximal_sets(frozenset(positions.keys() & things) for things in anonymity_sets(state)):
+    renamed: list[list[Thing]] = []
+    unseen = [frozenset([thing for thing in things if thing in positions]) for things in anonymity_sets(state)]
+    for things in maximal_sets(unseen):
         renamed.append([swaps[thing] for thing in things])
-        for group in _exchangeable(state, sorted(things, key=positions.__getitem__), swaps):
+        for group in _exchangeable(state, sorted(things, key=lambda thing: positions[thing]), swaps):
             dealt = sorted([swaps[thing] for thing in group], key=printed_order)
             random.shuffle(dealt)
-            swaps.update(zip(group, dealt, strict=True))
+            for gone, come in zip(group, dealt, strict=True):
+                swaps[gone] = come
     replace_anonymity_sets(state, renamed)
     swaps = {old: new for old, new in swaps.items() if old is not new}
     if swaps:
@@ -85,11 +87,12 @@ def swap_things(state: State, swaps: Mapping[Thing, Thing], positions: Mapping[T
         zones.add(present(where[gone.index]))
     for zone in zones:
         above, things = state.above_undecided[zone.index], state.contents[zone.index]
-        undecided = slice(above, above + state.undecided[zone.index])
-        things[undecided] = sorted(things[undecided], key=printed_order)
-    relabel = Relabeller(swaps).relabel
-    state.values, state.occupants = relabel(state.values), relabel(state.occupants)
-    state.grants, state.expiring = relabel(state.grants), relabel(state.expiring)
-    state.frame, state.stack, state.moves = relabel(state.frame), relabel(state.stack), relabel(list(state.moves))
+        past = above + state.undecided[zone.index]
+        things[above:past] = sorted(things[above:past], key=printed_order)
+    copier = Relabeller(swaps)
+    state.values, state.occupants = copier.relabel(state.values), copier.relabel(state.occupants)
+    state.grants, state.expiring = copier.relabel(state.grants), copier.relabel(state.expiring)
+    state.frame, state.stack = copier.relabel(state.frame), copier.relabel(state.stack)
+    state.moves = copier.relabel(list(state.moves))
     if any(zone.in_play for zone in zones):
         refresh(state, list(swaps))

@@ -6,16 +6,21 @@ A chain of frames can be deeper than Python's recursion limit, so each walk uses
 from collections.abc import Mapping, Sequence
 from typing import TypeVar, cast
 
+from attrs import define, field
+
 from .model import Cell, FixedValue, Shared, State, Thing, Zone
 
 Root = TypeVar("Root")
-
-_PLAIN = {int, bool, str, type(None)}
 
 
 def fields_of(record: Shared) -> list[object]:
     """The values of a record's fields, in the order that its constructor takes them."""
     return [getattr(record, name) for name in getattr(record, "__match_args__", ())]
+
+
+def with_fields(like: Shared, values: Sequence[object]) -> Shared:
+    """A record of the same class, with these values in the order of `fields_of`."""
+    return type(like)(*values)
 
 
 def parts_of(value: object) -> Sequence[object] | None:
@@ -63,24 +68,24 @@ def referred_to(roots: Sequence[object]) -> set[Thing]:
         elif isinstance(item, Cell):
             waiting.append(item.zone)
         elif isinstance(item, State):
-            waiting += [value for value in item.values if type(value) not in _PLAIN]
+            waiting += [value for value in item.values if not (value is None or isinstance(value, int | str))]
             waiting += [thing for things in item.contents for thing in things if thing.card is None]
             for held in item.players, item.grants, item.expiring, item.snapshots, item.rules, item.actions:
-                waiting += filter(None, held)
+                waiting += [each for each in held if each]
         elif id(item) not in visited and (parts := parts_of(item)):
             visited.add(id(item))
             waiting += parts
     return found
 
 
+@define(eq=False)
 class Relabeller:
     """Copies lists and records with some things swapped for others. What was shared stays shared."""
 
-    def __init__(self, swaps: Mapping[Thing, Thing]) -> None:
-        self._swaps = swaps
-        self._copies: dict[int, object] = {}
-        self._originals: list[object] = []
-        """Keeps the originals alive, since `_copies` is keyed by their `id`."""
+    _swaps: Mapping[Thing, Thing]
+    _copies: dict[int, object] = field(factory=dict)
+    _originals: list[object] = field(factory=list)
+    """Keeps the originals alive, since `_copies` is keyed by their `id`."""
 
     def relabel(self, root: Root) -> Root:
         """Gives back the same object if nothing in it is swapped."""
@@ -109,4 +114,4 @@ class Relabeller:
             return original
         if isinstance(original, list):
             return copies
-        return tuple(copies) if type(original) is tuple else type(original)(*copies)
+        return with_fields(original, copies) if isinstance(original, Shared) else tuple(copies)

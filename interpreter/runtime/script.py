@@ -12,7 +12,7 @@ from .values import Roll, is_written
 
 
 def begin_script(state: State, then: Frame, span: Span, cues: Sequence[Cue]) -> Frame:
-    rolls = (cue._replace(text=face.strip()) for cue in cues if cue.verb == "rolls" for face in cue.text.split(","))
+    rolls = [cue._replace(text=face.strip()) for cue in cues if cue.verb == "rolls" for face in cue.text.split(",")]
     done = EndScript(then)
     answers = tuple(cue for cue in cues if cue.verb in ("answer", "cannot", "halt", "edit"))
     state.script = Script(done, span, answers, tuple(rolls), tuple(cue for cue in cues if cue.verb == "draws"))
@@ -69,7 +69,7 @@ def scripted(state: State, sort: ChanceSort, outcomes: Sequence[Value], index: i
             index = found
             script = script._replace(draws=script.draws[1:])
     if sort == "draw" and isinstance(drawn := outcomes[index], Thing):
-        script = script._replace(drawn=script.drawn | {drawn})
+        script = script._replace(drawn=frozenset([*script.drawn, drawn]))
     state.script = script
     return index
 
@@ -83,7 +83,7 @@ def scripted_decided(state: State, things: Sequence[Thing], place: int) -> None:
         return
     cue = script.draws[0]
     if _is_called(state, thing, cue):
-        state.script = script._replace(draws=script.draws[1:], drawn=script.drawn | {thing})
+        state.script = script._replace(draws=script.draws[1:], drawn=frozenset([*script.drawn, thing]))
     elif any(_is_called(state, other, cue) for other in things):
         hint = "Shuffle the deck first, or move that card to the top."
         raise UnlocatedError(f'"{cue.text}" could not come next: {describe(state, thing)} does', hint, cue.span)

@@ -12,9 +12,11 @@ _SETS_BETWEEN_PRUNINGS = 64
 class Unseen(Exception):
     """Code that acts for one seat tried to read something that the seat cannot see."""
 
+    thing: Thing | None
+    """The unseen thing, or `None` if seeing a thing would not have helped, as with a private field."""
+
     def __init__(self, thing: Thing | None = None) -> None:
         self.thing = thing
-        """The unseen thing, or `None` if seeing a thing would not have helped, as with a private field."""
 
 
 def viewers(state: State, thing: Thing) -> int:
@@ -104,7 +106,11 @@ def maximal_sets(groups: Iterable[frozenset[Thing]]) -> list[frozenset[Thing]]:
     for group in found:
         for thing in group:
             holding.setdefault(thing, []).append(group)
-    return [group for group in found if not any(group < other for other in holding[next(iter(group))])]
+    return [group for group in found if not any(group < other for other in holding[_any_of(group)])]
+
+
+def _any_of(group: frozenset[Thing]) -> Thing:
+    return present(next((thing for thing in group), None))
 
 
 # Code that acts for `state.viewer` (strategies, boards, a player's questions) reads through these guards.

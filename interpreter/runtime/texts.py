@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from attrs import define
 
-from .errors import length, present
+from . import limits
+from .errors import length, present, too_long
 from .meter import charge, reenter
 from .model import EVERYONE, Locals, Player, State, Thing, Value, Zone, no_code
 from .secret_text import Mention, SecretText, join
@@ -51,7 +52,7 @@ def zone_name(state: State, zone: Zone) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].casefold() in 'aeio' else 'a'} {noun}"
+    return f"{'an' if noun[:1] in 'aeioAEIO' else 'a'} {noun}"
 
 
 def interpolate(state: State, values: Sequence[Value]) -> str:
@@ -63,12 +64,14 @@ def interpolate(state: State, values: Sequence[Value]) -> str:
 
 def listed(state: State, items: Sequence[Value], separator: str | None) -> str:
     charge(state, length(items))
-    # A generator lets `join` stop at the limit on length before the remaining items are described.
-    text = join(
-        piece
-        for place, item in enumerate(items)
-        for piece in (present(separator) if place else "", describe(state, item))
-    )
+    pieces: list[str] = []
+    size = 0
+    for place, item in enumerate(items):
+        pieces += present(separator) if place else "", describe(state, item)
+        size += len(pieces[-2]) + len(pieces[-1])
+        if size > limits.ITEMS:  # before the remaining items are described
+            too_long()
+    text = join(pieces)
     charge(state, len(text) >> 8)
     return text
 

@@ -31,6 +31,8 @@ class Roll:
     """
 
     __slots__ = ("amounts", "faces")
+    amounts: Mapping[EnumValue, int]
+    faces: "tuple[Roll, ...]"
 
     def __init__(self, amounts: Mapping[EnumValue, int], faces: "tuple[Roll, ...] | None" = None) -> None:
         self.amounts = amounts
@@ -83,25 +85,27 @@ def face_text(amounts: Mapping[EnumValue, int]) -> str:
 
 def is_written(shown: Roll, text: str) -> bool:
     """Whether a person who types `text` means this face."""
+    return bool(text.strip()) and _marks(text) == _marks(str(shown))
 
-    def marks(written: str) -> list[list[str]]:
-        words = (mark.replace("_", " ").casefold().split() for mark in written.split("+"))
-        found = (mark[:-1] if len(mark) > 1 and mark[-1] == "1" else mark for mark in words)
-        return sorted(mark for mark in found if mark not in (["0"], ["blank"]))
 
-    return bool(text.strip()) and marks(text) == marks(str(shown))
+def _marks(written: str) -> list[list[str]]:
+    words = [mark.replace("_", " ").casefold().split() for mark in written.split("+")]
+    found = [mark[:-1] if len(mark) > 1 and mark[-1] == "1" else mark for mark in words]
+    return sorted(mark for mark in found if mark not in (["0"], ["blank"]))
 
 
 class Die:
     __slots__ = ("faces", "name")
+    name: str
+    """Empty for a die that a table gives by its faces."""
+    faces: tuple[Roll, ...]
 
     def __init__(self, name: str, faces: tuple[Roll, ...]) -> None:
         self.name = name
-        """Empty for a die that a table gives by its faces."""
         self.faces = faces
 
     def __str__(self) -> str:
-        return self.name.replace("_", " ") or f"[{', '.join(map(str, self.faces))}]"
+        return self.name.replace("_", " ") or f"[{', '.join([str(each) for each in self.faces])}]"
 
     def __repr__(self) -> str:
         return f"<die {self}>"

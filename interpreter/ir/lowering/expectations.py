@@ -9,6 +9,7 @@ from ...runtime import model
 from ...runtime.built_ins import totals
 from ...runtime.errors import FailedExpect
 from ...runtime.locating import RULE_FAILURES
+from ...runtime.subset import python_only
 from ...runtime.texts import describe
 from .. import low
 from ..passes.kind_tests import add_kind_tests
@@ -38,6 +39,7 @@ class Expectation:
         self._code, self._node, self._captured = code, node, captured
         self._compiled: dict[tuple[ir.Node, bool], Callable[..., model.Value]] = {}
 
+    @python_only
     def fail(self, state: model.State, held: model.Locals) -> NoReturn:
         node, known = self._node, dict(zip(self._captured, held, strict=True))
         reason = self._value(node.reason, state, known) if node.reason else ""

@@ -185,4 +185,4 @@ def _notes(linkage: Linkage, action: ir.Action, move: low.Variable) -> low.Block
     start = bind_move(code, action, move)
     lets = lower_block(code, (line for line in written.heading if isinstance(line, ir.Let)))
     notes = noted(code, at, [*map(code.prepared, written.notes)])
-    return (*start, low.TryUnseen(at.span, lets + notes, (at.returns(low.NewBuffer(at.span)),)))
+    return (*start, low.Try(at.span, lets + notes, (at.returns(low.NewBuffer(at.span)),)))

@@ -85,7 +85,7 @@ def noted(code: Context, at: At, notes: Sequence[ir.Note]) -> low.Block:
         closure = code.closure(note.span, code.captured([note]), ir.TEXT, partial(_note, note=note), optional=False)
         state = here.call(choice_texts.viewed_copy) if note.supposing else here.value(low.STATE)
         text = low.Invoke(note.span, closure.function, state, (closure.locals,))
-        body.append(low.TryUnseen(note.span, (here.append(found, text),)))
+        body.append(low.Try(note.span, (here.append(found, text),)))
     return (*body, at.returns(found))
 
 

@@ -205,13 +205,13 @@ def _display(code: Context, node: ir.Display) -> low.Block:
     shown = at.present(value) if node.style == "bar" else value
     panel = at.call(model.Panel, node.style, node.value.span.text, title, shown, most, captions)
     room = at.when(at.compare(at.length(panels), ">=", limits.PANELS), at.run(errors.board_too_long))
-    return room, low.TryUnseen(at.span, (at.append(panels, panel),))
+    return room, low.Try(at.span, (at.append(panels, panel),))
 
 
 def _captions(code: Context, shown: ir.Expression, caption: ir.Caption) -> low.Expression:
     at, found = At(caption.span), temporary(low.Native(list[model.Caption]), optional=False)
     source, item = reads.items(code, shown), code.bind(caption.item)
-    each = low.TryUnseen(at.span, (at.append(found, at.call(model.Caption, item, code.expression(caption.value))),))
+    each = low.Try(at.span, (at.append(found, at.call(model.Caption, item, code.expression(caption.value))),))
     loop = low.ForEach(at.span, item, source, (each,), reads.may_be_range(shown))
     body = at.declare(found, low.NewBuffer(at.span)), loop, at.returns(found)
     return low.Inline(at.span, body, found.type, optional=False)

@@ -11,7 +11,11 @@ from .pauses import split_at_pauses
 from .steps import count_steps
 
 
+def parts_of(function: low.Function) -> list[low.Definition]:
+    """A function with its meaning spelt out, followed by its continuations."""
+    return split_at_pauses(function, add_checks(count_steps(function, function.write())))
+
+
 def finish(function: low.Function) -> list[low.Definition]:
-    """A function as a back end takes it, followed by its continuations and the helpers that were lifted out of it."""
-    body = add_checks(count_steps(function, function.write()))
-    return [lifted for part in split_at_pauses(function, body) for lifted in lift_inlines(part)]
+    """The same for a back end that has no statements inside expressions. Helpers follow the part that they were in."""
+    return [lifted for part in parts_of(function) for lifted in lift_inlines(part)]

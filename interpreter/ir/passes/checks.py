@@ -49,9 +49,9 @@ def _statement(node: low.Statement, known: Known) -> low.Statement:
             source = _present(node.source, span, known)
             known -= _set_in(node.body)
             return evolve(node, source=source, body=_block(node.body, set(known)))
-        case low.TryUnseen():
+        case low.Try():
             known -= _set_in(node.body + node.otherwise)
-            return low.TryUnseen(span, _block(node.body, set(known)), _block(node.otherwise, set(known)))
+            return evolve(node, body=_block(node.body, set(known)), otherwise=_block(node.otherwise, set(known)))
         case low.Charge():
             return low.Charge(span, _present(node.steps, span, known))
         case low.Suspend():

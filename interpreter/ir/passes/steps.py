@@ -55,8 +55,8 @@ def _inside(node: ir.Node) -> ir.Node:
         case low.If():
             branches = tuple([ir.rewritten(branch, _inside) for branch in node.branches])
             return low.If(node.span, branches, _block(node.otherwise))
-        case low.TryUnseen():
-            return low.TryUnseen(node.span, _block(node.body), _block(node.otherwise))
+        case low.Try():
+            return evolve(node, body=_block(node.body), otherwise=_block(node.otherwise))
     return ir.map_children(node, _inside)
 
 

@@ -25,13 +25,17 @@ def greatest(state: State, items: Sequence[Item]) -> Item:
 @built_in("sorted(x for x in list by key)", Takes.KEYED, gives=Gives.ITEMS, order=Order.SORTED)
 def in_key_order(state: State, items: Sequence[Item], keys: Sequence[Value]) -> Sequence[Item]:
     """The items from the least key up. Ties keep their order."""
-    places = list(range(len(scanned(state, keys))))
+    return tuple([items[place] for place in places_in_order(scanned(state, keys))])
+
+
+def places_in_order(keys: Sequence[Value]) -> list[int]:
+    places = list(range(len(keys)))
     if _holds_none(keys):
         by_key = cmp_to_key(compare)
         places.sort(key=lambda place: by_key(keys[place]))
     else:
         places.sort(key=cast(Callable[[int], int], keys.__getitem__))  # Python orders all other keys as we do
-    return tuple([items[place] for place in places])
+    return places
 
 
 @built_in("highest(x for x in list by key)", Takes.KEYED, gives=Gives.ITEMS, order=Order.SORTED)

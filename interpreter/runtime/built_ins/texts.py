@@ -30,8 +30,8 @@ def replaced(state: State, text: str, old: str | None, new: str | None) -> str:
         if isinstance(part, Mention):
             pieces.append(part)
             continue
-        before, *rest = part.split(old)
-        pieces.append(before)
-        for after in rest:
+        between = part.split(old)
+        pieces.append(between[0])
+        for after in between[1:]:
             pieces += present(new), after
     return join(pieces)
