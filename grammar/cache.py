@@ -39,6 +39,13 @@ def read(key: str) -> bytes | None:
     return data if saved[:_DIGEST_SIZE] == _checksum(key, data) else None
 
 
+def holds(key: str) -> bool:
+    """Whether there is an entry, which may yet prove to be damaged."""
+    with suppress(OSError):
+        return (_folder() / key).exists()
+    return False
+
+
 def write(key: str, data: bytes) -> None:
     with suppress(OSError):
         folder = _folder()

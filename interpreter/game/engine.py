@@ -9,8 +9,9 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.parser import parse_block, parse_expression
 from ...grammar.source import Source
 from .. import ir
-from ..backends.python import PausePoint, PythonBackend, TypedSource
-from ..backends.wasm import Machine, Unavailable
+from ..backends.pause_points import PausePoint
+from ..backends.python import PythonBackend, TypedSource
+from ..backends.wasm import Entered, Machine, Machines
 from ..checker import Checked, check, check_expression, check_statements
 from ..ir.lowering import Linker
 from ..ir.order import Demands, trace_program
@@ -62,8 +63,11 @@ class Engine:
             self._linker = Linker(self.program, self.demands, self._backend)
         self.layout = self._linker.layout
         self.compiled = self.layout.compiled
+        self._machines = Machines(
+            self.program, self.demands, self.layout, self._backend.pause_points, self._description
+        )
         self._initial_states: dict[Hashable, State] = {}
-        self._expressions: dict[Hashable, ExpressionCode] = {}
+        self._expressions: dict[Hashable, Entered] = {}
         self._statements: dict[Hashable, StatementsCode] = {}
         self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
 
@@ -87,11 +91,16 @@ class Engine:
 
         `expression` is code from `compile_expression` that the job may hold.
         """
-        raise Unavailable("the native back end is not written yet")
+        entered = next((each for each in self._expressions.values() if each.code is expression), None)
+        return self._machines.get(job, profiled, entered)
 
     def seconds_to_compile(self, job: type[Job]) -> float:
         """Roughly how long `machine` would take now."""
-        return 1.0
+        return self._machines.seconds_to_get(job)
+
+    def _description(self) -> str:
+        """A mutant has its original's files, and a tree says nothing of lines, so both are needed."""
+        return repr((self.rulebook.header, self.rulebook.declarations, self.rulebook.bundle))
 
     def annotated_source(self) -> str:
         """All the generated code as annotated Python, for a type checker or a reader."""
@@ -110,8 +119,9 @@ class Engine:
         if key not in self._expressions:
             with deep_recursion():
                 value = check_expression(self.program, parse_expression(Source(_ENTERED, text)), running)
-                _keep(self._expressions, key, self._backend.compile(self._linker.expression(value, guarded)))
-        return self._expressions[key]
+                code = self._backend.compile(self._linker.expression(value, guarded))
+                _keep(self._expressions, key, Entered(text, value, code))
+        return self._expressions[key].code
 
     def compile_statements(self, state: State, text: str, *, guarded: bool) -> StatementsCode:
         """Like `compile_expression`, for statements."""
@@ -142,7 +152,7 @@ class Engine:
 
     def pause_point(self, segment: Segment) -> PausePoint:
         """Where in the rules a continuation goes on."""
-        return self._backend.pause_point(segment)
+        return self._backend.pause_points[segment.code]
 
     def paused_locals(self, frame: Frame) -> dict[ir.Value, Value | Live]:
         """The values of the rulebook's local variables that a frame holds, including the hidden `THIS` and `LIVE`."""

@@ -1,6 +1,6 @@
 """The Python back end: low IR to Python functions. It serves the prompt, the debugger, saves and `Game`."""
 
-from .backend import PausePoint, PythonBackend
+from .backend import PythonBackend
 from .typed_source import TypedSource
 
-__all__ = ["PausePoint", "PythonBackend", "TypedSource"]
+__all__ = ["PythonBackend", "TypedSource"]

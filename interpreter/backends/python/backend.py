@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, cast
+from typing import cast
 
-from ....grammar.source import Span
 from ....grammar.tree_cache import collector_paused
 from ...ir import low, passes
 from ...runtime.model import Frame, Live, Segment, Value
 from ...runtime.recursion import deep_recursion
+from ..pause_points import PausePoint, pause_points
 from .emitter import Emitter
 from .namespace import Namespace
 
@@ -18,24 +18,14 @@ Code = Callable[..., Value]
 _MOST_IN_ADVANCE = 5_000
 
 
-class PausePoint(NamedTuple):
-    """Identifies a continuation in the same way in every process, whatever order functions are compiled in."""
-
-    span: Span
-    """That of the function which it was cut from."""
-    role: str
-    """The attribute that the function is installed as, if any. An event has several functions with one span."""
-    number: int
-    """Its index among the pieces of that function."""
-
-
 class PythonBackend:
     def __init__(self) -> None:
         self._names = Namespace(self._declare, self._declare_table)
         self._compiled: dict[low.Function, Code] = {}
         self._segments: dict[object, low.Function] = {}
         self._roles: dict[low.Function, str] = {}
-        self._pause_points: dict[object, PausePoint] = {}
+        self.pause_points: dict[object, PausePoint] = {}
+        """By the code of each continuation."""
         self._waiting: list[Callable[[], Code]] = []
         self._waiting_for_people: list[Callable[[], Code]] = []
 
@@ -49,10 +39,12 @@ class PythonBackend:
                 definitions = passes.finish(function)
                 module = ast.Module([Emitter(self._names).function(each) for each in definitions], [])
                 exec(compile(module, "<rules>", "exec"), self._names.globals)
-                for number, definition in enumerate(definitions):
+                points = pause_points(definitions, self._roles.get(function, ""))
+                for definition in definitions:
                     code = cast(Code, self._names.globals[self._names.of_function(definition.function)])
                     self._compiled[definition.function], self._segments[code] = code, definition.function
-                    self._pause_points[code] = PausePoint(function.span, self._roles.get(function, ""), number)
+                    if definition.function in points:
+                        self.pause_points[code] = points[definition.function]
             return self._compiled[function]
 
     def compile_all(self, *, for_bots: bool = False) -> None:
@@ -64,9 +56,6 @@ class PythonBackend:
             return
         while waiting := self._waiting or (None if for_bots else self._waiting_for_people):
             waiting.pop()()
-
-    def pause_point(self, segment: Segment) -> PausePoint:
-        return self._pause_points[segment.code]
 
     def kept_by(self, frame: Frame) -> dict[low.Variable, Value | Frame | Live]:
         """The variables that a continuation in generated code holds."""

@@ -14,7 +14,7 @@ import attrs
 
 from ....grammar.source import NOWHERE, Span
 from ...ir import low, walk
-from ...runtime import generated, meter, model, secrets
+from ...runtime import generated, meter, model
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _OPERATORS: dict[str, ast.operator] = {
@@ -125,9 +125,10 @@ class Emitter:
                 return [ast.Break(**at)]
             case low.Continue():
                 return [ast.Continue(**at)]
-            case low.TryUnseen():
-                unseen = ast.Name(self._names.of_runtime(secrets.Unseen), _LOAD, **at)
-                handler = ast.ExceptHandler(unseen, None, self._block(node.otherwise, at), **at)
+            case low.Try():
+                caught = ast.Name(self._names.of_runtime(node.caught), _LOAD, **at)
+                bound = self._name(node.variable) if node.variable else None
+                handler = ast.ExceptHandler(caught, bound, self._block(node.otherwise, at), **at)
                 return [ast.Try(self._block(node.body, at), [handler], [], [], **at)]
             case low.Suspend():
                 raise AssertionError("the pauses pass left a Suspend")

@@ -1,0 +1,167 @@
+"""What the emitter knows while it writes one function."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from attrs import define, field
+
+from .....grammar.source import Span
+from .... import ir
+from ....ir import low
+from .. import words
+from ..shapes import NEVER, Shape
+from .callees import Callee
+from .operands import CONSTANT, LOCAL, TEST, Operand
+
+Target = low.Function | Callable[..., object]
+
+
+class Symbols(ABC):
+    """What the functions of one module share. Asking for a function or a constant puts it in the module."""
+
+    fixed: Mapping[str, object]
+    """The attributes of `State` whose values are known."""
+    inlined_sizes: dict[object, int]
+    """How long a function's text came out when it was inlined with arguments of certain shapes."""
+
+    @abstractmethod
+    def callee(self, target: Target, arguments: int) -> Callee: ...
+
+    @abstractmethod
+    def name_of(self, callee: Callee) -> str: ...
+
+    @abstractmethod
+    def index_of(self, callee: Callee) -> int:
+        """Its place in the table that indirect calls go through."""
+
+    @abstractmethod
+    def word_of(self, value: object) -> int: ...
+
+    @abstractmethod
+    def address_of(self, table: bytes) -> int: ...
+
+    @abstractmethod
+    def shape_of(self, found: ir.Type, optional: bool) -> Shape: ...
+
+    @abstractmethod
+    def note_read(self, classes: int, name: str) -> None:
+        """Only the fields that are read get values, so a function that nothing can call is never compiled."""
+
+    @abstractmethod
+    def site_of(self, span: Span) -> int | None:
+        """A number for a part of the rulebook, if the module is for profiling."""
+
+
+class Written(NamedTuple):
+    """The text of some statements."""
+
+    text: str
+    goes_on: bool = True
+    """Whether the code after them can be reached."""
+
+
+@define
+class Exit:
+    """Where a `Return` goes."""
+
+    label: str
+    wanted: Shape
+    nesting: int
+    shape: Shape = NEVER
+    """Covers each value that is returned by a jump."""
+    is_used: bool = False
+    only: Operand | None = None
+    """The value, if it is returned at the very end and nowhere else, and so needs no jump."""
+
+
+@define
+class Activation:
+    """The function that is being written, or one that is being inlined in it."""
+
+    callee: Callee
+    variables: dict[low.Variable, Operand] = field(factory=dict)
+    locals: dict[low.Variable, str] = field(factory=dict)
+
+
+class LoopLabels(NamedTuple):
+    again: str
+    done: str
+
+
+class Writer(ABC):
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.activations: list[Activation] = []
+        self.exits: list[Exit] = []
+        self.loops: list[LoopLabels] = []
+        self.nesting = 0
+        """How many branches and loops are around the present statement."""
+        self.locals: dict[str, None] = {"$scratch": None}
+        """`$scratch` is for a value that is read again before any other code runs."""
+        self.temporaries = 0
+        """How many are in use. A statement frees those that it took."""
+        self._labels = 0
+
+    @abstractmethod
+    def expression(self, node: low.Expression) -> Operand: ...
+
+    @abstractmethod
+    def block(self, body: low.Block) -> Written: ...
+
+    @abstractmethod
+    def call(self, target: Target, *arguments: Operand) -> Operand: ...
+
+    @property
+    def activation(self) -> Activation:
+        return self.activations[-1]
+
+    def label(self) -> str:
+        self._labels += 1
+        return f"$l{self._labels}"
+
+    def temporary(self) -> str:
+        """Take it before emitting any code that runs while it holds a value, since that code may use the next ones."""
+        self.temporaries += 1
+        name = f"$t{self.temporaries}"
+        self.locals[name] = None
+        return name
+
+    def local(self, variable: low.Variable) -> str:
+        """Functions that are inlined equally deep never run at once, so they share locals."""
+        own = self.activation.locals
+        if variable not in own:
+            own[variable] = f"$v{len(self.activations)}_{len(own)}"
+            self.locals[own[variable]] = None
+        return own[variable]
+
+    def word(self, operand: Operand) -> str:
+        if operand.form is CONSTANT:
+            return f"{operand.text} i64.const {self.symbols.word_of(operand.constant)}"
+        if operand.form is TEST:
+            return f"{operand.text} i64.extend_i32_u i64.const {words.FALSE} i64.or"
+        return operand.text
+
+    def words(self, operands: Sequence[Operand]) -> str:
+        return " ".join([self.word(each) for each in operands])
+
+    def address(self, operand: Operand) -> str:
+        """The bottom half of its word."""
+        if operand.form is CONSTANT:
+            return f"{operand.text} i32.const {self.symbols.word_of(operand.constant) & words.ADDRESS_MASK}"
+        return operand.text if operand.form is TEST else f"{operand.text} i32.wrap_i64"
+
+    def held(self, *operands: Operand) -> tuple[str, list[Operand]]:
+        """Text that works the operands out in order, and then operands that can be used at will."""
+        pushes, pops, found = [], [], []
+        for operand in operands:
+            if operand.form is CONSTANT:
+                pushes.append(operand.text)
+                operand = operand._replace(text="") if operand.text else operand
+            elif operand.form is not LOCAL:
+                name = self.temporary()
+                pushes.append(self.word(operand))
+                pops.append(f"local.set {name}")
+                operand = Operand(f"local.get {name}", operand.shape, LOCAL, None, operand.is_small)
+            found.append(operand)
+        return " ".join(pushes + pops[::-1]), found

@@ -1,0 +1,171 @@
+"""Runs jobs in a compiled module: copies each in, keeps the clock while it runs, and copies its results out."""
+
+import ctypes
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Mapping
+from typing import cast
+
+import wasmtime
+
+from ...runtime import limits
+from ...runtime.bulk.job import Job
+from ...runtime.model import State
+from ..pause_points import PausePoint
+from . import words
+from .image import Image, TooLarge
+from .machine import Machine
+from .module import NO_CODE, Continuation, Statics
+from .prelude import memory
+from .reading import Reader
+from .records import Records, Spot
+from .words import WORD
+
+_LOG = logging.getLogger(__name__)
+_SLOWEST_DECISION = 0.5
+"""In seconds. Python takes far longer over the same work, so it is left to say whether that passes the limit."""
+_TICK, _PROFILING_TICK = 0.02, 0.001
+_STARTS_KEPT = 8
+_MOST_KEPT_BYTES = 64 << 20
+"""After a job that used more, the instance is dropped, which gives its memory back."""
+
+
+class _Instance:
+    def __init__(self, engine: wasmtime.Engine, module: wasmtime.Module, statics: Statics) -> None:
+        self.store = wasmtime.Store(engine)
+        exports = wasmtime.Instance(self.store, module, []).exports(self.store)
+        self.run, self.top = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Global, exports["top"])
+        buffer = cast(wasmtime.Memory, exports["memory"]).get_buffer_ptr(self.store)
+        self.base, self.bytes = ctypes.addressof(buffer), memoryview(buffer).cast("B")
+        self.words = self.bytes.cast("q")
+        self.bytes[memory.SIZES : memory.SIZES + len(statics.image)] = statics.image
+
+    def __getitem__(self, register: int) -> int:
+        return self.words[register // WORD]
+
+    def __setitem__(self, register: int, value: int) -> None:
+        self.words[register // WORD] = value
+
+    def load(self, *images: Image) -> None:
+        for image in images:
+            self.bytes[image.start : image.end] = image.data.tobytes()
+        self[memory.ROOTS] = images[0].start
+        self[memory.HEAP] = self[memory.LIVE] = self[memory.STEP_START] = images[-1].end
+        self[memory.CLOCK] = self[memory.STOPPED] = self[memory.SITE] = 0
+        self[memory.AGE] += 1
+        self.top.set_value(self.store, images[-1].end)
+
+    def clear(self) -> bool:
+        """Leaves all zeros after the statics, unless the instance had better be dropped. Says whether it did."""
+        top = self.top.value(self.store)
+        if top > _MOST_KEPT_BYTES:
+            return False
+        ctypes.memset(self.base + self[memory.ROOTS], 0, self[memory.HEAP] - self[memory.ROOTS])
+        ctypes.memset(self.base + self[memory.LIVE], 0, top - self[memory.LIVE])
+        return True
+
+
+class Host(Machine):
+    """`records` and `pause_points` are those of the Python back end, whose games this one's must match."""
+
+    def __init__(
+        self,
+        engine: wasmtime.Engine,
+        module: wasmtime.Module,
+        statics: Statics,
+        records: Records,
+        pause_points: Mapping[object, PausePoint],
+        expression: object,
+    ) -> None:
+        self.samples = Counter()
+        self._engine, self._module, self._statics = engine, module, statics
+        self._pause_points, self._expression = pause_points, expression
+        self._sites = [records.span_at(spot) for spot in statics.sites]
+        self._known = Image(memory.SIZES + len(statics.image), self._function_word)
+        self._known.by_value = statics.values
+        for record, word in zip(records.in_order, statics.records, strict=True):
+            self._known.remember(record, word)
+        self._known.originals.update({word: records.span_at(spot) for word, spot in statics.spots.items()})
+        self._starts: dict[State, Image] = {}
+        self._lock = threading.Lock()
+        self._instance: _Instance | None = _Instance(engine, module, statics)
+
+    def run(self, job: Job) -> bool:
+        if not self._statics.is_usable or any(getattr(job.start, name) is not job.FIXED[name] for name in job.FIXED):
+            return False
+        with self._lock:
+            try:
+                start = self._start(job.start)
+                own = Image(start.end, self._function_word, start)
+                word = own.word_of(job)
+                own.finish()
+            except TooLarge:
+                return False
+            if own.end > memory.END // 2:
+                return False
+            # Until it has been cleared, the instance is of no use to another job.
+            instance, self._instance = self._instance or _Instance(self._engine, self._module, self._statics), None
+            instance.load(start, own)
+            finished = self._call(instance, word)
+            reader = Reader(instance.words, lambda word: self._original(word, own))
+            for name in job.RESULTS:
+                setattr(job, name, reader.field(word, name))
+            self._instance = instance if instance.clear() else None
+            return finished
+
+    def _start(self, state: State) -> Image:
+        image = self._starts.pop(state, None)
+        if image is None:
+            image = Image(self._known.end, self._function_word, self._known)
+            image.word_of(state)
+            image.finish()
+        self._starts[state] = image
+        if len(self._starts) > _STARTS_KEPT:
+            del self._starts[next(iter(self._starts))]
+        return image
+
+    def _function_word(self, value: object) -> int:
+        if not callable(value):
+            return 0
+        if point := self._pause_points.get(value):
+            return self._statics.continuations.get(Continuation(Spot.of(point.span), point.role, point.number), NO_CODE)
+        return self._statics.expression if value is self._expression else NO_CODE
+
+    def _original(self, word: int, own: Image) -> object:
+        """The job's own objects may have changed, so they are read afresh."""
+        assert own.earlier is not None
+        if words.class_of(word) is words.Opaque and word in own.originals:
+            return own.originals[word]
+        found = own.earlier.originals.get(word)
+        return self._known.originals.get(word) if found is None else found
+
+    def _call(self, instance: _Instance, job: int) -> bool:
+        """Native code runs in a thread of its own, so that this one can keep its clock and hear Ctrl-C."""
+        outcome: list[BaseException | None] = []
+
+        def work() -> None:
+            try:
+                instance.run(instance.store, job)
+                outcome.append(None)
+            except BaseException as error:
+                outcome.append(error)
+
+        thread, began = threading.Thread(target=work, daemon=True), time.monotonic()
+        try:
+            thread.start()
+            while not outcome:
+                thread.join(_PROFILING_TICK if self._sites else _TICK)
+                instance[memory.CLOCK] = int((time.monotonic() - began) / _SLOWEST_DECISION * limits.SECONDS)
+                if self._sites and not outcome:
+                    self.samples[self._sites[instance[memory.SITE]]] += 1
+        finally:
+            instance[memory.STOPPED] = 1
+            if thread.ident is not None:
+                thread.join()
+        if outcome[0] is not None and not isinstance(outcome[0], wasmtime.Trap | wasmtime.WasmtimeError):
+            raise outcome[0]
+        if outcome[0] is not None:
+            _LOG.debug("A job was handed over to Python: %s", outcome[0])
+        return outcome[0] is None

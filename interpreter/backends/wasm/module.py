@@ -1,0 +1,207 @@
+"""Builds the module for one rulebook and one class of job: all the code that the job can reach, and its constants."""
+
+import re
+import struct
+from collections.abc import Callable
+from types import FunctionType
+from typing import NamedTuple, NoReturn, cast
+
+from ....grammar.source import NOWHERE, Span
+from ... import ir
+from ...ir import low, passes
+from ...ir.lowering import Linker
+from ...ir.order import Demands
+from ...runtime import model
+from ...runtime.bulk.job import Job
+from ..pause_points import pause_points
+from . import shapes, words
+from .emitter import Callee, Symbols, emit_function, rules_callee, runtime_callee
+from .emitter.callees import takes_starred
+from .emitter.writer import Target
+from .image import Image, TooLarge
+from .prelude import collector
+from .prelude.declaring import REPLACEMENTS
+from .prelude.memory import END, SIZES, STATIC
+from .records import Records, Spot
+from .shapes import Shape
+from .words import Place
+
+NO_CODE = words.tagged(FunctionType, 1)
+"""Calling it hands the job over. It is not at 0, since that would read as `None`."""
+_PAGE = 1 << 16
+
+
+class Continuation(NamedTuple):
+    """A `PausePoint`, as the cache keeps it."""
+
+    spot: Spot
+    role: str
+    number: int
+
+
+class Statics(NamedTuple):
+    """All that the host needs to know of a module, other than its code."""
+
+    image: bytes
+    """What lies at `SIZES`."""
+    records: list[int]
+    """The word of each of `Records.in_order`."""
+    values: dict[str | tuple[int, str], int]
+    """The words of texts and enum values."""
+    spots: dict[int, Spot]
+    """The spans in the image, by their words."""
+    continuations: dict[Continuation, int]
+    expression: int
+    """The word of the function for an expression that a user entered."""
+    sites: list[Spot]
+    is_usable: bool
+    """If it is not, the rules hold a number that is too large, and every job is handed over."""
+
+
+class _StaticImage(Image):
+    """A field is left empty until some code reads it, so that no function is compiled in vain."""
+
+    def __init__(self, function_word: Callable[[object], int]) -> None:
+        super().__init__(STATIC, function_word)
+        self._read: dict[str, int] = {}
+        self._unread: dict[str, list[tuple[object, Place, int]]] = {}
+
+    def set_field(self, record: object, name: str, place: Place, address: int) -> None:
+        cls = type(record)
+        # Some records are read as a whole: to compare them, to copy them, or to copy a question out.
+        is_whole = isinstance(record, model.Shared | model.Question) or shapes.only(cls) & shapes.BY_VALUE
+        is_code = isinstance(getattr(record, name), low.Function)
+        if self._read.get(name, 0) & shapes.only(cls) or (is_whole and not is_code):
+            super().set_field(record, name, place, address)
+        else:
+            self._unread.setdefault(name, []).append((record, place, address))
+
+    def note_read(self, classes: int, name: str) -> None:
+        if classes & ~self._read.get(name, 0):
+            self._read[name] = self._read.get(name, 0) | classes
+            for record, place, address in self._unread.pop(name, ()):
+                self.set_field(record, name, place, address)
+
+
+class ModuleBuilder(Symbols):
+    """It is the `Backend` of a linking of its own, whose records hold the low IR's functions in place of code."""
+
+    def __init__(self, program: ir.Program, demands: Demands | None, job: type[Job], profiled: bool) -> None:
+        self._roles: dict[low.Function, str] = {}
+        self._linker = Linker(program, demands, self)
+        self._job = job
+        self.fixed = {**job.FIXED, "compiled": self._linker.layout.compiled}
+        self.inlined_sizes = {}
+        self._image = _StaticImage(self._function_word)
+        self._callees: dict[low.Function, Callee] = {}
+        self._points: dict[Callee, Continuation] = {}
+        self._names: dict[Callee, str] = {}
+        self._waiting: list[Callee] = []
+        self._indexes: dict[Callee, int] = {}
+        self._tables: dict[bytes, int] = {}
+        self._shapes: dict[tuple[ir.Type, bool], Shape] = {}
+        self._sites: dict[Span, int] | None = {NOWHERE: 0} if profiled else None
+        self._is_usable = True
+
+    def install(self, holder: object, attribute: str, function: low.Function, *, for_people: bool = False) -> None:
+        self._roles[function] = attribute
+        setattr(holder, attribute, function)
+
+    def compile(self, function: low.Function) -> NoReturn:
+        raise AssertionError("only Python explains a failed `expect`")
+
+    def build(self, expression: ir.Expression | None) -> tuple[str, Statics]:
+        """The module's text, and what goes with it."""
+        image = self._image
+        records = [image.word_of(record) for record in Records(self._linker.layout).in_order]
+        entered = self._function_word(self._linker.expression(expression, False)) if expression else NO_CODE
+        run = runtime_callee(cast(FunctionType, collector.run))
+        functions = [emit_function(self, run, '(export "run")', [Shape(shapes.only(self._job))])]
+        while self._fill_image() or self._waiting:
+            while self._waiting:
+                callee = self._waiting.pop()
+                functions.append(emit_function(self, callee, self._names[callee]))
+        table = " ".join([self._names[callee] for callee in self._indexes])
+        heading = f"""(module (memory (export "memory") {END // _PAGE} {END // _PAGE}) (tag $thrown (param i64))
+            (global $top (export "top") (mut i64) (i64.const 0))
+            (table {len(self._indexes) + 2} {len(self._indexes) + 2} funcref) (elem (i32.const 2) func {table})"""
+        return "\n".join([heading, *functions, ")"]), self._statics(records, entered)
+
+    def _fill_image(self) -> bool:
+        """Says whether that put more functions in the module."""
+        while True:
+            try:
+                self._image.finish()
+                return bool(self._waiting)
+            except TooLarge:
+                self._is_usable = False
+
+    def _statics(self, records: list[int], expression: int) -> Statics:
+        sizes = struct.pack(f"<{len(words.CLASSES)}q", *(words.size_of(each) // words.WORD for each in words.CLASSES))
+        continuations: dict[Continuation, int] = {}
+        for callee, point in self._points.items():
+            is_known = callee in self._indexes and point not in continuations
+            continuations[point] = words.tagged(FunctionType, self._indexes[callee]) if is_known else NO_CODE
+        return Statics(
+            sizes.ljust(STATIC - SIZES, b"\0") + self._image.data.tobytes(),
+            records,
+            self._image.by_value,
+            {word: Spot.of(value) for word, value in self._image.originals.items() if isinstance(value, Span)},
+            continuations,
+            expression,
+            [Spot.of(span) for span in self._sites or ()],
+            self._is_usable,
+        )
+
+    def _function_word(self, value: object) -> int:
+        if value is model.no_code:
+            return NO_CODE
+        if isinstance(value, low.Function):
+            return words.tagged(FunctionType, self.index_of(self.callee(value, 0)))
+        if isinstance(value, FunctionType):
+            return words.tagged(FunctionType, self.index_of(runtime_callee(REPLACEMENTS.get(value, value))))
+        return 0
+
+    # What the emitter asks for
+
+    def callee(self, target: Target, arguments: int) -> Callee:
+        if not isinstance(target, low.Function):
+            function = cast(FunctionType, target)
+            return runtime_callee(function, arguments - function.__code__.co_argcount if takes_starred(function) else 0)
+        if target not in self._callees:
+            parts = passes.parts_of(target)
+            self._callees.update({part.function: rules_callee(part) for part in parts})
+            for segment, (span, role, number) in pause_points(parts, self._roles.get(target, "")).items():
+                self._points[self._callees[segment]] = Continuation(Spot.of(span), role, number)
+        return self._callees[target]
+
+    def name_of(self, callee: Callee) -> str:
+        if callee not in self._names:
+            self._names[callee] = f"${re.sub(r'[^A-Za-z0-9_.]', '', callee.name)}_{len(self._names)}"
+            self._waiting.append(callee)
+        return self._names[callee]
+
+    def index_of(self, callee: Callee) -> int:
+        self.name_of(callee)
+        return self._indexes.setdefault(callee, len(self._indexes) + 2)
+
+    def word_of(self, value: object) -> int:
+        if type(value) is int:  # it may be `Bits`
+            return (value + 2**63) % 2**64 - 2**63
+        return words.tagged(value) if isinstance(value, type) and value in words.NUMBERS else self._image.word_of(value)
+
+    def address_of(self, table: bytes) -> int:
+        if table not in self._tables:
+            self._tables[table] = self._image.add_bytes(table)
+        return self._tables[table]
+
+    def shape_of(self, found: ir.Type, optional: bool) -> Shape:
+        if (shape := self._shapes.get((found, optional))) is None:
+            shape = self._shapes[found, optional] = shapes.typed(found, optional)
+        return shape
+
+    def note_read(self, classes: int, name: str) -> None:
+        self._image.note_read(classes, name)
+
+    def site_of(self, span: Span) -> int | None:
+        return None if self._sites is None else self._sites.setdefault(span, len(self._sites))
