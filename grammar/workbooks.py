@@ -108,14 +108,15 @@ def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
         return f"this workbook unpacks to more than the limit of {MAX_UNPACKED // MEGABYTE} MB"
     repacked = _repacked(archive)
     archive, workbook = zipfile.ZipFile(io.BytesIO(repacked)), CalamineWorkbook.from_filelike(io.BytesIO(repacked))
-    extras = _ods_extras(archive) if "content.xml" in archive.namelist() else _xlsx_extras(archive)
+    is_ods = "content.xml" in archive.namelist()
+    extras = _ods_extras(archive) if is_ods else _xlsx_extras(archive)
     result = Workbook(sheets=[], hidden=[])
     area = text = 0
     for about in (about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
         if about.name != hidden_sheet if hidden_sheet else about.visible != SheetVisibleEnum.Visible:
             result["hidden"].append(about.name)
             continue
-        sheet = workbook.get_sheet_by_name(about.name)
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
         last_row, last_column = sheet.end or (0, 0)
         area += (last_row + 1) * (last_column + 1)
         if area > MAX_AREA:
@@ -128,7 +129,7 @@ def _read(hidden_sheet: str, data: bytes) -> str | Workbook:
         ranges, formulas = extras.get(about.name, ([], []))
         merged = [
             (row + 1, column, top + 1, left)
-            for (top, left), (bottom, right) in [*(sheet.merged_cell_ranges or ()), *ranges]
+            for (top, left), (bottom, right) in (ranges if is_ods else sheet.merged_cell_ranges)
             for row, column in product(range(top, min(bottom, last_row) + 1), range(left, min(right, last_column) + 1))
             if row + 1 in rows and (row, column) != (top, left)
         ]
