@@ -11,6 +11,7 @@ import pytest
 _SETTINGS = {
     "games": ("How many games to search for each rulebook.", "100"),
     "seed": ("The seed of the search.", "0"),
+    "engine": ("The back end that plays the search: auto, python or native.", "auto"),
     "failures": ("The folder for the saves of failing games.", "failures"),
 }
 

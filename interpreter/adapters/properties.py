@@ -15,9 +15,11 @@ from ..game.history import steps_of
 from ..game.rules import Rules, load
 from ..playtest.bots.players import random_bot
 from ..playtest.testing.plans import GameSetup, Plan, PlanSpace, drawing_picker
-from ..playtest.testing.styles import BiasedOracle, bot_for
+from ..playtest.testing.playing import Runner
 from ..runtime import limits
+from ..runtime.bulk.testing.trials import Trials, seed_of
 from ..runtime.errors import RuleError
+from ..runtime.model import State
 from ..session.narration import story
 
 _SEEDS = st.integers(0, 2**32 - 1)
@@ -38,7 +40,7 @@ def games(
     @st.composite
     def any_game(draw: st.DrawFn) -> Game:
         pick = drawing_picker(draw)
-        whole = _play(loaded, space, Plan(space.setup(pick), space.style(pick, strategic=True), draw(_SEEDS)))
+        whole = _play(loaded, space, space.plan(pick, 1, strategic=True), draw(_SEEDS))
         stages = steps_of(whole.past)
         stages = stages if over is None else stages[-1:] if over else stages[: len(stages) - whole.over]
         assume(stages and (whole.over or not over))
@@ -92,20 +94,15 @@ def game_machine(
     return GameMachine
 
 
-def _play(rules: Rules, space: PlanSpace, plan: Plan) -> Game:
-    (players, options), style, seed = plan
-    random = Random(seed)
-    oracle = BiasedOracle(style.luck, random, space.numbers)
-    game = rules.with_options(options).start(players, seed, oracle=None if style.luck == "fair" else oracle)
-    bot = bot_for(game, style)
-    for made in range(limits.DECISIONS):
-        if game.over:
-            break
-        if made == style.duration:
-            bot, game.state.oracle = random_bot, None
-        oracle.met.clear()
-        game.act(bot(game, random))
-    return game
+def _play(rules: Rules, space: PlanSpace, plan: Plan, seed: int) -> Game:
+    """Plays one game of a plan, and raises the rule error that it meets, if any."""
+    styles, runner = [style._replace(retries=0) for style in plan.styles], Runner(rules, plan.setup, None)
+
+    def job(start: State) -> Trials:
+        numbers, limit = list(space.numbers), limits.DECISIONS
+        return Trials(start, styles, seed, 1, numbers=numbers, limit=limit, step_limit=limits.STEPS, checking=False)
+
+    return runner.follower.game_at(seed_of(seed, 0), runner.play(job).last_trail)
 
 
 class _Story:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pytest
 from attrs import field, frozen
@@ -17,6 +17,7 @@ from ...grammar.parser import decode, parse_tolerantly
 from ..game.errors import SetupError
 from ..game.rules import load
 from ..game.scenarios import run_scenario
+from ..playtest.engines import EngineName
 from ..playtest.plurals import counted
 from ..playtest.testing.failures import Finding
 from ..playtest.testing.messages import finding_text, opening_lines
@@ -87,6 +88,9 @@ class RulesChecks(pytest.Collector):
                 raise SetupError(f"rules_{name} needs a whole number, not {given!r}")
             return int(given)
 
+        engine = config.getoption("rules_engine") or config.getini("rules_engine")
+        if engine not in get_args(EngineName):
+            raise SetupError(f"rules_engine is auto, python or native, so it cannot be {engine!r}")
         given = config.getoption("rules_failures")
         return Settings(
             games=setting("games", self.wanted.games),
@@ -94,6 +98,7 @@ class RulesChecks(pytest.Collector):
             seed=setting("seed"),
             players=self.wanted.players,
             scenarios=False,
+            engine=engine,
             strict=config.getoption("rules_strict"),
             failures=config.invocation_params.dir / given
             if given
@@ -103,7 +108,10 @@ class RulesChecks(pytest.Collector):
     @cached_property
     def report(self) -> Report:
         """The results of one search, which all the rulebook's tests share."""
-        report = run_checks(self.rules, self.settings)
+        try:
+            report = run_checks(self.rules, self.settings)
+        except SetupError as error:
+            raise pytest.fail.Exception(harmless(str(error)), pytrace=False) from None
         if report.interrupted:
             raise KeyboardInterrupt
         return report

@@ -1,4 +1,4 @@
-"""What a search costs beside plain simulation: `python tests/benchmarks/search.py [RULES] [GAMES] [RUNS]`.
+"""A search beside plain simulation, in Python: `python tests/benchmarks/search.py [RULES] [GAMES] [RUNS]`.
 
 Each figure is processor time for one decision, with the rules loaded and lowered, the best of three runs taken in turn.
 Players and options are pinned, as they are in a simulation, since those decide what a decision costs. The invariants'
@@ -16,7 +16,7 @@ from rulebones.interpreter.runtime.loop import advance
 
 
 def simulated(rules, games):
-    return simulate(rules, games, seed=0)["decisions"]
+    return simulate(rules, games, seed=0, engine="python")["decisions"]
 
 
 def unchecked(rules, games, check=False):
@@ -34,7 +34,7 @@ def checked(rules, games):
 
 
 def searched(rules, games):
-    report = run_checks(rules, Settings(games=games, players=rules.players[0], scenarios=False))
+    report = run_checks(rules, Settings(games=games, players=rules.players[0], scenarios=False, engine="python"))
     assert not report.failures, "shrinking a failure would be timed as part of the search"
     return report.decisions
 

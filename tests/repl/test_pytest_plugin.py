@@ -65,6 +65,7 @@ def test_mistakes_are_collection_errors_without_a_traceback(run, pytester):
     result.stdout.fnmatch_lines(["*typo.rules:12:22: *", "Did you mean 'distance'?"])
     result.stdout.no_fnmatch_line("*Traceback*")
     run("race.rules", "--rules-seed=x").stdout.fnmatch_lines(["rules_seed needs a whole number*"])
+    run("race.rules", "--rules-engine=x").stdout.fnmatch_lines(["rules_engine is auto, python or native*"])
 
 
 def test_a_module_can_name_rulebooks(run, pytester):

@@ -9,7 +9,7 @@ import pytest
 from rulebones.interpreter import RulebookError, load, load_text
 from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import FOLDER, bundled
-from rulebones.interpreter.playtest.testing.coverage import Coverage, parts_of
+from rulebones.interpreter.playtest.testing.coverage import fresh_coverage, parts_of
 
 GAME = "too_many_bones"
 VARIANTS = sorted(each.name for each in bundled() if each.game == GAME and each.is_variant)
@@ -42,7 +42,7 @@ def test_it_loads_without_warnings():
 @pytest.mark.slow
 def test_every_scenario_passes_and_together_they_reach_every_rule_and_card():
     rules = rules_with()
-    coverage, parts = Coverage(rules), parts_of(rules)
+    coverage, parts = fresh_coverage(rules), parts_of(rules)
     # An encounter or choice that is only a row has no rule to fire: test_too_many_bones_cards.py reads those.
     stories = {card for pile in STORY_DECKS for card in rules.start().evaluate(f"[one.name for one in {pile}]")}
     wanted = {each: part.name for each, part in parts.items() if part.sort != "invariant" and part.name not in stories}

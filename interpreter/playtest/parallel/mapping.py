@@ -45,13 +45,10 @@ def parallel_map(
     A task's exception is raised where its result would have been yielded. Workers stop when the generator is closed
     (use `contextlib.closing`), and Ctrl-C reaches only the caller.
     """
-    if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
-        raise SetupError(f"the number of jobs goes from 1 to {MOST_JOBS}, so it cannot be {jobs!r}")
+    check_workers(jobs, cluster)
     work = partial(function, shared)
     # Both kinds of workers are imported only when used, since their libraries are slow to import.
     if cluster is not None:
-        if jobs > 1:
-            raise SetupError("give a number of jobs or a cluster, not both: a cluster uses all its workers")
         from .cluster import dask_workers
 
         return _in_order(dask_workers(work, cluster), tasks)
@@ -60,6 +57,13 @@ def parallel_map(
 
         return _in_order(local_workers(work, jobs), tasks)
     return (work(task) for task in tasks)
+
+
+def check_workers(jobs: int, cluster: str | None) -> None:
+    if type(jobs) is not int or not 1 <= jobs <= MOST_JOBS:
+        raise SetupError(f"the number of jobs goes from 1 to {MOST_JOBS}, so it cannot be {jobs!r}")
+    if jobs > 1 and cluster is not None:
+        raise SetupError("give a number of jobs or a cluster, not both: a cluster uses all its workers")
 
 
 def _in_order(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...game.errors import SetupError
 from ...game.game import Game
-from ...game.history import Act, Fated, Past, Start, blank, split, steps_of
+from ...game.history import Act, Fated, Past, Start, blank
 from ...game.records import Diverged, Json, Record, encode_move, encode_outcome, place_of
 from ...game.rules import Rules
 from ...runtime.loop import advance, begin
@@ -42,22 +42,22 @@ class Case(NamedTuple):
         return len(self.turns) - 1
 
 
-def case_of(setup: GameSetup, seed: int, past: Past) -> Case:
-    steps = (split(link.step) for link in steps_of(past))
-    turns = [
-        Turn(act if isinstance(act, int) else 0, None, tuple(map(RecordedOutcome, outcomes or ())))
-        for act, outcomes in steps
-    ]
-    return Case(setup, seed, turns)
+def start_of(rules: Rules, setup: GameSetup) -> State:
+    """The state after set-up and before play. It is cached, so clone it before playing."""
+    return rules.engine.initial_state(setup.players, _rules_for(rules, setup).options)
 
 
 def laid_out(rules: Rules, setup: GameSetup, seed: int) -> Game:
     """A game that is set up and has not begun. Its `past` is `None` until `take_turn` begins it."""
-    if setup.players not in rules.players:
-        raise SetupError(f"{rules.title} is not for {setup.players} players")
-    own = rules.with_options(setup.options) if setup.options else rules
+    own = _rules_for(rules, setup)
     start = Start(setup.players, own.options, seed)
     return Game(own, start, blank(rules.engine, start), None)  # type: ignore[arg-type]
+
+
+def _rules_for(rules: Rules, setup: GameSetup) -> Rules:
+    if setup.players not in rules.players:
+        raise SetupError(f"{rules.title} is not for {setup.players} players")
+    return rules.with_options(setup.options) if setup.options else rules
 
 
 def take_step(game: Game, place: int, met: list[int]) -> None:

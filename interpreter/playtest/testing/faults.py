@@ -26,6 +26,11 @@ class Fault:
     """The message with its line of the rulebook, and any values and hints."""
     values: tuple[tuple[str, str], ...] = field(default=(), eq=False)
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether a game that shows it fails the test."""
+        return self.sort not in ("possible", "unfinished")
+
 
 RUNAWAY = Fault("free", RULE_ERROR, "runaway")
 """An endless loop between two decisions. The step limit can stop it on any line, so all count as one fault."""

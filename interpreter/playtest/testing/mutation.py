@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import count, islice
 from random import Random
 from types import CodeType, FrameType
 from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
@@ -18,18 +19,25 @@ from attrs import define, field
 from ....grammar import nodes
 from ....grammar.diagnostics import RulebookError
 from ....grammar.tree_cache import collector_paused
+from ...backends.wasm import Machine
 from ...game.game import Outcome
-from ...game.history import Act, steps_of
 from ...game.records import digest
 from ...game.rules import Rules, from_rulebook
 from ...game.scenarios import run_scenario
+from ...runtime import limits
+from ...runtime.bulk.testing.trials import Trials, seed_of
+from ...runtime.errors import RuleError
+from ...runtime.model import State
+from ..engines import EngineChoice, EngineName, EngineUsed
 from ..generated_code import spans_of
 from ..parallel import parallel_map
-from .faults import STALL, Fault
-from .game_checker import GameChecker, Guidance
+from .exploring import MOST_PLANS, explore
+from .faults import STALL, Fault, of_error
 from .mutants import Mutant, mutants_of
-from .plans import Plan, Planner, PlanSpace
+from .plans import Plan, PlanSpace
+from .playing import Runner
 from .suite import Progress, Settings
+from .trails import Follower
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -46,19 +54,19 @@ class Verdict(NamedTuple):
     """The check that caught it."""
 
 
-class _Trace(NamedTuple):
-    """How a game went, in a form that can be compared between two sets of rules."""
+class _Ending(NamedTuple):
+    """Where a game got to, in a form that can be compared between two sets of rules."""
 
     digest: str
     outcome: Outcome | None
-    acts: list[Act]
 
 
 class _GameResult(NamedTuple):
     faults: frozenset[Fault]
     decisions: int
     over: bool
-    trace: _Trace | None
+    trail: list[int] | None
+    """It is `None` after a rule error."""
 
 
 class _BaselineScenario(NamedTuple):
@@ -68,13 +76,17 @@ class _BaselineScenario(NamedTuple):
 
 class _BaselineGame(NamedTuple):
     plan: Plan
+    seed: int
     played: _GameResult
+    ending: _Ending | None
+    seconds: float
     reached: Lines
 
 
 class _Baseline(NamedTuple):
     rules: Rules
     numbers: tuple[int, ...]
+    engine: EngineName
     scenarios: list[_BaselineScenario]
     games: list[_BaselineGame]
 
@@ -91,6 +103,8 @@ class MutationReport:
     """The checks that the unchanged rules fail. They cannot catch a mutant."""
     verdicts: list[tuple[Mutant, Verdict]] = field(factory=list)
     interrupted: bool = False
+    engine: EngineUsed = "python"
+    """It is `native` if that was asked for, or if any mutant was compiled."""
 
     def having(self, status: str) -> list[Mutant]:
         found = [mutant for mutant, verdict in self.verdicts if verdict.status == status]
@@ -109,12 +123,16 @@ def run_mutants(
     mutants, began = mutants_of(rules.rulebook, within), time.monotonic()
     Random(settings.seed).shuffle(mutants)
     report = MutationReport(rules, settings, len(mutants))
+    if EngineChoice(settings.engine, Trials).machine(rules.engine):  # it refuses at once an engine that cannot be had
+        report.engine = "native"
     baseline = _baseline(report, games, progress)
     wanted = min(sample or len(mutants), len(mutants))
     verdicts = parallel_map(judge_mutant, baseline, mutants, jobs=settings.jobs, cluster=settings.cluster)
     try:
         with closing(verdicts):
-            for tried, (mutant, verdict) in enumerate(zip(mutants, verdicts, strict=True), 1):
+            for tried, (mutant, (verdict, native)) in enumerate(zip(mutants, verdicts, strict=True), 1):
+                if native:
+                    report.engine = "native"
                 if verdict.status != "invalid":
                     report.verdicts.append((mutant, verdict))
                 progress("mutants", len(report.verdicts) if sample else tried, wanted)
@@ -128,7 +146,7 @@ def run_mutants(
 def _baseline(report: MutationReport, games: int | None, progress: Progress) -> _Baseline:
     rules, settings, tracer = report.rules, report.settings, _Tracer()
     space = PlanSpace.of(rules, settings.players)
-    baseline = _Baseline(rules, space.numbers, [], [])
+    baseline = _Baseline(rules, space.numbers, settings.engine, [], [])
     for done, name in enumerate(rules.scenarios):
         progress("scenarios", done, len(rules.scenarios))
         result, lines = tracer.run(run_scenario, rules, name)
@@ -138,30 +156,52 @@ def _baseline(report: MutationReport, games: int | None, progress: Progress) -> 
             report.already_failing.append(name)
     baseline.scenarios.sort(key=lambda each: len(each.reached))
     decisions = 0
-    for plan in _plans(space, settings.seed, _MOST_GAMES if games is None else games):
+    for plan in islice(_plans(space, settings.seed), _MOST_GAMES if games is None else games):
         if games is None and decisions > _DECISIONS and len(baseline.games) >= _FEWEST_GAMES:
             break
         progress("games", len(baseline.games), games or 0)
-        played, lines = tracer.run(_play, rules, space.numbers, plan, _LONGEST_GAME)
-        baseline.games.append(_BaselineGame(plan, played, lines))
+        seed, began = seed_of(settings.seed % 2**64, len(baseline.games)), time.monotonic()
+        played, lines = tracer.run(_play, rules, space.numbers, plan, seed, _LONGEST_GAME, None)
+        seconds = time.monotonic() - began
+        baseline.games.append(_BaselineGame(plan, seed, played, _ending(rules, plan, played), seconds, lines))
         decisions += played.decisions
     report.already_failing += sorted({fault.name for game in baseline.games for fault in game.played.faults})
     report.games, report.scenarios = len(baseline.games), len(baseline.scenarios)
     return baseline
 
 
-def _plans(space: PlanSpace, seed: int, games: int) -> Iterator[Plan]:
-    for plan, _ in Planner.of(space, seed).plans(range(games), strategic=True) if games else ():
-        duration = min(plan.style.duration, 2000 if plan.style.policy == "strategy" else 100)
-        yield plan._replace(style=plan.style._replace(duration=duration, retries=0))
+def _plans(space: PlanSpace, seed: int) -> Iterator[Plan]:
+    """The opening styles alternate with plans that Hypothesis draws. Each plan is for one game."""
+    openings = [Plan(space.plainest, (style,)) for style in space.openings(Random(seed))]
+    drawn: list[Plan] = []
+
+    def keep(plan: Plan) -> bool:
+        drawn.append(plan)
+        return False
+
+    for number in count():
+        if not drawn:
+            explore(space, seed_of(seed % 2**64, number), MOST_PLANS, 1, True, keep)
+        setup, (style,) = (openings if openings and number % 2 == 0 else drawn).pop(0)
+        duration = min(style.duration, 2000 if style.policy == "strategy" else 100)
+        yield Plan(setup, (style._replace(duration=duration, retries=0),))
 
 
-def judge_mutant(baseline: _Baseline, mutant: Mutant) -> Verdict:
+def judge_mutant(baseline: _Baseline, mutant: Mutant) -> tuple[Verdict, bool]:
+    """Also says whether the mutant was played natively."""
+    choice = EngineChoice(baseline.engine, Trials)
+    machines: list[Machine | None] = []
+
+    def machine_for(rules: Rules, seconds: float) -> Machine | None:
+        choice.reconsider([rules.engine], 0.0, seconds)
+        machines.append(choice.machine(rules.engine))
+        return machines[-1]
+
     with collector_paused():  # freeing a mutant's rules then needs no full collection
-        return _verdict(baseline, mutant)
+        return _verdict(baseline, mutant, machine_for), any(machines)
 
 
-def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
+def _verdict(baseline: _Baseline, mutant: Mutant, machine_for: Callable[[Rules, float], Machine | None]) -> Verdict:
     original = baseline.rules
     try:
         rules = from_rulebook(
@@ -177,24 +217,44 @@ def _verdict(baseline: _Baseline, mutant: Mutant) -> Verdict:
     for name in reaching + [name for name, reached in baseline.scenarios if not (is_local or lines & reached)]:
         if run_scenario(rules, name).status != "passed":
             return Verdict("caught", name)
-    changes = False
-    for plan, before, reached in baseline.games:
-        if lines & reached or not is_local:
-            after = _play(rules, baseline.numbers, plan, 10 * before.decisions + 2000 if before.over else _LONGEST_GAME)
-            for fault in sorted(after.faults - before.faults, key=lambda fault: fault.name):
-                return Verdict("caught", fault.name)
-            if before.over and not after.over:
-                return Verdict("caught", STALL)
-            changes |= after.trace != before.trace
+    games = [game for game in baseline.games if lines & game.reached or not is_local]
+    changes, machine = False, machine_for(rules, sum(game.seconds for game in games)) if games else None
+    for plan, seed, before, ending, _, _ in games:
+        limit = 10 * before.decisions + 2000 if before.over else _LONGEST_GAME
+        after = _play(rules, baseline.numbers, plan, seed, limit, machine)
+        for fault in sorted(after.faults - before.faults, key=lambda fault: fault.name):
+            return Verdict("caught", fault.name)
+        if before.over and not after.over:
+            return Verdict("caught", STALL)
+        changes = changes or _choices(after) != _choices(before) or _ending(rules, plan, after) != ending
     return Verdict("changes play" if changes else "plays the same")
 
 
-def _play(rules: Rules, numbers: tuple[int, ...], plan: Plan, limit: int) -> _GameResult:
-    known = Guidance(frozenset(), frozenset(rules.compiled.possibles), audits=False, endless=limit)
-    checker = GameChecker(rules, numbers, known)
-    game = checker.play(plan, Random(plan.seed), 1)
-    trace = _Trace(digest(game.state), game.outcome, [link.act for link in steps_of(game.past)][1:]) if game else None
-    return _GameResult(frozenset(checker.results.found), checker.results.decisions, bool(game and game.over), trace)
+def _play(
+    rules: Rules, numbers: tuple[int, ...], plan: Plan, seed: int, limit: int, machine: Machine | None
+) -> _GameResult:
+    def job(start: State) -> Trials:
+        return Trials(start, list(plan.styles), seed, 1, numbers=list(numbers), limit=limit, step_limit=limits.STEPS)
+
+    try:
+        runner = Runner(rules, plan.setup, machine)
+    except RulebookError as error:
+        return _GameResult(frozenset([of_error(RuleError(error.diagnostics[0]))]), 0, False, None)
+    played = runner.play(job)
+    erred = any(fault.line for fault in runner.found)
+    over = bool(played.totals.ended) and not erred
+    return _GameResult(frozenset(runner.found), played.totals.decisions, over, None if erred else played.last_trail)
+
+
+def _choices(played: _GameResult) -> list[int] | None:
+    return played.trail and [item for item in played.trail if item < 0]
+
+
+def _ending(rules: Rules, plan: Plan, played: _GameResult) -> _Ending | None:
+    if played.trail is None:
+        return None
+    game = Follower(rules, plan.setup).game_at(0, played.trail)
+    return _Ending(digest(game.state), game.outcome)
 
 
 class _Tracer:

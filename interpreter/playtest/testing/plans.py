@@ -1,20 +1,17 @@
-"""Plans the games of a search: their players, options, style of play and bias of luck.
+"""The plans of a search: the players, options, styles of play and biases of luck for a batch of games.
 
-`PlanSpace` builds a plan from a series of picks. Hypothesis makes the picks for the early games, since it is good at
-finding boundary values. One of its examples costs as much as many short games, so later picks are plain random numbers.
-A plan depends only on the search's seed and the game's number.
+`PlanSpace` builds a plan from a series of picks, which Hypothesis makes. The first item of each pick is the simplest.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
-from platformdirs import user_cache_path
 
 from ....grammar import nodes
 from ...game.rules import Rules
+from ...runtime.bulk.testing.styles import MARATHON, Style
 from ...runtime.model import Option
 
 if TYPE_CHECKING:  # Hypothesis is slow to import
@@ -22,12 +19,8 @@ if TYPE_CHECKING:  # Hypothesis is slow to import
 
 Item = TypeVar("Item")
 
-MARATHON = 60_000
-"""The most decisions for which a style is followed. The rest of the game is played at random."""
-DRAWN = 40
-"""How many plans Hypothesis draws."""
 _RETRIES = 20
-_MOST_VALUES = 90
+MOST_VALUES = 90
 """The widest single pick. Hypothesis mixes constants from our source into wider ones, so edits would change plans."""
 _POLICIES = ("random", "random", "by action", "tastes", "tastes", "curious", "favour", "avoid", "first", "last")
 _LUCKS = (*["fair"] * 10, "loaded", "loaded", "high", "low")
@@ -38,26 +31,6 @@ class Picker(Protocol):
         """Chooses one of the items."""
 
 
-class Style(NamedTuple):
-    """How the choices and the chance of one game are decided."""
-
-    policy: str = "random"
-    """One of `_POLICIES`, or `strategy`."""
-    subject: str = ""
-    """The strategy, or the action that is favoured or avoided."""
-    luck: str = "fair"
-    """`fair`, or how chance is biased: `loaded`, `high` or `low`."""
-    duration: int = MARATHON
-    """The number of decisions after which play becomes random and fair."""
-    retries: int = 0
-    """How many times a game that nobody won is rewound and played on with different luck."""
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether this is random play with fair luck."""
-        return self.policy == "random" and self.luck == "fair"
-
-
 class GameSetup(NamedTuple):
     players: int
     options: dict[str, object]
@@ -66,8 +39,8 @@ class GameSetup(NamedTuple):
 
 class Plan(NamedTuple):
     setup: GameSetup
-    style: Style
-    seed: int = 0
+    styles: tuple[Style, ...]
+    """The games of the batch take these in turn."""
 
 
 @frozen
@@ -99,6 +72,9 @@ class PlanSpace:
     def plainest(self) -> GameSetup:
         return GameSetup(self.players[0], {})
 
+    def plan(self, pick: Picker, styles: int, strategic: bool) -> Plan:
+        return Plan(self.setup(pick), tuple(self.style(pick, strategic) for _ in range(styles)))
+
     def setup(self, pick: Picker) -> GameSetup:
         players, changed = pick(self.players), {}
         share = pick((0, 1, 2, 2))  # none of the options, about half, or all
@@ -113,10 +89,10 @@ class PlanSpace:
         match option.sort, option.default:
             case "number", int(default) if option.low is not None and option.high is not None:
                 span = range(option.low, option.high + 1)
-                if option.high - option.low >= _MOST_VALUES and pick((False, True)):
+                if option.high - option.low >= MOST_VALUES and pick((False, True)):
                     near = (number + step for number in self.numbers for step in (0, 1, -1))
                     return _any_of([option.low, option.high, *(number for number in near if number in span)], pick)
-                reach = pick((_MOST_VALUES, 1000, option.high - option.low))  # more often near the default than far
+                reach = pick((MOST_VALUES, 1000, option.high - option.low))  # more often near the default than far
                 low, high = max(option.low, default - reach), min(option.high, default + reach)
                 return low + _below(high - low + 1, pick)
             case "number", int(default):  # with no bounds, stay near the default and keep its sign
@@ -158,93 +134,18 @@ class PlanSpace:
 
 
 def _below(count: int, pick: Picker) -> int:
-    """Picks a number below `count`, in several picks if it is over `_MOST_VALUES`."""
-    if count <= _MOST_VALUES:
+    """Picks a number below `count`, in several picks if it is over `MOST_VALUES`."""
+    if count <= MOST_VALUES:
         return pick(range(count))
-    return (_below(-(-count // _MOST_VALUES), pick) * _MOST_VALUES + _below(_MOST_VALUES, pick)) % count
+    return (_below(-(-count // MOST_VALUES), pick) * MOST_VALUES + _below(MOST_VALUES, pick)) % count
 
 
 def _any_of(items: Sequence[Item], pick: Picker) -> Item:
     return items[_below(len(items), pick)]
 
 
-def picker(random: Random) -> Picker:
-    fraction = random.random
-    return lambda items: items[int(fraction() * len(items))]
-
-
 def drawing_picker(draw: "Callable[[SearchStrategy[int]], int]") -> Picker:
     """Lets Hypothesis make the picks."""
     from hypothesis.strategies import integers
 
-    return lambda items: items[draw(integers(0, len(items) - 1))]
-
-
-@frozen
-class Planner:
-    """Gives the plan for each game of a search. `early` alternates the openings with the plans that Hypothesis drew."""
-
-    space: PlanSpace
-    seed: int
-    early: tuple[Plan, ...]
-
-    @classmethod
-    def of(cls, space: PlanSpace, seed: int) -> "Planner":
-        openings = [Plan(space.plainest, style) for style in space.openings(Random(seed))]
-        drawn = _draw_plans(space, seed)
-        turns = [plans[place : place + 1] for place in range(len(openings) + DRAWN) for plans in (openings, drawn)]
-        return cls(space, seed, tuple(plan for turn in turns for plan in turn))
-
-    def plans(self, numbers: range, strategic: bool) -> Iterator[tuple[Plan, Random]]:
-        """The plans with these numbers, each with a random generator for its bots."""
-        setups: dict[int, GameSetup] = {}
-        for number in numbers:
-            random = Random(self.seed << 64 | number << 1)
-            seed = random.getrandbits(48)
-            if number < len(self.early):
-                yield self.early[number]._replace(seed=seed), random
-                continue
-            # Laying out the components costs as much as a short game, so in a long search games share a setup.
-            first = number if number < 500 else number - number % 8
-            if first not in setups:
-                setups[first] = self.space.setup(picker(Random(self.seed << 64 | first << 1 | 1)))
-            yield Plan(setups[first], self.space.style(picker(random), strategic), seed), random
-
-
-def _draw_plans(space: PlanSpace, seed: int) -> list[Plan]:
-    import hypothesis
-    from hypothesis import strategies as st
-
-    drawn: list[Plan] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=DRAWN,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(st.data())
-    def explore(data: st.DataObject) -> None:
-        pick = drawing_picker(data.draw)
-        drawn.append(Plan(space.setup(pick), space.style(pick, strategic=True)))
-
-    with _away_from_the_working_folder():
-        explore()
-    return drawn
-
-
-@contextmanager
-def _away_from_the_working_folder() -> Iterator[None]:
-    """Stops Hypothesis from writing a `.hypothesis` folder into the user's project."""
-    from hypothesis import configuration
-
-    before = vars(configuration).get("__hypothesis_home_directory")
-    configuration.set_hypothesis_home_dir(user_cache_path("rulebones-hypothesis"))
-    try:
-        yield
-    finally:
-        configuration.set_hypothesis_home_dir(before)
+    return lambda items: items[draw(integers(0, len(items) - 1)) if len(items) > 1 else 0]

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from ....grammar.diagnostics import RulebookError
+from ...backends.wasm import Machine
 from ...game.game import Game
 from ...game.rules import Rules
 from ...runtime import limits
@@ -16,6 +17,7 @@ from . import stalls
 from .case import Case, Turn, laid_out, take_turn
 from .faults import DEAD_END, RULE_ERROR, STALL, Fault, of_breach, of_error
 from .free_checks import AUDITS, audit, read_everything
+from .trails import trail_of
 
 _AUDITS_TRIED = 4
 
@@ -29,8 +31,8 @@ class Reproduction(NamedTuple):
 class Reproducer:
     """Replays cases in search of one fault. A game that cannot end within `horizon` decisions counts as stalled."""
 
-    def __init__(self, rules: Rules, fault: Fault, horizon: int) -> None:
-        self.rules, self.fault, self.horizon = rules, fault, horizon
+    def __init__(self, rules: Rules, fault: Fault, horizon: int, machine: Machine | None = None) -> None:
+        self.rules, self.fault, self.horizon, self.machine = rules, fault, horizon, machine
         self.work = 0
         """The cost of its replays so far, in decisions."""
         self.step_limit = limits.STEPS
@@ -68,7 +70,7 @@ class Reproducer:
                 take_turn(game, turn, taken)
                 if found := self.after_a_step(game):
                     break
-            found = found or self.at_the_end(game, len(taken) - 1)
+            found = found or self.at_the_end(game, played._replace(turns=taken))
         except RuleError as error:
             found = of_error(error)
         return Reproduction(found, played._replace(turns=taken)) if found and self._matches(found, any_line) else None
@@ -84,12 +86,13 @@ class Reproducer:
             return next((of_breach(breach) for breach in game.breaches if breach.name == name), None)
         return None
 
-    def at_the_end(self, game: Game, decisions: int) -> Fault | None:
+    def at_the_end(self, game: Game, case: Case) -> Fault | None:
         """Runs the checks that cost too much to run after every step."""
         name = self.fault.name if self.fault.sort == "free" else ""
         if name == STALL and not game.over:
             self.work += self.horizon
-            return None if stalls.can_end(game, self.horizon) else stalls.stall(game)
+            prober = stalls.Prober(self.rules, case.setup, self.machine)
+            return None if prober.can_end(trail_of(case.turns), self.horizon) else stalls.stall(game)
         if name == RULE_ERROR:
             read_everything(game)
         if name == SHUFFLES:
@@ -97,6 +100,6 @@ class Reproducer:
             return self.after_a_step(game)
         for attempt_number in range(_AUDITS_TRIED if name in AUDITS else 0):
             self.work += 50
-            for fault in audit(game, (name,), Random(decisions + attempt_number)):
+            for fault in audit(game, (name,), Random(case.decisions + attempt_number)):
                 return fault
         return self.fault if self.fault.sort == "unfinished" else None

@@ -9,40 +9,53 @@ Three passes repeat until none makes the case smaller:
 
 Last, each choice and chance outcome is replaced by the first on offer wherever the fault remains.
 
-The budget is counted in decisions, so a seed always gives the same result. A limit on processor time is the backstop
-for rules that are too slow to use that budget.
+The budget is counted in decisions, and is smaller where they cost more, so a seed always gives the same result. A limit
+on processor time is the backstop for rules that are far slower than the count says.
 """
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from ....grammar.diagnostics import RulebookError
 from ...game.game import Game
-from ...runtime.errors import RuleError
-from ..bots.players import Bot
+from ...runtime.bulk.testing import costs
+from ...runtime.bulk.testing.styles import Style
+from ...runtime.bulk.testing.trials import Trials
+from ...runtime.model import State
+from ...runtime.ordering import SHUFFLES
 from .case import Case, RecordedOutcome, Turn, take_turn
-from .plans import GameSetup, PlanSpace, Style, picker
+from .faults import RULE_ERROR
+from .plans import GameSetup, PlanSpace
+from .playing import Runner
 from .reproduce import Reproducer, Reproduction
-from .styles import bot_for
+from .trails import trail_of
 
 SECONDS = 10.0
+_BACKSTOP = 3
 _WORK = 150_000
 _FRESH_WORK = 8_000
-_FRESH_GAMES = 1_200
+_FRESH_BATCHES = 100
+_FRESH_GAMES = 12
 _CHECKPOINTS = 100
-_POLICIES = ("random", "random", "random", "by action", "tastes", "tastes")
+_STYLES = (
+    *(Style(policy) for policy in ("random", "random", "random", "random", "by action", "tastes", "tastes")),
+    *(Style(policy, luck=luck) for policy, luck in (("first", "low"), ("last", "high"), ("random", "loaded"))),
+)
 
 
 class _OutOfBudget(Exception):
     """The work or the time is used up."""
 
 
-def shrink(reproducer: Reproducer, space: PlanSpace, shown: Reproduction, seconds: float = SECONDS) -> Reproduction:
-    shrinker = _Shrinker(reproducer, space, shown, time.thread_time() + seconds)
+def shrink(
+    reproducer: Reproducer, space: PlanSpace, shown: Reproduction, seconds: float = SECONDS, pace: int = 0
+) -> Reproduction:
+    """Takes up to about this many seconds. `pace` is the work of a decision, if a search has measured it."""
+    work = min(_WORK, seconds * costs.SECOND / (pace * costs.SHRINKING)) if pace else _WORK
+    shrinker = _Shrinker(reproducer, space, shown, work, time.thread_time() + seconds * (_BACKSTOP if pace else 1))
     with suppress(_OutOfBudget):
         shrinker.run()
     return shrinker.best
@@ -71,9 +84,11 @@ def _size(case: Case) -> _Size:
 
 
 class _Shrinker:
-    def __init__(self, reproducer: Reproducer, space: PlanSpace, shown: Reproduction, deadline: float) -> None:
+    def __init__(
+        self, reproducer: Reproducer, space: PlanSpace, shown: Reproduction, work: float, deadline: float
+    ) -> None:
         self.reproducer, self.space, self.best, self.deadline = reproducer, space, shown, deadline
-        self.size, self.last_work = _size(shown.case), reproducer.work + _WORK
+        self.size, self.work, self.last_work = _size(shown.case), work, reproducer.work + work
         self.random = Random(0)
         self.checkpoints: dict[int, Game] = {}
         """Copies of the best case's game, by the number of turns played."""
@@ -134,7 +149,7 @@ class _Shrinker:
         fine = 0
         while fine + 1 < len(self.turns):
             count = min(2 * fine + 1, (fine + len(self.turns)) // 2)
-            self.last_work = self.reproducer.work + _WORK
+            self.last_work = self.reproducer.work + self.work
             if not self._try(count, ()):
                 fine = count
 
@@ -165,30 +180,48 @@ class _Shrinker:
             pass
 
     def _play_afresh(self) -> None:
-        last_work, pick = self.reproducer.work + _FRESH_WORK, picker(self.random)
-        for _ in range(_FRESH_GAMES):
+        last_work, random = self.reproducer.work + _FRESH_WORK, self.random
+        for _ in range(_FRESH_BATCHES):
             if self.reproducer.work > last_work or self.size.outline == (0, self.space.players[0], 0):
                 return
             self._check_budget()
-            case, kept = self.best.case, self.random.randrange(len(self.turns)) * pick((0, 0, 1))
+            setup, kept = self.best.case.setup, random.randrange(len(self.turns)) * random.choice((0, 0, 1))
             if not kept:
-                setup = pick([self.space.plainest, pick([case.setup, *self._setups()])])
-                case = Case(setup, self.random.getrandbits(48), [])
-            try:
-                game = self._after(kept) if kept else self.reproducer.begin(case)
-            except (RulebookError, RuleError):
-                continue
-            bot = bot_for(game, Style(pick(_POLICIES)))
-            plainer = (case.setup.players, len(case.setup.options)) < (self.size.players, self.size.options)
-            turns = self._invented(game, bot, len(self.turns) - max(1, kept) - (not plainer))
-            played = case._replace(turns=self.turns[:kept])
-            self._keep(self.reproducer.play_on(game, played, turns if kept else chain([Turn()], turns)), kept)
+                setup = random.choice([self.space.plainest, random.choice([setup, *self._setups()])])
+            plainer = (setup.players, len(setup.options)) < (self.size.players, self.size.options)
+            limit = self.size.decisions - (not plainer)
+            if limit >= kept:
+                with suppress(RulebookError):  # the components cannot be laid out
+                    self._play_batch(setup, kept, limit)
 
-    def _invented(self, game: Game, bot: Bot, count: int) -> Iterator[Turn]:
-        for _ in range(count):
-            if game.over:
-                return
-            yield Turn(bot(game, self.random))
+    def _play_batch(self, setup: GameSetup, kept: int, limit: int) -> None:
+        """Plays games of up to `limit` decisions, which start with the first `kept` turns of the best case."""
+        reproducer, fault, seed = self.reproducer, self.reproducer.fault, self.random.getrandbits(48)
+        runner = Runner(reproducer.rules, setup, reproducer.machine)
+        styles = self.random.sample(_STYLES, len(_STYLES))
+
+        def job(start: State) -> Trials:
+            return Trials(
+                start,
+                styles,
+                seed,
+                max(1, min(_FRESH_GAMES, _FRESH_WORK // 16 // (1 + limit - kept))),
+                prefix=trail_of(self.turns[:kept]) if kept else None,
+                limit=limit,
+                step_limit=reproducer.step_limit,
+                checking=fault.sort != "possible",
+                stops_at_possible=True,
+                sought=[start.compiled.possibles[fault.name]] if fault.sort == "possible" else [],
+            )
+
+        played = runner.play(job, lambda: fault in runner.found)
+        reproducer.work += kept + played.totals.decisions
+        for _, number, trail in played.sightings:
+            runner.keep(fault, number, trail)
+        if fault not in runner.found and fault.name in (RULE_ERROR, SHUFFLES):  # it may show only on the screen
+            runner.keep(fault, played.totals.games - 1, played.last_trail)
+        if fault in runner.found:
+            self._keep(reproducer.reproduce(runner.found[fault]), 0)
 
     def _plainer_turns(self) -> None:
         """Replaces each chance outcome and each choice by the first on offer, wherever the fault remains."""

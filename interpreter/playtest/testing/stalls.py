@@ -4,74 +4,82 @@ The test is a heuristic. A position counts as stuck if no style of play ends the
 """
 
 from bisect import bisect_left
-from contextlib import suppress
-from random import Random
 
 from ....grammar.diagnostics import Diagnostic
+from ...backends.wasm import Machine
 from ...game.game import Game
-from ...game.history import steps_of
+from ...game.rules import Rules
 from ...runtime import limits
-from ...runtime.errors import RuleError
-from ...runtime.loop import advance
+from ...runtime.bulk.testing.styles import Style
+from ...runtime.bulk.testing.trials import Trials
+from ...runtime.model import State
 from .faults import STALL, Fault, diagnosed
 from .free_checks import asked_at
-from .plans import Style
-from .styles import BiasedOracle, CycleDetector, bot_for
+from .plans import GameSetup
+from .playing import Runner
+from .trails import decisions_in, step_ends
 
-_MOST_ACTIONS = 6
-
-
-def is_stalled(game: Game, horizon: int) -> bool:
-    """Whether a game that has passed the limit on decisions can never end.
-
-    A stuck position may just be far from the end. So this finds the first stuck position by bisection, and tries it
-    again with a far longer horizon. That ends a game that was only drifting away, and never one that was trapped.
-    """
-    far_more = min(limits.DECISIONS, 20 * horizon)
-    if _ends(game, Style(), limits.DECISIONS, {}) or can_end(game, horizon):
-        return False
-    links = steps_of(game.past)
-
-    def at(place: int) -> Game:
-        return Game(game.rules, game.start, game.rules.replayer.state_at(links[place]), links[place])
-
-    def is_stuck(place: int) -> bool:
-        return not can_end(at(place), horizon)
-
-    fine, stuck = -1, 0
-    while stuck < len(links) - 1 and not is_stuck(stuck):
-        fine, stuck = stuck, min(2 * stuck + 1, len(links) - 1)
-    return not can_end(at(bisect_left(range(stuck), True, fine + 1, key=is_stuck)), far_more)
+_MOST_ACTIONS = 12
 
 
-def can_end(game: Game, decisions: int) -> bool:
-    """Whether any of several styles of play ends the game within this many decisions."""
-    offered: dict[str, None] = {}
-    if _ends(game, Style(), decisions, offered):
-        return True
-    styles = [Style("favour", name) for name in list(offered)[:_MOST_ACTIONS]] + [Style("first"), Style("last")]
-    styles += [Style("strategy", name) for name in game.rules.compiled.strategies]
-    styles += [Style("by action", luck=luck) for luck in ("high", "low")]
-    return any(_ends(game, style, decisions, {}) for style in styles[0 if offered else -2 :])
+class Prober:
+    """Tries to end the games of one setup, from the positions that their trails lead to."""
 
+    def __init__(self, rules: Rules, setup: GameSetup, machine: Machine | None) -> None:
+        self.runner = Runner(rules, setup, machine)
+        self.work = 0
 
-def _ends(game: Game, style: Style, decisions: int, offered: dict[str, None]) -> bool:
-    """Whether one style ends the game. It adds to `offered` the actions that it had to choose among."""
-    game, random, cycles = game.clone(), Random(0), CycleDetector()
-    state, bot, oracle = game.state, bot_for(game, style), BiasedOracle(style.luck, random, ())
-    state.checking, state.oracle = False, None if style.luck == "fair" else oracle
-    with suppress(RuleError):  # a rule error ends the game too, and another check reports it
-        for step in range(decisions):
-            if state.frame is None:
-                return True
-            if step < 200 and len(state.moves) > 1:
-                offered.update(dict.fromkeys(move.live.routine.name for move in state.moves))
-            if style != Style() and cycles.repeats(state):
-                return False
-            oracle.met.clear()
-            advance(state, state.moves[bot(game, random)])
-        return state.frame is None
-    return True
+    def is_stalled(self, trail: list[int], horizon: int) -> bool:
+        """Whether a game that has passed the limit on decisions can never end.
+
+        A stuck position may just be far from the end. So this finds the first stuck position by bisection, and tries
+        it again with a far longer horizon. That ends a game that was only drifting away, and never a trapped one.
+        """
+        if self._probe(trail, [Style()], limits.DECISIONS).totals.ended or self.can_end(trail, horizon):
+            return False
+        ends = step_ends(trail)
+
+        def is_stuck(made: int) -> bool:
+            return not self.can_end(trail[: ends[made]], horizon)
+
+        fine, stuck = -1, 0
+        while stuck < len(ends) - 1 and not is_stuck(stuck):
+            fine, stuck = stuck, min(2 * stuck + 1, len(ends) - 1)
+        first = bisect_left(range(stuck), True, fine + 1, key=is_stuck)
+        return not self.can_end(trail[: ends[first]], min(limits.DECISIONS, 20 * horizon))
+
+    def can_end(self, trail: list[int], decisions: int) -> bool:
+        """Whether any of several styles of play ends the game within this many more decisions.
+
+        A rule error ends the game too, and another check reports it.
+        """
+        compiled, at_random = self.runner.rules.compiled, self._probe(trail, [Style()], decisions)
+        if at_random.totals.ended or not at_random.totals.games:
+            return True
+        taken = [name for name, action in compiled.actions.items() if action.phases and action not in at_random.missing]
+        styles = [Style("favour", name) for name in ("pass", *taken[:_MOST_ACTIONS])] + [Style("first"), Style("last")]
+        styles += [Style("strategy", name) for name in compiled.strategies]
+        styles += [Style("by action", luck=luck) for luck in ("high", "low")]
+        return bool(self._probe(trail, styles, decisions).totals.ended)
+
+    def _probe(self, trail: list[int], styles: list[Style], decisions: int) -> Trials:
+        def job(start: State) -> Trials:
+            return Trials(
+                start,
+                [style._replace(duration=decisions) for style in styles],
+                0,
+                len(styles),
+                prefix=trail,
+                limit=decisions_in(trail) + decisions,
+                step_limit=limits.STEPS,
+                checking=False,
+                probing=True,
+                missing=set(start.compiled.actions.values()),
+            )
+
+        played = self.runner.play(job)
+        self.work += played.totals.work
+        return played
 
 
 def stall(game: Game) -> Fault:

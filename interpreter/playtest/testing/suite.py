@@ -1,37 +1,57 @@
 """Runs all of a rulebook's checks: its scenarios, the failures of earlier runs, a search, and then shrinking."""
 
-import time
+import math
+import sys
 from collections.abc import Callable
 from copy import copy
 from pathlib import Path
+from typing import Literal
 
 from attrs import define, field, frozen
 
 from ....grammar.diagnostics import Diagnostic, did_you_mean
+from ...backends.wasm import Machine
 from ...game.errors import SetupError
 from ...game.rules import Rules
 from ...game.scenarios import ScenarioResult, run_scenario
+from ...runtime.bulk.testing import costs
+from ...runtime.bulk.testing.trials import Trials
+from ..engines import EngineChoice, EngineName, EngineUsed
 from ..plurals import counted
 from .case import Case
-from .coverage import Coverage, Part, parts_of
+from .coverage import Part, coverables, fresh_coverage, parts_of
 from .failures import Finding, known_cases, make_finding
 from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, Fault, diagnosed
-from .game_checker import SearchResults
-from .plans import Planner, PlanSpace
+from .plans import PlanSpace
+from .playing import is_past
 from .reproduce import Reproducer, Reproduction
-from .search import long_enough, search
+from .results import SearchResults
+from .search import Search
 from .shrinking import SECONDS, shrink
+from .tasks import Context
 
 Progress = Callable[[str, int, int], None]
 """A callback that takes the name of a stage, the number of items done, and the total."""
 
+SEARCH, SLOW_SEARCH = "search", "search in Python"
+"""The stages of a search that is not given a number of games. They count work, not items."""
+
+BUDGET = 10 * costs.SECOND
+"""The work of a search that is not given a number of games."""
+_AFTER_A_FAILURE = costs.SECOND
+"""Such a search goes on for this much work after a failure, to find other faults too."""
+_REPEATS = 2_000
+"""It also stops when it has played this many games, and three quarters of all its games, without a new one."""
+_QUICKEST_GAME = 50e-6
+"""No game of a search takes Python fewer seconds than this."""
 _SHRINKING_IN_ALL = 60.0
 """The seconds of shrinking that all the faults share."""
 
 
 @frozen(kw_only=True)
 class Settings:
-    games: int = 500
+    games: int | None = None
+    """`None` plays as many as take `BUDGET`, and stops soon after a failure."""
     games_for_possibles: int = 200
     """While a `possible` line is unreached, a shorter search goes on to this many games before it fails."""
     seed: int = 0
@@ -50,6 +70,7 @@ class Settings:
     """The folder in which the games that show `possible` lines are saved."""
     jobs: int = 1
     cluster: str | None = None
+    engine: EngineName = "auto"
 
 
 @define
@@ -61,7 +82,10 @@ class Report:
     """The games played beyond those asked for, in search of a `possible` line."""
     decisions: int = 0
     seconds: float = 0.0
-    """The time spent searching."""
+    """The time spent searching, without the time to compile the rules."""
+    engine: EngineUsed = "python"
+    ended_early: Literal["failure", "repeats"] | None = None
+    """Why the search stopped before its budget was used up, if it chose to."""
     scenarios: list[ScenarioResult] = field(factory=list)
     retried: int = 0
     """How many failures of earlier runs were tried again."""
@@ -103,14 +127,18 @@ class _Run:
     def __init__(self, rules: Rules, settings: Settings, progress: Progress) -> None:
         self.rules, self.settings, self.progress = rules, settings, progress
         self.space = PlanSpace.of(rules, settings.players)
-        self.report, self.results = Report(rules, settings), SearchResults()
+        self.choice = EngineChoice(settings.engine, Trials)
+        self.results = SearchResults(native=self.choice.native)
+        self.report = Report(rules, settings, engine="native" if self.choice.native else "python")
+        self.machine: Machine | None = None
+        self._budget = BUDGET
         self.known: dict[Fault, Reproduction] = {}
 
     def _wants(self, name: str) -> bool:
         return self.settings.only in (None, name)
 
     def scenarios(self) -> None:
-        coverage = Coverage(self.rules)
+        coverage = fresh_coverage(self.rules)
         names = [name for name in self.rules.scenarios if self._wants(name) and self.settings.scenarios]
         for done, name in enumerate(names):
             self.progress("scenarios", done, len(names))
@@ -118,46 +146,75 @@ class _Run:
             self.report.scenarios.append(result)
             if result.problem and (result.status == "failed" or self.settings.strict):
                 self.report.failures.append(Finding(diagnosed("scenario", name, result.problem)))
-        self.results.missing = coverage.numbers
+        parts = enumerate(coverables(self.rules))
+        self.results.missing = frozenset(number for number, part in parts if part in coverage.missing)
 
     def retry_failures(self) -> None:
         folder = self.settings.failures
         for fault, case in known_cases(self.rules, self.space, folder) if folder else ():
             if self._wants(fault.name):
                 self.report.retried += 1
-                reproducer = Reproducer(self.rules, fault, 10 * long_enough(self.results))
+                reproducer = Reproducer(self.rules, fault, 10 * self.results.horizon)
                 if shown := reproducer.reproduce(case, any_line=True):
                     self.known[shown.fault] = shown
 
     def search(self) -> None:
         settings, report, results = self.settings, self.report, self.results
-        if not settings.games:
+        if settings.games == 0:
             return
-        planner, began = Planner.of(self.space, settings.seed), time.time()
-        deadline = None if settings.seconds is None else began + settings.seconds
+        context = Context(self.rules, self.space, settings.seed, settings.only)
+        search = Search(context, results, self.choice, settings.seconds, settings.jobs, settings.cluster)
+        most = max([settings.games_for_possibles, *(self._within(name) for name in self._sought())])
 
         def played() -> bool:
-            self.progress("games", results.games, settings.games)
-            return Fault("possible", settings.only or "") in results.found
+            if settings.games is not None:
+                self.progress("games", results.games, settings.games)
+            else:
+                self.progress(SEARCH if self.choice.name != "python" else SLOW_SEARCH, results.work, self._budget)
+            return self._has_searched_enough()
 
         def settled() -> bool:
             return not self._sought() or any(fault.sort != "possible" for fault in results.found)
-
-        most = max([settings.games_for_possibles, *(self._within(name) for name in self._sought())])
 
         def played_more() -> bool:
             self.progress("looking for a possible", results.games, most)
             return settled()
 
-        within = deadline, settings.jobs, settings.cluster
+        asked_for = None
         try:
-            search(self.rules, planner, results, settings.games, played, *within)
-            if not settled():
-                search(self.rules, planner, results, most, played_more, *within)
+            search.run(settings.games or sys.maxsize, played, lambda: self._seconds_left(settings.games, search))
+            asked_for = results.games
+            if not settled() and not is_past(search.deadline):
+                search.run(most, played_more, lambda: self._seconds_left(most, search))
         except KeyboardInterrupt:
             report.interrupted = True
-        report.games, report.more_games = min(results.games, settings.games), max(0, results.games - settings.games)
-        report.decisions, report.seconds = results.decisions, time.time() - began
+        report.games = results.games if asked_for is None else asked_for
+        report.more_games, report.decisions = results.games - report.games, results.totals.decisions
+        report.seconds, report.engine = search.seconds, "native" if results.native else "python"
+        self.machine = search.machine
+
+    def _has_searched_enough(self) -> bool:
+        settings, report, results = self.settings, self.report, self.results
+        if Fault("possible", settings.only or "") in results.found:
+            return True
+        if settings.games is not None:
+            return False
+        if any(fault.is_failure and self._wants(fault.name) for fault in (*results.found, *self.known)):
+            self._budget = min(self._budget, results.work + _AFTER_A_FAILURE)
+            if self._budget < BUDGET and results.work >= self._budget:
+                report.ended_early = "failure"
+        elif results.distinct is not None and results.games >= 4 * results.games_at_last_new + _REPEATS:
+            report.ended_early = "repeats"
+        return bool(report.ended_early) or results.work >= self._budget
+
+    def _seconds_left(self, games: int | None, search: Search) -> float:
+        """Roughly how much longer Python would take to reach this many games, or else the budget."""
+        played = self.results.games
+        if games is None:
+            left = (self._budget - self.results.work) * costs.IN_PYTHON / costs.SECOND
+        else:
+            left = (games - played) * (search.seconds / played if played else _QUICKEST_GAME)
+        return min(left, (self.settings.seconds or math.inf) - search.seconds)
 
     def _unreached(self) -> list[str]:
         wanted = filter(self._wants, self.rules.compiled.possibles)
@@ -190,7 +247,8 @@ class _Run:
         for done, (fault, case) in enumerate(wanted):
             self.progress("shrinking", done, len(wanted))
             lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
-        for name in self._unreached() if report.games and not report.interrupted else ():
+        is_complete = report.games and not report.interrupted and report.ended_early != "failure"
+        for name in self._unreached() if is_complete else ():
             if self._is_excused(name):
                 report.not_seen.append(name)
                 continue
@@ -203,7 +261,7 @@ class _Run:
         settings, is_example = self.settings, fault.sort == "possible"
         if is_example and not (settings.examples or settings.only):
             return Finding(fault, case.decisions, case.setup)
-        reproducer = Reproducer(self.rules, fault, long_enough(self.results))
+        reproducer = Reproducer(self.rules, fault, self.results.horizon, self.machine)
         folder = settings.examples if is_example else settings.failures
         can_run_away = RUNAWAY in (*self.results.found, *self.known) and fault.sort != "unfinished"
         if can_run_away and (shown := self._shrunk_under_low_limit(reproducer, case, seconds)):
@@ -213,7 +271,7 @@ class _Run:
             reproducer = Reproducer(self.rules, Fault("unfinished", ""), 0)
             shown = (reproducer.reproduce(case) or Reproduction(fault, case))._replace(fault=fault)
         elif fault.sort != "unfinished":
-            shown = shrink(reproducer, self.space, shown, seconds)
+            shown = shrink(reproducer, self.space, shown, seconds, self.results.pace)
         return make_finding(self.rules, shown, folder, fault in self.known)
 
     def _shrunk_under_low_limit(self, reproducer: Reproducer, case: Case, seconds: float) -> Reproduction | None:
@@ -221,5 +279,5 @@ class _Run:
         limited = copy(reproducer)
         limited.step_limit = LOW_STEP_LIMIT
         shown = limited.reproduce(case)
-        shown = shown and shrink(limited, self.space, shown, seconds)
+        shown = shown and shrink(limited, self.space, shown, seconds, self.results.pace)
         return shown and reproducer.reproduce(shown.case)

@@ -16,17 +16,19 @@ from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.testing import suite
 from ...text.warnings import show_warnings
 from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, SetOptions, Variants, load_rules, print_json
+from ..bulk_play import EngineOption
 from ..reports import testing
 
-_GAMES = 500
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 5.0
+_SLOW = "Without native code, this search may take a few minutes. --games N or --seconds S makes it shorter."
 
 
 def command(
     name: RulesName,
     games: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help=f"How many games to play. {_GAMES} by default.")
+        int | None,
+        typer.Option(metavar="N", min=0, help="How many games to play. By default, about ten seconds' worth."),
     ] = None,
     seconds: Annotated[
         float | None, typer.Option("--seconds", "--time", metavar="S", help="Stop searching after this long.")
@@ -65,6 +67,7 @@ def command(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster whose scheduler has this address.")
     ] = None,
+    engine: EngineOption = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Run the scenarios, then search for games that break the rules and shrink each one found."""
@@ -79,7 +82,7 @@ def command(
     rules = load_rules(name, variants, settings)
     show_warnings(rules.warnings)
     chosen = suite.Settings(
-        games=games if games is not None else sys.maxsize if seconds else _GAMES,
+        games=sys.maxsize if games is None and seconds else games,
         seed=secrets.randbelow(1_000_000) if seed is None else seed,
         players=players,
         seconds=seconds,
@@ -89,6 +92,7 @@ def command(
         examples=examples,
         jobs=jobs,
         cluster=cluster,
+        engine=engine,
     )
     raise typer.Exit(
         _mutate(rules, chosen, sample, within or [], games, as_json) if mutate else _test(rules, chosen, as_json)
@@ -127,11 +131,15 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """Shows progress once a run has lasted a while: one updating line on a terminal, or occasional lines in a log."""
     in_place = sys.stderr.isatty()
     due, shown = time.monotonic() + (_QUIET_SECONDS if in_place else _SECONDS_BETWEEN_LOG_LINES), False
+    warned = False
 
     def show(stage: str, done: int, total: int) -> None:
-        nonlocal due, shown
+        nonlocal due, shown, warned
+        if stage == suite.SLOW_SEARCH and not warned:
+            print(_over_the_line("") + "\r" if shown and in_place else "", _SLOW, sep="", file=sys.stderr, flush=True)
+            warned = True
         if time.monotonic() >= due:
-            line = f"{stage.capitalize()}: {done:,}" + (f" of {total:,}" if 0 < total < sys.maxsize else "")
+            line = _progress_line(stage, done, total)
             text = _over_the_line(line) if in_place else f"{line}\n"
             print(text, end="", file=sys.stderr, flush=True)
             due, shown = time.monotonic() + (0.1 if in_place else _SECONDS_BETWEEN_LOG_LINES), True
@@ -141,6 +149,12 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
     finally:
         if shown and in_place:
             print(_over_the_line(""), end="\r", file=sys.stderr, flush=True)
+
+
+def _progress_line(stage: str, done: int, total: int) -> str:
+    if stage in (suite.SEARCH, suite.SLOW_SEARCH):
+        return f"Search: {min(100, 100 * done // total)}%"
+    return f"{stage.capitalize()}: {done:,}" + (f" of {total:,}" if 0 < total < sys.maxsize else "")
 
 
 def _over_the_line(text: str) -> str:

@@ -11,6 +11,10 @@ from ....interpreter.playtest.testing.suite import Report
 
 _PARTS_SHOWN = 40
 _WIDTH = 100
+_WHY_IT_ENDED = {
+    "failure": "it stopped soon after a failure, so it may not have reached everything",
+    "repeats": "it stopped when it had long met no game that it had not played before",
+}
 
 
 def as_json(report: Report) -> dict[str, object]:
@@ -20,9 +24,11 @@ def as_json(report: Report) -> dict[str, object]:
         "games": report.games,
         "more_games": report.more_games,
         "decisions": report.decisions,
+        "engine": report.engine,
         "seconds": round(report.seconds, 3),
         "seed": report.settings.seed,
         "interrupted": report.interrupted,
+        "ended_early": report.ended_early,
         "retried": report.retried,
         "failures": [*map(_finding_json, report.failures)],
         "unfinished": [*map(_finding_json, report.unfinished)],
@@ -86,6 +92,8 @@ def _summary(report: Report) -> Iterator[str]:
         work = f"{counted(report.decisions, 'decision')}, {report.seconds:.1f} s"
         more = f", and {report.more_games:,} more in search of a `possible`" * bool(report.more_games)
         yield f"Search: {counted(report.games, 'game')}{more} ({work}{stopped}) with --seed {report.settings.seed}"
+    if report.ended_early:
+        yield f"  ({_WHY_IT_ENDED[report.ended_early]})"
     for finding in report.possibles:
         yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
     if any(not finding.story for finding in report.possibles):

@@ -18,6 +18,7 @@ def as_json(report: MutationReport) -> dict[str, object]:
         "seed": report.settings.seed,
         "games": report.games,
         "scenarios": report.scenarios,
+        "engine": report.engine,
         "interrupted": report.interrupted,
         "already_failing": report.already_failing,
         "candidates": report.candidates,

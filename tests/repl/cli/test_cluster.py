@@ -60,6 +60,9 @@ def nodes(tmp_path_factory):
         ("compare pig pig --set goal=5 --set2 goal=9 --games 60", 0),
         ("test pig --set goal=9 --games 60", 0),
         ("test broken.rules --set goal=9 --games 60", 1),
+        ("test pig --set goal=9 --games 2000 --engine native", 0),
+        ("test broken.rules --set goal=9 --engine native", 1),
+        ("test pig --set goal=9 --mutate --sample 4 --games 5 --engine native", 0),
     ],
 )
 def test_a_cluster_changes_nothing(nodes, figures, line, status):

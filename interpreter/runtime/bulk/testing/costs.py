@@ -15,5 +15,15 @@ EVENT = 40
 MOVE = 20
 SCORE = 100
 """A strategy's scoring of one move."""
+PLAN = 2_500_000
+"""Drawing a plan with Hypothesis, and crossing to the native back end."""
+SETUP_WORD = 8_000
+"""Laying out one word of a state, and copying it to the native back end."""
+READING, READING_WORD = 150_000, 50
+AUDIT, AUDIT_WORD = 2_000_000, 7_000
+REPLAYING = 12
+"""How many times as much a decision costs when Python follows a trail."""
+SHRINKING = 20
+"""The same when the shrinker replays a turn, which it also has to describe."""
 IN_PYTHON = 25
 """How many times as much a game costs if only Python can play it."""

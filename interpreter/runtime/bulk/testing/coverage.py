@@ -22,9 +22,12 @@ class Coverage(Watcher):
     reached: list[Coverable]
     wants_cards: bool
     """Whether any card may be missing."""
+    wants_routines: bool
+    """Whether any phase, action or rule may be missing."""
 
     def entered(self, state: State, routine: Routine) -> None:
-        self._reach(routine)
+        if self.wants_routines:
+            self._reach(routine)
         if self.wants_cards:
             if isinstance(routine, Event):
                 for slot in range(routine.first, routine.past):
@@ -39,13 +42,16 @@ class Coverage(Watcher):
                 self._use(value)
 
     def modified(self, state: State, rule: Rule, owner: Thing | None, old: Value, new: Value) -> None:
-        self._reach(rule)
+        if self.wants_routines:
+            self._reach(rule)
 
     def forbade(self, state: State, rule: Rule) -> None:
-        self._reach(rule)
+        if self.wants_routines:
+            self._reach(rule)
 
     def checked(self, state: State, invariant: Routine) -> None:
-        self._reach(invariant)
+        if self.missing:
+            self._reach(invariant)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         if self.wants_cards and target is not None and is_unused(thing, self.missing) and viewers(state, thing):
@@ -58,7 +64,7 @@ class Coverage(Watcher):
         self._use(value)
 
     def _use(self, value: Value) -> None:
-        if isinstance(value, Thing) and value.card is not None:
+        if self.wants_cards and isinstance(value, Thing) and value.card is not None:
             self._reach(value.card)
 
     def _reach(self, part: Coverable) -> None:

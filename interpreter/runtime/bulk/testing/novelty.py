@@ -1,15 +1,18 @@
-"""Steers a batch of games toward values that few of its games have reached.
+"""Steers a batch of games toward values and positions that few of its games have reached.
 
-A **landmark** is one value of one track, or one size of one sort of zone. The `Archive` counts the games that reached
-each landmark, and keeps a trail that leads there. A steered game follows the trail to a rarely reached landmark, and
-plays on with new choices and luck. So a value that takes ten lucky steps is reached one step at a time. The method is
-that of Go-Explore (Ecoffet and others, 2019).
+A **landmark** is one value of one track, one size of one sort of zone, or one kind of thing on one cell. The `Archive`
+counts the games that reached each landmark, and keeps a trail that leads there. A steered game follows the trail to a
+rarely reached landmark, and plays on with new choices and luck. So a value that takes ten lucky steps is reached one
+step at a time. The method is that of Go-Explore.
+
+A **position** is all the tracks' values and zones' sizes together, as a hash. Positions have an archive of their own,
+which is dropped once there are too many for any to stand out as rare.
 """
 
 from attrs import define, field
 
 from ...generator import Generator
-from ...model import Thing, Zone
+from ...model import Cell, Thing, Zone
 
 _EXACT = 32
 """Numbers up to this are told apart. Larger ones share a landmark with those within a few percent of them."""
@@ -19,17 +22,35 @@ _COMPARED = 32
 """A steered game starts from the least visited of this many landmarks."""
 _LONGEST_TRAIL = 20_000
 _MOST_LANDMARKS = 20_000
+MOST_POSITIONS = 4_000
+
+_PRIME = (1 << 30) - 35
 
 
 def track_landmark(owner: Thing | None, slot: int, value: int) -> int:
     """Things of one kind share their landmarks."""
-    feature = 3 * slot if owner is None else 3 * (1024 * owner.kind.number + slot - owner.at) + 1
+    feature = 4 * slot if owner is None else 4 * (1024 * owner.kind.number + slot - owner.at) + 1
     return _landmark(feature, value)
 
 
 def zone_landmark(zone: Zone, size: int) -> int:
     holder = 0 if zone.holder is None else zone.holder.kind.number + 1
-    return _landmark(3 * (1024 * holder + zone.plan.order) + 2, size)
+    return _landmark(4 * (1024 * holder + zone.plan.order) + 2, size)
+
+
+def cell_landmark(cell: Cell, thing: Thing) -> int:
+    feature = 4 * (1024 * thing.kind.number + cell.zone.plan.order) + 3
+    return feature * _SPAN + (cell.row * cell.zone.columns + cell.column) % _SPAN
+
+
+def position_after(position: int, left: int, reached: int) -> int:
+    """The hash of a position in which one landmark has taken the place of another."""
+    return (position + _PRIME - _mixed(left) + _mixed(reached)) % _PRIME
+
+
+def _mixed(landmark: int) -> int:
+    spread = (landmark % _PRIME * 40_503 + 1) % _PRIME
+    return spread * spread % _PRIME * (spread ^ spread >> 15) % _PRIME
 
 
 def _landmark(feature: int, value: int) -> int:

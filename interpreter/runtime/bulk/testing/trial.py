@@ -21,11 +21,11 @@ from . import costs
 from .coverage import Coverage
 from .cycles import CycleDetector
 from .luck import FAIR, BiasedOracle
-from .novelty import track_landmark, zone_landmark
+from .novelty import cell_landmark, position_after, track_landmark, zone_landmark
 from .styles import ByStrategy, Chooser, Style, is_plain
 
 _CHECKPOINT_EVERY = 8
-_MOST_CHECKPOINTS = 64
+_MOST_CHECKPOINTS = 16
 
 
 class Recorder:
@@ -55,45 +55,63 @@ class Checkpoint(NamedTuple):
     length: int
     """The length of the trail."""
     made: int
+    position: int
 
 
 @define(eq=False)
 class Observer(Coverage):
-    """Also counts a game's work, and notes the length that its trail has at each landmark."""
+    """Also counts a game's work, and notes the length that its trail has at each landmark and position."""
 
     oracle: BiasedOracle
     steers: bool
     landmarks: dict[int, int]
+    positions: dict[int, int] | None
+    position: int = 0
     work: int = 0
 
     def entered(self, state: State, routine: Routine) -> None:
         self.work += costs.EVENT
-        if self.missing:
+        if self.wants_routines or self.wants_cards:
             Coverage.entered(self, state, routine)
 
     def paused(self, state: State) -> None:
         meter = state.meter
         allowed = limits.INSTALMENT if meter is None else state.step_limit - meter.steps
         self.work += costs.DECISION + costs.STEP * (allowed - state.steps) + costs.MOVE * len(state.moves)
+        if self.positions is not None:
+            self._note(self.positions, self.position)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         value = state.values[slot]
-        if self.steers and type(value) is int:
-            self._pass(track_landmark(owner if isinstance(owner, Thing) else None, slot, value))
+        if self.steers and isinstance(value, int):
+            thing = owner if isinstance(owner, Thing) else None
+            landmark = track_landmark(thing, slot, int(value))
+            self._note(self.landmarks, landmark)
+            if self.positions is not None and isinstance(old, int) and not isinstance(owner, Routine):
+                self.position = position_after(self.position, track_landmark(thing, slot, int(old)), landmark)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         Coverage.moved(self, state, thing, source, target)
         if self.steers:
             zone = state.where[thing.index]
-            if zone is not None:
-                self._pass(zone_landmark(zone, len(state.contents[zone.index])))
-            if source is not None:
-                self._pass(zone_landmark(source, len(state.contents[source.index])))
+            if zone is not source:
+                self._resized(state, zone, 1)
+                self._resized(state, source, -1)
+            if isinstance(target, Cell):
+                self._note(self.landmarks, cell_landmark(target, thing))
 
-    def _pass(self, landmark: int) -> None:
+    def _resized(self, state: State, zone: Zone | None, growth: int) -> None:
+        if zone is not None:
+            size = len(state.contents[zone.index])
+            landmark = zone_landmark(zone, size)
+            self._note(self.landmarks, landmark)
+            if self.positions is not None:
+                self.position = position_after(self.position, zone_landmark(zone, size - growth), landmark)
+
+    def _note(self, lengths: dict[int, int], key: int) -> None:
         length = len(self.oracle.trail)
-        if length > self.oracle.following and landmark not in self.landmarks:
-            self.landmarks[landmark] = length
+        if length > self.oracle.following and key not in lengths:
+            lengths[key] = length
 
 
 @define(eq=False)
@@ -121,6 +139,8 @@ class Trial:
     retries: int = 0
     breaches: int = 0
     is_faulty: bool = False
+    erred: bool = False
+    """Whether its last step met a rule error."""
     needed_history: bool = False
     is_over: bool = False
     """Whether it ended, as a rule error also makes it do."""
@@ -141,6 +161,7 @@ class Trial:
             return self._goes_on()
         except RuleError as error:
             self.is_faulty = True
+            self.erred = True
             self.is_over = True
             self.recorder.note([error], self.number, self.oracle.trail)
             return False
@@ -225,7 +246,8 @@ class Trial:
     def _keep_checkpoint(self) -> None:
         if len(self.checkpoints) == _MOST_CHECKPOINTS:
             del self.checkpoints[1 + self.generator.below(_MOST_CHECKPOINTS // 2)]
-        self.checkpoints.append(Checkpoint(self.state.clone(), len(self.oracle.trail), self.made))
+        length = len(self.oracle.trail)
+        self.checkpoints.append(Checkpoint(self.state.clone(), length, self.made, self.observer.position))
         self.observer.work += costs.WORD * self.state.size()
 
     def _rewind(self) -> None:
@@ -241,8 +263,15 @@ class Trial:
         self.made = checkpoint.made
         self.breaches = len(state.breaches)
         del self.oracle.trail[checkpoint.length :]
-        kept: dict[int, int] = {}
-        for landmark, length in observer.landmarks.items():
-            if length <= checkpoint.length:
-                kept[landmark] = length
-        observer.landmarks = kept
+        observer.position = checkpoint.position
+        observer.landmarks = _reached_by(observer.landmarks, checkpoint.length)
+        if observer.positions is not None:
+            observer.positions = _reached_by(observer.positions, checkpoint.length)
+
+
+def _reached_by(lengths: dict[int, int], most: int) -> dict[int, int]:
+    kept: dict[int, int] = {}
+    for key, length in lengths.items():
+        if length <= most:
+            kept[key] = length
+    return kept

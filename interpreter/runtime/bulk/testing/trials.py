@@ -13,13 +13,13 @@ from ... import limits
 from ...errors import RuleError
 from ...generator import MASK, Generator, scramble
 from ...loop import advance, begin
-from ...model import Possible, Question, State, Zone
+from ...model import Card, Possible, Question, Routine, State, Zone
 from ...values import Die
 from ..job import Job
 from . import costs
 from .coverage import Coverable
 from .luck import FAIR, BiasedOracle, bias_named
-from .novelty import Archive
+from .novelty import MOST_POSITIONS, Archive
 from .styles import Style, chooser_for, is_plain
 from .trial import Observer, Recorder, Sighting, Trial
 
@@ -35,6 +35,8 @@ class GameRecord(NamedTuple):
     trail: list[int]
     is_plain: bool
     """Whether it was played at random, with fair luck, from the start."""
+    erred: bool
+    """Whether its last step met a rule error."""
 
 
 @define(eq=False)
@@ -42,8 +44,9 @@ class Totals:
     games: int = 0
     decisions: int = 0
     work: int = 0
+    native_work: int = 0
+    """What `work` would be if no game had needed Python."""
     ended: int = 0
-    faulty: int = 0
     longest: int = 0
     """The most decisions in a game that ended."""
     strategy_games: int = 0
@@ -63,7 +66,7 @@ def seed_of(batch_seed: int, number: int) -> int:
 class Trials(Job):
     RESULTS: ClassVar[tuple[str, ...]] = (
         *("totals", "missing", "reached", "sought", "asked", "sightings", "sampled", "unended", "distinct"),
-        *("archive", "last_trail", "is_done", "is_adding"),
+        *("landmarks", "positions", "last_trail", "is_done", "is_adding"),
     )
     FIXED: ClassVar[Mapping[str, object]] = {"script": None}
 
@@ -76,7 +79,7 @@ class Trials(Job):
     most_work: int = 1 << 60
     numbers: list[int] = field(factory=list)
     """The numbers that the rulebook mentions, which loaded dice favour."""
-    prefix: list[int] = field(factory=list)
+    prefix: list[int] | None = None
     """A trail that ends at a decision. Every game goes on from there."""
     limit: int = limits.DECISIONS
     """The number of decisions after which a game is abandoned."""
@@ -92,7 +95,6 @@ class Trials(Job):
     """If it is not 0, the games whose numbers are multiples of this are kept in `sampled`."""
 
     missing: set[Coverable] = field(factory=set)
-    wants_cards: bool = False
     reached: list[Coverable] = field(factory=list)
     """What the game that is under way has taken out of `missing`."""
     sought: list[Possible] = field(factory=list)
@@ -102,7 +104,8 @@ class Trials(Job):
     unended: GameRecord | None = None
     distinct: set[int] | None = None
     """A hash of each different game, until there are too many or if they are not wanted."""
-    archive: Archive = field(factory=Archive)
+    landmarks: Archive = field(factory=Archive)
+    positions: Archive | None = None
     last_trail: list[int] = field(factory=list)
     totals: Totals = field(factory=Totals)
     is_done: bool = False
@@ -112,8 +115,9 @@ class Trials(Job):
     recorder: Recorder = field(factory=Recorder)
     trial: Trial | None = None
     trial_seed: int = 0
-    steered_to: int = -1
-    """The landmark's place in the archive, if the game is steered."""
+    steered_by: Archive | None = None
+    steered_to: int = 0
+    """The place in that archive that the game starts from."""
     origin: State | None = None
     """The position that following the `prefix` has reached."""
     origin_made: int = 0
@@ -127,8 +131,8 @@ class Trials(Job):
                 self.trial = None
         elif self.is_done or self.totals.games >= self.games:
             self.is_done = True
-        elif self.prefix and (self.follower is None or len(self.follower.trail) < len(self.prefix)):
-            self._follow_prefix()
+        elif self.prefix is not None and (self.follower is None or len(self.follower.trail) < len(self.prefix)):
+            self._follow_prefix(self.prefix)
         else:
             self.trial = self._next_trial()
         return not self.is_done
@@ -139,6 +143,7 @@ class Trials(Job):
             self.missing.add(part)
         self.reached = []
         self.trial = None
+        self.steered_by = None
         self.origin = None
         self.follower = None
 
@@ -148,24 +153,26 @@ class Trials(Job):
         state.step_limit = self.step_limit
         return state
 
-    def _oracle(self, route: list[int], following: int, bias: int, generator: Generator) -> BiasedOracle:
+    def _oracle(
+        self, route: list[int], following: int, bias: int, generator: Generator, wanted: set[Coverable]
+    ) -> BiasedOracle:
         trail: list[int] = []
         favourites: dict[tuple[Die | Zone | None, int], int] = {}
-        return BiasedOracle(trail, route, following, bias, generator, self.numbers, self.missing, favourites)
+        return BiasedOracle(trail, route, following, bias, generator, self.numbers, wanted, favourites)
 
-    def _follow_prefix(self) -> None:
+    def _follow_prefix(self, prefix: list[int]) -> None:
         state, follower = self.origin, self.follower
         try:
             if state is None or follower is None:
                 state = self._fresh_state()
-                follower = self._oracle(self.prefix, len(self.prefix), FAIR, Generator(0))
+                follower = self._oracle(prefix, len(prefix), FAIR, Generator(0), self.missing)
                 state.oracle = follower
                 self.origin = state
                 self.origin_made = 0
                 self.follower = follower
                 begin(state, 0)
             else:
-                choice = self.prefix[len(follower.trail)]
+                choice = prefix[len(follower.trail)]
                 follower.trail.append(choice)
                 self.origin_made += 1
                 advance(state, state.moves[-1 - choice])
@@ -177,26 +184,38 @@ class Trials(Job):
         index = self.totals.games
         self.trial_seed = seed_of(self.seed, self.first + index)
         generator = Generator(scramble(self.trial_seed + (1 << 48)))
-        archive, route, following = self.archive, self.prefix, 0
+        archive, following = self.landmarks, 0
+        if index % 4 == 3 and self.positions is not None:
+            archive = self.positions
+        route: list[int] = []
         style = self.styles[index % len(self.styles)]
-        self.steered_to = -1
+        self.steered_by = None
         if self.steers and index >= UNSTEERED and archive.visits:
             style = self.styles[index // 2 % len(self.styles)]
             if index % 2 == 1:
+                self.steered_by = archive
                 self.steered_to = archive.rare_place(generator)
                 route = archive.trails[archive.routes[self.steered_to]]
                 following = archive.lengths[self.steered_to]
                 if generator.below(2) == 0:
                     style = Style("random", "", "fair", 0, 0)
-        oracle = self._oracle(route, following, bias_named(style.luck), generator)
+        cards = any(isinstance(part, Card) for part in self.missing)
+        routines = any(isinstance(part, Routine) and part.sort != "invariant" for part in self.missing)
+        wanted: set[Coverable] = set()  # no style can aim for an invariant
+        if cards or routines:
+            wanted = self.missing
+        oracle = self._oracle(route, following, bias_named(style.luck), generator, wanted)
         landmarks: dict[int, int] = {}
-        observer = Observer(self.missing, self.reached, self.wants_cards, oracle, self.steers, landmarks)
+        observer = Observer(self.missing, self.reached, cards, routines, oracle, self.steers, landmarks, None)
+        if self.positions is not None:
+            positions: dict[int, int] = {}
+            observer.positions = positions
         origin = self.origin
         state = self._fresh_state() if origin is None else origin.clone()
         state.watcher = observer
         state.oracle = oracle
         observer.work = costs.GAME + costs.WORD * state.size()
-        chooser = chooser_for(state.compiled, style, generator, self.missing)
+        chooser = chooser_for(state.compiled, style, generator, wanted)
         trial = Trial(
             self.first + index,
             state,
@@ -212,7 +231,7 @@ class Trials(Job):
             self.probing,
         )
         trial.retries = style.retries
-        if origin is not None:
+        if origin is not None and self.prefix is not None:
             state.luck = generator.bits()
             oracle.trail = self.prefix.copy()
             trial.begun = True
@@ -232,15 +251,13 @@ class Trials(Job):
             self.sightings.append(sighting)
             if self.asked is not None and isinstance(sighting.routine, Question):
                 self.asked.add(sighting.routine)
-        plain = self.steered_to < 0 and is_plain(trial.style)
+        plain = self.steered_by is None and is_plain(trial.style)
         if not trial.is_over and self.stops_unended:
-            self.unended = GameRecord(trial.number, trail, plain)
+            self.unended = GameRecord(trial.number, trail, plain, trial.erred)
         elif self.sample_every > 0 and trial.number % self.sample_every == 0:
-            self.sampled.append(GameRecord(trial.number, trail, plain))
-        if self.steered_to >= 0:
-            self.archive.visits[self.steered_to] += 1
-        if self.steers and not trial.is_faulty:
-            self.archive.add(trail, trial.observer.landmarks, trial.generator)
+            self.sampled.append(GameRecord(trial.number, trail, plain, trial.erred))
+        if self.steers:
+            self._archive(trial)
         if self.distinct is not None:
             self.distinct.add(_hash_of(trail))
             if len(self.distinct) > MOST_DISTINCT:
@@ -254,20 +271,31 @@ class Trials(Job):
         )
         self.is_adding = False
 
+    def _archive(self, trial: Trial) -> None:
+        trail, observer, positions = trial.oracle.trail, trial.observer, self.positions
+        if self.steered_by is not None:
+            self.steered_by.visits[self.steered_to] += 1
+        if trial.is_faulty:
+            return
+        self.landmarks.add(trail, observer.landmarks, trial.generator)
+        if positions is not None and observer.positions is not None:
+            positions.add(trail, observer.positions, trial.generator)
+            if len(positions.visits) > MOST_POSITIONS:
+                self.positions = None
+
     def _count(self, trial: Trial) -> None:
         totals = self.totals
         totals.games += 1
         totals.decisions += trial.played
         totals.work += trial.observer.work * (costs.IN_PYTHON if trial.is_faulty or trial.needed_history else 1)
-        if trial.is_faulty:
-            totals.faulty += 1
+        totals.native_work += trial.observer.work
         if trial.is_over:
             totals.ended += 1
             totals.longest = max(totals.longest, trial.made)
-        if self.steered_to < 0 and trial.style.policy == "strategy":
+        if self.steered_by is None and trial.style.policy == "strategy":
             totals.strategy_games += 1
             totals.strategy_length += trial.made
-        elif self.steered_to < 0:
+        elif self.steered_by is None:
             totals.other_games += 1
             totals.other_length += trial.made
 

@@ -10,9 +10,9 @@ from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 def check(tmp_path):
     """Tests a rulebook's text, saving its failures in the test's own folder."""
 
-    def run(text, games=200, options=None, **settings):
+    def run(text, games=200, options=None, engine="python", **settings):
         rules = load_text(dedent(text).lstrip(), options=options)
-        return run_checks(rules, Settings(games=games, failures=tmp_path / "failures", **settings))
+        return run_checks(rules, Settings(games=games, failures=tmp_path / "failures", engine=engine, **settings))
 
     return run
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from rulebones.interpreter import SetupError, load, resume
-from rulebones.interpreter.playtest.testing import search, suite
+from rulebones.interpreter.playtest.testing import playing, search
 from rulebones.interpreter.playtest.testing.suite import Settings, run_checks
 
 BROKEN = """
@@ -173,8 +173,8 @@ def test_exactly_the_games_asked_for_are_played_with_one_result_however_they_are
 
 def test_a_time_budget_ends_the_search(monkeypatch):
     clock = SimpleNamespace(time=count().__next__)  # a second passes whenever it is read
-    monkeypatch.setattr(search, "time", clock)
-    monkeypatch.setattr(suite, "time", clock)
+    for module in playing, search:
+        monkeypatch.setattr(module, "time", clock)
     report = run_checks(load("tic_tac_toe"), Settings(games=10**12, seconds=50))
     assert 0 < report.games <= 50
 

@@ -68,8 +68,18 @@ def test_survivors_fail_only_when_strict(bones):
         ("--mutate --in nowhere", "nothing to change"),
         ("--failures broken.rules", "folder"),
         ("--jobs 999", "jobs"),
+        ("--games 0 --engine fast", "auto, python or native"),
+        ("--mutate --engine fast", "auto, python or native"),
     ],
 )
 def test_a_wrong_call(bones, arguments, words):
     status, _, error = bones(f"game_of_bones {arguments}")
     assert (status, words in error) == (2, True)
+
+
+def test_a_default_search_in_python_says_that_it_is_slow_and_why_it_stopped(bones, monkeypatch):
+    monkeypatch.setattr("rulebones.interpreter.playtest.testing.suite._AFTER_A_FAILURE", 0)
+    status, out, error = bones("broken.rules --seed 1 --engine python")
+    assert (status, error.count("Without native code"), "stopped soon after a failure" in out) == (1, 1, True)
+    status, out, error = bones("pig --games 2 --engine python --json")
+    assert (status, json.loads(out)["engine"], error) == (0, "python", "")

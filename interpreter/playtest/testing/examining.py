@@ -1,0 +1,99 @@
+"""Plays a sample of a batch's games again as a `Game`, for the checks that only Python can make.
+
+Reading the screen is cheap, and is done often. The audits in `free_checks` cost far more, so they run the first time
+that each `ask` line is reached, and after that at random intervals.
+"""
+
+from collections.abc import Callable
+from itertools import islice
+from random import Random
+
+from ...game.game import Game
+from ...runtime.bulk.testing import costs
+from ...runtime.bulk.testing.trials import GameRecord, seed_of
+from ...runtime.errors import RuleError
+from .faults import COPIES, LOW_STEP_LIMIT, RUNAWAY, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
+from .free_checks import audit, read_everything, read_the_screen
+from .playing import Runner
+from .trails import decisions_in, step_ends
+
+READ_THROUGHOUT = 4
+"""So many of a search's first games have the screen read at every decision."""
+_READING_GAP = 6
+_AUDIT_GAP = 60
+_THOROUGH_SHARE = 0.2
+_LONGEST_REPLAYED = 5_000
+
+
+class Examiner:
+    """Adds the faults that it finds to the runner's.
+
+    `pace` is the work of one decision on the native back end. `runaway` says that an endless loop has been found, so
+    that it is not waited for again.
+    """
+
+    def __init__(self, runner: Runner, pace: int, runaway: bool) -> None:
+        self.runner, self._pace, self._size, self._runaway = runner, pace, runner.start.size(), runaway
+        self._work, self._followed = 0, runner.follower.decisions
+
+    @property
+    def work(self) -> int:
+        return self._work + (self.runner.follower.decisions - self._followed) * self._pace * costs.REPLAYING
+
+    def examine_question(self, number: int, trail: list[int]) -> None:
+        """Audits the position at the end of a trail."""
+        game = self.runner.follower.game_at(seed_of(self.runner.seed, number), trail)
+        self._keep(self._audit(game, decisions_in(trail), thoroughly=False), number, trail)
+
+    def examine_game(self, record: GameRecord) -> None:
+        number, trail = record.number, record.trail
+        seed = seed_of(self.runner.seed, number)
+        random, ends = Random(seed), step_ends(trail)
+        audit_gap = _AUDIT_GAP * (1 + self.runner.start.things_present // 200)
+        audit_at, read_at = random.expovariate(1 / audit_gap), 0.0
+        self.runner.follower.forget()
+        # A step that met a rule error has been reported, and may be an endless loop, so it is not played again.
+        for made, game in enumerate(islice(self.runner.follower.positions(seed, trail), len(ends) - record.erred)):
+            if made >= audit_at or (game.over and number < READ_THROUGHOUT):
+                thoroughly = random.random() < _THOROUGH_SHARE or (game.over and number < 2)
+                faults = self._audit(game, made, thoroughly)
+                audit_at = made + random.expovariate(1 / audit_gap) + made // 2
+            elif game.over:
+                faults = self._read(read_everything, game)
+            elif made >= read_at:
+                faults = self._read(read_the_screen, game)
+                gap = 0 if number < READ_THROUGHOUT else random.expovariate(1 / _READING_GAP)
+                read_at = made + gap + made // 16
+            else:
+                continue
+            if faults:
+                self._keep(faults, number, trail[: ends[made]])
+
+    def _keep(self, faults: list[Fault], number: int, trail: list[int]) -> None:
+        for fault in faults:
+            if fault != RUNAWAY or not self._runaway:
+                self.runner.keep(fault, number, trail)
+        self._runaway |= RUNAWAY in faults
+
+    def _copy(self, game: Game) -> Game:
+        twin = game.clone()
+        if self._runaway:
+            twin.state.step_limit = LOW_STEP_LIMIT
+        return twin
+
+    def _audit(self, game: Game, made: int, thoroughly: bool) -> list[Fault]:
+        replays = made <= _LONGEST_REPLAYED
+        names = [ZONES, SECRETS] if replays or not game.rules.compiled.secret_values else [ZONES]
+        names += [COPIES, SAVES] if thoroughly and replays else []
+        self._work += (costs.AUDIT + costs.AUDIT_WORD * self._size) * (3 if SAVES in names else 1)
+        return [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
+
+    def _read(self, reader: Callable[[Game], None], game: Game) -> list[Fault]:
+        self._work += costs.READING + costs.READING_WORD * self._size
+        twin, faults = self._copy(game), []
+        twin.state.checking = True  # so that code which depends on the order of a shuffled zone is noticed
+        try:
+            reader(twin)
+        except RuleError as error:
+            faults.append(of_error(error))
+        return faults + [of_breach(breach) for breach in twin.breaches]
