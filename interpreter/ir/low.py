@@ -370,6 +370,8 @@ class ForEach(Node):
     """The source may be a range, which can be far longer than will ever be read."""
     free: bool = False
     """It is charged no steps."""
+    growing: bool = False
+    """The body may change the source, as only the runtime's own loops do."""
 
 
 @define(eq=False)

@@ -53,7 +53,12 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
     while count:
         if target is None:
             raise none_error()
-        move(state, _decide(state, source, 0), target)
+        undecided = state.undecided[source.index]
+        if undecided and not state.above_undecided[source.index] and not source.in_play:
+            place = draw_place(state, source, 0, undecided)  # a thing that is about to leave need not go on top first
+            move(state, state.contents[source.index][place], target, False, place)
+        else:
+            move(state, _decide(state, source, 0), target, False, 0)
         count -= 1
 
 

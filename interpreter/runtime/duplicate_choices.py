@@ -3,7 +3,7 @@
 Things that the chooser cannot see are never merged, and are listed in a scrambled order, so the list reveals nothing.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from .fields import tracks_of
 from .generator import scramble
@@ -35,11 +35,21 @@ def distinct_things(state: State, zone: Zone) -> list[Value]:
     if zone.cells or not zone.plan.kind.constant or not (zone.viewers or 0) >> state.seat & 1:
         return distinct_items(state, things)
     # The chooser sees them all, and they can differ only in how they are printed.
+    kept: list[Value] = []
+    seen = 0
+    for thing in things:
+        is_new = not seen & thing.look_bit
+        seen |= thing.look_bit
+        if is_new:
+            kept.append(thing)
+    return kept if seen >= 0 else _first_of_each_look(things)
+
+
+def _first_of_each_look(things: list[Thing]) -> list[Value]:
     firsts: dict[Value, Value] = {}
     for thing in things:
-        if thing.look not in firsts:
-            firsts[thing.look] = thing
-    return [*firsts.values()]
+        firsts.setdefault(thing.look, thing)
+    return list(firsts.values())
 
 
 def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
@@ -52,22 +62,31 @@ def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
 
 def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
     """Merges whole moves. It serves actions whose requirements may allow one copy of a card and not another."""
-    firsts: dict[Hashable, Move] = {}
+    kept: list[Move] = []
+    seen: set[tuple[object, ...]] = set()
+    last: tuple[object, ...] = ()
     for move in moves:
-        firsts.setdefault(_move_likeness(state, move), move)
-    return [*firsts.values()]
+        action = move.live.routine
+        if isinstance(action, Action) and action.may_repeat:
+            likeness, count = _move_likeness(state, action, move), len(seen)
+            if not (last and likeness[0] == last[0] and likeness == last):  # copies often lie together
+                seen.add(last := likeness)
+            if len(seen) == count:
+                continue
+        kept.append(move)
+    return kept
 
 
-def _move_likeness(state: State, move: Move) -> Hashable:
-    live = move.live
-    if isinstance(live.routine, Action) and live.routine.may_be_alike:
-        items = (live.owner, *move.values)
-        for item in items:
-            if isinstance(item, Thing) and not item.unique:
-                # Choosing one thing twice differs from choosing two copies, so the key has each item's first place.
-                likenesses = tuple([(_likeness(state, each), items.index(each)) for each in items])
-                return live.routine, live.arguments, likenesses
-    return live.routine, live.arguments, live.owner, move.values
+def _move_likeness(state: State, action: Action, move: Move) -> tuple[object, ...]:
+    """The part that differs most often comes first, which makes keys quick to tell apart."""
+    owner, arguments, values = move.live.owner, move.live.arguments, move.values
+    if not action.may_be_alike:
+        return values[0] if values else action, action, owner, arguments, values
+    if len(values) == 1 and (owner is None or owner.unique):
+        return _likeness(state, values[0]), action, owner, arguments
+    # Choosing one thing twice differs from choosing two copies, so the key has each item's first place.
+    items = (owner, *values)
+    return action, arguments, tuple([(_likeness(state, each), items.index(each)) for each in items])
 
 
 def _likeness(state: State, item: Value) -> object:
@@ -78,4 +97,7 @@ def _likeness(state: State, item: Value) -> object:
         return item
     if item.kind.has_secrets and not owner_bit(state, item) >> state.seat & 1:
         return item
-    return item.look, state.where[item.index], state.grants[item.index], tuple(tracks_of(state, item))
+    look, zone, grants = item.look, state.where[item.index], state.grants[item.index]
+    if grants or item.kind.track_count:
+        return look, zone, grants, tuple(tracks_of(state, item))
+    return look * len(state.contents) + zone.index if type(look) is int and zone is not None else (look, zone)

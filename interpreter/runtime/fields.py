@@ -51,9 +51,9 @@ def evaluate(state: State, first: FirstValue, thing: Thing | None) -> Value:
     return first.value if isinstance(first, FixedValue) else first.code(state, thing)
 
 
-def fill(state: State, thing: Thing, field: Field) -> None:
-    """Gives a field its first value."""
-    value = evaluate(state, thing.given.get(field) or thing.kind.fields[field], thing)
+def fill(state: State, thing: Thing, field: Field, usual: FirstValue) -> None:
+    """Gives a field its first value. `usual` is the one that the thing's kind has for it."""
+    value = evaluate(state, thing.given.get(field) or usual, thing)
     if field.tracked:
         state.values[thing.at + field.offset] = value
     else:

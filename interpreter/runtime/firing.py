@@ -11,6 +11,7 @@ from .events import CloseThen, cancel
 from .meter import charge
 from .model import TURNS, Event, Frame, Live, LiveRule, Move, Refusal, RuleEntry, State, Value
 from .stack import close, open_rule
+from .subset import inlined
 
 
 def fire(state: State, hook: int) -> None:
@@ -22,15 +23,19 @@ def fire(state: State, hook: int) -> None:
             fire_one(state, live)
 
 
+@inlined
 def _is_due(state: State, live: LiveRule, hook: int, lives: Sequence[LiveRule]) -> bool:
     """Whether a rule is still live and its condition holds. `lives` is the hook's list from when firing began."""
     now = state.rules[hook]
-    if now is not lives:
-        charge(state, len(now) >> 4)
-        if live not in now:
-            return False
+    if now is not lives and not _is_still_live(state, live, now):
+        return False
     applies = live.routine.applies
     return applies is None or applies(state, live)
+
+
+def _is_still_live(state: State, live: LiveRule, lives: Sequence[LiveRule]) -> bool:
+    charge(state, len(lives) >> 4)
+    return live in lives
 
 
 def fire_one(state: State, live: LiveRule) -> None:

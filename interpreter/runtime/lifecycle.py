@@ -8,6 +8,7 @@ from .fields import fill, tracks_of
 from .live import refresh, set_grants
 from .meter import charge
 from .model import (
+    SET_BITS,
     UNFILLED,
     Card,
     Cell,
@@ -25,6 +26,7 @@ from .model import (
 )
 from .references import reachable
 from .secrets import anonymity_sets, replace_anonymity_sets, viewers
+from .subset import inlined
 from .zones import arrive, take_out
 
 
@@ -37,6 +39,7 @@ def count_in(state: State, count: int) -> int:
     return state.things_made - count
 
 
+@inlined
 def new_index(state: State) -> int:
     """Makes room for one more thing in each of the state's lists by `thing.index`, and gives the new index."""
     state.where.append(None)
@@ -46,20 +49,23 @@ def new_index(state: State) -> int:
     return len(state.where) - 1
 
 
+@inlined
 def blank_thing(
-    kind: Kind, number: int, key: str, name: str, card: Card | None, given: Mapping[Field, FirstValue], index: int
+    kind: Kind, number: int, origin: str, name: str, card: Card | None, given: Mapping[Field, FirstValue], index: int
 ) -> Thing:
     """A thing that has no tracks or zones yet, and nothing in its printed fields."""
-    return Thing(kind, number, key, name, card, given, index, [UNFILLED] * kind.printed_count)
+    return Thing(kind, number, origin, name, card, given, index, [UNFILLED] * kind.printed_count)
 
 
+@inlined
 def allocate(state: State, thing: Thing, previous: Thing | None = None) -> None:
     """Gives a thing its tracks and zones. It reuses the room of `previous`, a destroyed thing of its kind, if given."""
     kind = thing.kind
     charge(state, 4 + kind.track_count + len(kind.fields) + 4 * len(kind.zones))
     if previous is None:
         thing.at = len(state.values)
-        state.values += [None] * kind.track_count
+        for _ in range(kind.track_count):
+            state.values.append(None)
     else:
         thing.at = previous.at
     for plan in kind.zones:
@@ -102,10 +108,13 @@ def _lay_cells(zone: Zone, rows: int, columns: int, first_index: int) -> None:
     for place, cell in enumerate(cells):
         steps = (-columns, cell.row > 1), (-1, cell.column > 1), (1, cell.column < columns), (columns, cell.row < rows)
         cell.neighbours = tuple([cells[place + step] for step, is_inside in steps if is_inside])
+        if (rows + 1) * (columns + 1) <= SET_BITS:
+            cell.bit = 1 << place + cell.row - 1
+            zone.cell_bits |= cell.bit
 
 
 def printed_look(thing: Thing) -> Value:
-    return (thing.kind.number, thing.name, *thing.printed)
+    return (*thing.printed, thing.name, thing.kind.number)
 
 
 def create(
@@ -117,11 +126,12 @@ def create(
     for place, field in enumerate(fields):
         given[field] = FixedValue(values[place])
     previous = _take_reusable(state, kind) if kind in state.reusable else None
-    thing = blank_thing(kind, number, f"+{number}", name, None, given, previous.index if previous else new_index(state))
+    thing = blank_thing(kind, number, "", name, None, given, previous.index if previous else new_index(state))
     allocate(state, thing, previous)
-    for field in kind.fields:
-        fill(state, thing, field)
-    thing.first_tracks = tracks_of(state, thing)
+    for field, first in kind.fields.items():
+        fill(state, thing, field, first)
+    if kind.track_count:
+        thing.first_tracks = tracks_of(state, thing)
     thing.unique = bool(kind.zones)
     thing.look = thing if thing.unique else printed_look(thing)
     arrive(state, thing, None, target)
@@ -141,11 +151,11 @@ def reset(state: State, things: Sequence[Thing | None]) -> None:
     for each in things:
         thing = present(each)
         charge(state, 4 + thing.kind.track_count)
-        for field in thing.kind.fields:
+        for field, first in thing.kind.fields.items():
             if field.tracked:
                 slot = thing.at + field.offset
                 old = state.values[slot]
-                fill(state, thing, field)
+                fill(state, thing, field, first)
                 if state.watcher is not None and state.values[slot] != old:
                     state.watcher.changed(state, thing, field.name, slot, old)
         set_grants(state, thing, thing.grants)

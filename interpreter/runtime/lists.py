@@ -7,6 +7,7 @@ from . import limits
 from .errors import length, none_error, too_long
 from .meter import charge
 from .model import State, Value
+from .subset import specialised
 from .values import Roll
 
 Item = TypeVar("Item", bound=Value)
@@ -15,6 +16,7 @@ _FREE_ITEMS = 8
 """Going through a list of up to this many items costs no steps."""
 
 
+@specialised
 def scanned(state: State, items: Sequence[Item]) -> Sequence[Item]:
     """Charges the steps for going through all the items, and returns them."""
     count = length(items) if type(items) is range else len(items)
@@ -44,6 +46,7 @@ def has_index(items: Sequence[Value], index: int) -> bool:
     return bool(items[index : index + 1])
 
 
+@specialised
 def frozen(state: State, items: Sequence[Item]) -> Sequence[Item]:
     """Copies a zone's list, so that the result stays the same when things move."""
     return tuple(scanned(state, items))
@@ -59,10 +62,15 @@ def written_out(state: State, items: Sequence[Item] | None) -> Sequence[Item] | 
     return None if items is None else tuple(scanned(state, items))
 
 
+@specialised
 def contains(state: State, items: Sequence[Value], wanted: Value) -> bool:
     if isinstance(items, range):
         return isinstance(wanted, int) and int(wanted) in items
-    return wanted in (items if len(items) <= _FREE_ITEMS else scanned(state, items))
+    return wanted in items if len(items) <= _FREE_ITEMS else _scan_for(state, items, wanted)
+
+
+def _scan_for(state: State, items: Sequence[Value], wanted: Value) -> bool:
+    return wanted in scanned(state, items)
 
 
 def concatenate(state: State, left: Sequence[Item], right: Sequence[Item]) -> Sequence[Item]:
@@ -73,6 +81,7 @@ def concatenate(state: State, left: Sequence[Item], right: Sequence[Item]) -> Se
     return (*left, *right)
 
 
+@specialised
 def without(state: State, items: Sequence[Item], unwanted: Sequence[Value]) -> Sequence[Item]:
     """Subtracts one list from another: each unwanted item removes the first item that is equal to it."""
     owed: dict[Value, int] = {}
@@ -88,6 +97,7 @@ def without(state: State, items: Sequence[Item], unwanted: Sequence[Value]) -> S
     return tuple(kept)
 
 
+@specialised
 def compare(left: Value, right: Value) -> int:
     """Negative if `left` comes first, 0 if they are equal, and else positive. Lists are compared lexicographically."""
     if isinstance(left, int) and isinstance(right, int):

@@ -71,7 +71,7 @@ def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -
     touched: set[Thing | None] = set()
     for root in things:
         playing = in_play(state, root)
-        family = [root]
+        family: list[Thing] = [root]
         for thing in family:
             if thing in touched:
                 continue
@@ -94,8 +94,10 @@ def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -
 def _updated(state: State, old: Sequence[Entry], touched: set[Thing | None], added: list[Entry]) -> tuple[Entry, ...]:
     state.steps -= len(old) >> 2
     lives: list[Entry] = [live for live in old if live.owner not in touched]
-    if not added or len(lives) + len(added) == 1:
-        return tuple(lives + added)
+    if not added:
+        return tuple(lives)
+    if not lives and len(added) == 1:
+        return tuple(added)
     order = _FiringOrder(state, {})
     if len(added) > _FEW:
         return tuple(sorted(lives + added, key=order.key))
@@ -114,14 +116,19 @@ class _FiringOrder:
 
     def place_for(self, live: LiveRule | LiveAction, lives: Sequence[LiveRule | LiveAction]) -> int:
         """Where an entry goes in a sorted list: after any with the same key."""
-        key, low, high = self.key(live), 0, len(lives)
+        low, high = 0, len(lives)
         while low < high:
             middle = (low + high) // 2
-            if key < self.key(lives[middle]):
+            if self._is_before(live, lives[middle]):
                 high = middle
             else:
                 low = middle + 1
         return low
+
+    def _is_before(self, live: LiveRule | LiveAction, other: LiveRule | LiveAction) -> bool:
+        if live.routine.rank != other.routine.rank:
+            return live.routine.rank < other.routine.rank
+        return other.owner is not None and other.owner is not live.owner and self.key(live) < self.key(other)
 
     def key(self, live: LiveRule | LiveAction) -> list[int]:
         state = self._state
@@ -131,12 +138,14 @@ class _FiringOrder:
             things = state.contents[zone.index]
             if len(things) > _FEW and thing not in self._places:
                 self._places.update({each: place for place, each in enumerate(things)})
-            path += self._places[thing] if len(things) > _FEW else things.index(thing), zone.plan.order
+            path.append(self._places[thing] if len(things) > _FEW else things.index(thing))
+            path.append(zone.plan.order)
             thing = zone.holder
         if isinstance(thing, Player):
             path += thing.index, len(state.compiled.zones)
         path.append(live.routine.rank)
-        return path[::-1]
+        path.reverse()
+        return path
 
 
 def set_grants(state: State, thing: Thing, grants: tuple[Grant, ...]) -> None:

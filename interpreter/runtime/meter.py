@@ -35,9 +35,14 @@ def reenter(state: State) -> None:
     state.reentries += 1
 
 
+def deadline() -> float:
+    """For a decision that starts now."""
+    return thread_time() + limits.SECONDS
+
+
 def _meter(state: State) -> Meter:
     if state.meter is None:
-        state.meter = Meter(state.step_limit - limits.INSTALMENT, thread_time() + limits.SECONDS)
+        state.meter = Meter(state.step_limit - limits.INSTALMENT, deadline())
     return state.meter
 
 

@@ -34,6 +34,9 @@ Locals: TypeAlias = tuple[Union[Value, "Frame", "Live"], ...]
 EVERYONE: Final = -1
 """The set of all seats. A set of seats is a number with one bit for each seat."""
 
+SET_BITS: Final = 60
+"""The most members that a set can have if it is to fit in one native number."""
+
 UNFILLED: Final = Die("unfilled", ())
 """A placeholder that a printed field holds until it gets its first value. No rulebook can produce it."""
 
@@ -175,8 +178,8 @@ class Thing:
     kind: Kind
     id: int
     """Things are numbered in the order that the rulebook lists them, then in the order that they are created."""
-    key: str
-    """Its name in saves, which is unique in the game."""
+    origin: str
+    """Its seat, or its place in its deck. It is empty for a created thing."""
     name: str
     card: Card | None
     given: Mapping[Field, FirstValue]
@@ -193,8 +196,15 @@ class Thing:
     """For a created thing, the values that its tracks had at first."""
     look: Value = None
     """A key that is equal for things with the same kind, name and printed fields."""
+    look_bit: int = -1
+    """A bit that stands for its look, or 0 if it is unique. It is -1 if it is created, or there are too many looks."""
     unique: bool = False
     """Whether no other thing can be interchangeable with it."""
+
+    @property
+    def key(self) -> str:
+        """Its name in saves, which is unique in the game."""
+        return self.origin or f"+{self.id}"
 
     @property
     def description(self) -> str:
@@ -233,8 +243,10 @@ class Zone:
     """Whether it is seen by exactly the seats that see its holder."""
     cells: tuple[Cell, ...]
     columns: int
+    cell_bits: int
+    """The bits of all its cells, or 0 if there are too many for one native number."""
     lines: dict[int, tuple[tuple[Cell, ...], ...]]
-    """A cache of a grid's straight lines, by their length."""
+    """A cache of a grid's straight lines, by their length. It is replaced as a whole, as the native collector needs."""
     last_search: RouteSearch | None
 
     def __init__(self, plan: ZonePlan, holder: Thing | None, index: int) -> None:
@@ -255,6 +267,7 @@ class Zone:
         self.follows_holder = self.viewers is None and not self.private
         self.cells = ()
         self.columns = 0
+        self.cell_bits = 0
         self.lines = {}
         self.last_search = None
 
@@ -274,6 +287,8 @@ class Cell:
     index: int
     """Its place in `state.occupants`. A grid's cells are numbered row by row."""
     neighbours: tuple[Cell, ...] = ()
+    bit: int = 0
+    """Stands for it in a set of a small grid's cells. One bit is left out after each row, so rows do not touch."""
 
     def __str__(self) -> str:
         letters, rest = "", self.column
@@ -292,7 +307,8 @@ class RouteSearch:
 
     start: Cell
     occupants: list[Thing | None]
-    came_from: dict[Cell, Cell]
+    came_from: list[Cell | None]
+    """For each of the grid's cells that can be reached, the one before it on the way."""
 
 
 # Routines. Code that can pause for a decision takes the frame to go on with afterwards, which is called `then`, and
@@ -386,6 +402,8 @@ class Action(Event):
     rank: int = 0
     needs_phase: bool = False
     """Whether it, or a rule about it, reads its phase's values."""
+    may_repeat: bool = False
+    """Whether it may offer duplicate choices."""
     may_be_alike: bool = False
     """Whether its owner, or a thing that it chooses, may be interchangeable with another thing."""
     offer: Callable[[State, LiveAction, list[Move]], None] = no_code

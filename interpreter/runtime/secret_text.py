@@ -1,7 +1,7 @@
 """Texts that mention secrets. Such a text keeps its parts, so that each seat can be shown only those it may read."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, cast
 
 from . import limits
 from .errors import too_long
@@ -25,24 +25,22 @@ class SecretText(str):
     parts: tuple[str | Mention, ...]
 
 
-def join(pieces: Iterable[str | Mention]) -> str:
-    parts: list[str | Mention] = []
+def join(pieces: Sequence[str | Mention]) -> str:
     length, secret = 0, False
     for piece in pieces:
-        if isinstance(piece, Mention):
-            parts.append(piece)
-            length, secret = length + len(piece.shown), True
-        elif isinstance(piece, SecretText):
+        length += len(piece.shown) if isinstance(piece, Mention) else len(piece)
+        secret = secret or isinstance(piece, Mention | SecretText)
+    if length > limits.ITEMS:
+        too_long()
+    if not secret:
+        return "".join(cast(Sequence[str], pieces))
+    parts: list[str | Mention] = []
+    for piece in pieces:
+        if isinstance(piece, SecretText):
             parts += piece.parts
-            length, secret = length + len(piece), True
         else:
             parts.append(piece)
-            length += len(piece)
-        if length > limits.ITEMS:
-            too_long()
     text = "".join([part if isinstance(part, str) else part.shown for part in parts])
-    if not secret:
-        return text
     joined = SecretText(text)
     joined.parts = tuple(parts)
     return joined

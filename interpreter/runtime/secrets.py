@@ -77,10 +77,30 @@ def anonymize(state: State, things: Sequence[Thing]) -> None:
     state.steps -= len(things) >> 2
     earlier = state.anonymity
     count = 1 if earlier is None else earlier.since_pruning + 1
+    if earlier is not None and _lies_within(things, earlier.things):
+        things, earlier = earlier.things, earlier.earlier  # as when a hand is passed on card by card
     state.anonymity = AnonymitySet(things, earlier, count)
     if count == _SETS_BETWEEN_PRUNINGS:
-        # A long game shuffles the same things again and again, so sets that add nothing are dropped.
-        replace_anonymity_sets(state, maximal_sets([frozenset(group) for group in anonymity_sets(state)]))
+        _prune(state)
+
+
+def _prune(state: State) -> None:
+    """A long game shuffles the same things again and again, so sets that add nothing are dropped."""
+    groups = anonymity_sets(state)
+    in_first: list[Thing | None] = [None] * len(state.where)
+    for thing in groups[0]:
+        in_first[thing.index] = thing
+    others = [group for group in groups[1:] if not all(in_first[thing.index] is thing for thing in group)]
+    if others or len(groups[0]) < 2:
+        replace_anonymity_sets(state, maximal_sets([frozenset(group) for group in [groups[0], *others]]))
+    else:  # as when the first is a whole deck
+        state.anonymity = AnonymitySet(groups[0], None, 0)
+
+
+def _lies_within(things: Sequence[Thing], others: Sequence[Thing]) -> bool:
+    """A quick test, which may miss a subset that is in another order."""
+    skipped = len(others) - len(things)
+    return skipped >= 0 and all(thing is others[skipped + place] for place, thing in enumerate(things))
 
 
 def anonymity_sets(state: State) -> list[Sequence[Thing]]:
@@ -117,7 +137,12 @@ def _any_of(group: frozenset[Thing]) -> Thing:
 
 
 def seen_thing(state: State, thing: Thing | None) -> Thing | None:
-    if thing is not None and not viewers(state, thing) >> state.viewer & 1:
+    zone = None if thing is None else state.where[thing.index]
+    return thing if thing is None or (zone is not None and zone.viewers == EVERYONE) else _seen_closely(state, thing)
+
+
+def _seen_closely(state: State, thing: Thing) -> Thing:
+    if not viewers(state, thing) >> state.viewer & 1:
         raise Unseen(thing)
     return thing
 

@@ -11,6 +11,7 @@ from .live import refresh
 from .loop import attempt
 from .model import (
     EVERYONE,
+    SET_BITS,
     UNFILLED,
     Card,
     CardValue,
@@ -125,18 +126,20 @@ def _fill_values(state: State, things: list[Thing]) -> None:
         if field in state.compiled.tracks:
             state.values[field.slot] = evaluate(state, state.compiled.tracks[field], None)
         for thing in having.get(field, ()):
-            fill(state, thing, field)
+            fill(state, thing, field, thing.kind.fields[field])
 
 
 def _mark_alike(things: list[Thing]) -> None:
-    """Sets each thing's `unique` and `look`. Where possible a look is a small number, which is quick to compare."""
+    """Sets each thing's `unique` and its look. Where possible a look is a small number, which is quick to compare."""
     looks = [printed_look(thing) for thing in things]
     copies = Counter(looks)
-    numbers = {look: number for number, look in enumerate(copies)}
+    numbers = {look: number for number, look in enumerate(look for look in copies if copies[look] > 1)}
     for thing, look in zip(things, looks, strict=True):
         created = thing.kind.created
         thing.unique = bool(thing.zones) or isinstance(thing, Player) or (copies[look] == 1 and not created)
         thing.look = thing if thing.unique else look if created else numbers[look]
+        if thing.unique or not (created or numbers[look] >= SET_BITS):
+            thing.look_bit = 0 if thing.unique else 1 << numbers[look]
 
 
 def _fill_limited_zones(state: State) -> None:

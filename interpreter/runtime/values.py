@@ -8,14 +8,15 @@ class EnumValue(int):
     """An enum value or a die's symbol. As a number it is its place in the declaration, which is how it sorts."""
 
     name: str
+    shown: str
 
     def __new__(cls, place: int, name: str) -> "EnumValue":
         value = super().__new__(cls, place)
-        value.name = name
+        value.name, value.shown = name, name.replace("_", " ")
         return value
 
     def __str__(self) -> str:
-        return self.name.replace("_", " ")
+        return self.shown
 
     def __repr__(self) -> str:
         return self.name

@@ -8,14 +8,16 @@ from .meter import charge
 from .model import EVERYONE, Cell, State, Thing, Zone
 from .secret_text import as_seen
 from .secrets import anonymize
+from .subset import inlined
 from .texts import describe, with_article, zone_name
 
 
-def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False) -> None:
+def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False, place: int = -1) -> None:
+    """`place` is where the thing lies in its zone, if that is known."""
     source = state.where[thing.index]
     if source is None:
         raise UnlocatedError(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
-    zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source))
+    zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source, place))
     if source.private and zone.viewers != EVERYONE:
         while zone.follows_holder and zone.holder is not None:
             zone = state.where[zone.holder.index] or source
@@ -30,13 +32,14 @@ def move_all(state: State, things: Sequence[Thing | None], target: Zone | Cell |
         move(state, present(thing), present(target), on_top)
 
 
-def take_out(state: State, thing: Thing, zone: Zone) -> int:
+@inlined
+def take_out(state: State, thing: Thing, zone: Zone, place: int = -1) -> int:
     """Takes a thing out of its zone's list, and gives the place that it had."""
     index = zone.index
     things = state.contents[index]
-    place = things.index(thing)
-    if place > 15:
-        state.steps -= place >> 4
+    if place < 0:
+        place = things.index(thing)
+    state.steps -= place >> 4
     del things[place]
     if state.undecided[index]:
         above = state.above_undecided[index]
@@ -49,6 +52,7 @@ def take_out(state: State, thing: Thing, zone: Zone) -> int:
     return place
 
 
+@inlined
 def arrive(
     state: State, thing: Thing, source: Zone | None, target: Zone | Cell, on_top: bool = False, old_place: int = -1
 ) -> Zone:
@@ -100,13 +104,15 @@ def _put_on_cell(state: State, thing: Thing, cell: Cell) -> None:
     state.occupants[cell.index], state.cell_of[thing.index] = thing, cell
     things = state.contents[cell.zone.index]
     place = len(things)
+    state.steps -= place >> 2
+    things.append(thing)
     while place:
         before = state.cell_of[things[place - 1].index]
         if before is None or before.index < cell.index:
             break
+        things[place] = things[place - 1]
         place -= 1
-    state.steps -= len(things) >> 2
-    things.insert(place, thing)
+    things[place] = thing
 
 
 def is_full(state: State, zone: Zone) -> bool:

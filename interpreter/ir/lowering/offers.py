@@ -39,6 +39,7 @@ def link_action(linkage: Linkage, action: ir.Action) -> None:
     # A list can hold one value twice, and a thing can have one ability twice.
     sources = (line.source for line in linkage.program.action_code[action].heading if isinstance(line, ir.Choose))
     if made.may_be_alike or action.ability is not None or not all(map(_has_no_repeats, sources)):
+        made.may_repeat = True
         for phase in made.phases:
             phase.merges = True
 

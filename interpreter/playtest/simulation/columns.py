@@ -41,7 +41,10 @@ class Columns:
         if not results.games:
             return
         before, width = len(self), 3 + len(self.scores) + len(self.metrics)
-        columns = (results.rows[place : width * results.games : width] for place in range(width))
+        rows: list[int] = []
+        for piece in *results.earlier_rows, results.rows:
+            rows += piece
+        columns = (rows[place : width * results.games : width] for place in range(width))
         texts = {FIRST_TEXT + 2 * place: text for place, text in enumerate(results.texts)}
         readings = _Readings({FALSE: False, TRUE: True, **texts})
         self.decisions += next(columns)

@@ -98,7 +98,7 @@ class Played:
             blame = "" if job.blamed is None else _blame(_replayed(setup, self._seed(), job.choices), job.blamed)
             self._fail(error + blame, None if job.state is None else job.choices)
         elif stopped:
-            self._play_with_history(strategies)
+            self._play_with_history(strategies, job.choices, job.luck)
         elif job.results.games < games:
             self._give_up(job.choices)
 
@@ -110,10 +110,10 @@ class Played:
             pass
         return True
 
-    def _play_with_history(self, strategies: list[Strategy | None]) -> None:
+    def _play_with_history(self, strategies: list[Strategy | None], made: Sequence[int], luck: int) -> None:
         """Plays the next game as a `Game`. While games need their history, the job would only waste time on them."""
         while self._left():
-            bots = _JobsBots(strategies, self._seed())
+            bots, made = _JobsBots(strategies, made, luck if made else bots_luck(self._seed())), ()
             self._play_game(bots.decide)
             self.handed_over += self._machine is not None
             if not bots.needed_history:
@@ -155,11 +155,14 @@ class Played:
 class _JobsBots:
     """Makes the decisions that `Playouts` makes, and goes on where that needs the game's history."""
 
-    def __init__(self, strategies: list[Strategy | None], seed: int) -> None:
-        self._strategies, self._generator = strategies, Generator(bots_luck(seed))
+    def __init__(self, strategies: list[Strategy | None], made: Sequence[int], luck: int) -> None:
+        """`made` are the choices that the job has made already, and `luck` is its generator's state after them."""
+        self._strategies, self._made, self._generator = strategies, iter(made), Generator(luck)
         self.needed_history = False
 
     def decide(self, game: Game) -> int:
+        if (place := next(self._made, None)) is not None:
+            return place
         state, generator = game.state, self._generator
         strategy = self._strategies[state.seat]
         if strategy is None:

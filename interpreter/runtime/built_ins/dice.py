@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from .. import values
 from ..values import Die, EnumValue, Roll
 from .declaring import Gives, Takes, built_in
 
@@ -16,7 +15,7 @@ def faces(die: Die) -> Sequence[Roll]:
 @built_in("face(symbol, amount)", Takes.SYMBOL, Takes.NUMBER, gives=Gives.ROLL)
 def face(symbol: EnumValue, amount: int) -> Roll:
     """A roll of one face, with so much of the symbol."""
-    return values.face([(symbol, amount)])
+    return Roll({symbol: amount} if amount else {})
 
 
 @built_in("amount(roll, symbol)", Takes.ROLL, Takes.SYMBOL, gives=Gives.NUMBER)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from .. import limits
 from ..errors import UnlocatedError, too_long
 from ..meter import charge, charge_for_cache
-from ..model import Cell, RouteSearch, State, Zone
+from ..model import Cell, State, Zone
+from ..routes import way_between
 from .declaring import Gives, Order, Takes, built_in
 
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -49,48 +50,29 @@ def route(state: State, start: Cell, end: Cell) -> Sequence[Cell]:
     if grid is not end.zone:
         return ()
     charge(state, len(grid.cells))
-    # Rules ask for the ways from one cell to many, so the last search is kept.
-    occupants, search = state.occupants[grid.cells[0].index : grid.cells[-1].index + 1], grid.last_search
-    if search is None or search.start is not start or search.occupants != occupants:
-        search = grid.last_search = RouteSearch(start, occupants, _search(state, start))
-    way: list[Cell] = []
-    here = search.came_from.get(end, start)
-    while here is not start:
-        way.append(here)
-        here = search.came_from[here]
-    return tuple(way[::-1])
-
-
-def _search(state: State, start: Cell) -> dict[Cell, Cell]:
-    """Breadth first. Gives each cell that can be reached with the one before it on the way."""
-    came_from, frontier = {start: start}, [start]
-    for here in frontier:
-        for neighbour in here.neighbours:
-            if neighbour not in came_from:
-                came_from[neighbour] = here
-                if state.occupants[neighbour.index] is None:
-                    frontier.append(neighbour)
-    return came_from
+    return tuple(way_between(state, start, end))
 
 
 @built_in("lines(grid, length)", Takes.GRID, Takes.NUMBER, gives=Gives.LINES, order=Order.IGNORED)
 def lines(state: State, grid: Zone, length: int) -> Sequence[Sequence[Cell]]:
     """Every straight or diagonal run of so many cells."""
     found = grid.lines.get(length)
-    if found is None:
-        directions = _DIRECTIONS if length > 1 else _DIRECTIONS[:1] if length == 1 else ()
-        charge_for_cache(state, len(cells(grid)))
-        runs = [
-            (place, down * grid.columns + across)
-            for place, start in enumerate(grid.cells)
-            for down, across in directions
-            if cell(grid, start.row + down * (length - 1), start.column + across * (length - 1))
-        ]
-        if len(runs) * length > limits.ITEMS:
-            too_long()
-        charge_for_cache(state, len(runs) * length)
-        if len(grid.lines) > _MOST_LENGTHS_KEPT:
-            grid.lines.clear()
-        found = tuple(tuple(grid.cells[place + step * stride] for step in range(length)) for place, stride in runs)
-        grid.lines[length] = found
+    return _new_lines(state, grid, length) if found is None else found
+
+
+def _new_lines(state: State, grid: Zone, length: int) -> Sequence[Sequence[Cell]]:
+    directions = _DIRECTIONS if length > 1 else _DIRECTIONS[:1] if length == 1 else ()
+    charge_for_cache(state, len(cells(grid)))
+    runs = [
+        (place, down * grid.columns + across)
+        for place, start in enumerate(grid.cells)
+        for down, across in directions
+        if cell(grid, start.row + down * (length - 1), start.column + across * (length - 1))
+    ]
+    if len(runs) * length > limits.ITEMS:
+        too_long()
+    charge_for_cache(state, len(runs) * length)
+    found = tuple(tuple(grid.cells[place + step * stride] for step in range(length)) for place, stride in runs)
+    grid.lines = {} if len(grid.lines) > _MOST_LENGTHS_KEPT else grid.lines.copy()
+    grid.lines[length] = found
     return found

@@ -12,6 +12,7 @@ from ..generated import within_64_bits
 from ..lists import Item, contains, is_range, scanned
 from ..model import State, Thing, Value, Zone
 from ..ordering import in_order_if_namesakes_differ
+from ..subset import specialised
 from .declaring import Gives, Order, Takes, built_in, for_zones
 
 
@@ -40,7 +41,12 @@ def last_in_zone(state: State, zone: Zone | None, decides: bool) -> Thing | None
 @built_in("item(list, position)", Takes.LIST, Takes.NUMBER, gives=Gives.ITEM, order=Order.POSITION)
 def item(items: Sequence[Item] | None, position: int) -> Item | None:
     """The item at a position, or none."""
-    return first(present(items)[position - 1 : position]) if position >= 1 else None
+    if position < 1:
+        return None
+    found = present(items)
+    if is_range(found):  # it may be too long for `len`
+        return first(found[position - 1 : position])
+    return found[position - 1] if position <= len(found) else None
 
 
 @for_zones("item")
@@ -108,6 +114,7 @@ def backwards(state: State, items: Sequence[Item]) -> Sequence[Item]:
 
 
 @built_in("distinct(list)", Takes.LIST, gives=Gives.ITEMS, order=Order.KEPT, distinct=True)
+@specialised
 def distinct(state: State, items: Sequence[Item]) -> Sequence[Item]:
     """The items without repeats."""
     return tuple(dict.fromkeys(scanned(state, items)))

@@ -7,16 +7,19 @@ from typing import cast
 from ..errors import UnlocatedError
 from ..lists import Item, compare, is_range, scanned
 from ..model import State, Value
+from ..subset import specialised
 from .declaring import Gives, Order, Takes, built_in
 
 
 @built_in("min(numbers)", Takes.ORDERED, gives=Gives.ITEM, order=Order.IGNORED)
+@specialised
 def least(state: State, items: Sequence[Item]) -> Item:
     """The least item. Of an empty list it is a rule error."""
     return _extreme(_candidates(state, items, "least"), -1)
 
 
 @built_in("max(numbers)", Takes.ORDERED, gives=Gives.ITEM, order=Order.IGNORED)
+@specialised
 def greatest(state: State, items: Sequence[Item]) -> Item:
     """The greatest item. Of an empty list it is a rule error."""
     return _extreme(_candidates(state, items, "greatest"), 1)
@@ -39,31 +42,37 @@ def places_in_order(keys: Sequence[Value]) -> list[int]:
 
 
 @built_in("highest(x for x in list by key)", Takes.KEYED, gives=Gives.ITEMS, order=Order.SORTED)
+@specialised
 def highest(state: State, items: Sequence[Item], keys: Sequence[Value]) -> Sequence[Item]:
     """A list of every item that ties for the greatest key."""
     return _tied(items, scanned(state, keys), 1)
 
 
 @built_in("lowest(x for x in list by key)", Takes.KEYED, gives=Gives.ITEMS, order=Order.SORTED)
+@specialised
 def lowest(state: State, items: Sequence[Item], keys: Sequence[Value]) -> Sequence[Item]:
     """A list of every item that ties for the least key."""
     return _tied(items, scanned(state, keys), -1)
 
 
+@specialised
 def _candidates(state: State, items: Sequence[Item], wanted: str) -> Sequence[Item]:
     if not items:
         raise UnlocatedError(f"an empty list has no {wanted} item", "Test 'empty(…)' first.")
     return (items[0], items[-1]) if is_range(items) else scanned(state, items)
 
 
+@specialised
 def _extreme(items: Sequence[Item], sign: int) -> Item:
     best = items[0]
-    for item in items[1:]:
-        if compare(item, best) * sign > 0:
-            best = item
+    for place in range(1, len(items)):
+        order = compare(items[place], best)
+        if order > 0 if sign > 0 else order < 0:
+            best = items[place]
     return best
 
 
+@specialised
 def _tied(items: Sequence[Item], keys: Sequence[Value], sign: int) -> Sequence[Item]:
     if not keys:
         return ()

@@ -2,7 +2,7 @@
 
 from ..generator import Generator
 from ..loop import attempt
-from ..model import State, Strategy
+from ..model import Routine, Scorer, State, Strategy
 from ..redeal import redeal
 from ..secrets import Unseen
 from ..snapshots import forget_snapshots
@@ -40,8 +40,11 @@ def _dealt_afresh(state: State, generator: Generator) -> State:
 def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
     """With `guarded`, raises `Unseen` if the strategy reads what `state.viewer` cannot see."""
     found: list[int] = []
+    routine: Routine | None = None
+    scorer: Scorer | None = None
     for move in state.moves:
-        scorer = strategy.scorer_for(state, move)
+        if move.live.routine is not routine:
+            routine, scorer = move.live.routine, strategy.scorer_for(state, move)
         found.append(0 if scorer is None else (scorer.guarded if guarded else scorer.all_seeing)(state, move))
     return found
 

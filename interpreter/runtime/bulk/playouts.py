@@ -29,7 +29,7 @@ class Playouts(Job):
     It stops at the first game that fails or passes `most_decisions`, so that `results` has no gaps.
     """
 
-    RESULTS: ClassVar[tuple[str, ...]] = ("results", "choices")
+    RESULTS: ClassVar[tuple[str, ...]] = ("results", "choices", "luck")
     FIXED: ClassVar[Mapping[str, object]] = {"script": None, "watcher": None, "oracle": None, "checking": False}
 
     seed: int
@@ -45,6 +45,8 @@ class Playouts(Job):
     """The game that is under way, once it has reached its first decision or its end."""
     choices: list[int] = field(factory=list)
     """The indexes of the choices that have been made in it."""
+    luck: Bits = 0
+    """The generator's state after the last of them, so that Python can take the game over from there."""
     blamed: int | None = None
     """The index of the choice that met a rule error."""
 
@@ -66,6 +68,7 @@ class Playouts(Job):
                 self.blamed = place
                 raise
             self.choices.append(place)
+            self.luck = self.generator.luck
             if state.frame is not None:
                 return len(self.choices) < self.most_decisions
         self.results.add(state, len(self.choices), self.grouping)

@@ -17,6 +17,13 @@ Reading: TypeAlias = int | str
 FALSE, TRUE, FIRST_TEXT = 1, 3, 5
 """The code of a number is twice that number. The odd codes stand for the flags, and then for `Results.texts`."""
 
+_PIECE = 480
+
+
+def sealed(numbers: list[int]) -> tuple[int, ...]:
+    """A copy that is kept until the job ends. Native code has a cheaper place for that than its heap."""
+    return tuple(numbers)
+
 
 class GroupingError(Exception):
     """The expression that groups the games met a rule error."""
@@ -32,6 +39,8 @@ class Results:
     games: int = 0
     rows: list[int] = field(factory=list)
     """For each game: its decisions, a bit for each winning seat, its reason's code, its scores, its metrics' codes."""
+    earlier_rows: list[tuple[int, ...]] = field(factory=list)
+    """What came before `rows`, in pieces."""
     group_rows: list[int] = field(factory=list)
     """For each group that a game is in: the game's place among these games, and the group's code."""
     texts: list[str] = field(factory=list)
@@ -71,6 +80,9 @@ class Results:
     def add(self, state: State, decisions: int, grouping: Callable[[State], Value] | None) -> None:
         """Commits a game that has just ended."""
         ending, rows = state.ending, self.rows
+        if len(rows) > _PIECE:
+            self.earlier_rows.append(sealed(rows))
+            rows.clear()
         assert ending is not None
         winners = 0
         for winner in ending.winners:

@@ -1,0 +1,63 @@
+"""Shortest ways across a grid, through free cells. Of several, the one whose steps come first row by row is taken."""
+
+from .model import Cell, RouteSearch, State
+
+
+def way_between(state: State, start: Cell, end: Cell) -> list[Cell]:
+    """The cells between two of one grid. There are none if there is no way."""
+    if start.zone.cell_bits:
+        return _way_by_bits(state, start, end)
+    first, came_from = start.zone.cells[0].index, _kept_search(state, start)
+    way: list[Cell] = []
+    here = came_from[end.index - first]
+    while here is not None and here is not start:
+        way.append(here)
+        here = came_from[here.index - first]
+    way.reverse()
+    return way
+
+
+def _way_by_bits(state: State, start: Cell, end: Cell) -> list[Cell]:
+    """Spreads out from the end a whole ring of cells at a time, and then walks back through the rings."""
+    grid = start.zone
+    free, row = grid.cell_bits & ~end.bit, grid.columns + 1
+    for thing in state.contents[grid.index]:
+        taken = state.cell_of[thing.index]
+        free &= ~taken.bit if taken else -1
+    rings: list[int] = []
+    ring = end.bit
+    while ring and not (beside := ring << 1 | ring >> 1 | ring << row | ring >> row) & start.bit:
+        ring = beside & free
+        free ^= ring
+        rings.append(ring)
+    way: list[Cell] = []
+    here = start
+    while rings and ring:
+        ring = rings.pop()
+        here = next((neighbour for neighbour in here.neighbours if neighbour.bit & ring), end)
+        way.append(here)
+    return way if start is not end else []
+
+
+def _kept_search(state: State, start: Cell) -> list[Cell | None]:
+    """Rules ask for the ways from one cell to many, so the last search is kept."""
+    grid = start.zone
+    occupants, search = state.occupants[grid.cells[0].index : grid.cells[-1].index + 1], grid.last_search
+    if search is None or search.start is not start or search.occupants != occupants:
+        search = grid.last_search = RouteSearch(start, occupants, _search(state, start))
+    return search.came_from
+
+
+def _search(state: State, start: Cell) -> list[Cell | None]:
+    """Breadth first."""
+    first = start.zone.cells[0].index
+    came_from: list[Cell | None] = [None] * len(start.zone.cells)
+    came_from[start.index - first] = start
+    frontier: list[Cell] = [start]
+    for here in frontier:
+        for neighbour in here.neighbours:
+            if came_from[neighbour.index - first] is None:
+                came_from[neighbour.index - first] = here
+                if state.occupants[neighbour.index] is None:
+                    frontier.append(neighbour)
+    return came_from
