@@ -100,7 +100,8 @@ class Engine:
 
     def _description(self) -> str:
         """A mutant has its original's files, and a tree says nothing of lines, so both are needed."""
-        return repr((self.rulebook.header, self.rulebook.declarations, self.rulebook.bundle))
+        with deep_recursion():
+            return repr((self.rulebook.header, self.rulebook.declarations, self.rulebook.bundle))
 
     def annotated_source(self) -> str:
         """All the generated code as annotated Python, for a type checker or a reader."""

@@ -35,7 +35,6 @@ def new_machine(
 
 def new_engine() -> wasmtime.Engine:
     config = wasmtime.Config()
-    config.wasm_exceptions = True
     # A pool of compiling threads would not survive the fork that starts a worker.
     config.parallel_compilation = False
     return wasmtime.Engine(config)

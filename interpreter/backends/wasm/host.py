@@ -1,6 +1,5 @@
 """Runs jobs in a compiled module: copies each in, keeps the clock while it runs, and copies its results out."""
 
-import ctypes
 import logging
 import threading
 import time
@@ -10,7 +9,6 @@ from typing import cast
 
 import wasmtime
 
-from ...runtime import limits
 from ...runtime.bulk.job import Job
 from ...runtime.model import State
 from ..pause_points import PausePoint
@@ -24,10 +22,9 @@ from .records import Records, Spot
 from .words import WORD
 
 _LOG = logging.getLogger(__name__)
-_SLOWEST_DECISION = 0.5
-"""In seconds. Python takes far longer over the same work, so it is left to say whether that passes the limit."""
 _TICK, _PROFILING_TICK = 0.02, 0.001
 _STARTS_KEPT = 8
+_SEALED_BYTES = 4 << 20
 _MOST_KEPT_BYTES = 64 << 20
 """After a job that used more, the instance is dropped, which gives its memory back."""
 
@@ -38,7 +35,7 @@ class _Instance:
         exports = wasmtime.Instance(self.store, module, []).exports(self.store)
         self.run, self.top = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Global, exports["top"])
         buffer = cast(wasmtime.Memory, exports["memory"]).get_buffer_ptr(self.store)
-        self.base, self.bytes = ctypes.addressof(buffer), memoryview(buffer).cast("B")
+        self.bytes = memoryview(buffer).cast("B")
         self.words = self.bytes.cast("q")
         self.bytes[memory.SIZES : memory.SIZES + len(statics.image)] = statics.image
 
@@ -48,23 +45,14 @@ class _Instance:
     def __setitem__(self, register: int, value: int) -> None:
         self.words[register // WORD] = value
 
-    def load(self, *images: Image) -> None:
-        for image in images:
-            self.bytes[image.start : image.end] = image.data.tobytes()
-        self[memory.ROOTS] = images[0].start
-        self[memory.HEAP] = self[memory.LIVE] = self[memory.STEP_START] = images[-1].end
+    def load(self, start: Image, own: Image, roots: int) -> None:
+        for image in start, own:
+            self.bytes[image.start : image.end] = memoryview(image.data).cast("B")
+        self[memory.COPIED], self[memory.ROOTS], self[memory.SEALED] = start.start, roots, own.end
+        self[memory.HEAP] = self[memory.LIVE] = self[memory.STEP_START] = own.end + _SEALED_BYTES
         self[memory.CLOCK] = self[memory.STOPPED] = self[memory.SITE] = 0
         self[memory.AGE] += 1
-        self.top.set_value(self.store, images[-1].end)
-
-    def clear(self) -> bool:
-        """Leaves all zeros after the statics, unless the instance had better be dropped. Says whether it did."""
-        top = self.top.value(self.store)
-        if top > _MOST_KEPT_BYTES:
-            return False
-        ctypes.memset(self.base + self[memory.ROOTS], 0, self[memory.HEAP] - self[memory.ROOTS])
-        ctypes.memset(self.base + self[memory.LIVE], 0, top - self[memory.LIVE])
-        return True
+        self.top.set_value(self.store, self[memory.HEAP])
 
 
 class Host(Machine):
@@ -101,18 +89,19 @@ class Host(Machine):
                 own = Image(start.end, self._function_word, start)
                 word = own.word_of(job)
                 own.finish()
+                roots = own.word_of(((own.start, own.end), *start.changing))
+                own.finish()
             except TooLarge:
                 return False
             if own.end > memory.END // 2:
                 return False
-            # Until it has been cleared, the instance is of no use to another job.
             instance, self._instance = self._instance or _Instance(self._engine, self._module, self._statics), None
-            instance.load(start, own)
+            instance.load(start, own, roots)
             finished = self._call(instance, word)
             reader = Reader(instance.words, lambda word: self._original(word, own))
             for name in job.RESULTS:
                 setattr(job, name, reader.field(word, name))
-            self._instance = instance if instance.clear() else None
+            self._instance = instance if instance.top.value(instance.store) <= _MOST_KEPT_BYTES else None
             return finished
 
     def _start(self, state: State) -> Image:
@@ -157,13 +146,11 @@ class Host(Machine):
             thread.start()
             while not outcome:
                 thread.join(_PROFILING_TICK if self._sites else _TICK)
-                instance[memory.CLOCK] = int((time.monotonic() - began) / _SLOWEST_DECISION * limits.SECONDS)
+                instance[memory.CLOCK] = int(1000 * (time.monotonic() - began))
                 if self._sites and not outcome:
                     self.samples[self._sites[instance[memory.SITE]]] += 1
         finally:
-            instance[memory.STOPPED] = 1
-            if thread.ident is not None:
-                thread.join()
+            instance[memory.STOPPED] = 1  # after Ctrl-C the thread ends by itself, and the instance is not used again
         if outcome[0] is not None and not isinstance(outcome[0], wasmtime.Trap | wasmtime.WasmtimeError):
             raise outcome[0]
         if outcome[0] is not None:

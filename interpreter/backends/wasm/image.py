@@ -6,11 +6,14 @@ from types import NoneType
 from typing import Any
 
 from ...runtime.generator import MASK
+from ...runtime.model import State, Zone
 from ...runtime.secret_text import SecretText
 from ...runtime.values import EnumValue
 from . import words
 from .prelude.comparing import INTERNED
 from .words import FIELDS, HEADER, LIMIT, NUMBERS, WORD, Opaque, Place, tagged
+
+_FEW = 8
 
 
 class TooLarge(Exception):
@@ -30,6 +33,8 @@ class Image:
         self.by_value: dict[str | tuple[int, str], int] = {}
         self.originals: dict[int, object] = {}
         """By their words."""
+        self.changing: list[tuple[int, int]] = []
+        """The start and the end of each record that play may change even if it only plays on a clone."""
         self._kept: list[object] = []
         """Keeps each object alive, so that no other can take its id."""
         self._function_word = function_word
@@ -94,7 +99,7 @@ class Image:
             return self._block(cls, value)
         if cls in (list, dict, set, frozenset):
             room = self._block(tuple, list(value)) if value else 0
-            rest = (self.word_of(list(value.values())) if cls is dict else 0, 0, 0) if cls is not list else ()
+            rest = (self._block(tuple, list(value.values())) if cls is dict else 0, 0, 0) if cls is not list else ()
             return self._row(cls, (len(value), room, *rest))
         if cls is range:
             count = value.stop - value.start if value.step == 1 else value.start - value.stop
@@ -103,6 +108,8 @@ class Image:
             return self._function_word(value) or self._row(Opaque, (0,))
         head = (len(value), self.word_of("".join(value))) if cls is SecretText else ()
         word = self._row(cls, (*head, *[0] * (words.size_of(cls) // WORD - len(head))))
+        if cls is State or (cls is Zone and value.cells):  # an invariant runs in a snapshot, and a grid has caches
+            self.changing.append((word & words.ADDRESS_MASK, self.end))
         for name, place in FIELDS[cls].items():
             self.set_field(value, name, place, word & words.ADDRESS_MASK)
         return word | value << 32 if cls is EnumValue else word
@@ -112,7 +119,9 @@ class Image:
         self.data.extend(row)
         return word
 
-    def _block(self, cls: type, items: Sequence[object]) -> int:
+    def _block(self, cls: type, items: Sequence[Any]) -> int:
         first = len(self.data) + HEADER // WORD
+        if len(items) > _FEW and {*map(type, items)} == {int} and -LIMIT <= min(items) <= max(items) < LIMIT:
+            return self._row(cls, [len(items), tagged(cls, self.end), *items])
         self._waiting += enumerate(items, first)
         return self._row(cls, [len(items), tagged(cls, self.end), *[0] * len(items)])

@@ -24,6 +24,7 @@ from .prelude.declaring import REPLACEMENTS
 from .prelude.memory import END, SIZES, STATIC
 from .records import Records, Spot
 from .shapes import Shape
+from .unwinding import with_checks
 from .words import Place
 
 NO_CODE = words.tagged(FunctionType, 1)
@@ -95,8 +96,8 @@ class ModuleBuilder(Symbols):
         self._image = _StaticImage(self._function_word)
         self._callees: dict[low.Function, Callee] = {}
         self._points: dict[Callee, Continuation] = {}
-        self._names: dict[Callee, str] = {}
-        self._waiting: list[Callee] = []
+        self._names: dict[tuple[Callee, tuple[Shape, ...]], str] = {}
+        self._waiting: list[tuple[Callee, tuple[Shape, ...]]] = []
         self._indexes: dict[Callee, int] = {}
         self._tables: dict[bytes, int] = {}
         self._shapes: dict[tuple[ir.Type, bool], Shape] = {}
@@ -116,16 +117,19 @@ class ModuleBuilder(Symbols):
         records = [image.word_of(record) for record in Records(self._linker.layout).in_order]
         entered = self._function_word(self._linker.expression(expression, False)) if expression else NO_CODE
         run = runtime_callee(cast(FunctionType, collector.run))
-        functions = [emit_function(self, run, '(export "run")', [Shape(shapes.only(self._job))])]
+        functions = [emit_function(self, run, "$run", [Shape(shapes.only(self._job))])]
         while self._fill_image() or self._waiting:
             while self._waiting:
-                callee = self._waiting.pop()
-                functions.append(emit_function(self, callee, self._names[callee]))
-        table = " ".join([self._names[callee] for callee in self._indexes])
-        heading = f"""(module (memory (export "memory") {END // _PAGE} {END // _PAGE}) (tag $thrown (param i64))
+                callee, given = self._waiting.pop()
+                functions.append(emit_function(self, callee, self._names[callee, given], given))
+        table = " ".join([self._names[callee, ()] for callee in self._indexes])
+        heading = f"""(module (memory (export "memory") {END // _PAGE} {END // _PAGE})
+            (global $raised (mut i64) (i64.const 0))
             (global $top (export "top") (mut i64) (i64.const 0))
-            (table {len(self._indexes) + 2} {len(self._indexes) + 2} funcref) (elem (i32.const 2) func {table})"""
-        return "\n".join([heading, *functions, ")"]), self._statics(records, entered)
+            (table {len(self._indexes) + 2} {len(self._indexes) + 2} funcref) (elem (i32.const 2) func {table})
+            (func (export "run") (param i64) i64.const 0 global.set $raised local.get 0 call $run drop
+                global.get $raised i32.wrap_i64 if unreachable end)"""
+        return "\n".join([heading, *with_checks(functions), ")"]), self._statics(records, entered)
 
     def _fill_image(self) -> bool:
         """Says whether that put more functions in the module."""
@@ -175,11 +179,11 @@ class ModuleBuilder(Symbols):
                 self._points[self._callees[segment]] = Continuation(Spot.of(span), role, number)
         return self._callees[target]
 
-    def name_of(self, callee: Callee) -> str:
-        if callee not in self._names:
-            self._names[callee] = f"${re.sub(r'[^A-Za-z0-9_.]', '', callee.name)}_{len(self._names)}"
-            self._waiting.append(callee)
-        return self._names[callee]
+    def name_of(self, callee: Callee, shapes: tuple[Shape, ...] = ()) -> str:
+        if (callee, shapes) not in self._names:
+            self._names[callee, shapes] = f"${re.sub(r'[^A-Za-z0-9_.]', '', callee.name)}_{len(self._names)}"
+            self._waiting.append((callee, shapes))
+        return self._names[callee, shapes]
 
     def index_of(self, callee: Callee) -> int:
         self.name_of(callee)

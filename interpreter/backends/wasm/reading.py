@@ -1,6 +1,6 @@
 """Copies values out of native memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType, NoneType
 
 from ...runtime.secret_text import SecretText
@@ -39,7 +39,7 @@ class Reader:
             return "".join(map(chr, self._words(at)))
         if cls is dict:
             values = (self._memory[at + 2] & ADDRESS_MASK) // WORD
-            return dict(zip(self._items(at), self._items(values), strict=True))
+            return dict(zip(self._items(at), self._items(values, self._memory[at]), strict=True))
         if cls is range:
             count, _, start, step = self._memory[at : at + 4]
             return range(start, start + count * step, step)
@@ -55,10 +55,10 @@ class Reader:
             return SecretText("".join(map(chr, self._words(at))))
         return EnumValue(word >> 32 & 2**20 - 1, "") if cls is EnumValue else object.__new__(cls)
 
-    def _words(self, at: int) -> list[int]:
+    def _words(self, at: int, count: int | None = None) -> list[int]:
         first = ((self._memory[at + 1] & ADDRESS_MASK) + HEADER) // WORD
-        return self._memory[first : first + self._memory[at]].tolist()
+        return self._memory[first : first + (self._memory[at] if count is None else count)].tolist()
 
-    def _items(self, at: int) -> list[object]:
-        found = self._words(at)
-        return [*found] if not found or min(found) > LAST_TAGGED else [self.value(word) for word in found]
+    def _items(self, at: int, count: int | None = None) -> Sequence[object]:
+        found = self._words(at, count)
+        return found if not found or min(found) > LAST_TAGGED else [self.value(word) for word in found]

@@ -108,6 +108,23 @@ def meet(one: Shape, other: Shape) -> Shape:
     return Shape(one.classes & other.classes, item, value)
 
 
+_THING: Final = family(model.Thing)
+_SORTS: Final = (NUMBER, FLAG | ENUM, RANGE, LIST | TUPLE, TEXT, only(dict), TABLE & ~only(dict), _THING)
+_ALL_SORTS: Final = (*_SORTS, BY_VALUE & ~SIZED, ANY & ~NONE & ~BY_VALUE & ~sum(_SORTS))
+
+
+@cache
+def coarse(shape: Shape, most: Shape, depth: int = 1) -> Shape:
+    """A shape between the two that has whole sorts of classes, so that there are only a few such."""
+    if most.classes == BITS or shape.classes == BITS:
+        return most
+    classes = most.classes & (NONE | sum(sort for sort in _ALL_SORTS if sort & shape.classes))
+    if not depth or not classes & SIZED & ~TEXT or shape.item is None or not shape.item.classes:
+        return Shape(classes, most.item, most.value)
+    item = coarse(shape.item, most.item or ANYTHING, depth - 1)
+    return Shape(classes, most.item if item == ANYTHING else item, most.value)
+
+
 def sequence_of(item: Shape) -> Shape:
     return Shape(TUPLE | LIST | (RANGE if item.classes & NUMBER else 0), item)
 

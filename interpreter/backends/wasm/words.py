@@ -9,7 +9,7 @@ An object is a row of words:
 |---|---|
 | tuple, `NamedTuple`, str | length, itself, then the items or code points |
 | list | length, and a tuple that holds the items and any spare room |
-| dict, set | the same for the keys, then a list of the values, an index and the index's age |
+| dict, set | the same for the keys, then a tuple that holds the values, an index and the index's age |
 | `SecretText` | length, the plain text, the parts |
 | range | length, 0, start, step |
 | any other record | its fields, with those of its base class first |

@@ -7,6 +7,7 @@ from ....ir import low
 from .. import shapes, words
 from ..prelude import comparing
 from ..shapes import ENUM, NEVER, NONE, NUMBER, SIZED, join
+from .narrowing import merged
 from .operands import CONSTANT, HAND_OVER, TEST, Operand, constant, test
 from .writer import Writer
 
@@ -20,6 +21,8 @@ def is_true(writer: Writer, value: Operand) -> str:
         return writer.address(value)
     if shape.within(NUMBER | shapes.BITS):
         return f"{writer.word(value)} i64.const 0 i64.ne"
+    if shape.within(NUMBER | NONE):  # `None` is the top bit alone
+        return f"{writer.word(value)} i64.const 1 i64.shl i64.const 0 i64.ne"
     if shape.within(SIZED | NONE):
         return f"{writer.address(value)} i64.load i64.const 0 i64.ne"
     return writer.address(writer.call(comparing.truth, value))
@@ -63,7 +66,10 @@ def _logical_jump(writer: Writer, condition: low.Logical, when: bool, label: str
     left = jump(writer, condition.left, settling, settled)
     if left.known == settling:
         return left
+    before = writer.activation.narrowed
+    writer.assume(before, condition.left, not settling)
     right = jump(writer, condition.right, when, label)
+    writer.activation.narrowed = merged(before, writer.activation.narrowed)
     if left.known is not None:
         return Jump(f"{left.text} {right.text}", right.known)
     text = f"{left.text} {right.text} {f'br {label}' if right.known == when else ''}"

@@ -9,8 +9,8 @@ from typing import TypeVar, get_args
 from attrs import define
 
 from ....ir import low, walk
+from ....runtime.subset import INLINED, SPECIALISED
 from .. import prelude
-from ..prelude.declaring import INLINED
 from ..shapes import A_NONE, Shape, annotated, typed
 from ..translator import translate
 
@@ -36,6 +36,7 @@ class Callee:
     generic: object = None
     """The annotation of its result, if that has type variables."""
     always_inlined: bool = False
+    is_specialised: bool = False
 
 
 def rules_callee(definition: low.Definition) -> Callee:
@@ -61,6 +62,7 @@ def runtime_callee(function: FunctionType, starred: int = 0) -> Callee:
         result if _has_type_variables(result) else None,
         # A function that passes its arguments on is only quick if it is known what it passes them to.
         function in INLINED or takes_starred(function),
+        function in SPECIALISED,
     )
 
 

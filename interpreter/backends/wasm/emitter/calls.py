@@ -5,7 +5,7 @@ are known, so a small function is simply inlined on trial, and called after all 
 """
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from types import FunctionType
 from typing import Final, cast
@@ -18,6 +18,7 @@ from ..prelude import memory
 from ..prelude.declaring import INSTRUCTIONS, METHODS, REPLACEMENTS
 from ..shapes import ANYTHING, Shape, annotated, join, only
 from ..translator import SubsetError
+from ..unwinding import CHECK
 from . import objects
 from .arithmetic import fitted, narrowed
 from .branching import Case, by_class
@@ -25,10 +26,12 @@ from .callees import Callee, Origin
 from .operands import CONSTANT, HAND_OVER, LOCAL, WORD, Operand, constant
 from .writer import Activation, Exit, Target, Writer
 
-_MOST_NODES: Final = 160
-_LONGEST: Final = 450
+_MOST_NODES: Final = 200
+_LONGEST: Final = 600
 """In characters, of which a machine instruction takes about 30."""
-_LONGEST_IN_A_LOOP: Final = 1500
+_LONGEST_IN_A_LOOP: Final = 2000
+_FOR_CALLING: Final = 2
+"""Inlining gains less if a call remains, since that takes the caller's registers all the same."""
 _DEEPEST: Final = 12
 _FEW_METHODS: Final = 3
 _FUNCTION: Final = only(FunctionType)
@@ -38,8 +41,7 @@ def call(writer: Writer, target: Target, given: Sequence[Operand], span: Span = 
     if not isinstance(target, low.Function):
         target = REPLACEMENTS.get(target, target)
         if target in INSTRUCTIONS:
-            text = INSTRUCTIONS[target].format(*map(writer.word, given))
-            return Operand(text, annotated(target.__annotations__["return"]))
+            return _instruction(writer, target, given)
         if target is memory.blank:
             return objects.blank(cast(type, given[0].constant))
         if isinstance(target, type):
@@ -51,8 +53,15 @@ def call(writer: Writer, target: Target, given: Sequence[Operand], span: Span = 
     result = _result(callee, arguments)
     if (inlined := _tried_inline(writer, callee, arguments)) is not None:
         return narrowed(inlined, result) if inlined.shape.classes else inlined
-    text = f"{writer.words(arguments)} call {writer.symbols.name_of(callee)}"
+    text = f"{writer.words(arguments)} call {writer.symbols.name_of(callee, _speciality(writer, callee, arguments))}"
     return Operand(text if result.classes else f"{text} unreachable", result)
+
+
+def _instruction(writer: Writer, function: Callable[..., object], given: Sequence[Operand]) -> Operand:
+    template = INSTRUCTIONS[function]
+    start, operands = writer.held(*given) if template.count("{0}") > 1 else ("", given)
+    text = template.format(*map(writer.word, operands))
+    return Operand(text, annotated(function.__annotations__["return"])).after(start)
 
 
 def _arguments(writer: Writer, callee: Callee, given: Sequence[Operand], span: Span) -> list[Operand]:
@@ -62,6 +71,14 @@ def _arguments(writer: Writer, callee: Callee, given: Sequence[Operand], span: S
     values = [*given, *map(constant, callee.defaults[len(callee.defaults) - missing :])]
     wanted = (writer.symbols.shape_of(each.type, each.optional) for each in callee.parameters)
     return [fitted(writer, value, shape, span) for value, shape in zip(values, wanted, strict=True)]
+
+
+def _speciality(writer: Writer, callee: Callee, arguments: Sequence[Operand]) -> tuple[Shape, ...]:
+    if not callee.is_specialised:
+        return ()
+    declared = tuple([writer.symbols.shape_of(each.type, each.optional) for each in callee.parameters])
+    found = tuple([shapes.coarse(given.shape, most) for given, most in zip(arguments, declared, strict=True)])
+    return () if found == declared else found
 
 
 def _result(callee: Callee, arguments: Sequence[Operand]) -> Shape:
@@ -81,11 +98,14 @@ def _tried_inline(writer: Writer, callee: Callee, arguments: Sequence[Operand]) 
     if callee.size > _MOST_NODES or len(writer.activations) > _DEEPEST:
         return None
     longest = _LONGEST_IN_A_LOOP if writer.loops else _LONGEST
-    key = callee, tuple([(each.shape.classes, each.form is CONSTANT) for each in arguments])
+    key = callee, tuple([(each.shape, each.form is CONSTANT) for each in arguments])
     if writer.symbols.inlined_sizes.get(key, 0) > longest:
         return None
     inlined = inline(writer, callee, arguments)
-    size = writer.symbols.inlined_sizes[key] = len(inlined.text) - sum([len(each.text) for each in arguments])
+    size = len(inlined.text) - sum([len(each.text) for each in arguments])
+    if inlined.text.count(" call") > sum([each.text.count(" call") for each in arguments]):
+        size *= _FOR_CALLING
+    writer.symbols.inlined_sizes[key] = size
     return inlined if size <= longest else None
 
 
@@ -129,7 +149,7 @@ def returned(writer: Writer, body: low.Block, wanted: Shape) -> Operand:
 
 def indirect(writer: Writer, index: str, arguments: Sequence[Operand], result: Shape) -> Operand:
     return Operand(
-        f"{writer.words(arguments)} {index} call_indirect (param{' i64' * len(arguments)}) (result i64)", result
+        f"{writer.words(arguments)} {index} call_indirect (param{' i64' * len(arguments)}) (result i64) {CHECK}", result
     )
 
 

@@ -1,18 +1,20 @@
 """Emits expressions."""
 
 import operator
-from typing import Final, assert_never, cast, get_args
+from typing import Final, assert_never
 
 from ....ir import low
 from .. import shapes
-from ..shapes import BITS, FLAG, NONE, Shape, join
+from ..prelude import sequences
+from ..shapes import A_FLAG, BITS, FLAG, NONE, Shape, join
 from ..translator import SubsetError
-from . import calls, objects
+from . import calls, objects, predication
 from .arithmetic import as_number, fitted, literal, narrowed, operation
 from .branching import has_class, is_true, jump, known_truth, negated
 from .callees import Origin
 from .comparisons import among, compared, identical
-from .operands import CONSTANT, HAND_OVER, LOCAL, Operand, constant
+from .narrowing import merged, tested_classes, without
+from .operands import CONSTANT, HAND_OVER, LOCAL, TEST, Operand, constant
 from .writer import Writer
 
 _SIGNS: Final[dict[object, str]] = {
@@ -70,11 +72,11 @@ def emit_expression(writer: Writer, node: low.Expression) -> Operand:
         case low.Logical():
             return _logical(writer, node)
         case low.Inline():
-            return calls.returned(writer, node.body, writer.symbols.shape_of(node.type, node.optional))
+            return _inline(writer, node)
         case low.FunctionValue():
             return constant(node.function)
         case low.NewBuffer():
-            return objects.blank(list)
+            return writer.call(sequences.new_buffer)
         case low.Dispatch():
             return calls.dispatch(writer, node.table, emit(node.number), [state(writer), *_all(writer, node.arguments)])
         case _:
@@ -84,6 +86,8 @@ def emit_expression(writer: Writer, node: low.Expression) -> Operand:
 def declare(writer: Writer, variable: low.Variable, value: Operand, node: low.Expression | low.Statement) -> str:
     """A variable that changes has a shape that covers all that it has been given so far."""
     activation, declared = writer.activation, writer.symbols.shape_of(variable.type, variable.optional)
+    if variable in activation.narrowed:
+        activation.narrowed = without(activation.narrowed, {variable})
     if value.shape.classes != BITS or declared is not shapes.ANYTHING:
         value = fitted(writer, value, declared, node.span)
     if variable in activation.callee.changing:
@@ -106,7 +110,8 @@ def _read(writer: Writer, node: low.Read) -> Operand:
     found = writer.activation.variables.get(node.variable)
     if found is None:  # it is set only in code that was found never to run
         return HAND_OVER
-    return found.shaped(found.shape.without(NONE)) if node.present and found.form is not CONSTANT else found
+    classes = writer.activation.narrowed.get(node.variable, -1) & (~NONE if node.present else -1)
+    return found if found.form is CONSTANT or classes == -1 else found.shaped(found.shape.without(~classes))
 
 
 def _keep(writer: Writer, node: low.Keep) -> Operand:
@@ -120,6 +125,13 @@ def state(writer: Writer) -> Operand:
 
 def slots(writer: Writer) -> Operand:
     return objects.attribute(writer, state(writer), "values")
+
+
+def _inline(writer: Writer, node: low.Inline) -> Operand:
+    lasting = writer.lasting()
+    value = calls.returned(writer, node.body, writer.symbols.shape_of(node.type, node.optional))
+    writer.activation.narrowed = lasting
+    return value
 
 
 def _cast(writer: Writer, node: low.Cast) -> Operand:
@@ -143,8 +155,14 @@ def _logical(writer: Writer, node: low.Logical) -> Operand:
     else:
         start, (held,) = writer.held(left)
         test, settled = is_true(writer, held), held.shaped(held.shape.without(NONE)) if settling else held
+    before = writer.activation.narrowed
+    writer.assume(before, node.left, not settling)
     right = writer.expression(node.right)
+    writer.activation.narrowed = merged(before, writer.activation.narrowed)
     chosen, otherwise = (settled, right) if settling else (right, settled)
+    if settled.shape.within(FLAG) and right.shape.within(FLAG):
+        text = f"{start} {test} if (result i32) {writer.address(chosen)} else {writer.address(otherwise)} end"
+        return Operand(text, A_FLAG, TEST)
     text = f"{start} {test} if (result i64) {writer.word(chosen)} else {writer.word(otherwise)} end"
     return Operand(text, join(settled.shape, right.shape))
 
@@ -154,7 +172,14 @@ def _conditional(writer: Writer, node: low.Conditional) -> Operand:
     test, known = jump(writer, node.condition, False, other)
     if known is not None:
         return writer.expression(node.chosen if known else node.otherwise).after(test)
-    chosen, otherwise = writer.expression(node.chosen), writer.expression(node.otherwise)
+    before = writer.activation.narrowed
+    writer.assume(before, node.condition, True)
+    chosen, after = writer.expression(node.chosen), writer.activation.narrowed
+    writer.assume(before, node.condition, False)
+    otherwise = writer.expression(node.otherwise)
+    writer.activation.narrowed = merged(after, writer.activation.narrowed)
+    if text := predication.selected(test, other, writer.word(chosen), writer.word(otherwise)):
+        return Operand(text, join(chosen.shape, otherwise.shape))
     first = f"block {other} {test} {writer.word(chosen)} br {done} end"
     return Operand(
         f"block {done} (result i64) {first} {writer.word(otherwise)} end", join(chosen.shape, otherwise.shape)
@@ -167,13 +192,8 @@ def _call(writer: Writer, node: low.Call) -> Operand:
         return operation(writer, _SIGNS[function], given[0], given[1], node.span)
     if function is operator.call:
         return calls.call_value(writer, given[0], given[1:], node.span)
-    if function is isinstance:
-        named = given[1].constant
-        classes = cast(tuple[type, ...], named if isinstance(named, tuple) else get_args(named) or (named,))
-        return has_class(writer, given[0], shapes.family(*classes))
-    if function is type:  # the translator's form of `type(value) is cls`
-        cls = cast(type, given[1].constant)
-        return has_class(writer, given[0], shapes.NUMBER if cls is int else shapes.only(cls))
+    if function is isinstance or function is type:
+        return has_class(writer, given[0], tested_classes(node))
     return calls.call(writer, function, given, node.span)
 
 

@@ -31,4 +31,4 @@ def emit_function(symbols: Symbols, callee: Callee, name: str, shapes: Sequence[
     body = writer.word(result)
     declared = " ".join([f"(local {each} i64)" for each in writer.locals])
     heading = f"func {name} (param{' i64' * len(shapes)}) (result i64) {declared}"
-    return f"({heading} block $hand_over {body} return end unreachable)"
+    return f"({heading} block $unwind block $hand_over {body} return end unreachable end i64.const 0)"

@@ -92,7 +92,7 @@ def _stored(writer: Writer, address: str, place: Place, value: Operand) -> str:
     if not place.is_split:
         return f"{address} {writer.word(value)} i64.store offset={place.offset}"
     word = writer.word(value)
-    low = f"{address} {word} i64.store32 offset={place.offset}"
+    low = f"{address} {word} i64.const {words.ADDRESS_MASK} i64.and i64.store offset={place.offset}"
     return f"{low} {address} {word} i64.const 32 i64.shr_u i64.store offset={place.offset + WORD}"
 
 
@@ -105,13 +105,15 @@ def length(writer: Writer, items: Operand) -> Operand:
     return Operand(f"{writer.address(items)} i64.load", A_NUMBER, is_small=not items.shape.classes & RANGE)
 
 
+def block_of(writer: Writer, items: Operand) -> str:
+    """The address of the block that holds the items."""
+    address = writer.address(items)
+    return address if items.shape.within(TUPLE | shapes.NONE) else f"{address} i32.load offset={WORD}"
+
+
 def _item_place(writer: Writer, items: Operand, index: Operand) -> tuple[str, int]:
     """An address, and an offset from it."""
-    block = (
-        writer.address(items)
-        if items.shape.within(TUPLE | shapes.NONE)
-        else f"{writer.address(items)} i32.load offset=8"
-    )
+    block = block_of(writer, items)
     if index.form is CONSTANT:
         return f"{block} {index.text}", HEADER + WORD * cast(int, index.constant)
     return f"{block} {writer.address(index)} i32.const 3 i32.shl i32.add", HEADER
@@ -171,7 +173,7 @@ def set_item(writer: Writer, items: Operand, index: Operand, value: Operand, spa
 
 
 def _allocated(cls: type, size: int, stores: Sequence[str]) -> str:
-    """The stores find the new object's word in `$scratch`. The heap is all zeros until they write to it."""
+    """The stores find the new object's word in `$scratch`."""
     taken = f"global.get $top local.tee $scratch i64.const {size} i64.add global.set $top"
     tagged = f"local.get $scratch i64.const {words.tagged(cls)} i64.or local.set $scratch"
     return f"{taken} {tagged} {' '.join(stores)} local.get $scratch"
@@ -181,7 +183,12 @@ _NEW = "local.get $scratch i32.wrap_i64"
 
 
 def blank(cls: type) -> Operand:
-    return Operand(_allocated(cls, words.size_of(cls), ()), Shape(only(cls)))
+    size = words.size_of(cls)
+    return Operand(_allocated(cls, size, [_cleared(offset) for offset in range(0, size, WORD)]), Shape(only(cls)))
+
+
+def _cleared(offset: int) -> str:
+    return f"{_NEW} i64.const 0 i64.store offset={offset}"
 
 
 def new_tuple(writer: Writer, items: Sequence[Operand], span: Span, cls: type = tuple) -> Operand:
@@ -212,6 +219,8 @@ def new_record(writer: Writer, cls: type, given: Sequence[Operand], span: Span) 
             values[each.name] = writer.call(REPLACEMENTS.get(factory, factory)) if factory else constant(each.default)
     start, held = writer.held(*(fitted(writer, v, annotated(places[n].annotation), span) for n, v in values.items()))
     stores = [_stored(writer, _NEW, places[name], value) for name, value in zip(values, held, strict=True)]
+    unset = [place for name, place in places.items() if name not in values]
+    stores += [_stored(writer, _NEW, place, constant(0)) for place in unset] if places else [_cleared(0)]
     made = Operand(f"{start} {_allocated(cls, words.size_of(cls), stores)}", Shape(only(cls)))
     if finish := getattr(cls, "__attrs_post_init__", None):
         start, (made,) = writer.held(made)

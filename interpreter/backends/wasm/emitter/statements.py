@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from typing import assert_never, cast
 
+from .....grammar.source import NOWHERE
 from ....ir import low
 from ....runtime import meter
 from .. import shapes
+from ..prelude import sequences
 from ..prelude.memory import SITE
-from ..shapes import A_NUMBER, ANYTHING, BITS, join
-from . import objects
+from ..shapes import A_NUMBER, ANYTHING, BITS, LIST, RANGE, TABLE, join
+from ..words import HEADER, WORD
+from . import objects, predication
 from .arithmetic import fitted, operation
 from .branching import has_class, jump
 from .callees import Origin
 from .expressions import declare, slots, state
+from .narrowing import Narrowing, merged
 from .operands import LOCAL, Operand, constant
 from .writer import LoopLabels, Writer, Written
 
@@ -59,7 +63,7 @@ def _statement(writer: Writer, node: low.Statement) -> Written:
             pairs = zip(node.variables, values, strict=True)
             return Written(" ".join([start, *(declare(writer, each, value, node) for each, value in pairs)]))
         case low.Loop():
-            return _loop(writer, lambda _: writer.block(node.body))
+            return _loop(writer, lambda _: writer.block(predication.filtered(node.body)))
         case low.Break():
             return Written(f"br {writer.loops[-1].done}", False)
         case low.Continue():
@@ -80,8 +84,9 @@ def _nested(writer: Writer, body: low.Block) -> Written:
 
 
 def _if(writer: Writer, node: low.If) -> Written:
-    done, lines, last = writer.label(), [], node.otherwise
-    is_branched = goes_on = False
+    done, lines, last, activation = writer.label(), [], node.otherwise, writer.activation
+    ends: list[Narrowing] = []
+    """What is known at the end of each branch that goes on."""
     for branch in node.branches:
         following = writer.label()
         test, known = jump(writer, branch.condition, False, following)
@@ -91,15 +96,21 @@ def _if(writer: Writer, node: low.If) -> Written:
                 last = branch.body
                 break
             continue
+        before = activation.narrowed
+        writer.assume(before, branch.condition, True)
         body = _nested(writer, branch.body)
-        is_branched, goes_on = True, goes_on or body.goes_on
-        if len(node.branches) == 1 and not last:
-            return Written(f"block {following} {test} {body.text} end")
-        lines.append(f"block {following} {test} {body.text} {f'br {done}' if body.goes_on else ''} end")
+        ends += [activation.narrowed] * body.goes_on
+        writer.assume(before, branch.condition, False)
+        is_last = branch is node.branches[-1] and not last
+        plain = f"block {following} {test} {body.text} {f'br {done}' if body.goes_on and not is_last else ''} end"
+        lines.append((is_last and predication.set_if(test, following, body.text)) or plain)
     # If every branch so far leaves, the rest is not inside anything.
-    rest = _nested(writer, last) if goes_on else writer.block(last)
+    rest = _nested(writer, last) if ends else writer.block(last)
     text = " ".join(filter(None, [*lines, rest.text]))
-    return Written(f"block {done} {text} end" if is_branched and goes_on else text, goes_on or rest.goes_on)
+    if ends:
+        activation.narrowed = merged(*ends, *[activation.narrowed] * rest.goes_on)
+    is_jumped = len(ends) > 1 or (ends and (last or len(node.branches) > 1))
+    return Written(f"block {done} {text} end" if is_jumped else text, bool(ends) or rest.goes_on)
 
 
 def _return(writer: Writer, node: low.Return) -> Written:
@@ -142,50 +153,69 @@ def _loop(writer: Writer, write: Callable[[LoopLabels], Written]) -> Written:
         writer.activation.variables,
         writer.activation.callee.changing,
     )
+    lasting = writer.lasting()
     writer.loops.append(labels)
     writer.nesting += 1
     while True:
         before = {each: variables[each].shape for each in changing if each in variables}
+        writer.activation.narrowed = lasting
         body = write(labels)
         if all(variables[each].shape == shape for each, shape in before.items()):
             break
     writer.nesting -= 1
     writer.loops.pop()
+    writer.activation.narrowed = lasting
     text = f"block {labels.done} loop {labels.again} {body.text} br {labels.again} end end"
     is_left = f"{labels.done} " in f"{body.text} "
     return Written(text if is_left else f"{text} unreachable", is_left)
 
 
 def _for_each(writer: Writer, node: low.ForEach) -> Written:
-    """The length is read on every turn, since a list may grow while it is gone through."""
     source = writer.expression(node.source)
     if source.constant == ():
         return Written(source.text)
     start, (items,) = writer.held(source)
-    counter = writer.temporary()
+    counter, end = writer.temporary(), writer.temporary()
     place = Operand(f"local.get {counter}", A_NUMBER, LOCAL)
+    count = writer.word(objects.length(writer, items))
+    is_fixed = not (node.growing and items.shape.classes & (LIST | TABLE))
+    body = predication.filtered(node.body)
+    if not (node.growing or items.shape.classes & RANGE) and (found := predication.with_room(body)):
+        body, filled = found
+        start += " " + writer.call(sequences.reserve, writer.expression(filled), objects.length(writer, items)).effects
+    if is_fixed and not items.shape.classes & RANGE:  # the counter is then an address
+        first = f"{objects.block_of(writer, items)} i64.extend_i32_u local.tee {counter}"
+        start += f" {first} {count} i64.const 3 i64.shl i64.add local.set {end}"
+        stride, limit = WORD, f"local.get {end}"
+        value = Operand(f"{writer.address(place)} i64.load offset={HEADER}", items.shape.item or ANYTHING)
+    else:
+        start += f" i64.const 0 local.set {counter}"
+        stride, limit, value = 1, count, objects.nth(writer, items, place)
 
     def write(labels: LoopLabels) -> Written:
-        ended = f"{place.text} {writer.word(objects.length(writer, items))} i64.ge_s br_if {labels.done}"
-        item = declare(writer, node.variable, objects.nth(writer, items, place), node)
-        body = writer.block(node.body)
-        return Written(f"{ended} {item} {place.text} i64.const 1 i64.add local.set {counter} {body.text}")
+        item = declare(writer, node.variable, value, node)
+        advance = f"{place.text} i64.const {stride} i64.add local.set {counter}"
+        return Written(f"{place.text} {limit} i64.ge_s br_if {labels.done} {item} {advance} {writer.block(body).text}")
 
-    return Written(f"{start} i64.const 0 local.set {counter} {_loop(writer, write).text}")
+    return Written(f"{start} {_loop(writer, write).text}")
 
 
 def _try(writer: Writer, node: low.Try) -> Written:
+    lasting, site = writer.lasting(), "" if writer.symbols.site_of(NOWHERE) is None else writer.temporary()
     body = _nested(writer, node.body)
-    if "call" not in body.text and "throw" not in body.text:
+    writer.activation.narrowed = lasting
+    if "call" not in body.text and "$unwind" not in body.text:
         return body
-    done, handler, name = writer.label(), writer.label(), writer.temporary()
-    raised = Operand(f"local.get {name}", shapes.THROWN, LOCAL)
-    caught = shapes.annotated(cast(object, node.caught))
+    done, name = writer.label(), writer.temporary()
+    raised, caught = Operand(f"local.get {name}", shapes.THROWN, LOCAL), shapes.annotated(cast(object, node.caught))
     is_caught = has_class(writer, raised, caught.classes)
-    passed_on = "" if is_caught.constant else f"{is_caught.text} i32.eqz if {raised.text} throw $thrown end"
+    passed_on = "" if is_caught.constant else f"{is_caught.text} i32.eqz br_if $unwind"
     named = declare(writer, node.variable, raised.shaped(caught), node) if node.variable else ""
     otherwise = _nested(writer, node.otherwise)
-    tried = f"block {handler} (result i64) try_table (catch $thrown {handler}) {body.text} end br {done} end"
-    text = f"block {done} {tried} local.set {name} {passed_on} {named} {otherwise.text} end"
+    writer.activation.narrowed = lasting
+    tried = f"block $unwind {body.text} br {done} end"
+    if site:  # the functions that were abandoned did not put it back
+        tried = f"i32.const {SITE} i64.load local.set {site} {tried} i32.const {SITE} local.get {site} i64.store"
+    handled = f"global.get $raised local.set {name} {passed_on} i64.const 0 global.set $raised {named} {otherwise.text}"
     goes_on = body.goes_on or otherwise.goes_on
-    return Written(text if goes_on else f"{text} unreachable", goes_on)
+    return Written(f"block {done} {tried} {handled} end {'' if goes_on else 'unreachable'}", goes_on)

@@ -12,6 +12,7 @@ from ....ir import low
 from .. import words
 from ..shapes import NEVER, Shape
 from .callees import Callee
+from .narrowing import Narrowing, given, without
 from .operands import CONSTANT, LOCAL, TEST, Operand
 
 Target = low.Function | Callable[..., object]
@@ -29,7 +30,8 @@ class Symbols(ABC):
     def callee(self, target: Target, arguments: int) -> Callee: ...
 
     @abstractmethod
-    def name_of(self, callee: Callee) -> str: ...
+    def name_of(self, callee: Callee, shapes: tuple[Shape, ...] = ()) -> str:
+        """With `shapes`, that of a copy which is only for such arguments."""
 
     @abstractmethod
     def index_of(self, callee: Callee) -> int:
@@ -82,6 +84,7 @@ class Activation:
     callee: Callee
     variables: dict[low.Variable, Operand] = field(factory=dict)
     locals: dict[low.Variable, str] = field(factory=dict)
+    narrowed: Narrowing = field(factory=dict)
 
 
 class LoopLabels(NamedTuple):
@@ -115,6 +118,15 @@ class Writer(ABC):
     @property
     def activation(self) -> Activation:
         return self.activations[-1]
+
+    def assume(self, known: Narrowing, condition: low.Expression, outcome: bool) -> None:
+        """For the code that follows one outcome of a condition. `known` is what held just after it was worked out."""
+        self.activation.narrowed = given(known, condition, outcome, self.activation.callee.changing)
+
+    def lasting(self) -> Narrowing:
+        """What will still be known after any code, however it is left."""
+        known = self.activation.narrowed
+        return known and without(known, self.activation.callee.changing)
 
     def label(self) -> str:
         self._labels += 1

@@ -2,10 +2,11 @@
 
 from typing import Final, cast
 
+from ....runtime.subset import inlined
 from ....runtime.values import EnumValue, Roll
 from ..shapes import BY_VALUE, members
 from ..words import LAST_TAGGED
-from .declaring import inlined, replaces
+from .declaring import replaces
 from .memory import (
     address_of,
     block,
@@ -67,8 +68,18 @@ def _equal_parts(one: object, other: object) -> bool:
 
 
 def _equal_items(one: object, other: object) -> bool:
+    """It makes no call while the items are the very same, which keeps its loop quick."""
     count, ours, theirs = length(one), block(one), block(other)
-    return count == length(other) and all(equal(item_at(ours, at), item_at(theirs, at)) for at in range(count))
+    if count != length(other):
+        return False
+    for place in range(count):
+        if item_at(ours, place) is not item_at(theirs, place):
+            return isinstance(item_at(ours, place), COMPARED_BY_VALUE) and _equal_from(ours, theirs, place, count)
+    return True
+
+
+def _equal_from(ours: object, theirs: object, first: int, past: int) -> bool:
+    return all(equal(item_at(ours, place), item_at(theirs, place)) for place in range(first, past))
 
 
 def _equal_ranges(one: range, other: range) -> bool:
@@ -99,22 +110,29 @@ def _less(one: object, other: object) -> bool:
 @inlined
 def hash_of(value: object) -> int:
     """It depends on addresses, so it lasts only until objects move."""
-    return _mixed(_hash_of_parts(value) if isinstance(value, COMPARED_BY_VALUE) else word_of(value))
+    return _mixed(_unmixed(value))
+
+
+@inlined
+def _unmixed(value: object) -> int:
+    if not isinstance(value, COMPARED_BY_VALUE):
+        return word_of(value)
+    return 0 if type(value) is tuple and not value else _hash_of_parts(value)
 
 
 @inlined
 def _mixed(number: int) -> int:
-    return shifted_down(number * _MIXER, 32)
+    return shifted_down((number ^ shifted_down(number, 32)) * _MIXER, 32)
 
 
 def _hash_of_parts(value: object) -> int:
     found = 0
     if isinstance(value, str):
         for place in range(length(value)):
-            found = found * 31 + number_at(block(value), place)
+            found = found * _MIXER + number_at(block(value), place)
     elif isinstance(value, tuple):
         for item in value:
-            found = found * 31 + hash_of(item)
+            found = found * _MIXER + _unmixed(item)
     elif isinstance(value, frozenset):
         for item in value:
             found += hash_of(item)
@@ -125,7 +143,7 @@ def _hash_of_parts(value: object) -> int:
         found = length(value)
     else:
         for place in range(words_in(value)):
-            found = found * 31 + hash_of(word_at(value, place))
+            found = found * _MIXER + hash_of(word_at(value, place))
     return found
 
 

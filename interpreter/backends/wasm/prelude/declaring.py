@@ -9,7 +9,6 @@ Function = TypeVar("Function", bound=Code)
 INSTRUCTIONS: dict[Code, str] = {}
 REPLACEMENTS: dict[Code, Code] = {}
 METHODS: dict[str, dict[type, Code]] = {}
-INLINED: set[Code] = set()
 
 
 def instruction(text: str) -> Callable[[Function], Function]:
@@ -40,9 +39,3 @@ def method(name: str, *classes: type) -> Callable[[Function], Function]:
         return function
 
     return declare
-
-
-def inlined(function: Function) -> Function:
-    """It is always inlined, because it is tiny or because most of it falls away once its arguments are known."""
-    INLINED.add(function)
-    return function

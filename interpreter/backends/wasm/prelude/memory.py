@@ -6,32 +6,38 @@
 | `CLOCK` | The registers below |
 | `SIZES` | The size of each class |
 | `STATIC` | The rules' records and the code's constants, which are the same for every job |
-| the register `ROOTS` | The job, and all else that was copied in. It never moves. |
-| the register `HEAP` | What is made in play. All that is not in use is zero. |
+| the register `COPIED` | The job's `start`, and then the job. They never move. |
+| the register `SEALED` | Room for results that will not change again |
+| the register `HEAP` | What is made in play |
 """
 
+from string import Template
 from typing import Final, NoReturn, TypeVar
 
+from ..unwinding import RAISE
 from ..words import ADDRESS_MASK, CLASS_SHIFT, FIRST_TAG, MOST_CLASSES, NONE, WORD
 from .declaring import instruction
 
 Record = TypeVar("Record")
 
-CLOCK: Final = 64
-"""The host counts time here while a job runs."""
-STOPPED: Final = 72
+CLOCK: Final = 128
+"""The host counts milliseconds here while a job runs."""
+STOPPED: Final = 136
 """The host sets this to end a job."""
-SITE: Final = 80
+SITE: Final = 144
 """In code compiled for profiling, the number of the part of the rulebook that is running."""
-ROOTS: Final = 88
-HEAP: Final = 96
-LIVE: Final = 104
+COPIED: Final = 152
+HEAP: Final = 160
+LIVE: Final = 168
 """Where the part of the heap that is in use starts. It ends at `top()`."""
-AGE: Final = 112
+AGE: Final = 176
 """Goes up whenever objects may have moved."""
-STEP_START: Final = 120
+STEP_START: Final = 184
 """Where the heap ended when the job's present step began."""
-SIZES: Final = 128
+ROOTS: Final = 192
+"""Holds a tuple with the start and the end of each stretch outside the heap that may refer to it."""
+SEALED: Final = 200
+SIZES: Final = 208
 STATIC: Final = SIZES + WORD * MOST_CLASSES
 END: Final = 256 << 20
 
@@ -45,8 +51,8 @@ def hand_over() -> NoReturn:
     raise NotImplementedError
 
 
-@instruction("{0} throw $thrown")
-def throw(raised: object) -> NoReturn:
+@instruction(f"{{0}} {RAISE}")
+def throw(exception: object) -> NoReturn:
     raise NotImplementedError
 
 
@@ -155,13 +161,42 @@ def copy_bytes(target: int, source: int, count: int) -> None:
     raise NotImplementedError
 
 
-@instruction(f"{{0}} i32.wrap_i64 i32.const 0 {{1}} i32.wrap_i64 memory.fill {_NOTHING}")
-def clear_bytes(address: int, count: int) -> None:
+def _in_pairs(text: str) -> str:
+    """Repeats an instruction for each pair among eight words, with their places and the offset `$at`."""
+    pairs = [{"at": f"offset={WORD * n}", "first": n, "second": n + 1} for n in range(0, 8, 2)]
+    return " ".join([Template(text).substitute(pair) for pair in pairs])
+
+
+@instruction(_in_pairs("{0} i32.wrap_i64 {1} i32.wrap_i64 v128.load $at v128.store $at") + f" {_NOTHING}")
+def copy_eight(target: int, source: int) -> None:
     raise NotImplementedError
 
 
-@instruction(f"{{0}} i32.wrap_i64 {{1}} i32.wrap_i64 v128.load v128.store {_NOTHING}")
-def copy_two_words(target: int, source: int) -> None:
+@instruction(
+    _in_pairs(
+        "{0} i32.wrap_i64 {1} i32.wrap_i64 v128.load $at {0} i32.wrap_i64 v128.load $at"
+        " {2} i32.wrap_i64 i32x4.splat v128.const i32x4 $first $first $second $second i32x4.gt_s"
+        " v128.bitselect v128.store $at"
+    )
+    + f" {_NOTHING}"
+)
+def copy_up_to_eight(target: int, source: int, count: int) -> None:
+    """It needs no branch, since it writes the rest of the eight words back as they were."""
+    raise NotImplementedError
+
+
+@instruction(_in_pairs("{0} i32.wrap_i64 v128.const i64x2 0 0 v128.store $at") + f" {_NOTHING}")
+def clear_eight(address: int) -> None:
+    raise NotImplementedError
+
+
+@instruction(
+    "i32.const 256 "
+    + _in_pairs("{0} i32.wrap_i64 v128.load $at {1} i64x2.splat i64x2.eq i64x2.bitmask i32.const $first i32.shl i32.or")
+    + " i32.ctz i64.extend_i32_u"
+)
+def first_of_eight(address: int, wanted: object) -> int:
+    """Which of eight words is the wanted one, or else 8."""
     raise NotImplementedError
 
 

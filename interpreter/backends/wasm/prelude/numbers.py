@@ -2,8 +2,9 @@
 
 from ....runtime import generator
 from ....runtime.generator import Bits
+from ....runtime.subset import inlined
 from ..words import ADDRESS_MASK, LIMIT
-from .declaring import inlined, replaces
+from .declaring import replaces
 from .memory import hand_over, shifted_down, truncated, word_of
 
 _PLACES = 20

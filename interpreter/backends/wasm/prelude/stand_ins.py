@@ -4,14 +4,17 @@ import time
 from collections.abc import Sequence
 from typing import Final, cast
 
-from ....runtime import chance, limits, memory, references
+from ....runtime import chance, limits, memory, meter, references
 from ....runtime.built_ins import sorting
+from ....runtime.bulk import results
 from ....runtime.model import Shared, State, Thing, Value
-from ..words import LAST_TAGGED
+from ..words import HEADER, LAST_TAGGED
 from .declaring import replaces
 from .memory import (
     CLOCK,
-    ROOTS,
+    COPIED,
+    HEAP,
+    SEALED,
     STEP_START,
     STOPPED,
     address_of,
@@ -21,26 +24,34 @@ from .memory import (
     length,
     placed,
     read,
+    set_block,
+    set_length,
     set_top,
     set_word,
     top,
+    value_of,
     word_at,
     word_of,
     words_in,
+    write,
 )
+from .sequences import copy_items
 from .sorting import sort_by
 
-_ITEM_BYTES: Final = memory.HEADER_BYTES + memory.ITEM_BYTES
-_MOST_FOR_A_BYTE: Final = (_ITEM_BYTES + memory.LONG_TEXT) // 8
-"""The most that Python's estimate can be for one byte of native memory: that of a list full of one short text."""
+_SLOWEST_DECISION: Final = 100
+"""In milliseconds. Python takes far longer over the same work, so it is left to say whether that passes the limit."""
 
 
 @replaces(time.thread_time)
 def clock() -> int:
-    """The host runs this clock fast, so a decision that is slow here is handed over long before Python's limit."""
     if read(STOPPED):
         hand_over()
     return read(CLOCK)
+
+
+@replaces(meter.deadline)
+def deadline() -> int:
+    return clock() + _SLOWEST_DECISION
 
 
 @replaces(memory.check_memory)
@@ -49,11 +60,17 @@ def check_memory(state: State) -> None:
 
     Local variables cannot be seen from here, so all that this step has allocated counts in their place.
     """
-    limit, size = limits.MEGABYTES << 20, _MOST_FOR_A_BYTE * (top() - read(STEP_START))
-    size += _most_held(state)
+    limit, size = limits.MEGABYTES << 20, _most_held(state)
+    for place in range(read(STEP_START) >> 3, top() >> 3):
+        size += _most_for(value_of(read(place << 3)))
     if size > limit // 2:
         hand_over()
     state.until_measuring = (limit - size) // 2 // limits.BYTES_A_STEP
+
+
+def _most_for(item: object) -> int:
+    """What Python may count for one item of a list, without what that refers to. A list's header is two items."""
+    return memory.ITEM_BYTES + (memory.HEADER_BYTES + min(len(item), memory.LONG_TEXT) if isinstance(item, str) else 0)
 
 
 def _most_held(state: State) -> int:
@@ -62,10 +79,11 @@ def _most_held(state: State) -> int:
     size, seen = 0, {address_of(None)}
     while waiting:
         value = waiting.pop()
-        size += _ITEM_BYTES + (min(len(value), memory.LONG_TEXT) if isinstance(value, str) else 0)
-        if word_of(value) > LAST_TAGGED or address_of(value) < read(ROOTS) or address_of(value) in seen:
+        size += _most_for(value)
+        if word_of(value) > LAST_TAGGED or address_of(value) < read(COPIED) or address_of(value) in seen:
             continue
         seen.add(address_of(value))
+        size += 2 * memory.HEADER_BYTES
         if type(value) is str:
             size += 4 * len(value)
         elif isinstance(value, tuple | list):
@@ -73,6 +91,20 @@ def _most_held(state: State) -> int:
         else:
             waiting += [word_at(value, place) for place in range(words_in(value))]
     return size
+
+
+@replaces(results.sealed)
+def sealed(numbers: list[int]) -> tuple[int, ...]:
+    """Puts them outside the heap while there is room, so that the collector never goes through them again."""
+    size = HEADER + (len(numbers) << 3)
+    if read(SEALED) + size > read(HEAP):
+        return tuple(numbers)
+    made = placed(tuple, read(SEALED))
+    write(SEALED, read(SEALED) + size)
+    set_length(made, len(numbers))
+    set_block(made, made)
+    copy_items(made, 0, block(numbers), 0, len(numbers))
+    return cast(tuple[int, ...], made)
 
 
 @replaces(references.fields_of)

@@ -5,13 +5,16 @@ from typing import Final, cast
 
 from ....runtime.model import Cell
 from ....runtime.secret_text import SecretText
+from ....runtime.subset import inlined
 from ....runtime.values import Die, EnumValue, Roll
-from .declaring import inlined, method, replaces
+from .declaring import method, replaces
 from .memory import blank, block, hand_over, length, number_at, set_block, set_item, set_length
-from .sequences import copy_items, new_block
+from .sequences import fill_block, new_block
 
 _SPACE, _ZERO, _UPPER_A, _LOWER_A = ord(" "), ord("0"), ord("A"), ord("a")
 _LAST_ASCII: Final = 126
+_MOST_COMPARED: Final = 100_000_000
+"""A longer search is left to Python, whose method is never slow."""
 
 
 @method("join", str)
@@ -22,9 +25,9 @@ def join(separator: str, texts: Sequence[str]) -> str:
     made, done = new_block(str, count), 0
     for place, text in enumerate(texts):
         if place and separator:
-            copy_items(made, done, block(separator), 0, length(separator))
+            fill_block(made, done, block(separator), 0, length(separator))
             done += length(separator)
-        copy_items(made, done, block(text), 0, length(text))
+        fill_block(made, done, block(text), 0, length(text))
         done += length(text)
     return cast(str, made)
 
@@ -92,6 +95,8 @@ def letter(text: str, place: int) -> str:
 
 def find(text: str, wanted: str, start: int = 0) -> int:
     ours, theirs = block(text), block(wanted)
+    if length(text) * (length(wanted) - 1) > _MOST_COMPARED:
+        hand_over()
     for place in range(start, length(text) - length(wanted) + 1):
         if all(number_at(ours, place + at) == number_at(theirs, at) for at in range(length(wanted))):
             return place

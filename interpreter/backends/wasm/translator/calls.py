@@ -106,9 +106,11 @@ def _special(
             def settled() -> low.Block:
                 return (at.when(at.negated(translate(item), function is all), at.returns(function is any)),)
 
-            return inline(at, *comprehension_loops(scope, clauses, settled, item), at.returns(function is all))
+            return inline(at, *comprehension_loops(scope, clauses, settled), at.returns(function is all))
+        case [ast.ListComp() | ast.GeneratorExp() as items] if function is tuple:
+            return call(at, sequences.finished, collected(scope, items))
         case [ast.GeneratorExp(elt=item, generators=clauses), default] if function is next:
-            loops = comprehension_loops(scope, clauses, lambda: (at.returns(translate(item)),), item)
+            loops = comprehension_loops(scope, clauses, lambda: (at.returns(translate(item)),))
             return inline(at, *loops, at.returns(translate(default)))
         case [items] if function is sorted and named.keys() <= {"key"}:
             copy = temporary()
@@ -133,7 +135,7 @@ def _sort(scope: Scope, at: At, items: low.Expression, key: ast.expr | None) -> 
     return inline(
         at,
         at.declare(listed, items),
-        at.declare(keys, call(at, REPLACEMENTS[list])),
+        at.declare(keys, call(at, sequences.new_buffer)),
         low.ForEach(at.span, item, at.value(listed), (at.append(keys, value),)),
         at.returns(call(at, sorting.sort_by, listed, keys)),
     )

@@ -45,8 +45,7 @@ def translate_expression(scope: Scope, node: ast.expr) -> low.Expression:
         case ast.Constant(value=None | int() | str()):
             return at.record(node.value)
         case ast.Name():
-            read = at.value(scope.variables.setdefault(node.id, temporary()))
-            return at.cast(read, low.Native(scope.narrowed[node.id]), False) if node.id in scope.narrowed else read
+            return at.value(scope.variables.setdefault(node.id, temporary()))
         case ast.Attribute():
             return at.attribute(translate(node.value), node.attr)
         case ast.Subscript(slice=ast.Slice(lower=None, upper=None, step=ast.UnaryOp(ast.USub(), ast.Constant(1)))):
@@ -68,15 +67,16 @@ def translate_expression(scope: Scope, node: ast.expr) -> low.Expression:
         case ast.Compare():
             return _comparison(scope, at, node)
         case ast.IfExp():
-            test = translate(node.test)
-            with scope.given(node.test, node.body):
-                chosen = translate(node.body)
-            return at.choice(test, chosen, translate(node.orelse))
+            return at.choice(translate(node.test), translate(node.body), translate(node.orelse))
         case ast.NamedExpr(target=ast.Name(name)):
             setting = scope.set_name(at, name, translate(node.value))
             return inline(at, setting, at.returns(scope.variables[name]))
         case ast.Tuple():
             return display(scope, at, node.elts)
+        case ast.List() if not any(isinstance(each, ast.Starred) for each in node.elts):
+            return _short_list(scope, at, node.elts)
+        case ast.List(elts=[ast.Starred(value=items)]):
+            return call(at, sequences.new_list, translate(items))
         case ast.List():
             return call(at, sequences.new_list, display(scope, at, node.elts))
         case ast.Set():
@@ -118,10 +118,7 @@ def _logical(scope: Scope, at: At, is_and: bool, parts: list[ast.expr]) -> low.E
     first = scope.expression(parts[0])
     if len(parts) == 1:
         return first
-    if not is_and:
-        return low.Logical(at.span, "or", first, _logical(scope, at, is_and, parts[1:]))
-    with scope.given(parts[0], *parts[1:]):
-        return at.both(first, _logical(scope, at, is_and, parts[1:]))
+    return low.Logical(at.span, "and" if is_and else "or", first, _logical(scope, at, is_and, parts[1:]))
 
 
 def _comparison(scope: Scope, at: At, node: ast.Compare) -> low.Expression:
@@ -141,6 +138,12 @@ def _comparison(scope: Scope, at: At, node: ast.Compare) -> low.Expression:
     return at.both(*tests)
 
 
+def _short_list(scope: Scope, at: At, items: list[ast.expr]) -> low.Expression:
+    made = temporary()
+    added = (at.append(made, scope.expression(item)) for item in items)
+    return inline(at, at.declare(made, call(at, sequences.new_buffer)), *added, at.returns(made))
+
+
 def display(scope: Scope, at: At, items: list[ast.expr]) -> low.Expression:
     """A tuple of the items, some of which may be starred."""
     pieces: list[low.Expression] = []
@@ -155,7 +158,6 @@ def display(scope: Scope, at: At, items: list[ast.expr]) -> low.Expression:
 def collected(scope: Scope, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp) -> low.Expression:
     """A generator expression becomes a list."""
     at, found, translate = scope.at(node), temporary(), scope.expression
-    parts = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
 
     def each() -> low.Block:
         if isinstance(node, ast.DictComp):
@@ -164,5 +166,5 @@ def collected(scope: Scope, node: ast.ListComp | ast.SetComp | ast.DictComp | as
         return (low.Evaluate(at.span, method(at, found, name, translate(node.elt))),)
 
     makers = {ast.DictComp: tables.new_dict, ast.SetComp: tables.new_set}
-    start = at.declare(found, call(at, makers.get(type(node), sequences.new_list)))
-    return inline(at, start, *comprehension_loops(scope, node.generators, each, *parts), at.returns(found))
+    start = at.declare(found, call(at, makers.get(type(node), sequences.new_buffer)))
+    return inline(at, start, *comprehension_loops(scope, node.generators, each), at.returns(found))

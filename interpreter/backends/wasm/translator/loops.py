@@ -47,7 +47,7 @@ def assign_each(scope: Scope, target: ast.expr, values: list[low.Expression]) ->
     return tuple([line for part, value in zip(target.elts, values, strict=True) for line in assign(scope, part, value)])
 
 
-def loop(scope: Scope, target: ast.expr, source: ast.expr, body: Callable[[], low.Block]) -> low.Block:
+def loop(scope: Scope, target: ast.expr, source: ast.expr, body: Callable[[], low.Block], growing: bool) -> low.Block:
     """The sources that give pairs are taken apart here, so that no pair is built."""
     at, item, place = scope.at(source), temporary(), temporary()
     advance = at.assign(place, at.offset(place, 1))
@@ -55,7 +55,7 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, body: Callable[[], lo
         case ast.Call(func=ast.Name("enumerate"), args=[items]):
             listed = scope.expression(items)
             start = (*assign_each(scope, target, [at.value(place), at.value(item)]), advance)
-            return at.assign(place, 0), low.ForEach(at.span, item, listed, start + body())
+            return at.assign(place, 0), low.ForEach(at.span, item, listed, start + body(), growing=growing)
         case ast.Call(func=ast.Attribute(value=table, attr="items"), args=[]):
             held = temporary()
             columns = [low.Keep(at.span, held, scope.expression(table)), method(at, held, "values")]
@@ -68,18 +68,16 @@ def loop(scope: Scope, target: ast.expr, source: ast.expr, body: Callable[[], lo
             return at.assign(place, first), at.declare(item, past), low.Loop(at.span, start + body())
         case _:
             listed = scope.expression(source)
-            return (low.ForEach(at.span, item, listed, assign(scope, target, at.value(item)) + body()),)
+            return (
+                low.ForEach(at.span, item, listed, assign(scope, target, at.value(item)) + body(), growing=growing),
+            )
     lists = [temporary() for _ in columns]
     start = tuple([at.unless(at.compare(place, "<", at.length(each)), low.Break(at.span)) for each in lists])
     start += (*assign_each(scope, target, [call(at, sequences.nth, each, place) for each in lists]), advance)
     return (*map(at.declare, lists, columns), at.assign(place, 0), low.Loop(at.span, start + body()))
 
 
-def comprehension_loops(
-    scope: Scope, clauses: list[ast.comprehension], body: Callable[[], low.Block], *parts: ast.expr
-) -> low.Block:
-    """`parts` are the expressions that the body works out."""
-
+def comprehension_loops(scope: Scope, clauses: list[ast.comprehension], body: Callable[[], low.Block]) -> low.Block:
     def nest(place: int) -> low.Block:
         if place == len(clauses):
             return body()
@@ -88,12 +86,9 @@ def comprehension_loops(
         def inside() -> low.Block:
             if not clause.ifs:
                 return nest(place + 1)
-            test = ast.copy_location(ast.BoolOp(ast.And(), clause.ifs), clause.ifs[0])
-            condition = scope.expression(test)
-            with scope.given(test, *parts):
-                return (at.when(condition, *nest(place + 1)),)
+            return (at.when(at.both(*map(scope.expression, clause.ifs)), *nest(place + 1)),)
 
-        return loop(scope, clause.target, clause.iter, inside)
+        return loop(scope, clause.target, clause.iter, inside, growing=False)
 
     with scope.own_names(*(clause.target for clause in clauses)):
         return nest(0)

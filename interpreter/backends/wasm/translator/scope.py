@@ -29,8 +29,6 @@ class Scope(ABC):
         self.variables: dict[str, low.Variable] = {}
         self.starred: dict[str, tuple[low.Variable, ...]] = {}
         """The variables that a parameter such as `*arguments` stands for."""
-        self.narrowed: dict[str, object] = {}
-        """The classes that `isinstance` has shown some variables to have."""
         self.cleanups: list[list[ast.stmt]] = []
         """The `finally` blocks around the present statement, outermost first."""
         self.stores = Counter(
@@ -74,31 +72,11 @@ class Scope(ABC):
     def own_names(self, *targets: ast.expr) -> Iterator[None]:
         """The names of a comprehension or a lambda, which hide those outside it."""
         names = [name for target in targets for name in stored_names(target)]
-        outer = self.variables, self.stores, self.narrowed
+        outer = self.variables, self.stores
         self.variables = {name: each for name, each in self.variables.items() if name not in names}
-        self.narrowed = {name: each for name, each in self.narrowed.items() if name not in names}
         self.stores = Counter({**self.stores, **dict.fromkeys(names, 1)})
         yield
-        self.variables, self.stores, self.narrowed = outer
-
-    @contextmanager
-    def given(self, test: ast.expr, *body: ast.AST) -> Iterator[None]:
-        """For code that runs only if a test holds. Knowing a variable's class only makes that code quicker."""
-        outer, changed = self.narrowed, {name for each in body for name in stored_names(each)}
-        self.narrowed = outer | {name: cls for name, cls in self._shown(test) if name not in changed}
-        yield
-        self.narrowed = outer
-
-    def _shown(self, test: ast.expr) -> Iterator[tuple[str, object]]:
-        match test:
-            case ast.Call(func=ast.Name("isinstance"), args=[ast.Name(name), cls]):
-                if "int" not in ast.unparse(cls).split(" | "):  # unlike the annotation, it includes flags
-                    yield name, self.annotation(cls)
-            case ast.Compare(ast.Call(func=ast.Name("type"), args=[ast.Name(name)]), [ast.Is()], [cls]):
-                yield name, self.annotation(cls)
-            case ast.BoolOp(ast.And(), parts):
-                for part in parts:
-                    yield from self._shown(part)
+        self.variables, self.stores = outer
 
 
 def stored_names(root: ast.AST) -> list[str]:

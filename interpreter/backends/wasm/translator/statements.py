@@ -49,14 +49,11 @@ def _statement(scope: Scope, node: ast.stmt) -> low.Block:
         case ast.AugAssign():
             return _update(scope, at, node)
         case ast.If():
-            test = translate(node.test)
-            with scope.given(node.test, *node.body):
-                chosen = block(scope, node.body)
-            return (at.when(test, *chosen, otherwise=block(scope, node.orelse)),)
+            return (at.when(translate(node.test), *block(scope, node.body), otherwise=block(scope, node.orelse)),)
         case ast.While(orelse=[]):
             return (low.Loop(at.span, (at.unless(translate(node.test), low.Break(at.span)), *block(scope, node.body))),)
         case ast.For(orelse=[]):
-            return loop(scope, node.target, node.iter, lambda: block(scope, node.body))
+            return loop(scope, node.target, node.iter, lambda: block(scope, node.body), growing=True)
         case ast.Break():
             return (low.Break(at.span),)
         case ast.Continue():
