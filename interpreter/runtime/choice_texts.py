@@ -8,6 +8,7 @@ from .asking import waiting_decision, waiting_question
 from .locating import RULE_FAILURES
 from .model import Action, Move, Player, Question, Refusal, State, Zone
 from .secret_text import as_seen, join
+from .subset import python_only
 from .texts import describe, zone_name
 
 
@@ -78,6 +79,7 @@ def viewed_copy(state: State) -> State:
     return copy
 
 
+@python_only
 def refusals(state: State) -> list[RefusedChoice]:
     """The choices that the current phase's actions do not offer, each with the reason."""
     question = waiting_question(state)

@@ -21,6 +21,7 @@ from .model import (
     State,
     TurnsEntry,
 )
+from .subset import python_only
 
 
 def open_saving(state: State, event: Event, then: Frame | None) -> None:
@@ -37,6 +38,7 @@ def open_saving(state: State, event: Event, then: Frame | None) -> None:
         charge(state, 2)
 
 
+@python_only
 def _cycle(state: State) -> str:
     names = [routine.name for routine in state.running()]
     if names[-1] not in names[:-1]:

@@ -95,7 +95,10 @@ class Host(Machine):
                 return False
             if own.end > memory.END // 2:
                 return False
-            instance, self._instance = self._instance or _Instance(self._engine, self._module, self._statics), None
+            try:
+                instance, self._instance = self._instance or _Instance(self._engine, self._module, self._statics), None
+            except wasmtime.WasmtimeError:  # the system has no room for it now
+                return False
             instance.load(start, own, roots)
             finished = self._call(instance, word)
             reader = Reader(instance.words, lambda word: self._original(word, own))

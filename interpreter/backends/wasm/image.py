@@ -2,18 +2,22 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from types import NoneType
 from typing import Any
 
-from ...runtime.generator import MASK
 from ...runtime.model import State, Zone
 from ...runtime.secret_text import SecretText
 from ...runtime.values import EnumValue
 from . import words
 from .prelude.comparing import INTERNED
-from .words import FIELDS, HEADER, LIMIT, NUMBERS, WORD, Opaque, Place, tagged
+from .words import ADDRESS_MASK, FIELDS, HEADER, LIMIT, NUMBERS, WORD, Opaque, tagged
 
-_FEW = 8
+_SINGLETONS = {id(None): words.NONE, id(False): words.FALSE, id(True): words.TRUE}
+_LAYOUTS = {
+    cls: [(name, place.is_split) for name, place in places.items()]
+    for cls, places in FIELDS.items()
+    if cls.__module__.startswith(words.RUNTIME)
+}
+_SIZES = {cls: words.size_of(cls) // WORD for cls in _LAYOUTS}
 
 
 class TooLarge(Exception):
@@ -29,7 +33,8 @@ class Image:
     def __init__(self, start: int, function_word: Callable[[object], int], earlier: "Image | None" = None) -> None:
         self.start, self.earlier = start, earlier
         self.data = array("q")
-        self.by_identity: dict[int, int] = {}
+        self._known: list[dict[int, int]] = [{}, *(earlier._known if earlier else [_SINGLETONS])]
+        """The words of objects by their ids: this image's, and then those of the earlier ones."""
         self.by_value: dict[str | tuple[int, str], int] = {}
         self.originals: dict[int, object] = {}
         """By their words."""
@@ -38,8 +43,8 @@ class Image:
         self._kept: list[object] = []
         """Keeps each object alive, so that no other can take its id."""
         self._function_word = function_word
-        self._waiting: list[tuple[int, object]] = []
-        """The words that are still to be written, with the values that they stand for."""
+        self._waiting: list[tuple[int, Sequence[object]]] = []
+        """Where words are still to be written, with the values that they stand for."""
 
     @property
     def end(self) -> int:
@@ -47,54 +52,60 @@ class Image:
 
     def word_of(self, value: object) -> int:
         """What the value refers to is not copied until `finish`, since a chain of frames can be very long."""
-        cls = type(value)
-        if cls is int:
-            if not -LIMIT <= value < LIMIT:  # type: ignore[operator]
+        if type(value) is int:
+            if not -LIMIT <= value < LIMIT:
                 raise TooLarge
-            return value  # type: ignore[return-value]
-        if cls is NoneType or cls is bool:
-            return words.NONE if value is None else words.TRUE if value else words.FALSE
-        key = (int(value), value.name) if isinstance(value, EnumValue) else str(value) if cls is str else None
-        image: Image | None = self
-        while image is not None:
-            if word := image.by_identity.get(id(value)) if key is None else image.by_value.get(key):
+            return value
+        identity = id(value)
+        for known in self._known:
+            if word := known.get(identity):
                 return word
-            image = image.earlier
-        word = self._copied(value)
+        word = self._interned(value) if type(value) is str or isinstance(value, EnumValue) else self._copied(value)
         self.remember(value, word)
-        if key is not None:
-            self.by_value[key] = word
         return word
 
     def remember(self, value: object, word: int) -> None:
-        self.by_identity[id(value)] = word
+        self._known[0][id(value)] = word
         self.originals.setdefault(word, value)
         self._kept.append(value)
 
     def finish(self) -> None:
-        data, waiting = self.data, self._waiting
-        while waiting:
-            place, value = waiting.pop()
-            data[place] = self.word_of(value)
+        while self._waiting:
+            place, values = self._waiting.pop()
+            self.data[place : place + len(values)] = array("q", map(self.word_of, values))
 
     def add_bytes(self, table: bytes) -> int:
         address = self.end
         self.data.frombytes(table.ljust(-(-len(table) // WORD) * WORD, b"\0"))
         return address
 
-    def set_field(self, record: object, name: str, place: Place, address: int) -> None:
-        at, value = (address + place.offset - self.start) // WORD, getattr(record, name, None)
-        if place.is_split and isinstance(value, int):
-            self.data[at + 1], self.data[at] = divmod(value & MASK, 2**32)
+    def set_fields(self, record: object, address: int) -> None:
+        values: list[object] = []
+        for name, is_split in _LAYOUTS[type(record)]:
+            value: Any = getattr(record, name, None)
+            values += (value & ADDRESS_MASK, value >> 32) if is_split else (value,)
+        self.fill(address + (HEADER if isinstance(record, str) else 0), values)
+
+    def fill(self, address: int, values: Sequence[object]) -> None:
+        self._waiting.append(((address - self.start) // WORD, values))
+
+    def _interned(self, value: str | EnumValue) -> int:
+        key = value if isinstance(value, str) else (int(value), value.name)
+        image: Image | None = self
+        while image is not None:
+            if word := image.by_value.get(key):
+                return word
+            image = image.earlier
+        if isinstance(value, str):
+            word = tagged(str, self.end) | INTERNED
+            self.data.extend([len(value), word, *map(ord, value)])
         else:
-            self._waiting.append((at, value))
+            word = self._copied(value) | value << 32
+        self.by_value[key] = word
+        return word
 
     def _copied(self, value: Any) -> int:
         cls = type(value)
-        if cls is str:
-            word = tagged(str, self.end) | INTERNED
-            self.data.extend([len(value), word, *map(ord, value)])
-            return word
         if isinstance(value, tuple) and cls in NUMBERS:
             return self._block(cls, value)
         if cls in (list, dict, set, frozenset):
@@ -104,24 +115,22 @@ class Image:
         if cls is range:
             count = value.stop - value.start if value.step == 1 else value.start - value.stop
             return self._row(cls, [*map(self.word_of, (max(0, count), 0, value.start, value.step))])
-        if cls not in NUMBERS or not cls.__module__.startswith(words.RUNTIME):
+        if cls not in _LAYOUTS:
             return self._function_word(value) or self._row(Opaque, (0,))
         head = (len(value), self.word_of("".join(value))) if cls is SecretText else ()
-        word = self._row(cls, (*head, *[0] * (words.size_of(cls) // WORD - len(head))))
+        word = self._row(cls, (*head, *[0] * (_SIZES[cls] - len(head))))
         if cls is State or (cls is Zone and value.cells):  # an invariant runs in a snapshot, and a grid has caches
-            self.changing.append((word & words.ADDRESS_MASK, self.end))
-        for name, place in FIELDS[cls].items():
-            self.set_field(value, name, place, word & words.ADDRESS_MASK)
-        return word | value << 32 if cls is EnumValue else word
+            self.changing.append((word & ADDRESS_MASK, self.end))
+        self.set_fields(value, word & ADDRESS_MASK)
+        return word
 
     def _row(self, cls: type, row: Sequence[int]) -> int:
         word = tagged(cls, self.end)
         self.data.extend(row)
         return word
 
-    def _block(self, cls: type, items: Sequence[Any]) -> int:
-        first = len(self.data) + HEADER // WORD
-        if len(items) > _FEW and {*map(type, items)} == {int} and -LIMIT <= min(items) <= max(items) < LIMIT:
-            return self._row(cls, [len(items), tagged(cls, self.end), *items])
-        self._waiting += enumerate(items, first)
-        return self._row(cls, [len(items), tagged(cls, self.end), *[0] * len(items)])
+    def _block(self, cls: type, items: Sequence[object]) -> int:
+        word = tagged(cls, self.end)
+        self._waiting.append((len(self.data) + HEADER // WORD, items))
+        self.data.extend([len(items), word, *[0] * len(items)])
+        return word

@@ -11,6 +11,7 @@ from ....grammar import cache as disk
 from ... import ir
 from ...ir.lowering.layout import Layout
 from ...ir.order import Demands
+from ...runtime import limits
 from ...runtime.bulk.job import Job
 from ...runtime.model import State, Value
 from ..pause_points import PausePoint
@@ -84,7 +85,14 @@ class Machines:
 
     def _key(self, wanted: _Wanted) -> str:
         text = wanted.entered.text if wanted.entered else ""
-        return disk.key(_code_digest(), wanted.job.__qualname__, str(wanted.profiled), text, self._summary[0])
+        return disk.key(
+            _code_digest(), wanted.job.__qualname__, str(wanted.profiled), text, self._summary[0], _limits()
+        )
+
+
+def _limits() -> str:
+    """They are constants in native code, and a program may have changed them."""
+    return repr([value for name, value in vars(limits).items() if name.isupper()])
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Callable
 from types import FunctionType
-from typing import NamedTuple, NoReturn, cast
+from typing import NamedTuple, NoReturn, assert_never, cast
 
 from ....grammar.source import NOWHERE, Span
 from ... import ir
@@ -13,10 +13,12 @@ from ...ir.lowering import Linker
 from ...ir.order import Demands
 from ...runtime import model
 from ...runtime.bulk.job import Job
+from ...runtime.values import Die, EnumValue
 from ..pause_points import pause_points
 from . import shapes, words
 from .emitter import Callee, Symbols, emit_function, rules_callee, runtime_callee
 from .emitter.callees import takes_starred
+from .emitter.code import Address, Code, Jumps, Name, Need, Site, Table, Word
 from .emitter.writer import Target
 from .image import Image, TooLarge
 from .prelude import collector
@@ -25,11 +27,13 @@ from .prelude.memory import END, SIZES, STATIC
 from .records import Records, Spot
 from .shapes import Shape
 from .unwinding import with_checks
-from .words import Place
 
 NO_CODE = words.tagged(FunctionType, 1)
 """Calling it hands the job over. It is not at 0, since that would read as `None`."""
 _PAGE = 1 << 16
+_READ_WHOLE = model.Shared | model.Question | Die | EnumValue
+_GENERAL: dict[object, Code] = {}
+"""The runtime's functions are emitted only once, however many rulebooks are compiled."""
 
 
 class Continuation(NamedTuple):
@@ -65,23 +69,27 @@ class _StaticImage(Image):
     def __init__(self, function_word: Callable[[object], int]) -> None:
         super().__init__(STATIC, function_word)
         self._read: dict[str, int] = {}
-        self._unread: dict[str, list[tuple[object, Place, int]]] = {}
+        self._unread: dict[str, list[tuple[object, int]]] = {}
 
-    def set_field(self, record: object, name: str, place: Place, address: int) -> None:
+    def set_fields(self, record: object, address: int) -> None:
+        for name, place in words.FIELDS[type(record)].items():
+            self._set_field(record, name, address + place.offset)
+
+    def _set_field(self, record: object, name: str, address: int) -> None:
         cls = type(record)
-        # Some records are read as a whole: to compare them, to copy them, or to copy a question out.
-        is_whole = isinstance(record, model.Shared | model.Question) or shapes.only(cls) & shapes.BY_VALUE
+        # Some records are read as a whole: to compare them, to copy them, or to copy them out.
+        is_whole = isinstance(record, _READ_WHOLE) or shapes.only(cls) & shapes.BY_VALUE
         is_code = isinstance(getattr(record, name), low.Function)
         if self._read.get(name, 0) & shapes.only(cls) or (is_whole and not is_code):
-            super().set_field(record, name, place, address)
+            self.fill(address, [getattr(record, name)])
         else:
-            self._unread.setdefault(name, []).append((record, place, address))
+            self._unread.setdefault(name, []).append((record, address))
 
     def note_read(self, classes: int, name: str) -> None:
         if classes & ~self._read.get(name, 0):
             self._read[name] = self._read.get(name, 0) | classes
-            for record, place, address in self._unread.pop(name, ()):
-                self.set_field(record, name, place, address)
+            for record, address in self._unread.pop(name, ()):
+                self._set_field(record, name, address)
 
 
 class ModuleBuilder(Symbols):
@@ -92,16 +100,16 @@ class ModuleBuilder(Symbols):
         self._linker = Linker(program, demands, self)
         self._job = job
         self.fixed = {**job.FIXED, "compiled": self._linker.layout.compiled}
-        self.inlined_sizes = {}
+        self.is_profiled, self.inlined_sizes = profiled, {}
         self._image = _StaticImage(self._function_word)
         self._callees: dict[low.Function, Callee] = {}
         self._points: dict[Callee, Continuation] = {}
-        self._names: dict[tuple[Callee, tuple[Shape, ...]], str] = {}
-        self._waiting: list[tuple[Callee, tuple[Shape, ...]]] = []
+        self._names: dict[Name, str] = {}
+        self._waiting: list[Name] = []
         self._indexes: dict[Callee, int] = {}
         self._tables: dict[bytes, int] = {}
         self._shapes: dict[tuple[ir.Type, bool], Shape] = {}
-        self._sites: dict[Span, int] | None = {NOWHERE: 0} if profiled else None
+        self._sites = {NOWHERE: 0} if profiled else {}
         self._is_usable = True
 
     def install(self, holder: object, attribute: str, function: low.Function, *, for_people: bool = False) -> None:
@@ -116,18 +124,17 @@ class ModuleBuilder(Symbols):
         image = self._image
         records = [image.word_of(record) for record in Records(self._linker.layout).in_order]
         entered = self._function_word(self._linker.expression(expression, False)) if expression else NO_CODE
-        run = runtime_callee(cast(FunctionType, collector.run))
-        functions = [emit_function(self, run, "$run", [Shape(shapes.only(self._job))])]
+        run = self._resolved(Name(runtime_callee(cast(FunctionType, collector.run)), (Shape(shapes.only(self._job)),)))
+        functions = []
         while self._fill_image() or self._waiting:
             while self._waiting:
-                callee, given = self._waiting.pop()
-                functions.append(emit_function(self, callee, self._names[callee, given], given))
-        table = " ".join([self._names[callee, ()] for callee in self._indexes])
+                functions.append(self._function(self._waiting.pop()))
+        table = " ".join([self._names[Name(callee)] for callee in self._indexes])
         heading = f"""(module (memory (export "memory") {END // _PAGE} {END // _PAGE})
             (global $raised (mut i64) (i64.const 0))
             (global $top (export "top") (mut i64) (i64.const 0))
             (table {len(self._indexes) + 2} {len(self._indexes) + 2} funcref) (elem (i32.const 2) func {table})
-            (func (export "run") (param i64) i64.const 0 global.set $raised local.get 0 call $run drop
+            (func (export "run") (param i64) i64.const 0 global.set $raised local.get 0 call {run} drop
                 global.get $raised i32.wrap_i64 if unreachable end)"""
         return "\n".join([heading, *with_checks(functions), ")"]), self._statics(records, entered)
 
@@ -153,17 +160,55 @@ class ModuleBuilder(Symbols):
             {word: Spot.of(value) for word, value in self._image.originals.items() if isinstance(value, Span)},
             continuations,
             expression,
-            [Spot.of(span) for span in self._sites or ()],
+            [Spot.of(span) for span in self._sites],
             self._is_usable,
         )
+
+    def _function(self, name: Name) -> str:
+        key = (name, self.is_profiled, *self._job.FIXED.items())
+        code = _GENERAL.get(key) or emit_function(self, *name)
+        if code.is_general:
+            _GENERAL[key] = code
+        for field, classes in code.reads.items():
+            self._image.note_read(classes, field)
+        return f"(func {self._names[name]} {code.linked(self._resolved)})"
+
+    def _resolved(self, need: Need) -> int | str:
+        """Asking for a function or a constant puts it in the module."""
+        match need:
+            case Name():
+                if need not in self._names:
+                    self._names[need] = f"${re.sub(r'[^A-Za-z0-9_.]', '', need.callee.name)}_{len(self._names)}"
+                    self._waiting.append(need)
+                return self._names[need]
+            case Word():
+                return self._image.word_of(need.value)
+            case Address():
+                return self._image.word_of(need.value) & words.ADDRESS_MASK
+            case Table():
+                if need.data not in self._tables:
+                    self._tables[need.data] = self._image.add_bytes(need.data)
+                return self._tables[need.data]
+            case Jumps(callees):
+                indexes = [self._index_of(callees[n]) if n in callees else 0 for n in range(max(callees) + 1)]
+                return self._resolved(Table(struct.pack(f"<{len(indexes)}I", *indexes)))
+            case Site():
+                return self._sites.setdefault(need.span, len(self._sites))
+            case _:
+                assert_never(need)
+
+    def _index_of(self, callee: Callee) -> int:
+        """Its place in the table that indirect calls go through."""
+        self._resolved(Name(callee))
+        return self._indexes.setdefault(callee, len(self._indexes) + 2)
 
     def _function_word(self, value: object) -> int:
         if value is model.no_code:
             return NO_CODE
         if isinstance(value, low.Function):
-            return words.tagged(FunctionType, self.index_of(self.callee(value, 0)))
+            return words.tagged(FunctionType, self._index_of(self.callee(value, 0)))
         if isinstance(value, FunctionType):
-            return words.tagged(FunctionType, self.index_of(runtime_callee(REPLACEMENTS.get(value, value))))
+            return words.tagged(FunctionType, self._index_of(runtime_callee(REPLACEMENTS.get(value, value))))
         return 0
 
     # What the emitter asks for
@@ -179,33 +224,7 @@ class ModuleBuilder(Symbols):
                 self._points[self._callees[segment]] = Continuation(Spot.of(span), role, number)
         return self._callees[target]
 
-    def name_of(self, callee: Callee, shapes: tuple[Shape, ...] = ()) -> str:
-        if (callee, shapes) not in self._names:
-            self._names[callee, shapes] = f"${re.sub(r'[^A-Za-z0-9_.]', '', callee.name)}_{len(self._names)}"
-            self._waiting.append((callee, shapes))
-        return self._names[callee, shapes]
-
-    def index_of(self, callee: Callee) -> int:
-        self.name_of(callee)
-        return self._indexes.setdefault(callee, len(self._indexes) + 2)
-
-    def word_of(self, value: object) -> int:
-        if type(value) is int:  # it may be `Bits`
-            return (value + 2**63) % 2**64 - 2**63
-        return words.tagged(value) if isinstance(value, type) and value in words.NUMBERS else self._image.word_of(value)
-
-    def address_of(self, table: bytes) -> int:
-        if table not in self._tables:
-            self._tables[table] = self._image.add_bytes(table)
-        return self._tables[table]
-
     def shape_of(self, found: ir.Type, optional: bool) -> Shape:
         if (shape := self._shapes.get((found, optional))) is None:
             shape = self._shapes[found, optional] = shapes.typed(found, optional)
         return shape
-
-    def note_read(self, classes: int, name: str) -> None:
-        self._image.note_read(classes, name)
-
-    def site_of(self, span: Span) -> int | None:
-        return None if self._sites is None else self._sites.setdefault(span, len(self._sites))

@@ -133,3 +133,12 @@ LAST_TAGGED: Final = ((FIRST_TAG + MOST_CLASSES) << CLASS_SHIFT) - 2**64 - 1
 NONE: Final = tagged(NoneType)
 FALSE: Final = tagged(bool, 0)
 TRUE: Final = tagged(bool, 1)
+
+
+def plain_word(value: object) -> int | None:
+    """The word of a constant that takes no memory: a number, `Bits`, a flag, `None` or a class."""
+    if type(value) is int:
+        return (value + 2**63) % 2**64 - 2**63
+    if value is None or type(value) is bool:
+        return NONE if value is None else TRUE if value else FALSE
+    return tagged(value) if isinstance(value, type) and value in NUMBERS else None

@@ -7,6 +7,7 @@ from ....ir import low
 from .. import shapes, words
 from ..prelude import comparing
 from ..shapes import ENUM, NEVER, NONE, NUMBER, SIZED, join
+from .code import Table
 from .narrowing import merged
 from .operands import CONSTANT, HAND_OVER, TEST, Operand, constant, test
 from .writer import Writer
@@ -90,7 +91,7 @@ def has_class(writer: Writer, value: Operand, classes: int) -> Operand:
     answers = bytearray([bool(classes & NUMBER)]) * _TAGS
     for number in range(len(words.CLASSES)):
         answers[words.FIRST_TAG + number] = classes >> number & 1
-    return test(f"{tag} i32.load8_u offset={writer.symbols.address_of(bytes(answers))}")
+    return test(f"{tag} i32.load8_u offset={writer.refer(Table(bytes(answers)))}")
 
 
 Case = tuple[int, Callable[..., Operand]]

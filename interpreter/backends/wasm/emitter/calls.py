@@ -4,7 +4,6 @@ wasmtime inlines nothing for us. Whether inlining pays depends on how much of a 
 are known, so a small function is simply inlined on trial, and called after all if its text comes out too long.
 """
 
-import struct
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from types import FunctionType
@@ -23,6 +22,7 @@ from . import objects
 from .arithmetic import fitted, narrowed
 from .branching import Case, by_class
 from .callees import Callee, Origin
+from .code import Jumps, Name
 from .operands import CONSTANT, HAND_OVER, LOCAL, WORD, Operand, constant
 from .writer import Activation, Exit, Target, Writer
 
@@ -53,7 +53,7 @@ def call(writer: Writer, target: Target, given: Sequence[Operand], span: Span = 
     result = _result(callee, arguments)
     if (inlined := _tried_inline(writer, callee, arguments)) is not None:
         return narrowed(inlined, result) if inlined.shape.classes else inlined
-    text = f"{writer.words(arguments)} call {writer.symbols.name_of(callee, _speciality(writer, callee, arguments))}"
+    text = f"{writer.words(arguments)} call {writer.refer(Name(callee, _speciality(writer, callee, arguments)))}"
     return Operand(text if result.classes else f"{text} unreachable", result)
 
 
@@ -101,17 +101,21 @@ def _tried_inline(writer: Writer, callee: Callee, arguments: Sequence[Operand]) 
     key = callee, tuple([(each.shape, each.form is CONSTANT) for each in arguments])
     if writer.symbols.inlined_sizes.get(key, 0) > longest:
         return None
+    before = writer.is_general, writer.reads.copy()
     inlined = inline(writer, callee, arguments)
     size = len(inlined.text) - sum([len(each.text) for each in arguments])
     if inlined.text.count(" call") > sum([each.text.count(" call") for each in arguments]):
         size *= _FOR_CALLING
     writer.symbols.inlined_sizes[key] = size
-    return inlined if size <= longest else None
+    if size <= longest:
+        return inlined
+    writer.is_general, writer.reads = before
+    return None
 
 
 def inline(writer: Writer, callee: Callee, arguments: Sequence[Operand]) -> Operand:
     start, held = writer.held(*arguments)
-    is_profiled = callee.origin is Origin.RULES and writer.symbols.site_of(NOWHERE) is not None
+    is_profiled = callee.origin is Origin.RULES and writer.symbols.is_profiled
     site = writer.temporary() if is_profiled else ""
     writer.activations.append(activation := Activation(callee))
     for parameter, argument in zip(callee.parameters, held, strict=True):
@@ -217,7 +221,6 @@ def dispatch(writer: Writer, table: low.FunctionTable, number: Operand, given: S
 
 
 def _chosen(writer: Writer, callees: dict[int, Callee], number: str, arguments: Sequence[Operand]) -> Operand:
-    indexes = [writer.symbols.index_of(callees[key]) if key in callees else 0 for key in range(max(callees) + 1)]
-    table = writer.symbols.address_of(struct.pack(f"<{len(indexes)}I", *indexes))
+    table = writer.refer(Jumps(callees))
     result = shapes.joined([each.result for each in callees.values()])
     return indirect(writer, f"{number} i32.const 2 i32.shl i32.load offset={table}", arguments, result)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ....ir import low
 from ..shapes import Shape
 from . import calls
-from .callees import Callee
+from .callees import Callee, Origin
+from .code import Code
 from .expressions import emit_expression
 from .operands import LOCAL, Operand
 from .statements import emit_block
@@ -23,12 +24,13 @@ class _Writer(Writer):
         return calls.call(self, target, arguments)
 
 
-def emit_function(symbols: Symbols, callee: Callee, name: str, shapes: Sequence[Shape] = ()) -> str:
+def emit_function(symbols: Symbols, callee: Callee, shapes: Sequence[Shape] = ()) -> Code:
     """Every function takes words and gives a word. `shapes` may say more about its arguments than its types do."""
     writer = _Writer(symbols)
     shapes = shapes or [symbols.shape_of(each.type, each.optional) for each in callee.parameters]
     result = calls.inline(writer, callee, [Operand(f"local.get {n}", shape, LOCAL) for n, shape in enumerate(shapes)])
     body = writer.word(result)
     declared = " ".join([f"(local {each} i64)" for each in writer.locals])
-    heading = f"func {name} (param{' i64' * len(shapes)}) (result i64) {declared}"
-    return f"({heading} block $unwind block $hand_over {body} return end unreachable end i64.const 0)"
+    text = f"(param{' i64' * len(shapes)}) (result i64) {declared} block $unwind block $hand_over {body} return end"
+    is_general = writer.is_general and callee.origin is not Origin.RULES
+    return Code(f"{text} unreachable end i64.const 0", writer.needs, writer.reads, is_general)

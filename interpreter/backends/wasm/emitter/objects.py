@@ -49,6 +49,7 @@ def _members(classes: int, name: str) -> list[_Member]:
 def attribute(writer: Writer, owner: Operand, name: str) -> Operand:
     """A constant is one of the rules' own records, which never change."""
     if owner.shape.classes & ~shapes.NONE == _STATE and name in writer.symbols.fixed:
+        writer.is_general &= name != "compiled"
         return constant(writer.symbols.fixed[name]).after(owner.effects)
     if owner.form is CONSTANT and name in FIELDS.get(type(owner.constant), ()):
         value = getattr(owner.constant, name)
@@ -60,7 +61,7 @@ def attribute(writer: Writer, owner: Operand, name: str) -> Operand:
             return writer.call(cast(FunctionType, member.found.fget), owner)
         if not isinstance(member.found, Place):
             return literal(writer, member.found).after(owner.effects)
-        writer.symbols.note_read(owner.shape.classes, name)
+        writer.reads[name] = writer.reads.get(name, 0) | owner.shape.classes
         offset = member.found.offset
         if not member.found.is_split:
             return Operand(f"{writer.address(owner)} i64.load offset={offset}", member.shape)
@@ -79,6 +80,7 @@ def set_attribute(writer: Writer, owner: Operand, name: str, value: Operand, spa
     def store(member: _Member, owner: Operand) -> Operand:
         place, checked = cast(Place, member.found), ""
         if owner.shape.classes == _STATE and name in writer.symbols.fixed:
+            writer.is_general &= name != "compiled"
             is_same = identical(writer, value, constant(writer.symbols.fixed[name]))
             checked = "" if is_same.constant else f"{writer.address(is_same)} i32.eqz br_if $hand_over"
         stored = _stored(writer, writer.address(owner), place, fitted(writer, value, member.shape, span))

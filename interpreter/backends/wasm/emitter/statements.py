@@ -15,6 +15,7 @@ from . import objects, predication
 from .arithmetic import fitted, operation
 from .branching import has_class, jump
 from .callees import Origin
+from .code import Name, Site
 from .expressions import declare, slots, state
 from .narrowing import Narrowing, merged
 from .operands import LOCAL, Operand, constant
@@ -35,8 +36,9 @@ def emit_block(writer: Writer, body: low.Block) -> Written:
 
 
 def _site(writer: Writer, node: low.Statement) -> str:
-    site = writer.symbols.site_of(node.span) if writer.activation.callee.origin is Origin.RULES else None
-    return f"i32.const {SITE} i64.const {site} i64.store" if site else ""
+    if not writer.symbols.is_profiled or writer.activation.callee.origin is not Origin.RULES or node.span is NOWHERE:
+        return ""
+    return f"i32.const {SITE} i64.const {writer.refer(Site(node.span))} i64.store"
 
 
 def _statement(writer: Writer, node: low.Statement) -> Written:
@@ -142,7 +144,7 @@ def _charge(writer: Writer, node: low.Charge) -> str:
         operation(writer, "-", objects.attribute(writer, state(writer), "steps"), steps, node.span)
     )
     stored = objects.set_attribute(writer, state(writer), "steps", left, node.span).effects
-    refill = f"{state(writer).text} call {writer.symbols.name_of(writer.symbols.callee(meter.more_steps, 1))} drop"
+    refill = f"{state(writer).text} call {writer.refer(Name(writer.symbols.callee(meter.more_steps, 1)))} drop"
     return f"{start} {stored} {left.text} i64.const 0 i64.lt_s if {refill} end"
 
 
@@ -201,7 +203,7 @@ def _for_each(writer: Writer, node: low.ForEach) -> Written:
 
 
 def _try(writer: Writer, node: low.Try) -> Written:
-    lasting, site = writer.lasting(), "" if writer.symbols.site_of(NOWHERE) is None else writer.temporary()
+    lasting, site = writer.lasting(), writer.temporary() if writer.symbols.is_profiled else ""
     body = _nested(writer, node.body)
     writer.activation.narrowed = lasting
     if "call" not in body.text and "$unwind" not in body.text:

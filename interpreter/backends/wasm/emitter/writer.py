@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from .....grammar.source import Span
 from .... import ir
 from ....ir import low
 from .. import words
 from ..shapes import NEVER, Shape
 from .callees import Callee
+from .code import Address, Need, Word
 from .narrowing import Narrowing, given, without
 from .operands import CONSTANT, LOCAL, TEST, Operand
 
@@ -19,10 +19,11 @@ Target = low.Function | Callable[..., object]
 
 
 class Symbols(ABC):
-    """What the functions of one module share. Asking for a function or a constant puts it in the module."""
+    """What the functions of one module share."""
 
     fixed: Mapping[str, object]
     """The attributes of `State` whose values are known."""
+    is_profiled: bool
     inlined_sizes: dict[object, int]
     """How long a function's text came out when it was inlined with arguments of certain shapes."""
 
@@ -30,29 +31,7 @@ class Symbols(ABC):
     def callee(self, target: Target, arguments: int) -> Callee: ...
 
     @abstractmethod
-    def name_of(self, callee: Callee, shapes: tuple[Shape, ...] = ()) -> str:
-        """With `shapes`, that of a copy which is only for such arguments."""
-
-    @abstractmethod
-    def index_of(self, callee: Callee) -> int:
-        """Its place in the table that indirect calls go through."""
-
-    @abstractmethod
-    def word_of(self, value: object) -> int: ...
-
-    @abstractmethod
-    def address_of(self, table: bytes) -> int: ...
-
-    @abstractmethod
     def shape_of(self, found: ir.Type, optional: bool) -> Shape: ...
-
-    @abstractmethod
-    def note_read(self, classes: int, name: str) -> None:
-        """Only the fields that are read get values, so a function that nothing can call is never compiled."""
-
-    @abstractmethod
-    def site_of(self, span: Span) -> int | None:
-        """A number for a part of the rulebook, if the module is for profiling."""
 
 
 class Written(NamedTuple):
@@ -104,6 +83,9 @@ class Writer(ABC):
         """`$scratch` is for a value that is read again before any other code runs."""
         self.temporaries = 0
         """How many are in use. A statement frees those that it took."""
+        self.needs: list[Need] = []
+        self.reads: dict[str, int] = {}
+        self.is_general = True
         self._labels = 0
 
     @abstractmethod
@@ -128,6 +110,10 @@ class Writer(ABC):
         known = self.activation.narrowed
         return known and without(known, self.activation.callee.changing)
 
+    def refer(self, need: Need) -> str:
+        self.needs.append(need)
+        return f"@{len(self.needs) - 1}"
+
     def label(self) -> str:
         self._labels += 1
         return f"$l{self._labels}"
@@ -149,7 +135,8 @@ class Writer(ABC):
 
     def word(self, operand: Operand) -> str:
         if operand.form is CONSTANT:
-            return f"{operand.text} i64.const {self.symbols.word_of(operand.constant)}"
+            word = words.plain_word(operand.constant)
+            return f"{operand.text} i64.const {self.refer(Word(operand.constant)) if word is None else word}"
         if operand.form is TEST:
             return f"{operand.text} i64.extend_i32_u i64.const {words.FALSE} i64.or"
         return operand.text
@@ -160,7 +147,9 @@ class Writer(ABC):
     def address(self, operand: Operand) -> str:
         """The bottom half of its word."""
         if operand.form is CONSTANT:
-            return f"{operand.text} i32.const {self.symbols.word_of(operand.constant) & words.ADDRESS_MASK}"
+            word = words.plain_word(operand.constant)
+            address = self.refer(Address(operand.constant)) if word is None else word & words.ADDRESS_MASK
+            return f"{operand.text} i32.const {address}"
         return operand.text if operand.form is TEST else f"{operand.text} i32.wrap_i64"
 
     def held(self, *operands: Operand) -> tuple[str, list[Operand]]:

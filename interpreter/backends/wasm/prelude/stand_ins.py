@@ -14,6 +14,7 @@ from .memory import (
     CLOCK,
     COPIED,
     HEAP,
+    LIVE,
     SEALED,
     STEP_START,
     STOPPED,
@@ -38,6 +39,8 @@ from .memory import (
 from .sequences import copy_items
 from .sorting import sort_by
 
+_MOST_FOR_A_BYTE: Final = (memory.ITEM_BYTES + memory.HEADER_BYTES + memory.LONG_TEXT) // 8
+"""The most that Python's estimate can be for one byte of native memory: that of a list full of one short text."""
 _SLOWEST_DECISION: Final = 100
 """In milliseconds. Python takes far longer over the same work, so it is left to say whether that passes the limit."""
 
@@ -60,9 +63,11 @@ def check_memory(state: State) -> None:
 
     Local variables cannot be seen from here, so all that this step has allocated counts in their place.
     """
-    limit, size = limits.MEGABYTES << 20, _most_held(state)
-    for place in range(read(STEP_START) >> 3, top() >> 3):
-        size += _most_for(value_of(read(place << 3)))
+    limit, size = limits.MEGABYTES << 20, _MOST_FOR_A_BYTE * (read(SEALED) - read(COPIED) + top() - read(LIVE))
+    if size > limit // 2:
+        size = _most_held(state)
+        for place in range(read(STEP_START) >> 3, top() >> 3):
+            size += _most_for(value_of(read(place << 3)))
     if size > limit // 2:
         hand_over()
     state.until_measuring = (limit - size) // 2 // limits.BYTES_A_STEP
