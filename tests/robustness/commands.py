@@ -62,7 +62,9 @@ def _run(folder, arguments, overrides):
     from rulebones.interpreter.runtime import limits
     from rulebones.repl.cli.app import main
 
-    for cap, most in (resource.RLIMIT_AS, MEMORY), (resource.RLIMIT_CPU, SECONDS), (resource.RLIMIT_CORE, 0):
+    # Native code reserves gigabytes of addresses that it never uses, so there only the memory in use can be capped.
+    memory = resource.RLIMIT_DATA if "native" in arguments else resource.RLIMIT_AS
+    for cap, most in (memory, MEMORY), (resource.RLIMIT_CPU, SECONDS), (resource.RLIMIT_CORE, 0):
         resource.setrlimit(cap, (most, most))
     signal.alarm(15 * SECONDS)  # in case it waits rather than works
     vars(limits).update(overrides)
