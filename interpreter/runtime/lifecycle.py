@@ -54,7 +54,7 @@ def blank_thing(
     kind: Kind, number: int, origin: str, name: str, card: Card | None, given: Mapping[Field, FirstValue], index: int
 ) -> Thing:
     """A thing that has no tracks or zones yet, and nothing in its printed fields."""
-    return Thing(kind, number, origin, name, card, given, index, [UNFILLED] * kind.printed_count)
+    return Thing(kind, number, origin, name, card, given, index, [UNFILLED for _ in range(kind.printed_count)])
 
 
 @inlined
@@ -124,12 +124,16 @@ def create(
     number = count_in(state, 1)
     given: dict[Field, FirstValue] = {}
     for place, field in enumerate(fields):
-        given[field] = FixedValue(values[place])
+        if field.tracked:  # a `reset` needs it again
+            given[field] = FixedValue(values[place])
     previous = _take_reusable(state, kind) if kind in state.reusable else None
     thing = blank_thing(kind, number, "", name, None, given, previous.index if previous else new_index(state))
     allocate(state, thing, previous)
     for field, first in kind.fields.items():
-        fill(state, thing, field, first)
+        if not field.tracked and field in fields:
+            thing.printed[field.offset] = values[fields.index(field)]
+        else:
+            fill(state, thing, field, first)
     if kind.track_count:
         thing.first_tracks = tracks_of(state, thing)
     thing.unique = bool(kind.zones)

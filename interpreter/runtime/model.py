@@ -183,7 +183,7 @@ class Thing:
     name: str
     card: Card | None
     given: Mapping[Field, FirstValue]
-    """The first values that its card or its `create` line gives, in place of its kind's."""
+    """The first values that its card gives, or that its `create` line gives to tracks, in place of its kind's."""
     index: int
     """Its place in `state.where`, `revealed`, `cell_of` and `grants`. A destroyed thing's place is used again."""
     printed: list[Value]
@@ -477,8 +477,10 @@ class Scorer:
 
 @define(eq=False, repr=False)
 class Strategy(Routine):
-    scorers: dict[tuple[Event | None, str], Scorer] = field(factory=dict)
-    """The key is `(action, "")` for an action, and `(phase, name)` for an `ask … for name`."""
+    for_actions: list[Scorer | None] = field(factory=list)
+    """By each action's `number`."""
+    for_answers: list[dict[str, Scorer]] = field(factory=list)
+    """By the `number` of a phase, and then by the name in its `ask … for`."""
 
     def scorer_for(self, state: State, move: Move) -> Scorer | None:
         routine = move.live.routine
@@ -488,8 +490,8 @@ class Strategy(Routine):
                 if isinstance(entry.routine, Event) and entry.routine in routine.phases:
                     phase = entry.routine
                 entry = entry.below
-            return self.scorers.get((phase, routine.name))
-        return self.scorers.get((routine, "")) if isinstance(routine, Action) else None
+            return None if phase is None else self.for_answers[phase.number].get(routine.name)
+        return self.for_actions[routine.number] if isinstance(routine, Action) else None
 
 
 class Caption(NamedTuple):

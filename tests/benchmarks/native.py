@@ -135,7 +135,11 @@ def open_spiel(_, rounds):
     from speed import open_spiel_games
 
     def all_in_cpp(game, games):
-        pyspiel.RandomRolloutEvaluator(games, 0).evaluate(game.new_initial_state())
+        """A search of one simulation plays all its rollouts in C++. It cannot start before Kuhn poker's deal."""
+        state, rollouts = game.new_initial_state(), pyspiel.RandomRolloutEvaluator(games, 0)
+        while state.is_chance_node():
+            state.apply_action(state.legal_actions()[0])
+        pyspiel.MCTSBot(game, rollouts, 1, 1, 100, False, 0, False).mcts_search(state)
 
     with player() as native:
         for name in "tic_tac_toe", "kuhn_poker":

@@ -101,7 +101,9 @@ class Host(Machine):
                 return False
             instance.load(start, own, roots)
             finished = self._call(instance, word)
-            reader = Reader(instance.words, lambda word: self._original(word, own))
+            reader = Reader(
+                instance.words, lambda word: self._original(word, own), range(own.end, instance[memory.SEALED])
+            )
             for name in job.RESULTS:
                 setattr(job, name, reader.field(word, name))
             self._instance = instance if instance.top.value(instance.store) <= _MOST_KEPT_BYTES else None

@@ -9,10 +9,13 @@ from .words import ADDRESS_MASK, FIELDS, HEADER, LAST_TAGGED, TRUE, WORD, Opaque
 
 
 class Reader:
-    """`original` gives the object that a word was copied from, if that can stand for it, or else `None`."""
+    """`original` gives the object that a word was copied from, if that can stand for it, or else `None`.
 
-    def __init__(self, memory: memoryview, original: Callable[[int], object]) -> None:
-        self._memory, self._original = memory, original
+    The tuples at the `sealed` addresses hold only numbers.
+    """
+
+    def __init__(self, memory: memoryview, original: Callable[[int], object], sealed: range) -> None:
+        self._memory, self._original, self._sealed = memory, original, sealed
         self._read: dict[int, object] = {}
 
     def value(self, word: int) -> object:
@@ -61,4 +64,8 @@ class Reader:
 
     def _items(self, at: int, count: int | None = None) -> Sequence[object]:
         found = self._words(at, count)
-        return found if not found or min(found) > LAST_TAGGED else [self.value(word) for word in found]
+        return (
+            found
+            if not found or at * WORD in self._sealed or min(found) > LAST_TAGGED
+            else [self.value(word) for word in found]
+        )

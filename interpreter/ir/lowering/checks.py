@@ -88,14 +88,19 @@ def _scenario(linkage: Linkage, scenario: ir.Scenario) -> model.Scenario:
 
 
 def _strategy(linkage: Linkage, strategy: ir.Strategy) -> model.Strategy:
-    by_choice: dict[tuple[model.Event | None, str], list[ir.Preference]] = {}
+    by_choice: dict[tuple[model.Event, str], list[ir.Preference]] = {}
     for preference in strategy.preferences:
         subject, events = preference.subject, linkage.layout.events
         key = (events[subject.phase], subject.local.name) if isinstance(subject, ir.Answer) else (events[subject], "")
         by_choice.setdefault(key, []).append(preference)
     made = model.Strategy(*named(strategy, "strategy"))
-    for choice, preferences in by_choice.items():
-        scorer = made.scorers[choice] = model.Scorer()
+    made.for_actions, made.for_answers = [None for _ in linkage.layout.events], [{} for _ in linkage.layout.events]
+    for (event, answer), preferences in by_choice.items():
+        scorer = model.Scorer()
+        if answer:
+            made.for_answers[event.number][answer] = scorer
+        else:
+            made.for_actions[event.number] = scorer
         linkage.backend.install(scorer, "guarded", _scorer(linkage, preferences, _GUARDED))
         linkage.backend.install(scorer, "all_seeing", _scorer(linkage, preferences, ir.PURE))
     return made

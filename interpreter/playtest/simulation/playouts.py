@@ -15,10 +15,11 @@ from ...runtime import limits
 from ...runtime.bulk.bots import NeedsHistory, best_place, scores, strategy_choice
 from ...runtime.bulk.playouts import Playouts, bots_luck
 from ...runtime.bulk.results import GroupingError, Results
+from ...runtime.choice_texts import labels
 from ...runtime.errors import RuleError
 from ...runtime.generator import Generator
 from ...runtime.loop import attempt
-from ...runtime.model import Strategy
+from ...runtime.model import State, Strategy
 from .columns import Columns
 from .setup import Setup
 
@@ -81,43 +82,55 @@ class Played:
 
     def _play_job(self, strategies: list[Strategy | None]) -> None:
         """Plays as far as the first game that the job does not finish, and then deals with that one."""
-        setup, games = self._setup, len(self._left())
-        job = Playouts(
-            setup.first_state, self._seed(), games, limits.DECISIONS, strategies, setup.grouping, self._blank_results()
-        )
-        error = None
-        try:
-            stopped = not self._run(job)
-        except NeedsHistory:
-            stopped = True
-        except RuleError as raised:
-            stopped, error = False, str(raised)
+        job = self._job(strategies, len(self._left()))
+        if self._machine is None:
+            self._play_in_python(job, None)
+        elif self._machine.run(job):
+            self._count(job)
+        else:
+            self.finished.extend(job.results, self._events)
+            self.handed_over += 1
+            self._play_in_python(self._job(strategies, 1), job)
+
+    def _job(self, strategies: list[Strategy | None], games: int) -> Playouts:
+        setup, results = self._setup, self._blank_results()
+        return Playouts(setup.first_state, self._seed(), games, limits.DECISIONS, strategies, setup.grouping, results)
+
+    def _count(self, job: Playouts) -> None:
         self.finished.extend(job.results, self._events)
-        if error is not None:
-            # The step that failed is not run again, since it may be slow.
-            blame = "" if job.blamed is None else _blame(_replayed(setup, self._seed(), job.choices), job.blamed)
-            self._fail(error + blame, None if job.state is None else job.choices)
-        elif stopped:
-            self._play_with_history(strategies, job.choices, job.luck)
-        elif job.results.games < games:
+        if job.results.games < job.games:
             self._give_up(job.choices)
 
-    def _run(self, job: Playouts) -> bool:
-        if self._machine is not None:
-            return self._machine.run(job)
-        step = job.step
-        while step():
-            pass
-        return True
+    def _play_in_python(self, job: Playouts, unfinished: Playouts | None) -> None:
+        step, position, made = job.step, None, 0
+        try:
+            if unfinished is not None and unfinished.choices:
+                # The next choice is likely to meet an error, whose message needs the position.
+                position, made = job.take_over(unfinished).clone(), len(job.choices)
+            while step():
+                pass
+        except NeedsHistory:
+            self.finished.extend(job.results, self._events)
+            self._play_with_history(job.strategies, job.choices, job.luck)
+        except RuleError as error:
+            self.finished.extend(job.results, self._events)
+            blame = ""
+            if job.blamed is not None:  # the step that failed is not run again, since it may be slow
+                if position is None or len(job.choices) > made:
+                    position = _replayed(self._setup, self._seed(), job.choices).state
+                blame = _blame(position, job.blamed)
+            self._fail(f"{error}{blame}", None if job.state is None else job.choices)
+        else:
+            self._count(job)
 
     def _play_with_history(self, strategies: list[Strategy | None], made: Sequence[int], luck: int) -> None:
         """Plays the next game as a `Game`. While games need their history, the job would only waste time on them."""
-        while self._left():
+        while True:
             bots, made = _JobsBots(strategies, made, luck if made else bots_luck(self._seed())), ()
             self._play_game(bots.decide)
-            self.handed_over += self._machine is not None
-            if not bots.needed_history:
+            if not (bots.needed_history and self._left()):
                 return
+            self.handed_over += self._machine is not None
 
     def _play_with_any_bots(self) -> None:
         bots, random = self._setup.bots, Random(self._seed())
@@ -142,7 +155,7 @@ class Played:
                 place = None
             results.add(state, len(choices), self._setup.grouping)
         except RuleError as error:
-            self._fail(str(error) + ("" if place is None else _blame(game, place)), choices)
+            self._fail(str(error) + ("" if place is None else _blame(game.state, place)), choices)
         self.finished.extend(results, self._events)
 
     def _give_up(self, choices: list[int]) -> None:
@@ -182,8 +195,8 @@ def _replayed(setup: Setup, seed: int, choices: Sequence[int]) -> Game:
     return game
 
 
-def _blame(game: Game, place: int) -> str:
+def _blame(state: State, place: int) -> str:
     try:
-        return f"\nIt came of Player {game.state.seat + 1} choosing {game.choices[place].label!r}."
+        return f"\nIt came of Player {state.seat + 1} choosing {attempt(state, labels)[place]!r}."
     except RuleError:
         return ""

@@ -76,6 +76,16 @@ class Playouts(Job):
         self.state, self.seed = None, (self.seed + STRIDE) & SEEDS
         return self.results.games < self.games
 
+    def take_over(self, other: "Playouts") -> State:
+        """Makes the choices of the game that another job left unfinished, and gives the position that they lead to."""
+        state = self.state = self._begin()
+        for place in other.choices:
+            self.results.count(state.moves[place].live.routine)
+            advance(state, state.moves[place])
+            self.choices.append(place)
+        self.luck = self.generator.luck = other.luck
+        return state
+
     def _begin(self) -> State:
         state = self.start.clone()
         self.generator.luck = bots_luck(self.seed)

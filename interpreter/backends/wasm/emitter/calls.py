@@ -29,7 +29,7 @@ from .writer import Activation, Exit, Target, Writer
 _MOST_NODES: Final = 200
 _LONGEST: Final = 600
 """In characters, of which a machine instruction takes about 30."""
-_LONGEST_IN_A_LOOP: Final = 2000
+_LONGEST_IN_A_LOOP: Final = 4000
 _FOR_CALLING: Final = 2
 """Inlining gains less if a call remains, since that takes the caller's registers all the same."""
 _DEEPEST: Final = 12

@@ -31,7 +31,7 @@ from .sequences import copy_to_top
 
 _NURSERY: Final = 256 << 10
 """The least that is allocated between two collections. It is small enough to stay in the processor's cache."""
-_GROWTH: Final = 12
+_GROWTH: Final = 20
 """And at least this many times what a collection has to go through, so that collecting is a fixed share of the work."""
 _MARGIN: Final = 8 * WORD
 """What `copy_to_top` may read or write past an object."""

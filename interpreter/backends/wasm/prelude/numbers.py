@@ -3,7 +3,7 @@
 from ....runtime import generator
 from ....runtime.generator import Bits
 from ....runtime.subset import inlined
-from ..words import ADDRESS_MASK, LIMIT
+from ..words import ADDRESS_MASK
 from .declaring import replaces
 from .memory import hand_over, shifted_down, truncated, word_of
 
@@ -25,7 +25,7 @@ def remainder(dividend: int, divisor: int) -> int:
 
 @inlined
 def shifted_up(number: int, places: int) -> int:
-    if places > 61 or number >= LIMIT - 1 >> places or number <= -(LIMIT - 1 >> places):
+    if places > 61 or shifted_down((number ^ number >> 63), 62 - places):
         hand_over()
     return number << places
 
