@@ -75,7 +75,7 @@ def no_hurry():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("rulebones.repl.cli.commands.test._SECONDS_BETWEEN_LOG_LINES", math.inf)
         patch.setattr("rulebones.grammar.workbooks.MAX_SECONDS", 300)
-        patch.setattr("rulebones.interpreter.runtime.limits.SECONDS", 10**6)
+        patch.setattr("rulebones.interpreter.runtime.limits.SECONDS", math.inf)
         patch.setattr("rulebones.interpreter.playtest.testing.suite.SECONDS", math.inf)
         patch.setattr("rulebones.interpreter.playtest.testing.suite._SHRINKING_IN_ALL", math.inf)
         yield

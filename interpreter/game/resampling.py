@@ -23,7 +23,7 @@ from .history import Act, ChanceResult, Past, Redeal, blank, origin, steps_of
 from .records import Diverged, Json, Record, encode_outcome, find_move, follow, record
 
 _DEALS_TRIED = 20
-_SECRETS_CHANGED = 64
+SECRETS_CHANGED = 64
 _ALTERNATIVES_TRIED = 12
 
 
@@ -85,7 +85,7 @@ def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: i
         if each.secret:
             secrets.append(_Secret(step, None))
         secrets += [_Secret(step, number) for number, result in enumerate(each.met) if result.chance.secret]
-    for latest in secrets[-_SECRETS_CHANGED:]:
+    for latest in secrets[-SECRETS_CHANGED:]:
         replay.change(latest, random)
     if replay.result is None:
         return state

@@ -1,6 +1,7 @@
 """A game as JSON-ready data: what one seat may know, or all of it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from .asking import taken_so_far
@@ -12,7 +13,7 @@ from .model import Event, EventEntry, State, Thing, Value, Zone
 from .secret_text import as_seen
 from .secrets import owner_bit, sees
 from .texts import describe, zone_name
-from .values import EnumValue
+from .values import Die, EnumValue
 
 Plain: TypeAlias = int | bool | str | Sequence["Plain"] | Mapping[str, "Plain"] | None
 """Data that can be written as JSON."""
@@ -30,8 +31,10 @@ def plain(state: State, value: Value, seat: int | None = None) -> Plain:
     """
     if isinstance(value, EnumValue):
         return value.name
-    if value is None or isinstance(value, int):
+    if value is None or isinstance(value, int) or type(value) is str:
         return value
+    if isinstance(value, Die):
+        return _die_text(value)
     if isinstance(value, Zone):
         value = state.contents[value.index]
     if isinstance(value, range) and len(value[:1001]) > 1000 and seat is not None:
@@ -40,6 +43,12 @@ def plain(state: State, value: Value, seat: int | None = None) -> Plain:
         return [plain(state, item, seat) for item in scanned(state, value)]
     text = describe(state, value)
     return str(text) if seat is None else as_seen(text, seat)
+
+
+@lru_cache(maxsize=4096)
+def _die_text(die: Die) -> str:
+    """A die with no name is written as all its faces, and a game may have hundreds."""
+    return str(die)
 
 
 def view(state: State, seat: int) -> dict[str, Plain]:

@@ -4,7 +4,7 @@
 
 Each search is a new process, and each figure is its processor time, without loading, compiling and the scenarios. The
 two sides take turns, with one seed for each round, and the figures are totals over all the rounds. The release that is
-the yardstick is taken from this clone's history, and plays its own Too Many Bones. It needs Linux.
+the yardstick is taken from this clone's history, and plays its own, smaller Too Many Bones. It needs Linux.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -80,17 +81,22 @@ def released(scratch, rounds):
     copy.mkdir(parents=True)
     archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x"], cwd=copy, input=archive, check=True)
-    old, default, long = Counter(), Counter(), Counter()
+    its_rulebook = str(copy / "rulebooks/too_many_bones/too_many_bones.rules")
+    searches = {
+        RELEASED: partial(searched, "too_many_bones", copy.parent),
+        "By default": partial(searched, "too_many_bones"),
+        "With `--games 10000`": partial(searched, "too_many_bones", games=10_000),
+        "The same, on the release's rulebook": partial(searched, its_rulebook, games=10_000),
+    }
+    totals = [Counter() for _ in searches]
     for seed in range(1, rounds + 1):
-        old += searched("too_many_bones", copy.parent, seed=seed)
-        default += searched("too_many_bones", seed=seed)
-        long += searched("too_many_bones", seed=seed, games=7500)
-    yield "`bones test too_many_bones`, a second", RELEASED, "By default", "Ratio", "`--games 7500`", "Ratio"
+        for total, search in zip(totals, searches.values(), strict=True):
+            total.update(search(seed=seed))
+    yield "`bones test too_many_bones`, in a second", *searches
     for key, words in ROWS.items():
-        theirs, *ours = (each[key] / each["seconds"] for each in (old, default, long))
-        yield words, f"{theirs:,.2f}", *(text for rate in ours for text in (f"{rate:,.2f}", f"{rate / theirs:.1f}"))
-    theirs, short, longer = (f"{each['seconds'] / rounds:.1f}" for each in (old, default, long))
-    yield "(Seconds in one search)", theirs, short, "", longer, ""
+        theirs, *ours = (total[key] / total["seconds"] for total in totals)
+        yield words, f"{theirs:,.2f}", *(f"{rate:,.2f} ({rate / theirs:.1f} times)" for rate in ours)
+    yield "The seconds that one search takes", *(f"{total['seconds'] / rounds:.1f}" for total in totals)
 
 
 def default(*_):

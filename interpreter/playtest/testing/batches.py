@@ -66,7 +66,7 @@ class BatchPlayer:
         except RulebookError as error:
             fault = of_error(RuleError(error.diagnostics[0]))
             results.found[fault] = Reproduction(fault, Case(plan.setup, seed_of(batch.seed, batch.first), [Turn()]))
-            results.totals, results.planning = Totals(games=1), costs.PLAN
+            results.totals, results.overhead = Totals(games=1), costs.PLAN
             return results
 
         def is_enough() -> bool:
@@ -74,7 +74,7 @@ class BatchPlayer:
 
         job = runner.play(lambda start: self._job(start, plan, batch), is_enough, self.deadline)
         results.totals = job.totals
-        results.planning = costs.PLAN + costs.SETUP_WORD * runner.start.size()
+        results.overhead = costs.PLAN + costs.SETUP_WORD * runner.start.size()
         results.missing = frozenset(number for number in known.missing if self._parts[number] in job.missing)
         results.distinct = None if job.distinct is None else {(repr(plan.setup), each) for each in job.distinct}
         self._examine(runner, job, known, results)
@@ -119,19 +119,21 @@ class BatchPlayer:
                 results.audited.add(str(routine.span))
                 with suppress(RuleError):
                     examiner.examine_question(number, trail)
+        questions = examiner.work
         for record in job.sampled:
             with suppress(RuleError):
                 examiner.examine_game(record)
-        results.examining, results.examined = examiner.work, len(job.sampled)
+        results.overhead += questions
+        results.examining, results.examined = examiner.work - questions, len(job.sampled)
 
     def _judge_unended(self, runner: Runner, unended: GameRecord, known: Guidance, results: SearchResults) -> None:
         # A large option, such as a number of rounds, can make a game this long without any fault.
         is_large = any(type(value) is int and abs(value) > 1000 for value in runner.setup.options.values())
         prober = stalls.Prober(self.rules, runner.setup, self.machine)
         is_stalled = not is_large and prober.is_stalled(unended.trail, max(known.horizon, results.horizon))
-        results.planning += prober.work
+        results.overhead += prober.work
         if is_stalled or is_large or unended.is_plain:
-            game = runner.follower.game_at(seed_of(runner.seed, unended.number), unended.trail)
-            fault = stalls.stall(game) if is_stalled else stalls.unfinished(game, limits.DECISIONS)
+            span = (unended.question or self.rules.compiled.main).span
+            fault = stalls.stall(span) if is_stalled else stalls.unfinished(span, limits.DECISIONS)
             runner.keep(fault, unended.number, unended.trail)
             results.endless = True

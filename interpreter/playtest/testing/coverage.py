@@ -34,4 +34,4 @@ def parts_of(rules: Rules) -> dict[Coverable, Part]:
 
 def fresh_coverage(rules: Rules) -> Coverage:
     """A watcher to which everything is still missing."""
-    return Coverage(set(coverables(rules)), [], wants_cards=True, wants_routines=True)
+    return Coverage(set(coverables(rules)), [], True, True, list(rules.compiled.invariants.values()))

@@ -20,7 +20,7 @@ from .trails import decisions_in, step_ends
 READ_THROUGHOUT = 4
 """So many of a search's first games have the screen read at every decision."""
 _READING_GAP = 6
-_AUDIT_GAP = 60
+_AUDIT_GAP = 40
 _THOROUGH_SHARE = 0.2
 _LONGEST_REPLAYED = 5_000
 
@@ -85,7 +85,11 @@ class Examiner:
         replays = made <= _LONGEST_REPLAYED
         names = [ZONES, SECRETS] if replays or not game.rules.compiled.secret_values else [ZONES]
         names += [COPIES, SAVES] if thoroughly and replays else []
-        self._work += (costs.AUDIT + costs.AUDIT_WORD * self._size) * (3 if SAVES in names else 1)
+        self._work += costs.AUDIT + costs.AUDIT_WORD * self._size
+        if SECRETS in names:
+            self._work += self.runner.follower.resampling_work(made, self._pace)
+        if SAVES in names:
+            self._work += made * (costs.SAVED_DECISION + 2 * self._pace * costs.REPLAYING)
         return [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
 
     def _read(self, reader: Callable[[Game], None], game: Game) -> list[Fault]:

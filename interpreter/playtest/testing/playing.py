@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 
 from ...backends.wasm import Machine
 from ...game.rules import Rules
-from ...runtime.bulk.bots import scores
 from ...runtime.bulk.testing.trial import Recorder
 from ...runtime.bulk.testing.trials import Trials, seed_of
 from ...runtime.errors import Breach, RuleError
-from ...runtime.loop import attempt
-from ...runtime.model import State, Strategy
+from ...runtime.model import State
 from .case import Case, start_of
 from .faults import Fault, of_breach, of_error
 from .plans import GameSetup
@@ -72,10 +70,6 @@ class Runner(Recorder):
         if fault not in self.found or decisions_in(trail) < self.found[fault].decisions:
             self.found.pop(fault, None)  # an equal fault may have another message
             self.found[fault] = case_of(self.setup, seed_of(self.seed, number), trail)
-
-    def scores(self, strategy: Strategy, number: int, trail: list[int], seed: int) -> list[int]:
-        game = self.follower.game_at(seed_of(self.seed, number), trail)
-        return attempt(game.resample(game.state.seat, seed).state, scores, strategy, False)
 
 
 def is_past(deadline: float | None) -> bool:

@@ -16,7 +16,7 @@ from ...runtime.ordering import SHUFFLES
 from . import stalls
 from .case import Case, Turn, laid_out, take_turn
 from .faults import DEAD_END, RULE_ERROR, STALL, Fault, of_breach, of_error
-from .free_checks import AUDITS, audit, read_everything
+from .free_checks import AUDITS, asked_at, audit, read_everything
 from .trails import trail_of
 
 _AUDITS_TRIED = 4
@@ -92,7 +92,7 @@ class Reproducer:
         if name == STALL and not game.over:
             self.work += self.horizon
             prober = stalls.Prober(self.rules, case.setup, self.machine)
-            return None if prober.can_end(trail_of(case.turns), self.horizon) else stalls.stall(game)
+            return None if prober.can_end(trail_of(case.turns), self.horizon) else stalls.stall(asked_at(game.state))
         if name == RULE_ERROR:
             read_everything(game)
         if name == SHUFFLES:

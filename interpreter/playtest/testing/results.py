@@ -13,12 +13,12 @@ class SearchResults:
     """The indexes of the parts that have not been reached."""
     totals: Totals = field(factory=Totals)
     """What the job counted."""
-    planning: int = 0
-    """The work of drawing plans, laying out their components and probing for stalls."""
+    overhead: int = 0
+    """The work of drawing plans, laying out their components, auditing new `ask` lines and probing for stalls."""
     examining: int = 0
-    """The work of the checks that only Python makes."""
+    """The work of the checks that only Python makes, on the games that were sampled for them."""
     examined: int = 0
-    """The number of games that were sampled for those checks."""
+    """The number of games that were sampled."""
     found: dict[Fault, Reproduction] = field(factory=dict)
     """The shortest game for each fault, and for each `possible` line."""
     audited: set[str] = field(factory=set)
@@ -37,7 +37,7 @@ class SearchResults:
 
     @property
     def work(self) -> int:
-        return self.totals.work + self.planning + self.examining
+        return self.totals.work + self.overhead + self.examining
 
     @property
     def pace(self) -> int:
@@ -61,7 +61,7 @@ class SearchResults:
         ours.strategy_length += theirs.strategy_length
         ours.other_games += theirs.other_games
         ours.other_length += theirs.other_length
-        self.planning += more.planning
+        self.overhead += more.overhead
         self.examining += more.examining
         self.examined += more.examined
         self.missing &= more.missing

@@ -14,7 +14,7 @@ _MOST_BATCH_WORK = costs.SECOND
 _MOST_STYLES = 8
 _EXAMINED_IN_FULL = costs.SECOND // 10
 """Every game is examined in Python until that has taken this much work."""
-_EXAMINING_PERCENT = 12
+_EXAMINING_PERCENT = 14
 """From then on, this is the work of examining, as a share of the rest."""
 
 
@@ -42,7 +42,7 @@ def sizes_after(results: SearchResults, wanted: int, state_size: int) -> Sizes:
     growing = 1 + (totals.games // 200) ** 2
     # A large setup is shared from the start, unless that would leave the search with few of them.
     shared = min(5 * (setup - costs.PLAN) // game, wanted // 12)
-    batch_work = min(max(_BATCH_WORK, 8 * setup, results.work // 200), _MOST_BATCH_WORK)
+    batch_work = min(max(_BATCH_WORK, 8 * setup, results.work // 60), _MOST_BATCH_WORK)
     games_a_plan = max(1, min(max(growing, shared), batch_work // game))
     plans = max(1, min(_TASK_WORK // (costs.PLAN + setup + games_a_plan * game), MOST_PLANS))
     tasks = min(1 + totals.games // (plans * games_a_plan), _MOST_TASKS)

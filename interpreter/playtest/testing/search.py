@@ -4,10 +4,11 @@ A round is guided by the results of earlier rounds only, and its tasks' results 
 same games with any number of workers, and on either back end.
 """
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from copy import copy
 from random import Random
 
@@ -78,7 +79,8 @@ class Search:
 
     def _play(self, games: int, jobs: int, cluster: str | None, stops: Callable[[], bool]) -> None:
         self._awaited.clear()
-        with closing(parallel_map(run_task, self.context, self._tasks(games), jobs=jobs, cluster=cluster)) as played:
+        played = parallel_map(run_task, self.context, self._tasks(games), jobs=jobs, cluster=cluster)
+        with _collector_frozen(), closing(played):
             for more in played:
                 if self._awaited.popleft() and more is not None:
                     self._add(more)
@@ -122,3 +124,16 @@ class Search:
             began = time.time()
             self.machine = self.choice.machine(engine)
             self._compiling += time.time() - began
+
+
+@contextmanager
+def _collector_frozen() -> Iterator[None]:
+    """Spares the garbage collector from walking the rules again and again, which takes up to a tenth of a search."""
+    is_ours = not gc.get_freeze_count()
+    if is_ours:
+        gc.freeze()
+    try:
+        yield
+    finally:
+        if is_ours:
+            gc.unfreeze()

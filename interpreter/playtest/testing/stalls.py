@@ -6,15 +6,14 @@ The test is a heuristic. A position counts as stuck if no style of play ends the
 from bisect import bisect_left
 
 from ....grammar.diagnostics import Diagnostic
+from ....grammar.source import Span
 from ...backends.wasm import Machine
-from ...game.game import Game
 from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.bulk.testing.styles import Style
 from ...runtime.bulk.testing.trials import Trials
 from ...runtime.model import State
 from .faults import STALL, Fault, diagnosed
-from .free_checks import asked_at
 from .plans import GameSetup
 from .playing import Runner
 from .trails import decisions_in, step_ends
@@ -82,11 +81,11 @@ class Prober:
         return played
 
 
-def stall(game: Game) -> Fault:
+def stall(span: Span) -> Fault:
     hint = "Neither random play, nor a strategy, nor sticking to one action ends it from here."
-    return diagnosed("free", STALL, Diagnostic(asked_at(game.state), "the game can no longer end", hint))
+    return diagnosed("free", STALL, Diagnostic(span, "the game can no longer end", hint))
 
 
-def unfinished(game: Game, decisions: int) -> Fault:
+def unfinished(span: Span, decisions: int) -> Fault:
     message = f"this game was given up after {decisions:,} decisions, though it may yet end"
-    return diagnosed("unfinished", "unfinished", Diagnostic(asked_at(game.state), message, severity="warning"))
+    return diagnosed("unfinished", "unfinished", Diagnostic(span, message, severity="warning"))

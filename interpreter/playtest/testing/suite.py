@@ -38,8 +38,10 @@ SEARCH, SLOW_SEARCH = "search", "search in Python"
 
 BUDGET = 10 * costs.SECOND
 """The work of a search that is not given a number of games."""
+_FEWEST_GAMES = 100
+"""Such a search plays at least this many, in case the opening styles alone use up its work."""
 _AFTER_A_FAILURE = costs.SECOND
-"""Such a search goes on for this much work after a failure, to find other faults too."""
+"""It goes on for this much work after a failure, to find other faults too."""
 _REPEATS = 2_000
 """It also stops when it has played this many games, and three quarters of all its games, without a new one."""
 _QUICKEST_GAME = 50e-6
@@ -201,11 +203,13 @@ class _Run:
             return False
         if any(fault.is_failure and self._wants(fault.name) for fault in (*results.found, *self.known)):
             self._budget = min(self._budget, results.work + _AFTER_A_FAILURE)
-            if self._budget < BUDGET and results.work >= self._budget:
+            if self._budget <= results.work < BUDGET:
                 report.ended_early = "failure"
-        elif results.distinct is not None and results.games >= 4 * results.games_at_last_new + _REPEATS:
+            return results.work >= self._budget
+        if results.distinct is not None and results.games >= 4 * results.games_at_last_new + _REPEATS:
             report.ended_early = "repeats"
-        return bool(report.ended_early) or results.work >= self._budget
+            return True
+        return results.work >= BUDGET and results.games >= _FEWEST_GAMES
 
     def _seconds_left(self, games: int | None, search: Search) -> float:
         """Roughly how much longer Python would take to reach this many games, or else the budget."""

@@ -21,7 +21,7 @@ from ..reports import testing
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 5.0
-_SLOW = "Without native code, this search may take a few minutes. --games N or --seconds S makes it shorter."
+_SLOW = "Without native code, this search may take several minutes. --games N or --seconds S makes it shorter."
 
 
 def command(

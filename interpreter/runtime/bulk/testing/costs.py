@@ -1,29 +1,43 @@
 """What the parts of a test cost, so that a search can be sized by counting and not by the clock.
 
-The unit of **work** is about a nanosecond of the native back end on a laptop. The count is the same on both back ends.
+The unit of **work** is about a nanosecond with the native back end. The count is the same on both back ends. The
+figures are fitted to the rulebooks of `tests/benchmarks/tester.py`. Changing one changes the games of a seed.
 """
 
 SECOND = 1_000_000_000
 
-GAME = 1_500
-WORD = 3
+# In the job
+GAME = 400
+WORD = 1
 """Copying one word of a state."""
-DECISION = 300
-STEP = 12
-EVENT = 40
+DECISION = 100
+STEP = 8
+EVENT = 30
 """Running a phase, an action or a rule."""
-MOVE = 20
-SCORE = 100
-"""A strategy's scoring of one move."""
-PLAN = 2_500_000
+CHANGE = 30
+"""Setting a track."""
+MOVING = 130
+"""Moving a thing."""
+CHOICE = 10
+"""Offering one choice."""
+SCORE = 120
+"""A strategy's scoring of one choice."""
+
+# In Python
+PLAN = 3_000_000
 """Drawing a plan with Hypothesis, and crossing to the native back end."""
-SETUP_WORD = 8_000
+SETUP_WORD = 6_000
 """Laying out one word of a state, and copying it to the native back end."""
-READING, READING_WORD = 150_000, 50
-AUDIT, AUDIT_WORD = 2_000_000, 7_000
-REPLAYING = 12
-"""How many times as much a decision costs when Python follows a trail."""
-SHRINKING = 20
-"""The same when the shrinker replays a turn, which it also has to describe."""
-IN_PYTHON = 25
-"""How many times as much a game costs if only Python can play it."""
+READING, READING_WORD = 50_000, 900
+"""Reading the screen, and the extra for each word of the state."""
+AUDIT, AUDIT_WORD = 300_000, 3_000
+SAVED_DECISION = 50_000
+"""Writing one decision to a save, and reading it back."""
+
+# As multiples of the work in the job
+REPLAYING = 25
+"""A decision when Python follows a trail."""
+SHRINKING = 30
+"""A decision when the shrinker replays it, which also has to describe it."""
+IN_PYTHON = 40
+"""A game of the job when Python plays it."""

@@ -24,6 +24,8 @@ class Coverage(Watcher):
     """Whether any card may be missing."""
     wants_routines: bool
     """Whether any phase, action or rule may be missing."""
+    invariants: list[Routine]
+    """Those that may be missing. They are few, so a list is quicker to search than the set."""
 
     def entered(self, state: State, routine: Routine) -> None:
         if self.wants_routines:
@@ -50,7 +52,7 @@ class Coverage(Watcher):
             self._reach(rule)
 
     def checked(self, state: State, invariant: Routine) -> None:
-        if self.missing:
+        if invariant in self.invariants:
             self._reach(invariant)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:

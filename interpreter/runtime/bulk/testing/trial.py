@@ -14,9 +14,8 @@ from ...asking import waiting_question
 from ...errors import Breach, RuleError
 from ...generator import Generator
 from ...loop import advance, attempt, begin
-from ...model import Cell, Possible, Question, Routine, State, Strategy, Thing, Value, Zone
+from ...model import Cell, Possible, Question, Routine, State, Thing, Value, Zone
 from ...subset import python_only
-from ..bots import NeedsHistory, best_place
 from . import costs
 from .coverage import Coverage
 from .cycles import CycleDetector
@@ -34,11 +33,6 @@ class Recorder:
     @python_only
     def note(self, problems: Sequence[Breach | RuleError], number: int, trail: list[int]) -> None:
         """The game with this number met these problems at the end of the trail."""
-        raise NotImplementedError
-
-    @python_only
-    def scores(self, strategy: Strategy, number: int, trail: list[int], seed: int) -> list[int]:
-        """A strategy's scores at the end of the trail, once what its seat cannot know is decided afresh."""
         raise NotImplementedError
 
 
@@ -65,7 +59,7 @@ class Observer(Coverage):
     oracle: BiasedOracle
     steers: bool
     landmarks: dict[int, int]
-    positions: dict[int, int] | None
+    positions: dict[int, int] | None = None
     position: int = 0
     work: int = 0
 
@@ -77,11 +71,12 @@ class Observer(Coverage):
     def paused(self, state: State) -> None:
         meter = state.meter
         allowed = limits.INSTALMENT if meter is None else state.step_limit - meter.steps
-        self.work += costs.DECISION + costs.STEP * (allowed - state.steps) + costs.MOVE * len(state.moves)
+        self.work += costs.DECISION + costs.STEP * (allowed - state.steps) + costs.CHOICE * len(state.moves)
         if self.positions is not None:
             self._note(self.positions, self.position)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
+        self.work += costs.CHANGE
         value = state.values[slot]
         if self.steers and isinstance(value, int):
             thing = owner if isinstance(owner, Thing) else None
@@ -91,6 +86,7 @@ class Observer(Coverage):
                 self.position = position_after(self.position, track_landmark(thing, slot, int(old)), landmark)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        self.work += costs.MOVING
         Coverage.moved(self, state, thing, source, target)
         if self.steers:
             zone = state.where[thing.index]
@@ -141,7 +137,6 @@ class Trial:
     is_faulty: bool = False
     erred: bool = False
     """Whether its last step met a rule error."""
-    needed_history: bool = False
     is_over: bool = False
     """Whether it ended, as a rule error also makes it do."""
     in_style: bool = True
@@ -173,26 +168,15 @@ class Trial:
         else:
             if self.retries > 0 and self.made % _CHECKPOINT_EVERY == 0:
                 self._keep_checkpoint()
-            place = self._choice()
+            if isinstance(self.chooser, ByStrategy):
+                self.observer.work += costs.SCORE * len(state.moves)
+            place = self.chooser.choose(state)
             self.styled += 1
         self.made += 1
         self.played += 1
         oracle.trail.append(-1 - place)
         oracle.since_choice = 0
         advance(state, state.moves[place])
-
-    def _choice(self) -> int:
-        chooser, state = self.chooser, self.state
-        if not isinstance(chooser, ByStrategy):
-            return chooser.choose(state)
-        self.observer.work += costs.SCORE * len(state.moves)
-        try:
-            return chooser.choose(state)
-        except NeedsHistory:
-            self.needed_history = True
-            seed = self.generator.below(1 << 48)
-            found = self.recorder.scores(chooser.strategy, self.number, self.oracle.trail, seed)
-            return chooser.liked_instead(state, best_place(found, self.generator))
 
     def _goes_on(self) -> bool:
         state = self.state

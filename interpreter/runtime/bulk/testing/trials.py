@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 from attrs import define, field
 
 from ... import limits
+from ...asking import waiting_question
 from ...errors import RuleError
 from ...generator import MASK, Generator, scramble
 from ...loop import advance, begin
@@ -37,6 +38,8 @@ class GameRecord(NamedTuple):
     """Whether it was played at random, with fair luck, from the start."""
     erred: bool
     """Whether its last step met a rule error."""
+    question: Question | None
+    """The `ask` line at which it was abandoned."""
 
 
 @define(eq=False)
@@ -45,7 +48,7 @@ class Totals:
     decisions: int = 0
     work: int = 0
     native_work: int = 0
-    """What `work` would be if no game had needed Python."""
+    """What `work` would be if no game had a fault, which takes Python to report."""
     ended: int = 0
     longest: int = 0
     """The most decisions in a game that ended."""
@@ -206,7 +209,8 @@ class Trials(Job):
             wanted = self.missing
         oracle = self._oracle(route, following, bias_named(style.luck), generator, wanted)
         landmarks: dict[int, int] = {}
-        observer = Observer(self.missing, self.reached, cards, routines, oracle, self.steers, landmarks, None)
+        invariants = [part for part in self.missing if isinstance(part, Routine) and part.sort == "invariant"]
+        observer = Observer(self.missing, self.reached, cards, routines, invariants, oracle, self.steers, landmarks)
         if self.positions is not None:
             positions: dict[int, int] = {}
             observer.positions = positions
@@ -253,9 +257,9 @@ class Trials(Job):
                 self.asked.add(sighting.routine)
         plain = self.steered_by is None and is_plain(trial.style)
         if not trial.is_over and self.stops_unended:
-            self.unended = GameRecord(trial.number, trail, plain, trial.erred)
+            self.unended = GameRecord(trial.number, trail, plain, False, waiting_question(trial.state))
         elif self.sample_every > 0 and trial.number % self.sample_every == 0:
-            self.sampled.append(GameRecord(trial.number, trail, plain, trial.erred))
+            self.sampled.append(GameRecord(trial.number, trail, plain, trial.erred, None))
         if self.steers:
             self._archive(trial)
         if self.distinct is not None:
@@ -287,7 +291,7 @@ class Trials(Job):
         totals = self.totals
         totals.games += 1
         totals.decisions += trial.played
-        totals.work += trial.observer.work * (costs.IN_PYTHON if trial.is_faulty or trial.needed_history else 1)
+        totals.work += trial.observer.work * (costs.IN_PYTHON if trial.is_faulty else 1)
         totals.native_work += trial.observer.work
         if trial.is_over:
             totals.ended += 1

@@ -102,12 +102,12 @@ def test_a_rulebook(name, tmp_path):
 
 @pytest.mark.slow
 def test_the_default_search(tmp_path, monkeypatch):
-    monkeypatch.setattr(suite, "BUDGET", 2 * costs.SECOND)
+    monkeypatch.setattr(suite, "BUDGET", 3 * costs.SECOND)
     assert agreed(race(), tmp_path)["games"] > 3200  # so its later batches were steered, by positions too
 
 
 @pytest.mark.slow
-def test_a_strategy_that_needs_the_games_history(tmp_path):
+def test_a_strategy_that_reads_a_secret_roll(tmp_path):
     guessing = """
         game "Guessing"
           players 2
@@ -145,7 +145,7 @@ def test_native_code_plays_every_style_to_the_end_and_counts_the_same_work(name)
     styles = [Style(policy, duration=50) for policy in ("by action", "tastes", "curious", "first", "last")]
     styles += [Style(luck=luck, retries=2) for luck in ("fair", "loaded", "high", "low")]
     styles += [Style(policy, next(iter(rules.compiled.actions), ""), duration=50) for policy in ("favour", "avoid")]
-    styles += [Style("strategy", each) for each in rules.compiled.strategies if not rules.compiled.secret_values]
+    styles += [Style("strategy", each) for each in rules.compiled.strategies]
     start = rules.initial_state(rules.players[0])
     python, native = (
         Trials(start, styles, 5, 50, limit=2000, steers=True, positions=Archive(), missing=set(coverables(rules)))

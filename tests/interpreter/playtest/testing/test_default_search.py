@@ -74,6 +74,8 @@ def test_a_fault_that_needs_eleven_bones_on_one_skeleton_is_found(check, options
 
 
 def test_the_number_of_games_depends_on_the_budget_and_not_on_the_clock(monkeypatch):
+    monkeypatch.setattr(suite, "_FEWEST_GAMES", 0)
+
     def games(budget, seconds_a_reading):
         now = iter(range(0, 10**12, seconds_a_reading))
         monkeypatch.setattr(search, "time", SimpleNamespace(time=now.__next__))
@@ -81,6 +83,12 @@ def test_the_number_of_games_depends_on_the_budget_and_not_on_the_clock(monkeypa
         return run_checks(load("tic_tac_toe"), Settings(scenarios=False, engine="python")).games
 
     assert 0 < games(2, 1) == games(2, 1000) < games(5, 1)
+
+
+def test_a_budget_that_the_openings_use_up_still_leaves_games_for_drawn_plans(check, monkeypatch):
+    monkeypatch.setattr(suite, "BUDGET", 1)
+    monkeypatch.setattr(suite, "_FEWEST_GAMES", 30)
+    assert 30 <= check(COIN, None).games < 60
 
 
 def test_it_stops_soon_after_a_failure_and_blames_no_possible_for_that(check, monkeypatch):
