@@ -17,8 +17,9 @@ from ...runtime.recursion import deep_recursion
 from ..pause_points import PausePoint
 from .host import Host
 from .machine import Machine, Request, Unavailable
-from .module import ModuleBuilder, Statics
+from .module import ModuleBuilder
 from .records import Records
+from .statics import Statics
 
 
 def new_machine(

@@ -15,10 +15,10 @@ from ..pause_points import PausePoint
 from . import words
 from .image import Image, TooLarge
 from .machine import Machine
-from .module import NO_CODE, Continuation, Statics
 from .prelude import memory
 from .reading import Reader
 from .records import Records, Spot
+from .statics import NO_CODE, Continuation, Statics
 from .words import WORD
 
 _LOG = logging.getLogger(__name__)
@@ -101,9 +101,8 @@ class Host(Machine):
                 return False
             instance.load(start, own, roots)
             finished = self._call(instance, word)
-            reader = Reader(
-                instance.words, lambda word: self._original(word, own), range(own.end, instance[memory.SEALED])
-            )
+            sealed = range(own.end, instance[memory.SEALED])
+            reader = Reader(instance.words, lambda word: self._original(word, own), sealed)
             for name in job.RESULTS:
                 setattr(job, name, reader.field(word, name))
             self._instance = instance if instance.top.value(instance.store) <= _MOST_KEPT_BYTES else None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Final, cast
 
 from .....grammar.source import Span
-from ..prelude import numbers, sequences, texts
+from ..prelude import lists, numbers, sequences, texts
 from ..shapes import A_NUMBER, BITS, ENUM, FLAG, LIST, NONE, NUMBER, SIZED, TEXT, Shape, join, meet
 from ..translator import SubsetError
 from ..words import LIMIT
@@ -109,7 +109,7 @@ def _on_sequences(writer: Writer, sign: str, left: Operand, right: Operand, span
         raise SubsetError(span, f"'{sign}' on a list or a set")
     if left.shape.within(TEXT | NONE) or right.shape.within(TEXT | NONE):
         return writer.call(texts.added, left, right)
-    found = writer.call(sequences.added if sign == "+" else sequences.increased, left, right)
+    found = writer.call(sequences.added if sign == "+" else lists.increased, left, right)
     return found.shaped(
         meet(found.shape, left.shape)
         if sign == "+=" and left.shape.within(LIST)

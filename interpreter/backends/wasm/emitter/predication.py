@@ -7,7 +7,7 @@ import re
 
 from ....ir import low, walk
 from ....runtime.model import Move
-from ..prelude import sequences
+from ..prelude import lists
 
 _HARMLESS = re.compile(r"\s*((local\.get (?!\$scratch)\S+|i64\.const \S+|i64\.add|i64\.sub)\s+){1,5}")
 
@@ -51,7 +51,7 @@ def _append_if(items: low.Read, wanted: low.Expression, item: low.Expression) ->
     if isinstance(wanted, low.Logical) and wanted.operator == "and":
         return low.If(span, (low.Branch(span, wanted.left, (_append_if(items, wanted.right, item),)),))
     flag = low.Not(span, low.Not(span, wanted))
-    return low.Evaluate(span, low.Call(span, sequences.append_if, (items, flag, item)))
+    return low.Evaluate(span, low.Call(span, lists.append_if, (items, flag, item)))
 
 
 def with_room(body: low.Block) -> tuple[low.Block, low.Read] | None:
@@ -69,12 +69,12 @@ def _without_test(body: low.Block) -> tuple[low.Block, low.Read] | None:
             given = (items, low.Constant(call.span, True), *call.arguments)
         case (
             *start,
-            low.Evaluate(value=low.Call(function=sequences.append_if, arguments=(low.Read() as items, *rest))),
+            low.Evaluate(value=low.Call(function=lists.append_if, arguments=(low.Read() as items, *rest))),
         ):
             given = (items, *rest)
         case _:
             return None
-    return (*start, low.Evaluate(items.span, low.Call(items.span, sequences.put_next, given))), items
+    return (*start, low.Evaluate(items.span, low.Call(items.span, lists.put_next, given))), items
 
 
 def _is_harmless(node: low.Expression) -> bool:

@@ -7,7 +7,7 @@ from .....grammar.source import NOWHERE
 from ....ir import low
 from ....runtime import meter
 from .. import shapes
-from ..prelude import sequences
+from ..prelude import lists
 from ..prelude.memory import SITE
 from ..shapes import A_NUMBER, ANYTHING, BITS, LIST, RANGE, TABLE, join
 from ..words import HEADER, WORD
@@ -184,7 +184,7 @@ def _for_each(writer: Writer, node: low.ForEach) -> Written:
     body = predication.filtered(node.body)
     if not (node.growing or items.shape.classes & RANGE) and (found := predication.with_room(body)):
         body, filled = found
-        start += " " + writer.call(sequences.reserve, writer.expression(filled), objects.length(writer, items)).effects
+        start += " " + writer.call(lists.reserve, writer.expression(filled), objects.length(writer, items)).effects
     if is_fixed and not items.shape.classes & RANGE:  # the counter is then an address
         first = f"{objects.block_of(writer, items)} i64.extend_i32_u local.tee {counter}"
         start += f" {first} {count} i64.const 3 i64.shl i64.add local.set {end}"

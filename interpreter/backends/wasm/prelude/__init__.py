@@ -4,6 +4,6 @@ It is in the same subset as the runtime, on top of the instructions in `memory.p
 arithmetic is not checked for overflow. Wherever Python would raise an error, it hands the job over.
 """
 
-from . import collector, comparing, numbers, sequences, sorting, stand_ins, tables, texts
+from . import collector, lists, numbers, searching, sequences, stand_ins, tables, texts, totals
 
-__all__ = ["collector", "comparing", "numbers", "sequences", "sorting", "stand_ins", "tables", "texts"]
+__all__ = ["collector", "lists", "numbers", "searching", "sequences", "stand_ins", "tables", "texts", "totals"]

@@ -10,6 +10,7 @@ from typing import Final, cast
 from ....runtime.bulk.job import Job
 from ....runtime.subset import inlined
 from ..words import ADDRESS_MASK, LAST_TAGGED, WORD
+from .blocks import copy_to_top
 from .memory import (
     AGE,
     END,
@@ -27,7 +28,6 @@ from .memory import (
     words_in,
     write,
 )
-from .sequences import copy_to_top
 
 _NURSERY: Final = 256 << 10
 """The least that is allocated between two collections. It is small enough to stay in the processor's cache."""

@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from .blocks import copy_items, new_block
 from .comparing import less
 from .memory import block, item_at, set_item
-from .sequences import copy_items, new_block
 
 _SHORT: Final = 12
 """A run up to this long is sorted by insertion."""

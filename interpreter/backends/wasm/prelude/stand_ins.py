@@ -9,6 +9,7 @@ from ....runtime.built_ins import sorting
 from ....runtime.bulk import results
 from ....runtime.model import Shared, State, Thing, Value
 from ..words import HEADER, LAST_TAGGED
+from .blocks import copy_items
 from .declaring import replaces
 from .memory import (
     CLOCK,
@@ -36,7 +37,6 @@ from .memory import (
     words_in,
     write,
 )
-from .sequences import copy_items
 from .sorting import sort_by
 
 _MOST_FOR_A_BYTE: Final = (memory.ITEM_BYTES + memory.HEADER_BYTES + memory.LONG_TEXT) // 8

@@ -10,7 +10,8 @@ from typing import Final, TypeVar, cast
 from ....runtime.model import UNFILLED
 from ....runtime.subset import inlined, specialised
 from ..words import HEADER
-from . import sequences
+from . import blocks, lists
+from .blocks import first_block, larger_block, new_block
 from .comparing import equal, hash_of
 from .declaring import method, replaces
 from .memory import (
@@ -31,7 +32,7 @@ from .memory import (
     word_at,
     word_of,
 )
-from .sequences import first_block, larger_block, new_block, place_among_few, place_of
+from .searching import place_among_few, place_of
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -222,13 +223,13 @@ def pop(table: dict[Key, Value], key: object, default: object = UNFILLED) -> obj
         if default is UNFILLED:
             hand_over()
         return default
-    found = sequences.pop(values(table), place)
+    found = lists.pop(values(table), place)
     _take_key(table, place)
     return found
 
 
 def _take_key(table: object, place: int) -> None:
-    sequences.copy_items(block(table), place, block(table), place + 1, length(table) - place - 1)
+    blocks.copy_items(block(table), place, block(table), place + 1, length(table) - place - 1)
     set_length(table, length(table) - 1)
     _drop_index(table)
 

@@ -7,9 +7,9 @@ from ....runtime.model import Cell
 from ....runtime.secret_text import SecretText
 from ....runtime.subset import inlined
 from ....runtime.values import Die, EnumValue, Roll
+from .blocks import fill_block, new_block
 from .declaring import method, replaces
 from .memory import blank, block, hand_over, length, number_at, set_block, set_item, set_length
-from .sequences import fill_block, new_block
 
 _SPACE, _ZERO, _UPPER_A, _LOWER_A = ord(" "), ord("0"), ord("A"), ord("a")
 _LAST_ASCII: Final = 126

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ....ir import low
 from ....ir.lowering.building import At
-from ..prelude import sequences
+from ..prelude import lists, sequences
 from .scope import Scope, temporary
 
 
@@ -27,7 +27,7 @@ def assign(scope: Scope, target: ast.expr, value: low.Expression) -> low.Block:
             return (low.Store(at.span, at.attribute(translate(target.value), target.attr), value),)
         case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper, step=None)):
             held, bounds = temporary(), scope.optional(lower, upper)
-            replace = call(at, sequences.replace_slice, translate(target.value), *bounds, held)
+            replace = call(at, lists.replace_slice, translate(target.value), *bounds, held)
             return at.declare(held, value), low.Evaluate(at.span, replace)
         case ast.Subscript():
             return (low.Store(at.span, at.item(translate(target.value), translate(target.slice)), value),)

@@ -7,7 +7,7 @@ from ....ir import low
 from ....ir.lowering.building import At
 from ....runtime.events import Jump
 from ....runtime.secrets import Unseen
-from ..prelude import sequences
+from ..prelude import lists
 from ..prelude.memory import hand_over, throw
 from .expressions import binary
 from .loops import assign, call, loop, method
@@ -69,7 +69,7 @@ def _statement(scope: Scope, node: ast.stmt) -> low.Block:
             return _try(scope, at, node)
         case ast.Delete(targets=[ast.Subscript(value=items, slice=ast.Slice(lower=lower, upper=upper, step=None))]):
             given = scope.optional(items, lower, upper)
-            return (low.Evaluate(at.span, call(at, sequences.replace_slice, *given, at.tuple_of())),)
+            return (low.Evaluate(at.span, call(at, lists.replace_slice, *given, at.tuple_of())),)
         case ast.Delete(targets=[ast.Subscript(value=items, slice=place)]):
             return (low.Evaluate(at.span, method(at, translate(items), "pop", translate(place))),)
     raise scope.refuse(node)
