@@ -11,6 +11,7 @@ from .errors import UnlocatedError, length, present
 from .meter import charge, reenter
 from .model import DONE, PASS, Action, Frame, Live, Locals, Move, Player, Question, Routine, State, Thing, Value
 from .stack import in_its_phase
+from .subset import inlined
 
 
 @define(weakref_slot=False)
@@ -27,6 +28,7 @@ class Decision(Frame):
         """Works out the moves. Gives `None` if the game now waits for one, or else the frame to go on with."""
         raise NotImplementedError
 
+    @inlined
     def _offer(self, state: State, moves: list[Move]) -> Frame | None:
         if self.question.unless_forced and len(moves) == 1:
             state.move = moves[0]

@@ -10,6 +10,7 @@ from .meter import charge
 from .model import Chance, State, Thing, Value, Zone
 from .script import scripted
 from .secrets import anonymize
+from .subset import inlined
 from .values import Die, Roll, combine
 
 _MOST_COPIED = 200
@@ -58,6 +59,7 @@ def outcomes_of_a_draw(things: list[Thing], start: int, count: int) -> Sequence[
     return things[start : start + count] if count <= _MOST_COPIED else ZoneSlice(things, start, count)
 
 
+@inlined
 def advance_luck(state: State, count: int) -> int:
     """Steps the generator, and gives a random number in `range(count)`."""
     state.luck = next_luck(state.luck)
@@ -73,6 +75,7 @@ def _overrule(state: State, chance: Chance, index: int) -> int:
     return index
 
 
+@inlined
 def draw_place(state: State, zone: Zone, start: int, count: int) -> int:
     """Picks one of the `count` things that lie from the place `start` in a zone, and gives its place."""
     index = advance_luck(state, count)

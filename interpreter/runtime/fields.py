@@ -6,6 +6,7 @@ of grids) uses the functions here, which report a read of something that is not 
 
 from .errors import NONE_HINT, NotSetUp, none_error
 from .model import UNFILLED, Field, FirstValue, FixedValue, Routine, State, Thing, Value, Zone, ZonePlan
+from .subset import inlined
 
 
 def printed_field(thing: Thing, offset: int) -> Value:
@@ -51,6 +52,7 @@ def evaluate(state: State, first: FirstValue, thing: Thing | None) -> Value:
     return first.value if isinstance(first, FixedValue) else first.code(state, thing)
 
 
+@inlined
 def fill(state: State, thing: Thing, field: Field, usual: FirstValue) -> None:
     """Gives a field its first value. `usual` is the one that the thing's kind has for it."""
     value = evaluate(state, thing.given.get(field) or usual, thing)

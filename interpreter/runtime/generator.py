@@ -8,6 +8,8 @@ from typing import Annotated, Protocol, TypeAlias, TypeVar
 
 from attrs import define
 
+from .subset import inlined
+
 Bits: TypeAlias = Annotated[int, "64 bits"]
 """A number from 0 to `MASK`. Native arithmetic on it wraps round, so mask each result before using its top bits."""
 
@@ -47,6 +49,7 @@ class Generator(Shuffler):
 
     luck: Bits
 
+    @inlined
     def below(self, count: int) -> int:
         """A number in `range(count)`."""
         self.luck = next_luck(self.luck)

@@ -11,8 +11,10 @@ from . import limits
 from .errors import UnlocatedError, circular
 from .memory import check_memory
 from .model import Meter, State
+from .subset import inlined
 
 
+@inlined
 def charge(state: State, steps: int) -> None:
     state.steps -= steps
     if state.steps < 0:
@@ -59,6 +61,7 @@ def more_steps(state: State) -> None:
     meter.steps = left - state.steps
 
 
+@inlined
 def end_instalment(state: State) -> None:
     """Counts the steps that were used, and measures the game's memory if they may have filled it."""
     instalment = limits.INSTALMENT if state.meter is None else state.meter.instalment

@@ -115,6 +115,7 @@ def _put_on_cell(state: State, thing: Thing, cell: Cell) -> None:
     things[place] = thing
 
 
+@inlined
 def is_full(state: State, zone: Zone) -> bool:
     count, holds = len(state.contents[zone.index]), zone.plan.holds
     return 0 < len(zone.cells) <= count or (holds is not None and count >= holds(state, zone.holder))

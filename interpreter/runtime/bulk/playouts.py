@@ -9,6 +9,7 @@ from ..errors import RuleError
 from ..generator import MASK, Bits, Generator, scramble
 from ..loop import advance, begin
 from ..model import State, Strategy, Value
+from ..subset import inlined
 from .bots import strategy_choice
 from .job import Job
 from .results import Results
@@ -50,6 +51,7 @@ class Playouts(Job):
     blamed: int | None = None
     """The index of the choice that met a rule error."""
 
+    @inlined
     def step(self) -> bool:
         state = self.state
         if state is None:

@@ -8,6 +8,7 @@ from attrs import define, field
 from ..errors import RuleError
 from ..loop import attempt
 from ..model import Action, Metric, Routine, State, Thing, Value, Zone
+from ..subset import inlined
 from ..texts import describe
 from ..values import EnumValue
 
@@ -60,6 +61,7 @@ class Results:
     def _zeros(self) -> list[int]:
         return [0] * self.events
 
+    @inlined
     def count(self, routine: Routine) -> None:
         """Counts a choice of the game that is under way."""
         place = routine.number if type(routine) is Action else self._place_of(routine)

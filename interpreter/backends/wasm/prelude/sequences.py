@@ -81,6 +81,7 @@ def new_list(items: Iterable[object] = ()) -> list[object]:
     return _list_copy(items) if items else blank(list)
 
 
+@inlined
 def _list_copy(items: Iterable[object]) -> list[object]:
     return as_list(copied(tuple, items_of(items), 0, length(items)))
 
