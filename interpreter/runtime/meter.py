@@ -8,9 +8,10 @@ just its first instalment, and so never reads the clock or makes a `Meter`.
 from time import thread_time
 
 from . import limits
-from .errors import UnlocatedError, circular
+from .errors import UnlocatedError, circular, defines_too_deep
 from .memory import check_memory
 from .model import Meter, State
+from .recursion import SHALLOW, allow_depth
 from .subset import inlined
 
 
@@ -35,6 +36,15 @@ def reenter(state: State) -> None:
     if state.reentries >= limits.REENTRIES:
         raise circular()
     state.reentries += 1
+    if state.reentries > SHALLOW:
+        allow_depth(state.nesting + state.reentries)
+
+
+def go_deeper(state: State, define: str) -> None:
+    """For a call of a recursive define that is more than `SHALLOW` deep."""
+    if state.nesting > limits.DEFINE_DEPTH:
+        defines_too_deep(define)
+    allow_depth(state.nesting + state.reentries)
 
 
 def deadline() -> float:

@@ -1,4 +1,4 @@
-"""Raises Python's recursion limit, so that the compiler can walk the deepest tree that a rulebook may have."""
+"""Raises Python's recursion limit, for the deepest tree that a rulebook may have and for its deepest calls."""
 
 import sys
 from collections.abc import Iterator
@@ -7,6 +7,17 @@ from threading import RLock
 
 _FRAMES = 200_000
 _lock = RLock()
+
+SHALLOW = 4
+"""Rules that call themselves no deeper than this fit within Python's usual limit."""
+_USUAL_FRAMES, _FRAMES_A_CALL = 1_000, 40
+
+
+def allow_depth(calls: int) -> None:
+    """Makes room for so many calls inside one another, so that only Rulebones' own limits stop a game."""
+    frames = _USUAL_FRAMES + _FRAMES_A_CALL * calls
+    if sys.getrecursionlimit() < frames:
+        sys.setrecursionlimit(frames)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from rulebones.interpreter import load_text
+from rulebones.interpreter.runtime import limits
 
 from ..robustness.conftest import bones
 from ..robustness.edges import PLACE
@@ -106,3 +107,36 @@ def test_a_long_game_that_keeps_making_things_stays_native():
         "metric oldest = first(first(fire).notes)",
     )
     assert agreed_natively(rules, 2).tally.metrics[1].labels == {"turn 19951": 2}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("length", "errors"), [(450, 0), (550, 1)])
+def test_the_longest_chain_of_things_that_show_each_other(length, errors):
+    rules = game(
+        "piece Link",
+        "  track earlier_link: Link",
+        '  show "<{earlier_link}"',
+        "zone chain of Link",
+        "phase main",
+        f"  repeat {length} times",
+        "    create Link(earlier_link = last(chain)) in chain",
+        'metric shown = "{last(chain)}" is ""',
+    )
+    assert agreed_natively(rules, 1).failures.errors == errors
+
+
+@pytest.mark.slow
+def test_a_deep_define_inside_many_comprehensions():
+    call = "down(n - 1)"
+    for depth in range(12):
+        call = f"sum({call} for x{depth} in [1])"
+    rules = game(f"define down(n: number) = if n is 1 then 1 else 1 + {call}", "phase main", "metric deep = down(100)")
+    assert agreed_natively(rules, 1).report()["metrics"]["deep"]["mean"] == 100
+
+
+@pytest.mark.slow
+def test_a_limit_that_a_program_changes(monkeypatch):
+    lines = "die d2: 1, 2", "phase main", "  roll 50 of d2 as rolled"
+    assert agreed_natively(game(*lines), 1).failures.errors == 0
+    monkeypatch.setattr(limits, "DICE", 10)
+    assert agreed_natively(game(*lines), 1).failures.errors == 1

@@ -7,11 +7,17 @@ from typing import NamedTuple
 from ....grammar.source import Span
 from ... import ir
 from ...ir.order import Demands
+from ...runtime import limits
 from ...runtime.bulk.job import Job
 
 
 class Unavailable(Exception):
     """Native code cannot be had, for the reason given."""
+
+
+def limits_now() -> tuple[object, ...]:
+    """They are constants in native code, and a program may have changed them."""
+    return tuple([value for name, value in vars(limits).items() if name.isupper()])
 
 
 class Request(NamedTuple):

@@ -11,11 +11,10 @@ from ....grammar import cache as disk
 from ... import ir
 from ...ir.lowering.layout import Layout
 from ...ir.order import Demands
-from ...runtime import limits
 from ...runtime.bulk.job import Job
 from ...runtime.model import State, Value
 from ..pause_points import PausePoint
-from .machine import Machine, Request, Unavailable
+from .machine import Machine, Request, Unavailable, limits_now
 
 _SECONDS_TO_LOAD = 0.1
 _SECONDS_FOR_THE_RUNTIME = 0.8
@@ -85,14 +84,8 @@ class Machines:
 
     def _key(self, wanted: _Wanted) -> str:
         text = wanted.entered.text if wanted.entered else ""
-        return disk.key(
-            _code_digest(), wanted.job.__qualname__, str(wanted.profiled), text, self._summary[0], _limits()
-        )
-
-
-def _limits() -> str:
-    """They are constants in native code, and a program may have changed them."""
-    return repr([value for name, value in vars(limits).items() if name.isupper()])
+        request = repr((wanted.job.__qualname__, wanted.profiled, text, limits_now()))
+        return disk.key(_code_digest(), request, self._summary[0])
 
 
 @cache

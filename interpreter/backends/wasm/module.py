@@ -19,6 +19,7 @@ from .emitter.callees import takes_starred
 from .emitter.code import Address, Code, Jumps, Name, Need, Site, Table, Word
 from .emitter.writer import Target
 from .image import TooLarge
+from .machine import limits_now
 from .prelude import collector
 from .prelude.declaring import REPLACEMENTS
 from .prelude.memory import END, SIZES, STATIC
@@ -38,7 +39,7 @@ class ModuleBuilder(Symbols):
     def __init__(self, program: ir.Program, demands: Demands | None, job: type[Job], profiled: bool) -> None:
         self._roles: dict[low.Function, str] = {}
         self._linker = Linker(program, demands, self)
-        self._job = job
+        self._job, self._limits = job, limits_now()
         self.fixed = {**job.FIXED, "compiled": self._linker.layout.compiled}
         self.is_profiled, self.inlined_sizes = profiled, {}
         self._image = StaticImage(self._function_word)
@@ -64,7 +65,7 @@ class ModuleBuilder(Symbols):
         image = self._image
         records = [image.word_of(record) for record in Records(self._linker.layout).in_order]
         entered = self._function_word(self._linker.expression(expression, False)) if expression else NO_CODE
-        run = self._resolved(Name(runtime_callee(cast(FunctionType, collector.run)), (Shape(shapes.only(self._job)),)))
+        run = self._resolved(Name(self.callee(collector.run, 1), (Shape(shapes.only(self._job)),)))
         functions = []
         while self._fill_image() or self._waiting:
             while self._waiting:
@@ -148,7 +149,7 @@ class ModuleBuilder(Symbols):
         if isinstance(value, low.Function):
             return words.tagged(FunctionType, self._index_of(self.callee(value, 0)))
         if isinstance(value, FunctionType):
-            return words.tagged(FunctionType, self._index_of(runtime_callee(REPLACEMENTS.get(value, value))))
+            return words.tagged(FunctionType, self._index_of(self.callee(REPLACEMENTS.get(value, value), 0)))
         return 0
 
     # What the emitter asks for
@@ -156,7 +157,8 @@ class ModuleBuilder(Symbols):
     def callee(self, target: Target, arguments: int) -> Callee:
         if not isinstance(target, low.Function):
             function = cast(FunctionType, target)
-            return runtime_callee(function, arguments - function.__code__.co_argcount if takes_starred(function) else 0)
+            starred = arguments - function.__code__.co_argcount if takes_starred(function) else 0
+            return runtime_callee(function, starred, self._limits)
         if target not in self._callees:
             parts = passes.parts_of(target)
             self._callees.update({part.function: rules_callee(part) for part in parts})

@@ -1,7 +1,8 @@
 """The functions for defines, `modify` rules and parameters' defaults."""
 
 from ... import ir
-from ...runtime import errors, limits, model
+from ...runtime import meter, model
+from ...runtime.recursion import SHALLOW
 from .. import low
 from .building import At, native, temporary
 from .context import Linkage
@@ -41,7 +42,7 @@ def _nested(at: At, name: str, body: low.Block) -> low.Block:
     depth = at.state("nesting")
     return (
         low.Store(at.span, depth, at.offset(depth, 1)),
-        at.when(at.compare(depth, ">", limits.DEFINE_DEPTH), at.run(errors.defines_too_deep, name)),
+        at.when(at.compare(depth, ">", SHALLOW), at.run(meter.go_deeper, name)),
         *body,
         low.Store(at.span, depth, at.offset(depth, -1)),
     )

@@ -12,7 +12,7 @@ from ...game.resuming import open_document
 from ...game.rules import Rules
 from ...runtime.bulk.playouts import SEEDS, STRIDE
 from ...runtime.generator import scramble
-from ...runtime.model import State, Strategy, Value
+from ...runtime.model import Metric, State, Strategy, Value
 from ..bots.players import OwnBot, bot_named, own_bot
 from .amounts import amounts
 from .statistics import Reach
@@ -62,8 +62,8 @@ class Setup:
         return self.position.state if self.position else self.initial_state
 
     @property
-    def grouping(self) -> Callable[[State], Value] | None:
-        return self._metric.read if self._metric else self.expression
+    def grouping(self) -> Metric | None:
+        return Metric("by", "metric", read=self.expression) if self.expression else self._metric
 
     @property
     def bot_names(self) -> list[str]:

@@ -1,6 +1,6 @@
 """The job of a simulation: games that random bots and strategies play to their end."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar
 
 from attrs import define, field
@@ -8,7 +8,7 @@ from attrs import define, field
 from ..errors import RuleError
 from ..generator import MASK, Bits, Generator, scramble
 from ..loop import advance, begin
-from ..model import State, Strategy, Value
+from ..model import Metric, State, Strategy
 from ..subset import inlined
 from .bots import strategy_choice
 from .job import Job
@@ -39,7 +39,7 @@ class Playouts(Job):
     most_decisions: int
     strategies: list[Strategy | None]
     """Each seat's strategy, or `None` for the random bot."""
-    grouping: Callable[[State], Value] | None
+    grouping: Metric | None
     results: Results
     generator: Generator = field(factory=lambda: Generator(0))
     state: State | None = None

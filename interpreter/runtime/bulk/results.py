@@ -1,6 +1,6 @@
 """What a simulation keeps of its games, as lists of numbers, which are cheap to copy out of native code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from attrs import define, field
@@ -79,7 +79,7 @@ class Results:
             self.others.append(routine)
         return self.places[routine]
 
-    def add(self, state: State, decisions: int, grouping: Callable[[State], Value] | None) -> None:
+    def add(self, state: State, decisions: int, grouping: Metric | None) -> None:
         """Commits a game that has just ended."""
         ending, rows = state.ending, self.rows
         if len(rows) > _PIECE:
@@ -101,7 +101,7 @@ class Results:
             self._add_groups(state, grouping)
         self.games += 1
 
-    def _add_groups(self, state: State, grouping: Callable[[State], Value]) -> None:
+    def _add_groups(self, state: State, grouping: Metric) -> None:
         try:
             groups = attempt(state, _groups, grouping)
         except RuleError as error:
@@ -130,13 +130,17 @@ def _metrics(state: State, metrics: list[Metric]) -> list[Reading]:
     return [_reading(state, metric.read(state)) for metric in metrics]
 
 
-def _groups(state: State, grouping: Callable[[State], Value]) -> list[Reading]:
+def _groups(state: State, grouping: Metric) -> list[Reading]:
     """The groups that a game is counted in. If the expression gives a list, each different item is a group."""
-    found = grouping(state)
+    found = grouping.read(state)
     items = _items(state, found)
     if not items:
         return [_reading(state, found if items is None else None)]
-    return list(dict.fromkeys([_reading(state, item) for item in items]))
+    firsts: dict[Reading, Reading] = {}
+    for item in items:
+        reading = _reading(state, item)
+        firsts.setdefault(int(reading) if isinstance(reading, bool) else reading, reading)  # a tally takes true for 1
+    return list(firsts.values())
 
 
 def _reading(state: State, value: Value) -> Reading:

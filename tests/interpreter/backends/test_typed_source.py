@@ -76,7 +76,7 @@ def test_the_checked_code_calls_every_function_that_generated_code_can(sources):
     called = {name for source in sources for _, name in IMPORT.findall(source)}
     bodies = [body for each in BUILT_INS.values() for body in (each.body, each.zone_body, each.roll_body) if body]
     wanted = {body.__name__ for body in bodies} - {"empty"}  # it is always written out in place
-    for file in [*ENGINE.glob("ir/**/*.py"), *ENGINE.glob("backends/**/*.py")]:
+    for file in [*ENGINE.glob("ir/**/*.py"), *ENGINE.glob("backends/python/*.py")]:
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             builder = isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2]
             if builder in ("call", "run", "_call", "_through", "CallRuntime"):

@@ -48,7 +48,8 @@ def rules_callee(definition: low.Definition) -> Callee:
 
 
 @cache
-def runtime_callee(function: FunctionType, starred: int = 0) -> Callee:
+def runtime_callee(function: FunctionType, starred: int, limits: tuple[object, ...]) -> Callee:
+    """`limits` only keeps a translation from being used after they have changed."""
     parameters, result, body = translate(function, starred)
     origin = Origin.PRELUDE if function.__module__.startswith(prelude.__name__) else Origin.RUNTIME
     return Callee(

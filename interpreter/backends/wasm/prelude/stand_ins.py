@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Final, cast
 
-from ....runtime import chance, limits, memory, meter, references
+from ....runtime import chance, limits, memory, meter, recursion, references
 from ....runtime.built_ins import sorting
 from ....runtime.bulk import results
 from ....runtime.model import Shared, State, Thing, Value
@@ -55,6 +55,11 @@ def clock() -> int:
 @replaces(meter.deadline)
 def deadline() -> int:
     return clock() + _SLOWEST_DECISION
+
+
+@replaces(recursion.allow_depth)
+def allow_depth(calls: int) -> None:
+    """A full stack hands the job over."""
 
 
 @replaces(memory.check_memory)

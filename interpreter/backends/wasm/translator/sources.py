@@ -30,7 +30,6 @@ class _Scope(Scope):
         return translate_call(self, node) if isinstance(node, ast.Call) else translate_expression(self, node)
 
 
-@cache
 def translate(function: FunctionType, starred: int = 0) -> Translation:
     """`starred` is how many arguments its `*arguments` is given. It raises `SubsetError`."""
     source, definitions = _definitions(function.__module__)
