@@ -123,6 +123,10 @@ def released(scratch, rounds):
     archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x"], cwd=copy, input=archive, check=True)
     with player() as native, player(copy.parent) as old:
+        smaller = copy / "rulebooks/too_many_bones/too_many_bones.rules"  # the release cannot read today's
+        runs = [partial(play, str(smaller), bot="veteran") for play in (native, old)]
+        work = f"Too Many Bones as it was in {RELEASED}, a `veteran` decision on both"
+        yield faster(work, *microseconds(runs, "decisions", rounds), "at least 30")
         for name, bot, target in AGAINST_RELEASED:
             costs = microseconds([partial(play, name, bot=bot) for play in (native, old)], "decisions", rounds)
             yield faster(f"`{Path(name).stem}`, a `{bot}` decision, against {RELEASED}", *costs, f"at least {target}")
