@@ -20,6 +20,7 @@ from .machine import Machine, Request, Unavailable
 from .module import ModuleBuilder
 from .records import Records
 from .statics import Statics
+from .waiting import in_a_thread
 
 
 def new_machine(
@@ -51,7 +52,7 @@ def _cached(engine: wasmtime.Engine, request: Request) -> tuple[wasmtime.Module,
 
 def _compiled(engine: wasmtime.Engine, request: Request) -> tuple[wasmtime.Module, Statics]:
     text, statics = module_text(request)
-    module = wasmtime.Module(engine, text)
+    module = in_a_thread(lambda: wasmtime.Module(engine, text))
     disk.write(request.key, pickle.dumps((bytes(module.serialize()), statics)))
     return module, statics
 

@@ -19,10 +19,11 @@ from .prelude import memory
 from .reading import Reader
 from .records import Records, Spot
 from .statics import NO_CODE, Continuation, Statics
+from .waiting import TICK, in_a_thread
 from .words import WORD
 
 _LOG = logging.getLogger(__name__)
-_TICK, _PROFILING_TICK = 0.02, 0.001
+_PROFILING_TICK = 0.001
 _STARTS_KEPT = 8
 _SEALED_BYTES = 4 << 20
 _MOST_KEPT_BYTES = 64 << 20
@@ -135,28 +136,18 @@ class Host(Machine):
         return self._known.originals.get(word) if found is None else found
 
     def _call(self, instance: _Instance, job: int) -> bool:
-        """Native code runs in a thread of its own, so that this one can keep its clock and hear Ctrl-C."""
-        outcome: list[BaseException | None] = []
+        began = time.monotonic()
 
-        def work() -> None:
-            try:
-                instance.run(instance.store, job)
-                outcome.append(None)
-            except BaseException as error:
-                outcome.append(error)
+        def each_tick() -> None:
+            instance[memory.CLOCK] = int(1000 * (time.monotonic() - began))
+            if self._sites:
+                self.samples[self._sites[instance[memory.SITE]]] += 1
 
-        thread, began = threading.Thread(target=work, daemon=True), time.monotonic()
         try:
-            thread.start()
-            while not outcome:
-                thread.join(_PROFILING_TICK if self._sites else _TICK)
-                instance[memory.CLOCK] = int(1000 * (time.monotonic() - began))
-                if self._sites and not outcome:
-                    self.samples[self._sites[instance[memory.SITE]]] += 1
+            in_a_thread(lambda: instance.run(instance.store, job), each_tick, _PROFILING_TICK if self._sites else TICK)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+            _LOG.debug("A job was handed over to Python: %s", trap)
+            return False
         finally:
-            instance[memory.STOPPED] = 1  # after Ctrl-C the thread ends by itself, and the instance is not used again
-        if outcome[0] is not None and not isinstance(outcome[0], wasmtime.Trap | wasmtime.WasmtimeError):
-            raise outcome[0]
-        if outcome[0] is not None:
-            _LOG.debug("A job was handed over to Python: %s", outcome[0])
-        return outcome[0] is None
+            instance[memory.STOPPED] = 1  # after Ctrl-C this ends the thread, and the instance is not used again
+        return True
