@@ -19,7 +19,7 @@ from .trails import decisions_in, step_ends
 
 READ_THROUGHOUT = 4
 """So many of a search's first games have the screen read at every decision."""
-_READING_GAP = 6
+_READING_GAP = 4
 _AUDIT_GAP = 40
 _THOROUGH_SHARE = 0.2
 _LONGEST_REPLAYED = 5_000

@@ -14,7 +14,7 @@ _MOST_BATCH_WORK = costs.SECOND
 _MOST_STYLES = 8
 _EXAMINED_IN_FULL = costs.SECOND // 10
 """Every game is examined in Python until that has taken this much work."""
-_EXAMINING_PERCENT = 14
+_EXAMINING_PERCENT = 15
 """From then on, this is the work of examining, as a share of the rest."""
 
 
