@@ -306,6 +306,8 @@ class RouteSearch:
     """A cached search for routes across a grid. It is valid while the grid's occupants stay the same."""
 
     start: Cell
+    end: Cell | None
+    """Where it stopped, unless it went through the whole grid."""
     occupants: list[Thing | None]
     came_from: list[Cell | None]
     """For each of the grid's cells that can be reached, the one before it on the way."""

@@ -1,13 +1,13 @@
 """Shortest ways across a grid, through free cells. Of several, the one whose steps come first row by row is taken."""
 
-from .model import Cell, RouteSearch, State
+from .model import Cell, RouteSearch, State, Thing
 
 
 def way_between(state: State, start: Cell, end: Cell) -> list[Cell]:
     """The cells between two of one grid. There are none if there is no way."""
     if start.zone.cell_bits:
         return _way_by_bits(state, start, end)
-    first, came_from = start.zone.cells[0].index, _kept_search(state, start)
+    first, came_from = start.zone.cells[0].index, _kept_search(state, start, end)
     way: list[Cell] = []
     here = came_from[end.index - first]
     while here is not None and here is not start:
@@ -39,25 +39,31 @@ def _way_by_bits(state: State, start: Cell, end: Cell) -> list[Cell]:
     return way if start is not end else []
 
 
-def _kept_search(state: State, start: Cell) -> list[Cell | None]:
-    """Rules ask for the ways from one cell to many, so the last search is kept."""
-    grid = start.zone
-    occupants, search = state.occupants[grid.cells[0].index : grid.cells[-1].index + 1], grid.last_search
-    if search is None or search.start is not start or search.occupants != occupants:
-        search = grid.last_search = RouteSearch(start, occupants, _search(state, start))
+def _kept_search(state: State, start: Cell, end: Cell) -> list[Cell | None]:
+    """The last search is kept. It stops at the end, unless rules turn out to ask for the ways from one cell to many."""
+    grid, first = start.zone, start.zone.cells[0].index
+    occupants, last = state.occupants[first : first + len(grid.cells)], grid.last_search
+    goal: Cell | None = end
+    if last is not None and last.start is start and last.occupants == occupants:
+        if last.end is None or last.came_from[end.index - first] is not None:
+            return last.came_from
+        goal = None
+    search = grid.last_search = RouteSearch(start, goal, occupants, _search(start, goal, occupants, first))
     return search.came_from
 
 
-def _search(state: State, start: Cell) -> list[Cell | None]:
-    """Breadth first."""
-    first = start.zone.cells[0].index
-    came_from: list[Cell | None] = [None] * len(start.zone.cells)
+def _search(start: Cell, end: Cell | None, occupants: list[Thing | None], first: int) -> list[Cell | None]:
+    """Breadth first. `first` is the index of the grid's first cell."""
+    came_from: list[Cell | None] = [None] * len(occupants)
     came_from[start.index - first] = start
     frontier: list[Cell] = [start]
     for here in frontier:
         for neighbour in here.neighbours:
-            if came_from[neighbour.index - first] is None:
-                came_from[neighbour.index - first] = here
-                if state.occupants[neighbour.index] is None:
+            place = neighbour.index - first
+            if came_from[place] is None:
+                came_from[place] = here
+                if neighbour is end:
+                    return came_from
+                if occupants[place] is None:
                     frontier.append(neighbour)
     return came_from

@@ -62,6 +62,13 @@ def test_a_constant_that_is_too_large_for_native_code(where):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("position", [2**29 + 1, 2**32 + 1, 2**61 + 1])
+def test_a_position_far_past_the_end_of_a_list(position):
+    rules = game("track n = 7", "phase main", f"metric missing = item([n, 2], {position}) is none")
+    assert agreed_natively(rules, 1).tally.metrics[0].bars == {1: 1}
+
+
+@pytest.mark.slow
 def test_more_seats_than_a_native_number_has_bits():
     lines = "phase main", "  pick lucky from players at random", "  end game won by lucky"
     assert agreed(game(*lines, players=100), 30).tally.games == 30

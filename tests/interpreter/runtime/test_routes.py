@@ -36,5 +36,5 @@ def test_a_route_is_the_shortest_way_whose_steps_come_first(rows, columns):
     for seed in range(4):
         state = rules.start(seed=seed).state
         pairs = list(product(state.zones()[0].cells, repeat=2))
-        for start, end in random.sample(pairs, min(len(pairs), 100)):
+        for start, end in sorted(random.sample(pairs, min(len(pairs), 100)), key=lambda pair: pair[0].index):
             assert list(route(state, start, end)) == first_shortest_way(state, start, end)

@@ -12,6 +12,7 @@ from ....runtime.model import State
 from .. import shapes, words
 from ..prelude import sequences, tables, texts
 from ..prelude.declaring import REPLACEMENTS
+from ..prelude.memory import END
 from ..shapes import A_NUMBER, ANYTHING, LIST, NEVER, RANGE, TEXT, TUPLE, Shape, annotated, join, only
 from ..words import FIELDS, HEADER, WORD, Place
 from .arithmetic import as_number, fitted, literal, operation
@@ -116,7 +117,7 @@ def block_of(writer: Writer, items: Operand) -> str:
 def _item_place(writer: Writer, items: Operand, index: Operand) -> tuple[str, int]:
     """An address, and an offset from it."""
     block = block_of(writer, items)
-    if index.form is CONSTANT:
+    if index.form is CONSTANT and 0 <= cast(int, index.constant) < END // WORD:
         return f"{block} {index.text}", HEADER + WORD * cast(int, index.constant)
     return f"{block} {writer.address(index)} i32.const 3 i32.shl i32.add", HEADER
 

@@ -1,5 +1,6 @@
 """Truth, equality, order and hashes, for values whose classes are not known until play."""
 
+from types import FunctionType
 from typing import Final, cast
 
 from ....runtime.subset import inlined
@@ -149,5 +150,5 @@ def _hash_of_parts(value: object) -> int:
 
 @replaces(id)
 def identity(value: object) -> int:
-    """It lasts only until objects move. Numbers, flags and `None` all share one."""
-    return -1 if value is None or isinstance(value, int) else address_of(value)
+    """It lasts only until objects move. Numbers, flags, functions and `None` all share one."""
+    return -1 if value is None or isinstance(value, int | FunctionType) else address_of(value)
