@@ -8,6 +8,7 @@ thing in a place then refers to the thing that has taken it.
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from . import limits
 from .decks import printed_order
 from .errors import present
 from .generator import Shuffler
@@ -20,6 +21,11 @@ from .secrets import anonymity_sets, maximal_sets, replace_anonymity_sets, sees
 class ZonePlace(NamedTuple):
     zone_index: int
     place: int
+
+    @property
+    def rank(self) -> int:
+        """A number that sorts as the tuple does, but more quickly."""
+        return self.zone_index * (limits.THINGS + 1) + self.place
 
 
 def redeal(state: State, seat: int, random: Shuffler) -> dict[Thing, Thing]:
@@ -38,7 +44,7 @@ def redeal(state: State, seat: int, random: Shuffler) -> dict[Thing, Thing]:
     unseen = [frozenset([thing for thing in things if thing in positions]) for things in anonymity_sets(state)]
     for things in maximal_sets(unseen):
         renamed.append([swaps[thing] for thing in things])
-        for group in _exchangeable(state, sorted(things, key=lambda thing: positions[thing]), swaps):
+        for group in _exchangeable(state, sorted(things, key=lambda thing: positions[thing].rank), swaps):
             dealt = sorted([swaps[thing] for thing in group], key=printed_order)
             random.shuffle(dealt)
             for gone, come in zip(group, dealt, strict=True):

@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 from attrs import define, field
 
 from .model import Cell, FixedValue, Shared, State, Thing, Zone
+from .subset import inlined
 
 Root = TypeVar("Root")
 
@@ -102,11 +103,15 @@ class Relabeller:
                 self._copies[id(current)] = self._rebuilt(current, parts)
         return cast(Root, self._copy_of(root))
 
+    @inlined
     def _is_due(self, value: object) -> bool:
         return isinstance(value, tuple | list | Shared) and id(value) not in self._copies
 
+    @inlined
     def _copy_of(self, value: object) -> object:
-        return self._swaps.get(value, value) if isinstance(value, Thing) else self._copies.get(id(value), value)
+        if isinstance(value, Thing):
+            return self._swaps.get(value, value)
+        return self._copies.get(id(value), value) if isinstance(value, tuple | list | Shared) else value
 
     def _rebuilt(self, original: object, parts: Sequence[object]) -> object:
         copies = [self._copy_of(part) for part in parts]
