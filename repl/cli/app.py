@@ -1,6 +1,8 @@
 """The entry point of `bones`. It runs one command, and turns its errors into messages and exit statuses."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -28,6 +30,7 @@ def application(wanted: str = "") -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    atexit.register(gc.freeze)  # freeing a large rulebook object by object would hold up the exit for seconds
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
