@@ -1,5 +1,6 @@
 """Has Hypothesis draw plans, play each, and shrink the first one that fails."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -38,7 +39,7 @@ def explore(
     from hypothesis import strategies as st
 
     verdicts: dict[str, bool] = {}
-    is_first = True
+    is_first, depth = True, _RecursionLimit()
 
     @st.composite
     def any_plan(draw: st.DrawFn) -> Plan:
@@ -65,11 +66,12 @@ def explore(
             return
         key = repr(plan)
         try:
-            if not verdicts:
-                if fails(plan):
-                    verdicts[key] = True
-            elif key not in verdicts:
-                verdicts[key] = still_fails(plan)
+            with depth.for_playing():
+                if not verdicts:
+                    if fails(plan):
+                        verdicts[key] = True
+                elif key not in verdicts:
+                    verdicts[key] = still_fails(plan)
         except Exception as error:
             raise Enough from error
         if verdicts.get(key):
@@ -81,6 +83,29 @@ def explore(
     except Enough as enough:
         if enough.__cause__ is not None:
             raise enough.__cause__ from None
+    finally:
+        depth.restore()
+
+
+class _RecursionLimit:
+    """Hypothesis sets a limit of its own and warns if it changes, while a rulebook raises the limit as it needs."""
+
+    def __init__(self) -> None:
+        self._needed = sys.getrecursionlimit()
+
+    def restore(self) -> None:
+        sys.setrecursionlimit(max(self._needed, sys.getrecursionlimit()))
+
+    @contextmanager
+    def for_playing(self) -> Iterator[None]:
+        theirs = sys.getrecursionlimit()
+        self.restore()
+        try:
+            yield
+        finally:
+            if sys.getrecursionlimit() != theirs:
+                self._needed = max(self._needed, sys.getrecursionlimit())
+                sys.setrecursionlimit(theirs)
 
 
 class _Home:

@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 from random import Random
 
@@ -58,3 +59,18 @@ def test_a_failing_plan_is_shrunk_to_the_simplest_that_fails():
 def test_an_error_in_playing_a_plan_is_not_taken_for_a_failure():
     with pytest.raises(ZeroDivisionError):
         explore(PlanSpace.of(load_text(PARTY)), 0, 9, 1, True, lambda _: 1 / 0, pytest.fail)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_recursion_limit_that_the_rules_raise_holds_for_later_plans_and_afterwards():
+    before, seen = sys.getrecursionlimit(), []
+
+    def play(_):
+        seen.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(before + 5000)
+
+    try:
+        explore(PlanSpace.of(load("game_of_bones")), 0, 3, 1, True, play)
+        assert [*seen[1:], sys.getrecursionlimit()] == [before + 5000] * 3 and seen[0] >= before
+    finally:
+        sys.setrecursionlimit(before)
