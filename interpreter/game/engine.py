@@ -1,7 +1,9 @@
 """A rulebook that has been checked and linked once, whatever its options and its number of players."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from typing import TypeVar, cast
+from weakref import WeakValueDictionary
 
 from attrs import evolve
 
@@ -28,6 +30,7 @@ StatementsCode = Callable[[State, Frame], Frame | None]
 Kept = TypeVar("Kept")
 
 _MOST_KEPT = 256
+_STATES_KEPT = 32
 _ENTERED = "<typed>"
 """The file name that errors give to code that a user entered."""
 
@@ -66,7 +69,9 @@ class Engine:
         self._machines = Machines(
             self.program, self.demands, self.layout, self._backend.pause_points, self._description
         )
-        self._initial_states: dict[Hashable, State] = {}
+        self._initial_states = WeakValueDictionary[str, State]()
+        self._latest_states = deque[State](maxlen=_STATES_KEPT)
+        """These stay in `_initial_states`, as does any that a `Rules` still holds."""
         self._expressions: dict[Hashable, Entered] = {}
         self._statements: dict[Hashable, StatementsCode] = {}
         self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
@@ -74,13 +79,14 @@ class Engine:
     def initial_state(self, players: int, options: Mapping[str, Setting]) -> State:
         """The state after set-up and before play. It is cached, so clone it before playing."""
         key = repr((players, options))
-        if key not in self._initial_states:
+        if (state := self._initial_states.get(key)) is None:
             try:
                 state = set_up(self.compiled, players, runtime_options(self.compiled, options))
             except RuleError as error:
                 raise RulebookError([error.diagnostic]) from None
-            _keep(self._initial_states, key, state)
-        return self._initial_states[key]
+            self._initial_states[key] = state
+            self._latest_states.append(state)
+        return state
 
     def compile_all(self, *, for_bots: bool = False) -> None:
         """Compiles ahead of time what is usually compiled on first use. `for_bots` leaves out what only people need."""

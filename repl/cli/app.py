@@ -1,10 +1,12 @@
 """The entry point of `bones`. It runs one command, and turns its errors into messages and exit statuses."""
 
+import _thread
 import atexit
 import errno
 import gc
 import os
 import sys
+import threading
 from contextlib import suppress
 from importlib import import_module
 
@@ -31,6 +33,7 @@ def application(wanted: str = "") -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     atexit.register(gc.freeze)  # freeing a large rulebook object by object would hold up the exit for seconds
+    sys.unraisablehook = _repeat_lost_ctrl_c
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -51,6 +54,14 @@ def main(arguments: list[str] | None = None) -> None:
             with suppress(OSError):
                 os.write(sys.stderr.fileno(), f"{error.strerror}\n".encode())
             sys.exit(WRONG_CALL)
+
+
+def _repeat_lost_ctrl_c(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that comes while a library's finalizer runs."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _is_closed_pipe(error: OSError) -> bool:

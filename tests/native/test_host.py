@@ -110,3 +110,25 @@ def test_ctrl_c_ends_a_job_that_would_go_on_for_hours(work, monkeypatch):
         Played(Setup(rules), machine, range(1))
     for thread in set(threading.enumerate()) - before:
         thread.join()
+
+
+@pytest.mark.slow
+def test_a_ctrl_c_that_comes_during_a_finalizer_still_stops_a_command():
+    program = """
+import threading
+from rulebones.repl.cli import app
+
+class Fragile:
+    def __del__(self):
+        raise KeyboardInterrupt
+
+def command(*_, **__):
+    Fragile()
+    while True:
+        threading.Event().wait(0.01)
+
+app.application = lambda _: command
+app.main([])
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert (ran.returncode, ran.stderr) == (130, b"")

@@ -32,11 +32,12 @@ _MOST_KEPT_BYTES = 64 << 20
 
 class _Instance:
     def __init__(self, engine: wasmtime.Engine, module: wasmtime.Module, statics: Statics) -> None:
-        self.store = wasmtime.Store(engine)
-        exports = wasmtime.Instance(self.store, module, []).exports(self.store)
-        self.run, self.top = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Global, exports["top"])
-        buffer = cast(wasmtime.Memory, exports["memory"]).get_buffer_ptr(self.store)
+        self._store = wasmtime.Store(engine)
+        exports = wasmtime.Instance(self._store, module, []).exports(self._store)
+        self._run, self._top = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Global, exports["top"])
+        buffer = cast(wasmtime.Memory, exports["memory"]).get_buffer_ptr(self._store)
         self.bytes = memoryview(buffer).cast("B")
+        self.bytes_used = 0
         self.words = self.bytes.cast("q")
         self.bytes[memory.SIZES : memory.SIZES + len(statics.image)] = statics.image
 
@@ -53,7 +54,20 @@ class _Instance:
         self[memory.HEAP] = self[memory.LIVE] = self[memory.STEP_START] = own.end + _SEALED_BYTES
         self[memory.CLOCK] = self[memory.STOPPED] = self[memory.SITE] = 0
         self[memory.AGE] += 1
-        self.top.set_value(self.store, self[memory.HEAP])
+
+    def call(self, job: int) -> str:
+        """Says why the job was handed over, if it was.
+
+        wasmtime's objects swallow a Ctrl-C that comes while they are freed, so the main thread must not call this.
+        """
+        self._top.set_value(self._store, self[memory.HEAP])
+        try:
+            self._run(self._store, job)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+            return str(trap) or "no reason"
+        finally:
+            self.bytes_used = self._top.value(self._store)
+        return ""
 
 
 class Host(Machine):
@@ -106,7 +120,7 @@ class Host(Machine):
             reader = Reader(instance.words, lambda word: self._original(word, own), sealed)
             for name in job.RESULTS:
                 setattr(job, name, reader.field(word, name))
-            self._instance = instance if instance.top.value(instance.store) <= _MOST_KEPT_BYTES else None
+            self._instance = instance if instance.bytes_used <= _MOST_KEPT_BYTES else None
             return finished
 
     def _start(self, state: State) -> Image:
@@ -144,10 +158,9 @@ class Host(Machine):
                 self.samples[self._sites[instance[memory.SITE]]] += 1
 
         try:
-            in_a_thread(lambda: instance.run(instance.store, job), each_tick, _PROFILING_TICK if self._sites else TICK)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
-            _LOG.debug("A job was handed over to Python: %s", trap)
-            return False
+            reason = in_a_thread(lambda: instance.call(job), each_tick, _PROFILING_TICK if self._sites else TICK)
         finally:
             instance[memory.STOPPED] = 1  # after Ctrl-C this ends the thread, and the instance is not used again
-        return True
+        if reason:
+            _LOG.debug("A job was handed over to Python: %s", reason)
+        return not reason
