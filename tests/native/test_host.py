@@ -132,3 +132,19 @@ app.main([])
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
     assert (ran.returncode, ran.stderr) == (130, b"")
+
+
+@pytest.mark.slow
+def test_a_hand_over_after_faulthandler_has_replaced_the_signal_handlers():
+    program = """
+import faulthandler
+from rulebones.interpreter import load_text
+from rulebones.interpreter.playtest.simulation import simulate
+
+rules = load_text('game "Zero"\\n  players 1\\ntrack z = 0\\nphase main\\n  set z to 1 / z')
+for switch in faulthandler.enable, faulthandler.disable, faulthandler.enable:
+    switch()
+    print(simulate(rules, 1, engine="native")["errors"])
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
+    assert (ran.returncode, ran.stdout.split()) == (0, ["1"] * 3), ran.stderr

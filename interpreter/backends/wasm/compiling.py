@@ -20,6 +20,7 @@ from .machine import Machine, Request, Unavailable
 from .module import ModuleBuilder
 from .records import Records
 from .statics import Statics
+from .trap_handlers import keep_trap_handlers
 from .waiting import in_a_thread
 
 
@@ -39,7 +40,9 @@ def new_engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     # A pool of compiling threads would not survive the fork that starts a worker.
     config.parallel_compilation = False
-    return wasmtime.Engine(config)
+    engine = wasmtime.Engine(config)
+    keep_trap_handlers()
+    return engine
 
 
 def _cached(engine: wasmtime.Engine, request: Request) -> tuple[wasmtime.Module, Statics] | None:

@@ -19,6 +19,7 @@ from .prelude import memory
 from .reading import Reader
 from .records import Records, Spot
 from .statics import NO_CODE, Continuation, Statics
+from .trap_handlers import keep_trap_handlers
 from .waiting import TICK, in_a_thread
 from .words import WORD
 
@@ -60,6 +61,7 @@ class _Instance:
 
         wasmtime's objects swallow a Ctrl-C that comes while they are freed, so the main thread must not call this.
         """
+        keep_trap_handlers()
         self._top.set_value(self._store, self[memory.HEAP])
         try:
             self._run(self._store, job)
