@@ -430,6 +430,8 @@ class Question(Routine):
     until_done: bool = False
     unless_forced: bool = False
     secretly: bool = False
+    together: bool = False
+    """Whether several players answer it from the same position, and no answer shows until all have."""
     taking: bool = False
     of_things: bool = False
     phases: tuple[Event, ...] = ()
