@@ -1046,6 +1046,9 @@ class Watcher:
 
     def revealed(self, state: State, thing: Thing, viewers: int) -> None: ...
 
+    def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, viewers: int) -> None:
+        """A private track was shown to these seats. They may read it until it next changes."""
+
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None: ...
 
     def picked(self, state: State, value: Value, secret: bool) -> None: ...

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
 from .errors import present
-from .model import EVERYONE, AnonymitySet, Player, State, Thing, Value, Zone
+from .model import EVERYONE, AnonymitySet, Event, Player, Routine, State, Thing, Value, Zone
 
 _SETS_BETWEEN_PRUNINGS = 64
 
@@ -48,6 +48,21 @@ def owner_bit(state: State, thing: Thing | None) -> int:
         zone = state.where[thing.index]
         thing = zone.holder if zone else None
     return 0 if thing is None else 1 << thing.index
+
+
+def track_viewers(state: State, owner: Thing | Routine | None, name: str, slot: int) -> int:
+    """The seats that may read a value now. The arguments are those of `Watcher.changed`."""
+    if isinstance(owner, Routine):
+        return 0 if isinstance(owner, Event) and name in owner.private else EVERYONE
+    for field in state.compiled.tracks if owner is None else owner.kind.fields:
+        if field.private and field.name == name:
+            return owner_bit(state, owner)
+    return EVERYONE if owner is None else thing_viewers(state, owner)
+
+
+def thing_viewers(state: State, thing: Thing) -> int:
+    """The seats that may read a thing's open fields and its abilities. A player's are open wherever the player is."""
+    return EVERYONE if isinstance(thing, Player) else viewers(state, thing)
 
 
 def sees(state: State, seat: int, thing: Thing) -> bool:

@@ -13,7 +13,7 @@ from ..runtime.fields import field_value
 from ..runtime.loop import attempt
 from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import Mention, as_seen, join
-from ..runtime.secrets import owner_bit, viewers, zone_viewers
+from ..runtime.secrets import track_viewers, viewers, zone_viewers
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 
@@ -106,18 +106,6 @@ def told(state: State, value: Value, also: int = 0) -> str:
 def secret(shown: str, hidden: str, seen: int) -> str:
     """A text that reads as `shown` to the viewers in `seen`, and as `hidden` to everyone else."""
     return shown if seen == EVERYONE else join([Mention(shown, hidden, seen)])
-
-
-def track_viewers(state: State, owner: Thing | Routine | None, name: str) -> int:
-    """Who may know a value of a thing, of an event or of the game."""
-    if isinstance(owner, Routine):
-        return 0 if name in getattr(owner, "private", ()) else EVERYONE
-    private = any(
-        field.private for field in (owner.kind.fields if owner else state.compiled.tracks) if field.name == name
-    )
-    if private or owner is None:
-        return owner_bit(state, owner) if private else EVERYONE
-    return EVERYONE if isinstance(owner, Player) else viewers(state, owner)
 
 
 def result(state: State) -> str:
@@ -222,7 +210,8 @@ class Narrator(Watcher):
         else:
             return
         if before != after:
-            self._pending.append(Line("change", join([before, " → ", after]), (), track_viewers(state, owner, name)))
+            seen = track_viewers(state, owner, name, slot)
+            self._pending.append(Line("change", join([before, " → ", after]), (), seen))
 
     def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
         """Whether the label of the chosen action already describes this move, by naming the thing or its target."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 
 from ..game.history import Act, ChanceResult
 from ..runtime.model import EVERYONE, Cell, Routine, State, Thing, Value, Watcher, Zone
-from ..runtime.secrets import zone_viewers
-from .narration import Line, Narrator, track_viewers
+from ..runtime.secrets import thing_viewers, track_viewers, zone_viewers
+from .narration import Line, Narrator
 from .subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 
 
@@ -43,11 +43,11 @@ class Recorder(Narrator):
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         super().changed(state, owner, name, slot, old)
         self.touched.update(changed_subjects(owner, name, slot) if state.values[slot] != old else ())
-        self._shown |= state.compiled.secret_values and track_viewers(state, owner, name) == EVERYONE
+        self._shown |= state.compiled.secret_values and track_viewers(state, owner, name, slot) == EVERYONE
 
     def abilities_changed(self, state: State, thing: Thing) -> None:
         self.touched.update(abilities_subjects(thing))
-        self._shown |= state.compiled.secret_values and track_viewers(state, thing, "abilities") == EVERYONE
+        self._shown |= state.compiled.secret_values and thing_viewers(state, thing) == EVERYONE
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
         super().revealed(state, thing, seen)

@@ -25,10 +25,10 @@ from ...runtime.model import (
     Zone,
 )
 from ...runtime.secret_text import join
-from ...runtime.secrets import viewers, zone_viewers
+from ...runtime.secrets import thing_viewers, track_viewers, viewers, zone_viewers
 from ...runtime.sites import current_span
 from ...runtime.values import Die, Roll
-from ..narration import quietly, secret, told, track_viewers
+from ..narration import quietly, secret, told
 from ..subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 from ..turns import is_turn
 
@@ -153,7 +153,7 @@ class Tracer(Watcher):
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
         if state.values[slot] == old:
             return
-        seen = track_viewers(state, owner, name)
+        seen = track_viewers(state, owner, name, slot)
         if isinstance(owner, Routine):
             whose, seen = f"{owner.name}.", seen & self.may_follow(state)
         else:
@@ -164,7 +164,7 @@ class Tracer(Watcher):
 
     def abilities_changed(self, state: State, thing: Thing) -> None:
         text = join([told(state, thing), "'s abilities: ", told(state, quietly(state, abilities, thing))])
-        seen = track_viewers(state, thing, "abilities")
+        seen = thing_viewers(state, thing)
         self._tell(state, "change", text, current_span(), abilities_subjects(thing), seen)
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
