@@ -3,14 +3,16 @@
 from ..runtime.model import State
 from .engine import Engine
 from .history import Checkpoint, Past, Redeal, blank, forcing, origin, perform, split, steps_of, steps_since
-from .resampling import resample
 
 
 def take(engine: Engine, state: State, link: Past) -> State:
     """Replays a link's step and gives the state after it. That is `state` itself, unless the step is a `Redeal`."""
     act, outcomes = split(link.step)
     if isinstance(act, Redeal):
-        return resample(engine, state, link.earlier, act.seat, act.seed)
+        from .format_1.redealing import redealt  # only old saves need it
+
+        assert link.earlier is not None
+        return redealt(engine, state, link.earlier, act.seat, act.seed)
     state.oracle = None if outcomes is None else forcing(outcomes)
     perform(engine, state, act)
     state.oracle = None

@@ -79,7 +79,7 @@ def open_document(
 
 def _own_rules(saved: Record) -> Rules:
     if saved["rulebones_save"] < FORMAT:
-        from .migration import to_format_2  # only old saves need it
+        from .format_1.migration import to_format_2  # only old saves need it
 
         saved = to_format_2(saved)
     return from_bundle(unpack(saved["rules"]), saved["options"])

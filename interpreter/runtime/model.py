@@ -1016,6 +1016,11 @@ class Watcher:
     gives the rulebook's line at that moment, and `state.running()` the phases, actions and rules that led there.
     """
 
+    @property
+    def listens(self) -> bool:
+        """Whether the text of a `say` is worked out for it. That takes steps, and may be a rule error."""
+        return True
+
     def chose(self, state: State, move: Move) -> None:
         """Called before the move is made."""
 
@@ -1048,6 +1053,9 @@ class Watcher:
 
     def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, viewers: int) -> None:
         """A private track was shown to these seats. They may read it until it next changes."""
+
+    def revealed_privately(self, state: State, things: Sequence[Thing]) -> None:
+        """A `reveal … to` showed these things together. Each has already been reported to `revealed`."""
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None: ...
 

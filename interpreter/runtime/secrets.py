@@ -85,6 +85,8 @@ def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Playe
         state.revealed[thing.index] |= seats
         if state.watcher is not None:
             state.watcher.revealed(state, thing, seats)
+    if players is not None and state.watcher is not None:
+        state.watcher.revealed_privately(state, shown)
 
 
 def anonymize(state: State, things: Sequence[Thing]) -> None:

@@ -50,7 +50,7 @@ def test_a_new_save_opens_with_no_reader_and_no_guess():
         import sys
         from rulebones.interpreter import resume
         assert not resume({str(NEW)!r}).rules.warnings
-        ours = "rulebones.grammar.sheets.reader", "rulebones.interpreter.game.migration"
+        ours = "rulebones.grammar.sheets.reader", "rulebones.interpreter.game.format_1.migration"
         readers = "chardet", "charset_normalizer", *ours
         print([name for name in readers if name in sys.modules])
     """

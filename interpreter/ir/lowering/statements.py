@@ -117,7 +117,9 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             text = temporary(ir.TEXT, optional=False)
             return at.declare(text, as_text(code, node.value)), at.notify("said", text)
         case ir.Say():
-            return (at.notify("said", as_text(code, node.value)),)
+            watcher = at.state("watcher", optional=True)
+            listens = at.both(at.is_present(watcher), at.attribute(watcher, "listens"))
+            return (at.when(listens, at.notify("said", as_text(code, node.value))),)
         case ir.Expect():
             return expect(code, node)
         case ir.Display():

@@ -15,8 +15,8 @@ from attrs import define, evolve
 
 from ...game.history import Act, Fated, Redeal
 from ...game.records import Diverged, Json, Record, encode_act, encode_move
+from ...game.swapping import ZonePlace, swap_things
 from ...runtime.model import State, Thing
-from ...runtime.redeal import ZonePlace, swap_things
 from ...runtime.references import things_among
 from ..timeline import Moment, Timeline
 from .card_names import card_names, face_of, things_by_key

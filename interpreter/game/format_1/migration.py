@@ -16,17 +16,17 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ...grammar.diagnostics import RulebookError, harmless
-from ...grammar.sheets.request import SheetRequest
-from ...grammar.spreadsheets import MAX_ROWS, SheetDeck
-from ...grammar.workbooks import UnreadableWorkbook, Value, open_workbook
-from ..loading import Bundle
-from ..loading.errors import FileUnavailable
-from ..loading.file_sources import BundleFiles
-from ..loading.loader import rulebook_from_files
-from ..loading.packing import pack
-from ..loading.reader import MAX_MEGABYTES, MEGABYTE
-from .records import Record
+from ....grammar.diagnostics import RulebookError, harmless
+from ....grammar.sheets.request import SheetRequest
+from ....grammar.spreadsheets import MAX_ROWS, SheetDeck
+from ....grammar.workbooks import UnreadableWorkbook, Value, open_workbook
+from ...loading import Bundle
+from ...loading.errors import FileUnavailable
+from ...loading.file_sources import BundleFiles
+from ...loading.loader import rulebook_from_files
+from ...loading.packing import pack
+from ...loading.reader import MAX_MEGABYTES, MEGABYTE
+from ..records import Record
 
 _HEADER_WITHIN = 50
 _FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w*[ \t]*\r?$", re.MULTILINE)
