@@ -275,6 +275,20 @@ class Ask(Node):
 
 
 @frozen
+class AskEach(Node):
+    """`ask each name in players [if condition] for …`, where the rest of the line and the notes are those of `ask`.
+
+    The players all answer before the body runs for any of them. `ask.player` is the name.
+    """
+
+    name: Name
+    players: Expression
+    condition: Expression | None
+    ask: Ask
+    body: Block = ()
+
+
+@frozen
 class Say(Node):
     text: Expression
 
@@ -348,6 +362,7 @@ Statement = (
     | Pick
     | Note
     | Ask
+    | AskEach
     | Say
     | Expect
     | Choose

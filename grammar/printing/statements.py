@@ -91,7 +91,9 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
         case nodes.Pick(name, source, secretly):
             return [f"pick {name.text} from {show(source)} at random{switch('secretly', secretly)}"]
         case nodes.Ask():
-            return [_ask(statement), *indented(block_lines(statement.notes))]
+            return [_ask(show(statement.player), statement), *indented(block_lines(statement.notes))]
+        case nodes.AskEach(name, players, test, ask, body):
+            return _with_block(_ask(f"each {name.text} in {show(players)}{after(' if ', test)}", ask), ask.notes + body)
         case nodes.Say(text):
             return [f"say {show(text)}"]
         case nodes.Expect(condition, reason):
@@ -109,9 +111,9 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             assert_never(statement)
 
 
-def _ask(ask: nodes.Ask) -> str:
+def _ask(asked: str, ask: nodes.Ask) -> str:
     return (
-        f"ask {show(ask.player)}{after(' for ', ask.name)}{after(' in ', ask.source)}{after(' ', ask.prompt)}"
+        f"ask {asked}{after(' for ', ask.name)}{after(' in ', ask.source)}{after(' ', ask.prompt)}"
         + after(", taking ", ask.fewest)
         + after(" to ", ask.most)
         + switch("if able", ask.if_able)

@@ -6,7 +6,7 @@ so that the checker does not report a name as unknown when its declaration merel
 """
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import TypeVar
 
 from attrs import evolve
@@ -139,6 +139,8 @@ class Assembler:
     def _with_block(self, node: N, rule: str, line: SourceLine) -> N:
         """The node with its span, and with the block that is indented under its line."""
         node = nodes.with_fields(node, span=line.span)
+        if isinstance(node, nodes.AskEach):
+            node = nodes.with_fields(node, ask=evolve(node.ask, span=line.span))
         if isinstance(node, nodes.Replace):
             return nodes.with_fields(node, declaration=self._with_block(node.declaration, rule, line))
         if isinstance(node, nodes.Extend):
@@ -187,6 +189,10 @@ class Assembler:
                 return {"script": _only(nodes.Cue, items)}
             case nodes.Ask():
                 return {"notes": _only(nodes.Note, items)}
+            case nodes.AskEach():
+                lines = self._statements(items)
+                notes = _only(nodes.Note, takewhile(lambda line: isinstance(line, nodes.Note), lines))
+                return {"ask": evolve(node.ask, notes=notes), "body": lines[len(notes) :]}
             case nodes.Phase():
                 return {"tracks": members, "body": self._statements(items)}
             case nodes.Scenario():

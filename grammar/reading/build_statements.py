@@ -65,6 +65,16 @@ class StatementBuilder(ExpressionBuilder):
             source = nodes.Comprehension(evolve(clause.name), (clause,), span=clause.span)
         return nodes.Ask(player, evolve(clause.name), source, **fields)
 
+    def ask_each(
+        self,
+        name: Name,
+        players: Expression,
+        condition: Expression | None,
+        clause: nodes.Clause | None,
+        *modifiers: Modifier | None,
+    ) -> nodes.AskEach:
+        return nodes.AskEach(name, players, condition, self.ask(evolve(name), clause, *modifiers))
+
     def prompt(self, text: Text) -> Modifier:
         return Modifier("a prompt", {"prompt": text}, text.span)
 

@@ -9,16 +9,20 @@ from .scope import Scope
 from .secrecy import is_concealed, note_secret_values
 
 
-def check_ask(scope: Scope, node: nodes.Ask) -> ir.Ask:
+def check_ask(scope: Scope, node: nodes.Ask, together: bool = False) -> ir.Ask:
     scope.unit.pauses = True
-    if node.secretly:
+    if node.secretly or together:
         note_secret_values(scope)
     player = _player(scope, node.player)
     fewest = check_as(scope, node.fewest, ir.NUMBER, "'taking'") if node.fewest else None
     most = check_as(scope, node.most, ir.NUMBER, "'taking'") if node.most else None
     prompt, wanted = check_optional(scope, node.prompt), None
     if node.name is None or node.source is None:
-        _ask_for_action(scope, node)
+        if together:
+            hint = "Add 'for x in <list>', and act on each player's x in the lines under it."
+            scope.context.error(node, "'ask each' asks for a value, since actions cannot happen at once", hint)
+        else:
+            _ask_for_action(scope, node)
     else:
         source, item = check_items(scope, node.source, "'ask … for'")
         name, several = node.name.text, node.until_done or fewest is not None
@@ -42,16 +46,35 @@ def check_ask(scope: Scope, node: nodes.Ask) -> ir.Ask:
         until_done=node.until_done,
         unless_forced=node.unless_forced,
         secretly=node.secretly,
+        together=together,
     )
     scope.record(ask)
     return ask
+
+
+def check_ask_each(outer: Scope, inner: Scope, node: nodes.AskEach) -> ir.AskEach:
+    """The line itself, as a loop whose body is just the `ask`. Its names are bound in `inner`, for the block."""
+    context, player = outer.context, outer.program.player
+    players = conform(outer, check(outer, node.players), ir.ListOf(player), "'ask each'")
+    local = inner.bind(node.name, player)
+    # What the condition shows may not hold in the block, which has run for other players since the test.
+    facts = dict(inner.facts)
+    condition = check_guard(inner, node.condition)
+    ask = check_ask(inner, node.ask, together=True)
+    inner.facts = facts
+    if ask.wanted and not context.read_only:
+        for phase in outer.phases:
+            context.choosers.setdefault((phase, ask.wanted.local.name), {}).setdefault(local.name, local)
+    return ir.AskEach(node.span, local, players, condition, (ask,))
 
 
 def _player(scope: Scope, node: nodes.Expression) -> ir.Expression:
     player = check(scope, node)
     if player.type != ir.ListOf(scope.program.player):
         return conform(scope, player, scope.program.player, "'ask'")
-    hint = f"Put it under 'for p in {node.span.text}' to ask each, or ask 'first({node.span.text})'."
+    listed = node.span.text
+    hint = f"Put it under 'for p in {listed}' to ask each in turn, write 'ask each p in {listed}' to ask all at once, "
+    hint += f"or ask 'first({listed})'."
     scope.context.error(node, "'ask' needs one Player, but this is a list of them", hint)
     return player
 

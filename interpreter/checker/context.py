@@ -72,6 +72,8 @@ class Context:
     """The events that some `stop` names."""
     asked: dict[tuple[ir.Phase, str], list[ir.Local]] = field(factory=dict)
     """For each phase and name, the item that each `ask … for` of that name offers."""
+    choosers: dict[tuple[ir.Phase, str], dict[str, ir.Local]] = field(factory=dict)
+    """For each phase and name, what the `ask each` lines for that name call the player."""
     narrowing_units: set[ir.Unit] = field(factory=set)
     """The units in whose code a thing may be of another kind than its type says. See `kind_checks`."""
     built_in_values: dict[str, ir.Value] = field(factory=dict)

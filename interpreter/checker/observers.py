@@ -121,7 +121,9 @@ def _preferred_answer(scope: Scope, name: nodes.Name, during: nodes.Name) -> ir.
     if name.text not in phase.questions:
         scope.context.unknown(name, f"'{phase.name}' has no 'ask … for {name.text}'", list(phase.questions))
         return None
-    return ir.Answer(phase, scope.see(phase).bind(name, phase.questions[name.text]))
+    choosers = scope.context.choosers.get((phase, name.text), {})
+    scope.see(phase).names.update(choosers)
+    return ir.Answer(phase, scope.bind(name, phase.questions[name.text]), tuple(choosers.values()))
 
 
 def _board(context: Context, board: ir.Board) -> None:

@@ -6,7 +6,7 @@ from ...grammar import nodes
 from .. import ir
 from ..runtime import limits
 from . import effects
-from .asking import check_ask
+from .asking import check_ask, check_ask_each
 from .changes import check_change, check_let
 from .events import check_cancel, check_do, check_stop
 from .expressions import check, check_as, check_condition, check_guard, check_items, check_optional
@@ -53,7 +53,7 @@ def check_block(scope: Scope, block: nodes.Block) -> ir.Block:
     restriction = _RESTRICTIONS.get(scope.body.sort)
     checked = []
     for node in block:
-        scope.count(node, may_pause=isinstance(node, (nodes.Ask, nodes.Do)))
+        scope.count(node, may_pause=isinstance(node, (nodes.Ask, nodes.AskEach, nodes.Do)))
         if restriction and not isinstance(node, restriction.allowed):
             message = f"{restriction.reason}, so this cannot stand in it"
             _refuse(scope, node, message, f"It may use {restriction.keywords}.")
@@ -86,7 +86,7 @@ def _statement(scope: Scope, node: nodes.Statement) -> ir.Statement | None:
             condition, reason = check_condition(scope, node.condition), check_optional(scope, node.reason)
             scope.facts.update(facts_when(scope, node.condition))
             return ir.Expect(node.span, condition, reason)
-        case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns():
+        case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns() | nodes.AskEach():
             return _loop(scope, node)
         case nodes.Stop():
             return check_stop(scope, node)
@@ -153,7 +153,7 @@ def _if(scope: Scope, node: nodes.If) -> ir.If:
     return ir.If(node.span, tuple(branches), otherwise)
 
 
-def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns) -> ir.Loop:
+def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns | nodes.AskEach) -> ir.Loop:
     """What is worked out once is checked in the outer scope, and what is worked out at each turn in the inner."""
     inner = scope.inner()
     inner.loops += 1
@@ -178,9 +178,11 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
             first = check_as(scope, node.first, scope.program.player, "'from'") if node.first else None
             local = inner.bind(node.name, scope.program.player)
             loop = ir.TakeTurns(node.span, local, first, check_condition(inner, node.until) if node.until else None, ())
+        case nodes.AskEach():
+            loop = check_ask_each(scope, inner, node)
         case _:
             assert_never(node)
-    loop.body = check_block(inner, node.body)
+    loop.body += check_block(inner, node.body)
     if not always_leaves(node.body):
         head.before.append(inner.point)
     scope.point = head

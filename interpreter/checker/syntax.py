@@ -15,6 +15,7 @@ _BINDS_A_NAME = (
     | nodes.Roll
     | nodes.Pick
     | nodes.Ask
+    | nodes.AskEach
     | nodes.Choose
 )
 _LEAVES = (nodes.Give, nodes.Stop, nodes.Cancel, nodes.EndGame, ir.Give, ir.Stop, ir.Cancel, ir.EndGame)

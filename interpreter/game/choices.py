@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol, TypeVar, overload
 
 from ..runtime import choice_texts
+from ..runtime.asking import Decision
 from ..runtime.loop import attempt
-from ..runtime.model import Move, State
+from ..runtime.model import Frame, Move, State
 from .history import Past
 from .ids import Ids
 from .operands import Operand, operands_of, owner_of
@@ -67,9 +68,10 @@ class Choice:
 
 
 class Choices(Sequence[Choice]):
-    __slots__ = ("_game", "_labels", "_notes", "_past", "moves")
+    __slots__ = ("_frame", "_game", "_labels", "_notes", "_past", "moves")
 
-    def __init__(self, game: Positions, past: Past, moves: Sequence[Move]) -> None:
+    def __init__(self, game: Positions, past: Past, moves: Sequence[Move], frame: Frame | None = None) -> None:
+        self._frame = frame
         self._game = game
         self._past = past
         self.moves = moves
@@ -77,15 +79,21 @@ class Choices(Sequence[Choice]):
         self._notes: list[str] | None = None
 
     @property
+    def simultaneous_seat(self) -> int | None:
+        """The seat that these choices are for, if they belong to a simultaneous question."""
+        frame = self._frame
+        return frame.player.index if isinstance(frame, Decision) and frame.question.together else None
+
+    @property
     def labels(self) -> list[str]:
         if self._labels is None:
-            self._labels = attempt(self._game.state_at(self._past), choice_texts.labels)
+            self._labels = attempt(self._game.state_at(self._past), choice_texts.labels) if self.moves else []
         return self._labels
 
     @property
     def notes(self) -> list[str]:
         if self._notes is None:
-            self._notes = attempt(self._game.state_at(self._past), choice_texts.notes)
+            self._notes = attempt(self._game.state_at(self._past), choice_texts.notes) if self.moves else []
         return self._notes
 
     def describe(self, index: int, read: Callable[[State, Move, Ids], Result]) -> Result:

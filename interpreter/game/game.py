@@ -17,10 +17,11 @@ from ..runtime.errors import Breach, RuleError
 from ..runtime.loop import advance, attempt, begin, run
 from ..runtime.model import Oracle, Setting, State, Watcher
 from ..runtime.secrets import Unseen
+from ..runtime.simultaneous import turned_to, waiting_seats
 from .choices import Choice, Choices
 from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
-from .history import Act, Edit, Past, Redeal, Start, Step, edit_frame, steps_of
+from .history import Act, Edit, Past, Redeal, Start, Step, TurnTo, edit_frame, steps_of
 from .ids import Ids
 from .pending import take_act
 from .records import Json, Record, digest
@@ -183,8 +184,13 @@ class Game:
 
     @property
     def seat(self) -> int | None:
-        """The seat that must choose, from 0, or `None` once the game is over."""
+        """The seat that must choose, from 0, or `None` once the game is over. If several must, it is one of them."""
         return None if self.state.frame is None else self.state.seat
+
+    @property
+    def waiting(self) -> list[int]:
+        """Every seat that has a choice to make. There are several in an `ask each`, and none once the game is over."""
+        return list(waiting_seats(self.state))
 
     @property
     def players(self) -> int:
@@ -192,7 +198,23 @@ class Game:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self, self.past, self.state.moves)
+        return Choices(self, self.past, self.state.moves, self.state.frame)
+
+    def choices_for(self, seat: int) -> Choices:
+        """A seat's choices, of which there are none unless it is `waiting`."""
+        return self.turned_to(seat).choices if self._seat(seat) in self.waiting else Choices(self, self.past, ())
+
+    def turned_to(self, seat: int) -> "Game":
+        """A copy of the game whose `seat`, `choices` and `prompt` are those of this waiting seat."""
+        self._require_waiting(seat)
+        past = self.past if seat == self.state.seat else Past(self.past, TurnTo(seat))
+        twin = self.clone()
+        twin.state, twin.past = turned_to(twin.state, seat), past
+        return twin
+
+    def _require_waiting(self, seat: int) -> None:
+        if self._seat(seat) not in self.waiting:
+            raise IllegalChoice("the game is over" if self.over else f"Player {seat + 1} has no choice to make")
 
     @property
     def prompt(self) -> str:
@@ -210,9 +232,13 @@ class Game:
         """The invariants that have been broken so far, in a game that was started with `check=True`."""
         return self.state.breaches
 
-    def choose(self, choice: Choice | str) -> None:
+    def choose(self, choice: Choice | str, seat: int | None = None) -> None:
+        """Makes a choice for any `waiting` seat. By default that is the seat whose `Choice` it is, or `self.seat`."""
         state = self.state
-        index = choice.index if type(choice) is Choice and choice._among.moves is state.moves else self._find(choice)
+        if seat is not None or (type(choice) is Choice and choice._among.moves is not state.moves):
+            self._choose_as(self._chooser(choice) if seat is None else seat, choice)
+            return
+        index = choice.index if type(choice) is Choice else self._find(choice)
         # The usual case skips `act`, for speed. If the last step was a plain choice, no outcomes can be pending.
         if state.oracle is not None or state.script is not None or type(self.past.step) is not int:
             self.act(index)
@@ -223,6 +249,26 @@ class Game:
             self._restore()
             raise
         self.past = Past(self.past, index)
+
+    def _chooser(self, choice: Choice | str) -> int:
+        """The seat that a choice is for. One that was offered in an ordinary question is for whoever decides now."""
+        offered_to = choice._among.simultaneous_seat if isinstance(choice, Choice) else None
+        return self.state.seat if offered_to is None else offered_to
+
+    def _choose_as(self, seat: int, choice: Choice | str) -> None:
+        self._require_waiting(seat)
+        before = self.past
+        if seat == self.state.seat:
+            self.act(self._find(choice))
+            return
+        index = self.turned_to(seat)._find(choice)
+        self.act(TurnTo(seat))
+        try:
+            self.act(index)
+        except BaseException:
+            self.past = before
+            self._restore()
+            raise
 
     def _find(self, choice: object) -> int:
         if self.over:

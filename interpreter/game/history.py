@@ -20,8 +20,10 @@ from ..runtime.events import Halt
 from ..runtime.loop import Enter, advance, attempt, begin, begin_scenario, run
 from ..runtime.model import Chance, Frame, Oracle, Setting, State
 from ..runtime.script import due_cues, use_due_cues
+from ..runtime.simultaneous import turn_to, waiting_seats
 from ..runtime.views import Plain
 from .engine import Engine, StatementsCode
+from .errors import IllegalChoice
 
 
 class Start(NamedTuple):
@@ -52,6 +54,12 @@ class Reseed(NamedTuple):
     luck: int
 
 
+class TurnTo(NamedTuple):
+    """In a simultaneous question, this seat decides next in place of the lowest one that is waiting."""
+
+    seat: int
+
+
 class Pending(NamedTuple):
     """Fixes the chance outcomes that will follow if this choice is made next. Both are encoded as in a save."""
 
@@ -59,8 +67,8 @@ class Pending(NamedTuple):
     chance: tuple[Plain, ...]
 
 
-Act = int | Start | Edit | Redeal | Reseed | Pending
-"""A number is the index of a choice among those offered."""
+Act = int | Start | Edit | Redeal | Reseed | TurnTo | Pending
+"""A number is the index of a choice among those offered to the deciding seat."""
 
 
 class Fated(NamedTuple):
@@ -162,6 +170,10 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         _run_edit(engine, state, act.text)
     elif isinstance(act, Reseed):
         state.luck = act.luck
+    elif isinstance(act, TurnTo):
+        if act.seat not in waiting_seats(state):
+            raise IllegalChoice(f"Player {act.seat + 1} has no choice to make")
+        turn_to(state, act.seat)
     elif isinstance(act, Redeal):
         raise AssertionError("a fresh deal needs the history: use `replay.take`")
     elif not isinstance(act, Pending):

@@ -24,6 +24,7 @@ from .history import (
     Reseed,
     Start,
     Step,
+    TurnTo,
     forcing,
     noting,
     perform,
@@ -108,6 +109,8 @@ def encode_act(state: State, act: Act) -> Record:
             return {"redeal": [act.seat, act.seed]}
         case Reseed():
             return {"luck": f"{act.luck:x}"}
+        case TurnTo():
+            return {"seat": act.seat}
         case Pending():
             return {"pending": {"choice": act.choice, "chance": list(act.chance)}}
     return {"choice": encode_move(state.moves[act])}

@@ -19,6 +19,7 @@ from ..runtime.redeal import redeal
 from ..runtime.snapshots import forget_snapshots
 from ..runtime.views import view
 from .engine import Engine
+from .errors import IllegalChoice
 from .history import Act, ChanceResult, Past, Redeal, blank, origin, steps_of
 from .records import Diverged, Json, Record, encode_outcome, find_move, follow, record
 
@@ -72,7 +73,8 @@ def _with_other_secrets(engine: Engine, state: State, past: Past | None, seat: i
     shadow, taken = blank(engine, origin(links)), []
     for link in links:
         question, act = waiting_question(shadow), link.act
-        secret = isinstance(act, int) and question is not None and question.secretly and shadow.seat != seat
+        unseen = question is not None and (question.secretly or question.together)
+        secret = isinstance(act, int) and unseen and shadow.seat != seat
         taken.append(_Taken(act, *record(engine, shadow, link.step), secret))
     replay = _Replay(engine, taken, seat, attempt(state, view, seat), blank(engine, origin(links)))
     replay.before.step_limit = state.step_limit
@@ -139,7 +141,7 @@ class _Replay:
         try:
             self._play(state, entries, self.settled, len(entries))
             alike: bool = attempt(state, view, self.seat) == self.seen
-        except (Diverged, RuleError):
+        except (Diverged, IllegalChoice, RuleError):
             return False
         if alike:
             self.entries, self.result = entries, state

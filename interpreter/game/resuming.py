@@ -13,9 +13,10 @@ from ..loading.packing import unpack
 from ..loading.rulebook import EDITION
 from ..runtime.errors import RuleError
 from ..runtime.model import State, Watcher
+from ..runtime.simultaneous import waiting_seats
 from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
-from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, steps_of
+from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, TurnTo, steps_of
 from .records import Diverged, Record, digest, find_move, follow
 from .replay import take
 from .rules import Rules, from_bundle, from_rulebook
@@ -138,6 +139,12 @@ def _act(state: State, entry: Record) -> Act:
         return Redeal(range(len(state.players)).index(seat), seed)
     if state.frame is None:
         raise Diverged("the game is already over")
+    if "seat" in entry:
+        if type(entry["seat"]) is not int:
+            raise ValueError
+        if entry["seat"] not in waiting_seats(state):
+            raise Diverged(f"Player {entry['seat'] + 1} is no longer asked")
+        return TurnTo(entry["seat"])
     if "pending" in entry:
         choice, chance = entry["pending"]["choice"], entry["pending"]["chance"]
         if not (isinstance(choice, dict) and isinstance(chance, list) and is_shallow([choice, chance], _DEEPEST_VALUE)):

@@ -124,6 +124,8 @@ class Answer:
 
     phase: Phase
     local: Local
+    choosers: tuple[Local, ...] = ()
+    """The names that `ask each` lines give to the player who is choosing."""
 
 
 @define(eq=False)

@@ -279,11 +279,28 @@ class Ask(Node):
     until_done: bool = False
     unless_forced: bool = False
     secretly: bool = False
+    together: bool = False
+    """It is the first statement of an `AskEach`."""
 
     @property
     def phase(self) -> symbols.Phase | None:
         """The phase that it is in, if that is just one."""
         return self.phases[0] if len(self.phases) == 1 else None
+
+
+@define(eq=False)
+class AskEach(For):
+    """`ask each`: a loop over players whose body starts with an `ask … for` of that player.
+
+    The condition and that `ask` run for every player before the rest of the body runs for any. Only lowering needs to
+    know that, so an analysis may take it for a plain loop.
+    """
+
+    @property
+    def ask(self) -> Ask:
+        first = self.body[0]
+        assert isinstance(first, Ask)
+        return first
 
 
 @define(eq=False)

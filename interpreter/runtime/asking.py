@@ -86,10 +86,23 @@ class ActionDecision(Decision):
 
 
 @define(weakref_slot=False)
-class ValueDecision(Decision):
-    """`ask player for name in items`. The answer is in `state.answer` when `then` is resumed."""
+class ItemDecision(Decision):
+    """An `ask … for`. The answer is in `state.answer` when `then` is resumed."""
 
     items: Sequence[Value]
+    """The items that have not been taken yet."""
+
+    def followed_by(self, then: Frame) -> "ItemDecision":
+        """The same decision with another continuation."""
+        raise NotImplementedError
+
+
+@define(weakref_slot=False)
+class ValueDecision(ItemDecision):
+    """`ask player for name in items`"""
+
+    def followed_by(self, then: Frame) -> ItemDecision:
+        return ValueDecision(then, self.question, self.player, self.locals, self.items)
 
     def ask(self, state: State) -> Frame | None:
         moves = self._answers(state, self.items)
@@ -106,14 +119,17 @@ class ValueDecision(Decision):
 
 
 @define(weakref_slot=False)
-class TakingDecision(Decision):
+class TakingDecision(ItemDecision):
     """`ask player for name in items, taking …`, which asks for one item at a time."""
 
-    items: Sequence[Value]
-    """The items that have not been taken yet."""
     fewest: int
     most: int
     taken: tuple[Value, ...]
+
+    def followed_by(self, then: Frame) -> ItemDecision:
+        return TakingDecision(
+            then, self.question, self.player, self.locals, self.items, self.fewest, self.most, self.taken
+        )
 
     def ask(self, state: State) -> Frame | None:
         question, taken = self.question, self.taken

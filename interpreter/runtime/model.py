@@ -1024,6 +1024,12 @@ class Watcher:
     def chose(self, state: State, move: Move) -> None:
         """Called before the move is made."""
 
+    def answered(self, state: State, player: Player, move: Move) -> None:
+        """A choice in a `together` question became public. These come in seat order, once every player has answered."""
+
+    def answered_secretly(self, state: State, player: Player, move: Move) -> None:
+        """Called in place of `answered` if the question is asked `secretly`. Only that player knows the move."""
+
     def paused(self, state: State) -> None:
         """Play has reached a decision or the end."""
 

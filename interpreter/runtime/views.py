@@ -12,6 +12,7 @@ from .live import abilities
 from .model import Event, EventEntry, State, Thing, Value, Zone
 from .secret_text import as_seen
 from .secrets import owner_bit, sees
+from .simultaneous import gathering, turned_to, waiting_seats
 from .texts import describe, zone_name
 from .values import Die, EnumValue
 
@@ -53,7 +54,9 @@ def _die_text(die: Die) -> str:
 
 def view(state: State, seat: int) -> dict[str, Plain]:
     compiled, values = state.compiled, state.values
-    deciding = state.seat if state.frame else None
+    deciding, gathered, waiting = state.seat if state.frame else None, gathering(state), waiting_seats(state)
+    if gathered is not None:  # `state.seat` would show who has begun an answer
+        deciding = seat if seat in waiting else waiting[0]
     result: dict[str, Plain] = {
         "seat": seat,
         "deciding": deciding,
@@ -68,9 +71,15 @@ def view(state: State, seat: int) -> dict[str, Plain]:
         "zones": {plan.name: _zone(state, game_zone(state, plan), seat) for plan in compiled.zones},
         "players": [_thing(state, player, seat) for player in state.players],
     }
+    if gathered is not None:
+        result["waiting"] = list(waiting)
+        for reply in gathered.replies:
+            if reply.player.index == seat and reply.decision is None:
+                result["answer"] = plain(state, reply.answer, seat)
     if deciding == seat:
-        result |= {"prompt": as_seen(prompt(state), seat), "choices": labels(state)}
-        if taking := taken_so_far(state):
+        own = turned_to(state, seat)
+        result |= {"prompt": as_seen(prompt(own), seat), "choices": labels(own)}
+        if taking := taken_so_far(own):
             result["taken"] = plain(state, taking.taken, seat)
     if state.frame is None and state.ending is not None:
         ending = state.ending

@@ -142,16 +142,17 @@ class Narrator(Watcher):
         self._pending = []
 
     def chose(self, state: State, move: Move) -> None:
-        name, question = state.players[state.seat].name, asking.waiting_question(state)
+        question = asking.waiting_question(state)
         assert question is not None
         self._pending, self._chosen, self._secretly = [], move, question.secretly
-        text = join(
-            [name, " chooses " if move.live.routine is question else ": ", quietly(state, choice_texts.label, move)]
-        )
-        if question.secretly:
-            self._pending.append(Line("secret", secret(text, f"{name} chooses in secret.", 1 << state.seat)))
-        else:
-            self._pending.append(Line("choice", text))
+        if not question.together:
+            self._pending.append(choice_line(state, state.players[state.seat], move, question.secretly))
+
+    def answered(self, state: State, player: Player, move: Move) -> None:
+        self._pending.append(choice_line(state, player, move, secretly=False))
+
+    def answered_secretly(self, state: State, player: Player, move: Move) -> None:
+        self._pending.append(choice_line(state, player, move, secretly=True))
 
     def paused(self, state: State) -> None:
         if state.frame is None and state.ending is not None:
@@ -233,6 +234,14 @@ class Narrator(Watcher):
         public = as_seen(text, None)
         while self._pending and self._pending[-1].gist and all(part in public for part in self._pending[-1].gist):
             self._pending.pop()
+
+
+def choice_line(state: State, player: Player, move: Move, secretly: bool) -> Line:
+    verb = " chooses " if move.live.routine.sort == "ask" else ": "
+    text = join([player.name, verb, quietly(state, choice_texts.label, move)])
+    if secretly:
+        return Line("secret", secret(text, f"{player.name} chooses in secret.", 1 << player.index))
+    return Line("choice", text)
 
 
 def _roller(state: State, named: bool) -> Thing | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from ..game.history import Act, ChanceResult
-from ..runtime.model import EVERYONE, Cell, Routine, State, Thing, Value, Watcher, Zone
+from ..runtime.model import EVERYONE, Cell, Move, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secrets import thing_viewers, track_viewers, zone_viewers
 from .narration import Line, Narrator
 from .subjects import abilities_subjects, changed_subjects, entered_subjects, moved_subjects
@@ -35,6 +35,10 @@ class Recorder(Narrator):
 
     def entered(self, state: State, routine: Routine) -> None:
         self.touched.update(entered_subjects(routine))
+
+    def answered(self, state: State, player: Player, move: Move) -> None:
+        super().answered(state, player, move)
+        self._shown = True
 
     def said(self, state: State, text: str) -> None:
         super().said(state, text)

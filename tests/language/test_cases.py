@@ -1,7 +1,7 @@
 """Runs the small rulebooks under cases/, each of which states its own result.
 
 A line `# --- title` starts a case. What stands before a file's first case is shared by all of them, except those with
-a `game` or `variant` line of their own. The others get a two-player header and, if need be, an empty `phase main`.
+a `game` or `variant` line of their own. If need be, the others get a two-player header and an empty `phase main`.
 
 Every scenario must pass, except as these comments say, each on the line that the message must name:
 
@@ -50,7 +50,8 @@ def rulebook(shared, lines, start):
     """One case as a whole rulebook, with every line where it stands in its file."""
     if any(line.startswith(("game ", "variant ")) for line in lines):
         return [""] * start + lines
-    whole = HEADER + shared[len(HEADER) :] + [""] * (start - len(shared)) + lines
+    opening = shared if any(line.startswith("game ") for line in shared) else HEADER + shared[len(HEADER) :]
+    whole = opening + [""] * (start - len(shared)) + lines
     return whole if "phase main" in whole else whole + EMPTY_MAIN
 
 

@@ -126,12 +126,16 @@ def _preference(code: Context, node: ir.Preference, move: low.Variable, score: l
         added = at.assign(score, at.offset(score, code.expression(node.score)))
         return at.when(code.expression(node.condition), added) if node.condition else added
 
-    if not (isinstance(answer, ir.Answer) and answer.local in free_symbols([node])):
+    if not isinstance(answer, ir.Answer):
         return (scored(),)
+    read, chooser = free_symbols([node]), at.item(at.state("players"), at.state("seat"))
+    named = tuple(at.declare(code.bind(name, optional=False), chooser) for name in answer.choosers if name in read)
+    if answer.local not in read:
+        return (*named, scored())
     question = at.cast(at.attribute(at.attribute(move, "live"), "routine"), low.Native(model.Question), optional=False)
     chosen = at.cast(at.item(at.attribute(move, "values"), 0, optional=True), answer.local.type)
     mistyped = at.compare(at.record(code.layout.events[answer.phase]), "in", at.attribute(question, "mistyped_in"))
-    return (at.unless(mistyped, *bind(code, at, answer.local, chosen), scored()),)
+    return (*named, at.unless(mistyped, *bind(code, at, answer.local, chosen), scored()))
 
 
 def _board(linkage: Linkage, board: ir.Board) -> model.Board:

@@ -26,7 +26,7 @@ from .context import LIVE, THIS, Context
 from .effects import bind
 from .expectations import expect
 from .expressions import as_text
-from .questions import ask
+from .questions import ask, ask_each
 
 PANELS = ir.Local("panels")
 """The key, in `Context.variables`, of the list that a board appends to."""
@@ -55,6 +55,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             return (at.returns(lower(node.value)),)
         case ir.Do():
             return _do(code, node)
+        case ir.AskEach():
+            return ask_each(code, node, lambda: _block(code, node.body[1:]))
         case ir.For():
             source = reads.stored_list(code, node.source)
             variable = code.bind(node.local, reads.may_hold_none(node.source))

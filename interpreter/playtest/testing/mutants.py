@@ -101,7 +101,10 @@ def _mutants(node: nodes.Node, route: Route, owners: tuple[nodes.Declaration, ..
     for place, child in enumerate(nodes.children(node)):
         # Only an option's default is mutated, since its bounds do not affect how a game is played.
         if not isinstance(node, nodes.Option) or child is node.default:
-            yield from _mutants(child, (*route, place), owners)
+            inside = _mutants(child, (*route, place), owners)
+            if isinstance(node, nodes.AskEach) and child is node.ask:  # it is part of the line, and cannot be dropped
+                inside = (mutant for mutant in inside if mutant.change.node is not None)
+            yield from inside
 
 
 def _changes(node: nodes.Node) -> Iterator[Mutation]:
@@ -134,7 +137,7 @@ def _changes(node: nodes.Node) -> Iterator[Mutation]:
 
 
 def _statement_changes(node: nodes.Statement) -> Iterator[Mutation]:
-    has_a_block = isinstance(node, nodes.If | nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns)
+    has_a_block = isinstance(node, nodes.If | nodes.For | nodes.Repeat | nodes.While | nodes.TakeTurns | nodes.AskEach)
     if not isinstance(node, nodes.Let | nodes.Choose | nodes.Give):
         yield Mutation(node.span, "block dropped" if has_a_block else "line dropped", None)
     if isinstance(node, nodes.Change) and node.verb in _OPPOSITE:

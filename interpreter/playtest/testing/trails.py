@@ -84,7 +84,7 @@ class Follower:
                 place = -1 - followed[-1]
                 self.decisions += 1
                 question = waiting_question(game.state)
-                self._secrets += question is not None and question.secretly
+                self._secrets += question is not None and (question.secretly or question.together)
             self._game, game.state.oracle = None, oracle  # a rule error would leave the game unusable
             take_step(game, place, met)
             self._game, self._followed, game.state.oracle = game, followed, None

@@ -125,12 +125,26 @@ class Tracer(Watcher):
     def chose(self, state: State, move: Move) -> None:
         question = asking.waiting_question(state)
         assert question is not None
+        if question.together:
+            return
         if question.secretly:
             self.trusted = 1 << state.seat
-        text = join([state.players[state.seat].name, " chooses ", quietly(state, choice_texts.label, move)])
-        self._tell(state, "choice", text, question.span, (), None)
+        self._tell_choice(state, state.players[state.seat], move, None)
         if isinstance(move.live.routine, Event):
             self.trusted &= owner_viewers(state, move.live.owner) | 1 << state.seat
+
+    def answered(self, state: State, player: Player, move: Move) -> None:
+        self._tell_choice(state, player, move, None)
+
+    def answered_secretly(self, state: State, player: Player, move: Move) -> None:
+        self.trusted = 0  # what follows may depend on anyone's answer
+        self._tell_choice(state, player, move, 1 << player.index)
+
+    def _tell_choice(self, state: State, player: Player, move: Move, seen: int | None) -> None:
+        question = asking.waiting_question(state)
+        assert question is not None
+        text = join([player.name, " chooses ", quietly(state, choice_texts.label, move)])
+        self._tell(state, "choice", text, question.span, (), seen)
 
     def entered(self, state: State, routine: Routine) -> None:
         if self._chain is not None:
