@@ -18,9 +18,7 @@ class StaticFacts:
 
     @property
     def has_secrets(self) -> bool:
-        has_closed_zone = any(zone.visibility != "open" for zone in self._program.zones)
-        has_private_track = any(value.private for event in self._program.events.values() for value in event.values)
-        return self._rules.compiled.secret_values or has_closed_zone or has_private_track
+        return self._rules.compiled.has_secrets
 
     @property
     def has_chance(self) -> bool:

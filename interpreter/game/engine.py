@@ -48,6 +48,7 @@ def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
             rulebook.doubtful_names,
             rulebook.base_files,
         )
+        checked.program.edition = rulebook.bundle.edition
         found, demands = [*rulebook.diagnostics, *checked.diagnostics], None
         if not rulebook.doubtful_names and all(each.severity != "error" for each in checked.diagnostics):
             demands, warnings = trace_program(checked.program, decides=rulebook.bundle.edition > 1)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
+from random import Random
 
 from attrs import frozen
 
@@ -14,6 +15,8 @@ from ...grammar.tree_cache import collector_paused
 from ..loading import Bundle, rulebook_from_bundle
 from ..runtime import choice_texts, views
 from ..runtime.errors import Breach, RuleError
+from ..runtime.generator import scramble
+from ..runtime.knowledge.dealer import Dealer
 from ..runtime.loop import advance, attempt, begin, run
 from ..runtime.model import Oracle, Setting, State, Watcher
 from ..runtime.secrets import Unseen
@@ -21,12 +24,12 @@ from ..runtime.simultaneous import turned_to, waiting_seats
 from .choices import Choice, Choices
 from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
-from .history import Act, Edit, Past, Redeal, Start, Step, TurnTo, edit_frame, steps_of
+from .history import Act, Edit, Past, Redeal, Reseed, Start, Step, TurnTo, edit_frame, origin, steps_of
 from .ids import Ids
+from .knowing import Knower, as_history
 from .pending import take_act
 from .records import Json, Record, digest
-from .replay import Replayer
-from .resampling import resample
+from .replay import Replayer, take
 from .saves import document, title_of, write_atomically
 from .settings import find_option, settle_options
 
@@ -55,6 +58,7 @@ class Rules:
         assert players is not None
         self.players = range(players.fewest, players.most + 1)
         self.replayer = Replayer(engine)
+        self.knower = Knower(engine)
         self._initial_states: dict[int, State] = {}
 
     @property
@@ -355,9 +359,27 @@ class Game:
 
     def resample(self, seat: int, seed: int | None = None) -> "Game":
         """A copy in which all that the seat cannot know, coming dice included, is decided afresh."""
-        redeal = Redeal(self._seat(seat), secrets.randbits(62) if seed is None else seed)
-        state = resample(self.rules.engine, self.state, self.past, *redeal)
-        return Game(self.rules, self.start, state, Past(self.past, redeal))
+        seat, seed = self._seat(seat), Random(seed).getrandbits(62)
+        if not self.rules.compiled.has_secrets:
+            state = self.state.clone()
+            state.luck = scramble(seed)
+            return Game(self.rules, self.start, state, Past(self.past, Reseed(state.luck)))
+        if self.has_redeal:
+            past = Past(self.past, Redeal(seat, seed))
+            return Game(self.rules, self.start, take(self.rules.engine, self.state, past), past)
+        return self.dealt_by(self.rules.knower.deal(self.past, seat, seed))
+
+    @property
+    def has_redeal(self) -> bool:
+        """Whether it comes from an old save with a `redeal` step. No history leads to such a game, so its fresh deals
+        are made as they were then."""
+        return any(isinstance(link.act, Redeal) for link in steps_of(self.past))
+
+    def dealt_by(self, dealer: Dealer) -> "Game":
+        """The game that a finished dealer has found in place of this one."""
+        past, state = as_history(dealer, self.start, self.past)
+        state.checking, state.step_limit = self.state.checking, self.state.step_limit
+        return Game(self.rules, origin(steps_of(past)), state, past)
 
     def document(self) -> Record:
         """What `save` writes, as JSON-ready data."""

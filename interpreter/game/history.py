@@ -18,12 +18,13 @@ from ..runtime.choice_texts import labels
 from ..runtime.errors import RuleError
 from ..runtime.events import Halt
 from ..runtime.loop import Enter, advance, attempt, begin, begin_scenario, run
-from ..runtime.model import Chance, Frame, Oracle, Setting, State
+from ..runtime.model import Chance, Frame, Move, Oracle, Setting, State
 from ..runtime.script import due_cues, use_due_cues
 from ..runtime.simultaneous import turn_to, waiting_seats
 from ..runtime.views import Plain
 from .engine import Engine, StatementsCode
 from .errors import IllegalChoice
+from .unoffered import decode_move
 
 
 class Start(NamedTuple):
@@ -67,7 +68,14 @@ class Pending(NamedTuple):
     chance: tuple[Plain, ...]
 
 
-Act = int | Start | Edit | Redeal | Reseed | TurnTo | Pending
+class Unoffered(NamedTuple):
+    """A rival's choice in a fresh deal, which the hand that it was dealt would not have allowed. It is encoded as in a
+    save, and has only things, numbers, flags and texts in it."""
+
+    choice: dict[str, Plain]
+
+
+Act = int | Start | Edit | Redeal | Reseed | TurnTo | Pending | Unoffered
 """A number is the index of a choice among those offered to the deciding seat."""
 
 
@@ -158,10 +166,10 @@ def blank(engine: Engine, start: Start) -> State:
 
 def perform(engine: Engine, state: State, act: Act) -> None:
     """Carries out an act. A `Redeal` needs the game's history, so it has to go through `replay.take`."""
-    if isinstance(act, int):
-        use_due_cues(state)
-        advance(state, state.moves[act])
-    elif isinstance(act, Start):
+    if isinstance(act, int | Unoffered):
+        make(engine, state, state.moves[act] if isinstance(act, int) else decode_move(state, act.choice))
+        return
+    if isinstance(act, Start):
         if act.scenario:
             begin_scenario(state, act.seed, engine.compiled.scenarios[act.scenario])
         else:
@@ -178,6 +186,13 @@ def perform(engine: Engine, state: State, act: Act) -> None:
         raise AssertionError("a fresh deal needs the history: use `replay.take`")
     elif not isinstance(act, Pending):
         assert_never(act)
+    if state.script is not None:
+        _follow_directions(engine, state)
+
+
+def make(engine: Engine, state: State, move: Move) -> None:
+    use_due_cues(state)
+    advance(state, move)
     if state.script is not None:
         _follow_directions(engine, state)
 

@@ -25,6 +25,7 @@ from .history import (
     Start,
     Step,
     TurnTo,
+    Unoffered,
     forcing,
     noting,
     perform,
@@ -113,6 +114,8 @@ def encode_act(state: State, act: Act) -> Record:
             return {"seat": act.seat}
         case Pending():
             return {"pending": {"choice": act.choice, "chance": list(act.chance)}}
+        case Unoffered():
+            return {"unoffered": act.choice}
     return {"choice": encode_move(state.moves[act])}
 
 

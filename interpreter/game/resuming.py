@@ -16,7 +16,7 @@ from ..runtime.model import State, Watcher
 from ..runtime.simultaneous import waiting_seats
 from .errors import IllegalChoice, SaveError, SetupError
 from .game import Game
-from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, TurnTo, steps_of
+from .history import Act, Edit, Past, Pending, Redeal, Reseed, Start, TurnTo, Unoffered, steps_of
 from .records import Diverged, Record, digest, find_move, follow
 from .replay import take
 from .rules import Rules, from_bundle, from_rulebook
@@ -145,6 +145,8 @@ def _act(state: State, entry: Record) -> Act:
         if entry["seat"] not in waiting_seats(state):
             raise Diverged(f"Player {entry['seat'] + 1} is no longer asked")
         return TurnTo(entry["seat"])
+    if "unoffered" in entry:
+        return Unoffered(dict(entry["unoffered"]))
     if "pending" in entry:
         choice, chance = entry["pending"]["choice"], entry["pending"]["chance"]
         if not (isinstance(choice, dict) and isinstance(chance, list) and is_shallow([choice, chance], _DEEPEST_VALUE)):

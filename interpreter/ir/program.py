@@ -198,6 +198,8 @@ class Program:
 
     passes_turns: bool = False
     """Some statement is `pass turn`."""
+    edition: int = 0
+    """The edition of the language that it is played by. A game from an old save keeps the one that it began with."""
     secret_values: bool = False
     """Some choices or rolls are secret."""
 

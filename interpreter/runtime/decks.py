@@ -6,13 +6,13 @@ since lie before it, and things that joined the end lie after it.
 """
 
 from .chance import draw_place
-from .errors import UnlocatedError, none_error
+from .errors import UnlocatedError, none_error, present
 from .live import refresh
 from .meter import charge, more_steps
 from .model import Cell, State, Thing, Zone
 from .script import scripted_decided
 from .secrets import anonymize
-from .zones import move, move_all
+from .zones import move
 
 
 def printed_order(thing: Thing) -> int:
@@ -25,6 +25,8 @@ def shuffle(state: State, zone: Zone) -> None:
         hint = "Move its things to a zone, shuffle that, and deal them back."
         raise UnlocatedError("a grid cannot be shuffled", hint)
     charge(state, len(things))
+    if state.watcher is not None:
+        state.watcher.shuffling(state, zone)
     things.sort(key=printed_order)
     for thing in things:
         state.revealed[thing.index] = 0
@@ -77,7 +79,9 @@ def move_zone(state: State, source: Zone, target: Zone | Cell | None, on_top: bo
     """Moves all of a zone's things, in their order."""
     things = state.contents[source.index]
     ordered = peek(state, len(things), source) if state.undecided[source.index] else tuple(things)
-    move_all(state, ordered, target, on_top)
+    charge(state, len(ordered))
+    for thing in reversed(ordered) if on_top else ordered:
+        move(state, thing, present(target), on_top, state.contents[source.index].index(thing))
 
 
 def _decide(state: State, zone: Zone, place: int) -> Thing:

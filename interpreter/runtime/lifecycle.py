@@ -178,6 +178,8 @@ def destroy(state: State, things: Sequence[Thing | None]) -> None:
         zone = state.where[thing.index]
         if zone is None:
             continue
+        if state.watcher is not None:
+            state.watcher.leaving(state, thing, zone, False)
         state.revealed[thing.index] = viewers(state, thing)
         take_out(state, thing, zone)
         state.where[thing.index] = None

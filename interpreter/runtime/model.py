@@ -408,6 +408,10 @@ class Action(Event):
     """Whether it may offer duplicate choices."""
     may_be_alike: bool = False
     """Whether its owner, or a thing that it chooses, may be interchangeable with another thing."""
+    label_tells_action: bool = False
+    """Whether no other action of its phases can have the same label."""
+    label_tells_all: bool = False
+    """Whether its label also names its owner and each of its chosen values."""
     offer: Callable[[State, LiveAction, list[Move]], None] = no_code
     """Appends its legal moves."""
     guarded_offer: Callable[[State, LiveAction, list[Move]], None] = no_code
@@ -719,6 +723,10 @@ class CompiledRules:
     sheets: tuple[Board, ...] = ()
     secret_values: bool = False
     """Whether some choices or rolls are secret. If none are, the only secrets are which things lie where."""
+    has_secrets: bool = False
+    """Whether there are secret values, or zones that are hidden or private."""
+    covers_reveals: bool = False
+    """Whether taking a thing out of sight turns the rest of its zone face down, since it may be a secret choice."""
     start: Callable[[State, Frame], Frame | None] = no_code
     """Enters the phase `main`."""
     score: Callable[[State, Player], int] | None = None
@@ -1052,6 +1060,12 @@ class Watcher:
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         """A created thing has no source, and a destroyed one no target."""
+
+    def leaving(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
+        """Called before a thing is moved or destroyed. `by_place` is set if it is taken as the top one is."""
+
+    def shuffling(self, state: State, zone: Zone) -> None:
+        """Called before a zone is shuffled."""
 
     def shuffled(self, state: State, zone: Zone) -> None: ...
 

@@ -89,6 +89,17 @@ def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Playe
         state.watcher.revealed_privately(state, shown)
 
 
+def cover(state: State, source: Zone, target: Zone) -> None:
+    """Turns a zone's revealed things face down before one of them is taken, or those left would tell which it was.
+
+    The seat that made the last choice still sees them, and so do those who will see where the thing goes.
+    """
+    knowing, things = zone_viewers(state, target) | 1 << state.seat, state.contents[source.index]
+    state.steps -= len(things) >> 4
+    for thing in things:
+        state.revealed[thing.index] &= knowing
+
+
 def anonymize(state: State, things: Sequence[Thing]) -> None:
     """Notes that a seat that does not see these things can no longer tell them apart. The list is kept, not copied."""
     state.steps -= len(things) >> 2

@@ -7,16 +7,20 @@ from .live import refresh
 from .meter import charge
 from .model import EVERYONE, Cell, State, Thing, Zone
 from .secret_text import as_seen
-from .secrets import anonymize
+from .secrets import anonymize, cover
 from .subset import inlined
 from .texts import describe, with_article, zone_name
 
 
 def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False, place: int = -1) -> None:
-    """`place` is where the thing lies in its zone, if that is known."""
+    """`place` is given if the thing is taken for where it lies in its zone, as the top one is."""
     source = state.where[thing.index]
     if source is None:
         raise UnlocatedError(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
+    if state.compiled.covers_reveals and place < 0 and source.viewers != EVERYONE and not source.cells:
+        cover(state, source, target if isinstance(target, Zone) else target.zone)
+    if state.watcher is not None:
+        state.watcher.leaving(state, thing, source, place >= 0)
     zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source, place))
     if source.private and zone.viewers != EVERYONE:
         while zone.follows_holder and zone.holder is not None:

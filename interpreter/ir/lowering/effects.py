@@ -125,7 +125,7 @@ def draw(code: Context, node: ir.Draw) -> low.Block:
     body = [at.declare(drawn, at.call(decks.draw, code.expression(node.source)))]
     if node.target is not None:
         moved, target = _fitting(code, at, at.value(drawn), ir.item_of(node.source.type) or ir.NOTHING, node.target)
-        body.append(at.when(at.is_present(drawn), at.run(zones.move, moved, target)))
+        body.append(at.when(at.is_present(drawn), at.run(zones.move, moved, target, False, 0)))
     return (*body, *bind(code, at, node.local, at.value(drawn)))
 
 

@@ -154,6 +154,7 @@ class Layout:
                     actions[hook].append(model.LiveAction(routine, None, ()))
         options = {name: self._option(each) for name, each in program.values.items() if isinstance(each, ir.Option)}
         standing = [each for each in program.invariants.values() if each.after is None]
+        secret_values = program.secret_values or any(field.private for field in program.fields)
         return model.CompiledRules(
             self.kinds[program.player],
             self.events[program.events["main"]],
@@ -170,7 +171,11 @@ class Layout:
             invariants={invariant.name: invariant for invariant in self.invariants.values()},
             always=tuple(self.invariants[each] for each in standing if not each.node.at_end),
             at_end=tuple(self.invariants[each] for each in standing if each.node.at_end),
-            secret_values=program.secret_values or any(field.private for field in program.fields),
+            secret_values=secret_values,
+            covers_reveals=secret_values and program.edition > 1,
+            has_secrets=secret_values
+            or any(zone.visibility != "open" for zone in program.zones)
+            or any(value.private for event in program.events.values() for value in event.values),
         )
 
     def _option(self, option: ir.Option) -> model.Option:

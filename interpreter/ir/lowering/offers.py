@@ -12,6 +12,7 @@ from .building import At, Operand, native, temporary
 from .context import Context, Linkage
 from .effects import bind
 from .expressions import as_text
+from .labels import default_label, what_label_tells
 from .layout import HookKey
 from .questions import NOTES, noted
 from .statements import lower_block
@@ -34,6 +35,7 @@ def link_action(linkage: Linkage, action: ir.Action) -> None:
     if linkage.program.action_code[action].notes:
         notes = low.Function(span, (move,), NOTES, partial(_notes, linkage, action, move), optional=False)
         install(made, "notes", notes, for_people=True)
+    made.label_tells_action, made.label_tells_all = what_label_tells(linkage.program, action)
     kinds = [action.kind, *(value.type for value in action.parameters if value not in early)]
     made.may_be_alike = any(map(linkage.kinds.may_be_alike, kinds))
     # A list can hold one value twice, and a thing can have one ability twice.
@@ -174,7 +176,7 @@ def _label(linkage: Linkage, action: ir.Action, move: low.Variable) -> low.Block
     if written.label is not None:
         label = mask_label(code.prepared(written.label), [*map(code.prepared, lets)], linkage.kinds)
         return (*body, at.returns(as_text(code, label)))
-    parts: list[Operand] = [(action.node.name.text if action.node.name else action.name).replace("_", " ")]
+    parts: list[Operand] = [default_label(action)]
     for value in action.parameters:
         parts += " ", code.variables[value]
     return (*body, at.returns(at.call(texts.interpolate, at.tuple_of(*parts))))

@@ -54,6 +54,9 @@ def attribute(writer: Writer, owner: Operand, name: str) -> Operand:
         return constant(writer.symbols.fixed[name]).after(owner.effects)
     if owner.form is CONSTANT and name in FIELDS.get(type(owner.constant), ()):
         value = getattr(owner.constant, name)
+        if type(value) is dict:  # only the annotation says what it holds
+            shape = annotated(FIELDS[type(owner.constant)][name].annotation)
+            return constant(value)._replace(shape=shape).after(owner.text)
         if type(value) is not int or abs(value) < words.LIMIT:
             return constant(value).after(owner.text)
 

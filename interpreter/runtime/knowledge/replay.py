@@ -1,0 +1,396 @@
+"""Plays a game again with its secrets decided afresh, as far as the seat cannot tell it from the real one."""
+
+from collections.abc import Sequence
+
+from attrs import define
+
+from ..asking import taken_so_far, waiting_question
+from ..choice_texts import label
+from ..generator import Generator
+from ..loop import attempt
+from ..model import DONE, PASS, Cell, Chance, Move, Player, State, Thing, Value, Zone
+from ..secret_text import as_seen
+from ..simultaneous import gathering, waiting_seats
+from .appearances import UNDECIDED, UNSEEN, parts_of
+from .flow import NONE
+from .knowledge import Knowledge, Outcome, PublicChoice
+from .observer import Observer
+from .routing import Routing
+from .steps import Begin, Choose, Force, Step, TurnTo
+
+_CHECKPOINT_GAP = 8
+
+
+@define(eq=False)
+class Plan:
+    """What a replay goes by."""
+
+    seed: int
+    routing: Routing
+    wishes: dict[int, Outcome]
+    """Outcomes to take if they can be had, by key. Any other is drawn at random."""
+    lenient: bool
+    """Whether a rival may make a move that the rules would not offer in this history."""
+    generator: Generator
+    present: list[object]
+    """What the seat must see at the end."""
+    heeds_offers: bool
+    """Whether that includes its own choices."""
+
+
+@define(eq=False)
+class Guess:
+    """A secret that a replay decided. Guesses form a linked list."""
+
+    earlier: "Guess | None"
+    key: int
+    step: int
+    outcome: Outcome
+    places: Sequence[int]
+    things: Sequence[Thing | None]
+    """The outcomes that it was decided among, and the unseen thing in each, if any has one."""
+
+
+@define(eq=False)
+class Played:
+    """A step of a replay, with its chance outcomes. Steps form a linked list."""
+
+    earlier: "Played | None"
+    step: Step
+    outcomes: list[int]
+
+
+@define(eq=False)
+class Replay(Observer):
+    knowledge: Knowledge
+    plan: Plan
+    state: State
+    matched: int = 0
+    """How many observations have been as in the real game."""
+    decisions: int = 0
+    played: Played | None = None
+    guesses: Guess | None = None
+    checkpoint: "Replay | None" = None
+    """The latest copy of this replay that was kept, which links to the one before."""
+    finished: "Replay | None" = None
+    """The replay as it was when it last agreed with the present."""
+    strayed: bool = False
+    """Whether a rule has moved an unseen thing from or to another place than it really did."""
+    stopped: bool = False
+    nearness: int = 0
+    """How much of the observation that stopped it was right."""
+    culprit: Thing | None = None
+    substitutes: Sequence[Thing] = ()
+    """If it stopped because the wrong thing left a zone: that thing, and those that would have done."""
+
+    def copy(self, plan: Plan) -> "Replay":
+        """A copy between two steps. It is not watching its state yet."""
+        twin = Replay(
+            self.eyes.copy(),
+            dict(self.next_tokens),
+            self.unshown,
+            (),
+            self.steps,
+            self.secrets,
+            self.answers,
+            self.knowledge,
+            plan,
+            self.state.clone(),
+        )
+        twin.matched, twin.decisions, twin.played = self.matched, self.decisions, self.played
+        twin.guesses, twin.checkpoint, twin.strayed = self.guesses, self.checkpoint, self.strayed
+        return twin
+
+    @property
+    def progress(self) -> int:
+        return self.matched << 24 | self.nearness
+
+    def play(self) -> None:
+        """Plays one step, or finds that there is none to play."""
+        state, public = self.state, self.knowledge.public
+        due = public[self.steps] if self.steps < len(public) else None
+        if self._turns_to_another_seat(due is None):
+            return
+        if due is None and self.matched == len(self.knowledge.observations) and self._is_at_the_present():
+            # A rival who is choosing in secret may have done so several times already.
+            goes_on = self.is_rivals_secret(state) and self.plan.generator.below(2) == 0
+            self.finished, self.stopped = self.copy(self.plan) if goes_on else self, not goes_on
+            if self.stopped:
+                return
+        if due is not None and not isinstance(due, PublicChoice) and due.when == self.matched:
+            self._keep_checkpoint(False)
+            self.begin_public_step()
+            step = Begin((), self.plan.seed) if isinstance(due.step, Begin) else due.step
+            self._begin(step)
+            step.perform(state)
+        elif self.is_rivals_secret(state):
+            announced = self.knowledge.announced.get(self.choice_key(state)) if gathering(state) else None
+            self._keep_checkpoint(announced is None)
+            if announced is None:
+                self._choose(range(len(state.moves)))
+            else:
+                self._choose_as_seen(announced)
+        elif isinstance(due, PublicChoice) and state.frame is not None:
+            self._keep_checkpoint(False)
+            self._follow(due)
+        else:
+            self.stopped = True
+
+    def _turns_to_another_seat(self, is_done: bool) -> bool:
+        """In the simultaneous question that the real game is at, lets only those answer who really have.
+
+        `is_done` says that the seat's own choices have all been made.
+        """
+        state, real = self.state, self.knowledge.state
+        if gathering(state) is None or self.answers < self.knowledge.answers:
+            return False
+        if waiting_question(state) is not waiting_question(real):
+            return False
+        waiting, due = waiting_seats(state), waiting_seats(real)
+        seats = [seat for seat in waiting if seat not in due] + [real.seat if is_done else self.eyes.seat]
+        if seats[0] == state.seat or seats[0] not in waiting:
+            return False
+        step = TurnTo((), seats[0])
+        self._begin(step)
+        step.perform(state)
+        return True
+
+    def _is_at_the_present(self) -> bool:
+        seen, present = self.survey(self.state), self.plan.present
+        if self.plan.heeds_offers:
+            seen += self.offers(self.state)
+        same = 0
+        while same < len(seen) and same < len(present) and seen[same] == present[same]:
+            same += 1
+        self.nearness = same
+        return same == len(seen) == len(present)
+
+    def _keep_checkpoint(self, is_likely_needed: bool) -> None:
+        since = self.decisions if self.checkpoint is None else self.decisions - self.checkpoint.decisions
+        if since >= (1 if is_likely_needed else _CHECKPOINT_GAP) + (len(self.knowledge.public) >> 9):
+            self.checkpoint = self.copy(self.plan)
+
+    def _begin(self, step: Step) -> None:
+        self.played = Played(self.played, step, [])
+        self.decisions += 1
+        self.nearness = 0
+
+    # Choices
+
+    def _follow(self, choice: PublicChoice) -> None:
+        state = self.state
+        self.glance(state)
+        if self.stopped or self.matched != choice.when:
+            self.stopped = True
+            return
+        self.begin_public_step()
+        self._choose_as_seen(choice)
+
+    def _choose_as_seen(self, choice: PublicChoice) -> None:
+        state = self.state
+        places = [place for place, move in enumerate(state.moves) if self._fits(move, choice)]
+        if places:
+            self._choose(places)
+            return
+        move = self._unoffered(choice) if self.plan.lenient else None
+        self.stopped = move is None
+        if move is not None:
+            self.choice_key(state)
+            self._begin(Force((), NONE, move))
+            self.knowledge.make(state, move)
+
+    def _choose(self, places: Sequence[int]) -> None:
+        state, key = self.state, self.choice_key(self.state)
+        place = places[0]
+        if len(places) > 1:
+            place = self._guess(
+                key, self.decisions, places, [self.eyes.unseen_in(state.moves[each]) for each in places]
+            )
+        self._begin(Choose((), place))
+        self.knowledge.make(state, state.moves[place])
+
+    def _fits(self, move: Move, choice: PublicChoice) -> bool:
+        if choice.routine is not None and move.live.routine is not choice.routine:
+            return False
+        parts = parts_of(move)
+        if choice.label is not None:
+            looks = [self.eyes.looks.of(part) for part in parts if isinstance(part, Thing)]
+            is_alike = all(look == NONE or look in looks for look in choice.looks)
+            return is_alike and as_seen(attempt(self.state, label, move), self.eyes.seat) == choice.label
+        if len(parts) != len(choice.parts):
+            return False
+        return all(self._part_fits(part, choice, place) for place, part in enumerate(parts))
+
+    def _part_fits(self, part: Value, choice: PublicChoice, place: int) -> bool:
+        look = choice.looks[place]
+        if look != NONE and not (isinstance(part, Thing) and self.eyes.looks.of(part) == look):
+            return False
+        return self.eyes.of(part) == choice.parts[place]
+
+    def _unoffered(self, choice: PublicChoice) -> Move | None:
+        """The move that the seat saw, made of this history's things, if it is of a sort that can be built."""
+        state, real = self.state, choice.move
+        if choice.label is not None or taken_so_far(state) is not None:
+            return None
+        if real is PASS or real is DONE:
+            return None
+        if real.live.arguments or not (real.live.owner is None or isinstance(real.live.owner, Player)):
+            return None
+        values: list[Value] = []
+        for place, value in enumerate(real.values):
+            home = choice.homes[place]
+            candidates: Sequence[Value] = (value,)
+            if home is not None and (home.holder is None or isinstance(home.holder, Player)):
+                candidates = [thing for thing in state.contents[home.index] if thing not in values]
+            elif not (isinstance(value, bool | Player) or type(value) is int or type(value) is str):
+                return None
+            fitting = [each for each in candidates if self._part_fits(each, choice, place)]
+            if not fitting:
+                return None
+            values.append(fitting[self.plan.generator.below(len(fitting))])
+        return Move(real.live, tuple(values))
+
+    def _guess(self, key: int, step: int, places: Sequence[int], things: Sequence[Thing | None]) -> int:
+        """Decides a secret among these places. `things` is empty, or has the unseen thing at each."""
+        wish = self.plan.wishes.get(key)
+        index = NONE if wish is None else self._granted(wish, places, things)
+        if index == NONE:
+            index = self.plan.generator.below(len(places))
+        outcome = Outcome(places[index], things[index] if things else None)
+        self.guesses = Guess(self.guesses, key, step, outcome, places, things)
+        return outcome.place
+
+    def _granted(self, wish: Outcome, places: Sequence[int], things: Sequence[Thing | None]) -> int:
+        """The index in `places` of the outcome that is nearest to a wish, or `NONE`."""
+        if not things:
+            return wish.place if isinstance(places, range) and 0 <= wish.place < len(places) else NONE
+        best, best_merit, looks = NONE, 0, self.eyes.looks
+        for index, thing in enumerate(things):
+            merit = int(places[index] == wish.place)
+            if wish.thing is not None:
+                is_alike = thing is not None and looks.of(thing) == looks.of(wish.thing)
+                merit = 0 if thing is None or not is_alike else 1 + merit + 2 * int(thing.id == wish.thing.id)
+            if merit > best_merit:
+                best, best_merit = index, merit
+        return best
+
+    # What `Observer` leaves to its subclasses
+
+    def note(self, observation: object) -> None:
+        if self.stopped:
+            return
+        expected = self._expected()
+        if self.matched < len(self.knowledge.observations) and observation == expected:
+            self.matched += 1
+            return
+        self.stopped = True
+        if isinstance(observation, str) and isinstance(expected, str):
+            length = min(len(observation), len(expected))
+            while self.nearness < length and observation[self.nearness] == expected[self.nearness]:
+                self.nearness += 1
+
+    def _expected(self) -> object:
+        observations = self.knowledge.observations
+        return observations[self.matched] if self.matched < len(observations) else None
+
+    def outcome(self, state: State, chance: Chance, lucky: int) -> int:
+        index = lucky if self.stopped else self._outcome(chance)
+        if index == NONE:
+            index, self.stopped = lucky, True
+        assert self.played is not None
+        self.played.outcomes.append(index)
+        return index
+
+    def _outcome(self, chance: Chance) -> int:
+        outcomes, expected = chance.outcomes, self._expected()
+        if isinstance(chance.source, Zone):
+            return self._drawn(chance.source, outcomes)
+        if chance.sort == "roll" and not chance.secret:
+            return expected if isinstance(expected, int) and 0 <= expected < len(outcomes) else NONE
+        key = self.next_key()
+        if chance.sort == "roll" or isinstance(outcomes, range):  # a range may be too long to go through
+            if chance.secret:
+                return self._guess(key, self.decisions - 1, range(len(outcomes)), ())
+            return _place_in_range(outcomes, expected)
+        places = [place for place, item in enumerate(outcomes) if chance.secret or self.eyes.of(item) == expected]
+        if len(places) < 2:
+            return places[0] if places else NONE
+        things = [self._if_unseen(outcomes[place]) for place in places]
+        return self._guess(key, self.decisions - 1, places, things)
+
+    def _if_unseen(self, item: Value) -> Thing | None:
+        return item if isinstance(item, Thing) and not self.eyes.sees(item) else None
+
+    def _drawn(self, zone: Zone, outcomes: Sequence[Value]) -> int:
+        things = [item for item in outcomes if isinstance(item, Thing)]
+        token = self.next_tokens[zone.index]
+        places = self._spare_undecided(things, token)
+        if not places:
+            return NONE
+        if self._bound(token) != NONE and things[places[0]].kind.constant and not things[places[0]].zones:
+            return places[0]  # one copy is as good as another
+        return self._guess(-token, self.decisions - 1, places, [things[place] for place in places])
+
+    def _bound(self, token: int) -> int:
+        bound = self.plan.routing.bound
+        return bound[token] if token < len(bound) else NONE
+
+    def _spare_undecided(self, things: list[Thing], token: int) -> list[int]:
+        count = len([thing for thing in things if self.eyes.serials[thing.index] == UNDECIDED])
+        return self._spare(things, token, range(token + 1, token + count)) if count else list(range(len(things)))
+
+    def _spare(self, things: list[Thing], token: int, others: range) -> list[int]:
+        """The places of the things that can have this token, and leave enough for the other tokens."""
+        looks, wanted = self.eyes.looks, self._bound(token)
+        if wanted != NONE:
+            return [place for place, thing in enumerate(things) if looks.of(thing) == wanted]
+        owed: dict[int, int] = {}
+        for other in others:
+            look = self._bound(other)
+            if look != NONE:
+                owed[look] = owed.get(look, 0) + 1
+        if not owed:
+            return list(range(len(things)))
+        places: list[int] = []
+        first = self.plan.generator.below(len(things))  # so that any copy may be the one that is kept back
+        for offset in range(len(things)):
+            place = (first + offset) % len(things)
+            look = looks.of(things[place])
+            if owed.get(look, 0):
+                owed[look] -= 1
+            else:
+                places.append(place)
+        return places
+
+    def mixing(self, state: State, zone: Zone) -> int:
+        mix = self.knowledge.mixes.get(self.matched)
+        self.stopped = self.stopped or mix is None
+        return 0 if mix is None else mix.first
+
+    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
+        serial, mix = self.eyes.serials[thing.index], self.knowledge.mixes.get(self.matched)
+        if self.stopped or (serial == UNSEEN and mix is None):
+            return
+        among = [each for each in state.contents[zone.index] if self.eyes.serials[each.index] == serial]
+        if serial == UNDECIDED or mix is None:
+            places = self._spare_undecided(among, self.next_tokens[zone.index])
+        else:
+            places = self._spare(among, mix.past - 1, range(mix.first, mix.past - 1))
+            self.strayed = self.strayed or not (mix.chosen or among.index(thing) == mix.place)
+        look = self.eyes.looks.of(thing)
+        if not any(self.eyes.looks.of(among[place]) == look for place in places):
+            self.stopped, self.culprit, self.substitutes = True, thing, [among[place] for place in places]
+
+    def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
+        Observer.moved(self, state, thing, source, target)
+        if isinstance(target, Zone) and not self.eyes.sees(thing):
+            on_top = int(state.contents[target.index][0] is thing)
+            self.strayed = self.strayed or on_top != self.knowledge.places.get(self.matched, on_top)
+
+
+def _place_in_range(numbers: Sequence[Value], wanted: object) -> int:
+    first, second = numbers[0], numbers[min(1, len(numbers) - 1)]
+    if not (isinstance(wanted, int) and isinstance(first, int) and isinstance(second, int)):
+        return NONE
+    place = (wanted - first) // (second - first or 1)
+    return place if 0 <= place < len(numbers) else NONE
