@@ -74,6 +74,8 @@ class Dealer:
         self._best, self._setbacks, self._mended = None, 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
         self._first = self._replay = Replay(eyes, {}, None, (), 0, 0, 0, knowledge, self._plan, start)
+        if 2 * knowledge.followed > patience:  # stage 1 would hardly get to try twice
+            self._begin_next_stage()
         self._start_afresh()
 
     def step(self) -> bool:
@@ -108,9 +110,7 @@ class Dealer:
     def _try_again(self, failed: Replay) -> None:
         self.refuted, best = True, self._best
         if self.work > self._limit:
-            self.stage += 1
-            self._limit, self._best = self.work + MOST_WORK + MOST_REPLAYS * self.knowledge.followed, None
-            self._plan.lenient = not self._strict
+            self._begin_next_stage()
         elif self.stage == VARYING:
             self._setbacks += 1
             if best is None or failed.progress > best.progress or self._setbacks > _MOST_SETBACKS:
@@ -122,6 +122,11 @@ class Dealer:
             self._start_afresh()
         else:
             self._vary(self._best)
+
+    def _begin_next_stage(self) -> None:
+        self.stage += 1
+        self._limit, self._best = self.work + MOST_WORK + MOST_REPLAYS * self.knowledge.followed, None
+        self._plan.lenient = not self._strict
 
     def _start_afresh(self) -> None:
         routing = direct_routing(self.knowledge.flow, self.stage != AFRESH)

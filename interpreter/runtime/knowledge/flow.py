@@ -42,8 +42,10 @@ class Mix:
     """How many public steps came before it."""
     place: int
     """For a selection, where the thing really lay. It is `NONE` for a shuffle."""
-    chosen: bool
+    chosen: bool = False
     """Whether a player or chance made the selection, and not a rule."""
+    takes_first_copy: bool = False
+    """Whether copies were offered as one choice, so that none can have lain before the one that was taken."""
 
     @property
     def past(self) -> int:
@@ -92,7 +94,7 @@ class Flow:
                 left[family] = left.get(family, family.unended + int(family.has_any)) - 1
         return not any(left.values()) and not any(self.looks[token] == ANY for token in tokens)
 
-    def mix(self, ins: list[int], step: int, place: int, chosen: bool) -> Mix:
+    def mix(self, ins: list[int], step: int, place: int) -> Mix:
         family = Family(len(ins), False)
         for token in ins:
             origin = self.origins[token]
@@ -103,7 +105,7 @@ class Flow:
                     family.unended += other.unended
                     family.has_any, other.joined = family.has_any or other.has_any, family
                 family.unended -= 1
-        made = Mix(ins, len(self.looks), family, len(self.mixes), step, place, chosen)
+        made = Mix(ins, len(self.looks), family, len(self.mixes), step, place)
         self.mixes.append(made)
         for _ in ins:
             token = self.new_token(MIXED)

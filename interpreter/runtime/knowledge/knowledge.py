@@ -69,8 +69,8 @@ class Knowledge(Observer):
     """By `thing.index`. An undecided thing keeps the token that it took into the shuffle."""
     real: dict[int, Outcome]
     """The real secrets, by `next_key`, or for a draw by its token, negated. They are a dealer's last resort."""
-    chosen: set[int]
-    """The tokens of things that a player or chance has singled out."""
+    chosen: dict[int, bool]
+    """The tokens of things that a player or chance has singled out, and whether that was a player who saw them."""
     _sealed: dict[int, PublicChoice]
     """Those that will be announced when all have answered."""
     _forced: Sequence[int]
@@ -83,7 +83,7 @@ class Knowledge(Observer):
         self.next_tokens, self.unshown, self.mentions, self.steps, self.secrets, self.answers = {}, None, (), 0, 0, 0
         self.start, self.state, self.followed = start, start.clone(), 0
         self.observations, self.public, self.flow, self.mixes, self.places = [], [], Flow(), {}, {}
-        self.tokens, self.real, self.chosen = [NONE] * len(start.where), {}, set()
+        self.tokens, self.real, self.chosen = [NONE] * len(start.where), {}, {}
         self.announced, self._sealed, self._forced, self._met, self._after_secret = {}, {}, (), 0, False
         for zone in start.zones():
             for thing in start.contents[zone.index]:
@@ -120,7 +120,7 @@ class Knowledge(Observer):
             self._sealed[self.choice_key(state)] = self._as_seen(step, move)
         self.real[self.choice_key(state)] = Outcome(step.place, self.eyes.unseen_in(move))
         for part in parts_of(move):
-            self._single_out(part)
+            self._single_out(part, state.seat)
         self.make(state, move)
         if self.answers > answers:
             for key, choice in self._sealed.items():
@@ -145,9 +145,9 @@ class Knowledge(Observer):
         when, looks = len(self.observations), [NONE] * len(parts)
         return PublicChoice(step, when, routine, text, self.eyes.of_move(move), looks, named, move, homes)
 
-    def _single_out(self, value: Value) -> None:
+    def _single_out(self, value: Value, seat: int) -> None:
         if isinstance(value, Thing) and not self.eyes.sees(value):
-            self.chosen.add(self.tokens[value.index])
+            self.chosen[self.tokens[value.index]] = seat != NONE and sees(self.state, seat, value)
 
     # What `Observer` leaves to its subclasses
 
@@ -164,7 +164,7 @@ class Knowledge(Observer):
             self.real[-self.next_tokens[chance.source.index]] = Outcome(index, thing)
         elif chance.secret or chance.sort == "pick":
             self.real[self.next_key()] = Outcome(index, thing)
-            self._single_out(item)
+            self._single_out(item, NONE)
         return index
 
     def mixing(self, state: State, zone: Zone) -> int:
@@ -173,7 +173,7 @@ class Knowledge(Observer):
             for thing in things:
                 if flow.origins[self.tokens[thing.index]] is not None:
                     self.lost(thing, False)  # so that no path need go back any further
-        mix = flow.mix(sorted([self.tokens[thing.index] for thing in things]), self.steps, NONE, False)
+        mix = flow.mix(sorted([self.tokens[thing.index] for thing in things]), self.steps, NONE)
         self.mixes[len(self.observations)] = mix
         return mix.first
 
@@ -183,11 +183,14 @@ class Knowledge(Observer):
         among = [each for each in state.contents[zone.index] if self.eyes.serials[each.index] == UNSEEN]
         if len(among) > 1:
             ins, place = [self.tokens[each.index] for each in among], among.index(thing)
-            mix = self.mixes[len(self.observations)] = self.flow.mix(ins, self.steps, place, ins[place] in self.chosen)
+            mix = self.mixes[len(self.observations)] = self.flow.mix(ins, self.steps, place)
+            mix.chosen, look = ins[place] in self.chosen, self.eyes.looks.of(thing)
+            if mix.chosen and self.chosen[ins[place]] and not thing.zones:
+                mix.takes_first_copy = all(self.eyes.looks.of(each) != look for each in among[:place])
             among.append(among.pop(place))
             for offset, each in enumerate(among):
                 if each is not thing and self.tokens[each.index] in self.chosen:
-                    self.chosen.add(mix.first + offset)
+                    self.chosen[mix.first + offset] = self.chosen[self.tokens[each.index]]
                 self.tokens[each.index] = mix.first + offset
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:

@@ -81,13 +81,13 @@ class Routing:
     def _draw_path(self, sighting: Sighting, generator: Generator) -> bool:
         token, look = sighting.token, sighting.look
         chances = self._chances(token, look)
-        if not self._chance(token, look, chances):
+        if not self._chance(self._peer(token, look), chances):
             return False
         self.bound[token] = look
         while self.flow.origins[token] is not None:
-            sources, place = self._sources(token), 0
+            sources, place = self._sources(token, look), 0
             if len(sources) > 1:
-                weights = [self._chance(source, look, chances) for source in sources]
+                weights = [self._chance(self._peer(source, look), chances) for source in sources]
                 lot = generator.below(sum(weights))
                 while lot >= weights[place]:
                     lot -= weights[place]
@@ -112,48 +112,57 @@ class Routing:
         else:
             self.highest[mix.number] = min(self.highest[mix.number], offset)
 
-    def _sources(self, token: int) -> list[int]:
+    def _sources(self, token: int, look: int) -> list[int]:
         """The tokens that this one may continue. They are equally likely, so one may be listed several times."""
         mix = self.flow.origins[token]
         assert mix is not None
         if mix.place == NONE:
             return [source for source in mix.ins if self.bound[source] == NONE]
-        return [mix.source(token, place) for place in range(self.lowest[mix.number], self.highest[mix.number] + 1)]
+        lowest, highest = self.lowest[mix.number], self.highest[mix.number]
+        if mix.takes_first_copy and token == mix.past - 1:
+            copies = [other - mix.first for other in range(mix.first, token) if self.bound[other] == look]
+            highest = min(highest, copies[0]) if copies else highest
+        return [mix.source(token, place) for place in range(lowest, highest + 1)]
 
-    def _peer(self, token: int) -> int:
-        """The earliest token that is sure to have the same chances as this one."""
+    def _peer(self, token: int, look: int) -> int:
+        """The earliest token that is sure to have the same chance of the look, or `NONE` if this one has no chance."""
         while True:
             mix = self.flow.origins[token]
             if mix is None:
-                return token
+                return NONE if self.flow.looks[token] != look and self.flow.looks[token] != ANY else token
             if mix.place == NONE:
                 return mix.first
-            if self.lowest[mix.number] < self.highest[mix.number]:
+            place, taken = self.lowest[mix.number], mix.first + len(mix.ins) - 1
+            if place < self.highest[mix.number] or token == taken:
                 return token
-            token = mix.source(token, self.lowest[mix.number])
+            if mix.takes_first_copy and token < mix.first + place and self.bound[taken] == look:
+                return NONE
+            token = mix.source(token, place)
 
-    def _chance(self, token: int, look: int, chances: dict[int, int]) -> int:
-        peer = self._peer(token)
+    def _chance(self, peer: int, chances: dict[int, int]) -> int:
+        if peer == NONE:
+            return 0
         known = self.flow.looks[peer]
-        return _SURE if known == look else 0 if known >= 0 else _SURE >> 2 if known == ANY else chances[peer]
+        return _SURE if known >= 0 else _SURE >> 2 if known == ANY else chances[peer]
 
     def _chances(self, token: int, look: int) -> dict[int, int]:
         """The chance that it has the look, for the peer of this token and of each mixed one that it may continue."""
         chances: dict[int, int] = {}
-        origins, waiting = self.flow.origins, [self._peer(token)]
+        origins, waiting = self.flow.origins, [self._peer(token, look)]
         while waiting:
             latest = waiting[-1]
-            if latest in chances or origins[latest] is None:
+            if latest == NONE or origins[latest] is None or latest in chances:
                 waiting.pop()
                 continue
-            peers = [source if origins[source] is None else self._peer(source) for source in self._sources(latest)]
-            missing = [peer for peer in peers if origins[peer] is not None and peer not in chances]
-            if missing:
-                waiting += missing
-            else:
-                chances[latest] = (sum([self._chance(peer, look, chances) for peer in peers]) + len(peers) - 1) // len(
-                    peers
-                )
+            sources, total, before = self._sources(latest, look), 0, len(waiting)
+            for source in sources:
+                peer = self._peer(source, look)
+                if peer != NONE and origins[peer] is not None and peer not in chances:
+                    waiting.append(peer)
+                else:
+                    total += self._chance(peer, chances)
+            if len(waiting) == before:
+                chances[latest] = (total + len(sources) - 1) // len(sources) if total else 0
         return chances
 
 
