@@ -7,8 +7,9 @@ from hashlib import blake2b
 from ..runtime.asking import waiting_question
 from ..runtime.choice_texts import label
 from ..runtime.loop import attempt
-from ..runtime.model import Cell, State, Thing, Value, Watcher, Zone
+from ..runtime.model import Cell, Move, Player, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import as_seen, join
+from ..runtime.simultaneous import gathering, is_last_choice, waiting_seats
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
@@ -34,6 +35,9 @@ def information_state(node: TreeNode, seat: int) -> str:
         last = last.before
     memory = last.memories[seat] if last else None
     for each in reversed(unread):
+        if _is_unnoticed(each, seat):
+            each.memories[seat] = memory
+            continue
         line = _line(each, seat)
         # Consecutive secret choices make one line, since their number is a secret too.
         repeated = memory is not None and memory.line == line and _SECRET in line
@@ -43,6 +47,15 @@ def information_state(node: TreeNode, seat: int) -> str:
         lines.append(memory.line)
         memory = memory.earlier
     return "\n".join([*reversed(lines), observation(node, seat)])
+
+
+def _is_unnoticed(node: TreeNode, seat: int) -> bool:
+    """Whether the step to a node is another seat's choice in a simultaneous question, and not its last there."""
+    if node.before is None:
+        return False
+    before, chooser = node.before.state, node.before.state.seat
+    is_open = gathering(before) is not None and not is_last_choice(before, node.state)
+    return is_open and chooser != seat and chooser in waiting_seats(node.state)
 
 
 def _line(node: TreeNode, seat: int) -> str:
@@ -61,6 +74,8 @@ def _choice(node: TreeNode, seat: int) -> list[str]:
     if state.seat == seat:
         action = next(action for action, places in node.before.legal.items() if node.place in places)
         return [f"{chooser}: {node.before.labels[action]}"]
+    if question is not None and question.together:
+        return [f"{chooser} has answered"]
     if question is not None and question.secretly:
         return [f"{chooser} {_SECRET}"]
     return [join([chooser, ": ", attempt(state, label, state.moves[node.place])])]
@@ -71,6 +86,9 @@ class _EventLog(Watcher):
 
     def __init__(self) -> None:
         self.heard: list[str] = []
+
+    def answered(self, state: State, player: Player, move: Move) -> None:
+        self.heard.append(join([player.name, ": ", attempt(state, label, move)]))
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         where = "nowhere" if target is None else zone_name(state, target) if isinstance(target, Zone) else str(target)

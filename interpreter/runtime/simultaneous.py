@@ -131,6 +131,21 @@ def waiting_seats(state: State) -> Sequence[int]:
     return sorted([reply.player.index for reply in gathered.replies if reply.decision is not None])
 
 
+def finished_reply(state: State, seat: int) -> Reply | None:
+    """A seat's answer, if it has given one and others have not."""
+    gathered = gathering(state)
+    for reply in () if gathered is None else gathered.replies:
+        if reply.player.index == seat and reply.decision is None:
+            return reply
+    return None
+
+
+def is_last_choice(before: State, after: State) -> bool:
+    """Whether the choice that led from one state to the next was the last of a simultaneous question."""
+    was, now = gathering(before), gathering(after)
+    return was is not None and (now is None or now.then is not was.then)
+
+
 def turn_to(state: State, seat: int) -> None:
     """Makes one of the waiting seats the deciding one, until it has finished its answer. Nothing else changes."""
     if seat == state.seat:

@@ -12,7 +12,7 @@ from .live import abilities
 from .model import Event, EventEntry, State, Thing, Value, Zone
 from .secret_text import as_seen
 from .secrets import owner_bit, sees
-from .simultaneous import gathering, turned_to, waiting_seats
+from .simultaneous import finished_reply, gathering, turned_to, waiting_seats
 from .texts import describe, zone_name
 from .values import Die, EnumValue
 
@@ -73,9 +73,8 @@ def view(state: State, seat: int) -> dict[str, Plain]:
     }
     if gathered is not None:
         result["waiting"] = list(waiting)
-        for reply in gathered.replies:
-            if reply.player.index == seat and reply.decision is None:
-                result["answer"] = plain(state, reply.answer, seat)
+        if reply := finished_reply(state, seat):
+            result["answer"] = plain(state, reply.answer, seat)
     if deciding == seat:
         own = turned_to(state, seat)
         result |= {"prompt": as_seen(prompt(own), seat), "choices": labels(own)}

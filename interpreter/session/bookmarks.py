@@ -18,7 +18,8 @@ class Bookmarks:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._counts: dict[Reader, int] = {}
-        self._start = len(timeline.lines) - sum(len(moment.lines) for moment in timeline.moments[-_STEPS_RECALLED:])
+        recalled = [moment for moment in timeline.moments if not moment.sealed][-_STEPS_RECALLED:]
+        self._start = len(timeline.lines) - sum(len(moment.lines) for moment in recalled)
 
     def unread(self, reader: Reader) -> tuple[StoryLine, ...]:
         """Returns the reader's unread lines and marks them as read. The game's result is left for the view to show."""

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
+from ..game.game import Game
 from ..game.history import Act
 from ..game.ids import Ids
 from ..game.scenarios import cued
 from ..runtime import limits
 from ..runtime.errors import RuleError
+from ..runtime.simultaneous import turned_to, waiting_seats
 from .debugger.debugger import Debugger
 from .entries import is_mid_list
 from .errors import NotNow, Refused
@@ -37,7 +39,22 @@ class Driver:
         self._automatic_in_a_row = 0
 
     def sight(self, reader: Reader) -> Sight:
-        return Sight(self.timeline.rules.engine, self.timeline.latest_state, reader)
+        """The latest state. If the reader has a choice to make, its seat is the deciding one there."""
+        state, seat = self.timeline.latest_state, self.seat_for(reader)
+        return Sight(self.timeline.rules.engine, state if seat is None else turned_to(state, seat), reader)
+
+    def game_for(self, reader: Reader) -> Game:
+        """The game after the last whole step, turned to the reader like `sight`. Clone it before playing."""
+        game, seat = self.timeline.game, self.seat_for(reader)
+        return game if seat is None or seat == game.seat else game.turned_to(seat)
+
+    def seat_for(self, reader: Reader) -> int | None:
+        """The waiting seat that the reader may choose for. An author may choose for any, and the holder comes first."""
+        waiting = () if self.timeline.under_way else self.waiting
+        if reader is not None or not waiting:
+            return reader if reader in waiting else None
+        follows_cues = self.timeline.start.scenario is not None
+        return self.seats.holder if self.seats.holder in waiting and not follows_cues else waiting[0]
 
     def ids(self, reader: Reader) -> Ids:
         return self._ids.setdefault(reader, IdTracker(self.timeline, reader)).current()
@@ -93,29 +110,35 @@ class Driver:
         if (yield from self.steps.take(act, automatic)):
             self.held = True
 
-    def choose(self, indices: Sequence[int]) -> Asking[None]:
+    def choose(self, seat: int, indices: Sequence[int]) -> Asking[None]:
         """Makes each choice in turn. All but the first are marked automatic, so that one undo takes them all back."""
         self.held = False
+        self.timeline.turn_to(seat)
         for count, index in enumerate(indices):
             state = self.timeline.state
-            if count and not (is_mid_list(state) and index in range(len(state.moves))):
+            if count and not (is_mid_list(state, seat) and index in range(len(state.moves))):
                 return  # the next decision may be another seat's
             yield from self.take(index, automatic=count > 0)
 
     @property
     def waiting(self) -> tuple[int, ...]:
-        state = self.timeline.state
-        return (state.seat,) if self.request is None and state.frame else ()
+        return tuple(waiting_seats(self.timeline.state)) if self.request is None else ()
 
     @property
     def plays_itself(self) -> bool:
+        return self._automatic_seat() is not None
+
+    def _automatic_seat(self) -> int | None:
+        """A waiting seat whose choice needs no person."""
         state, seats = self.timeline.state, self.seats
-        if state.frame is None:
-            return False
-        # On a shared screen, skipping another seat's forced choice would reveal that it had only one.
-        forced = len(state.moves) == 1 and (not seats.hot or seats.holder == state.seat)
-        scripted = self.timeline.start.scenario is not None
-        return scripted or seats.bot_for(state) is not None or (forced and self.preferences.skip_forced)
+        for seat in waiting_seats(state):
+            if self.timeline.start.scenario is not None or seats.bot_for(state, seat) is not None:
+                return seat
+            # On a shared screen, skipping another seat's forced choice would reveal that it had only one.
+            may_skip = self.preferences.skip_forced and (not seats.hot or seats.holder == seat)
+            if may_skip and len(turned_to(state, seat).moves) == 1:
+                return seat
+        return None
 
     @property
     def ready(self) -> bool:
@@ -126,8 +149,11 @@ class Driver:
         if not self.timeline.moments:
             yield from self.take(self.timeline.start, automatic=True)
             return
+        seat = self._automatic_seat()
+        assert seat is not None
+        self.timeline.turn_to(seat)
         game = self.timeline.game
-        bot = self.seats.bot_for(game.state)
+        bot = self.seats.bot_for(game.state, seat)
         index = cued(game) if game.start.scenario else bot(game.clone(), self.random("bot")) if bot else 0
         yield from self.take(index, automatic=True)
         if not self.seats.hot:

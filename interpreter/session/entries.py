@@ -77,7 +77,7 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
     trial, places = game.clone(), list[int]()
     for count, part in enumerate(parts):
         wanted = _one_choice(part, labels) if folded(part) != "done" or not count else None
-        if count and not is_mid_list(trial.state):
+        if count and not is_mid_list(trial.state, game.state.seat):
             if wanted is None or first[wanted] is DONE:
                 return places
             raise Refused(f"That is too many: you can take {min(most - len(taken), count)} here.")
@@ -86,15 +86,15 @@ def _several(game: Game, parts: Sequence[str], whole: bool) -> list[int]:
         )
         if whole or count + 1 < len(parts):
             advance(trial.state, trial.state.moves[places[-1]])
-    if whole and is_mid_list(trial.state) and len(taken) + len(places) >= fewest:
+    if whole and is_mid_list(trial.state, game.state.seat) and len(taken) + len(places) >= fewest:
         places.append(len(trial.state.moves) - 1)
     return places
 
 
-def is_mid_list(state: State) -> bool:
-    """Whether the waiting decision continues a list of which some items have been taken."""
+def is_mid_list(state: State, seat: int) -> bool:
+    """Whether the waiting decision continues a list of which this seat has taken some items."""
     taking = taken_so_far(state)
-    return bool(taking and taking.taken)
+    return bool(taking and taking.taken) and state.seat == seat
 
 
 def _place_now(game: Game, move: Move, label: str) -> int:

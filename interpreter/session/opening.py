@@ -92,8 +92,7 @@ class Opening:
         """
         opening = _replayed(document, name, None, checking, own)
         opening.problems += _fit_bots(opening.rules, opening.preferences, find_bot, own)
-        state = opening.timeline.state
-        if not own and state.frame is not None and state.seat in opening.preferences.bots:
+        if not own and any(seat in opening.preferences.bots for seat in opening.timeline.game.waiting):
             opening.problems.append("This save gives the next choice to a bot.")
         return opening
 

@@ -75,12 +75,19 @@ def _literal(value: object) -> str:
 def _cues(timeline: Timeline, drawn: list[Thing]) -> Iterator[tuple[str, str]]:
     state = timeline.state_after(0)
     state.checking = False
+    # A scenario answers a simultaneous question in seat order. One that is still open has changed nothing.
+    sealed: list[tuple[int, str]] = []
     for moment in timeline.moments:
         act, outcomes = split(moment.past.step)
         if isinstance(act, Edit):
             yield "edit", "; ".join(line.strip() for line in act.text.split("\n"))
-        if isinstance(act, int):
+        if isinstance(act, int) and not moment.together:
             yield "answer", quietly(state, labels)[act]
+        elif isinstance(act, int):
+            sealed.append((state.seat, quietly(state, labels)[act]))
+            if not moment.sealed:
+                yield from (("answer", label) for _, label in sorted(sealed, key=lambda each: each[0]))
+                sealed = []
         found: list[tuple[str, str]] = []
         state.oracle = _cueing(forcing(outcomes or ()), found, drawn)
         perform(timeline.rules.engine, state, act)

@@ -11,6 +11,7 @@ from ..game.errors import SetupError
 from ..game.game import Game
 from ..game.rules import Rules
 from ..runtime.model import TURNS, State
+from ..runtime.simultaneous import waiting_seats
 from .narration import ONLOOKER, Reader
 from .turns import is_turn
 
@@ -58,16 +59,17 @@ class Seats:
         """Whether several people have secrets from one another."""
         return len(self.people) > 1 and not self.author and self.secretive
 
-    def bot_for(self, state: State) -> Bot | None:
+    def bot_for(self, state: State, seat: int) -> Bot | None:
         self.takeovers = {seat: each for seat, each in self.takeovers.items() if each.lasts(state)}
-        takeover = self.takeovers.get(state.seat)
-        return takeover.bot if takeover else self.bots.get(state.seat)
+        takeover = self.takeovers.get(seat)
+        return takeover.bot if takeover else self.bots.get(seat)
 
     def due(self, state: State) -> int:
-        """The seat that should have the controls. They do not move while a bot is to choose."""
+        """The seat that should have the controls. They stay while their holder, or only a bot, is to choose."""
         if state.frame is None:
             return self.holder if len(self.people) == 1 else ONLOOKER
-        return state.seat if state.seat in self.people else self.holder
+        people = [seat for seat in waiting_seats(state) if seat in self.people]
+        return people[0] if people and self.holder not in people else self.holder
 
 
 def default_bot(rules: Rules) -> str:
@@ -94,7 +96,7 @@ def lasting(state: State, span: str) -> Callable[[State], bool]:
     phases = [entry for entry in state.entries() if entry.routine.sort == "phase"]
     turns = [entry for entry in phases if is_turn(entry.routine)]
     if span == "turn" and not turns and any(entry.routine is TURNS for entry in state.entries()):
-        return lambda now: now.seat == state.seat and len(state.players) > 1
+        return lambda now: state.seat in waiting_seats(now) and len(state.players) > 1
     named = [entry for entry in phases if entry.routine.name == span]
     # Copies of a state share its stack entries, so identity tells this run of the phase from the next.
     runs = turns[-1:] if span == "turn" and turns else (named or phases)[:1]

@@ -1,27 +1,28 @@
 """One game being played by people and bots: the commands that change it."""
 
 from collections.abc import Collection, Sequence
-from itertools import islice
 from typing import Literal
 
+from ..game.game import Game
 from ..game.records import Record
 from ..game.rules import Rules
 from ..game.saves import heading
 from ..runtime.asking import taken_so_far
+from ..runtime.simultaneous import waiting_seats
 from .debugger.breakpoints import Breakpoint
 from .debugger.controls import DebuggerControls
 from .debugger.debugger import Debugger, PauseTarget
 from .driver import Driver
 from .edits import checked_edit
 from .errors import NotNow, Refused
-from .narration import ONLOOKER, Reader, reading
+from .narration import ONLOOKER, Reader
 from .opening import Opening, reloaded, with_options_of
 from .real_table.answers import answers_in
 from .records.updates import Misfit, PauseRequest, Reloaded, Request, TableRequest, Undone, Update
 from .records.views import Hint, ScenarioText
 from .scenario_writer import write_scenario
 from .seats import BotFinder, Takeover, default_bot, lasting, takeover_spans
-from .timeline import Moment
+from .undoing import UndoPlanner
 from .viewpoint import Viewpoint
 
 _MOST_REDONE = 10_000
@@ -64,12 +65,12 @@ class Session:
 
     @property
     def waiting(self) -> tuple[int, ...]:
-        """The seats that have a choice to make."""
+        """The seats that have a choice to make, lowest first. If there are several, they may choose in any order."""
         return self._driver.waiting
 
     @property
     def plays_itself(self) -> bool:
-        """Whether the waiting decision needs no person: it is a bot's or a scenario's, or is forced and skipped."""
+        """Whether a waiting decision needs no person: it is a bot's or a scenario's, or is forced and skipped."""
         return self._driver.plays_itself
 
     @property
@@ -147,13 +148,18 @@ class Session:
 
     def choose(self, reader: Reader, *indices: int) -> Update:
         """Makes the reader's choice. For a decision that takes a list, several indices are chosen one after another."""
-        self.seen_by(reader).require_decision()
-        count = len(self._timeline.state.moves)
+        state = self._deciding(reader).state
+        count = len(state.moves)
         if not indices or any(type(index) is not int for index in indices) or indices[0] not in range(count):
             raise Refused(f"There is no such choice: their indices go from 0 to {count - 1}.")
-        if len(indices) > 1 and taken_so_far(self._timeline.state) is None:
+        if len(indices) > 1 and taken_so_far(state) is None:
             raise Refused("This decision takes one choice.")
-        return self._driver.start(self._driver.choose(indices))
+        return self._driver.start(self._driver.choose(state.seat, indices))
+
+    def _deciding(self, reader: Reader) -> Game:
+        """The game with the reader's decision, or `Refused` if it has none."""
+        self.seen_by(reader).require_decision()
+        return self._driver.game_for(reader)
 
     def enter(self, reader: Reader, text: str) -> Update:
         """Makes the choice that a person typed: a number, a label, part of a label, or a list of those."""
@@ -208,15 +214,14 @@ class Session:
 
     def skip_forced(self, on: bool) -> None:
         self.preferences.skip_forced = on
-        if on and self._timeline.state.seat in self._seats.people:
+        if on and any(seat in self._seats.people for seat in waiting_seats(self._timeline.state)):
             self._driver.held = False
 
     # Bots in a person's seat
 
     def hint(self, reader: Reader, bot: str = "") -> Hint:
         """What a bot would choose. An unknown bot raises `SetupError`, here and in `take_over`."""
-        self.seen_by(reader).require_decision()
-        game, bot = self._timeline.game, bot or default_bot(self.rules)
+        game, bot = self._deciding(reader), bot or default_bot(self.rules)
         index = self._find_bot(self.rules, bot)(game.clone(), self._driver.random("bot"))
         return Hint(bot, index, game.choices[index].label)
 
@@ -225,7 +230,7 @@ class Session:
 
     def take_over(self, reader: Reader, span: str = "turn", bot: str = "") -> Update:
         """A bot makes the reader's choice, and plays that seat for the rest of one of the `takeover_spans`."""
-        hint, state = self.hint(reader, bot), self._timeline.state
+        hint, state = self.hint(reader, bot), self._deciding(reader).state
         if span not in self.takeover_spans():
             raise Refused(f"A bot can play for one of these: {', '.join(self.takeover_spans())}.")
         self._seats.takeovers[state.seat] = Takeover(self._find_bot(self.rules, hint.bot), lasting(state, span))
@@ -237,29 +242,23 @@ class Session:
     # Going back
 
     def undo(self, count: int = 1) -> Update:
-        """Takes back the last choices or edits that people made, with all that followed. The dice stay the same."""
-        driver, moments = self._driver, self._timeline.moments
+        """Takes back the last choices or edits that people made, with all that followed. The dice stay the same.
+
+        In a simultaneous question it takes back one whole answer, which is the `reader`'s if that has given one.
+        """
+        driver = self._driver
         driver.require_idle()
-        stops = (place for place in range(len(moments) - 1, 0, -1) if self._stops_undo(moments[place]))
-        if not (places := list(islice(stops, max(0, count)))):
+        plan = UndoPlanner(self._timeline.moments, self.reader, self._seats.bots, self._is_unmanned).plan(count)
+        if plan is None:
             raise Refused("There is nothing to undo.")
-        step = self._called(moments[places[-1]], "a step")
-        driver.outbox.add(Undone(step, marked=self._timeline.rewind(places[-1])))
+        driver.outbox.add(Undone(plan.step, marked=self._timeline.rewind(plan.kept, plan.answers)))
         driver.held, self._seats.takeovers = True, {}
         driver.outbox.bookmarks.rewind()
         return driver.update()
 
-    def _stops_undo(self, moment: Moment) -> bool:
-        if self._is_unmanned:
-            return True
-        return not moment.automatic and moment.seat not in self._seats.bots and bool(moment.lines)
-
     @property
     def _is_unmanned(self) -> bool:
         return not self._seats.people or self.scenario is not None
-
-    def _called(self, moment: Moment, otherwise: str) -> str:
-        return reading(moment.lines[0].text, self.reader) if moment.lines else otherwise
 
     def redo(self, count: int = 1) -> Update:
         """Restores what the last `count` calls of `undo` took back."""
@@ -291,7 +290,7 @@ class Session:
         self._driver.outbox.bookmarks.skip(self.reader)
         if fitting >= len(old.moments):
             return Reloaded(old.steps_told(), None, tuple(opening.problems))
-        step = self._called(old.moments[fitting], "the next one")
+        step = old.moments[fitting].called(self.reader, "the next one")
         misfit = Misfit(old.steps_told(0, fitting + 1), step, opening.stopped_by)
         return Reloaded(old.steps_told(), misfit)
 

@@ -6,13 +6,14 @@ from itertools import groupby
 from attrs import define
 
 from ..game.game import Game
-from ..game.history import Act, Fated, Past, Redeal, Start, forcing, noting, perform, split, steps_of
+from ..game.history import Act, Fated, Past, Redeal, Start, TurnTo, forcing, noting, perform, split, steps_of
 from ..game.records import Record, digest, digest_is_due, encode_act, encode_outcome
 from ..game.replay import take
 from ..game.rules import Rules
 from ..game.saves import heading
 from ..runtime.model import Oracle, State, Watcher
-from .narration import Line
+from ..runtime.simultaneous import gathering, is_last_choice, waiting_seats
+from .narration import Line, Reader, reading
 from .recorder import Broadcast, Recorder
 
 CHECKPOINT_EVERY = 32
@@ -30,11 +31,26 @@ class Moment:
     revealing: bool
     touched: tuple[Hashable, ...]
     checkpoint: State | None
+    together: bool = False
+    """Whether it is a choice in a simultaneous question, or the turn to a seat for one."""
+    finishing: bool = False
+    """Whether it is the last choice of its seat's answer to such a question."""
+    sealed: bool = False
+    """Whether it left such a question open. The number of these steps is secret, and they have no lines."""
 
     @property
     def automatic(self) -> bool:
         """Whether a bot or the session made it, or it continued a typed list. Undo does not stop at such a step."""
         return bool(self.entry.get("automatic"))
+
+    def called(self, reader: Reader, otherwise: str) -> str:
+        """Its first line, by which messages refer to it."""
+        return reading(self.lines[0].text, reader) if self.lines else otherwise
+
+    @property
+    def is_secret_choice(self) -> bool:
+        """Whether it is one seat's secret choice in an ordinary question."""
+        return not self.together and bool(self.lines) and self.lines[0].sort == "secret"
 
 
 class Timeline:
@@ -52,7 +68,8 @@ class Timeline:
         self.marks: list[int] = []
         """For each undo after something was revealed, the number of steps that it kept. The log shows these."""
         self.under_way: Recorder | None = None
-        self._undone: list[list[Moment]] = []
+        self._undone: list[tuple[int, list[Moment]]] = []
+        """For each undo, the number of steps that it left as they were, and the steps that followed those."""
 
     @classmethod
     def of(cls, game: Game, saved_steps: Sequence[Record], checking: bool) -> "Timeline":
@@ -81,6 +98,11 @@ class Timeline:
             self.attempt(act, automatic, (), oracle)
         finally:
             self.give_up()
+
+    def turn_to(self, seat: int) -> None:
+        """Makes a waiting seat the one that decides next."""
+        if seat != self.state.seat:
+            self.take(TurnTo(seat), automatic=True)
 
     def attempt(self, act: Act, automatic: bool, watchers: Sequence[Watcher], oracle: Oracle | None) -> None:
         """Runs a step. If it raises, it stays `under_way` until it is attempted again or given up."""
@@ -114,6 +136,9 @@ class Timeline:
             touched=tuple(recorder.touched),
             checkpoint=state if kept else None,
         )
+        if isinstance(act, int | TurnTo) and gathering(before) is not None:
+            moment.together, moment.sealed = True, not is_last_choice(before, state)
+            moment.finishing = seat is not None and not (moment.sealed and seat in waiting_seats(state))
         self.moments.append(moment)
         self.entries.append(entry)
         self.state, self.under_way, self._undone = state, None, []
@@ -145,13 +170,24 @@ class Timeline:
         state.watcher, state.checking = watcher, False
         take(self.rules.engine, state, self.moments[place].past)
 
-    def rewind(self, count: int) -> bool:
-        """Undoes all but the first `count` steps, and returns whether those undone had revealed something."""
+    def rewind(self, count: int, answers: Sequence[Moment] = ()) -> bool:
+        """Undoes all but the first `count` steps, and returns whether those undone had revealed something.
+
+        `answers` are choices to make again, in the simultaneous question that is then open.
+        """
+        # Those that are already in place stay, since a scenario's steps cannot simply be taken again.
+        while answers and self.moments[count] is answers[0]:
+            count, answers = count + 1, answers[1:]
         undone = self.moments[count:]
         self.state = self.state_after(count)
         del self.moments[count:], self.entries[count:]
         del self.lines[len(self.lines) - sum(len(moment.lines) for moment in undone) :]
-        self._undone.append(undone)
+        earlier = self._undone
+        for answer in answers:
+            assert answer.seat is not None
+            self.turn_to(answer.seat)
+            self.take(answer.past.act, answer.automatic)
+        self._undone = [*earlier, (count, undone)]
         revealing = any(moment.revealing for moment in undone)
         self.marks = [min(mark, count) for mark in self.marks] + [count] * revealing
         return revealing
@@ -173,7 +209,9 @@ class Timeline:
     def redo(self) -> bool:
         if not self._undone:
             return False
-        for moment in self._undone.pop():
+        count, undone = self._undone.pop()
+        del self.moments[count:], self.entries[count:]  # the answers that the undo gave again
+        for moment in undone:
             self.moments.append(moment)
             self.entries.append(moment.entry)
             self.lines += moment.lines
@@ -181,9 +219,12 @@ class Timeline:
         return True
 
     def steps_told(self, first: int = 0, past: int | None = None) -> int:
-        """The number of steps in a range, for messages. A run of secret choices counts as one, to hide its length."""
-        moments = self.moments[first:past]
-        keys = (each.seat if each.lines and each.lines[0].sort == "secret" else each for each in moments)
+        """The number of steps in a range, for messages. A run of secret choices counts as one, to hide its length.
+
+        So does a simultaneous question.
+        """
+        moments = (each for each in self.moments[first:past] if not each.sealed)
+        keys = (each.seat if each.is_secret_choice else each for each in moments)
         return sum(1 for _ in groupby(keys))
 
     def all_marks(self) -> list[int]:

@@ -8,6 +8,7 @@ from attrs import frozen
 from ..game.game import Game
 from ..game.ids import Ids
 from ..runtime.asking import waiting_question
+from ..runtime.simultaneous import finished_reply, gathering
 from .bookmarks import story_lines
 from .debugger.citing import current_location, trace_line
 from .debugger.why import CauseFinder
@@ -53,6 +54,10 @@ class Viewpoint:
         return self._driver.timeline
 
     @property
+    def _game(self) -> Game:
+        return self._driver.game_for(self.reader)
+
+    @property
     def _ids(self) -> Ids:
         return self._driver.ids(self.reader)
 
@@ -64,7 +69,7 @@ class Viewpoint:
     @property
     def game(self) -> Game:
         """A copy of the game at the latest state, with every secret."""
-        game = self._timeline.game
+        game = self._game
         game.state = self.sight.state.clone()
         return game
 
@@ -73,6 +78,7 @@ class Viewpoint:
         state = self.sight.state
         over = self._driver.request is None and state.frame is None and state.ending is not None
         names, ids = self._driver.seats.names, self._ids
+        reply = finished_reply(state, self.reader) if self.reader is not None and self._driver.waiting else None
         return View(
             seats=tuple(SeatView(ids.of(player), player.name, names.get(player.index)) for player in state.players),
             waiting=self._driver.waiting,
@@ -80,6 +86,7 @@ class Viewpoint:
             boards=self.boards(),
             decision=self.decision() if self.deciding else None,
             result=reading(result(state), self.reader) if over else None,
+            answer=self.sight.text(reply.answer) if reply else None,
         )
 
     def boards(self) -> tuple[BoardView, ...]:
@@ -112,17 +119,21 @@ class Viewpoint:
                 else NotNow("The game has not begun.", "not begun")
             )
         if not self.deciding:
-            who = f"Player {timeline.state.seat + 1}"
-            is_bot = timeline.state.seat in self._driver.seats.bots
-            raise NotNow(f"{who} is a bot.", "bot") if is_bot else Refused(f"It is {who}'s choice.")
+            waiting = self._driver.waiting
+            people = [f"Player {seat + 1}" for seat in waiting if seat not in self._driver.seats.bots]
+            if not people:
+                raise NotNow(f"Player {waiting[0] + 1} is a bot.", "bot")
+            if gathering(timeline.state):
+                raise Refused(f"The game is waiting for {' and '.join(people)}.")
+            raise Refused(f"It is {people[0]}'s choice.")
 
     def decision(self) -> DecisionView:
         self.require_decision()
-        return decision_view(self.sight, self._ids, self._timeline.game)
+        return decision_view(self.sight, self._ids, self._game)
 
     def labels(self) -> tuple[str, ...]:
         """The labels of the reader's choices, if there are any. This is quicker than building a whole view."""
-        return tuple(self._timeline.game.choices.labels) if self.deciding else ()
+        return tuple(self._game.choices.labels) if self.deciding else ()
 
     def choices_meant(self, text: str) -> tuple[int, ...]:
         """The indices to choose for a typed number, label, part of a label or list of those.
@@ -130,7 +141,7 @@ class Viewpoint:
         If the rules forbid what was typed, `Refused` gives the reason. If it names nothing, `NoSuchChoice` is raised.
         """
         self.require_decision()
-        sight, game = self.sight, self._timeline.game
+        sight, game = self.sight, self._game
         # A forbidden label must not be taken for an abbreviation of a legal one, so this test comes first.
         if reason := refusal(sight, game, text, exactly=True):
             raise Refused(reason)
@@ -144,7 +155,7 @@ class Viewpoint:
     def why_not(self, text: str) -> WhyNot:
         """Explains why the text is not among the reader's choices."""
         self.require_decision()
-        return why_not(self.sight, self._timeline.game, text)
+        return why_not(self.sight, self._game, text)
 
     # Looking things up
 
@@ -167,12 +178,12 @@ class Viewpoint:
         return declared_names(self._timeline.rules.engine)
 
     def _finder(self) -> LookUp:
-        return LookUp(self.sight, self._ids, self._timeline.game, self.deciding)
+        return LookUp(self.sight, self._ids, self._game, self.deciding)
 
     def rules_in_force(self) -> tuple[Meaning, ...]:
         """The descriptions of the game and its variants, of the running phases, and of the actions on offer."""
         timeline, rulebook = self._timeline, self._timeline.rules.rulebook
-        offered = dict.fromkeys(move.live.routine for move in timeline.state.moves if self.deciding)
+        offered = dict.fromkeys(move.live.routine for move in self._game.state.moves if self.deciding)
         running = [] if timeline.under_way and self.reader is not None else self.sight.state.running()
         headers = (Meaning(header.title, header.description) for header in (rulebook.header, *rulebook.variants))
         described = (each for each in (*running, *offered) if each.description)
@@ -201,9 +212,9 @@ class Viewpoint:
         moments, finder = self._timeline.moments, self._cause_finder()
         happenings = finder.under_way
         if self._timeline.under_way is None:
-            recent = range(len(moments))[-_LONGEST_TRACE:]
-            first = next((at for at in reversed(recent) if not moments[at].automatic), max(0, len(moments) - 1))
-            happenings = [each for at in range(first, len(moments)) for each in finder.happenings(at)]
+            recent = [at for at, moment in enumerate(moments) if not moment.sealed][-_LONGEST_TRACE:]
+            starts = [at for at in recent if moments[at].together or not moments[at].automatic] or recent
+            happenings = [each for at in recent if at >= starts[-1] for each in finder.happenings(at)]
         return tuple(trace_line(each, self.reader) for each in happenings if sees(self.reader, each.viewers))
 
     def _cause_finder(self) -> CauseFinder:

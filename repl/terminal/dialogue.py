@@ -62,7 +62,7 @@ class Dialogue:
         if not view.waiting:
             self._ending(view)
             return
-        seat = view.seats[view.waiting[0]]
+        seat = view.seats[view.decision.seat if view.decision else view.waiting[0]]
         if view.decision:
             waits = session.held and session.plays_itself
             screen.show(decision(screen, view, view.decision, seat.name, spare=waits))

@@ -66,6 +66,7 @@ texts = some(words | names).map(joined_text)
 arguments = some(build(n.Argument, values, maybe(names)))
 setups = some(build(n.Argument, values, names))
 switches = dict.fromkeys(("if_able", "optional", "until_done", "unless_forced", "secretly"), flags)
+asks_for = build(n.Ask, values, names, values, maybe(texts), fewest=values, most=maybe(values), **switches)
 simple = st.one_of(
     build(n.Let, names, values, maybe(types)),
     build(n.Change, one(["set", "add", "subtract"]), values, values),
@@ -85,17 +86,23 @@ simple = st.one_of(
     build(n.Roll, values, names, maybe(values), flags),
     build(n.Pick, names, values, flags),
     build(n.Ask, values, prompt=maybe(texts), **switches),
-    build(n.Ask, values, names, values, maybe(texts), fewest=values, most=maybe(values), **switches),
+    asks_for,
     build(n.Display, st.just("show"), values, title=maybe(texts), caption=maybe(values)),
     build(n.Display, st.just("bar"), values, values, maybe(texts)),
     build(n.Display, st.just("status"), values),
 )
 
 
+def asking_each(name, players, condition, ask, body):
+    body = tuple(line for line in body if not isinstance(line, n.Note))
+    return n.AskEach(name, players, condition, n.with_fields(ask, player=name), body)
+
+
 def compound(inner):
     return st.one_of(
         build(n.If, some(build(n.Branch, values, some(inner)), 1), some(inner)),
         build(n.For, names, values, some(inner), maybe(values)),
+        build(asking_each, names, values, maybe(values), asks_for, some(inner)),
         *(build(node, values, some(inner)) for node in (n.Repeat, n.While)),
         build(n.TakeTurns, names, some(inner), maybe(values), maybe(values)),
     )

@@ -37,6 +37,10 @@ class DecisionView:
     secret: bool
     """The other players will not be told the answer."""
     selection: SelectionView | None
+    seat: int
+    """The seat that chooses."""
+    together: bool
+    """Other players are asked at the same time, and nobody is told an answer until all have given theirs."""
 
 
 @frozen
@@ -59,6 +63,8 @@ class View:
     """Present only if it is the reader's to make."""
     result: str | None
     """How the game came out, once it is over."""
+    answer: str | None = None
+    """The reader's own answer to a simultaneous question, while others have yet to give theirs."""
 
 
 @frozen

@@ -23,7 +23,7 @@ def decision_view(sight: Sight, ids: Ids, game: Game) -> DecisionView:
         choices.append(ChoiceView(choice.index, choice.label, choice.action, note, owner, named))
     taking = taken_so_far(game.state)
     selection = SelectionView(tuple(map(operands.of, taking.taken)), taking.fewest, taking.most) if taking else None
-    return DecisionView(prompt, tuple(choices), question.secretly, selection)
+    return DecisionView(prompt, tuple(choices), question.secretly, selection, game.state.seat, question.together)
 
 
 def _notes(game: Game) -> list[str]:

@@ -25,7 +25,8 @@ def question(decision: DecisionView) -> Text:
         line += styled(
             f" (take {count}; so far {taken})" if selection.taken else f" (take {count}, with commas)", "dim"
         )
-    return line + styled(" (in secret)" if decision.secret else "", "dim")
+    manner = " (in secret)" if decision.secret else " (shown once all have chosen)" if decision.together else ""
+    return line + styled(manner, "dim")
 
 
 class MenuBlock(NamedTuple):

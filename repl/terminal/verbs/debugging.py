@@ -27,7 +27,9 @@ def _resumed(terminal: Terminal, was_paused: bool, update: Update, will_pause: b
         terminal.played(update)
     elif not terminal.session.ready:
         then = " Play will pause as you asked; `auto` lets a bot choose." if will_pause else ""
-        terminal.screen.say(f"It is Player {terminal.session.waiting[0] + 1}'s choice.{then}")
+        holder, waiting = terminal.session.holder, terminal.session.waiting
+        seat = holder if holder in waiting else waiting[0]
+        terminal.screen.say(f"It is Player {seat + 1}'s choice.{then}")
 
 
 def step(terminal: Terminal, choice: str) -> None:

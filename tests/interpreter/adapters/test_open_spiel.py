@@ -158,3 +158,50 @@ def test_copies_pickles_and_loading_by_name():
     assert not state.is_terminal()
     with pytest.raises(IllegalChoice):
         state.apply_action(game.num_distinct_actions())
+
+
+HANDS = """game "Rock, Paper, Scissors"
+  players 2
+enum Sign: rock, paper, scissors
+player
+  track sign: Sign
+define beats(a: Sign, b: Sign) = [a, b] in [[rock, scissors], [paper, rock], [scissors, paper]]
+phase main
+  ask each p in players for shown in [rock, paper, scissors]
+    set p.sign to shown
+  end game won by [p for p in players if beats(p.sign, next_player(p).sign)]
+"""
+
+
+@pytest.mark.slow
+def test_cfr_finds_the_equilibrium_of_a_simultaneous_game():
+    from open_spiel.python.algorithms import cfr
+
+    game = open_spiel.game(load_text(HANDS))
+    deciding = [state for state in every_state(game.new_initial_state()) if not state.is_terminal()]
+    assert (len(deciding), len({state.information_state_string() for state in deciding})) == (4, 2)
+    solver = cfr.CFRSolver(game)
+    for _ in range(20):
+        solver.evaluate_and_update_policy()
+    for state in deciding:
+        assert list(solver.average_policy().action_probabilities(state).values()) == pytest.approx([1 / 3] * 3)
+
+
+@pytest.mark.parametrize("secretly", [False, True])
+def test_an_information_state_has_simultaneous_answers_only_once_they_are_shown(secretly):
+    game = open_spiel.game(
+        load_text(f"""game "Lists"
+  players 2
+phase main
+  ask each p in players for some in 1..2, until done{", secretly" * secretly}
+    "Nothing is kept."
+  ask last(players) for n in 1..2
+""")
+    )
+
+    def known(seat, *rest):
+        answers = [["done"], ["1", "done"], ["2", "1"]]
+        return len({after(game, *answer, *rest).information_state_string(seat) for answer in answers})
+
+    assert (known(0), known(1), known(1, "1")) == (3, 1, 1)
+    assert known(1, "done") == (1 if secretly else 3)

@@ -123,3 +123,23 @@ def test_wrong_calls():
         env(load("tic_tac_toe"), payoff="score")
     with pytest.raises(SetupError, match="from `load`"):
         env("tic_tac_toe")
+
+
+def test_an_observation_hides_the_earlier_answers_to_a_simultaneous_question():
+    rules = load_text("""game "Bids"
+  players 2
+player
+  track bid = 0
+phase main
+  ask each p in players for n in 1..3
+    set p.bid to n
+""")
+    made, waiting, ended = env(rules), set(), set()
+    for action in range(3):
+        made.reset(seed=1)
+        made.step(action)
+        assert made.agent_selection == "player_1"
+        waiting.add(tuple(made.observe("player_1")["observation"]))
+        made.step(0)
+        ended.add(tuple(made.observe("player_1")["observation"]))
+    assert (len(waiting), len(ended)) == (1, 3)
