@@ -109,11 +109,13 @@ def _with_probe(lines: list[str], line: int, before: str, after: str) -> Iterato
         if whole is None or whole.mistake:
             continue
         try:
-            parse_line(whole.tokens)
+            parsed = parse_line(whole.tokens)
         except RulebookError:
             continue
         following = next((each for each in below if each.strip()), "")
-        lacks_block = whole.keyword in syntax().need_block and _indent(following) <= len(whole.indent)
+        lacks_block = (whole.keyword in syntax().need_block or isinstance(parsed.node, nodes.AskEach)) and _indent(
+            following
+        ) <= len(whole.indent)
         yield "\n".join([*above, text, *([f"{whole.indent}  let x = 0"] if lacks_block else []), *below])
 
 

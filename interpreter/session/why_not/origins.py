@@ -13,6 +13,7 @@ from ... import ir
 from ...ir.lowering import LIVE, THIS
 from ...runtime import model
 from ...runtime.asking import Decision
+from ...runtime.simultaneous import Gathering
 from .environments import Environment, Thunk, environment_of
 from .evaluator import Evaluator, Hidden, Unknown
 from .written import as_written, variable
@@ -35,7 +36,8 @@ class Origins:
         unit = self._unit(entry)
         for line in self._nodes(unit):
             if isinstance(line, ir.Ask) and line.wanted and line.span is decision.question.span:
-                env = self._environment_at(entry, line, decision.then)
+                then = decision.then.then if isinstance(decision.then, Gathering) else decision.then
+                env = self._environment_at(entry, line, then)
                 if isinstance(player := variable(as_written(line.player)), ir.Local):
                     env = env.with_value(player, decision.player)
                 return WaitingAsk(line, Thunk(line.wanted.source, self.with_phase_lists(env, unit)))

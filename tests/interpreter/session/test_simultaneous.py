@@ -165,3 +165,17 @@ def test_any_order_with_undos_saves_and_makes_a_scenario(bidding, seed):
         assert opened.seen_by(reader).view() == session.seen_by(reader).view()
     assert opened.seen_by(None).log() == session.seen_by(None).log()
     assert session.as_scenario("played").problem == ""
+
+
+def test_why_not_knows_the_local_names(sit):
+    session = sit(
+        load_text("""game "Limits"
+  players 2
+phase main
+  let most = 3
+  ask each p in players for n in 1..9 if n + p.seat <= most
+    say "{n}"
+""")
+    )
+    assert session.seen_by(0).why_not("2").reasons[0].text == "You can: it is choice 2, 2."
+    assert "most (3)" in session.seen_by(1).why_not("2").reasons[0].text
