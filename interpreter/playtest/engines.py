@@ -58,13 +58,21 @@ class EngineChoice:
         return self.native
 
     def machine(
-        self, engine: Engine, *, profiled: bool = False, expression: Callable[[State], Value] | None = None
+        self,
+        engine: Engine,
+        job: type[Job] | None = None,
+        *,
+        profiled: bool = False,
+        expression: Callable[[State], Value] | None = None,
     ) -> Machine | None:
-        """The native code to play with, or `None` to play in Python. The first call may compile it."""
+        """The native code to play with, or `None` to play in Python. The first call may compile it.
+
+        `job` is for a run that has another class of job beside its own.
+        """
         if not self.native:
             return None
         try:
-            return engine.machine(self.job, profiled=profiled, expression=expression)
+            return engine.machine(job or self.job, profiled=profiled, expression=expression)
         except Unavailable as reason:
             if self.name == "native":
                 raise _refusal(str(reason)) from None

@@ -117,11 +117,17 @@ def faster(work, ours, theirs, target):
     return work, f"{ours:.2f} µs", f"{theirs:.2f} µs", f"{theirs / ours:.1f} times as fast", target
 
 
-def released(scratch, rounds):
+def unpacked_release(scratch):
+    """A copy of the release, which Python imports if the folder's parent is on its path."""
     copy = scratch / "released/rulebones"
     copy.mkdir(parents=True)
     archive = subprocess.run(["git", "archive", RELEASED], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x"], cwd=copy, input=archive, check=True)
+    return copy
+
+
+def released(scratch, rounds):
+    copy = unpacked_release(scratch)
     with player() as native, player(copy.parent) as old:
         smaller = copy / "rulebooks/too_many_bones/too_many_bones.rules"  # the release cannot read today's
         runs = [partial(play, str(smaller), bot="veteran") for play in (native, old)]

@@ -4,7 +4,6 @@ A bot draws from a random generator of its own, so its thinking never changes th
 """
 
 from collections.abc import Callable
-from functools import partial
 from inspect import signature
 from random import Random
 
@@ -13,12 +12,11 @@ from ...game.choices import Choice
 from ...game.errors import IllegalChoice, SetupError
 from ...game.game import Game
 from ...game.rules import Rules
-from ...runtime.bulk.bots import scores
+from ...runtime.bulk.bots import scores, seeing_scores
 from ...runtime.loop import attempt
 from ...runtime.model import Strategy
 from ...runtime.secrets import Unseen
-from .evaluation import ValueFunction
-from .search import Search
+from .search import SearchBot
 
 Bot = Callable[[Game, Random], int]
 """Gives the index of a choice. It is given the real game, and must read only what its seat can see."""
@@ -40,7 +38,7 @@ def bot_named(rules: Rules, name: str) -> Bot:
     raise SetupError(f"there is no bot {name!r}. {hint}")
 
 
-def search_bot(rules: Rules, name: str) -> Bot:
+def search_bot(rules: Rules, name: str) -> SearchBot:
     """Parses `search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC]`. The strategy guides playouts and the metric grades them."""
     compiled, parts = rules.compiled, name.split(":")[1:]
     styles: dict[str, Strategy | None] = {**compiled.strategies, "random": compiled.strategies.get("random")}
@@ -52,9 +50,7 @@ def search_bot(rules: Rules, name: str) -> Bot:
         hints = [did_you_mean(part, known) for part in parts if part not in known]
         form = "Write search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC], as in search:500."
         raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
-    strategy = [*named, *styles.values()][0]
-    advice = None if strategy is None else partial(scores, strategy=strategy, guarded=False)
-    return Search(ValueFunction(rules, *metrics), advice, *numbers)
+    return SearchBot(rules, [*named, *styles.values()][0], metrics[0] if metrics else None, *numbers)
 
 
 def own_bot(bot: OwnBot) -> Bot:
@@ -98,4 +94,4 @@ def score_choices(game: Game, strategy: Strategy, random: Random) -> list[int]:
     try:
         return attempt(state, scores, strategy, True)
     except Unseen:
-        return attempt(game.resample(state.seat, random.getrandbits(62)).state, scores, strategy, False)
+        return seeing_scores(game.resample(state.seat, random.getrandbits(62)).state, strategy)

@@ -7,11 +7,13 @@ depend on the number of workers, or on the back end.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext
+from itertools import compress
 from time import perf_counter
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from ...backends.wasm import Machine
 from ...game.errors import SetupError
+from ...runtime.bulk.job import Job
 from ...runtime.bulk.playouts import Playouts
 from ..engines import EngineChoice, EngineName, EngineUsed
 from ..parallel import ctrl_c_deferred, parallel_map
@@ -22,8 +24,6 @@ from .setup import Setup
 
 BATCH_SECONDS = 0.1
 LARGEST_BATCH = 1_000_000
-QUICKEST_GAME = 10e-6
-"""No game takes Python fewer seconds than this."""
 FAILURES_KEPT = 3
 HOPELESS = 5
 """If the first this many games all fail to end, the run is abandoned."""
@@ -72,6 +72,8 @@ class _Batch(NamedTuple, Generic[Totals]):
     seconds: float
     native: bool
     samples: Samples
+    peeked: list[bool]
+    """For each setup, whether a strategy has read something hidden."""
 
 
 class _Work(NamedTuple, Generic[Totals]):
@@ -86,9 +88,10 @@ class _Work(NamedTuple, Generic[Totals]):
         """Compiles the rules for the chosen back end, unless that has been done."""
         found = []
         for setup in self.setups:
-            found.append(self.choice.machine(setup.rules.engine, profiled=self.profiled, expression=setup.expression))
+            engine = setup.rules.engine
+            found.append(self.choice.machine(engine, setup.job, profiled=self.profiled, expression=setup.expression))
             if found[-1] is None:
-                setup.rules.engine.compile_all(for_bots=True)
+                engine.compile_all(for_bots=True)
         return found
 
     def batch(self, numbers: range) -> _Batch[Totals]:
@@ -96,7 +99,8 @@ class _Work(NamedTuple, Generic[Totals]):
         clock = perf_counter()
         with sampling(machines[0], samples) if self.profiled else nullcontext():
             totals = self.play(self.setups, machines, numbers)
-        return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples)
+        peeked = [setup.peeked for setup in self.setups]
+        return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples, peeked)
 
 
 class Run(ABC, Generic[Totals]):
@@ -106,7 +110,7 @@ class Run(ABC, Generic[Totals]):
         if type(games) is not int or games < 1:
             raise SetupError(f"the number of games is a whole number from 1 up, so it cannot be {games!r}")
         self.setups, self.wanted, self.profiled = setups, games, profiled
-        self._choice = EngineChoice(engine, Playouts, max(setup.obstacle for setup in setups))
+        self._choice = EngineChoice(engine, self._slowest_job(), max(setup.obstacle for setup in setups))
         self.engine: EngineUsed = "native" if engine == "native" else "python"
         """It is `native` once any game has been played natively."""
         self.played = 0
@@ -144,7 +148,7 @@ class Run(ABC, Generic[Totals]):
         work = _Work(self.setups, self._choice, self.profiled, play)
         try:
             self._turns_native()
-            while self.played < self.wanted and not self.abandoned:  # the workers start again to turn native
+            while self.played < self.wanted and not self.abandoned:  # the workers start again to change their code
                 batches = parallel_map(_Work.batch, work, self._batches(largest_batch), jobs=jobs, cluster=cluster)
                 with closing(batches):
                     if cluster is None:
@@ -164,11 +168,18 @@ class Run(ABC, Generic[Totals]):
             if any(each.unfinished == self.played == HOPELESS for each in self.failure_counts()):
                 self.abandoned = self.played < self.wanted
                 return
-            if self._turns_native():
+            changes = [setup.allow_for_peeking() for setup in compress(self.setups, batch.peeked)]
+            self._choice.job = self._slowest_job()
+            if self._turns_native() or any(changes):
                 return
 
+    def _slowest_job(self) -> type[Job]:
+        """The job whose time to compile decides the engine."""
+        return next((setup.job for setup in self.setups if setup.job is not Playouts), Playouts)
+
     def _turns_native(self) -> bool:
-        left = (self.wanted - self.played) * (self.seconds / self.played if self.played else QUICKEST_GAME)
+        each = self.seconds / self.played if self.played else max(setup.least_seconds() for setup in self.setups)
+        left = (self.wanted - self.played) * each
         return self._choice.reconsider([setup.rules.engine for setup in self.setups], self.seconds, left)
 
     def _count(self, batch: _Batch[Totals], began: float) -> None:

@@ -1,10 +1,11 @@
 """Plays games to their end. A game depends only on its setup and its number, so any worker can play it.
 
-Random bots and strategies play in a `Playouts` job, on either back end. A game that the job cannot finish is played
-again as a `Game`, with the same decisions. So is every game that has another sort of bot.
+The bots that have names play in a job, on either back end. A game that native code cannot finish goes on in Python,
+with the same decisions. A game is played as a `Game` if it has a user's bot, or if it needs fresh deals of a history
+that a job cannot replay.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -12,14 +13,15 @@ from ...backends.wasm import Machine
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...runtime import limits
-from ...runtime.bulk.bots import NeedsHistory, best_place, scores, strategy_choice
-from ...runtime.bulk.playouts import Playouts, bots_luck
+from ...runtime.bulk.dealing_playouts import DealingPlayouts
+from ...runtime.bulk.job import Job
+from ...runtime.bulk.playouts import NeedsHistory, Playouts
 from ...runtime.bulk.results import GroupingError, Results
+from ...runtime.bulk.search.searching import OneSearch
 from ...runtime.choice_texts import labels
 from ...runtime.errors import RuleError
-from ...runtime.generator import Generator
 from ...runtime.loop import attempt
-from ...runtime.model import State, Strategy
+from ...runtime.model import State
 from .columns import Columns
 from .setup import Setup
 
@@ -59,10 +61,10 @@ class Played:
         self._events = sorted(setup.rules.compiled.events.values(), key=lambda event: event.number)
         try:
             while self._left():
-                if setup.strategies is None:
-                    self._play_with_any_bots()
+                if setup.job is OneSearch:
+                    self._play_game(())
                 else:
-                    self._play_job(setup.strategies)
+                    self._play_job()
         except GroupingError as error:
             raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
 
@@ -80,9 +82,9 @@ class Played:
     def _blank_results(self) -> Results:
         return Results(list(self._setup.rules.compiled.metrics.values()), len(self._events))
 
-    def _play_job(self, strategies: list[Strategy | None]) -> None:
+    def _play_job(self) -> None:
         """Plays as far as the first game that the job does not finish, and then deals with that one."""
-        job = self._job(strategies, len(self._left()))
+        job = self._job(self._setup.job, len(self._left()))
         if self._machine is None:
             self._play_in_python(job, None)
         elif self._machine.run(job):
@@ -90,11 +92,16 @@ class Played:
         else:
             self.finished.extend(job.results, self._events)
             self.handed_over += 1
-            self._play_in_python(self._job(strategies, 1), job)
+            self._play_in_python(self._job(type(job), 1), job)
 
-    def _job(self, strategies: list[Strategy | None], games: int) -> Playouts:
+    def _job(self, sort: type[Job], games: int) -> Playouts:
         setup, results = self._setup, self._blank_results()
-        return Playouts(setup.first_state, self._seed(), games, limits.DECISIONS, strategies, setup.grouping, results)
+        shared = setup.first_state, self._seed(), games, limits.DECISIONS, setup.strategies, setup.grouping, results
+        if sort is Playouts:
+            return Playouts(*shared)
+        assert setup.earlier is not None
+        searches = [bot.settings(setup.players) if bot else None for bot in setup.searches]
+        return DealingPlayouts(*shared, searches=searches, origin=setup.initial_state, earlier=setup.earlier)
 
     def _count(self, job: Playouts) -> None:
         self.finished.extend(job.results, self._events)
@@ -111,7 +118,7 @@ class Played:
                 pass
         except NeedsHistory:
             self.finished.extend(job.results, self._events)
-            self._play_with_history(job.strategies, job.choices, job.luck)
+            self._play_with_deals(job)
         except RuleError as error:
             self.finished.extend(job.results, self._events)
             blame = ""
@@ -123,20 +130,18 @@ class Played:
         else:
             self._count(job)
 
-    def _play_with_history(self, strategies: list[Strategy | None], made: Sequence[int], luck: int) -> None:
-        """Plays the next game as a `Game`. While games need their history, the job would only waste time on them."""
-        while True:
-            bots, made = _JobsBots(strategies, made, luck if made else bots_luck(self._seed())), ()
-            self._play_game(bots.decide)
-            if not (bots.needed_history and self._left()):
-                return
-            self.handed_over += self._machine is not None
+    def _play_with_deals(self, unfinished: Playouts) -> None:
+        """Goes on with a game in which a strategy has read something hidden."""
+        self._setup.peeked = True
+        if self._setup.earlier is None:
+            self._play_game(unfinished.choices)
+        else:
+            self.handed_over -= self._machine is not None  # the run changes its job, so it will not stay slow
+            self._play_in_python(self._job(DealingPlayouts, 1), unfinished)
 
-    def _play_with_any_bots(self) -> None:
-        bots, random = self._setup.bots, Random(self._seed())
-        self._play_game(lambda game: bots[game.state.seat](game, random))
-
-    def _play_game(self, decide: Callable[[Game], int]) -> None:
+    def _play_game(self, made: Sequence[int]) -> None:
+        """Plays the next game as a `Game`. Its first choices have been `made` already."""
+        random = Random(self._seed())
         try:
             game = self._setup.start(self._seed())
         except RuleError as error:
@@ -148,7 +153,7 @@ class Played:
                 if len(choices) == limits.DECISIONS:
                     self._give_up(choices)
                     return
-                place = decide(game)
+                place = made[len(choices)] if len(choices) < len(made) else self._decide(game, random)
                 results.count(state.moves[place].live.routine)
                 game.act(place)
                 choices.append(place)
@@ -158,34 +163,15 @@ class Played:
             self._fail(str(error) + ("" if place is None else _blame(game.state, place)), choices)
         self.finished.extend(results, self._events)
 
+    def _decide(self, game: Game, random: Random) -> int:
+        search = self._setup.searches[game.state.seat]
+        return search.decide(game, random, self._machine) if search else self._setup.bots[game.state.seat](game, random)
+
     def _give_up(self, choices: list[int]) -> None:
         self._fail(f"it has not ended after {len(choices):,} decisions", choices, unfinished=True)
 
     def _fail(self, message: str, choices: list[int] | None, unfinished: bool = False) -> None:
         self.failures.append(Failure(self._left()[0], self._seed(), message, unfinished, choices))
-
-
-class _JobsBots:
-    """Makes the decisions that `Playouts` makes, and goes on where that needs the game's history."""
-
-    def __init__(self, strategies: list[Strategy | None], made: Sequence[int], luck: int) -> None:
-        """`made` are the choices that the job has made already, and `luck` is its generator's state after them."""
-        self._strategies, self._made, self._generator = strategies, iter(made), Generator(luck)
-        self.needed_history = False
-
-    def decide(self, game: Game) -> int:
-        if (place := next(self._made, None)) is not None:
-            return place
-        state, generator = game.state, self._generator
-        strategy = self._strategies[state.seat]
-        if strategy is None:
-            return generator.below(len(state.moves))
-        try:
-            return strategy_choice(state, strategy, generator)
-        except NeedsHistory:
-            self.needed_history = True
-        guess = game.resample(state.seat, generator.bits() >> 2)
-        return best_place(attempt(guess.state, scores, strategy, False), generator)
 
 
 def _replayed(setup: Setup, seed: int, choices: Sequence[int]) -> Game:

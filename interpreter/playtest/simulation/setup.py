@@ -7,15 +7,23 @@ from ....grammar.diagnostics import RulebookError
 from ...game.errors import SaveError, SetupError
 from ...game.game import Game
 from ...game.history import Reseed
+from ...game.knowing import plain_steps
 from ...game.records import Record
 from ...game.resuming import open_document
 from ...game.rules import Rules
-from ...runtime.bulk.playouts import SEEDS, STRIDE
+from ...runtime.bulk.dealing_playouts import DealingPlayouts
+from ...runtime.bulk.job import Job
+from ...runtime.bulk.playouts import SEEDS, STRIDE, Playouts
+from ...runtime.bulk.search.searching import OneSearch
 from ...runtime.generator import scramble
-from ...runtime.model import Metric, State, Strategy, Value
+from ...runtime.model import Metric, State, Value
 from ..bots.players import OwnBot, bot_named, own_bot
+from ..bots.search import SearchBot
 from .amounts import amounts
 from .statistics import Reach
+
+QUICKEST_GAME = 10e-6
+"""No game takes Python fewer seconds than this."""
 
 Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
 """One bot for all seats, a list with a bot for each seat, or a mapping from seats to bots that defaults to `random`."""
@@ -45,12 +53,22 @@ class Setup:
         self.seated = _by_seat(bots, self.players)
         named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
-        in_jobs: dict[str, Strategy | None] = {"random": None, **rules.compiled.strategies}
-        others = [bot for bot in self.seated if not (isinstance(bot, str) and bot in in_jobs)]
-        self.strategies = None if others else [in_jobs[name] for name in self.bot_names]
-        """Each seat's strategy, with `None` for the random bot, unless some bot needs a `Game` to play."""
-        self.obstacle = _obstacle(others[0]) if others else ""
-        """Why these games cannot be played natively, if they cannot."""
+        self.searches = [bot if isinstance(bot, SearchBot) else None for bot in self.bots]
+        """Each seat's bot, if that searches."""
+        self.strategies = [rules.compiled.strategies.get(bot) if isinstance(bot, str) else None for bot in self.seated]
+        """Each seat's strategy, if it plays by one."""
+        position = self.position if rules.compiled.has_secrets else None
+        self.earlier = plain_steps(rules.engine, position.past) if position else []
+        """The steps that a job has to replay to deal afresh, or `None` if it cannot."""
+        has_own_bot = not all(isinstance(bot, str) for bot in self.seated)
+        self.job: type[Job] = Playouts
+        """What plays these games. With `OneSearch`, each is played as a `Game`, and only a search is a job."""
+        if has_own_bot or any(self.searches):
+            self.job = OneSearch if has_own_bot or self.earlier is None else DealingPlayouts
+        self.obstacle = "a bot is a Python function" if has_own_bot and not any(self.searches) else ""
+        """Why nothing in these games can be played natively, if that is so."""
+        self.peeked = False
+        """Whether a strategy has read something hidden in one of them."""
         self.by = by
         self._metric = None if by is None else rules.compiled.metrics.get(by.strip())
         self.expression = None if by is None or self._metric else _compiled(rules, self.initial_state, by)
@@ -73,6 +91,17 @@ class Setup:
     def amounts(self) -> dict[str | None, Reach | None]:
         return amounts(self.rules, self.players)
 
+    def least_seconds(self) -> float:
+        """A low estimate of the time that one game takes in Python."""
+        return QUICKEST_GAME + sum(bot.game_time(self.players) for bot in self.searches if bot)
+
+    def allow_for_peeking(self) -> bool:
+        """Changes to the job that can deal afresh, and says whether that is a change."""
+        changes = self.job is Playouts and self.earlier is not None
+        if changes:
+            self.job = DealingPlayouts
+        return changes
+
     def seed_of(self, number: int) -> int:
         """The seed of the game with this number. The first game is number 0."""
         return (self.first_seed + number * STRIDE) & SEEDS
@@ -86,11 +115,15 @@ class Setup:
 
     def __reduce__(self) -> tuple[object, ...]:
         saved = self.position and self.position.document()
-        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by)
+        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by, self.job)
 
 
-def _unpack(rules: Rules, saved: Record | None, players: int, bots: Seating, seed: int, by: str | None) -> Setup:
-    return Setup(rules if saved is None else replayed(saved, "the position", rules), players, bots, seed, by)
+def _unpack(
+    rules: Rules, saved: Record | None, players: int, bots: Seating, seed: int, by: str | None, job: type[Job]
+) -> Setup:
+    setup = Setup(rules if saved is None else replayed(saved, "the position", rules), players, bots, seed, by)
+    setup.job = job
+    return setup
 
 
 def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
@@ -108,10 +141,6 @@ def replayed(saved: Record, name: str, rules: Rules | None = None) -> Game:
     if problem:
         raise SaveError(problem)
     return game
-
-
-def _obstacle(bot: str | OwnBot) -> str:
-    return f"the bot '{bot}' runs only in Python" if isinstance(bot, str) else "a bot is a Python function"
 
 
 def _compiled(rules: Rules, initial_state: State, by: str) -> Callable[[State], Value]:

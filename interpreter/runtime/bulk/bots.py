@@ -3,38 +3,27 @@
 from ..generator import Generator
 from ..loop import attempt
 from ..model import Routine, Scorer, State, Strategy
-from ..redeal import redeal
 from ..secrets import Unseen
-from ..snapshots import forget_snapshots
 
 
-class NeedsHistory(Exception):
-    """A strategy read something hidden in a game with secret choices or rolls.
+def fair_choice(state: State, strategy: Strategy, generator: Generator) -> int:
+    """The index of the move that a strategy makes.
 
-    Deciding those afresh means playing the game again, so it has to be played as a `Game`, which keeps its history.
+    If it reads something hidden, this gives -1 and leaves the generator as it was. The caller then needs a fresh deal.
     """
-
-
-def strategy_choice(state: State, strategy: Strategy, generator: Generator) -> int:
-    """The index of the move that a strategy makes. It leaves the generator as it was if it raises `NeedsHistory`."""
     if len(state.moves) == 1:
         return 0
     state.viewer = state.seat
     try:
-        found = attempt(state, scores, strategy, True)
+        return best_place(attempt(state, scores, strategy, True), generator)
     except Unseen:
-        found = attempt(_dealt_afresh(state, generator), scores, strategy, False)
-    return best_place(found, generator)
+        return -1
 
 
-def _dealt_afresh(state: State, generator: Generator) -> State:
-    if state.compiled.secret_values:
-        raise NeedsHistory
-    fresh = state.clone()
-    redeal(fresh, state.seat, generator)
-    fresh.luck = generator.bits()
-    forget_snapshots(fresh)
-    return fresh
+def seeing_scores(state: State, strategy: Strategy) -> list[int]:
+    """The scores of a strategy that may read everything, which is fair in a fresh deal."""
+    state.viewer = state.seat
+    return attempt(state, scores, strategy, False)
 
 
 def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
@@ -54,3 +43,10 @@ def best_place(found: list[int], generator: Generator) -> int:
     best = max(found)
     places = [place for place, score in enumerate(found) if score == best]
     return places[generator.below(len(places))]
+
+
+def ranked(found: list[int], generator: Generator) -> list[int]:
+    """The places of the scores, highest first, with ties in a random order."""
+    places = list(range(len(found)))
+    generator.shuffle(places)
+    return sorted(places, key=lambda place: -found[place])

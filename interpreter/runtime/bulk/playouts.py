@@ -10,12 +10,16 @@ from ..generator import MASK, Bits, Generator, scramble
 from ..loop import advance, begin
 from ..model import Metric, State, Strategy
 from ..subset import inlined
-from .bots import strategy_choice
+from .bots import fair_choice
 from .job import Job
 from .results import Results
 
 # A game's seed has 48 bits, so that a spreadsheet keeps all its digits. The stride is odd, so no seed repeats.
 STRIDE, SEEDS = 0x9E3779B97F4B, 2**48 - 1
+
+
+class NeedsHistory(Exception):
+    """A strategy read something hidden. A fresh deal is made from the game's history, which this job does not keep."""
 
 
 def bots_luck(seed: int) -> Bits:
@@ -56,23 +60,30 @@ class Playouts(Job):
         state = self.state
         if state is None:
             state = self.state = self._begin()
-        if state.frame is not None:
-            strategy, moves = self.strategies[state.seat], state.moves
-            if strategy is None:
-                place = self.generator.below(len(moves))
-            else:
-                place = strategy_choice(state, strategy, self.generator)
-            move = moves[place]
-            self.results.count(move.live.routine)
-            try:
-                advance(state, move)
-            except RuleError:
-                self.blamed = place
-                raise
-            self.choices.append(place)
-            self.luck = self.generator.luck
-            if state.frame is not None:
-                return len(self.choices) < self.most_decisions
+        if state.frame is None:
+            return self._end(state)
+        strategy = self.strategies[state.seat]
+        if strategy is None:
+            place = self.generator.below(len(state.moves))
+        elif (place := fair_choice(state, strategy, self.generator)) < 0:
+            raise NeedsHistory
+        return self._make(state, place)
+
+    @inlined
+    def _make(self, state: State, place: int) -> bool:
+        """Makes a choice, and says whether the job goes on."""
+        move = state.moves[place]
+        self.results.count(move.live.routine)
+        try:
+            advance(state, move)
+        except RuleError:
+            self.blamed = place
+            raise
+        self.choices.append(place)
+        self.luck = self.generator.luck
+        return self._end(state) if state.frame is None else len(self.choices) < self.most_decisions
+
+    def _end(self, state: State) -> bool:
         self.results.add(state, len(self.choices), self.grouping)
         self.choices.clear()
         self.state, self.seed = None, (self.seed + STRIDE) & SEEDS

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from attrs import define
 
 from ...generator import Generator
-from ...loop import attempt
 from ...model import DONE, PASS, CompiledRules, Move, Question, Routine, State, Strategy, Thing, Value
-from ..bots import best_place, scores, strategy_choice
+from ..bots import best_place, seeing_scores
 from .coverage import Coverable, is_unused
 
 MARATHON = 60_000
@@ -112,12 +111,8 @@ class ByStrategy(Chooser):
     missing: set[Coverable]
 
     def choose(self, state: State) -> int:
-        if state.compiled.secret_values and len(state.moves) > 1:
-            # Guessing at secret choices takes many replays in Python. A search needs legal play and not fair play.
-            state.viewer = state.seat
-            place = best_place(attempt(state, scores, self.strategy, False), self.generator)
-        else:
-            place = strategy_choice(state, self.strategy, self.generator)
+        # A test needs legal play and not fair play, so the strategy sees everything.
+        place = best_place(seeing_scores(state, self.strategy), self.generator) if len(state.moves) > 1 else 0
         return self.liked_instead(state, place) if self.missing else place
 
     def likes(self, move: Move) -> bool:

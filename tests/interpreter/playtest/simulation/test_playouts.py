@@ -8,7 +8,7 @@ from rulebones.interpreter import load_text
 from rulebones.interpreter.game.engine import Engine
 from rulebones.interpreter.playtest.simulation import Setup, Simulation, batches, compare, playouts, simulate
 from rulebones.interpreter.runtime import limits
-from rulebones.interpreter.runtime.bulk.bots import NeedsHistory
+from rulebones.interpreter.runtime.bulk.playouts import NeedsHistory
 from rulebones.interpreter.runtime.errors import RuleError
 
 MISHAPS = """game "Mishaps"

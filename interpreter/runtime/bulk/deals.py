@@ -1,0 +1,55 @@
+"""Fresh deals for a bot in a job, which are made from the game's history a step at a time."""
+
+from attrs import define, field
+
+from ..generator import Generator
+from ..knowledge.dealer import Dealer
+from ..knowledge.knowledge import Knowledge
+from ..knowledge.steps import Step
+from ..model import State
+from ..snapshots import forget_snapshots
+
+
+@define(eq=False)
+class Deals:
+    """Fresh deals of one decision, for the seat that makes it."""
+
+    ready: list[State]
+    """The latest is last. They are shared, so clone one before playing on."""
+    generator: Generator
+    knowledge: Knowledge | None = None
+    """Without it, there are no deals but those that were ready from the start."""
+    steps: list[Step] = field(factory=list)
+    """The game so far. The knowledge may not have followed it all yet."""
+    dealer: Dealer | None = None
+    """It is there while a deal is under way."""
+    made: int = 0
+    work: int = 0
+    """How many decisions were played to make them."""
+
+    def can_deal(self) -> bool:
+        return self.knowledge is not None
+
+    def step(self) -> bool:
+        """Works on one more deal, and says whether that needs more steps."""
+        knowledge = self.knowledge
+        assert knowledge is not None
+        if knowledge.followed < len(self.steps):
+            knowledge.follow(self.steps[knowledge.followed])
+            return True
+        if self.dealer is None:
+            self.dealer = Dealer(knowledge, self.generator)
+        dealer = self.dealer
+        if dealer.step():
+            return True
+        self.ready.append(dealer.state)
+        self.dealer, self.made, self.work = None, self.made + 1, self.work + dealer.work
+        return False
+
+
+def for_trying(state: State) -> State:
+    """A copy for a bot to play on, without a scenario's cues or the invariants."""
+    copy = state.clone()
+    copy.checking, copy.script = False, None
+    forget_snapshots(copy)
+    return copy
