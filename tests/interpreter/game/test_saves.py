@@ -1,10 +1,12 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
 from rulebones.interpreter import SaveError, SaveWarning, load, resume
 from rulebones.interpreter.game.records import position
+from rulebones.interpreter.game.resuming import open_document
 
 HOARD = """
 game "Hoard"
@@ -131,3 +133,14 @@ def test_a_save_past_the_limit_on_size_is_neither_written_nor_read(tmp_path):
         file.truncate(100_000_001)
     with pytest.raises(SaveError, match=r"a\.json.*limit of 100 MB"):
         resume(path)
+
+
+@pytest.mark.parametrize(
+    "choice", [3, {}, {"answer": 1}, {"action": "fold"}, {"action": "play", "with": [{"thing": "pile:7"}]}]
+)
+def test_a_save_opens_before_a_damaged_unoffered_choice(choice):
+    path = Path(__file__).parents[2] / "compatibility" / "format_2" / "seat_and_unoffered.json"
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    saved["steps"][-1] = {"unoffered": choice}
+    game, _, cause = open_document(saved, "save")
+    assert cause == "a step is damaged" and game.choices.labels == ["play Four"]
