@@ -4,7 +4,7 @@ A thing's identity will not serve, since another history may have another copy o
 numbered as they come into sight, and every unseen thing looks like every other.
 """
 
-from attrs import define
+from attrs import Factory, define
 
 from ..model import Cell, Move, State, Thing, Value, Zone
 from ..secret_text import as_seen
@@ -24,13 +24,24 @@ class Looks:
     numbers: dict[object, int]
     of_cards: list[int]
     """A cache by `thing.index`, with -1 for a look that has not been needed."""
+    created: list[Thing | None] = Factory(list)
+    of_created: list[int] = Factory(list)
+    """By `thing.index`: the latest created thing whose look was needed, and that look. Each history has its own."""
 
     def of(self, thing: Thing) -> int:
         if thing.card is None:
-            return self._number(thing)
+            return self._of_created(thing)
         if self.of_cards[thing.index] < 0:
             self.of_cards[thing.index] = self._number(thing)
         return self.of_cards[thing.index]
+
+    def _of_created(self, thing: Thing) -> int:
+        while len(self.created) <= thing.index:
+            self.created.append(None)
+            self.of_created.append(-1)
+        if self.created[thing.index] is not thing:
+            self.created[thing.index], self.of_created[thing.index] = thing, self._number(thing)
+        return self.of_created[thing.index]
 
     def _number(self, thing: Thing) -> int:
         key = (thing.name, thing.kind.number, _printing(tuple(thing.printed)))
