@@ -8,13 +8,16 @@ Times are processor time. The part `open_spiel` needs the `openspiel` extra.
 import argparse
 from collections import Counter
 from functools import cache
+from math import sqrt
 from pathlib import Path
 from random import Random
+from statistics import fmean, stdev
 from time import process_time
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.simulation import simulate
+from rulebones.interpreter.playtest.simulation.distributions import student_point
 from rulebones.interpreter.runtime.bulk.search.searching import OneSearch
 
 CLUMSY = Path(__file__).resolve().parents[1] / "examples/clumsy"
@@ -118,16 +121,25 @@ def open_spiel(given):
 
 
 def adventure(given):
-    """The same adventures of Too Many Bones are played by each bot."""
-    from rulebones.interpreter.playtest.simulation import Comparison, Setup
+    """Both bots play the same adventures of Too Many Bones, whose luck soon differs.
 
-    rules = load("too_many_bones")
-    setups = [Setup(rules, bots=bot, seed=given.seed) for bot in ("veteran", "search")]
-    comparison = Comparison(*setups, given.games or 60)
-    comparison.run(given.jobs)
-    wins = next(each for each in comparison.report()["differences"] if "win" in each["name"])
-    yield "Games", "`veteran` wins", "`search` wins", "The gain could be", "Real"
-    print(wins)
+    So each game of `search` is paired with the share that `veteran` wins of 100 games from the same opening, which has
+    the same Tyrant and Gearloc. The interval is Student's, for the mean of the differences.
+    """
+    rules, games, searched = load("too_many_bones"), given.games or 40, []
+    report = simulate(rules, games, bots="search", seed=given.seed, jobs=given.jobs, each_game=searched.append)
+    assert report["games"] == games
+    chances = [
+        simulate(rules.start(seed=row.seed), 100, bots="veteran", seed=row.seed, engine="native")["seats"][0][
+            "win_rate"
+        ]
+        for row in searched
+    ]
+    gains = [bool(row.winners) - chance for row, chance in zip(searched, chances, strict=True)]
+    gain, margin = fmean(gains), student_point(0.05, games - 1) * stdev(gains) / sqrt(games)
+    yield "Adventures", "`search` wins", "`veteran` wins", "The gain in points, with its 95% interval"
+    interval = f"{100 * gain:.0f} ({100 * (gain - margin):.0f} to {100 * (gain + margin):.0f})"
+    yield games, f"{report['seats'][0]['win_rate']:.0%}", f"{fmean(chances):.0%}", interval
 
 
 def main():

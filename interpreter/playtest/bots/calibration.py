@@ -11,7 +11,9 @@ from random import Random
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from ...game.rules import Rules
 from ...runtime.bulk.search.evaluation import POINT, Evaluation
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, begin
@@ -20,16 +22,26 @@ from ...runtime.model import Metric, State
 SAMPLE_GAMES, SAMPLE_DECISIONS = 24, 5000
 
 
-class Sample(NamedTuple):
-    ends: list[State]
-    """The last states of the games that met no rule error."""
+class Calibration(NamedTuple):
+    evaluation: Evaluation
     length: float
     """The decisions in a typical game."""
     pace: float
     """The seconds that Python takes for a typical decision."""
 
 
-def random_games(start: State) -> Sample:
+_known: WeakKeyDictionary[Rules, dict[tuple[int, Metric | None], Calibration]] = WeakKeyDictionary()
+"""Each hint has a bot of its own, and should not have to play the games again."""
+
+
+def calibration(rules: Rules, players: int, metric: Metric | None) -> Calibration:
+    known = _known.setdefault(rules, {})
+    if (players, metric) not in known:
+        known[players, metric] = _from_random_games(rules.initial_state(players), metric)
+    return known[players, metric]
+
+
+def _from_random_games(start: State, metric: Metric | None) -> Calibration:
     ends, lengths, paces, random = [], list[int](), [], Random(0)
     while len(lengths) < SAMPLE_GAMES and (left := SAMPLE_DECISIONS - sum(lengths)) > 0:
         state, decisions, began = start.clone(), 0, perf_counter()
@@ -41,10 +53,11 @@ def random_games(start: State) -> Sample:
             ends.append(state)
         lengths.append(decisions)
         paces.append((perf_counter() - began) / (decisions + 1))
-    return Sample(ends, median(lengths), median(paces))
+    return Calibration(_evaluation(start, ends, metric), median(lengths), median(paces))
 
 
-def calibrated(start: State, ends: Sequence[State], metric: Metric | None) -> Evaluation:
+def _evaluation(start: State, ends: Sequence[State], metric: Metric | None) -> Evaluation:
+    """`ends` are the last states of the games that met no rule error."""
     players, sizes = len(start.players), [len(end.ending.winners) for end in ends if end.ending]
     plain = Evaluation(players > 1 and (not sizes or any(0 < size < players for size in sizes)), metric)
     if metric is None and start.compiled.score is None:

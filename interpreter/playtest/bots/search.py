@@ -13,9 +13,9 @@ from ...runtime.generator import Generator
 from ...runtime.knowledge.knowledge import Knowledge
 from ...runtime.model import Metric, State, Strategy
 from ..engines import EngineChoice
-from .calibration import Sample, calibrated, random_games
+from .calibration import Calibration, calibration
 
-WORK, ADVISED_WORK = 100_000, 15_000
+WORK, ADVISED_WORK = 100_000, 10_000
 """With no budget given, about the most decisions to play in all the tries, without a strategy and with one."""
 GRADED_DEPTH, DEPTH = 60, 1000
 """With no depth given, the most decisions in a playout. Cutting one short helps only if something grades it."""
@@ -35,7 +35,6 @@ class SearchBot:
         graded = metric is not None or rules.compiled.score is not None
         self._depth = depth if depth is not None else GRADED_DEPTH if graded else DEPTH
         self._work = WORK if strategy is None else ADVISED_WORK
-        self._calibrations: dict[int, tuple[Settings, Sample]] = {}
         self._engine, self._seconds = EngineChoice("auto", OneSearch), 0.0
 
     def __call__(self, game: Game, random: Random) -> int:
@@ -63,24 +62,18 @@ class SearchBot:
         return job
 
     def settings(self, players: int) -> Settings:
-        return self._calibration(players)[0]
+        return Settings(self._calibration(players).evaluation, self._strategy, self._tries, self._work, self._depth)
 
     def game_time(self, players: int) -> float:
         """Roughly the seconds that Python would think for in one seat of a game."""
-        return self._decision_time(players) * self._calibration(players)[1].length / players
+        return self._decision_time(players) * self._calibration(players).length / players
 
     def _decision_time(self, players: int) -> float:
-        sample = self._calibration(players)[1]
+        sample = self._calibration(players)
         return sample.pace * (self._tries * max(LEAST_WORK, min(self._depth, sample.length / 2)) or self._work)
 
-    def _calibration(self, players: int) -> tuple[Settings, Sample]:
-        if players not in self._calibrations:
-            start = self._rules.initial_state(players)
-            sample = random_games(start)
-            evaluation = calibrated(start, sample.ends, self._metric)
-            settings = Settings(evaluation, self._strategy, self._tries, self._work, self._depth)
-            self._calibrations[players] = settings, sample._replace(ends=[])
-        return self._calibrations[players]
+    def _calibration(self, players: int) -> Calibration:
+        return calibration(self._rules, players, self._metric)
 
 
 def _deals(game: Game, start: State, random: Random) -> Deals:

@@ -9,6 +9,9 @@ from ..knowledge.steps import Step
 from ..model import State
 from ..snapshots import forget_snapshots
 
+_OBSERVED_DECISION, _LEAST_WORK = 3, 20
+"""The work of a deal for each decision that it replays, and for getting ready. Each thing in the game adds 1."""
+
 
 @define(eq=False)
 class Deals:
@@ -25,7 +28,7 @@ class Deals:
     """It is there while a deal is under way."""
     made: int = 0
     work: int = 0
-    """How many decisions were played to make them."""
+    """What they took, as the number of decisions of a playout that would take about as long."""
 
     def can_deal(self) -> bool:
         return self.knowledge is not None
@@ -43,7 +46,8 @@ class Deals:
         if dealer.step():
             return True
         self.ready.append(dealer.state)
-        self.dealer, self.made, self.work = None, self.made + 1, self.work + dealer.work
+        self.dealer, self.made = None, self.made + 1
+        self.work += _OBSERVED_DECISION * dealer.work + len(dealer.state.where) + _LEAST_WORK
         return False
 
 

@@ -19,10 +19,10 @@ from .tree import Node, Tree, is_secret
 
 LEAST_WORK = 10
 """A try counts as at least this many decisions."""
-_DEALS_SHARE = 5
-"""New deals are made while they have taken less than one part in this many of the tries' work."""
+_DEALS_SHARE, _HEAD_START = 5, 1000
+"""New deals are made while their work, less the head start, is under one part in this many of the tries' work."""
 _FIRST_DEALS = 4
-"""This many are made whatever they cost."""
+"""This many are made anyway, unless they take more work than a whole search with the default budget."""
 _DEALS_KEPT = 32
 _MOVES_A_STEP = 16
 
@@ -84,7 +84,10 @@ class Search:
 
     def _begin_pass(self) -> bool:
         deals = self.deals
-        if deals.can_deal() and (deals.made < _FIRST_DEALS or deals.work * _DEALS_SHARE < self.work or deals.dealer):
+        allowed = _HEAD_START + self.work // _DEALS_SHARE
+        if deals.made < _FIRST_DEALS:
+            allowed = max(allowed, self.settings.work)
+        if deals.can_deal() and deals.work < allowed:
             if deals.step():
                 return True
             if len(deals.ready) > _DEALS_KEPT:
