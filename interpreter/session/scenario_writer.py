@@ -6,7 +6,7 @@ from itertools import groupby
 from attrs import evolve
 
 from ...grammar.diagnostics import RulebookError
-from ..game.history import Edit, forcing, perform, split
+from ..game.history import Edit, Redeal, Unoffered, forcing, perform, split
 from ..game.rules import from_bundle
 from ..game.scenarios import run_scenario
 from ..game.settings import settle_options
@@ -29,6 +29,8 @@ def write_scenario(timeline: Timeline, name: str, sight: Sight, secretive: bool)
         raise Refused(f"'{name[:60]}' is not a name: use letters, digits and _.")
     if timeline.start.scenario is not None:
         raise Refused(f"This is already a scenario. `rules {timeline.start.scenario}` shows it.")
+    if any(isinstance(moment.past.act, Redeal | Unoffered) for moment in timeline.moments):
+        raise Refused("This game comes from a fresh deal that the rules do not lead to, so no scenario can play it.")
     drawn: list[Thing] = []
     settings = ", ".join(_settings(timeline))
     cues = [*_cue_lines(list(_cues(timeline, drawn))), *(["halt"] if timeline.state.frame else [])]

@@ -6,7 +6,7 @@ from itertools import groupby
 from attrs import define
 
 from ..game.game import Game
-from ..game.history import Act, Fated, Past, Redeal, Start, TurnTo, forcing, noting, perform, split, steps_of
+from ..game.history import Act, Fated, Past, Redeal, Start, TurnTo, Unoffered, forcing, noting, perform, split, steps_of
 from ..game.records import Record, digest, digest_is_due, encode_act, encode_outcome
 from ..game.replay import take
 from ..game.rules import Rules
@@ -126,7 +126,7 @@ class Timeline:
         step = Fated(act, tuple(index for _, index in recorder.met)) if oracle and recorder.met else act
         # A scenario keeps every state, since `follow_cue` splits a list answer between steps and a replay does not.
         kept = len(self.moments) % CHECKPOINT_EVERY == 0 or self.start.scenario is not None
-        seat = before.seat if isinstance(act, int) else None
+        seat = before.seat if isinstance(act, int | Unoffered) else None
         moment = Moment(
             past=Past(past, step),
             entry=entry,
@@ -136,7 +136,7 @@ class Timeline:
             touched=tuple(recorder.touched),
             checkpoint=state if kept else None,
         )
-        if isinstance(act, int | TurnTo) and gathering(before) is not None:
+        if (seat is not None or isinstance(act, TurnTo)) and gathering(before) is not None:
             moment.together, moment.sealed = True, not is_last_choice(before, state)
             moment.finishing = seat is not None and not (moment.sealed and seat in waiting_seats(state))
         self.moments.append(moment)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from attrs import define, evolve
 
-from ...game.history import Act, Fated, Redeal
+from ...game.history import Act, Fated, Redeal, Unoffered
 from ...game.records import Diverged, Json, Record, encode_act, encode_move
 from ...game.swapping import ZonePlace, swap_things
 from ...runtime.model import State, Thing
@@ -272,6 +272,8 @@ def _act_in(state: State, entries: list[Record], step: int, act: Act) -> Act:
 
     Identical copies are offered once. If another copy is offered in its place, the records are changed to name that.
     """
+    if isinstance(act, Unoffered):
+        return Unoffered(entries[step]["unoffered"])
     if not isinstance(act, int):
         return act
     wanted = entries[step]["choice"]
