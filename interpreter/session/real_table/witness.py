@@ -18,6 +18,7 @@ from ...runtime.errors import RuleError
 from ...runtime.model import Cell, Chance, State, Thing, Value, Zone
 from ...runtime.secret_text import Mention, SecretText, as_seen
 from ...runtime.secrets import viewers, zone_viewers
+from ...runtime.simultaneous import turned_to, waiting_seats
 from ...runtime.texts import settle
 from ...runtime.views import view
 from ..narration import Line, Narrator, quietly, read, told
@@ -108,8 +109,9 @@ class Witness(Narrator):
         self.begin(act)
         try:
             perform(engine, state, act)
-            asked = len(state.moves) if state.seat in self.audience.seats else None
-            self.stop = self._stop_at("end", self.lines, (state.frame and state.seat, asked, *self.faces))
+            waiting = tuple(waiting_seats(state))
+            asked = tuple(len(turned_to(state, seat).moves) for seat in waiting if seat in self.audience.seats)
+            self.stop = self._stop_at("end", self.lines, (waiting, asked, *self.faces))
         except _Halt:
             return
         except RuleError:

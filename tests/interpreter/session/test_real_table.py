@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rulebones.interpreter import load
+from rulebones.interpreter import load, load_text
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.session import Opening, Preferences, Session
 from rulebones.interpreter.session.narration import story
@@ -62,3 +62,44 @@ def test_days_of_too_many_bones_are_refereed():
     real, refereed = referee("too_many_bones", "veteran", 1, steps=60)
     assert story(refereed, 0) == story(real, 0) and refereed.view(0) == real.view(0)
     assert any("Day 2" in line for line in story(real, 0))
+
+
+REDS = """game "Reds"
+  players 3
+card Card
+  has red: flag
+deck pile of Card
+  | name | red   | copies |
+  | Ant  | true  | 2      |
+  | Bee  | true  | 2      |
+  | Eel  | false | 3      |
+  | Fox  | false | 2      |
+zone table of Card
+player
+  zone hand of Card, private
+phase main
+  shuffle pile
+  for p in players
+    deal 2 from pile to p.hand
+  ask each p in players for c in p.hand if c.red, if able
+    if c is not none
+      move c to table
+  ask each p in players for c in p.hand
+    move c to table
+"""
+
+
+@pytest.mark.slow
+def test_a_real_card_cannot_change_who_was_asked_at_once(sit):
+    rules = load_text(REDS)
+    for seed in range(20):
+        session, random = sit(rules, seed, real_draws=True, bots={1: "random", 2: "random"}), Random(seed)
+        while not session.over:
+            if isinstance(request := session.request, CardRequest):
+                session.answer(random.choice(request.cards))
+            elif request:
+                session.answer("#1")
+            elif not session.ready:
+                session.choose(0, 0)
+            session.advance()
+        assert not Opening.saved(session.save(), "save", bot_named).problems
