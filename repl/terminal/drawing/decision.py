@@ -17,7 +17,7 @@ def decision(screen: Screen, view: View, asked: DecisionView, who: str, spare: i
     """The lines to show, leaving `spare` rows of the screen free below them."""
     width = screen.width
     top = heading(who, view.phases, width)
-    prompt = cut(screen.wrap(question(asked)), 3, "…", width)
+    prompt = cut(screen.wrap(question(asked, view.waiting)), 3, "…", width)
     room = screen.height - len(prompt) - spare - 2  # the heading, and the line to type on
     drawing, menu = BoardDrawing(view.boards, width), Menu(asked.choices, width)
     table, choices = _fitted(drawing, menu, room, max(0, screen.unread))

@@ -17,16 +17,24 @@ _MOST_PACKED = 4
 _NOTES_CUT = "… `choices` says what each does."
 
 
-def question(decision: DecisionView) -> Text:
+def question(decision: DecisionView, waiting: Sequence[int]) -> Text:
     line = styled(decision.prompt, "bold")
     if selection := decision.selection:
         count = str(selection.most) if selection.fewest == selection.most else f"{selection.fewest} to {selection.most}"
         taken = ", ".join(each.text for each in selection.taken)
-        line += styled(
-            f" (take {count}; so far {taken})" if selection.taken else f" (take {count}, with commas)", "dim"
-        )
-    manner = " (in secret)" if decision.secret else " (shown once all have chosen)" if decision.together else ""
-    return line + styled(manner, "dim")
+        how = f"; so far {taken}" if selection.taken else ", with commas" if selection.most > 1 else ""
+        line += styled(f" (take {count}{how})", "dim")
+    remarks = ["in secret"] * decision.secret + [_company(decision, waiting)] * decision.together
+    return line + styled(f" ({'; '.join(remarks)})" if remarks else "", "dim")
+
+
+def _company(decision: DecisionView, waiting: Sequence[int]) -> str:
+    """Who else has yet to answer a simultaneous question."""
+    others = [str(seat + 1) for seat in waiting if seat != decision.seat]
+    if not others:
+        return "the last to choose"
+    who = f"Players {', '.join(others[:-1])} and {others[-1]} have" if others[1:] else f"Player {others[0]} has"
+    return f"{who} yet to choose" if decision.secret else f"shown once {who} chosen too"
 
 
 class MenuBlock(NamedTuple):

@@ -47,7 +47,7 @@ def _look_in_rules(terminal: Terminal, name: str) -> None:
 def choices(terminal: Terminal, _: str) -> None:
     """Every choice with what it will do, however many there are."""
     screen, decision = terminal.screen, terminal.viewpoint.decision()
-    screen.show_wrapped([question(decision)])
+    screen.show_wrapped([question(decision, terminal.session.waiting)])
     screen.show(Menu(decision.choices, screen.width, None).in_full())
 
 

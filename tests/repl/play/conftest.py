@@ -26,7 +26,8 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(opening.secrets, "randbits", lambda _: 1)  # the seed, where none is given
     for name in "COLUMNS", "LINES", "NO_COLOR":
         monkeypatch.delenv(name, raising=False)
-    for rules in *HERE.glob("*.rules"), HERE.parents[1] / "examples" / "skirmish.rules":
+    examples = (HERE.parents[1] / f"examples/{name}.rules" for name in ("skirmish", "sealed_bids"))
+    for rules in *HERE.glob("*.rules"), *examples:
         shutil.copy(rules, tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
