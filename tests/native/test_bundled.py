@@ -10,7 +10,7 @@ from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import bundled
 
 from .lockstep import lockstep
-from .reports import agreed_natively
+from .reports import agreed, agreed_natively
 
 NAMES = [each.full_name for each in bundled()]
 CLUMSY = sorted((Path(__file__).parents[1] / "examples/clumsy").glob("*.rules"))
@@ -26,6 +26,18 @@ def test_simulations(name):
     for players in {min(rules.players), max(rules.players)}:
         for bot in "random", *rules.compiled.strategies:
             assert agreed_natively(rules, games, players=players, bots=bot, by=None).played == games
+
+
+@pytest.mark.slow
+def test_simultaneous_questions():
+    rules = load(Path(__file__).parents[1] / "examples/passing.rules")
+    for bot in "random", *rules.compiled.strategies:
+        assert agreed_natively(rules, 20, players=3, bots=bot, by=None).played == 20
+    game = rules.start(3, seed=1)
+    for seat in 2, 1, 1:
+        game.choose(game.choices_for(seat)[0])
+    agreed_natively(game, 5, by="count(winners)")
+    agreed(game, 2, bots="search:5", by=None)
 
 
 @pytest.mark.slow

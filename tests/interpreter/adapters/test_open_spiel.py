@@ -1,5 +1,6 @@
 import copy
 import pickle
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -64,6 +65,12 @@ def test_random_sim_test(name, games):
 
 def test_random_sim_test_with_secret_choices_and_dice():
     pyspiel.random_sim_test(open_spiel.game(load_text(HIDDEN)), num_sims=10, serialize=True, verbose=False)
+
+
+@pytest.mark.slow
+def test_random_sim_test_with_simultaneous_questions():
+    game = open_spiel.game(load(Path(__file__).parents[2] / "examples/sealed_bids.rules"))
+    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
 
 
 def test_kuhn_poker_has_twelve_information_states_and_the_tree_of_open_spiel_s_own():
@@ -185,6 +192,22 @@ def test_cfr_finds_the_equilibrium_of_a_simultaneous_game():
         solver.evaluate_and_update_policy()
     for state in deciding:
         assert list(solver.average_policy().action_probabilities(state).values()) == pytest.approx([1 / 3] * 3)
+
+
+@pytest.mark.slow
+def test_cfr_gives_up_a_simultaneous_answer_that_is_dominated():
+    from open_spiel.python.algorithms import cfr
+
+    # A well beats rock and scissors, and loses to paper. So it is rock but better, and takes rock's third.
+    text = HANDS.replace("rock, paper, scissors", "rock, paper, scissors, well")
+    game = open_spiel.game(load_text(text.replace("]]", "], [well, rock], [well, scissors], [paper, well]]")))
+    solver = cfr.CFRPlusSolver(game)
+    for _ in range(60):
+        solver.evaluate_and_update_policy()
+    for state in game.new_initial_state(), after(game, "rock"):
+        found = solver.average_policy().action_probabilities(state)
+        chances = {state.action_to_string(action): chance for action, chance in found.items()}
+        assert chances == pytest.approx({"rock": 0, "paper": 1 / 3, "scissors": 1 / 3, "well": 1 / 3}, abs=0.03)
 
 
 @pytest.mark.parametrize("secretly", [False, True])

@@ -1,5 +1,6 @@
 import copy
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,11 @@ def take(environment, label):
 )
 def test_api_test(name, players):
     checks.api_test(env(load(name), players), num_cycles=100)
+
+
+@pytest.mark.slow
+def test_api_test_with_simultaneous_questions():
+    checks.api_test(env(load(Path(__file__).parents[2] / "examples/sealed_bids.rules"), 3), num_cycles=30)
 
 
 def test_a_seed_gives_the_same_game():

@@ -132,6 +132,59 @@ def test_a_save_that_turns_to_no_waiting_seat_opens_before_that(rules, seat, why
     assert open_document(saved, "save").cause == why
 
 
+@pytest.mark.parametrize("text", [BIDS, SECRET_BIDS], ids=["open", "secret"])
+def test_a_fresh_deal_keeps_a_seats_answer_and_varies_its_rivals(text):
+    game = played(load_text(text), (2, "4"), (0, "2"), (1, "done"), (0, "1"))
+    deals = [game.resample(0, seed) for seed in range(60)]
+    assert all(deal.view(0) == game.view(0) and deal.waiting == [2] for deal in deals)
+    assert game.view(0)["answer"] == [2, 1]
+    every_answer = {answer for count in range(3) for answer in permutations([1, 2, 4], count)}
+    assert {tuple(deal.view(1)["answer"]) for deal in deals} == every_answer
+    assert {tuple(deal.view(2)["taken"]) for deal in deals} == {(), (1,), (2,), (4,)}
+
+
+def test_a_fresh_deal_keeps_a_seats_unfinished_answer(rules):
+    game = played(rules, (2, "4"), (1, "done"), (0, "2"))
+    for seed in range(5):
+        deal = game.resample(2, seed)
+        assert (deal.view(2), deal.waiting) == (game.view(2), [0, 2])
+        deal.choose("1", seat=2)
+        assert deal.view(2)["answer"] == [4, 1]
+
+
+@pytest.mark.slow
+def test_a_fresh_deal_remembers_the_cards_that_were_passed():
+    game = load(EXAMPLES / "passing.rules").start(3, seed=1)
+    passed = set(game.choices.labels[:3])
+    for _ in range(9):
+        game.choose(game.choices[0])
+    game.choose(game.choices_for(1)[0])
+    deals = [game.resample(0, seed) for seed in range(20)]
+    assert all(deal.view(0) == game.view(0) and deal.waiting == [0, 2] for deal in deals)
+    hands = [set(deal.evaluate("item(players, 2).hand")) for deal in deals]
+    assert all(passed < hand for hand in hands) and len(set(map(frozenset, hands))) > 10
+    assert len({str(deal.view(1)["answer"]) for deal in deals}) > 5
+
+
+@pytest.mark.slow
+def test_a_search_cannot_read_an_earlier_answer():
+    rules = load_text("""game "Matching"
+  players 2
+player
+  track shown = 0
+phase main
+  ask each p in players for n in 1..3
+    set p.shown to n
+  end game won by if first(players).shown is last(players).shown then last(players) else first(players)
+""")
+    bot, replies = bot_named(rules, "search:30"), []
+    for first in "123":
+        game = rules.start(seed=1)
+        game.choose(first)
+        replies.append([bot(game, Random(seed)) for seed in range(8)])
+    assert replies[0] == replies[1] == replies[2] and len(set(replies[0])) > 1
+
+
 def test_a_strategy_knows_who_is_choosing(rules):
     game, bot = rules.start(3, seed=1), bot_named(rules, "by_seat")
     assert [bot(game.turned_to(seat), Random(1)) for seat in range(3)] == [0, 2, 2]

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 from attrs import astuple
 
-from rulebones.interpreter import load, load_text
+from rulebones.interpreter import load, load_text, resume
 from rulebones.interpreter.loading.library import bundled
 from rulebones.interpreter.playtest.testing import suite
 from rulebones.interpreter.playtest.testing.coverage import coverables
@@ -21,7 +21,8 @@ from rulebones.repl.cli.reports import testing, testing_mutants
 pytest.importorskip("wasmtime")
 
 GAMES = [each.name for each in bundled() if not each.is_variant]
-CLUMSY = sorted((Path(__file__).parents[3] / "examples/clumsy").glob("*.rules"))
+EXAMPLES = Path(__file__).parents[3] / "examples"
+CLUMSY = sorted((EXAMPLES / "clumsy").glob("*.rules"))
 
 RACE = """
     game "Race"
@@ -98,6 +99,18 @@ def test_a_failure(fault, tmp_path, monkeypatch, short_limit):
 def test_a_rulebook(name, tmp_path):
     games = 60 if name == "too_many_bones" else 150
     assert agreed(load(name), tmp_path, games=games, games_for_possibles=0, scenarios=False)["games"] == games
+
+
+@pytest.mark.slow
+def test_a_failure_after_a_simultaneous_question_is_shrunk_and_replays(tmp_path):
+    text = (EXAMPLES / "sealed_bids.rules").read_text(encoding="utf-8")
+    rules = load_text(f"{text}\ninvariant modest\n  expect sum(p.bid for p in players) < 12")
+    (saved,) = agreed(rules, tmp_path, games=200)["saves"].values()
+    (tmp_path / "failure.json").write_text(saved)
+    game = resume(tmp_path / "failure.json")
+    assert (game.players, game.waiting, game.view(0)["answer"] in ([2, 4], [4, 2])) == (2, [1], True)
+    game.choose(game.choices[1])
+    assert game.evaluate("[p.bid for p in players]") == [6, 6]
 
 
 @pytest.mark.slow
