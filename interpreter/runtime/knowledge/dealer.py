@@ -16,7 +16,7 @@ from attrs import define
 from ..errors import RuleError
 from ..generator import Generator
 from ..model import State
-from .flow import NONE
+from .flow import NONE, Flow
 from .knowledge import Knowledge, Outcome, first_sight
 from .replay import Guess, Plan, Replay
 from .routing import Routing, direct_routing
@@ -74,7 +74,9 @@ class Dealer:
         self._best, self._setbacks, self._mended = None, 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
         self._first = self._replay = Replay(eyes, {}, None, (), 0, 0, 0, knowledge, self._plan, start)
-        if 2 * knowledge.followed > patience:  # stage 1 would hardly get to try twice
+        if (
+            2 * (knowledge.followed + _unpinned_work(knowledge.flow)) > patience
+        ):  # stage 1 would hardly get to try twice
             self._begin_next_stage()
         self._start_afresh()
 
@@ -129,6 +131,8 @@ class Dealer:
         self._plan.lenient = not self._strict
 
     def _start_afresh(self) -> None:
+        if self.stage == AFRESH:
+            self.work += _unpinned_work(self.knowledge.flow)
         routing = direct_routing(self.knowledge.flow, self.stage != AFRESH)
         is_routed = routing.route(self.knowledge.flow.doubtful.copy(), self._plan.generator)
         if not is_routed and self.stage != AFRESH:
@@ -228,6 +232,14 @@ class Dealer:
         changed = [token for token, look in enumerate(routing.bound) if look != old.bound[token]]
         first = min([mix.step for token in changed if (mix := flow.origins[token]) is not None] + [replay.steps])
         self._go_back(replay, max(0, first - 1), routing, [])
+
+
+def _unpinned_work(flow: Flow) -> int:
+    """What it costs, in decisions, to route as if rules could have taken unseen things from any place.
+
+    It is far more than a replay costs in a draft, where a rule passes on every card of every hand.
+    """
+    return len(flow.doubtful) * len([mix for mix in flow.mixes if mix.place != NONE and not mix.chosen]) // 2
 
 
 def list_of(guess: Guess | None) -> list[Guess]:
