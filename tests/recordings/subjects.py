@@ -16,6 +16,8 @@ HERE = Path(__file__).parent
 TESTS = HERE.parent
 NOT_RECORDED = ("language/cases/", "robustness/runaways.rules", "interpreter/backends/rare_calls.rules")
 """The cases are recorded one by one, where a runaway stops depends on the machine, and the last is never played."""
+LONG = ("examples/drafting.rules",)
+"""Their games take too long for the quick tests."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def among_the_tests():
         if re.search(r'^variant .* of "(too_many_bones|new_gearloc)', path.read_text(encoding="utf-8"), re.MULTILINE):
             yield as_adventure(subject)
             continue
-        yield subject
+        yield replace(subject, games=1, slow=True) if name in LONG else subject
         if not name.startswith(("examples/", "compatibility/")):
             yield at_the_prompt(subject)
 

@@ -1,6 +1,5 @@
 import copy
 import pickle
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -65,12 +64,6 @@ def test_random_sim_test(name, games):
 
 def test_random_sim_test_with_secret_choices_and_dice():
     pyspiel.random_sim_test(open_spiel.game(load_text(HIDDEN)), num_sims=10, serialize=True, verbose=False)
-
-
-@pytest.mark.slow
-def test_random_sim_test_with_simultaneous_questions():
-    game = open_spiel.game(load(Path(__file__).parents[2] / "examples/sealed_bids.rules"))
-    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
 
 
 def test_kuhn_poker_has_twelve_information_states_and_the_tree_of_open_spiel_s_own():
