@@ -74,7 +74,7 @@ class Machines:
             return 0.0
         if disk.holds(self._key(wanted)):
             return _SECONDS_TO_LOAD
-        return _SECONDS_FOR_THE_RUNTIME + _SECONDS_A_CHARACTER * self._summary[1]
+        return _SECONDS_FOR_THE_RUNTIME * job.CODE_SIZE + _SECONDS_A_CHARACTER * self._summary[1]
 
     @cached_property
     def _summary(self) -> tuple[str, int]:

@@ -23,6 +23,7 @@ class DealingPlayouts(Playouts):
     """Until a bot needs a deal, it makes just the choices that `Playouts` makes."""
 
     FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+    CODE_SIZE: ClassVar[int] = 2
 
     searches: list[Settings | None]
     """The settings of each seat that searches."""

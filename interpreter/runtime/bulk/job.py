@@ -24,6 +24,10 @@ class Job:
     FIXED: ClassVar[Mapping[str, object]] = {"script": None}
     """Attributes of `State` that keep one value throughout. Native code for their other values is left out."""
 
+    CODE_SIZE: ClassVar[int] = 1
+    """Roughly how much of the runtime it reaches, as a multiple of what plain play does. It is for estimating the time
+    to compile."""
+
     start: State
     """What the games are cloned from. It never changes, so the native back end copies it once for many jobs."""
 

@@ -192,6 +192,7 @@ class OneSearch(Job):
 
     RESULTS: ClassVar[tuple[str, ...]] = ("choice", "tries")
     FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+    CODE_SIZE: ClassVar[int] = 2
 
     search: Search
     choice: int = 0

@@ -82,7 +82,7 @@ def guessing(before, later, answer):
 
 
 def wins(rules, bots, games):
-    return simulate(rules, games, bots=bots, seed=1)["seats"][0]["win_rate"]
+    return simulate(rules, games, bots=bots, seed=1, engine="python")["seats"][0]["win_rate"]
 
 
 def trying_each(game, _):
@@ -136,7 +136,7 @@ def test_search_plays_for_the_team():
 )
 def test_playouts_follow_a_strategy(bot, way):
     """The strategy says nothing of the first choice, and random play opens the vault once in 4 ** 12 tries."""
-    assert simulate(load_text(VAULT), 5, bots=bot, seed=1)["endings"] == {way: 5}
+    assert simulate(load_text(VAULT), 5, bots=bot, seed=1, engine="python")["endings"] == {way: 5}
 
 
 def test_a_metric_guides_playouts_that_are_cut_short():
@@ -161,7 +161,7 @@ def test_search_finds_the_only_good_squares(moves, best):
     game = load("tic_tac_toe").start(seed=0)
     for square in moves.split():
         game.choose(square)
-    assert game.choices[bot_named(game.rules, "search")(game, Random(1))].label in best
+    assert game.choices[bot_named(game.rules, "search").decide(game, Random(1), None)].label in best
 
 
 def test_a_user_s_bot_may_give_a_label_and_spoil_its_game():

@@ -123,6 +123,13 @@ def test_handing_over_changes_nothing(monkeypatch, text, every):
     assert everything(rules, 200, "native", **settings) == everything(rules, 200, "python", **settings)
 
 
+@pytest.mark.parametrize("every", [1, 150])
+def test_handing_over_in_the_middle_of_a_search_changes_nothing(monkeypatch, every):
+    rules, machine, bots = load_text(BLUFF), Fickle(every), "search:6"
+    monkeypatch.setattr(Engine, "machine", lambda *_, **__: machine)
+    assert everything(rules, 20, "native", bots=bots) == everything(rules, 20, "python", bots=bots)
+
+
 def test_a_strategy_that_needs_the_history_only_guesses():
     report = simulate(load_text(BLUFF), 600, seed=1, bots=["peeker", "random"], by="curious", engine="python")
     assert [group["seats"][0]["win_rate"] for group in report["groups"]] == pytest.approx([1 / 3] * 2, abs=0.11)
