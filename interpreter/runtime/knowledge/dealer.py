@@ -88,7 +88,7 @@ class Dealer:
             try:
                 replay.play()
             except RuleError:  # the real game met none
-                replay.stopped = True
+                self.recover()
             return True
         finished = replay.finished
         if finished is None and self._mend(replay):
@@ -103,6 +103,10 @@ class Dealer:
         else:
             self._try_again(replay)
         return True
+
+    def recover(self) -> None:
+        """Gives up the present replay after a rule error."""
+        self._replay.stopped = True
 
     def _finish(self, result: Replay | None) -> bool:
         self.result, self.state = result, (self.knowledge.state if result is None else result.state).clone()
