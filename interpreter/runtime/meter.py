@@ -52,6 +52,10 @@ def deadline() -> float:
     return thread_time() + limits.SECONDS
 
 
+def is_late(meter: Meter) -> bool:
+    return thread_time() > meter.deadline
+
+
 def _meter(state: State) -> Meter:
     if state.meter is None:
         state.meter = Meter(state.step_limit - limits.INSTALMENT, deadline())
@@ -62,7 +66,7 @@ def more_steps(state: State) -> None:
     """Hands out the next instalment, unless the game has passed a limit."""
     meter = _meter(state)
     left = meter.steps + state.steps
-    if left < 0 or thread_time() > meter.deadline:
+    if left < 0 or is_late(meter):
         limit = f"{limits.STEPS:,} steps" if left < 0 else f"{limits.SECONDS} seconds of work"
         hint = "Look for a loop that never ends or never asks."
         raise UnlocatedError(f"this passes the limit of {limit} between two decisions", hint)

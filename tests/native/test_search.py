@@ -1,11 +1,13 @@
 """Both back ends search alike, and make the same fresh deals for a strategy that reads something hidden."""
 
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from rulebones.interpreter import load, load_text
+from rulebones.interpreter import RuleError, load, load_text
 from rulebones.interpreter.backends.wasm.host import Host
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.simulation import compare, simulate
@@ -19,7 +21,6 @@ pytestmark = pytest.mark.slow
 EXAMPLES = Path(__file__).parents[1] / "examples"
 AUCTION = """game "Auction"
   players 2 to 3
-option risky = false
 die d3: 1, 2, 3
 card Lot
   has worth: number
@@ -45,12 +46,39 @@ phase main
       set p.bid to coins
     for p in highest(q for q in players by q.bid)
       add prize.pips + sum(lot.worth for lot in p.hand) / 4 - p.bid to p.score
-    if risky and all(p.bid is 0 for p in players)
-      add 1 / first(players).bid to first(players).score
   end game won by highest(p for p in players by p.score)
 strategy nosy
   prefer coins during main by coins * (first(last(players).hand).worth - 3)
 """
+MISHAPS = """game "Mishaps"
+  players 1
+option mishap = "divide"
+die d4: 0, 0, 0, 1
+track total = 0
+track nobody: Player
+player
+  track gold = 0
+phase main
+  roll d4 as hidden, secretly
+  if mishap is "deal"
+    set total to 1 / hidden.pips
+  ask first(players) for way in ["bold", "safe"]
+  if way is "safe"
+    end game won by [p for p in players if mishap is not "large"] "safe"
+  if mishap is "divide"
+    set total to 1 / total
+  if mishap is "read none"
+    set total to nobody.gold
+  expect mishap is not "expect"
+  if mishap is "large"
+    set total to 4611686018427387903 * (1 + count(players))
+  end game won by players "bold"
+"""
+
+
+@pytest.fixture(scope="module")
+def mishaps():
+    return load_text(MISHAPS)
 
 
 @pytest.fixture(scope="module")
@@ -95,9 +123,26 @@ def test_a_strategy_that_peeks_is_left_to_python_only_at_first(auction, finished
     assert finished.count(False) == 1 < len(finished)
 
 
-def test_a_rule_error_in_a_try_leaves_the_game_to_python(auction):
-    run = agreed(auction.with_options({"risky": True}), 3, bots="search:30:random")
-    assert run.handed_over > run.failures.errors
+@pytest.mark.parametrize("mishap", ["divide", "read none", "expect"])
+def test_a_rule_error_in_a_try_stays_native(mishaps, mishap):
+    run = agreed_natively(mishaps.with_options({"mishap": mishap}), 3, bots="search:6")
+    assert run.report()["endings"] == {"safe": 3}
+
+
+def test_a_rule_error_in_a_deal_stays_native(mishaps):
+    """The real game is past the line that most other histories fail at."""
+    game = next(game for seed in count() if (game := started(mishaps.with_options({"mishap": "deal"}), seed)))
+    agreed_natively(game, 3, bots="search:6")
+
+
+def test_a_number_that_only_python_can_hold_is_no_rule_error(mishaps):
+    run = agreed(mishaps.with_options({"mishap": "large"}), 3, bots="search:6")
+    assert run.handed_over == 3 and run.report()["endings"] == {"bold": 3}
+
+
+def started(rules, seed):
+    with suppress(RuleError):
+        return rules.start(seed=seed)
 
 
 def test_a_comparison(auction):

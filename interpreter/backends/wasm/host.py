@@ -53,10 +53,10 @@ class _Instance:
             self.bytes[image.start : image.end] = memoryview(image.data).cast("B")
         self[memory.COPIED], self[memory.ROOTS], self[memory.SEALED] = start.start, roots, own.end
         self[memory.HEAP] = self[memory.LIVE] = self[memory.STEP_START] = own.end + _SEALED_BYTES
-        self[memory.CLOCK] = self[memory.STOPPED] = self[memory.SITE] = 0
+        self[memory.CLOCK] = self[memory.STOPPED] = self[memory.SITE] = self[memory.FAULTED] = self[memory.FULL] = 0
         self[memory.AGE] += 1
 
-    def call(self, job: int) -> str:
+    def call(self, job: int, recovers: bool) -> str:
         """Says why the job was handed over, if it was.
 
         wasmtime's objects swallow a Ctrl-C that comes while they are freed, so the main thread must not call this.
@@ -64,12 +64,16 @@ class _Instance:
         keep_trap_handlers()
         self._top.set_value(self._store, self[memory.HEAP])
         try:
-            self._run(self._store, job)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
-            return str(trap) or "no reason"
+            while True:
+                try:
+                    self._run(self._store, job)
+                except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
+                    if not (recovers and self[memory.FAULTED]):
+                        return str(trap) or "no reason"
+                else:
+                    return ""
         finally:
             self.bytes_used = self._top.value(self._store)
-        return ""
 
 
 class Host(Machine):
@@ -117,7 +121,7 @@ class Host(Machine):
             except wasmtime.WasmtimeError:  # the system has no room for it now
                 return False
             instance.load(start, own, roots)
-            finished = self._call(instance, word)
+            finished = self._call(instance, word, type(job).recover is not Job.recover)
             sealed = range(own.end, instance[memory.SEALED])
             reader = Reader(instance.words, lambda word: self._original(word, own), sealed)
             for name in job.RESULTS:
@@ -151,7 +155,7 @@ class Host(Machine):
         found = own.earlier.originals.get(word)
         return self._known.originals.get(word) if found is None else found
 
-    def _call(self, instance: _Instance, job: int) -> bool:
+    def _call(self, instance: _Instance, job: int, recovers: bool) -> bool:
         began = time.monotonic()
 
         def each_tick() -> None:
@@ -160,7 +164,8 @@ class Host(Machine):
                 self.samples[self._sites[instance[memory.SITE]]] += 1
 
         try:
-            reason = in_a_thread(lambda: instance.call(job), each_tick, _PROFILING_TICK if self._sites else TICK)
+            tick = _PROFILING_TICK if self._sites else TICK
+            reason = in_a_thread(lambda: instance.call(job, recovers), each_tick, tick)
         finally:
             instance[memory.STOPPED] = 1  # after Ctrl-C this ends the thread, and the instance is not used again
         if reason:

@@ -59,6 +59,11 @@ class DealingPlayouts(Playouts):
             place = self.generator.below(len(state.moves))
         return place < 0 or self._make(state, place)
 
+    def recover(self) -> bool:
+        if self.search is not None:
+            return self.search.recover()
+        return self.guess is not None and self.guess.recover()
+
     def _searched(self, state: State, settings: Settings) -> int:
         """The choice of a search, or -1 while that needs more steps."""
         if self.search is None:

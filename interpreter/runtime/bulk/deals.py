@@ -50,6 +50,12 @@ class Deals:
         self.work += _OBSERVED_DECISION * dealer.work + len(dealer.state.where) + _LEAST_WORK
         return False
 
+    def recover(self) -> bool:
+        """Says whether a rule error was in a deal's replay, and not in the real game."""
+        if self.dealer is not None:
+            self.dealer.recover()
+        return self.dealer is not None
+
 
 def for_trying(state: State) -> State:
     """A copy for a bot to play on, without a scenario's cues or the invariants."""

@@ -34,3 +34,11 @@ class Job:
     def step(self) -> bool:
         """Does the next piece of work, and says whether there is more."""
         raise NotImplementedError
+
+    def recover(self) -> bool:
+        """Native code cannot catch a rule error, so it abandons the step and calls this.
+
+        If `step` would have caught the error, this does what its handler does and gives `True`, and the next step
+        follows. Otherwise the job is handed over.
+        """
+        return False

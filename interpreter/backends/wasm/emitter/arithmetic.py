@@ -129,6 +129,13 @@ def _on_bits(both: str, sign: str, known: int | None, span: Span) -> Operand:
     return Operand(f"{both} i64.{_PLAIN[sign]}", A_NUMBER if is_number else Shape(BITS))
 
 
+def divisor(writer: Writer, value: Operand) -> Operand:
+    value = as_number(writer, value)
+    if not value.shape.classes or (value.form is CONSTANT and value.constant):
+        return value
+    return Operand(f"{writer.word(value)} local.tee $scratch i64.eqz br_if $fault local.get $scratch", A_NUMBER)
+
+
 def _divided(writer: Writer, sign: str, left: Operand, right: Operand, known: int | None) -> Operand:
     if known is None or known <= 0 or known & known - 1:
         return writer.call(numbers.quotient if sign == "/" else numbers.remainder, left, right)

@@ -7,7 +7,7 @@ are known, so a small function is simply inlined on trial, and called after all 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from types import FunctionType
-from typing import Final, cast
+from typing import Final, NoReturn, cast
 
 from .....grammar.source import NOWHERE, Span
 from ....ir import low
@@ -23,7 +23,7 @@ from .arithmetic import fitted, narrowed
 from .branching import Case, by_class
 from .callees import Callee, Origin
 from .code import Jumps, Name
-from .operands import CONSTANT, HAND_OVER, LOCAL, WORD, Operand, constant
+from .operands import CONSTANT, FAULT, HAND_OVER, LOCAL, WORD, Operand, constant
 from .writer import Activation, Exit, Target, Writer
 
 _MOST_NODES: Final = 200
@@ -186,8 +186,8 @@ def _is_callable(shape: Shape) -> bool:
 
 
 def call_method(writer: Writer, owner: Operand, name: str, given: Sequence[Operand], span: Span) -> Operand:
-    if owner.form is CONSTANT and getattr(type(owner.constant), name, None) in PYTHON_ONLY:
-        return HAND_OVER
+    if owner.form is CONSTANT and (unknown := getattr(type(owner.constant), name, None)) in PYTHON_ONLY:
+        return FAULT if unknown.__annotations__["return"] is NoReturn else HAND_OVER  # as for a failed `expect`
     methods = _methods(owner.shape.classes, name)
     if not methods and owner.shape.classes & shapes.SIZED:
         raise SubsetError(span, f"the method '{name}' of this class")

@@ -9,12 +9,12 @@ from ..prelude import sequences
 from ..shapes import A_FLAG, BITS, FLAG, NONE, Shape, join
 from ..translator import SubsetError
 from . import calls, objects, predication
-from .arithmetic import as_number, fitted, literal, narrowed, operation
+from .arithmetic import as_number, divisor, fitted, literal, narrowed, operation
 from .branching import has_class, is_true, jump, known_truth, negated
 from .callees import Origin
 from .comparisons import among, compared, identical
 from .narrowing import merged, tested_classes, without
-from .operands import CONSTANT, HAND_OVER, LOCAL, TEST, Operand, constant
+from .operands import CONSTANT, FAULT, HAND_OVER, LOCAL, TEST, Operand, constant
 from .writer import Writer
 
 _SIGNS: Final[dict[object, str]] = {
@@ -65,7 +65,9 @@ def emit_expression(writer: Writer, node: low.Expression) -> Operand:
             return objects.length(writer, emit(node.sequence))
         case low.CallMethod():
             return calls.call_method(writer, emit(node.owner), node.name, _all(writer, node.arguments), node.span)
-        case low.CheckRange() | low.CheckDivisor():  # arithmetic hands the job over by itself
+        case low.CheckDivisor():
+            return divisor(writer, emit(node.value))
+        case low.CheckRange():  # arithmetic hands the job over by itself
             return emit(node.value)
         case low.Not():
             return negated(writer, emit(node.operand))
@@ -202,11 +204,11 @@ def _present(writer: Writer, node: low.CheckPresent) -> Operand:
     if not value.shape.classes & NONE:
         return value
     if value.shape.within(NONE):
-        return HAND_OVER
+        return FAULT.after(value.effects)
     rest: Shape = value.shape.without(NONE)
     again = value if value.form is LOCAL else Operand("local.get $scratch", value.shape, LOCAL)
     start = "" if value.form is LOCAL else f"{value.text} local.set $scratch"
-    return Operand(f"{start} {identical(writer, again, constant(None)).text} br_if $hand_over {again.text}", rest)
+    return Operand(f"{start} {identical(writer, again, constant(None)).text} br_if $fault {again.text}", rest)
 
 
 def _all(writer: Writer, nodes: tuple[low.Expression, ...]) -> list[Operand]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ....ir import low
+from ..prelude.memory import FAULTED
 from ..shapes import Shape
 from . import calls
 from .callees import Callee, Origin
@@ -31,6 +32,7 @@ def emit_function(symbols: Symbols, callee: Callee, shapes: Sequence[Shape] = ()
     result = calls.inline(writer, callee, [Operand(f"local.get {n}", shape, LOCAL) for n, shape in enumerate(shapes)])
     body = writer.word(result)
     declared = " ".join([f"(local {each} i64)" for each in writer.locals])
-    text = f"(param{' i64' * len(shapes)}) (result i64) {declared} block $unwind block $hand_over {body} return end"
+    body = f"block $fault {body} return end i32.const {FAULTED} i64.const 1 i64.store"
+    text = f"(param{' i64' * len(shapes)}) (result i64) {declared} block $unwind block $hand_over {body} end"
     is_general = writer.is_general and callee.origin is not Origin.RULES
     return Code(f"{text} unreachable end i64.const 0", writer.needs, writer.reads, is_general)

@@ -51,6 +51,7 @@ class Operand(NamedTuple):
 
 
 HAND_OVER: Final = Operand("unreachable", NEVER)
+FAULT: Final = Operand("br $fault", NEVER)
 
 
 def constant(value: object) -> Operand:

@@ -14,6 +14,8 @@ from .blocks import copy_to_top
 from .memory import (
     AGE,
     END,
+    FAULTED,
+    FULL,
     HEAP,
     LIVE,
     ROOTS,
@@ -40,11 +42,18 @@ _MOVED: Final = LAST_TAGGED >> 32
 
 
 def run(job: Job) -> None:
-    full = top() + _NURSERY
+    """After a rule error the host may call it again, with the memory as it was left."""
+    if read(FAULTED):
+        write(FAULTED, 0)
+        if not job.recover():
+            hand_over()
+    full = read(FULL) or top() + _NURSERY
+    write(FULL, full)
     while job.step():
         if top() > full:
             scanned = _collect()
             full = top() + _NURSERY + min(_GROWTH * scanned, END // 8)
+            write(FULL, full)
         if read(STOPPED):
             hand_over()
         write(STEP_START, top())

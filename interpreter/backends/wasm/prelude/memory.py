@@ -37,7 +37,11 @@ STEP_START: Final = 184
 ROOTS: Final = 192
 """Holds a tuple with the start and the end of each stretch outside the heap that may refer to it."""
 SEALED: Final = 200
-SIZES: Final = 208
+FAULTED: Final = 208
+"""It is 1 from when a rule error stops the job until the job is run again."""
+FULL: Final = 216
+"""The heap is collected once it reaches this address. It is 0 before the job's first step."""
+SIZES: Final = 224
 STATIC: Final = SIZES + WORD * MOST_CLASSES
 END: Final = 256 << 20
 
@@ -48,6 +52,12 @@ _INDEXED = "{0} i32.wrap_i64 {1} i32.wrap_i64 i32.const 3 i32.shl i32.add"
 @instruction("unreachable")
 def hand_over() -> NoReturn:
     """Stops the job, so that Python can take it from there."""
+    raise NotImplementedError
+
+
+@instruction("br $fault")
+def fault() -> NoReturn:
+    """Stops the job where Python is sure to meet a rule error. The job may be able to recover."""
     raise NotImplementedError
 
 

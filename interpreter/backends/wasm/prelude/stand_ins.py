@@ -7,7 +7,7 @@ from typing import Final, cast
 from ....runtime import chance, limits, memory, meter, recursion, references
 from ....runtime.built_ins import sorting
 from ....runtime.bulk import results
-from ....runtime.model import Shared, State, Thing, Value
+from ....runtime.model import Meter, Shared, State, Thing, Value
 from ..words import HEADER, LAST_TAGGED
 from .blocks import copy_items
 from .declaring import replaces
@@ -55,6 +55,14 @@ def clock() -> int:
 @replaces(meter.deadline)
 def deadline() -> int:
     return clock() + _SLOWEST_DECISION
+
+
+@replaces(meter.is_late)
+def is_late(budget: Meter) -> bool:
+    """Only Python's clock can make this a rule error."""
+    if clock() > budget.deadline:
+        hand_over()
+    return False
 
 
 @replaces(recursion.allow_depth)

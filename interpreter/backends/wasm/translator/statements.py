@@ -2,19 +2,21 @@
 
 import ast
 import operator
+from types import FunctionType
 
 from ....ir import low
 from ....ir.lowering.building import At
+from ....runtime.errors import UnlocatedError
 from ....runtime.events import Jump
 from ....runtime.secrets import Unseen
 from ..prelude import lists
-from ..prelude.memory import hand_over, throw
+from ..prelude.memory import fault, hand_over, throw
 from .expressions import binary
 from .loops import assign, call, loop, method
 from .scope import Scope, temporary
 
 _CAUGHT = (Jump, Unseen)
-"""The exceptions that are part of play. Raising any other hands the job over, so its handlers never run natively."""
+"""The exceptions that are part of play. Raising any other stops the job, so its handlers never run natively."""
 
 
 def block(scope: Scope, body: list[ast.stmt]) -> low.Block:
@@ -25,10 +27,19 @@ def block(scope: Scope, body: list[ast.stmt]) -> low.Block:
 
 
 def _is_error(scope: Scope, node: ast.stmt) -> bool:
-    if not isinstance(node, ast.Raise):
-        return False
+    return isinstance(node, ast.Raise) and _raised(scope, node) not in _CAUGHT
+
+
+def _is_rule_error(scope: Scope, node: ast.Raise) -> bool:
+    raised = _raised(scope, node)
+    cls = raised.__annotations__.get("return") if isinstance(raised, FunctionType) else raised
+    return isinstance(cls, type) and issubclass(cls, UnlocatedError)
+
+
+def _raised(scope: Scope, node: ast.Raise) -> object:
+    """The class of the exception, or the function that makes it, or `None` if it is neither."""
     raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
-    return not (raised and scope.is_global(raised) and scope.global_value(raised) in _CAUGHT)
+    return scope.global_value(raised) if raised and scope.is_global(raised) else None
 
 
 def _statement(scope: Scope, node: ast.stmt) -> low.Block:
@@ -61,7 +72,7 @@ def _statement(scope: Scope, node: ast.stmt) -> low.Block:
         case ast.Return():
             return _return(scope, at, translate(node.value) if node.value else at.value(None))
         case ast.Raise() if _is_error(scope, node):
-            return (low.Evaluate(at.span, call(at, hand_over)),)
+            return (low.Evaluate(at.span, call(at, fault if _is_rule_error(scope, node) else hand_over)),)
         case ast.Raise(exc=ast.expr() as raised):
             made = raised if isinstance(raised, ast.Call) else ast.copy_location(ast.Call(raised, [], []), raised)
             return (low.Evaluate(at.span, call(at, throw, translate(made))),)

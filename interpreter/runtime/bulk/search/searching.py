@@ -61,6 +61,8 @@ class Search:
     state: State | None = None
     exact: bool = False
     """Whether nothing is hidden, and no chance has intervened."""
+    failed: bool = False
+    """Whether it has met a rule error."""
     played: int = 0
     playout_end: int = 0
     """The value of `played` at which the playout stops, or 0 while the try is in the tree."""
@@ -76,11 +78,19 @@ class Search:
             return self._begin_pass()
         halving = self.halving
         assert halving is not None
+        if self.failed:
+            self.failed = False
+            return self._end_try(halving, [LOSS] * len(deal.players))
         try:
             worths = self._play(deal, halving.running[halving.turn])
-        except RuleError:  # the error may be possible only in this deal
-            worths = [LOSS] * len(deal.players)
+        except RuleError:
+            return self.recover()
         return worths is None or self._end_try(halving, worths)
+
+    def recover(self) -> bool:
+        """A rule error may be possible only in this deal, so it just loses the try. See `Job.recover`."""
+        self.failed = self.deal is not None
+        return self.failed or self.deals.recover()
 
     def _begin_pass(self) -> bool:
         deals = self.deals
@@ -95,11 +105,12 @@ class Search:
             deal = deals.ready[-1]
         else:
             deal = deals.ready[self.halving.passes % len(deals.ready) if self.halving else 0]
-        self.deal, self.luck = deal, self.generator.bits()
+        self.luck = self.generator.bits()
         if self.halving is None:
             self.halving = self._root(deal)
         elif is_secret(deal):
             self.generator.shuffle(self.halving.running)  # the other seats must not learn which choice comes next
+        self.deal = deal
         return True
 
     def _root(self, deal: State) -> Halving:
@@ -205,3 +216,6 @@ class OneSearch(Job):
         assert search.halving is not None
         self.choice, self.tries = search.choice, search.halving.tries
         return False
+
+    def recover(self) -> bool:
+        return self.search.recover()
