@@ -1,6 +1,7 @@
 """What a seat knows of a game with a given history, and fresh deals as histories. See `runtime/knowledge/`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from attrs import define
@@ -9,6 +10,7 @@ from ..runtime.generator import MASK, Generator, scramble
 from ..runtime.knowledge import steps
 from ..runtime.knowledge.dealer import Dealer
 from ..runtime.knowledge.knowledge import Knowledge
+from ..runtime.knowledge.replay import Replay
 from ..runtime.model import Move, State
 from .engine import Engine
 from .history import (
@@ -99,8 +101,9 @@ class Knower:
         self._engine = engine
         self._kept: list[_Followed] = []
 
-    def take(self, past: Past, seat: int) -> Knowledge:
-        """What the seat knows at this point. It is the caller's alone until it is given to `keep`."""
+    @contextmanager
+    def following(self, past: Past, seat: int) -> Iterator[Knowledge]:
+        """What the seat knows at this point. Afterwards it may be taken further, so do not keep it."""
         kept, self._kept = self._kept, []  # a game in another thread may ask too
         for place, (reached, knowledge) in enumerate(kept):
             if knowledge.eyes.seat == seat and (links := steps_since(past, reached)) is not None:
@@ -112,9 +115,7 @@ class Knower:
         self._kept = kept
         for step in runtime_steps(self._engine, links):
             knowledge.follow(step)
-        return knowledge
-
-    def keep(self, past: Past, knowledge: Knowledge) -> None:
+        yield knowledge
         self._kept = [_Followed(past, knowledge), *self._kept[: _MOST_KEPT - 1]]
 
     def deal(
@@ -126,28 +127,35 @@ class Knower:
         strict: bool = False,
         heeds_offers: bool = True,
     ) -> Dealer:
-        """A dealer that has finished. The arguments from `patience` on are its own."""
-        knowledge = self.take(past, seat)
-        dealer = Dealer(knowledge, Generator(scramble(seed & MASK)), patience, strict, heeds_offers)
-        while dealer.step():
-            pass
-        self.keep(past, knowledge)
-        return dealer
+        with self.following(past, seat) as knowledge:
+            return dealt(knowledge, seed, patience, strict, heeds_offers)
+
+
+def dealt(knowledge: Knowledge, seed: int, patience: int, strict: bool = False, heeds_offers: bool = True) -> Dealer:
+    """A dealer that has finished. The arguments from `patience` on are its own."""
+    dealer = Dealer(knowledge, Generator(scramble(seed & MASK)), patience, strict, heeds_offers)
+    while dealer.step():
+        pass
+    return dealer
 
 
 def as_history(dealer: Dealer, start: Start, real: Past) -> Checkpoint:
     """A fresh deal with the history that leads to it, in which nothing of the real secrets is left."""
-    past = real
-    if dealer.result is not None:
-        played, link = [], dealer.result.played
-        while link is not None:
-            played.append(link)
-            link = link.earlier
-        earlier = None
-        for each in reversed(played):
-            act = _act(each.step, start)
-            earlier = past = Past(earlier, Fated(act, tuple(each.outcomes)) if each.outcomes else act)
+    past = real if dealer.result is None else history_of(dealer.result, start)
     return Checkpoint(Past(past, Reseed(dealer.state.luck)), dealer.state)
+
+
+def history_of(replay: Replay, start: Start) -> Past:
+    played, link = [], replay.played
+    while link is not None:
+        played.append(link)
+        link = link.earlier
+    past = None
+    for each in reversed(played):
+        act = _act(each.step, start)
+        past = Past(past, Fated(act, tuple(each.outcomes)) if each.outcomes else act)
+    assert past is not None
+    return past
 
 
 def _act(step: steps.Step, start: Start) -> Act:

@@ -16,6 +16,7 @@ from ...runtime.bulk.bots import scores, seeing_scores
 from ...runtime.loop import attempt
 from ...runtime.model import Strategy
 from ...runtime.secrets import Unseen
+from .guess import Guess
 from .search import SearchBot
 
 Bot = Callable[[Game, Random], int]
@@ -61,8 +62,7 @@ def own_bot(bot: OwnBot) -> Bot:
         raise SetupError(f"a bot is a name, or a function of a game and a Random, not {bot!r}") from None
 
     def decide(game: Game, random: Random) -> int:
-        guess = game.resample(game.state.seat, random.getrandbits(62))
-        choice = bot(guess, random)
+        choice = bot(Guess(game, random.getrandbits(62)), random)
         labels = game.choices.labels
         if not isinstance(choice, Choice | str) or str(choice) not in labels:
             raise IllegalChoice(f"the bot chose {choice!r}, which is not among {labels[:20]}")

@@ -4,10 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ...game.game import Game
-from ...game.resampling import SECRETS_CHANGED
 from ...game.rules import Rules
-from ...runtime.asking import waiting_question
-from ...runtime.bulk.testing import costs
 from ...runtime.model import Chance, State
 from .case import Case, RecordedOutcome, Turn, laid_out, take_step
 from .plans import GameSetup
@@ -43,19 +40,12 @@ class Follower:
         self.rules, self.setup = rules, setup
         self.decisions = 0
         """How many it has made in all."""
-        self._secrets = 0
-        """The secret choices and outcomes of the latest game."""
         self._game: Game | None = None
         self._followed: list[int] = []
 
     def forget(self) -> None:
         """Makes the next trail start afresh."""
         self._game = None
-
-    def resampling_work(self, made: int, pace: int) -> int:
-        """Roughly what it takes to resample the latest game, which is played again for each of its latest secrets."""
-        replays = 2 + min(self._secrets, SECRETS_CHANGED) if self.rules.compiled.secret_values else 0
-        return replays * (made + 1) * pace * costs.REPLAYING
 
     def game_at(self, seed: int, trail: list[int]) -> Game:
         """The game at the end of a trail. It may raise a `RuleError`, and the next call may play the game on."""
@@ -68,11 +58,10 @@ class Follower:
         """Yields one game after each of the steps that it takes to reach the end of a trail."""
         game, followed = self._game, self._followed
         if game is None or game.start.seed != seed or trail[: len(followed)] != followed:
-            game, followed, self._secrets = laid_out(self.rules, self.setup, seed), [], 0
+            game, followed = laid_out(self.rules, self.setup, seed), []
         met: list[int] = []
 
-        def oracle(_: State, chance: Chance, lucky: int) -> int:
-            self._secrets += chance.secret
+        def oracle(_: State, __: Chance, lucky: int) -> int:
             met.append(trail[len(followed)] if len(followed) < len(trail) else lucky)
             followed.append(met[-1])
             return met[-1]
@@ -83,8 +72,6 @@ class Follower:
                 followed.append(trail[len(followed)])
                 place = -1 - followed[-1]
                 self.decisions += 1
-                question = waiting_question(game.state)
-                self._secrets += question is not None and (question.secretly or question.together)
             self._game, game.state.oracle = None, oracle  # a rule error would leave the game unusable
             take_step(game, place, met)
             self._game, self._followed, game.state.oracle = game, followed, None

@@ -11,5 +11,6 @@ rules work out from a secret, and wherever they keep it, comes out right with no
 | `flow`, `routing` | Where the unseen things may have gone, and a random answer that fits all that was seen later |
 | `knowledge` | Follows the real game, and keeps its observations and its flow |
 | `replay` | Plays another history, and stops where the seat could tell the difference |
+| `guesses` | The secrets that a replay decided, and which to decide otherwise when it is refuted |
 | `dealer` | Searches for a replay that reaches the present |
 """

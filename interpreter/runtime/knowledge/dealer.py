@@ -17,8 +17,9 @@ from ..errors import RuleError
 from ..generator import Generator
 from ..model import State
 from .flow import NONE, Flow
-from .knowledge import Knowledge, Outcome, first_sight
-from .replay import Guess, Plan, Replay
+from .guesses import Guess, Repair, list_of, repairs, word_for
+from .knowledge import Knowledge, Outcome, PublicChoice, first_sight
+from .replay import Plan, Replay
 from .routing import Routing, direct_routing
 from .steps import Begin
 
@@ -27,7 +28,7 @@ AFRESH, VARYING, FROM_THE_REAL_GAME = 1, 2, 3
 PATIENCE = 64
 """The decisions that stage 1 may play, unless the caller allows more."""
 MOST_WORK, MOST_REPLAYS = 20_000, 50
-"""Stages 2 and 3 may each play this many decisions, and as many more as this many whole replays would."""
+"""Stage 2 may play this many decisions, and as many more as this many whole replays would. Stage 3 has a quarter."""
 _MOST_SETBACKS = 300
 """After this many variations that get no further, a worse one is kept, since the best may be a dead end."""
 
@@ -43,8 +44,8 @@ class Dealer:
     """In the end, the replay that led to it. It is `None` if not even the real game could be played again."""
     work: int
     """How many decisions have been played."""
-    refuted: bool
-    """Whether a replay has been told from the real game by anything but a choice of the wrong thing."""
+    refuted: Replay | None
+    """The first replay to show that the rules told the seat more than where things went, and what rivals chose."""
     stage: int
     _plan: Plan
     _strict: bool
@@ -52,6 +53,8 @@ class Dealer:
     _first: Replay
     _replay: Replay
     _best: Replay | None
+    _repairs: list[Repair]
+    """Those of the best replay that have not been tried."""
     _setbacks: int
     _mended: int
     """The progress at which a choice was last mended."""
@@ -64,20 +67,22 @@ class Dealer:
         strict: bool = False,
         heeds_offers: bool = True,
     ) -> None:
-        """A `strict` deal has only legal moves. Without `heeds_offers`, the seat's present choices may differ."""
+        """A `strict` deal is a history that a program could play from the same seed: it has only legal moves.
+
+        Without `heeds_offers`, the seat's present choices may differ.
+        """
         start, real = knowledge.start, knowledge.state
         present = knowledge.survey(real) + (knowledge.offers(real) if heeds_offers else [])
         routing = direct_routing(knowledge.flow, False)
-        self._plan = Plan(generator.bits() >> 16, routing, {}, False, generator, present, heeds_offers)
-        self.knowledge, self.state, self.result, self.work, self.refuted = knowledge, real, None, 0, False
+        seed = _real_seed(knowledge) if strict else generator.bits() >> 16
+        self._plan = Plan(seed, routing, {}, False, generator, present, heeds_offers)
+        self.knowledge, self.state, self.result, self.work, self.refuted = knowledge, real, None, 0, None
         self.stage, self._strict, self._limit = AFRESH, strict, patience
-        self._best, self._setbacks, self._mended = None, 0, NONE
+        self._best, self._repairs, self._setbacks, self._mended = None, [], 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
         self._first = self._replay = Replay(eyes, {}, None, (), 0, 0, 0, knowledge, self._plan, start)
-        if (
-            2 * (knowledge.followed + _unpinned_work(knowledge.flow)) > patience
-        ):  # stage 1 would hardly get to try twice
-            self._begin_next_stage()
+        if 2 * (knowledge.followed + _unpinned_work(knowledge.flow)) > patience:
+            self._begin_next_stage()  # stage 1 would hardly get to try twice
         self._start_afresh()
 
     def step(self) -> bool:
@@ -93,6 +98,8 @@ class Dealer:
         finished = replay.finished
         if finished is None and self._mend(replay):
             return True
+        if self.refuted is None and (replay.strayed or (finished is None and not replay.excused)):
+            self.refuted = replay
         if self.stage == FROM_THE_REAL_GAME:
             self._best = finished or self._best
             if self._best is None or self.work > self._limit:
@@ -114,24 +121,36 @@ class Dealer:
         return False
 
     def _try_again(self, failed: Replay) -> None:
-        self.refuted, best = True, self._best
+        best = self._best
         if self.work > self._limit:
             self._begin_next_stage()
         elif self.stage == VARYING:
             self._setbacks += 1
             if best is None or failed.progress > best.progress or self._setbacks > _MOST_SETBACKS:
-                best, self._setbacks = failed, 0
+                best, self._setbacks, self._repairs = failed, 0, self._repairs_for(failed)
             self._best = failed if failed.progress == best.progress else best
         if self.stage == FROM_THE_REAL_GAME:
             self._start_from_the_real_game()
         elif self._best is None:
             self._start_afresh()
+        elif self._repairs:
+            repair = self._repairs.pop()
+            self._go_back(self._best, repair.guess.step, self._best.plan.routing, [])[repair.guess.key] = repair.outcome
         else:
             self._vary(self._best)
 
+    def _repairs_for(self, failed: Replay) -> list[Repair]:
+        last = self.knowledge.public[max(0, failed.steps - 1)]
+        named = ""
+        if isinstance(last, PublicChoice) and last.move.values:
+            word = word_for(last.move.values[-1])
+            named = word if last.label is None or word in last.label else ""  # a label may keep it from the seat
+        return repairs(failed.guesses, failed.found, failed.expected, named, self._plan.generator)
+
     def _begin_next_stage(self) -> None:
         self.stage += 1
-        self._limit, self._best = self.work + MOST_WORK + MOST_REPLAYS * self.knowledge.followed, None
+        allowance = MOST_WORK + MOST_REPLAYS * self.knowledge.followed
+        self._limit, self._best = self.work + (allowance if self.stage == VARYING else allowance // 4), None
         self._plan.lenient = not self._strict
 
     def _start_afresh(self) -> None:
@@ -149,9 +168,7 @@ class Dealer:
         return routing
 
     def _start_from_the_real_game(self) -> None:
-        first = self.knowledge.public[0].step
-        if isinstance(first, Begin):
-            self._plan.seed = first.seed  # it decides the order in which unseen things are offered
+        self._plan.seed = _real_seed(self.knowledge)  # it decides the order in which unseen things are offered
         self._play_on(self._first, self._real_routing(), self.knowledge.real)
 
     def _play_on(self, checkpoint: Replay, routing: Routing, wishes: dict[int, Outcome]) -> None:
@@ -175,6 +192,7 @@ class Dealer:
             if each.key in wishes:
                 del wishes[each.key]
         self._play_on(checkpoint, routing, wishes)
+        self._replay.plan.returns_to = step
         return wishes
 
     def _mend(self, replay: Replay) -> bool:
@@ -188,8 +206,8 @@ class Dealer:
             return False
         wanted = [looks.of(thing) for thing in replay.substitutes]
         fitting = [
-            Outcome(guess.places[index], thing)
-            for index, thing in enumerate(guess.things)
+            guess.options.outcome(index)
+            for index, thing in enumerate(guess.options.things)
             if thing is not None and looks.of(thing) in wanted
         ]
         if not fitting:
@@ -246,10 +264,6 @@ def _unpinned_work(flow: Flow) -> int:
     return len(flow.doubtful) * len([mix for mix in flow.mixes if mix.place != NONE and not mix.chosen]) // 2
 
 
-def list_of(guess: Guess | None) -> list[Guess]:
-    """The guesses, latest first."""
-    found: list[Guess] = []
-    while guess is not None:
-        found.append(guess)
-        guess = guess.earlier
-    return found
+def _real_seed(knowledge: Knowledge) -> int:
+    first = knowledge.public[0].step
+    return first.seed if isinstance(first, Begin) else 0

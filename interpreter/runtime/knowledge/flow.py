@@ -77,6 +77,8 @@ class Flow:
     direct: list[Sighting] = field(factory=list)
     """Sightings of things that came straight from a shuffle of known things, and so can be explained in one way."""
     doubtful: list[Sighting] = field(factory=list)
+    shows_order: bool = False
+    """Whether the seat has seen the order that a selection left behind. Until then, one copy is as good as another."""
 
     def new_token(self, look: int) -> int:
         self.looks.append(look)
@@ -93,6 +95,11 @@ class Flow:
                 family = origin.family.leader()
                 left[family] = left.get(family, family.unended + int(family.has_any)) - 1
         return not any(left.values()) and not any(self.looks[token] == ANY for token in tokens)
+
+    def is_shuffled(self, token: int) -> bool:
+        """Whether it comes straight from a shuffle."""
+        origin = self.origins[token]
+        return origin is not None and origin.place == NONE
 
     def mix(self, ins: list[int], step: int, place: int) -> Mix:
         family = Family(len(ins), False)
@@ -118,5 +125,7 @@ class Flow:
         origin = self.origins[token]
         if origin is not None:
             origin.family.leader().unended -= 1
+            if origin.place != NONE and len(origin.ins) > 2 and token != origin.past - 1:
+                self.shows_order = True
             is_direct = origin.place == NONE and all(self.looks[each] >= 0 for each in origin.ins)
             (self.direct if is_direct else self.doubtful).append(Sighting(token, look, when))

@@ -47,6 +47,8 @@ class Outcome:
     place: int
     thing: Thing | None
     """The unseen thing that was drawn or chosen, if any. It says more than the place does in another history."""
+    value: Value = None
+    """Likewise, the value that was rolled, picked or chosen."""
 
 
 @define(eq=False, init=False)
@@ -149,6 +151,18 @@ class Knowledge(Observer):
         if isinstance(value, Thing) and not self.eyes.sees(value):
             self.chosen[self.tokens[value.index]] = seat != NONE and sees(self.state, seat, value)
 
+    def tokens_of(self, zone: Zone, things: Sequence[Thing]) -> list[int]:
+        """The tokens of the unseen ones among some things in a zone. The undecided ones take the next in turn."""
+        serials = [self.eyes.serials[thing.index] for thing in things]
+        first = self.next_tokens.get(zone.index, 0)
+        placed = [self.tokens[thing.index] for thing in things if self.eyes.serials[thing.index] == UNSEEN]
+        return placed + list(range(first, first + len([serial for serial in serials if serial == UNDECIDED])))
+
+    def are_all_shuffled(self, zone: Zone, things: Sequence[Thing]) -> bool:
+        """Whether some things in a zone are as its last shuffle left them, so that any is as likely to be anywhere."""
+        are_undecided = all(self.eyes.serials[thing.index] == UNDECIDED for thing in things)
+        return are_undecided and (not things or self.flow.is_shuffled(self.next_tokens[zone.index]))
+
     # What `Observer` leaves to its subclasses
 
     def note(self, observation: object) -> None:
@@ -177,21 +191,28 @@ class Knowledge(Observer):
         self.mixes[len(self.observations)] = mix
         return mix.first
 
-    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
-        if by_place or self.eyes.serials[thing.index] == UNDECIDED:
-            return
-        among = [each for each in state.contents[zone.index] if self.eyes.serials[each.index] == UNSEEN]
-        if len(among) > 1:
-            ins, place = [self.tokens[each.index] for each in among], among.index(thing)
-            mix = self.mixes[len(self.observations)] = self.flow.mix(ins, self.steps, place)
-            mix.chosen, look = ins[place] in self.chosen, self.eyes.looks.of(thing)
-            if mix.chosen and self.chosen[ins[place]] and not thing.zones:
-                mix.takes_first_copy = all(self.eyes.looks.of(each) != look for each in among[:place])
-            among.append(among.pop(place))
-            for offset, each in enumerate(among):
+    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> Mix | None:
+        among = [] if by_place else self.unseen(state, zone, thing)
+        if len(among) < 2 or self.are_all_shuffled(zone, among):
+            return None
+        ins, place, next_token = [0] * len(among), among.index(thing), self.next_tokens.get(zone.index, 0)
+        for at, each in enumerate(among):
+            is_undecided = self.eyes.serials[each.index] == UNDECIDED
+            ins[at] = next_token if is_undecided else self.tokens[each.index]
+            next_token += int(is_undecided)
+        mix = self.mixes[len(self.observations)] = self.flow.mix(ins, self.steps, place)
+        token, look = self.tokens[thing.index], self.eyes.looks.of(thing)
+        mix.chosen = token in self.chosen
+        if mix.chosen and self.chosen[token] and not thing.zones and not state.undecided[zone.index]:
+            mix.takes_first_copy = all(self.eyes.looks.of(each) != look for each in among[:place])
+        self.place(thing, zone)
+        among.append(among.pop(place))
+        for offset, each in enumerate(among):
+            if self.eyes.serials[each.index] == UNSEEN:
                 if each is not thing and self.tokens[each.index] in self.chosen:
                     self.chosen[mix.first + offset] = self.chosen[self.tokens[each.index]]
                 self.tokens[each.index] = mix.first + offset
+        return mix
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         Observer.moved(self, state, thing, source, target)
@@ -199,7 +220,10 @@ class Knowledge(Observer):
             self.places[len(self.observations)] = int(state.contents[target.index][0] is thing)
 
     def placed(self, thing: Thing, token: int) -> None:
-        self.flow.real_parents[token] = self.tokens[thing.index]
+        shuffled = token
+        while not self.flow.is_shuffled(shuffled):
+            shuffled = self.flow.real_parents[shuffled]
+        self.flow.real_parents[shuffled] = self.tokens[thing.index]
         self.tokens[thing.index] = token
 
     def sighted(self, thing: Thing) -> None:

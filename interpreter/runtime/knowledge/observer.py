@@ -15,8 +15,9 @@ from ..secrets import sees, track_viewers
 from ..simultaneous import gathering, waiting_seats
 from ..texts import describe, settle
 from .appearances import UNDECIDED, UNSEEN, Appearances
+from .flow import Mix
 
-_SHUFFLE, _MOVE, _SIGHT, _CHANGE, _ABILITIES, _DECISION = -1, -2, -3, -4, -5, -6
+_SHUFFLE, _MOVE, SIGHT, _CHANGE, _ABILITIES, _DECISION, _SECRET_ROLL = -1, -2, -3, -4, -5, -6, -7
 
 
 @define(eq=False)
@@ -62,8 +63,9 @@ class Observer(Watcher):
         """A zone is about to be shuffled. Gives the first of the new tokens."""
         raise NotImplementedError
 
-    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
-        """An unseen thing is about to leave a zone."""
+    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> Mix | None:
+        """An unseen thing is about to leave a zone. Gives the selection, unless the seat can tell which token it is."""
+        raise NotImplementedError
 
     def placed(self, thing: Thing, token: int) -> None:
         """An undecided thing has got a token."""
@@ -102,13 +104,15 @@ class Observer(Watcher):
         outcome = chance.outcomes[index]
         if isinstance(chance.source, Zone):
             assert isinstance(outcome, Thing)
-            self._place(outcome, chance.source)
+            self.place(outcome, chance.source)
         elif not chance.secret:
             self.note(index if chance.sort == "roll" else self.eyes.of(outcome))
             self.note(chance.source)
+        elif chance.sort == "roll":
+            self.note(_SECRET_ROLL)
         return index
 
-    def _place(self, thing: Thing, zone: Zone) -> None:
+    def place(self, thing: Thing, zone: Zone) -> None:
         if self.eyes.serials[thing.index] == UNDECIDED:
             self.eyes.serials[thing.index] = UNSEEN
             self.placed(thing, self.next_tokens[zone.index])
@@ -121,7 +125,7 @@ class Observer(Watcher):
         self.note(self.eyes.of_zone(zone))
         things = state.contents[zone.index]
         for thing in things:
-            self._place(thing, zone)
+            self.place(thing, zone)
             if self.eyes.sees(thing):
                 self.lost(thing, False)
         self.next_tokens[zone.index] = self.mixing(state, zone)
@@ -131,7 +135,7 @@ class Observer(Watcher):
     def shuffled(self, state: State, zone: Zone) -> None:
         for thing in state.contents[zone.index]:
             if not zone.hidden:
-                self._place(thing, zone)  # the last place needs no draw
+                self.place(thing, zone)  # the last place needs no draw
             self._look_at(state, thing)
 
     def leaving(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
@@ -145,8 +149,22 @@ class Observer(Watcher):
         if zone.cells:
             self.note(self.eyes.of(state.cell_of[thing.index]))
         if not self.eyes.sees(thing):
-            self.selecting(state, thing, zone, by_place or bool(zone.cells))
-            self._place(thing, zone)
+            mix = self.selecting(state, thing, zone, by_place or bool(zone.cells))
+            self.place(thing, zone)
+            if mix is not None and state.undecided[zone.index]:
+                left = [self.eyes.serials[each.index] for each in self.unseen(state, zone, thing) if each is not thing]
+                self.next_tokens[zone.index] = mix.first + (left.index(UNDECIDED) if UNDECIDED in left else 0)
+
+    def unseen(self, state: State, zone: Zone, leaving: Thing) -> list[Thing]:
+        """A zone's unseen things, in the order of their tokens. Of the undecided, one that is leaving comes first."""
+        serials, things = self.eyes.serials, state.contents[zone.index]
+        found = [each for each in things if serials[each.index] == UNSEEN]
+        if state.undecided[zone.index]:
+            above = len([each for each in things[: state.above_undecided[zone.index]] if serials[each.index] == UNSEEN])
+            undecided = [each for each in things if serials[each.index] == UNDECIDED and each is not leaving]
+            first = [leaving] if serials[leaving.index] == UNDECIDED else []
+            return [*found[:above], *first, *undecided, *found[above:]]
+        return found
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         self.note(self.eyes.of(target))
@@ -162,7 +180,7 @@ class Observer(Watcher):
         if zone is not None and viewers >> self.eyes.seat & 1 and not self.eyes.sees(thing):
             if self.eyes.serials[thing.index] != UNDECIDED:
                 self.note(state.contents[zone.index].index(thing))
-            self._place(thing, zone)
+            self.place(thing, zone)
         self._look_at(state, thing)
 
     def _look_at(self, state: State, thing: Thing) -> None:
@@ -186,7 +204,7 @@ class Observer(Watcher):
         self.sighted(thing)
         eyes.last_serial += 1
         eyes.serials[thing.index] = eyes.last_serial
-        self.note(_SIGHT)
+        self.note(SIGHT)
         self.note(eyes.looks.of(thing))
         if not thing.kind.constant:
             for each in eyes.of_thing(state, thing):

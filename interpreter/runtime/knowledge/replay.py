@@ -12,9 +12,10 @@ from ..model import DONE, PASS, Cell, Chance, Move, Player, State, Thing, Value,
 from ..secret_text import as_seen
 from ..simultaneous import gathering, waiting_seats
 from .appearances import UNDECIDED, UNSEEN, parts_of
-from .flow import NONE
+from .flow import NONE, Mix
+from .guesses import Guess, Options, word_for
 from .knowledge import Knowledge, Outcome, PublicChoice
-from .observer import Observer
+from .observer import SIGHT, Observer
 from .routing import Routing
 from .steps import Begin, Choose, Force, Step, TurnTo
 
@@ -36,19 +37,8 @@ class Plan:
     """What the seat must see at the end."""
     heeds_offers: bool
     """Whether that includes its own choices."""
-
-
-@define(eq=False)
-class Guess:
-    """A secret that a replay decided. Guesses form a linked list."""
-
-    earlier: "Guess | None"
-    key: int
-    step: int
-    outcome: Outcome
-    places: Sequence[int]
-    things: Sequence[Thing | None]
-    """The outcomes that it was decided among, and the unseen thing in each, if any has one."""
+    returns_to: int = NONE
+    """The step that was gone back to, and so may be again."""
 
 
 @define(eq=False)
@@ -77,8 +67,13 @@ class Replay(Observer):
     strayed: bool = False
     """Whether a rule has moved an unseen thing from or to another place than it really did."""
     stopped: bool = False
+    excused: bool = False
+    """Whether it was stopped by a choice, and not by anything that the rules worked out from a secret."""
     nearness: int = 0
     """How much of the observation that stopped it was right."""
+    found: str = ""
+    expected: str = ""
+    """What it showed when it stopped, and what was due, from the first word that differs."""
     culprit: Thing | None = None
     substitutes: Sequence[Thing] = ()
     """If it stopped because the wrong thing left a zone: that thing, and those that would have done."""
@@ -163,11 +158,14 @@ class Replay(Observer):
         while same < len(seen) and same < len(present) and seen[same] == present[same]:
             same += 1
         self.nearness = same
+        if same < len(seen) and same < len(present):
+            self.found, self.expected = word_for(seen[same]), word_for(present[same])
         return same == len(seen) == len(present)
 
     def _keep_checkpoint(self, is_likely_needed: bool) -> None:
         since = self.decisions if self.checkpoint is None else self.decisions - self.checkpoint.decisions
-        if since >= (1 if is_likely_needed else _CHECKPOINT_GAP) + (len(self.knowledge.public) >> 9):
+        gap = (1 if is_likely_needed else _CHECKPOINT_GAP) + (len(self.knowledge.public) >> 9)
+        if since >= (1 if self.decisions == self.plan.returns_to else gap):
             self.checkpoint = self.copy(self.plan)
 
     def _begin(self, step: Step) -> None:
@@ -184,30 +182,37 @@ class Replay(Observer):
             self.stopped = True
             return
         self.begin_public_step()
-        self._choose_as_seen(choice)
+        move = self._choose_as_seen(choice)
+        if move is not None and choice.named:
+            # A label names an unseen thing if that is in sight by the next decision.
+            for part, real, look in zip(parts_of(move), parts_of(choice.move), choice.looks, strict=False):
+                if isinstance(part, Thing) and real in choice.named and self.eyes.sees(part) != (look != NONE):
+                    self.stopped = True
 
-    def _choose_as_seen(self, choice: PublicChoice) -> None:
+    def _choose_as_seen(self, choice: PublicChoice) -> Move | None:
         state = self.state
         places = [place for place, move in enumerate(state.moves) if self._fits(move, choice)]
         if places:
-            self._choose(places)
-            return
+            return self._choose(places)
         move = self._unoffered(choice) if self.plan.lenient else None
-        self.stopped = move is None
+        self.stopped, self.excused = move is None, move is None and state.seat != self.eyes.seat
         if move is not None:
             self.choice_key(state)
             self._begin(Force((), NONE, move))
             self.knowledge.make(state, move)
+        return move
 
-    def _choose(self, places: Sequence[int]) -> None:
+    def _choose(self, places: Sequence[int]) -> Move:
         state, key = self.state, self.choice_key(self.state)
         place = places[0]
         if len(places) > 1:
-            place = self._guess(
-                key, self.decisions, places, [self.eyes.unseen_in(state.moves[each]) for each in places]
-            )
+            things = [self.eyes.unseen_in(state.moves[each]) for each in places]
+            values: list[Value] = [each.values[-1] if each.values else None for each in state.moves]
+            place = self._guess(key, self.decisions, Options(places, things, values))
         self._begin(Choose((), place))
-        self.knowledge.make(state, state.moves[place])
+        move = state.moves[place]
+        self.knowledge.make(state, move)
+        return move
 
     def _fits(self, move: Move, choice: PublicChoice) -> bool:
         if choice.routine is not None and move.live.routine is not choice.routine:
@@ -250,29 +255,14 @@ class Replay(Observer):
             values.append(fitting[self.plan.generator.below(len(fitting))])
         return Move(real.live, tuple(values))
 
-    def _guess(self, key: int, step: int, places: Sequence[int], things: Sequence[Thing | None]) -> int:
-        """Decides a secret among these places. `things` is empty, or has the unseen thing at each."""
+    def _guess(self, key: int, step: int, options: Options) -> int:
+        """Decides a secret, and gives its place."""
         wish = self.plan.wishes.get(key)
-        index = NONE if wish is None else self._granted(wish, places, things)
+        index = NONE if wish is None else options.nearest(wish, self.eyes.looks)
         if index == NONE:
-            index = self.plan.generator.below(len(places))
-        outcome = Outcome(places[index], things[index] if things else None)
-        self.guesses = Guess(self.guesses, key, step, outcome, places, things)
-        return outcome.place
-
-    def _granted(self, wish: Outcome, places: Sequence[int], things: Sequence[Thing | None]) -> int:
-        """The index in `places` of the outcome that is nearest to a wish, or `NONE`."""
-        if not things:
-            return wish.place if isinstance(places, range) and 0 <= wish.place < len(places) else NONE
-        best, best_merit, looks = NONE, 0, self.eyes.looks
-        for index, thing in enumerate(things):
-            merit = int(places[index] == wish.place)
-            if wish.thing is not None:
-                is_alike = thing is not None and looks.of(thing) == looks.of(wish.thing)
-                merit = 0 if thing is None or not is_alike else 1 + merit + 2 * int(thing.id == wish.thing.id)
-            if merit > best_merit:
-                best, best_merit = index, merit
-        return best
+            index = self.plan.generator.below(len(options.places))
+        self.guesses = Guess(self.guesses, key, step, options.outcome(index), options)
+        return options.places[index]
 
     # What `Observer` leaves to its subclasses
 
@@ -283,11 +273,14 @@ class Replay(Observer):
         if self.matched < len(self.knowledge.observations) and observation == expected:
             self.matched += 1
             return
-        self.stopped = True
+        self.stopped, self.found, self.expected = True, word_for(observation), word_for(expected)
         if isinstance(observation, str) and isinstance(expected, str):
-            length = min(len(observation), len(expected))
+            length, start = min(len(observation), len(expected)), 0
             while self.nearness < length and observation[self.nearness] == expected[self.nearness]:
                 self.nearness += 1
+                if observation[self.nearness - 1] == " ":
+                    start = self.nearness
+            self.found, self.expected = observation[start:], expected[start:]
 
     def _expected(self) -> object:
         observations = self.knowledge.observations
@@ -310,13 +303,13 @@ class Replay(Observer):
         key = self.next_key()
         if chance.sort == "roll" or isinstance(outcomes, range):  # a range may be too long to go through
             if chance.secret:
-                return self._guess(key, self.decisions - 1, range(len(outcomes)), ())
+                return self._guess(key, self.decisions - 1, Options(range(len(outcomes)), (), outcomes))
             return _place_in_range(outcomes, expected)
         places = [place for place, item in enumerate(outcomes) if chance.secret or self.eyes.of(item) == expected]
         if len(places) < 2:
             return places[0] if places else NONE
         things = [self._if_unseen(outcomes[place]) for place in places]
-        return self._guess(key, self.decisions - 1, places, things)
+        return self._guess(key, self.decisions - 1, Options(places, things, outcomes))
 
     def _if_unseen(self, item: Value) -> Thing | None:
         return item if isinstance(item, Thing) and not self.eyes.sees(item) else None
@@ -327,9 +320,17 @@ class Replay(Observer):
         places = self._spare_undecided(things, token)
         if not places:
             return NONE
-        if self._bound(token) != NONE and things[places[0]].kind.constant and not things[places[0]].zones:
-            return places[0]  # one copy is as good as another
-        return self._guess(-token, self.decisions - 1, places, [things[place] for place in places])
+        place = places[0]
+        if self._bound(token) == NONE or not self._is_plain(things[place]):
+            place = self._guess(-token, self.decisions - 1, Options(places, [things[each] for each in places], ()))
+        if not self._is_plain(things[place]):
+            return place
+        look = self.eyes.looks.of(things[place])  # one copy is as good as another, and the adapters take the first
+        copies = [at for at, each in enumerate(things) if self.eyes.looks.of(each) == look and self._is_plain(each)]
+        return copies[0]
+
+    def _is_plain(self, thing: Thing) -> bool:
+        return thing.kind.constant and not thing.zones and not self.state.revealed[thing.index]
 
     def _bound(self, token: int) -> int:
         bound = self.plan.routing.bound
@@ -362,17 +363,24 @@ class Replay(Observer):
                 places.append(place)
         return places
 
+    def sighted(self, thing: Thing) -> None:
+        if not self.stopped and self.knowledge.flow.shows_order and self.eyes.serials[thing.index] == UNSEEN:
+            # Choices are made by looks alone, so they may have left things in another order than the routing's.
+            coming = self.knowledge.observations[self.matched : self.matched + 2]
+            self.excused = len(coming) == 2 and coming[0] == SIGHT and coming[1] != self.eyes.looks.of(thing)
+
     def mixing(self, state: State, zone: Zone) -> int:
         mix = self.knowledge.mixes.get(self.matched)
         self.stopped = self.stopped or mix is None
         return 0 if mix is None else mix.first
 
-    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
-        serial, mix = self.eyes.serials[thing.index], self.knowledge.mixes.get(self.matched)
-        if self.stopped or (serial == UNSEEN and mix is None):
-            return
-        among = [each for each in state.contents[zone.index] if self.eyes.serials[each.index] == serial]
-        if serial == UNDECIDED or mix is None:
+    def selecting(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> Mix | None:
+        mix = self.knowledge.mixes.get(self.matched)
+        if self.stopped or (mix is None and self.eyes.serials[thing.index] == UNSEEN):
+            return None
+        among = self.unseen(state, zone, thing)
+        if mix is None:
+            among = [each for each in among if self.eyes.serials[each.index] == UNDECIDED]
             places = self._spare_undecided(among, self.next_tokens[zone.index])
         else:
             places = self._spare(among, mix.past - 1, range(mix.first, mix.past - 1))
@@ -380,6 +388,7 @@ class Replay(Observer):
         look = self.eyes.looks.of(thing)
         if not any(self.eyes.looks.of(among[place]) == look for place in places):
             self.stopped, self.culprit, self.substitutes = True, thing, [among[place] for place in places]
+        return mix
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         Observer.moved(self, state, thing, source, target)

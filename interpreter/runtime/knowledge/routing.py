@@ -119,10 +119,13 @@ class Routing:
         if mix.place == NONE:
             return [source for source in mix.ins if self.bound[source] == NONE]
         lowest, highest = self.lowest[mix.number], self.highest[mix.number]
-        if mix.takes_first_copy and token == mix.past - 1:
+        if self._takes_first_copy(mix) and token == mix.past - 1:
             copies = [other - mix.first for other in range(mix.first, token) if self.bound[other] == look]
             highest = min(highest, copies[0]) if copies else highest
         return [mix.source(token, place) for place in range(lowest, highest + 1)]
+
+    def _takes_first_copy(self, mix: Mix) -> bool:
+        return mix.takes_first_copy and self.flow.shows_order
 
     def _peer(self, token: int, look: int) -> int:
         """The earliest token that is sure to have the same chance of the look, or `NONE` if this one has no chance."""
@@ -135,7 +138,7 @@ class Routing:
             place, taken = self.lowest[mix.number], mix.first + len(mix.ins) - 1
             if place < self.highest[mix.number] or token == taken:
                 return token
-            if mix.takes_first_copy and token < mix.first + place and self.bound[taken] == look:
+            if self._takes_first_copy(mix) and token < mix.first + place and self.bound[taken] == look:
                 return NONE
             token = mix.source(token, place)
 
