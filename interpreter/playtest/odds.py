@@ -25,6 +25,7 @@ from ..runtime.secrets import Unseen
 from ..runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
 from .dice_names import Dice, DiceNames
 from .draw_odds import DrawOdds
+from .top_cards import after_a_shuffle, top_cards
 
 MOST_DICE = 500
 MOST_WORK = 2_000_000
@@ -48,6 +49,8 @@ class Odds:
     """For dice with several symbols, the chance of each whole roll, unless there are very many."""
     at_least_one: dict[str, Fraction]
     """For a draw, the chance that it has at least one of each thing."""
+    deals: int = 0
+    """It is 0 if the chances are exact. Otherwise they are estimates, from this many fresh deals."""
 
     def mean(self, name: str) -> Fraction:
         return sum((total * chance for total, chance in self.totals[name].items()), Fraction())
@@ -85,8 +88,16 @@ def odds(source: Game | Rules, question: str, seat: int | None = None, *, player
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
     if not terms[0].times:
         raise SetupError(f"{question!r} draws nothing")
-    draw = DrawOdds(state, zones[0], terms[0].times, seat, shuffled=not isinstance(source, Game))
-    return Odds(question, draw.totals(), {}, draw.at_least_one())
+    zone, count = zones[0], terms[0].times
+    if count > (held := len(state.contents[zone.index])):
+        raise SetupError(f"'{zone.plan.name}' holds {held}, so {count} cannot be drawn from it")
+    top = top_cards(source, zone, count, seat) if isinstance(source, Game) else after_a_shuffle(state, zone, count)
+    draw = DrawOdds(state, top.ways, count)
+    return Odds(question, draw.totals(), {}, draw.at_least_one(), top.deals)
+
+
+def is_a_draw(game: Game, question: str, seat: int | None) -> bool:
+    return any(isinstance(term.source, Zone) for term in _Parser(game.rules, game.state.clone(), seat).terms(question))
 
 
 def _outside_brackets(text: str) -> str:

@@ -73,6 +73,15 @@ class Viewpoint:
         game.state = self.sight.state.clone()
         return game
 
+    @property
+    def is_mid_step(self) -> bool:
+        """Whether play is suspended between two decisions, as it is for real dice or at a breakpoint."""
+        return self._timeline.under_way is not None or not self._timeline.moments
+
+    @property
+    def game_at_last_decision(self) -> Game | None:
+        return self._timeline.game.clone() if self._timeline.moments else None
+
     def view(self) -> View:
         """The position as the reader may know it, with the choices if they are the reader's to make."""
         state = self.sight.state

@@ -1,6 +1,7 @@
-"""Exact odds as tables, or as JSON."""
+"""Odds as tables, or as JSON."""
 
 from fractions import Fraction
+from math import sqrt
 
 from ...grammar.diagnostics import harmless
 from ...interpreter.game.records import Record
@@ -13,16 +14,27 @@ LONGEST_FRACTION = 24
 def lines(found: Odds) -> list[str]:
     """The tables, as lines of plain text with no markup."""
     drawn = [harmless(found.question)]
+    if found.deals:
+        drawn.append(
+            f"These are estimates from {found.deals:,} fresh deals, since counting cards cannot give them. "
+            f"Each is good to about {100 / sqrt(found.deals):.0f} points."
+        )
+    heading = ("Chance",) if found.deals else ("Exactly", "Chance")
+
+    def cells(chance: Fraction) -> tuple[str, ...]:
+        return (f"{float(chance):.0%}",) if found.deals else (_exact(chance), _percent(chance))
+
     for name, chances in found.totals.items():
         likeliest, rest, rows = max(chances.values()), Fraction(1), []
         for total, chance in chances.items():
-            rows.append((str(total), _exact(chance), _percent(chance), _percent(rest), bar(float(chance / likeliest))))
+            rows.append((str(total), *cells(chance), cells(rest)[-1], bar(float(chance / likeliest))))
             rest -= chance
-        drawn += table_lines((name, "Exactly", "Chance", "At least", ""), rows, left=(0, 4))
+        drawn += table_lines((name, *heading, "At least", ""), rows, left=(0, len(heading) + 2))
         mean = found.mean(name)
-        drawn.append(f"Mean: {float(mean):.2f}" + (f" ({mean})" if mean.denominator > 1 and _exact(mean) else ""))
+        has_fraction = mean.denominator > 1 and _exact(mean) and not found.deals
+        drawn.append(f"Mean: {float(mean):.2f}" + (f" ({mean})" if has_fraction else ""))
     for title, named in ("Together", found.combinations), ("At least one", found.at_least_one):
-        drawn += table_lines((title, "Exactly", "Chance"), [(n, _exact(c), _percent(c)) for n, c in named.items()])
+        drawn += table_lines((title, *heading), [(name, *cells(chance)) for name, chance in named.items()])
     return drawn
 
 
@@ -37,13 +49,16 @@ def _percent(chance: Fraction) -> str:
 
 
 def as_data(found: Odds) -> Record:
+    def exactly(number: Fraction) -> str | None:
+        return None if found.deals else str(number)
+
     def both(chance: Fraction) -> Record:
-        return {"chance": float(chance), "exactly": str(chance)}
+        return {"chance": float(chance), "exactly": exactly(chance)}
 
     totals = {
         name: {
             "mean": float(found.mean(name)),
-            "mean_exactly": str(found.mean(name)),
+            "mean_exactly": exactly(found.mean(name)),
             "outcomes": [{"total": total, **both(chance)} for total, chance in chances.items()],
         }
         for name, chances in found.totals.items()
@@ -53,4 +68,5 @@ def as_data(found: Odds) -> Record:
         "totals": totals,
         "combinations": {name: both(chance) for name, chance in found.combinations.items()},
         "at_least_one": {name: both(chance) for name, chance in found.at_least_one.items()},
+        "deals": found.deals,
     }

@@ -1,0 +1,135 @@
+"""What the top things of a zone may be, as far as one seat knows.
+
+Counting cards is exact, unless the rules have told the seat something more, such as "the top card is red". Fresh deals
+find that out, since some of their replays are then refuted. The answer is then an estimate from those deals.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..game.game import Game
+from ..game.knowing import PATIENCE, dealt
+from ..runtime.decks import printed_order, undecided_things
+from ..runtime.knowledge.appearances import UNDECIDED
+from ..runtime.knowledge.dealer import Dealer
+from ..runtime.knowledge.knowledge import Knowledge
+from ..runtime.model import State, Thing, Zone
+from .card_counting import CardCount, Share, UncountableError
+
+
+class _Effort(NamedTuple):
+    """How many deals to make. Between the two bounds, they stop once they have played `work` decisions."""
+
+    fewest: int
+    most: int
+    work: int
+    patience: int
+
+
+_PROBING = _Effort(fewest=3, most=200, work=1_500, patience=0)
+_ESTIMATING = _Effort(fewest=20, most=1000, work=12_000, patience=PATIENCE)
+_DEALS_OF_AN_OLD_SAVE = 200
+
+Way = tuple[tuple[tuple[Thing, ...], int], ...]
+"""Groups of things, and how many are taken at random from each."""
+
+
+class TopCards(NamedTuple):
+    ways: dict[Way, Fraction]
+    deals: int = 0
+    """If the chances are estimates, how many fresh deals they come from."""
+
+
+def after_a_shuffle(state: State, zone: Zone, count: int) -> TopCards:
+    return TopCards({((_in_order(state.contents[zone.index]), count),): Fraction(1)})
+
+
+def top_cards(game: Game, zone: Zone, count: int, seat: int | None) -> TopCards:
+    """With no seat, all that has been decided is known."""
+    path, as_it_lies = _path(game.state, zone), TopCards({_way(game.state, zone, count): Fraction(1)})
+    if seat is None or not game.rules.compiled.has_secrets:
+        return as_it_lies
+    if game.has_redeal:
+        return _estimate([game.resample(seat, seed).state for seed in range(_DEALS_OF_AN_OLD_SAVE)], path, count)
+    with game.rules.knower.following(game.past, seat) as knowledge:
+        zone = _zone_at(knowledge.state, path)
+        if _is_known(knowledge, zone, count):
+            return as_it_lies
+        if not any(dealer.refuted for dealer in _deals(knowledge, _PROBING)):
+            with suppress(UncountableError):
+                return _counted(knowledge, zone, count)
+        return _estimate([dealer.state for dealer in _deals(knowledge, _ESTIMATING)], path, count)
+
+
+def _parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:
+    """The top things whose places are decided, the things whose places are not, and how many of those are on top."""
+    top, undecided = state.contents[zone.index][:count], undecided_things(state, zone)
+    decided = [thing for thing in top if thing not in undecided]
+    return decided, undecided if len(decided) < count else [], count - len(decided)
+
+
+def _way(state: State, zone: Zone, count: int) -> Way:
+    decided, undecided, drawn = _parts(state, zone, count)
+    return (_in_order(decided), len(decided)), (_in_order(undecided), drawn)
+
+
+def _in_order(things: Iterable[Thing]) -> tuple[Thing, ...]:
+    return tuple(sorted(things, key=printed_order))
+
+
+def _is_known(knowledge: Knowledge, zone: Zone, count: int) -> bool:
+    """Whether the seat knows each decided thing on top, and which things the undecided ones are."""
+    decided, undecided, _ = _parts(knowledge.state, zone, count)
+    groups = [*[[thing] for thing in decided], undecided]
+    unseen = [thing for thing in undecided if not knowledge.eyes.sees(thing)]
+    is_each_whole = all(knowledge.flow.is_whole(knowledge.tokens_of(zone, group)) for group in groups)
+    return is_each_whole and knowledge.are_all_shuffled(zone, unseen)
+
+
+def _counted(knowledge: Knowledge, zone: Zone, count: int) -> TopCards:
+    decided, undecided, drawn = _parts(knowledge.state, zone, count)
+    looks, sees = knowledge.eyes.looks, knowledge.eyes.sees
+    tokens, shuffled = knowledge.tokens_of(zone, decided), knowledge.tokens_of(zone, undecided)
+    known = tuple(looks.of(thing) for thing in undecided if sees(thing))
+    seen = _in_order(filter(sees, decided))
+    if all(knowledge.eyes.serials[thing.index] == UNDECIDED for thing in undecided):  # their tokens are in order
+        tokens, shuffled, drawn = tokens + shuffled[:drawn], [], 0
+
+    def way(shares: Sequence[Share]) -> Way:
+        return (seen, len(seen)), *[(tuple(looks.examples[look] for look in group), taken) for group, taken in shares]
+
+    draws = CardCount(knowledge.flow, [*tokens, *shuffled]).draws(tokens, shuffled, known, drawn)
+    return TopCards({way(shares): chance for shares, chance in draws.items()})
+
+
+def _deals(knowledge: Knowledge, effort: _Effort) -> Iterator[Dealer]:
+    work = 0
+    for number in range(effort.most):
+        if number >= effort.fewest and work > effort.work:
+            return
+        dealer = dealt(knowledge, number, effort.patience)
+        work += dealer.work
+        yield dealer
+
+
+def _estimate(deals: Sequence[State], path: Sequence[int], count: int) -> TopCards:
+    ways = Counter(_way(state, _zone_at(state, path), count) for state in deals)
+    return TopCards({way: Fraction(times, len(deals)) for way, times in ways.items()}, len(deals))
+
+
+def _path(state: State, zone: Zone) -> list[int]:
+    """Where a zone is, in terms that hold in another deal too: a zone of the game or a player, then places in it."""
+    holder = zone.holder
+    if holder is None or (home := state.where[holder.index]) is None:
+        return [state.zones().index(zone)]
+    return [*_path(state, home), state.contents[home.index].index(holder), zone.plan.offset]
+
+
+def _zone_at(state: State, path: Sequence[int]) -> Zone:
+    zone = state.zones()[path[0]]
+    for place, offset in zip(path[1::2], path[2::2], strict=True):
+        zone = state.contents[zone.index][place].zones[offset]
+    return zone
