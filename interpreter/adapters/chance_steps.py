@@ -5,10 +5,11 @@ raises `Undecided` at the first chance event that has none. The caller adds an o
 start.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..game.errors import SetupError
+from ..game.history import ChanceResult, noting
 from ..runtime.loop import advance, begin
 from ..runtime.model import Chance, State, Thing, Watcher
 from ..runtime.texts import describe
@@ -22,6 +23,8 @@ class ChanceOutcome(NamedTuple):
     """Its index among the engine's equally likely outcomes."""
     chance: float
     text: str
+    alike: Sequence[int] = ()
+    """The indexes of all the engine's outcomes that it stands for."""
 
 
 class Undecided(Exception):
@@ -46,10 +49,12 @@ class Stepper:
         met: tuple[int, ...],
         watcher: Watcher | None = None,
         most_outcomes: int = MOST_OUTCOMES,
+        noted: list[ChanceResult] | None = None,
     ) -> State:
         """The state after the choice at index `place`, or after the start of the game if that is `None`.
 
         `met` holds the index of each chance outcome. Raises `Undecided` if the step needs more of them.
+        `noted` gets every chance event, including those with one outcome, which `met` leaves out.
         """
         coming = iter(met)
 
@@ -64,7 +69,7 @@ class Stepper:
             raise Undecided(self._outcomes(state, chance))
 
         state = before.clone()
-        state.oracle, state.watcher = oracle, watcher
+        state.oracle, state.watcher = oracle if noted is None else noting(oracle, noted), watcher
         if place is None:
             begin(state, 0)
         else:
@@ -86,7 +91,7 @@ class Stepper:
             if isinstance(key, tuple) and key[0] == "look":
                 number = self.looks[key[1]]
             text = f"{chance.sort} {describe(state, item)}"
-            found[number] = ChanceOutcome(places[0], len(places) / len(chance.outcomes), text)
+            found[number] = ChanceOutcome(places[0], len(places) / len(chance.outcomes), text, places)
         return dict(sorted(found.items()))
 
 

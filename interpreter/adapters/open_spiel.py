@@ -5,6 +5,7 @@ annotations, so its values are `Any`.
 """
 
 import re
+from collections.abc import Callable
 from hashlib import blake2b
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
@@ -15,6 +16,7 @@ from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..playtest.extras import require
 from ..runtime import limits
+from .open_spiel_deals import fresh_actions
 from .open_spiel_information import information_state, observation
 from .open_spiel_tree import Tree, TreeNode
 from .payoffs import Request
@@ -201,6 +203,10 @@ class RulesState(State):  # type: ignore[misc]
             return node.labels[action]
         names = node.tree.spaces.action_names
         return names[action] if action < len(names) else f"spare {action}"
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "RulesState":
+        """A state that the player cannot tell from this one. `sampler` gives random numbers from 0 to 1."""
+        return _state_after(_registered[self._path.name](), fresh_actions(self.node, player, int(sampler() * 2**53)))
 
     def returns(self) -> list[float]:
         return self.node.payoffs

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..game.errors import IllegalChoice, SetupError
+from ..game.history import ChanceResult, Past
 from ..runtime import limits
 from ..runtime.choice_texts import labels
 from ..runtime.loop import attempt
@@ -61,6 +62,8 @@ class TreeNode:
         self.outcomes: dict[int, ChanceOutcome] = {}
         self.observations: dict[int, str] = {}
         self.memories: dict[int, Memory | None] = {}
+        self.past: Past | None = None
+        """The history as a `Game` keeps it, once a fresh deal has needed it."""
         if among:
             self.outcomes = {n: ChanceOutcome(each, 1 / len(among), f"unseen {n + 1}") for n, each in enumerate(among)}
         else:
@@ -71,10 +74,10 @@ class TreeNode:
         if (needed := max(self.outcomes, default=-1) + 1) > tree.most_outcomes:
             raise SetupError(f"this chance needs most_outcomes={needed} or more, and it is {tree.most_outcomes}")
 
-    def run(self, watcher: Watcher | None = None) -> State:
+    def run(self, watcher: Watcher | None = None, noted: list[ChanceResult] | None = None) -> State:
         """Runs the step that led to this node, and gives the state after it."""
         return self.tree.stepper.run(
-            self.before.state if self.before else self.tree.initial, self.place, self.met, watcher
+            self.before.state if self.before else self.tree.initial, self.place, self.met, watcher, noted=noted
         )
 
     @property

@@ -1,5 +1,6 @@
 import copy
 import pickle
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -221,3 +222,53 @@ phase main
 
     assert (known(0), known(1), known(1, "1")) == (3, 1, 1)
     assert known(1, "done") == (1 if secretly else 3)
+
+
+def at_a_decision(state, random):
+    while state.is_chance_node():
+        state.apply_action(random.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+    return state
+
+
+@pytest.mark.parametrize("name", ["hidden", "kuhn_poker"])
+def test_resampling_reaches_just_the_states_with_the_same_information(name):
+    game, random = open_spiel.game(load_text(HIDDEN) if name == "hidden" else load(name)), Random(0)
+    alike = {}
+    for state in every_state(game.new_initial_state()):
+        if (seat := state.current_player()) >= 0:
+            alike.setdefault((seat, state.information_state_string(seat)), []).append(state)
+    for (seat, _), states in random.sample(sorted(alike.items()), 4):
+        reached = {
+            tuple(states[0].resample_from_infostate(seat, random.random).history()) for _ in range(12 * len(states))
+        }
+        assert reached == {tuple(state.history()) for state in states}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["game_of_bones", "drafting", "sealed_bids"])
+def test_resampling_keeps_the_information_state_through_a_game(name):
+    path = Path(__file__).parents[2] / "examples" / f"{name}.rules"
+    random, state = Random(1), open_spiel.game(load(path if path.exists() else name), 2).new_initial_state()
+    while not at_a_decision(state, random).is_terminal() and state.move_number() < 60:
+        seat = state.current_player()
+        other = state.resample_from_infostate(seat, random.random)
+        assert other.information_state_string(seat) == state.information_state_string(seat)
+        assert other.legal_actions() == state.legal_actions()
+        state.apply_action(random.choice(state.legal_actions()))
+
+
+@pytest.mark.parametrize(("card", "answer"), [("King", "call"), ("Jack", "fold")])
+def test_information_set_search_calls_a_bet_with_the_best_card_and_folds_the_worst(card, answer):
+    from numpy.random import RandomState
+    from open_spiel.python.algorithms import ismcts, mcts
+
+    game, random = open_spiel.game(load("kuhn_poker")), RandomState(1)
+    state = next(
+        state
+        for state in every_state(game.new_initial_state())
+        if state.current_player() == 1
+        and card in state.information_state_string(1)
+        and answer in map(state.action_to_string, state.legal_actions())
+    )
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, random), 2, 30, random_state=random)
+    assert state.action_to_string(bot.step(state)) == answer
