@@ -124,6 +124,7 @@ class BatchPlayer:
             with suppress(RuleError):
                 examiner.examine_game(record)
         results.overhead += questions
+        results.keep_tells(examiner.tells)
         results.examining, results.examined = examiner.work - questions, len(job.sampled)
 
     def _judge_unended(self, runner: Runner, unended: GameRecord, known: Guidance, results: SearchResults) -> None:

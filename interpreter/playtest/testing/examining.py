@@ -12,8 +12,9 @@ from ...game.game import Game
 from ...runtime.bulk.testing import costs
 from ...runtime.bulk.testing.trials import GameRecord, seed_of
 from ...runtime.errors import RuleError
-from .faults import COPIES, LOW_STEP_LIMIT, RUNAWAY, SAVES, SECRETS, ZONES, Fault, of_breach, of_error
+from .faults import COPIES, LOW_STEP_LIMIT, RUNAWAY, SAVES, ZONES, Fault, of_breach, of_error
 from .free_checks import audit, read_everything, read_the_screen
+from .leaks import Tell, check_secrets
 from .playing import Runner
 from .trails import decisions_in, step_ends
 
@@ -34,16 +35,20 @@ class Examiner:
 
     def __init__(self, runner: Runner, pace: int, runaway: bool) -> None:
         self.runner, self._pace, self._size, self._runaway = runner, pace, runner.start.size(), runaway
-        self._work, self._followed = 0, runner.follower.decisions
+        self._work, self._dealing, self._followed = 0, 0, runner.follower.decisions
+        self.tells: list[Tell] = []
 
     @property
     def work(self) -> int:
-        return self._work + (self.runner.follower.decisions - self._followed) * self._pace * costs.REPLAYING
+        followed = self.runner.follower.decisions - self._followed
+        return self._work + self._dealing + followed * self._pace * costs.REPLAYING
 
     def examine_question(self, number: int, trail: list[int]) -> None:
         """Audits the position at the end of a trail."""
         game = self.runner.follower.game_at(seed_of(self.runner.seed, number), trail)
+        dealing = self._dealing
         self._keep(self._audit(game, decisions_in(trail), thoroughly=False), number, trail)
+        self._dealing = dealing  # it is paid once for each `ask` line, and should not take the place of games
 
     def examine_game(self, record: GameRecord) -> None:
         number, trail = record.number, record.trail
@@ -83,14 +88,21 @@ class Examiner:
 
     def _audit(self, game: Game, made: int, thoroughly: bool) -> list[Fault]:
         replays = made <= _LONGEST_REPLAYED
-        names = [ZONES, SECRETS] if replays or not game.rules.compiled.secret_values else [ZONES]
-        names += [COPIES, SAVES] if thoroughly and replays else []
+        names = [ZONES, COPIES, SAVES] if thoroughly and replays else [ZONES]
         self._work += costs.AUDIT + costs.AUDIT_WORD * self._size
-        if SECRETS in names:
-            self._work += self.runner.follower.resampling_work(made, self._pace)
         if SAVES in names:
             self._work += made * (costs.SAVED_DECISION + 2 * self._pace * costs.REPLAYING)
-        return [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
+        faults = [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
+        return faults + self._leaks(game, made) if replays else faults
+
+    def _leaks(self, game: Game, made: int) -> list[Fault]:
+        try:
+            found = check_secrets(self._copy(game), Random(made), seeks_tells=True)
+        except RuleError as error:
+            return [of_error(error)]
+        self._dealing += found.decisions * (costs.OBSERVED_DECISION + self._pace * costs.REPLAYING)
+        self.tells += found.tells
+        return [found.leak] if found.leak else []
 
     def _read(self, reader: Callable[[Game], None], game: Game) -> list[Fault]:
         self._work += costs.READING + costs.READING_WORD * self._size

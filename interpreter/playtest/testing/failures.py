@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SaveError, SetupError
@@ -19,6 +19,7 @@ from ...runtime.errors import RuleError
 from ...session.narration import story
 from .case import Case, RecordedOutcome, Turn, laid_out, take_turn
 from .faults import Fault
+from .leaks import other_game
 from .plans import GameSetup, PlanSpace
 from .reproduce import Reproduction
 
@@ -37,6 +38,9 @@ class Finding:
     save: Path | None = None
     known: bool = False
     """A save from an earlier run shows the same fault."""
+    other_story: tuple[str, ...] = ()
+    other_save: Path | None = None
+    """For a leak, the game that differs only in what the seat has not seen, and that it can tell from this one."""
 
 
 def make_finding(
@@ -52,7 +56,11 @@ def make_finding(
     for turn in case.turns[:-1]:
         take_turn(game, turn, [])
     last = case.turns[-1]
-    lines = _story(game, last)
+    lines, other = _story(game, last), None
+    if fault.deal is not None:
+        after = game.clone()
+        take_turn(after, last, [])
+        other = other_game(after, *fault.deal)
     if case.decisions:
         step = f'To see it, Player {game.state.seat + 1} chooses "{_label(game, last)}".'
         if last.choice is not None and last.outcomes:
@@ -65,7 +73,13 @@ def make_finding(
         kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": _entry(last)}
         game.notes = {"message": f"{what}\n{step}", "fault": kept | {"decisions": case.decisions}}
         _write(path, game.document() if case.decisions else _at_the_start(game, case))
-    return Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known)
+    finding = Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known)
+    if other is None:
+        return finding
+    if other_path := path and path.with_stem(f"{path.stem}-other"):
+        other.notes = {"message": f"This is the other game, at the point where the two differ.\n{fault.text}"}
+        _write(other_path, other.document())
+    return evolve(finding, other_story=tuple(story(other)), other_save=other_path)
 
 
 def _story(before: Game, last: Turn) -> list[str]:

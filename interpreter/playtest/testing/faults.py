@@ -3,7 +3,10 @@
 from attrs import field, frozen
 
 from ....grammar.diagnostics import Diagnostic
+from ....grammar.source import Span
+from ...runtime.asking import waiting_question
 from ...runtime.errors import Breach, RuleError
+from ...runtime.model import State
 from ...runtime.ordering import SHUFFLES
 
 RULE_ERROR, DEAD_END, STALL = "no_rule_error", "no_dead_end", "no_stall"
@@ -25,6 +28,8 @@ class Fault:
     text: str = field(default="", eq=False)
     """The message with its line of the rulebook, and any values and hints."""
     values: tuple[tuple[str, str], ...] = field(default=(), eq=False)
+    deal: tuple[int, int] | None = field(default=None, eq=False)
+    """For a leak, the seat and the seed of the fresh deal that showed it."""
 
     @property
     def is_failure(self) -> bool:
@@ -39,8 +44,14 @@ LOW_STEP_LIMIT = 20_000
 """The step limit once an endless loop has been found, since each one takes seconds to reach the real limit."""
 
 
-def diagnosed(sort: str, name: str, diagnostic: Diagnostic, line: str = "") -> Fault:
-    return Fault(sort, name, line, diagnostic.message, str(diagnostic.span), str(diagnostic))
+def diagnosed(
+    sort: str, name: str, diagnostic: Diagnostic, line: str = "", deal: tuple[int, int] | None = None
+) -> Fault:
+    return Fault(sort, name, line, diagnostic.message, str(diagnostic.span), str(diagnostic), (), deal)
+
+
+def asked_at(state: State) -> Span:
+    return (waiting_question(state) or state.compiled.main).span
 
 
 def of_breach(breach: Breach) -> Fault:

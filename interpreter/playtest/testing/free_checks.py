@@ -10,21 +10,20 @@ from contextlib import suppress
 from random import Random
 
 from ....grammar.diagnostics import Diagnostic
-from ....grammar.source import Span
 from ...game.game import Game
 from ...game.records import position
 from ...game.resuming import open_document
-from ...runtime.asking import waiting_question
 from ...runtime.boards import current_boards, sheets_of
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Panel, State
 from ...runtime.secrets import Unseen
 from ..bots.players import score_choices
-from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, diagnosed, of_error
+from .differences import difference
+from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, asked_at, diagnosed, of_error
+from .leaks import check_secrets
 
 _STEPS_COMPARED = 8
-_LONGEST_VALUE = 100
 
 
 def misplaced_thing(game: Game, _: Random) -> str:
@@ -44,7 +43,7 @@ def copy_differs(game: Game, random: Random) -> str:
     # The original must not be played on, so a replay of it is used instead.
     before, original = position(game.state), game.rules.replayer.state_at(game.past)
     problem = _divergence(original, game.clone().state, game.state.step_limit, random)
-    problem = problem or _difference(before, position(game.state))
+    problem = problem or difference(before, position(game.state))
     return problem and f"a copy of the game does not go on as the original does: {problem}"
 
 
@@ -57,29 +56,20 @@ def save_differs(game: Game, random: Random) -> str:
     return problem and f"a resumed save does not go on as the original does: {problem}"
 
 
-def secret_shows(game: Game, random: Random) -> str:
-    """Checks that a seat's view stays the same when all that it cannot see is dealt afresh."""
-    deciding = game.seat or 0
-    for seat in dict.fromkeys([deciding, random.randrange(game.players)]):
-        seen = game.view(seat)
-        with suppress(RuleError):  # a fresh deal need not be one that play can reach
-            if problem := _difference(seen, game.resample(seat, random.getrandbits(62)).view(seat)):
-                return f"what Player {seat + 1} sees depends on what they cannot know. Dealt afresh, {problem}"
-    return ""
-
-
-AUDITS: dict[str, Callable[[Game, Random], str]] = {
+_DESCRIBERS: dict[str, Callable[[Game, Random], str]] = {
     ZONES: misplaced_thing,
-    SECRETS: secret_shows,
     COPIES: copy_differs,
     SAVES: save_differs,
 }
+AUDITS = (SECRETS, *_DESCRIBERS)
 
 
 def audit(game: Game, names: Sequence[str], random: Random) -> Iterator[Fault]:
     for name in names:
         try:
-            if problem := AUDITS[name](game, random):
+            if name == SECRETS:
+                yield from filter(None, [check_secrets(game, random).leak])
+            elif problem := _DESCRIBERS[name](game, random):
                 yield diagnosed("free", name, Diagnostic(asked_at(game.state), problem))
         except RuleError as error:
             yield of_error(error)
@@ -113,10 +103,6 @@ def read_everything(game: Game) -> None:
         score_choices(game, strategy, Random(0))
 
 
-def asked_at(state: State) -> Span:
-    return (waiting_question(state) or state.compiled.main).span
-
-
 def _divergence(original: State, other: State, step_limit: int, random: Random) -> str:
     """Makes the same few random choices in both states, and describes the first difference that results."""
     original.checking = other.checking = False
@@ -127,9 +113,9 @@ def _divergence(original: State, other: State, step_limit: int, random: Random) 
         index = random.randrange(len(original.moves))
         errors = [_error_in(state, index) for state in (original, other)]
         if any(errors):
-            return _difference(errors[0], errors[1], "the rule error")
+            return difference(errors[0], errors[1], "the rule error")
     ends = [position(state) | {"choices": len(state.moves), "luck": state.luck} for state in (original, other)]
-    return _difference(ends[0], ends[1])
+    return difference(ends[0], ends[1])
 
 
 def _error_in(state: State, index: int) -> str:
@@ -138,17 +124,3 @@ def _error_in(state: State, index: int) -> str:
     except RuleError as error:
         return error.diagnostic.message
     return ""
-
-
-def _difference(one: object, other: object, path: str = "") -> str:
-    """Describes the first difference between two JSON values, or gives an empty text if they are equal."""
-    if one == other:
-        return ""
-    if isinstance(one, dict) and isinstance(other, dict):
-        key = next(key for key in [*one, *other] if key not in one or key not in other or one[key] != other[key])
-        return _difference(one.get(key, "missing"), other.get(key, "missing"), f"{path} > {key}" if path else key)
-    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        place = next(place for place, item in enumerate(one) if item != other[place])
-        return _difference(one[place], other[place], f"{path} > {place + 1}")
-    was, now = (json.dumps(value, ensure_ascii=False)[:_LONGEST_VALUE] for value in (one, other))
-    return f"{path} changes from {was} to {now}"

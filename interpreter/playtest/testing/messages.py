@@ -1,6 +1,6 @@
 """Writes findings as text, for both the command line and pytest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..plurals import counted
 from ..quoting import shell_word
@@ -19,10 +19,17 @@ def game_text(finding: Finding) -> str:
     players, options = finding.setup
     settings = [f"{name}={_written(value)}" for name, value in options.items()]
     heading = ", ".join([counted(players, "player"), *settings, counted(finding.decisions or 0, "choice")])
-    lines = list(finding.story)
+    lines = [f"The game ({heading}){':' if finding.story else ''}", *_shortened(finding.story)]
+    if finding.fault.deal is not None:
+        lines += [f"The other game, which differs only in what Player {finding.fault.deal[0] + 1} has not seen:"]
+    return "\n".join([*lines, *_shortened(finding.other_story)])
+
+
+def _shortened(story: Sequence[str]) -> list[str]:
+    lines = list(story)
     if (left_out := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
         lines[_FIRST_LINES:-_LAST_LINES] = [f"… {left_out:,} more lines …"]
-    return "\n".join([f"The game ({heading}){':' if lines else ''}", *(f"  {line}" for line in lines)])
+    return [f"  {line}" for line in lines]
 
 
 def opening_lines(finding: Finding) -> Iterator[str]:
@@ -31,6 +38,8 @@ def opening_lines(finding: Finding) -> Iterator[str]:
         yield f"Open it with: bones play --load {shell_word(finding.save)}"
     if finding.next_step and (finding.save or not finding.decisions):
         yield finding.next_step
+    if finding.other_save:
+        yield f"Open the other game with: bones play --load {shell_word(finding.other_save)}"
 
 
 def _written(value: object) -> str:

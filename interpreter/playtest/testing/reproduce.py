@@ -15,8 +15,8 @@ from ...runtime.model import Watcher
 from ...runtime.ordering import SHUFFLES
 from . import stalls
 from .case import Case, Turn, laid_out, take_turn
-from .faults import DEAD_END, RULE_ERROR, STALL, Fault, of_breach, of_error
-from .free_checks import AUDITS, asked_at, audit, read_everything
+from .faults import DEAD_END, RULE_ERROR, STALL, Fault, asked_at, of_breach, of_error
+from .free_checks import AUDITS, audit, read_everything
 from .trails import trail_of
 
 _AUDITS_TRIED = 4

@@ -1,9 +1,12 @@
 """What a search has found, and the part of that which guides its next games."""
 
+from collections.abc import Iterable
+
 from attrs import define, evolve, field, frozen
 
 from ...runtime.bulk.testing.trials import MOST_DISTINCT, Totals
 from .faults import RUNAWAY, Fault
+from .leaks import Tell
 from .reproduce import Reproduction
 
 
@@ -21,6 +24,8 @@ class SearchResults:
     """The number of games that were sampled."""
     found: dict[Fault, Reproduction] = field(factory=dict)
     """The shortest game for each fault, and for each `possible` line."""
+    tells: dict[str, Tell] = field(factory=dict)
+    """The shortest for each line of the rulebook."""
     audited: set[str] = field(factory=set)
     endless: bool = False
     distinct: set[tuple[str, int]] | None = field(factory=set)
@@ -49,6 +54,11 @@ class SearchResults:
         """The number of decisions within which a game should end if it can."""
         return max(1000, 2 * self.totals.longest)
 
+    def keep_tells(self, tells: Iterable[Tell]) -> None:
+        for tell in tells:
+            if tell.place not in self.tells or tell.steps < self.tells[tell.place].steps:
+                self.tells[tell.place] = tell
+
     def add(self, more: "SearchResults") -> None:
         ours, theirs = self.totals, more.totals
         ours.games += theirs.games
@@ -66,6 +76,7 @@ class SearchResults:
         self.examined += more.examined
         self.missing &= more.missing
         self.audited |= more.audited
+        self.keep_tells(more.tells.values())
         self.endless |= more.endless
         self.native |= more.native
         self.compiling = max(self.compiling, more.compiling)

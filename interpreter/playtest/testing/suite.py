@@ -21,7 +21,8 @@ from ..plurals import counted
 from .case import Case
 from .coverage import Part, coverables, fresh_coverage, parts_of
 from .failures import Finding, known_cases, make_finding
-from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, Fault, diagnosed
+from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, SECRETS, Fault, diagnosed
+from .leaks import Tell
 from .plans import PlanSpace
 from .playing import is_past
 from .reproduce import Reproducer, Reproduction
@@ -97,6 +98,8 @@ class Report:
     """The `possible` lines that came true."""
     not_seen: list[str] = field(factory=list)
     """The rare `possible` lines that did not come true, and are not counted as failures."""
+    tells: list[Tell] = field(factory=list)
+    """The lines that tell a seat something about a secret. They are not failures."""
     parts: list[Part] = field(factory=list)
     unreached: list[Part] = field(factory=list)
     interrupted: bool = False
@@ -251,6 +254,7 @@ class _Run:
         for done, (fault, case) in enumerate(wanted):
             self.progress("shrinking", done, len(wanted))
             lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
+        report.tells = [*self.results.tells.values()] if self._wants(SECRETS) else []
         is_complete = report.games and not report.interrupted and report.ended_early != "failure"
         for name in self._unreached() if is_complete else ():
             if self._is_excused(name):

@@ -10,6 +10,7 @@ from ....interpreter.playtest.testing.messages import finding_text, game_text, o
 from ....interpreter.playtest.testing.suite import Report
 
 _PARTS_SHOWN = 40
+_TELLS_SHOWN = 3
 _WIDTH = 100
 _WHY_IT_ENDED = {
     "failure": "it stopped soon after a failure, so it may not have reached everything",
@@ -34,6 +35,7 @@ def as_json(report: Report) -> dict[str, object]:
         "unfinished": [*map(_finding_json, report.unfinished)],
         "possibles": [*map(_finding_json, report.possibles)],
         "not_seen": report.not_seen,
+        "tells": [{"place": tell.place, "seat": tell.seat, "games": tell.games} for tell in report.tells],
         "scenarios": [
             {"name": each.name, "status": each.status, "problem": each.problem and str(each.problem)}
             for each in report.scenarios
@@ -63,6 +65,8 @@ def _finding_json(finding: Finding) -> dict[str, object]:
         "story": list(finding.story),
         "next_step": finding.next_step,
         "known": finding.known,
+        "other_story": list(finding.other_story),
+        "other_save": finding.other_save and str(finding.other_save),
     }
 
 
@@ -71,6 +75,7 @@ def as_text(report: Report) -> str:
         "\n".join([report.rules.title, *_summary(report)]),
         *(_example(finding) for finding in report.possibles if finding.story),
         *_changed(report),
+        "\n".join(_tells(report)),
         "\n".join(_coverage(report)),
         *(f"UNFINISHED\n{_with_its_save(finding)}" for finding in report.unfinished),
         *(f"FAILED {finding.fault.name}\n{_with_its_save(finding)}" for finding in report.failures),
@@ -115,6 +120,18 @@ def _changed(report: Report) -> Iterator[str]:
             for name, problem in problems
         )
         yield "\n".join(["Inherited scenarios that these rules change (--strict fails them):", *lines])
+
+
+def _tells(report: Report) -> Iterator[str]:
+    shown = report.tells if report.settings.only else report.tells[:_TELLS_SHOWN]
+    if shown:
+        yield "These lines tell a player something about a secret. Check that you mean them to:"
+    for tell in shown:
+        yield f"  {tell.place}: {tell.line}"
+        for title, lines in zip(("In one game:", "In another:"), tell.games, strict=True):
+            yield from (f"    {title * (not place):<13}{line}" for place, line in enumerate(lines))
+    if more := len(report.tells) - len(shown):
+        yield f"  … and {more} more (--only secrets_stay_secret lists them all)"
 
 
 def _coverage(report: Report) -> Iterator[str]:

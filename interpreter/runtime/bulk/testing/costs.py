@@ -33,6 +33,8 @@ READING, READING_WORD = 50_000, 900
 AUDIT, AUDIT_WORD = 300_000, 3_000
 SAVED_DECISION = 50_000
 """Writing one decision to a save, and reading it back."""
+OBSERVED_DECISION = 100_000
+"""Observing one decision for a seat, in a fresh deal."""
 
 # As multiples of the work in the job
 REPLAYING = 25

@@ -4,6 +4,7 @@ import pytest
 
 from rulebones.interpreter import RuleError, SaveError, resume
 from rulebones.interpreter.runtime.model import Meter, State
+from rulebones.interpreter.session.narration import story
 
 CARDS = """
     game "Cards"
@@ -224,3 +225,24 @@ def test_a_save_that_confuses_the_cards(check, monkeypatch):
 
     monkeypatch.setattr(records, "_following", lambda wanted, taken: lambda *_: next(wanted) and 0)
     assert names(check(CARDS, 20)) == ["saves_agree"]
+
+
+@pytest.mark.slow
+def test_a_leak_comes_with_the_other_game(check):
+    guess = "ask p for guess in 0..sum(card.rank for card in next_player(p).hand)"
+    leaky = CARDS.replace("ask p\n", f"{guess}\n      ask p\n")
+    (failure,) = check(leaky, 60, seed=1).failures
+    game, other = resume(failure.save), resume(failure.other_save)
+    game.choose("take")
+    seat = game.seat
+    assert story(game, seat) == story(other, seat) and story(game) != story(other) == list(failure.other_story)
+    assert game.choices.labels != other.choices.labels
+
+
+def test_a_say_that_depends_on_a_secret_is_listed_and_passes(check):
+    say = 'if sum(card.rank for card in p.hand) > 3\n        say "{p} smiles."\n      ask p\n'
+    report = check(CARDS.replace("ask p\n", say), 20, seed=1)
+    (tell,) = report.tells
+    assert not report.failures and tell.line == 'say "{p} smiles."'
+    assert sorted("smiles" in game[-1] for game in tell.games) == [False, True]
+    assert not check(CARDS, 20).tells
