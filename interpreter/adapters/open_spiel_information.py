@@ -7,15 +7,14 @@ from hashlib import blake2b
 from ..runtime.asking import waiting_question
 from ..runtime.choice_texts import label
 from ..runtime.loop import attempt
-from ..runtime.model import Cell, Move, Player, State, Thing, Value, Watcher, Zone
-from ..runtime.secret_text import as_seen, join
+from ..runtime.model import Cell, Move, Player, Routine, State, Thing, Value, Watcher, Zone
+from ..runtime.secret_text import Mention, as_seen, join
+from ..runtime.secrets import track_viewers
 from ..runtime.simultaneous import gathering, is_last_choice, waiting_seats
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
 from .open_spiel_tree import Memory, TreeNode
-
-_SECRET = "chooses in secret"
 
 
 def observation(node: TreeNode, seat: int) -> str:
@@ -38,10 +37,13 @@ def information_state(node: TreeNode, seat: int) -> str:
         if _is_unnoticed(each, seat):
             each.memories[seat] = memory
             continue
-        line = _line(each, seat)
-        # Consecutive secret choices make one line, since their number is a secret too.
-        repeated = memory is not None and memory.line == line and _SECRET in line
-        memory = each.memories[seat] = memory if repeated else Memory(line, memory)
+        texts = _heard(each, seat)
+        if memory is not None and each.before is not None and _is_rivals_secret(each.before.state, seat):
+            # That the question was asked may be the secret, so what follows it goes on the same line.
+            texts, memory = [memory.line, *texts], memory.earlier
+        if not _is_rivals_secret(each.state, seat):
+            texts.append(f"[{blake2b(observation(each, seat).encode(), digest_size=8).hexdigest()}]")
+        memory = each.memories[seat] = Memory("; ".join(filter(None, texts)), memory)
     lines = []
     while memory is not None:
         lines.append(memory.line)
@@ -58,12 +60,16 @@ def _is_unnoticed(node: TreeNode, seat: int) -> bool:
     return is_open and chooser != seat and chooser in waiting_seats(node.state)
 
 
-def _line(node: TreeNode, seat: int) -> str:
+def _is_rivals_secret(state: State, seat: int) -> bool:
+    question = waiting_question(state)
+    return question is not None and question.secretly and not question.together and state.seat != seat
+
+
+def _heard(node: TreeNode, seat: int) -> list[str]:
     """What the seat learns in the step that leads to a node. The step is run again to hear its events."""
     log = _EventLog()
     after = node.run(log)
-    texts = [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *log.heard]]
-    return f"{'; '.join(texts)} [{blake2b(observation(node, seat).encode(), digest_size=8).hexdigest()}]"
+    return [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *log.heard]]
 
 
 def _choice(node: TreeNode, seat: int) -> list[str]:
@@ -77,7 +83,7 @@ def _choice(node: TreeNode, seat: int) -> list[str]:
     if question is not None and question.together:
         return [f"{chooser} has answered"]
     if question is not None and question.secretly:
-        return [f"{chooser} {_SECRET}"]
+        return []
     return [join([chooser, ": ", attempt(state, label, state.moves[node.place])])]
 
 
@@ -96,6 +102,10 @@ class _EventLog(Watcher):
 
     def revealed(self, state: State, thing: Thing, viewers: int) -> None:
         self.heard.append(join([describe(state, thing), " is shown"]))
+
+    def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, viewers: int) -> None:
+        seen = viewers & track_viewers(state, owner, name, slot)
+        self.heard.append(join([name, " is shown as ", Mention(describe(state, state.values[slot]), "?", seen)]))
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None:
         if not secret:

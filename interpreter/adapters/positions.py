@@ -32,6 +32,7 @@ from ..runtime.model import (
 )
 from ..runtime.references import fields_of
 from ..runtime.secret_text import SecretText
+from ..runtime.secrets import field_viewers
 from ..runtime.views import event_values
 
 _PLAIN = {int, bool, str, type(None)}
@@ -98,7 +99,7 @@ class _Writer:
         slots, running = state.values[: state.compiled.slot_count], set(state.running())
         for event in state.compiled.events.values():
             if event not in running:
-                slots[event.first : event.past] = [None] * (event.past - event.first)
+                slots[event.first : event.end] = [None] * (event.end - event.first)
         return [slots, state.rules, state.actions, [held for held in state.expiring if held], state.next_turn]
 
     def _zone_name(self, zone: Zone) -> str:
@@ -115,6 +116,7 @@ class _Writer:
         # The first values of a thing's tracks matter too, since `reset` restores them.
         printed = [(field.name, _first_value(thing, first)) for field, first in thing.given.items() if field.tracked]
         self.hashed += [_kind_name(thing), thing.description, revealed, grants, thing.grants, printed or None]
+        self.hashed += [field_viewers(state, thing, field) for field in fields if field.private]
         held = self._values((field.name, field_value(self.state, thing, field)) for field in fields)
         name = thing.name if isinstance(thing, Player) or thing.name.isidentifier() else self.text(thing.name)
         return name + f"({held})" * bool(held) + f" on {cell}" * bool(cell)

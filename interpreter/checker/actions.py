@@ -14,7 +14,6 @@ from .context import Context
 from .expressions import check_condition, check_items, check_optional
 from .narrowing import facts_when
 from .scope import Scope
-from .secrecy import is_concealed
 from .statements import check_block
 from .syntax import free_names
 
@@ -104,7 +103,5 @@ class ActionChecker:
 def _check_choose(scope: Scope, node: nodes.Choose, value: ir.EventValue) -> ir.Choose:
     source, item = check_items(scope, node.source, "'choose'")
     scope.context.set_type(value, item)
-    if is_concealed(scope, source):
-        scope.context.concealed.add(value)
     scope.names[value.name] = value
     return ir.Choose(node.span, value, source, check_condition(scope, node.condition) if node.condition else None)

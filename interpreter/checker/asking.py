@@ -6,13 +6,12 @@ from .changes import check_change
 from .expressions import check, check_as, check_guard, check_items, check_optional
 from .fitting import conform
 from .scope import Scope
-from .secrecy import is_concealed, note_secret_values
 
 
 def check_ask(scope: Scope, node: nodes.Ask, together: bool = False) -> ir.Ask:
     scope.unit.pauses = True
-    if node.secretly or together:
-        note_secret_values(scope)
+    if (node.secretly or together) and not scope.context.read_only:
+        scope.program.secret_values = True
     player = _player(scope, node.player)
     fewest = check_as(scope, node.fewest, ir.NUMBER, "'taking'") if node.fewest else None
     most = check_as(scope, node.most, ir.NUMBER, "'taking'") if node.most else None
@@ -32,7 +31,7 @@ def check_ask(scope: Scope, node: nodes.Ask, together: bool = False) -> ir.Ask:
             scope.context.asked.setdefault((phase, name), []).append(candidate)
         noting = scope.inner()
         noting.names[name] = candidate
-        local = scope.bind_variable(node.name, ir.ListOf(item) if several else item, is_concealed(scope, source))
+        local = scope.bind_variable(node.name, ir.ListOf(item) if several else item)
         notes = tuple(check_note(noting, note) for note in node.notes)
         wanted = ir.AskFor(node.span, local, source, several, fewest, most, candidate, notes)
     ask = ir.Ask(

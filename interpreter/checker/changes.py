@@ -9,17 +9,14 @@ from .fitting import conform, store
 from .narrowing import name_fact, name_sought, path_of
 from .resolving import resolve_type
 from .scope import Scope
-from .secrecy import is_concealed, keep_secret, pass_chance_on
 
 
 def check_let(scope: Scope, node: nodes.Let) -> ir.Let:
     value = check(scope, node.value)
-    concealed = is_concealed(scope, value)
     if node.type is None:
-        local = scope.bind_variable(node.name, value.type, concealed)
+        local = scope.bind_variable(node.name, value.type)
     else:
-        local = scope.bind(node.name, resolve_type(scope.context, node.type), changes=True, concealed=concealed)
-    pass_chance_on(scope, value, local)
+        local = scope.bind(node.name, resolve_type(scope.context, node.type), changes=True)
     if name := name_sought(value):
         scope.facts.update(name_fact(scope, (local,), name))
     if local.type != value.type and (node.type or isinstance(value.type, ir.ZoneOf)):
@@ -36,10 +33,6 @@ def check_change(scope: Scope, node: nodes.Change) -> ir.AnyChange | None:
         _report_fixed(scope, node, place)
         return None
     change = _change(scope, node, place, target, value)
-    if target.private:
-        keep_secret(scope, value)
-    elif isinstance(target, ir.Local):
-        pass_chance_on(scope, value, target)
     if change is not None:
         scope.record(change)
     if scope.facts and (path := path_of(scope, node.target)):

@@ -66,8 +66,6 @@ class Context:
     """The actions of kinds and abilities, by the name that they are written with."""
     defaulted: set[AnyParameter] = field(factory=set)
     left_out: list[ir.Default] = field(factory=list)
-    concealed: set[ir.Value] = field(factory=set)
-    """Values that hold things which not everyone sees."""
     stopped: set[ir.Event] = field(factory=set)
     """The events that some `stop` names."""
     asked: dict[tuple[ir.Phase, str], list[ir.Local]] = field(factory=dict)

@@ -5,20 +5,18 @@ from typing import NamedTuple
 
 from ...grammar import nodes
 from .. import ir
+from ..ir.secrecy import is_private_track
 from .calls import match_arguments
 from .context import Context, a
 from .expressions import check, check_as, check_items, check_optional
 from .fitting import mismatch, store
 from .resolving import resolve_ability, resolve_event, resolve_kind
 from .scope import Scope
-from .secrecy import is_concealed, keep_secret, mark_seen, note_secret_values
 
 
 def check_move(scope: Scope, node: nodes.Move) -> ir.Move:
     things, kind = check_things(scope, node.what, "'move'")
     target = _target(scope, node.target, kind, node.what)
-    if not is_concealed(scope, target):
-        mark_seen(scope, things)
     return ir.Move(node.span, things, target, node.on_top)
 
 
@@ -31,21 +29,21 @@ def check_deal(scope: Scope, node: nodes.Deal) -> ir.Deal:
 def check_draw(scope: Scope, node: nodes.Draw) -> ir.Draw:
     source, kind = _zone(scope, node.source, "'draw'")
     target = _target(scope, node.target, kind, node.source) if node.target else None
-    local = scope.bind_variable(node.name, kind, is_concealed(scope, target or source))
+    local = scope.bind_variable(node.name, kind)
     return ir.Draw(node.span, local, source, target)
 
 
 def check_peek(scope: Scope, node: nodes.Peek) -> ir.Peek:
     count = check_as(scope, node.count, ir.NUMBER, "'peek'")
     source, kind = _zone(scope, node.source, "'peek'")
-    local = scope.bind_variable(node.name, ir.ListOf(kind), is_concealed(scope, source))
+    local = scope.bind_variable(node.name, ir.ListOf(kind))
     return ir.Peek(node.span, local, count, source)
 
 
 def check_reveal(scope: Scope, node: nodes.Reveal) -> ir.Reveal:
-    things, _ = check_things(scope, node.what, "'reveal'")
-    if node.viewers is None:
-        mark_seen(scope, things)
+    things = check(scope, node.what)
+    if not is_private_track(ir.unnarrowed(things)):
+        _kind_of_things(scope, things, "'reveal' needs a thing, a list of things, a zone or a private track")
     return ir.Reveal(node.span, things, _players(scope, node.viewers, "'to'") if node.viewers else None)
 
 
@@ -61,12 +59,16 @@ def check_things(
 ) -> tuple[ir.Expression, ir.Type]:
     """A thing, a list of things or a zone, and their kind. With `players`, they may be players."""
     things = check(scope, node)
+    return things, _kind_of_things(scope, things, f"{who} needs a thing, a list of things or a zone", players)
+
+
+def _kind_of_things(scope: Scope, things: ir.Expression, need: str, players: bool = False) -> ir.Type:
     kind = ir.item_of(things.type) or things.type
     if kind in (ir.UNKNOWN, ir.NOTHING) or (
         isinstance(kind, ir.Kind) and (players or kind is not scope.program.player)
     ):
-        return things, kind
-    return things, mismatch(scope, things, f"{who} needs a thing, a list of things or a zone")
+        return kind
+    return mismatch(scope, things, need)
 
 
 def _zone(scope: Scope, node: nodes.Expression, who: str) -> tuple[ir.Expression, ir.Type]:
@@ -103,10 +105,9 @@ def check_create(scope: Scope, node: nodes.Create) -> ir.Create | None:
         context.error(node.kind, f"{a(kind)} cannot be created", "Create a kind of 'card' or 'piece'.")
         kind = None
     target = _target(scope, node.target, kind or ir.UNKNOWN, node.kind)
-    concealed = is_concealed(scope, target)
     if kind is None:
         if node.name is not None:
-            scope.bind_variable(node.name, ir.UNKNOWN, concealed)
+            scope.bind_variable(node.name, ir.UNKNOWN)
         return None
     if not context.read_only:
         kind.created = True
@@ -114,14 +115,9 @@ def check_create(scope: Scope, node: nodes.Create) -> ir.Create | None:
     if missing := [field.name for field in required_fields(context, kind) if field not in given]:
         message = f"a new {kind} needs {' and '.join(map(repr, missing))}"
         context.error(node.kind, message, f"Write '{kind}({missing[0]} = …)'.")
-    for field, value in given.items():
-        if concealed or field.private:
-            keep_secret(scope, value)
-    if concealed and name is not None:
-        keep_secret(scope, name)
     name = next((value for field, value in given.items() if field.name == "name"), name)
     fields = tuple(ir.FieldValue(value.span, field, value) for field, value in given.items())
-    local = scope.bind_variable(node.name, kind, concealed) if node.name else None
+    local = scope.bind_variable(node.name, kind) if node.name else None
     return ir.Create(node.span, kind, name, fields, target, local)
 
 
@@ -197,18 +193,15 @@ def check_chance(scope: Scope, node: nodes.Roll | nodes.Pick) -> ir.RollDice | i
         chance = ir.RollDice(node.span, scope.bind_variable(node.name, ir.ROLL), dice, count, node.secretly)
     else:
         source, item = check_items(scope, node.source, "'pick'")
-        local = scope.bind_variable(node.name, item, is_concealed(scope, source))
+        local = scope.bind_variable(node.name, item)
         chance = ir.Pick(node.span, local, source, node.secretly)
-    scope.body.chance_behind[chance.local] = (chance,)
-    if node.secretly:
-        note_secret_values(scope)
+    if node.secretly and not scope.context.read_only:
+        scope.program.secret_values = True
     return chance
 
 
 def check_say(scope: Scope, node: nodes.Say) -> ir.Say:
-    inner = scope.inner()
-    inner.is_public = scope.body.sort != "scenario"
-    return ir.Say(node.span, check(inner, node.text))
+    return ir.Say(node.span, check(scope, node.text))
 
 
 def check_pass_turn(scope: Scope, node: nodes.PassTurn) -> ir.PassTurn:

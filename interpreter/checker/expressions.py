@@ -12,7 +12,6 @@ from .fitting import conform, item_type, mismatch, unify
 from .names import check_field, check_name, check_qualified
 from .narrowing import facts_when, narrowed
 from .scope import Scope
-from .secrecy import is_concealed
 from .syntax import plain_text
 
 
@@ -166,7 +165,7 @@ def _comprehension(scope: Scope, node: nodes.Comprehension) -> ir.Expression:
     scope, clauses, key = scope.inner(), [], None
     for clause in node.clauses:
         source, held = check_items(scope, clause.source, "'for'")
-        local = scope.bind(clause.name, held, concealed=is_concealed(scope, source))
+        local = scope.bind(clause.name, held)
         clauses.append(ir.Clause(clause.span, local, source, check_guard(scope, clause.condition)))
     if node.key is not None:
         key = check(scope, node.key, as_key=True)

@@ -12,7 +12,6 @@ from .narrowing import as_entry
 from .references import BuiltInValue
 from .resolving import cell_type
 from .scope import Scope
-from .secrecy import is_concealed
 from .syntax import name_bound_by
 
 _PYTHON_NAMES = {"True": "true", "False": "false", "None": "none", "null": "none", "yes": "true", "no": "false"}
@@ -39,9 +38,6 @@ def use(scope: Scope, name: nodes.Name, value: ir.Value) -> ir.Type:
             scope.depend(value)
     elif isinstance(value, ir.PhaseValue) and isinstance(scope.event, ir.Action):
         scope.event.needs_phase = True
-    if scope.is_public and value.private:
-        hint = "Everyone reads this text. Copy the value to an open track first if that is meant."
-        context.warn(name, f"this prints '{value.name}', which is a secret", hint)
     return context.type_of(value)
 
 
@@ -112,9 +108,6 @@ def check_field(scope: Scope, node: nodes.Field, owner: ir.Expression) -> ir.Exp
         value = field_of(scope, owner.type, name)
     if value is None:
         return ir.Invalid(node.span, _report_unknown_field(scope, node, owner_type))
-    if scope.is_public and isinstance(owner_type, ir.Kind) and not value.private and is_concealed(scope, owner):
-        hint = "Print the thing itself, which only those who see it can read, or 'reveal' it first."
-        scope.context.warn(node, f"this prints '{name}' of a thing that is a secret", hint)
     return _read(scope, node.span, value, use(scope, node.name, value), owner)
 
 

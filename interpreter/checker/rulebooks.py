@@ -20,6 +20,7 @@ from .kind_checks import add_kind_checks
 from .observers import check_observers
 from .references import Referent, UnknownName
 from .replacements import warn_of_hidden_replacements, warn_of_stale_runs
+from .secrecy import follow_secrets
 from .stale_tests import warn_of_stale_tests
 from .unit_code import code_behind
 from .unused import warn_of_unused
@@ -44,6 +45,7 @@ def check(
     inherited_scenarios: frozenset[str] = frozenset(),
     doubtful: frozenset[str] = frozenset(),
     base_files: frozenset[str] = frozenset(),
+    edition: int = 0,
 ) -> Checked:
     """The arguments are those of a loaded `Rulebook`."""
     context = _run(header, declarations, inherited_scenarios, doubtful, None)
@@ -53,6 +55,7 @@ def check(
     if context.unsettled:
         context.error(header, "the types in these rules do not settle", "Write the type of each 'none' and '[]'.")
     program = context.program
+    program.edition = edition
     roots = [member for member in program.members() if member.overrides is None]
     analyse(context, [*program.values.values(), *roots, *program.functions.values(), *program.events.values()])
     for default in context.left_out:
@@ -60,6 +63,7 @@ def check(
     if not context.has_errors:
         reliances = add_kind_checks(context)
         fill_in_defaults(program)
+        follow_secrets(context)
         if not doubtful:
             _warn(context, base_files)
             warn_of_stale_tests(context, reliances, inherited_scenarios)

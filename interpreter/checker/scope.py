@@ -14,7 +14,6 @@ from .context import Context
 from .facts import CallPath, Effect, Facts, Path, Point
 
 BodySort = typing.Literal["play", "define", "invariant", "scenario", "board"]
-Chance = ir.RollDice | ir.Pick
 
 
 @define(eq=False)
@@ -24,8 +23,6 @@ class Body:
     sort: BodySort
     """Which statements may stand in it."""
     gives: list[ir.Give] = field(factory=list)
-    chance_behind: dict[ir.Value, tuple[Chance, ...]] = field(factory=dict)
-    """For each local, the rolls and picks that it was worked out from."""
     saved_names: int = 0
     """The number of names in view, summed over the places where it may pause, since each place saves them all."""
 
@@ -42,8 +39,6 @@ class Scope:
     names: dict[str, ir.Value] = field(factory=dict)
     facts: Facts = field(factory=dict)
     point: Point = field(factory=Point)
-    is_public: bool = False
-    """This is inside a text that everyone reads."""
     loops: int = 0
 
     @classmethod
@@ -65,23 +60,21 @@ class Scope:
     def inner(self, facts: Facts | None = None) -> "Scope":
         return Scope(
             self.context, self.unit, self.body, self.kind, self.owner, self.event, dict(self.names),
-            self.facts | (facts or {}), self.point, self.is_public, self.loops,
+            self.facts | (facts or {}), self.point, self.loops,
         )  # fmt: skip
 
     def knowing(self, facts: Facts) -> "Scope":
         """The scope for an expression that a test guards."""
         return self.inner(facts) if facts else self
 
-    def bind(self, name: nodes.Name, found: ir.Type, *, changes: bool = False, concealed: bool = False) -> ir.Local:
+    def bind(self, name: nodes.Name, found: ir.Type, *, changes: bool = False) -> ir.Local:
         local = self.names[name.text] = ir.Local(name.text, span=name.span, type=found, changes=changes)
         self.context.mention(name, local)
-        if concealed:
-            self.context.concealed.add(local)
         return local
 
-    def bind_variable(self, name: nodes.Name, found: ir.Type, concealed: bool = False) -> ir.Local:
+    def bind_variable(self, name: nodes.Name, found: ir.Type) -> ir.Local:
         """A local with no written type, which `set` may change and so widen."""
-        local = self.bind(name, found, changes=True, concealed=concealed)
+        local = self.bind(name, found, changes=True)
         self.context.widenable.add(local)
         if guess := self.context.guess(local, self.kind):
             local.type = ir.join(guess, found) or found

@@ -14,7 +14,6 @@ from .facts import Point
 from .fitting import conform, mismatch
 from .narrowing import facts_when
 from .scope import BodySort, Scope
-from .secrecy import is_concealed, pass_chance_on
 from .syntax import always_leaves, name_bound_by
 
 
@@ -166,8 +165,7 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
     match node:
         case nodes.For():
             source, item = check_items(scope, node.source, "'for'")
-            local = inner.bind(node.name, item, concealed=is_concealed(scope, source))
-            pass_chance_on(scope, source, local)
+            local = inner.bind(node.name, item)
             loop = ir.For(node.span, local, source, check_guard(inner, node.condition), ())
         case nodes.Repeat():
             loop = ir.Repeat(node.span, check_as(scope, node.count, ir.NUMBER, "'repeat'"), ())

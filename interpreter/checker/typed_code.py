@@ -11,6 +11,7 @@ from .expressions import check
 from .kind_checks import KindChecks
 from .lookup import declare_built_ins
 from .scope import Scope
+from .secrecy import hide_stored_chances
 from .statements import check_block
 
 
@@ -32,6 +33,7 @@ def check_statements(program: ir.Program, block: nodes.Block, running: Sequence[
         if isinstance(event, ir.Event) and event in running and not event.saves_values:
             message = f"this would run '{event.name}' inside itself, which these rules never do"
             raise RulebookError([Diagnostic(block[0].span, message)])
+    hide_stored_chances(program, checked)
     return KindChecks(scope.context, scope.unit).nodes(checked)
 
 

@@ -47,8 +47,8 @@ def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
             rulebook.inherited_scenarios,
             rulebook.doubtful_names,
             rulebook.base_files,
+            rulebook.bundle.edition,
         )
-        checked.program.edition = rulebook.bundle.edition
         found, demands = [*rulebook.diagnostics, *checked.diagnostics], None
         if not rulebook.doubtful_names and all(each.severity != "error" for each in checked.diagnostics):
             demands, warnings = trace_program(checked.program, decides=rulebook.bundle.edition > 1)
@@ -137,10 +137,14 @@ class Engine:
         key = (text, guarded, *dict.fromkeys(reversed(running)))
         if key not in self._statements:
             with deep_recursion():
-                block = check_statements(self.program, parse_block(Source(_ENTERED, text)), running)
+                block = self.checked_statements(state, text)
                 code = cast(StatementsCode, self._backend.compile(self._linker.statements(block, guarded)))
                 _keep(self._statements, key, code)
         return self._statements[key]
+
+    def checked_statements(self, state: State, text: str) -> ir.Block:
+        with deep_recursion():
+            return check_statements(self.program, parse_block(Source(_ENTERED, text)), self._running_events(state))
 
     def _running_events(self, state: State) -> list[ir.Event]:
         return [self.program.events[routine.name] for routine in state.running() if routine.sort in ("phase", "action")]

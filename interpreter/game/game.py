@@ -17,14 +17,14 @@ from ..runtime import choice_texts, views
 from ..runtime.errors import Breach, RuleError
 from ..runtime.generator import scramble
 from ..runtime.knowledge.dealer import Dealer
-from ..runtime.loop import advance, attempt, begin, run
+from ..runtime.loop import advance, attempt, begin
 from ..runtime.model import Oracle, Setting, State, Watcher
 from ..runtime.secrets import Unseen
 from ..runtime.simultaneous import turned_to, waiting_seats
 from .choices import Choice, Choices
 from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
-from .history import Act, Edit, Past, Redeal, Reseed, Start, Step, TurnTo, edit_frame, origin, steps_of
+from .history import Act, Edit, Past, Redeal, Reseed, Start, Step, TurnTo, origin, steps_of
 from .ids import Ids
 from .knowing import Knower, as_history
 from .pending import take_act
@@ -32,6 +32,7 @@ from .records import Json, Record, digest
 from .replay import Replayer, take
 from .saves import document, title_of, write_atomically
 from .settings import find_option, settle_options
+from .trying_edits import try_edit
 
 
 @frozen
@@ -315,13 +316,11 @@ class Game:
         """Runs statements of the language, then asks again. Given a seat, they may read only what that seat sees."""
         if self.over:
             raise IllegalChoice("the game is over")
-        code = self.rules.engine.compile_statements(self.state, statements, guarded=seat is not None)
-        if seat is not None:
-            trial = self.state.clone()
-            trial.viewer = self._seat(seat)
-            trial.watcher = Watcher()  # a `say` is worked out only if someone listens
+        if seat is None:
+            self.rules.engine.compile_statements(self.state, statements, guarded=False)  # raises for a mistake
+        else:
             try:
-                run(trial, edit_frame(trial, code))
+                try_edit(self.rules.engine, self.state, statements, self._seat(seat), self.state.luck)
             except Unseen:
                 raise SecretError(f"Player {seat + 1} cannot see that") from None
         self.act(Edit(statements))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..runtime.lists import deep_size
-from ..runtime.model import Action, Cell, Chance, Move, Oracle, Question, State, Thing, Value, Zone
+from ..runtime.model import Action, Cell, Chance, Event, Move, Oracle, Question, State, Thing, Value, Zone
 from ..runtime.values import Die, EnumValue, Roll
 from ..runtime.views import Plain, event_values
 from .engine import Engine
@@ -189,7 +189,7 @@ def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
         abilities = [[grant.ability.name, encode(grant.arguments)] for grant in state.grants[thing.index]]
         return [thing.key, tracks, abilities, encode(state.cell_of[thing.index]), state.revealed[thing.index]]
 
-    return {
+    found: Record = {
         "tracks": {field.name: encode(values[field.slot]) for field in compiled.tracks},
         "players": [thing_state(player) for player in state.players],
         "zones": {
@@ -201,6 +201,23 @@ def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
         ],
         "deciding": state.seat if state.frame else None,
     }
+    return found | _revealed_tracks(state)
+
+
+def _revealed_tracks(state: State) -> Record:
+    """Who has been shown each private track. If nobody has, the position reads as it did before that was possible."""
+    if not state.compiled.has_secrets:
+        return {}
+    things = [*state.players, *(thing for zone in state.zones() for thing in state.contents[zone.index])]
+    slots = {field.name: field.slot + 1 for field in state.compiled.tracks if field.private}
+    for thing in things:
+        fields = (field for field in thing.kind.fields if field.private and field.tracked)
+        slots |= {f"{thing.key}.{field.name}": thing.at + field.offset + 1 for field in fields}
+    for event in state.running():
+        if isinstance(event, Event):
+            slots |= {f"{event.name}.{name}": event.past + event.names.index(name) for name in event.private}
+    revealed = {name: encode(state.values[slot]) for name, slot in slots.items() if state.values[slot] is not None}
+    return {"revealed": revealed} if revealed else {}
 
 
 def digest(state: State) -> str:

@@ -348,19 +348,10 @@ class Probe(Typed):
 
 
 @define(eq=False)
-class MaskByTrial(Typed):
-    """A part of a text that may be secret. A seat reads it only if `trial`, a guarded copy of it, succeeds for them."""
+class ReadShadow(Typed):
+    """Who knows the value of a name, or who has been shown a private track. See `runtime/shadows.py`."""
 
-    value: Expression
-    trial: Expression
-    lets: tuple[Binding, ...]
-    """The locals that the trial works out again first."""
-
-
-@define(eq=False)
-class Binding(Node):
-    local: symbols.Local
-    value: Expression
+    name: ReadLocal | ReadField | ReadEventValue | ReadPhaseValue | ReadResult
 
 
 Expression = (
@@ -401,5 +392,5 @@ Expression = (
     | Narrow
     | CallRuntime
     | Probe
-    | MaskByTrial
+    | ReadShadow
 )

@@ -18,6 +18,13 @@ class KindFacts:
             self._unseen[kind] = self._may_be_in_closed_zone(kind)
         return self._unseen[kind]
 
+    def may_act_unseen(self, kind: Type | None) -> bool:
+        """Whether one can be in play, with its rules and actions live, while some seat does not see it."""
+        if not isinstance(kind, Kind) or kind.is_a(self._program.player):
+            return False
+        zones = (zone for zone in self._program.zones if zone.node.in_play and zone.holds and zone.holds.overlaps(kind))
+        return any(zone.visibility != "open" or self.may_be_unseen(zone.kind) for zone in zones)
+
     def may_be_alike(self, kind: Type | None) -> bool:
         """Whether two can be so alike that choosing one is the same as choosing the other."""
         if not isinstance(kind, Kind):

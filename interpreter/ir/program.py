@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import typing
+from collections.abc import Hashable
 
 from attrs import define, field
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
+from ...grammar.source import Span
 from ..runtime.values import Die, EnumValue
 from .expressions import Expression, Node
 from .statements import Block, HeadingLine, Let, Note
@@ -156,6 +158,22 @@ class Term(Symbol):
 
 
 @define(eq=False, repr=False)
+class SecretFlow:
+    """Where secrets may go in the code. `secrecy.py` explains the graph that its nodes belong to."""
+
+    reached: set[Hashable] = field(factory=set)
+    """The nodes that a secret may reach."""
+    followed: set[Value] = field(factory=set)
+    """The locals and events' parameters that have a shadow in play."""
+    told: set[Span] = field(factory=set)
+    """The places where a name is read after everyone has been told its value."""
+    moved: dict[Span, frozenset[Hashable]] = field(factory=dict)
+    """The places where a name is read after its things were moved or revealed, with the nodes for where they went."""
+    shadows: dict[Value, Local] = field(factory=dict)
+    """The hidden local that holds the shadow of each followed local."""
+
+
+@define(eq=False, repr=False)
 class Program:
     thing: Kind
     player: Kind
@@ -202,6 +220,7 @@ class Program:
     """The edition of the language that it is played by. A game from an old save keeps the one that it began with."""
     secret_values: bool = False
     """Some choices or rolls are secret."""
+    secret_flow: SecretFlow = field(factory=SecretFlow)
 
     def members(self) -> list[Member]:
         """The fields, zones and defines of every kind."""

@@ -177,6 +177,7 @@ class Peek(Node):
 @define(eq=False)
 class Reveal(Node):
     things: Expression
+    """It may also be a private track, of any type."""
     viewers: Expression | None
 
 

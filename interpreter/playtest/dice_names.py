@@ -10,7 +10,7 @@ from ..game.errors import SetupError
 from ..game.rules import Rules
 from ..runtime.fields import field_value
 from ..runtime.model import Player, State, Thing
-from ..runtime.secrets import owner_bit, viewers
+from ..runtime.secrets import field_viewers, viewers
 from ..runtime.values import Die
 from ..session.narration import reading, sees, told
 
@@ -46,12 +46,12 @@ class DiceNames:
     def of_thing(self, thing: Thing, state: State | None = None) -> dict[str, Dice]:
         """A thing's dice, by the name of the field that holds them."""
         seat, state = self._seat, state or self._state
-        is_own = sees(seat, owner_bit(state, thing))
         found = {}
         for field in thing.kind.fields:
             value = field_value(state, thing, field)
             dice = value if isinstance(value, tuple) else (value,)
-            if dice and all(isinstance(die, Die) for die in dice) and (is_own or not field.private):
+            is_readable = not field.private or sees(seat, field_viewers(state, thing, field))
+            if dice and all(isinstance(die, Die) for die in dice) and is_readable:
                 found[field.name.replace("_", " ")] = dice
         return found
 

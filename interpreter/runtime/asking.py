@@ -10,6 +10,7 @@ from .duplicate_choices import distinct_items, distinct_moves
 from .errors import UnlocatedError, length, present
 from .meter import charge, reenter
 from .model import DONE, PASS, Action, Frame, Live, Locals, Move, Player, Question, Routine, State, Thing, Value
+from .shadows import known_to
 from .stack import in_its_phase
 from .subset import inlined
 
@@ -82,6 +83,8 @@ class ActionDecision(Decision):
         action = move.live.routine
         if not isinstance(action, Action):  # `pass` or `done`
             return self.then
+        if self.question.secretly:
+            state.shadows = tuple([known_to(self.player) for _ in move.values])
         return action.perform(state, AskAgain(self) if self.question.until_done else self.then, move)
 
 

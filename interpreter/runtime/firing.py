@@ -138,7 +138,7 @@ class RestoreParameters(Frame):
 
     def resume(self, state: State) -> Frame | None:
         event = self.event
-        state.kept = state.values[event.first : event.past]
+        state.kept = state.values[event.first : event.end]
         state.values[event.first : event.first + len(self.parameters)] = self.parameters
         return self.then
 
@@ -183,7 +183,7 @@ class TakeTracks(Frame):
     parameter_count: int
 
     def resume(self, state: State) -> Frame | None:
-        state.values[self.event.first + self.parameter_count : self.event.past] = state.kept[self.parameter_count :]
+        state.values[self.event.first + self.parameter_count : self.event.end] = state.kept[self.parameter_count :]
         return self.then
 
 

@@ -5,10 +5,8 @@ from typing import NoReturn
 
 from . import limits
 from .errors import NoOwner, UnlocatedError, none_error, overflow
-from .lists import scanned, without, written_out
+from .lists import scanned
 from .model import Event, Kind, Player, State, Thing, Value, Zone
-from .secret_text import as_seen
-from .secrets import Unseen, seen_throughout
 from .texts import with_article
 
 
@@ -56,29 +54,6 @@ def list_slot(slot: int, zone_slot: int, name: str, phase: str) -> int:
     return slot
 
 
-def as_viewed(state: State, text: str) -> str:
-    return as_seen(text, state.viewer)
-
-
-def seen_equal(state: State, left: Sequence[Value] | None, right: Sequence[Value] | None) -> bool:
-    """The guarded form of `is` between two lists of things."""
-    _see_either(state, left, right)
-    return written_out(state, left) == written_out(state, right)
-
-
-def seen_without(state: State, items: Sequence[Value], unwanted: Sequence[Value]) -> Sequence[Value]:
-    """The guarded form of `-` between two lists of things."""
-    _see_either(state, items, unwanted)
-    return without(state, items, unwanted)
-
-
-def _see_either(state: State, left: Value, right: Value) -> None:
-    try:
-        seen_throughout(state, left)
-    except Unseen:
-        seen_throughout(state, right)
-
-
 def holder(state: State, thing: Thing) -> Thing | None:
     zone = state.where[thing.index]
     return zone.holder if zone else None
@@ -94,4 +69,4 @@ def ending(state: State) -> str:
 
 def result_of(state: State, event: Event, restored: bool) -> Sequence[Value]:
     """The final values of an event that has just ended. If its slots were `restored`, they are in `state.kept`."""
-    return tuple(state.kept if restored else state.values[event.first : event.past])
+    return tuple(state.kept if restored else state.values[event.first : event.end])

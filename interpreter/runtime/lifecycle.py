@@ -160,6 +160,8 @@ def reset(state: State, things: Sequence[Thing | None]) -> None:
                 slot = thing.at + field.offset
                 old = state.values[slot]
                 fill(state, thing, field, first)
+                if field.private:
+                    state.values[slot + 1] = None
                 if state.watcher is not None and state.values[slot] != old:
                     state.watcher.changed(state, thing, field.name, slot, old)
         set_grants(state, thing, thing.grants)

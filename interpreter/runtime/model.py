@@ -59,7 +59,7 @@ class Field:
     offset: int = 0
     """A printed field is `thing.printed[offset]`, and a thing's track is `state.values[thing.at + offset]`."""
     slot: int = 0
-    """A track of the game itself is `state.values[slot]`."""
+    """A track of the game itself is `state.values[slot]`. The slot after a private track's holds its shadow."""
     bookkeeping: bool = False
 
 
@@ -371,6 +371,8 @@ class Event(Routine):
     """Its parameters, then its tracks. Their values are `state.values[first:past]`."""
     first: int = 0
     past: int = 0
+    end: int = 0
+    """If any of its values may be secret, their shadows follow them, as `state.values[past:end]`."""
     private: frozenset[str] = frozenset()
     bookkeeping: frozenset[str] = frozenset()
     rolls_for_each: bool = False
@@ -808,6 +810,19 @@ class Meter:
     """The number of steps in the latest instalment."""
 
 
+@define(eq=False)
+class Noting:
+    """Who could have worked out an expression, so far. See `guards.py`."""
+
+    seats: int
+    things: list[Thing]
+    """The things that it has looked at and that not everyone sees."""
+    is_final: bool
+    """Whether it has also read a secret that seeing a thing would not tell."""
+    outer_viewer: int
+    outer: Noting | None
+
+
 @define(eq=False, repr=False, init=False)
 class State:
     """A game in progress, as plain data.
@@ -892,6 +907,9 @@ class State:
     """How many calls of `show` and `can` are under way."""
     viewer: int
     """The seat that guarded code acts for."""
+    noting: Noting | None
+    shadows: Sequence[Value]
+    """The shadows of the arguments of the event that is about to begin. It is empty if everyone knows them."""
     move: Move
     """The move that was just made."""
     answer: Value
@@ -945,6 +963,8 @@ class State:
         self.nesting = 0
         self.reentries = 0
         self.viewer = 0
+        self.noting = None
+        self.shadows = ()
         self.move = PASS
         self.answer = None
         self.kept = ()
@@ -1028,6 +1048,17 @@ class Watcher:
     def listens(self) -> bool:
         """Whether the text of a `say` is worked out for it. That takes steps, and may be a rule error."""
         return True
+
+    @property
+    def traces(self) -> bool:
+        """Whether it is told of each `tested`. That takes steps."""
+        return False
+
+    def tested(self, state: State, shadow: Value) -> None:
+        """Which lines run next depends on a value with this shadow."""
+
+    def asking_secretly(self, state: State) -> None:
+        """Play has reached a secret `ask`. Whether it then waits is a secret too, so others must be told the same."""
 
     def chose(self, state: State, move: Move) -> None:
         """Called before the move is made."""

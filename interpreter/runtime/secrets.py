@@ -1,22 +1,18 @@
-"""Who sees which thing. That depends only on the thing's zone, and on whom it has been revealed to."""
+"""Who sees which thing, and who may read which value. All that shows a game to a seat asks these functions.
+
+Who sees a thing depends only on its zone, and on whom it has been revealed to.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn
 
 from .errors import present
-from .model import EVERYONE, AnonymitySet, Event, Player, Routine, State, Thing, Value, Zone
+from .model import EVERYONE, AnonymitySet, Event, Field, Player, Routine, State, Thing, Value, Zone
 
 _SETS_BETWEEN_PRUNINGS = 64
 
 
 class Unseen(Exception):
     """Code that acts for one seat tried to read something that the seat cannot see."""
-
-    thing: Thing | None
-    """The unseen thing, or `None` if seeing a thing would not have helped, as with a private field."""
-
-    def __init__(self, thing: Thing | None = None) -> None:
-        self.thing = thing
 
 
 def viewers(state: State, thing: Thing) -> int:
@@ -53,11 +49,41 @@ def owner_bit(state: State, thing: Thing | None) -> int:
 def track_viewers(state: State, owner: Thing | Routine | None, name: str, slot: int) -> int:
     """The seats that may read a value now. The arguments are those of `Watcher.changed`."""
     if isinstance(owner, Routine):
-        return 0 if isinstance(owner, Event) and name in owner.private else EVERYONE
+        if not isinstance(owner, Event) or owner.end == owner.past:
+            return EVERYONE
+        return event_value_viewers(state, owner, name, state.values[slot + owner.past - owner.first])
     for field in state.compiled.tracks if owner is None else owner.kind.fields:
         if field.private and field.name == name:
-            return owner_bit(state, owner)
+            shadow = state.values[slot + 1] if field.tracked else None
+            revealed = 0 if shadow is None else who_knows(state, shadow)
+            return owner_bit(state, owner) | revealed & (EVERYONE if owner is None else thing_viewers(state, owner))
     return EVERYONE if owner is None else thing_viewers(state, owner)
+
+
+def field_viewers(state: State, thing: Thing | None, field: Field) -> int:
+    """The seats that may read a field of a thing, or with `None`, a track of the game itself."""
+    if not field.private:
+        return EVERYONE if thing is None else thing_viewers(state, thing)
+    return track_viewers(state, thing, field.name, field.slot if thing is None else thing.at + field.offset)
+
+
+def event_value_viewers(state: State, event: Event, name: str, shadow: Value) -> int:
+    """The seats that may read a value of some run of an event, given the value's shadow in that run."""
+    if shadow is None:
+        return 0 if name in event.private else EVERYONE
+    return who_knows(state, shadow)
+
+
+def who_knows(state: State, shadow: Value) -> int:
+    """The seats that know a value which has this shadow. See `shadows.py`."""
+    assert isinstance(shadow, tuple)
+    known, seeing = 0, EVERYONE if len(shadow) > 1 else 0
+    for part in shadow:
+        if isinstance(part, Thing):
+            seeing &= viewers(state, part)
+        elif isinstance(part, int):
+            known = part
+    return known | seeing
 
 
 def thing_viewers(state: State, thing: Thing) -> int:
@@ -69,18 +95,24 @@ def sees(state: State, seat: int, thing: Thing) -> bool:
     return bool(viewers(state, thing) >> seat & 1)
 
 
+def seats_of(players: Sequence[Player | None] | None) -> int:
+    """The seats of these players, or every seat if `players` is `None`."""
+    if players is None:
+        return EVERYONE
+    seats = 0
+    for player in players:
+        seats |= 1 << present(player).index
+    return seats
+
+
 def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Player | None] | None) -> None:
     """Shows the things to these players, or to everyone if `players` is `None`."""
     state.steps -= len(things)
     shown = [present(thing) for thing in things]
-    seats = EVERYONE
-    if players is not None:
-        seats = 0
-        for player in players:
-            seats |= 1 << present(player).index
-        if len(shown) > 1:
-            # These players can now choose among the things, and the other seats cannot tell which they chose.
-            anonymize(state, shown)
+    seats = seats_of(players)
+    if players is not None and len(shown) > 1:
+        # These players can now choose among the things, and the other seats cannot tell which they chose.
+        anonymize(state, shown)
     for thing in shown:
         state.revealed[thing.index] |= seats
         if state.watcher is not None:
@@ -159,52 +191,3 @@ def maximal_sets(groups: Iterable[frozenset[Thing]]) -> list[frozenset[Thing]]:
 
 def _any_of(group: frozenset[Thing]) -> Thing:
     return present(next((thing for thing in group), None))
-
-
-# Code that acts for `state.viewer` (strategies, boards, a player's questions) reads through these guards.
-
-
-def seen_thing(state: State, thing: Thing | None) -> Thing | None:
-    zone = None if thing is None else state.where[thing.index]
-    return thing if thing is None or (zone is not None and zone.viewers == EVERYONE) else _seen_closely(state, thing)
-
-
-def _seen_closely(state: State, thing: Thing) -> Thing:
-    if not viewers(state, thing) >> state.viewer & 1:
-        raise Unseen(thing)
-    return thing
-
-
-def owned_thing(state: State, thing: Thing | None) -> Thing | None:
-    if thing is not None and not owner_bit(state, thing) >> state.viewer & 1:
-        raise Unseen
-    return thing
-
-
-def seen_things(state: State, things: Sequence[Thing | None]) -> Sequence[Thing | None]:
-    for thing in things:
-        seen_thing(state, thing)
-    return things
-
-
-def seen_throughout(state: State, value: Value) -> Value:
-    """Guards every thing in a list, or in the lists inside it."""
-    if isinstance(value, Thing):
-        seen_thing(state, value)
-    elif isinstance(value, tuple):
-        for item in value:
-            seen_throughout(state, item)
-    return value
-
-
-def seen_in(state: State, thing: Thing | None, zone: Zone | None) -> bool:
-    """The guarded form of `thing in zone`."""
-    if thing is None or zone is None:
-        return False
-    if not zone_viewers(state, zone) >> state.viewer & 1:
-        seen_thing(state, thing)
-    return state.where[thing.index] is zone
-
-
-def never_seen() -> NoReturn:
-    raise Unseen

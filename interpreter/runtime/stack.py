@@ -27,7 +27,7 @@ from .subset import python_only
 def open_saving(state: State, event: Event, then: Frame | None) -> None:
     """Puts an event on the stack with the values of its outer run. The caller sets its own and tells the watcher."""
     number = event.number
-    saved = SavedRun(state.values[event.first : event.past], state.expiring[number], state.snapshots[number])
+    saved = SavedRun(state.values[event.first : event.end], state.expiring[number], state.snapshots[number])
     state.stack = EventEntry(state.stack, event, then, saved)
     state.runs[number] += 1
     state.expiring[number] = ()
@@ -74,8 +74,8 @@ def _restore(state: State, event: Event, saved: SavedRun) -> None:
     number = event.number
     if event.ends_grants:
         expire(state, event)
-    state.kept = state.values[event.first : event.past]
-    state.values[event.first : event.past] = saved.values
+    state.kept = state.values[event.first : event.end]
+    state.values[event.first : event.end] = saved.values
     state.runs[number] -= 1
     state.expiring[number] = saved.expiring
     state.snapshots[number] = saved.snapshot

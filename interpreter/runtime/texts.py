@@ -1,15 +1,14 @@
 """Turns values into text. A part that not every seat may read becomes a `Mention` (see `secret_text.py`)."""
 
-from collections.abc import Callable, Sequence
-
-from attrs import define
+from collections.abc import Sequence
 
 from . import limits
 from .errors import length, present, too_long
 from .meter import charge, reenter
-from .model import EVERYONE, Locals, Player, State, Thing, Value, Zone, no_code
+from .model import EVERYONE, Player, State, Thing, Value, Zone
 from .secret_text import Mention, SecretText, join
-from .secrets import Unseen, owner_bit, viewers
+from .secrets import viewers, who_knows
+from .shadows import things_in
 from .values import Roll
 
 
@@ -90,54 +89,10 @@ def settle(state: State, text: str) -> str:
     return join(parts)
 
 
-def masked(state: State, value: Value, thing: Thing | None, private: bool) -> str:
-    """The text of a field in a label or a `show`. A seat that cannot see the field reads a question mark."""
+def masked(state: State, value: Value, shadow: Value) -> str:
+    """The text of a value in a label or a `show`. A seat that does not know the value reads a question mark."""
     text = describe(state, value)
-    if private or thing is None:
-        return join([Mention(text, "?", owner_bit(state, thing))])
-    seen = viewers(state, thing)
-    return text if seen == EVERYONE else join([Mention(text, "?", seen, thing)])
-
-
-@define(eq=False)
-class Trial:
-    """The guarded form of an expression, which is run only to find out whether a seat could work it out."""
-
-    code: Callable[[State, Locals], Value] = no_code
-
-
-def masked_by_trial(state: State, value: Value, trial: Trial, locals: Locals) -> str:
-    """The text of a value in a label or a `show`. A seat that could not work it out reads a question mark."""
-    text = describe(state, value)
-    allowed = 0
-    refused: list[int] = []
-    obstacle: Thing | None = None
-    for seat in range(len(state.players)):
-        unseen = _try_as(state, seat, trial, locals)
-        if unseen is None:
-            allowed |= 1 << seat
-        else:
-            obstacle = obstacle if refused else unseen.thing
-            refused.append(seat)
-    if not refused:
+    if shadow is None:
         return text
-    if obstacle is not None:
-        # If this thing is all that stops the other seats, they may read the value once they see it.
-        before, state.revealed[obstacle.index] = state.revealed[obstacle.index], EVERYONE
-        try:
-            is_only_obstacle = all(_try_as(state, seat, trial, locals) is None for seat in refused)
-        finally:
-            state.revealed[obstacle.index] = before
-        obstacle = obstacle if is_only_obstacle else None
-    return join([Mention(text, "?", allowed, obstacle)])
-
-
-def _try_as(state: State, seat: int, trial: Trial, locals: Locals) -> Unseen | None:
-    viewer, nesting, state.viewer = state.viewer, state.nesting, seat
-    try:
-        trial.code(state, locals)
-    except Unseen as unseen:
-        return unseen
-    finally:
-        state.viewer, state.nesting = viewer, nesting
-    return None
+    things = things_in(shadow)
+    return join([Mention(text, "?", who_knows(state, shadow), things[0] if len(things) == 1 else None)])

@@ -11,7 +11,7 @@ from .lists import scanned
 from .live import abilities
 from .model import Event, EventEntry, State, Thing, Value, Zone
 from .secret_text import as_seen
-from .secrets import owner_bit, sees
+from .secrets import event_value_viewers, field_viewers, sees
 from .simultaneous import finished_reply, gathering, turned_to, waiting_seats
 from .texts import describe, zone_name
 from .values import Die, EnumValue
@@ -23,6 +23,12 @@ Plain: TypeAlias = int | bool | str | Sequence["Plain"] | Mapping[str, "Plain"] 
 class EventValues(NamedTuple):
     event: Event
     values: dict[str, Value]
+
+
+class Readable(NamedTuple):
+    name: str
+    value: Value
+    viewers: int
 
 
 def plain(state: State, value: Value, seat: int | None = None) -> Plain:
@@ -62,11 +68,13 @@ def view(state: State, seat: int) -> dict[str, Plain]:
         "deciding": deciding,
         "phases": [
             {"name": phase.name, "values": {name: plain(state, value, seat) for name, value in held.items()}}
-            for phase, held in event_values(state, private=False)
+            for phase, held in event_values(state, seat)
             if phase.sort == "phase"
         ],
         "values": {
-            field.name: plain(state, values[field.slot], seat) for field in compiled.tracks if not field.private
+            field.name: plain(state, values[field.slot], seat)
+            for field in compiled.tracks
+            if field_viewers(state, None, field) >> seat & 1
         },
         "zones": {plan.name: _zone(state, game_zone(state, plan), seat) for plan in compiled.zones},
         "players": [_thing(state, player, seat) for player in state.players],
@@ -90,19 +98,28 @@ def view(state: State, seat: int) -> dict[str, Plain]:
     return result
 
 
-def event_values(state: State, private: bool = True) -> list[EventValues]:
-    """Each running phase and action with its own values, outermost first."""
+def event_values(state: State, seat: int | None = None) -> list[EventValues]:
+    """Each running phase and action with its own values, outermost first. Given a seat, only those that it may read."""
     found: list[EventValues] = []
     outer: dict[Event, list[Value]] = {}
     for entry in state.entries():
         if isinstance(entry, EventEntry):
             event = entry.routine
-            pairs = zip(event.names, outer.get(event) or state.values[event.first : event.past], strict=True)
-            held = {name: value for name, value in pairs if private or name not in event.private}
+            values = readable_by(state, event, outer.get(event) or state.values[event.first : event.end])
+            held = {each.name: each.value for each in values if seat is None or each.viewers >> seat & 1}
             found.append(EventValues(event, held))
             if entry.saved is not None:
                 outer[event] = entry.saved.values
     return found[::-1]
+
+
+def readable_by(state: State, event: Event, slots: Sequence[Value]) -> list[Readable]:
+    """The values of one run of an event, given what that run holds in the event's slots."""
+    found: list[Readable] = []
+    for place, name in enumerate(event.names):
+        shadow = slots[len(event.names) + place] if event.end > event.past else None
+        found.append(Readable(name, slots[place], event_value_viewers(state, event, name, shadow)))
+    return found
 
 
 def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Plain] | None]:
@@ -116,13 +133,15 @@ def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Plain] | None]:
 
 
 def _thing(state: State, thing: Thing, seat: int) -> dict[str, Plain]:
-    own = owner_bit(state, thing) >> seat & 1
     result: dict[str, Plain] = {
         "name": thing.name,
         "kind": thing.kind.name,
         "shown": as_seen(describe(state, thing), seat),
     }
-    fields = {field.name: field_value(state, thing, field) for field in thing.kind.fields if own or not field.private}
+    readable = (
+        field for field in thing.kind.fields if not field.private or field_viewers(state, thing, field) >> seat & 1
+    )
+    fields = {field.name: field_value(state, thing, field) for field in readable}
     parts: dict[str, Plain] = {
         "values": {
             name: as_seen(zone_name(state, value), seat) if isinstance(value, Zone) else plain(state, value, seat)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from .narration import Line, Reader, read
+from .narration import ONLOOKER, Line, Reader, read
 from .records.views import StoryLine
 from .timeline import Timeline
 
@@ -18,8 +18,8 @@ class Bookmarks:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._counts: dict[Reader, int] = {}
-        recalled = [moment for moment in timeline.moments if not moment.sealed][-_STEPS_RECALLED:]
-        self._start = len(timeline.lines) - sum(len(moment.lines) for moment in recalled)
+        recalled = [at for at, moment in enumerate(timeline.moments) if moment.is_known_to(ONLOOKER)][-_STEPS_RECALLED:]
+        self._start = sum(len(moment.lines) for moment in timeline.moments[: recalled[0] if recalled else 0])
 
     def unread(self, reader: Reader) -> tuple[StoryLine, ...]:
         """Returns the reader's unread lines and marks them as read. The game's result is left for the view to show."""

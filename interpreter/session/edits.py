@@ -4,9 +4,8 @@ from random import Random
 
 from ...grammar.parser import expand_semicolons
 from ..game.errors import SecretError
-from ..game.history import Edit, edit_frame
-from ..runtime.loop import run
-from ..runtime.model import Watcher
+from ..game.history import Edit
+from ..game.trying_edits import try_edit
 from ..runtime.secrets import Unseen
 from .sight import HIDDEN, Sight
 
@@ -14,14 +13,12 @@ from .sight import HIDDEN, Sight
 def checked_edit(sight: Sight, text: str, random: Random) -> Edit:
     """Parses and checks typed statements. Raises if they have a mistake, or read something hidden from the reader."""
     block = expand_semicolons(text)
-    code = sight.engine.compile_statements(sight.state, block, guarded=sight.reader is not None)
-    if sight.reader is not None:
-        # The trial uses another seed, so that a refused edit reveals nothing about the coming dice.
-        trial = sight.state.clone()
-        trial.watcher = Watcher()  # a `say` is evaluated only if there is a watcher
-        trial.viewer, trial.luck = sight.reader, random.getrandbits(64)
+    if sight.reader is None:
+        sight.engine.compile_statements(sight.state, block, guarded=False)
+    else:
         try:
-            run(trial, edit_frame(trial, code))
+            # The trial uses another seed, so that a refused edit reveals nothing about the coming dice.
+            try_edit(sight.engine, sight.state, block, sight.reader, random.getrandbits(64))
         except Unseen:
             raise SecretError(HIDDEN) from None
     return Edit(block)

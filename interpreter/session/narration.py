@@ -16,6 +16,7 @@ from ..runtime.secret_text import Mention, as_seen, join
 from ..runtime.secrets import track_viewers, viewers, zone_viewers
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
+from ..runtime.views import readable_by
 
 Reader = int | None
 """A seat, `ONLOOKER`, or `None` for someone who sees everything."""
@@ -52,11 +53,8 @@ def read(lines: Iterable[Line], reader: Reader) -> list[Line]:
     """The lines that a reader is shown, in plain text."""
     found: list[Line] = []
     for sort, text, items, seen, _ in lines:
-        line = Line(sort, reading(text, reader), tuple(reading(item, reader) for item in items))
-        # A run of secret choices is shown as one line, since their number is secret too.
-        repeated = sort == "secret" and line.text != text and found[-1:] == [line]
-        if sees(reader, seen) and not repeated:
-            found.append(line)
+        if sees(reader, seen):
+            found.append(Line(sort, reading(text, reader), tuple(reading(item, reader) for item in items)))
     return found
 
 
@@ -148,6 +146,10 @@ class Narrator(Watcher):
         if not question.together:
             self._pending.append(choice_line(state, state.players[state.seat], move, question.secretly))
 
+    def asking_secretly(self, state: State) -> None:
+        self.flush(state)
+        self._chosen, self._secretly = None, True
+
     def answered(self, state: State, player: Player, move: Move) -> None:
         self._pending.append(choice_line(state, player, move, secretly=False))
 
@@ -181,6 +183,11 @@ class Narrator(Watcher):
         if zone and zone.plan.bookkeeping:
             return
         self._gather(join(["Revealed in ", told(state, zone)]) if zone else "Revealed", told(state, thing), seen)
+
+    def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, seen: int) -> None:
+        whose = [told(state, owner), "'s "] if isinstance(owner, Thing) else []
+        text = join(["Revealed: ", *whose, name.replace("_", " "), " is ", told(state, state.values[slot])])
+        self._pending.append(Line("change", text, (), seen & track_viewers(state, owner, name, slot)))
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = target.zone if isinstance(target, Cell) else target
@@ -240,7 +247,8 @@ def choice_line(state: State, player: Player, move: Move, secretly: bool) -> Lin
     verb = " chooses " if move.live.routine.sort == "ask" else ": "
     text = join([player.name, verb, quietly(state, choice_texts.label, move)])
     if secretly:
-        return Line("secret", secret(text, f"{player.name} chooses in secret.", 1 << player.index))
+        # That the question was asked at all may be the secret. The others meet this wording only if they undo it.
+        return Line("secret", secret(text, f"{player.name}'s secret choice", 1 << player.index), (), 1 << player.index)
     return Line("choice", text)
 
 
@@ -249,8 +257,8 @@ def _roller(state: State, named: bool) -> Thing | None:
     event = state.stack.routine if state.stack else None
     if not isinstance(event, Event) or event.rolls_for_each:
         return None
-    given = zip(event.names, state.values[event.first : event.past], strict=False)
-    things = [value for name, value in given if isinstance(value, Thing) and name not in event.private]
+    given = readable_by(state, event, state.values[event.first : event.end])
+    things = [each.value for each in given if isinstance(each.value, Thing) and each.viewers == EVERYONE]
     return things[0 if named else -1] if things else None
 
 

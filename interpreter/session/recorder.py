@@ -57,6 +57,10 @@ class Recorder(Narrator):
         super().revealed(state, thing, seen)
         self._shown = True
 
+    def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, seen: int) -> None:
+        super().track_revealed(state, owner, name, slot, seen)
+        self._shown = True
+
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         super().moved(state, thing, source, target)
         self.touched.update(moved_subjects(thing, source, target))
@@ -69,10 +73,15 @@ class Broadcast(Watcher):
     """Passes each event on to several watchers, skipping those that do not override its method."""
 
     def __init__(self, *watchers: Watcher) -> None:
+        self._traces = any(each.traces for each in watchers)
         for name, default in vars(Watcher).items():
             if callable(default):
                 methods = [getattr(each, name) for each in watchers if getattr(type(each), name) is not default]
                 setattr(self, name, methods[0] if len(methods) == 1 else _to_all(methods))
+
+    @property
+    def traces(self) -> bool:
+        return self._traces
 
 
 def _to_all(methods: list[Callable[..., None]]) -> Callable[..., None]:

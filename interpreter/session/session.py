@@ -289,10 +289,10 @@ class Session:
         self._seats.holder, self._driver.held = holder, held or fitting < len(old.moments)
         self._driver.outbox.bookmarks.skip(self.reader)
         if fitting >= len(old.moments):
-            return Reloaded(old.steps_told(), None, tuple(opening.problems))
+            return Reloaded(old.steps_told(self.reader), None, tuple(opening.problems))
         step = old.moments[fitting].called(self.reader, "the next one")
-        misfit = Misfit(old.steps_told(0, fitting + 1), step, opening.stopped_by)
-        return Reloaded(old.steps_told(), misfit)
+        misfit = Misfit(old.steps_told(self.reader, 0, fitting + 1), step, opening.stopped_by)
+        return Reloaded(old.steps_told(self.reader), misfit)
 
     # Saving. What these return holds every secret.
 

@@ -7,8 +7,8 @@ from attrs import frozen
 from ..game.engine import Engine
 from ..game.errors import SecretError
 from ..runtime.fields import field_value
-from ..runtime.model import Player, State, Thing, Value, Zone
-from ..runtime.secrets import Unseen, owner_bit, viewers
+from ..runtime.model import Field, State, Thing, Value, Zone
+from ..runtime.secrets import Unseen, field_viewers, thing_viewers
 from ..runtime.views import event_values
 from .narration import Arguments, Reader, Result, quietly, reading, sees, told
 
@@ -29,7 +29,7 @@ class Sight:
         return self.text(tuple(self.state.contents[value.index]) if isinstance(value, Zone) else value)
 
     def sees(self, thing: Thing) -> bool:
-        return isinstance(thing, Player) or sees(self.reader, viewers(self.state, thing))
+        return sees(self.reader, thing_viewers(self.state, thing))
 
     def things(self) -> Iterator[Thing]:
         """The players and all that is in sight."""
@@ -39,21 +39,22 @@ class Sight:
 
     def fields(self, thing: Thing, tracked_only: bool = False) -> dict[str, Value]:
         """The thing's fields that the reader may know, except those marked as bookkeeping."""
-        public, private = self.sees(thing), sees(self.reader, owner_bit(self.state, thing))
         return {
             field.name: field_value(self.state, thing, field)
             for field in thing.kind.fields
-            if (field.tracked or not tracked_only) and (private if field.private else public) and not field.bookkeeping
+            if (field.tracked or not tracked_only) and self._shows(thing, field)
         }
 
     def tracks(self) -> dict[str, Value]:
         """The tracks of the game itself."""
-        shown = (field for field in self.state.compiled.tracks if self.reader is None or not field.private)
-        return {field.name: self.state.values[field.slot] for field in shown if not field.bookkeeping}
+        state = self.state
+        return {field.name: state.values[field.slot] for field in state.compiled.tracks if self._shows(None, field)}
+
+    def _shows(self, owner: Thing | None, field: Field) -> bool:
+        return not field.bookkeeping and sees(self.reader, field_viewers(self.state, owner, field))
 
     def phase_values(self) -> dict[str, Value]:
-        running = event_values(self.state, private=self.reader is None)
-        phases = ((event, held) for event, held in running if event.sort == "phase")
+        phases = ((event, held) for event, held in event_values(self.state, self.reader) if event.sort == "phase")
         return {name: value for event, held in phases for name, value in held.items() if name not in event.bookkeeping}
 
     def evaluate(self, expression: str) -> Value:

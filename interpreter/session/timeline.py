@@ -1,7 +1,6 @@
 """The steps of a game, with a copy of the state at intervals so that any earlier state is quick to rebuild."""
 
 from collections.abc import Hashable, Sequence
-from itertools import groupby
 
 from attrs import define
 
@@ -47,10 +46,10 @@ class Moment:
         """Its first line, by which messages refer to it."""
         return reading(self.lines[0].text, reader) if self.lines else otherwise
 
-    @property
-    def is_secret_choice(self) -> bool:
-        """Whether it is one seat's secret choice in an ordinary question."""
-        return not self.together and bool(self.lines) and self.lines[0].sort == "secret"
+    def is_known_to(self, reader: Reader) -> bool:
+        """Whether the reader knows that this step was taken. How often a rival is asked in secret is a secret too."""
+        is_secret_choice = not self.together and bool(self.lines) and self.lines[0].sort == "secret"
+        return not self.sealed and (not is_secret_choice or reader in (None, self.seat))
 
 
 class Timeline:
@@ -218,14 +217,9 @@ class Timeline:
         self.state = self.state_after(len(self.moments))
         return True
 
-    def steps_told(self, first: int = 0, past: int | None = None) -> int:
-        """The number of steps in a range, for messages. A run of secret choices counts as one, to hide its length.
-
-        So does a simultaneous question.
-        """
-        moments = (each for each in self.moments[first:past] if not each.sealed)
-        keys = (each.seat if each.is_secret_choice else each for each in moments)
-        return sum(1 for _ in groupby(keys))
+    def steps_told(self, reader: Reader, first: int = 0, past: int | None = None) -> int:
+        """How many steps in a range the reader knows of, for messages. A simultaneous question counts as one."""
+        return sum(moment.is_known_to(reader) for moment in self.moments[first:past])
 
     def all_marks(self) -> list[int]:
         """The marks for a save. A step under way is not saved, so it counts as undone."""

@@ -221,9 +221,10 @@ class Viewpoint:
         moments, finder = self._timeline.moments, self._cause_finder()
         happenings = finder.under_way
         if self._timeline.under_way is None:
-            recent = [at for at, moment in enumerate(moments) if not moment.sealed][-_LONGEST_TRACE:]
+            recent = [at for at, moment in enumerate(moments) if moment.is_known_to(self.reader)][-_LONGEST_TRACE:]
             starts = [at for at in recent if moments[at].together or not moments[at].automatic] or recent
-            happenings = [each for at in recent if at >= starts[-1] for each in finder.happenings(at)]
+            steps = (at for at in range(starts[-1] if starts else 0, len(moments)) if not moments[at].sealed)
+            happenings = [each for at in steps for each in finder.happenings(at)]
         return tuple(trace_line(each, self.reader) for each in happenings if sees(self.reader, each.viewers))
 
     def _cause_finder(self) -> CauseFinder:

@@ -1,7 +1,7 @@
 """Lowers calls of defines and of built-in functions."""
 
 from ... import ir
-from ...runtime import lists, model, ordering, texts
+from ...runtime import lists, model, ordering
 from ...runtime.built_ins import Takes, play, sorting, totals
 from .. import low
 from . import reads
@@ -80,20 +80,6 @@ def probe(code: Context, node: ir.Probe) -> low.Expression:
     record = ordering.OrderProbe(node.span, tuple(code.layout.zones[zone] for zone in node.zones), node.always)
     code.linkage.backend.install(record, "code", function)
     return at.cast(at.call(ordering.probe, at.record(record), captured), node.type)
-
-
-def mask_by_trial(code: Context, node: ir.MaskByTrial) -> low.Expression:
-    at, record = At(node.span), texts.Trial()
-
-    def write(inner: Context) -> low.Block:
-        lets = [(inner.expression(each.value), inner.bind(each.local)) for each in node.lets]
-        return (*(at.declare(local, value) for value, local in lets), at.returns(inner.expression(node.trial)))
-
-    again = {each.local for each in node.lets}
-    needed = [variable for variable in code.captured([node.trial, *node.lets]) if variable.symbol not in again]
-    function, captured = code.closure(at.span, needed, node.trial.type, write)
-    code.linkage.backend.install(record, "code", function, for_people=True)
-    return at.call(texts.masked_by_trial, code.expression(node.value), at.record(record), captured)
 
 
 def _giving(code: Context, value: ir.Expression) -> tuple[low.Function, low.Expression]:

@@ -75,7 +75,7 @@ def _first_value(linkage: Linkage, node: ir.Expression, kind: ir.Kind | None) ->
 
 def _show(linkage: Linkage, kind: ir.Kind, text: ir.Expression) -> low.Function:
     def give(code: Context) -> low.Expression:
-        return as_text(code, mask_show(code.prepared(text), linkage.kinds))
+        return as_text(code, mask_show(code.prepared(text), linkage.secrets))
 
     function = _of_thing(linkage, At(text.span), kind, _EARLY, ir.TEXT, give)
     function.optional = False

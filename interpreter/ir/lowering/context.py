@@ -9,10 +9,10 @@ from ....grammar.source import Span
 from ... import ir
 from ...runtime import model
 from .. import low
-from ..kinds import KindFacts
 from ..order import Demands
 from ..passes.guards import add_guards
 from ..passes.ordering import settle_order
+from ..secrecy import SecretFacts
 from .building import At, native
 from .layout import Layout
 
@@ -39,7 +39,8 @@ class Linkage(ABC):
         self.program = program
         self.demands = demands
         self.backend = backend
-        self.kinds = KindFacts(program)
+        self.secrets = SecretFacts(program)
+        self.kinds = self.secrets.kinds
         self.layout = Layout(program)
 
     @abstractmethod
@@ -83,7 +84,7 @@ class Context(ABC):
         """A node of the program, after the passes that this mode needs."""
         if self.linkage.demands is not None:
             node = settle_order(node, self.linkage.demands, self.mode, isinstance(self.unit, ir.Scenario))
-        return add_guards(node, self.linkage.kinds) if self.mode.guarded else node
+        return add_guards(node, self.linkage.secrets) if self.mode.guarded else node
 
     def bind(self, symbol: ir.Value, optional: bool = True) -> low.Variable:
         variable = self.variables[symbol] = low.Variable(symbol.type, optional, symbol)
@@ -106,8 +107,10 @@ class Context(ABC):
         return (low.Unpack(at.span, chosen, at.attribute(move, "values")),)
 
     def captured(self, nodes: Iterable[ir.Node | None]) -> list[low.Variable]:
-        """The variables of this function that some code reads."""
-        return [self.variables[symbol] for symbol in free_symbols(nodes) if symbol in self.variables]
+        """The variables of this function that some code reads, with their shadows."""
+        symbols, shadows = free_symbols(nodes), self.program.secret_flow.shadows
+        symbols += [shadows[symbol] for symbol in symbols if symbol in shadows]
+        return [self.variables[symbol] for symbol in symbols if symbol in self.variables]
 
     def closure(
         self,

@@ -1,17 +1,20 @@
 """Lowers the statements that change values, things and zones."""
 
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ... import ir
-from ...runtime import decks, fields, generated, lifecycle, live, model, ordering, secrets, zones
+from ...runtime import decks, fields, generated, lifecycle, live, model, ordering, secrets, stack, zones
+from ...runtime.shadows import reveal_track
 from ...runtime.texts import with_article
 from .. import low
-from . import reads
+from ..secrecy import is_private_track
+from . import reads, shadows
 from .building import At, temporary
 from .context import Context
 from .expressions import as_text
 from .operators import combine
 
+_Tracked = ir.ReadField | ir.ReadEventValue | ir.ReadPhaseValue
 _TARGET = low.Native(model.Zone | model.Cell)
 
 
@@ -19,15 +22,19 @@ def bind(code: Context, at: At, local: ir.Local, value: low.Expression) -> low.B
     return (at.declare(code.bind(local), value),)
 
 
-def change(code: Context, node: ir.AnyChange) -> low.Block:
-    at, target, layout = At(node.span), node.target, code.layout
-    if isinstance(target, ir.ReadLocal):
-        variable = code.variables[target.local]
-        return (at.assign(variable, _new_value(code, node, at.value(variable))),)
-    before: list[low.Statement] = []
+class _Track(NamedTuple):
+    """A track or a parameter, as the watcher is told of it."""
+
+    before: list[low.Statement]
+    owner: low.Expression
+    name: str
+    slot: low.Expression
+
+
+def _track(code: Context, at: At, target: _Tracked) -> _Track:
+    layout, before = code.layout, list[low.Statement]()
     if not isinstance(target, ir.ReadField):
-        value = target.value.among[0] if isinstance(target, ir.ReadPhaseValue) else target.value
-        name, owner, place = value.name, at.record(layout.events[value.owner]), reads.event_slot(code, target)
+        name, owner, place = target.value.name, _running_owner(code, target), reads.event_slot(code, target)
     elif target.owner is None:
         name, owner, place = target.field.name, at.value(None), at.value(layout.fields[target.field].slot)
     else:
@@ -37,11 +44,37 @@ def change(code: Context, node: ir.AnyChange) -> low.Block:
     if not isinstance(place, low.Constant):
         before.append(at.declare(slot := temporary(ir.NUMBER, optional=False), place))
         place = at.value(slot)
+    return _Track(before, owner, name, place)
+
+
+def _running_owner(code: Context, name: ir.ReadEventValue | ir.ReadPhaseValue) -> low.Expression:
+    """The event that a value belongs to. Of several phases that share the name, it is the one that is running."""
+    at, events = At(name.span), code.layout.events
+    if isinstance(name, ir.ReadEventValue):
+        return at.record(events[name.value.owner])
+    phases = at.tuple_of(*(at.record(events[value.owner]) for value in name.value.among))
+    return at.item(phases, at.call(stack.slot_of, phases, at.tuple_of(*range(len(name.value.among)))))
+
+
+def _covered(code: Context, at: At, target: _Tracked, slot: low.Expression) -> low.Block:
+    """Setting a private track ends a `reveal` of it, even if the value is the same, since that is a secret too."""
+    if isinstance(target, ir.ReadField):
+        return (low.Store(at.span, at.slot(at.offset(slot, 1)), at.value(None)),) if target.field.private else ()
+    return shadows.write(code, target, None) if target.value.private else ()
+
+
+def change(code: Context, node: ir.AnyChange) -> low.Block:
+    at, target = At(node.span), node.target
+    if isinstance(target, ir.ReadLocal):
+        variable = code.variables[target.local]
+        return (at.assign(variable, _new_value(code, node, at.value(variable))),)
+    before, owner, name, place = _track(code, at, target)
     new = temporary(target.type)
     return (
         *before,
         at.declare(new, _new_value(code, node, at.cast(at.slot(place), target.type))),
         *(_checks_for_each_phase(code, at, target, place, new) if isinstance(target, ir.ReadPhaseValue) else ()),
+        *_covered(code, at, target, place),
         at.when(
             at.is_present(at.state("watcher", optional=True)),
             at.run(fields.assign, owner, name, place, new),
@@ -130,8 +163,26 @@ def draw(code: Context, node: ir.Draw) -> low.Block:
 
 
 def reveal(code: Context, node: ir.Reveal) -> low.Block:
-    at = At(node.span)
-    viewers = at.present(reads.several(code, node.viewers)) if node.viewers else None
+    """A private track that holds things shows both them and itself. Edition 1 could show only the things."""
+    at, what = At(node.span), ir.unnarrowed(node.things)
+    if not is_private_track(what):
+        return _reveal_things(code, node)
+    kind = ir.item_of(what.type) or what.type
+    holds_things = isinstance(kind, ir.Kind) and kind is not code.program.player
+    if holds_things and code.program.edition == 1:
+        return _reveal_things(code, node)
+    assert isinstance(what, _Tracked)
+    before, owner, name, slot = _track(code, at, what)
+    things = _reveal_things(code, node) if holds_things else ()
+    return (*things, *before, at.run(reveal_track, owner, name, slot, _viewers(code, node)))
+
+
+def _viewers(code: Context, node: ir.Reveal) -> low.Expression | None:
+    return At(node.span).present(reads.several(code, node.viewers)) if node.viewers else None
+
+
+def _reveal_things(code: Context, node: ir.Reveal) -> low.Block:
+    at, viewers = At(node.span), _viewers(code, node)
     if not reads.is_zone(node.things):
         return (at.run(secrets.reveal, reads.several(code, node.things), viewers),)
     # Seeing a shuffled zone settles its order.

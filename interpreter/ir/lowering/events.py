@@ -10,11 +10,13 @@ from functools import partial
 from ....grammar.source import NOWHERE
 from ... import ir
 from ...runtime import events, firing, model, snapshots, stack
+from ...runtime.shadows import begin_event
 from .. import low
 from .building import FRAME, At, continuation, native, temporary
 from .components import blank_value
 from .context import LIVE, Context, Linkage
 from .layout import HookKey
+from .shadows import report_test
 from .statements import lower_block
 
 IN_PLAY = ir.Mode(decides=ir.Need.ALWAYS)
@@ -94,6 +96,8 @@ def _whole_event(
     body = [_opening(layout.events[event], then)]
     for value, argument in zip(event.parameters, given, strict=True):
         body.append(low.Store(at.span, at.slot(layout.slots[value]), at.value(argument)))
+    if layout.events[event].end > layout.events[event].past:
+        body.append(at.run(begin_event, made))
     for track in event.tracks:
         written = code.program.defaults.get(track)
         first = (
@@ -133,10 +137,11 @@ def _firing(code: Context, event: ir.Event, hook: ir.Hook) -> low.Block:
         return (at.when(any_live, at.run(firing.fire, place)),)
     # The game's own rules are always live, so their order is known now.
     conditions = {code.layout.rules[rule]: code.program.rule_code[rule].condition for rule in rules}
-    body = []
+    body: list[low.Statement] = []
     for live in code.layout.compiled.live_rules[place]:
         fired, condition = at.run(firing.fire_one, at.record(live)), conditions[live.routine]
-        body.append(at.when(code.expression(code.prepared(condition)), fired) if condition else fired)
+        condition = condition and code.prepared(condition)
+        body += (*report_test(code, condition), at.when(code.expression(condition), fired) if condition else fired)
     return tuple(body)
 
 
@@ -173,7 +178,8 @@ def link_rule(linkage: Linkage, rule: ir.Rule) -> None:
 
     def applies() -> low.Block:
         code = linkage.context(IN_PLAY, rule)
-        return (*code.bind_live(at, rule, live), test(code))
+        start = code.bind_live(at, rule, live)
+        return (*start, *report_test(code, written.condition and code.prepared(written.condition)), test(code))
 
     def run(code: Context, _: low.Variable | None = None) -> low.Block:
         return code.bind_live(at, rule, live) + lower_block(code, written.body)

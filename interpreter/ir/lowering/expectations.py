@@ -9,6 +9,7 @@ from ...runtime import model
 from ...runtime.built_ins import totals
 from ...runtime.errors import FailedExpect
 from ...runtime.locating import RULE_FAILURES
+from ...runtime.secret_text import as_seen
 from ...runtime.subset import python_only
 from ...runtime.texts import describe
 from .. import low
@@ -44,7 +45,7 @@ class Expectation:
         node, known = self._node, dict(zip(self._captured, held, strict=True))
         reason = self._value(node.reason, state, known) if node.reason else ""
         found = dict.fromkeys(self._values(node.condition, state, known, shown=False))
-        raise FailedExpect(node.condition.span, str(reason), list(found)[:_MOST_VALUES])
+        raise FailedExpect(node.condition.span, self._reading(state, reason), list(found)[:_MOST_VALUES])
 
     def _values(
         self, node: ir.Expression, state: model.State, known: Locals, shown: bool = True
@@ -56,7 +57,7 @@ class Expectation:
         with suppress(*RULE_FAILURES):
             inner = _as_written(node)
             if shown and not isinstance(inner, _TESTS):
-                written = _written(state, self._value(node, state, known))
+                written = self._written(state, self._value(node, state, known))
                 if written != node.span.text:
                     yield node.span.text, written
             if isinstance(inner, ir.CallBuiltIn) and inner.function.body in (totals.any_true, totals.all_true):  # noqa: SIM102
@@ -87,7 +88,7 @@ class Expectation:
             known = dict(known)
             for clause, value in zip(node.clauses, culprits, strict=True):
                 known[low.Variable(clause.local.type, symbol=clause.local)] = value
-                yield clause.local.name, _written(state, value)
+                yield clause.local.name, self._written(state, value)
             yield from self._values(node.item, state, known, shown=False)
 
     def _value(self, node: ir.Expression, state: model.State, known: Locals) -> model.Value:
@@ -95,6 +96,17 @@ class Expectation:
             return (At(node.span).returns(code.expression(add_kind_tests(node))),)
 
         return self._run((node, False), write, state, known)
+
+    def _reading(self, state: model.State, value: model.Value) -> str:
+        text = describe(state, value)
+        return as_seen(text, state.viewer) if self._code.mode.guarded else str(text)
+
+    def _written(self, state: model.State, value: model.Value) -> str:
+        text = self._reading(state, value)
+        text = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+        if isinstance(value, tuple | range | model.Zone):
+            return "empty" if text == "nothing" else f"[{text}]"
+        return f'"{text}"' if isinstance(value, str) else text
 
     def _run(
         self, key: tuple[ir.Node, bool], write: Callable[[Context], low.Block], state: model.State, known: Locals
@@ -110,7 +122,7 @@ def _as_written(node: ir.Expression) -> ir.Expression:
     match node:
         case ir.Narrow(thing=inner) | ir.ZoneAsList(zone=inner) | ir.Probe(value=inner):
             return _as_written(inner)
-        case ir.CallRuntime(arguments=(inner,)):
+        case ir.CallRuntime(arguments=(inner, *_)) if inner.span is node.span:
             return _as_written(inner)
     return node
 
@@ -133,11 +145,3 @@ def _parts(node: ir.Expression) -> list[ir.Expression]:
         case ir.CallBuiltIn(arguments=(ir.MakeList() as listed,)) if not listed.span.text.startswith("["):
             return [*listed.items]  # `min(a, b)`
     return [part for part in ir.children(node) if isinstance(part, ir.Expression)]
-
-
-def _written(state: model.State, value: model.Value) -> str:
-    text = str(describe(state, value))
-    text = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
-    if isinstance(value, tuple | range | model.Zone):
-        return "empty" if text == "nothing" else f"[{text}]"
-    return f'"{text}"' if isinstance(value, str) else text

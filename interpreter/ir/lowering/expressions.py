@@ -5,7 +5,7 @@ from typing import assert_never
 from ... import ir
 from ...runtime import lists, texts
 from .. import low
-from . import calls, operators, reads
+from . import calls, operators, reads, shadows
 from .building import At
 from .comprehensions import collect
 from .context import THIS, Context
@@ -92,8 +92,8 @@ def lower_expression(code: Context, node: ir.Expression) -> low.Expression:
             return calls.earlier(code, node)
         case ir.Probe():
             return calls.probe(code, node)
-        case ir.MaskByTrial():
-            return calls.mask_by_trial(code, node)
+        case ir.ReadShadow():
+            return shadows.read(code, node.name)
         case ir.Invalid():
             return at.value(None)
         case _:

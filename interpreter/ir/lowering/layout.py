@@ -17,6 +17,7 @@ class Layout:
         self._program = program
         self._slot_count = 0
         self.slots: dict[ir.Option | ir.EventValue, int] = {}
+        self.shadow_slots: dict[ir.EventValue, int] = {}
         self.hooks: dict[HookKey, int] = {}
         """The place in `state.rules` of each list of live rules."""
         self.fields: dict[ir.Field, model.Field] = {}
@@ -50,6 +51,8 @@ class Layout:
         for field in self._program.fields:
             made = self.fields[field] = model.Field(field.name, field.changes, field.private)
             made.slot, made.bookkeeping = 0 if field.kind else self._slot(), field.node.bookkeeping
+            if field.private and not field.kind:
+                self._slot()  # for its shadow
         of_game = {zone: order for order, zone in enumerate(z for z in self._program.zones if z.kind is None)}
         for number, zone in enumerate(self._program.zones):
             assert zone.holds is not None
@@ -96,6 +99,9 @@ class Layout:
             made.number, made.first = number, self._slot_count
             self.slots.update({value: self._slot() for value in event.values})
             made.past = self._slot_count
+            if any(value.private or value in self._program.secret_flow.followed for value in event.values):
+                self.shadow_slots.update({value: self._slot() for value in event.values})
+            made.end = self._slot_count
             made.names = tuple(value.name for value in event.values)
             made.private = frozenset(value.name for value in event.values if value.private)
             made.bookkeeping = frozenset(value.name for value in event.values if value.bookkeeping)
@@ -132,7 +138,7 @@ class Layout:
                     made.zones += (self.zones[member],)
                 elif isinstance(member, ir.Field) and member.overrides is None:
                     self.fields[member].offset = made.track_count if member.changes else made.printed_count
-                    made.track_count += member.changes
+                    made.track_count += member.changes * (2 if member.private else 1)  # a private one has a shadow
                     made.printed_count += not member.changes
                     made.has_secrets |= member.private
             made.routines += tuple(map(self._routine, kind.behaviours))

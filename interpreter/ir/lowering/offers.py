@@ -174,7 +174,7 @@ def _label(linkage: Linkage, action: ir.Action, move: low.Variable) -> low.Block
     lets = [line for line in written.heading if isinstance(line, ir.Let)]
     body = bind_move(code, action, move) + lower_block(code, lets)
     if written.label is not None:
-        label = mask_label(code.prepared(written.label), [*map(code.prepared, lets)], linkage.kinds)
+        label = mask_label(code.prepared(written.label), written.heading, linkage.secrets)
         return (*body, at.returns(as_text(code, label)))
     parts: list[Operand] = [default_label(action)]
     for value in action.parameters:

@@ -108,7 +108,7 @@ def _link_texts(code: Context, node: ir.Ask, question: model.Question) -> low.Ex
 
         def write(inner: Context) -> low.Block:
             candidate = bind(inner, at, wanted.candidate, at.cast(item, wanted.candidate.type))
-            return candidate + noted(inner, at, [add_guards(note, code.linkage.kinds) for note in wanted.notes])
+            return candidate + noted(inner, at, [add_guards(note, code.linkage.secrets) for note in wanted.notes])
 
         closure = code.closure(at.span, captured, NOTES, write, item, optional=False)
         backend.install(question, "notes", closure.function, for_people=True)

@@ -20,7 +20,7 @@ from ...runtime import (
     stack,
 )
 from .. import low
-from . import effects, reads
+from . import effects, reads, shadows
 from .building import At, continuation, temporary
 from .context import LIVE, THIS, Context
 from .effects import bind
@@ -38,7 +38,14 @@ def lower_block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
 
 
 def _block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
-    return tuple([line for node in block for line in _statement(code, node)])
+    if not shadows.are_kept(code):
+        return tuple([line for node in block for line in _statement(code, node)])
+    body: list[low.Statement] = []
+    for written in block:
+        node = shadows.with_plain_loop(code, written)
+        before, after = shadows.around(code, node)
+        body += *before, *_statement(code, node), *shadows.of_new_local(code, node), *after
+    return tuple(body)
 
 
 def _statement(code: Context, node: ir.Statement) -> low.Block:
@@ -56,7 +63,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
         case ir.Do():
             return _do(code, node)
         case ir.AskEach():
-            return ask_each(code, node, lambda: _block(code, node.body[1:]))
+            first, rest = node.ask, node.body[1:]
+            return ask_each(code, node, lambda: shadows.of_new_local(code, first, node.local) + _block(code, rest))
         case ir.For():
             source = reads.stored_list(code, node.source)
             variable = code.bind(node.local, reads.may_hold_none(node.source))
@@ -70,9 +78,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
                 low.ForEach(at.span, temporary(ir.NUMBER, optional=False), turns, _block(code, node.body), lazy=True),
             )
         case ir.While():
-            return (
-                low.Loop(at.span, (at.unless(lower(node.condition), low.Break(at.span)), *_block(code, node.body))),
-            )
+            test = *shadows.report_test(code, node.condition), at.unless(lower(node.condition), low.Break(at.span))
+            return (low.Loop(at.span, (*test, *_block(code, node.body))),)
         case ir.TakeTurns():
             return _take_turns(code, node)
         case ir.PassTurn():
@@ -141,6 +148,7 @@ def _take_turns(code: Context, node: ir.TakeTurns) -> low.Block:
     player = code.bind(node.local, optional=False)
     turn = (
         at.assign(player, at.call(stack.next_turn, player) if passing else at.attribute(player, "next")),
+        *shadows.report_test(code, node.until),
         *([at.when(code.expression(node.until), low.Break(at.span))] if node.until else []),
         at.notify("turn_began", player),
         *_block(code, node.body),

@@ -98,7 +98,7 @@ class OrderInExpressions:
                 self._read(node.zone, demand)
             case ir.Earlier():
                 self._read(node.value, demand)
-            case ir.Default() | ir.CallRuntime() | ir.Probe() | ir.MaskByTrial():
+            case ir.Default() | ir.CallRuntime() | ir.Probe() | ir.ReadShadow():
                 pass  # A default is gone through with its parameter, and passes add the others later.
             case _:
                 assert_never(node)

@@ -25,9 +25,10 @@ from ...runtime.model import (
     Zone,
 )
 from ...runtime.secret_text import join
-from ...runtime.secrets import thing_viewers, track_viewers, viewers, zone_viewers
+from ...runtime.secrets import thing_viewers, track_viewers, viewers, who_knows, zone_viewers
 from ...runtime.sites import current_span
 from ...runtime.values import Die, Roll
+from ...runtime.views import readable_by
 from ..narration import quietly, secret, told
 from ..subjects import Subjects, abilities_subjects, changed_subjects, entered_subjects, moved_subjects
 from ..turns import is_turn
@@ -61,16 +62,15 @@ def owner_of(entry: StackEntry | None) -> Thing | None:
 
 
 def owner_viewers(state: State, owner: Thing | None) -> int:
-    return EVERYONE if owner is None or isinstance(owner, Player) else viewers(state, owner)
+    return EVERYONE if owner is None else thing_viewers(state, owner)
 
 
 def cause(state: State, routine: Routine, owner: Thing | None, values: Sequence[Value] = ()) -> Cause:
     sort = routine.sort if isinstance(routine, Event) else "rule"
     parts = [f"{sort} {routine.name}", *([" of ", told(state, owner)] if owner else [])]
-    if isinstance(routine, Event):
-        for place, (name, value) in enumerate(zip(routine.names, values, strict=False)):
-            shown = secret(told(state, value), "?", 0 if name in routine.private else EVERYONE)
-            parts += [", " if place else ": ", f"{name} = ", shown]
+    if isinstance(routine, Event) and values:
+        for place, (name, value, seen) in enumerate(readable_by(state, routine, values)):
+            parts += [", " if place else ": ", f"{name} = ", secret(told(state, value), "?", seen)]
     return Cause(routine, join(parts))
 
 
@@ -83,11 +83,17 @@ def causes(state: State) -> list[Cause]:
         values: Sequence[Value] = ()
         if isinstance(entry, EventEntry):
             event = entry.routine
-            values = outer.get(event) or state.values[event.first : event.past]
+            values = outer.get(event) or state.values[event.first : event.end]
             outer[event] = entry.saved.values if entry.saved else ()
         if routine is not TURNS:
             found.append(cause(state, routine, owner_of(entry), values))
     return found[::-1]
+
+
+def _whose(state: State, owner: Thing | Routine | None) -> str:
+    if isinstance(owner, Routine):
+        return f"{owner.name}."
+    return join([told(state, owner), "'s "]) if owner else ""
 
 
 class Tracer(Watcher):
@@ -95,7 +101,7 @@ class Tracer(Watcher):
 
     def __init__(self, hear: Callable[[State, Happening], None], secretive: bool) -> None:
         self.trusted = EVERYONE
-        """The viewers who may know which lines run. After a secret choice or roll, those lines would give it away."""
+        """The viewers who may know which lines run. After a secret choice, roll or test, they would give it away."""
         self._hear = hear
         self._weighing = 0 if secretive else EVERYONE
         """The viewers who may know what `modify` and `forbid` rules do. Those rules may be applied to secret values."""
@@ -103,6 +109,16 @@ class Tracer(Watcher):
         self._weighed: set[str] = set()
         self._in_turns = False
         """Whether a `take turns` loop has begun a turn, in which case a turn phase does not count as a new turn."""
+
+    @property
+    def traces(self) -> bool:
+        return True
+
+    def tested(self, state: State, shadow: Value) -> None:
+        self.trusted &= EVERYONE if shadow is None else who_knows(state, shadow)
+
+    def asking_secretly(self, state: State) -> None:
+        self.trusted = 0
 
     def _causes(self, state: State) -> tuple[Cause, ...]:
         if self._chain is None:
@@ -148,7 +164,7 @@ class Tracer(Watcher):
 
     def entered(self, state: State, routine: Routine) -> None:
         if self._chain is not None:
-            values = state.values[routine.first : routine.past] if isinstance(routine, Event) else ()
+            values = state.values[routine.first : routine.end] if isinstance(routine, Event) else ()
             self._chain += (cause(state, routine, owner_of(state.stack), values),)
         outer = [entry.routine for entry in state.entries()][1:] if is_turn(routine) else None
         starts_turn = (
@@ -168,13 +184,10 @@ class Tracer(Watcher):
         if state.values[slot] == old:
             return
         seen = track_viewers(state, owner, name, slot)
-        if isinstance(owner, Routine):
-            whose, seen = f"{owner.name}.", seen & self.may_follow(state)
-        else:
-            whose = join([told(state, owner), "'s "]) if owner else ""
+        seen &= self.may_follow(state) if isinstance(owner, Routine) else EVERYONE
         change = [told(state, old), " → ", told(state, state.values[slot])]
         about = changed_subjects(owner, name, slot)
-        self._tell(state, "change", join([whose, name, ": ", *change]), current_span(), about, seen)
+        self._tell(state, "change", join([_whose(state, owner), name, ": ", *change]), current_span(), about, seen)
 
     def abilities_changed(self, state: State, thing: Thing) -> None:
         text = join([told(state, thing), "'s abilities: ", told(state, quietly(state, abilities, thing))])
@@ -196,6 +209,10 @@ class Tracer(Watcher):
 
     def revealed(self, state: State, thing: Thing, seen: int) -> None:
         self._tell(state, "chance", join([told(state, thing), " is revealed"]), current_span(), (), seen)
+
+    def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, seen: int) -> None:
+        text = join([_whose(state, owner), name, " is revealed: ", told(state, state.values[slot])])
+        self._tell(state, "chance", text, current_span(), (), seen & track_viewers(state, owner, name, slot))
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, hidden: bool) -> None:
         self._luck(state, "rolled ", str(roll), hidden)

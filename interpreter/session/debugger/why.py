@@ -165,9 +165,14 @@ class CauseFinder:
         return evolve(answer, change=LastChange(reading(happening.text, reader), location_of(happening, reader), when))
 
     def _when(self, step: int) -> str:
-        first = next((line for line in self.timeline.moments[step].lines if line.sort in _OPENINGS), None)
-        after = f'after "{reading(first.text, self.sight.reader)}"' if first else "before any choice"
-        ago = self.timeline.steps_told(step) - 1
+        moments, reader = self.timeline.moments, self.sight.reader
+        while step and not moments[step].is_known_to(reader):
+            step -= 1
+        openings = (line for line in moments[step].lines if line.sort in _OPENINGS and sees(reader, line.viewers))
+        first = next(openings, None)
+        otherwise = "after secret answers" if step else "before any choice"
+        after = f'after "{reading(first.text, reader)}"' if first else otherwise
+        ago = self.timeline.steps_told(reader, step) - 1
         return after + (f", {ago} step{'s' * (ago > 1)} ago" if ago else "")
 
 

@@ -196,6 +196,9 @@ class Witness(Narrator):
         self._look(state)
         super().revealed(state, thing, seen)
 
+    def asking_secretly(self, state: State) -> None:
+        """The step's lines stay pending, since they are shown before each card that is asked for."""
+
     def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._look(state)
         super().picked(state, value, hidden)

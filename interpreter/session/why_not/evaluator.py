@@ -5,11 +5,13 @@ from time import process_time
 from typing import NamedTuple
 
 from ... import ir
+from ...ir.kinds import KindFacts
 from ...ir.lowering import THIS
 from ...ir.lowering.layout import HookKey
 from ...runtime.errors import RuleError
+from ...runtime.guards import things_in_play
 from ...runtime.loop import attempt
-from ...runtime.model import Live, LiveRule, State, Thing, Value, Zone
+from ...runtime.model import Live, LiveRule, Thing, Value, Zone
 from ...runtime.secrets import Unseen
 from ..debugger.tracer import owner_viewers
 from ..narration import sees
@@ -53,21 +55,12 @@ class Evaluator:
         self.sight = Sight(sight.engine, self.state, sight.reader)
         self.program, self.layout = sight.engine.program, sight.engine.layout
         self._left, self._deadline = _MOST_EVALUATIONS, process_time() + _MOST_SECONDS
-        self._as_seen = self._without_unseen_modifiers()
 
-    def _without_unseen_modifiers(self) -> State | None:
-        """A copy of the state without the `modify` rules of hidden things, or `None` if there are no such rules.
-
-        The secrecy guards stop code that reads a hidden thing, but a hidden thing's rule may run without reading it.
-        """
-        hooks = {rule.hook for rule in self.state.compiled.rules.values() if rule.sort == "modify"}
-        if all(self.sees_owner(live) for hook in hooks for live in self.state.rules[hook]):
-            return None
-        state = self.state.clone()
-        state.viewer = self.state.viewer
-        for hook in hooks:
-            state.rules[hook] = tuple(filter(self.sees_owner, state.rules[hook]))
-        return state
+    def may_be_forbidden_unseen(self, action: ir.Action) -> bool:
+        """Whether a thing that the reader cannot see could forbid an action. It does not matter whether one does."""
+        kinds = KindFacts(self.program)
+        could = any(kinds.may_act_unseen(rule.kind) for rule in action.rules_at("forbid"))
+        return could and not all(map(self.sight.sees, things_in_play(self.state)))
 
     def sees_owner(self, live: Live) -> bool:
         return sees(self.sight.reader, owner_viewers(self.state, live.owner))
@@ -96,20 +89,20 @@ class Evaluator:
     # Expressions
 
     def value(self, node: ir.Expression, env: Environment) -> Value:
-        found = self._run(self._as_seen or self.state, node, env, self.sight.reader is not None)
-        if self._as_seen and found != self.true_value(node, env):
-            raise Hidden
-        return found
+        return self._run(node, env, self.sight.reader is not None)
+
+    def text(self, node: ir.Expression, env: Environment) -> str:
+        return self.sight.text(self.value(node, env))
 
     def true_value(self, node: ir.Expression, env: Environment) -> Value:
         """The value with no secrecy guards. It may hold secrets, so it must never be shown."""
-        return self._run(self.state, node, env, False)
+        return self._run(node, env, False)
 
     def require_known(self, node: ir.Expression, env: Environment) -> None:
         """Raises `Unknown` unless the reader can work the whole expression out."""
         self.value(node, env)
 
-    def _run(self, state: State, node: ir.Expression, env: Environment, guarded: bool) -> Value:
+    def _run(self, node: ir.Expression, env: Environment, guarded: bool) -> Value:
         self.spend()
         code = self.sight.engine.fragment(without_kind_checks(node), tuple(env.values), guarded=guarded)
         if code is None:  # it reads a name that has no value here
@@ -120,7 +113,7 @@ class Evaluator:
                     self.require_known(*env.origins[name])  # raises `Hidden` if that is why
             raise Unknown
         try:
-            return attempt(state, code, tuple(env.values.values()))
+            return attempt(self.state, code, tuple(env.values.values()))
         except Unseen:
             raise Hidden from None
         except RuleError:

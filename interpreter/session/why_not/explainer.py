@@ -104,7 +104,7 @@ class Explainer:
 
     def _define(self, node: ir.CallDefine, env: Environment, goal: Goal) -> list[StatedFact]:
         call, claim = self._evaluator.enter(node, env), Claim(Thunk(node, env), goal)
-        if self._evaluator.live_rules(node.define, "modify"):
+        if node.define.root.modifiers:
             self._evaluator.require_known(node, env)  # an unseen rule may have changed the result
         for change in reversed(self._evaluator.modifications(call)):
             if self._meets(change.before, goal) and not self._meets(change.after, goal):

@@ -101,6 +101,7 @@ class Inquiry:
                 return Explanation(label, heading, facts)
         except Hidden:
             is_hidden = True
+        has_other_causes = is_hidden
         # A line that cannot be evaluated as a whole may still have a visible part that fails.
         for requirement in tried.unknown:
             try:
@@ -109,19 +110,16 @@ class Inquiry:
             except Unknown as unknown:
                 is_hidden |= isinstance(unknown, Hidden)
         match tried.unknown:
-            case (Requirement(line=ir.Require(reason=reason)) as only,) if reason:
-                with suppress(Unknown):  # by writing a reason, the rulebook's author chose to reveal this much
+            case (Requirement(line=ir.Require(reason=reason)) as only,) if reason and not has_other_causes:
+                with suppress(Unknown):  # nothing else could keep the choice from being offered, so this tells no more
                     if not self._evaluator.true_value(*only.thunk):
                         return self._explain_failure(label, heading, only)
         return Explanation(label, heading, [_UNSEEN] * is_hidden)
 
     def _forbidding_rule(self, tried: Attempt) -> list[StatedFact]:
         """The first `forbid` rule in sight that applies. If none does but one out of sight may, raises `Hidden`."""
-        is_hidden = False
-        for live in self._evaluator.live_rules(tried.action, "forbid"):
-            if not self._evaluator.sees_owner(live):
-                is_hidden = True
-                continue
+        is_hidden = self._evaluator.may_be_forbidden_unseen(tried.action)
+        for live in filter(self._evaluator.sees_owner, self._evaluator.live_rules(tried.action, "forbid")):
             env, condition = environment_of(self._evaluator.rule_of(live), live), self._evaluator.condition_of(live)
             for name, value in zip(tried.action.parameters, tried.chosen, strict=True):
                 env = env.with_value(name, value)
@@ -140,7 +138,7 @@ class Inquiry:
             heading = f"{self._sight.text(item)} cannot be chosen"
         if isinstance(line, ir.Require) and line.reason:
             with suppress(Unknown):
-                reason = str(self._evaluator.value(line.reason, thunk.env))
+                reason = self._evaluator.text(line.reason, thunk.env)
                 return Explanation(label, heading, [StatedFact("", line.span, Claim(thunk, goal), reason)])
         try:
             facts = self._explainer.why(*thunk, goal)

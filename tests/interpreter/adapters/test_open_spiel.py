@@ -272,3 +272,11 @@ def test_information_set_search_calls_a_bet_with_the_best_card_and_folds_the_wor
     )
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, random), 2, 30, random_state=random)
     assert state.action_to_string(bot.step(state)) == answer
+
+
+def test_an_information_state_does_not_tell_whether_a_rival_was_asked_in_secret():
+    game = open_spiel.game(load(Path(__file__).parents[2] / "examples/secrets/reaction_tell.rules"))
+    asked, not_asked = after(game, "draw Shield", "1", "pass"), after(game, "draw Pebble", "1")
+    assert asked.information_state_string(0) == not_asked.information_state_string(0)
+    assert asked.observation_tensor(0) == not_asked.observation_tensor(0)
+    assert asked.information_state_string(1) != not_asked.information_state_string(1)

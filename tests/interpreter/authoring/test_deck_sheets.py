@@ -61,7 +61,7 @@ ARMOURY = """
     deck con of Weapon, open, holds 3
 
     player
-      deck kit of Weapon, in play
+      deck kit of Weapon, open, in play
         | copies | damage |
         | 2      |        |
         | 1      | 2      |

@@ -74,9 +74,9 @@ def test_the_order_of_answering_leaves_no_trace(text):
     assert all(result == results[0] for result in results)
     assert game.evaluate("[p.bid for p in players]") == [4, 0, 3]
     chosen = ["Player 1 chooses 4", "Player 1: done", "Player 2: done", "Player 3 chooses 2", "Player 3 chooses 1"]
-    hidden = ["Player 1 chooses in secret.", "Player 2: done", "Player 3 chooses in secret."]
-    expected = chosen if text == BIDS else hidden
+    expected = chosen if text == BIDS else ["Player 2: done"]
     assert story(game, 1)[: len(expected)] == expected
+    assert any(" chooses " in line for line in story(game, 1)) == (text == BIDS)
 
 
 def test_a_seat_learns_only_who_has_finished(rules):

@@ -97,7 +97,7 @@ phase main
     session.enter(1, "2")
     session.enter(0, "1")
     assert [line.text for line in session.seen_by(0).trace()] == ["Player 1 chooses 1"]
-    assert [line.text for line in session.seen_by(0).log()] == ["Player 1 chooses 1", "Player 2 chooses in secret."]
+    assert [line.text for line in session.seen_by(0).log()] == ["Player 1 chooses 1"]
 
 
 def test_undo_takes_back_the_readers_whole_answer_and_keeps_the_others(bidding):

@@ -238,6 +238,7 @@ def test_completions_carry_usages_and_types(editor):
         (RULE + "  say skeleton.to‸tal", "define Skeleton.total: number"),
         (RULE + "  say ta‸ke(crypt, 1)", "take(list, number)\n\nThe first so many items."),
         (RULE + "  shu‸ffle crypt", "shuffle zone"),
+        (RULE + "  rev‸eal crypt", "reveal things | track [to players]"),
         (VARIANT + "set table_‸size to 2", "option table_size: number\n\nSkeletons face up at once."),
         (RULE + "  # no‸thing", None),
     ],

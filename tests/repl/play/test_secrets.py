@@ -1,9 +1,12 @@
 """No secret shows through the board, the log, undo, a label, a count or the debugger."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
+EXAMPLES = Path(__file__).parents[2] / "examples" / "secrets"
 SECOND_SEATS = re.compile(r"Zither|Zebra|zebra|800\d|\b21[12]\b|\b90\d\b|\b111\d\b|whisper|hush")
 QUESTIONS = (
     "look", "look zones", "look hand", "look Player 2", "log all", "where", "why", "why murmurs", "why plan",
@@ -34,7 +37,8 @@ def test_nothing_is_told_of_a_bot(play):
     played = play(
         "spies.rules --bot quiet", "trace", "#1", "why not shout", "shout", "note", *QUESTIONS, "undo", "redo"
     )
-    assert "Player 2 chooses in secret." in played.text
+    assert "Player 2: note" in played.text
+    assert "in secret." not in played.text
     assert "Almond" in played.text
     assert "cannot see forbids it" in played.replies[3]
     assert leaks(played) == []
@@ -93,3 +97,28 @@ def test_simultaneous_answers_show_only_when_the_screen_has_gone_round(play):
     assert "Pass the screen to Player 2" in second
     assert "chooses" not in "".join(played.replies[:4])
     assert "Player 1 chooses 4\nPlayer 1 chooses 1\nPlayer 2: done\nPlayer 3 chooses 2" in played.replies[4]
+
+
+def example(folder, name):
+    """Copies a game about secrets into the folder, and gives its file's name."""
+    return Path(shutil.copy(EXAMPLES / f"{name}.rules", folder)).name
+
+
+def test_questions_about_a_rivals_hand_are_refused_or_answered_alike(play, folder):
+    rules, lines = example(folder, "eval_leaks"), (EXAMPLES / "eval_leaks.txt").read_text().splitlines()
+    for seed in range(4):
+        *evals, why_not = play(f"{rules} --bot random --seed {seed}", *lines).replies[1:6]
+        assert all("hidden from you" in reply for reply in evals)
+        assert "Too early." in why_not
+
+
+def test_a_failed_edit_is_no_way_to_peek(play):
+    lines = (EXAMPLES / "peek_no_trace.txt").read_text().splitlines()
+    for reply in play("kuhn_poker --bot random", *lines).replies[1:3]:
+        assert reply.startswith("That is hidden from you.")
+
+
+def test_the_cards_left_after_a_secret_discard_are_face_down_again(play, folder):
+    played = play(f"{example(folder, 'shown_then_secret')} --bot random")
+    assert "Revealed in Player 2's hand: 1, 2, 3" in played.text
+    assert re.search(r"Player 2's hand +\[\?\] \[\?\]\n", played.text)
