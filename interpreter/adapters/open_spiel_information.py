@@ -11,7 +11,7 @@ from ..runtime.model import Cell, Move, Player, Routine, State, Thing, Value, Wa
 from ..runtime.secret_text import Mention, as_seen, join
 from ..runtime.secrets import track_viewers
 from ..runtime.simultaneous import gathering, is_last_choice, waiting_seats
-from ..runtime.texts import describe, settle, zone_name
+from ..runtime.texts import describe, settle, settle_mixed, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
 from .open_spiel_tree import Memory, TreeNode
@@ -67,9 +67,9 @@ def _is_rivals_secret(state: State, seat: int) -> bool:
 
 def _heard(node: TreeNode, seat: int) -> list[str]:
     """What the seat learns in the step that leads to a node. The step is run again to hear its events."""
-    log = _EventLog()
-    after = node.run(log)
-    return [as_seen(settle(after, text), seat) for text in [*_choice(node, seat), *log.heard]]
+    log = _EventLog(_choice(node, seat))
+    log.settle(node.run(log))
+    return [as_seen(text, seat) for text in log.heard]
 
 
 def _choice(node: TreeNode, seat: int) -> list[str]:
@@ -90,18 +90,30 @@ def _choice(node: TreeNode, seat: int) -> list[str]:
 class _EventLog(Watcher):
     """Records the public events of a step, since they may leave no trace in the view that follows."""
 
-    def __init__(self) -> None:
-        self.heard: list[str] = []
+    def __init__(self, heard: list[str]) -> None:
+        self.heard = heard
+
+    def settle(self, state: State) -> None:
+        self.heard = [settle(state, text) for text in self.heard]
+
+    def asking_secretly(self, state: State) -> None:
+        self.settle(state)
+
+    def shuffling(self, state: State, zone: Zone) -> None:
+        self.picking(state, state.contents[zone.index])
+
+    def picking(self, state: State, things: Sequence[Thing]) -> None:
+        self.heard = [settle_mixed(state, text, things) for text in self.heard]
 
     def answered(self, state: State, player: Player, move: Move) -> None:
         self.heard.append(join([player.name, ": ", attempt(state, label, move)]))
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         where = "nowhere" if target is None else zone_name(state, target) if isinstance(target, Zone) else str(target)
-        self.heard.append(join([describe(state, thing), " to ", where]))
+        self._witness(state, [describe(state, thing), " to ", where])
 
     def revealed(self, state: State, thing: Thing, viewers: int) -> None:
-        self.heard.append(join([describe(state, thing), " is shown"]))
+        self._witness(state, [describe(state, thing), " is shown"])
 
     def track_revealed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, viewers: int) -> None:
         seen = viewers & track_viewers(state, owner, name, slot)
@@ -113,7 +125,11 @@ class _EventLog(Watcher):
 
     def picked(self, state: State, value: Value, secret: bool) -> None:
         if not secret:
-            self.heard.append(join(["pick ", describe(state, value)]))
+            self._witness(state, ["pick ", describe(state, value)])
 
     def said(self, state: State, text: str) -> None:
         self.heard.append(text)
+
+    def _witness(self, state: State, parts: list[str]) -> None:
+        """Seeing a thing later must not name it here, since that would tell which of several unseen things it was."""
+        self.heard.append(settle(state, join(parts)))

@@ -114,5 +114,7 @@ def pick(state: State, items: Sequence[Value] | None, secret: bool) -> Value:
         charge(state, len(items) >> 2)
         anonymize(state, [item for item in items if isinstance(item, Thing)])
     if state.watcher is not None:
+        if isinstance(picked, Thing):
+            state.watcher.picking(state, [item for item in items if isinstance(item, Thing)])
         state.watcher.picked(state, picked, secret)
     return picked

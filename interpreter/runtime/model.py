@@ -1110,6 +1110,9 @@ class Watcher:
 
     def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None: ...
 
+    def picking(self, state: State, things: Sequence[Thing]) -> None:
+        """Called before `picked`, if the pick is among things."""
+
     def picked(self, state: State, value: Value, secret: bool) -> None: ...
 
     def said(self, state: State, text: str) -> None:

@@ -16,7 +16,7 @@ class Mention(NamedTuple):
     """What the other seats read in its place."""
     viewers: int
     thing: Thing | None = None
-    """A seat that comes to see this thing before the next decision may read the part too."""
+    """A seat that comes to see this thing by the next decision may read the part too, unless it is mixed first."""
 
 
 class SecretText(str):

@@ -89,6 +89,34 @@ def settle(state: State, text: str) -> str:
     return join(parts)
 
 
+def settle_mixed(state: State, text: str, things: Sequence[Thing]) -> str:
+    """Settles the mentions of things that are about to be shuffled or picked among, and ends their link to the thing.
+
+    Otherwise a seat that later sees one of them would learn that it is the one which the text meant.
+    """
+    if not isinstance(text, SecretText):
+        return text
+    parts: list[str | Mention] = []
+    for part in text.parts:
+        if isinstance(part, str):
+            parts.append(part)
+            continue
+        shown, thing = settle_mixed(state, part.shown, things), part.thing
+        if thing is not None and is_among(state, thing, things):
+            parts.append(Mention(shown, part.hidden, part.viewers | viewers(state, thing)))
+        else:
+            parts.append(Mention(shown, part.hidden, part.viewers, thing))
+    return join(parts)
+
+
+def is_among(state: State, thing: Thing, things: Sequence[Thing]) -> bool:
+    """Whether a thing is one of these, or lies inside one."""
+    if thing in things:
+        return True
+    zone = state.where[thing.index]
+    return zone is not None and zone.holder is not None and is_among(state, zone.holder, things)
+
+
 def masked(state: State, value: Value, shadow: Value) -> str:
     """The text of a value in a label or a `show`. A seat that does not know the value reads a question mark."""
     text = describe(state, value)

@@ -12,9 +12,9 @@ from ..runtime.errors import RuleError
 from ..runtime.fields import field_value
 from ..runtime.loop import attempt
 from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Value, Watcher, Zone
-from ..runtime.secret_text import Mention, as_seen, join
+from ..runtime.secret_text import Mention, SecretText, as_seen, join
 from ..runtime.secrets import track_viewers, viewers, zone_viewers
-from ..runtime.texts import describe, settle, zone_name
+from ..runtime.texts import describe, settle, settle_mixed, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import readable_by
 
@@ -174,6 +174,14 @@ class Narrator(Watcher):
             name = name or _die_field(state, roller, pairs[0][0])
             whose = [" for ", told(state, roller)] if roller else []
             self._pending.append(Line("roll", join([f"Rolled {name.replace('_', ' ')}".strip(), *whose]), faces))
+
+    def shuffling(self, state: State, zone: Zone) -> None:
+        self.picking(state, state.contents[zone.index])
+
+    def picking(self, state: State, things: Sequence[Thing]) -> None:
+        for place, line in enumerate(self._pending):
+            if isinstance(line.text, SecretText):
+                self._pending[place] = line._replace(text=settle_mixed(state, line.text, things))
 
     def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._gather("Picked at random", told(state, value), 0 if hidden else EVERYONE)

@@ -80,7 +80,7 @@ class Dealer:
         self.stage, self._strict, self._limit = AFRESH, strict, patience
         self._best, self._repairs, self._setbacks, self._mended = None, [], 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
-        self._first = self._replay = Replay(eyes, {}, None, (), 0, 0, 0, knowledge, self._plan, start)
+        self._first = self._replay = Replay(eyes, {}, None, (), (), 0, 0, 0, knowledge, self._plan, start)
         if 2 * (knowledge.followed + _unpinned_work(knowledge.flow)) > patience:
             self._begin_next_stage()  # stage 1 would hardly get to try twice
         self._start_afresh()

@@ -83,7 +83,7 @@ class Knowledge(Observer):
     def __init__(self, start: State, seat: int) -> None:
         self.eyes = first_sight(start, seat, Looks([], {}, [NONE] * len(start.where)))
         self.next_tokens, self.unshown, self.mentions, self.steps, self.secrets, self.answers = {}, None, (), 0, 0, 0
-        self.start, self.state, self.followed = start, start.clone(), 0
+        self.mixed, self.start, self.state, self.followed = (), start, start.clone(), 0
         self.observations, self.public, self.flow, self.mixes, self.places = [], [], Flow(), {}, {}
         self.tokens, self.real, self.chosen = [NONE] * len(start.where), {}, {}
         self.announced, self._sealed, self._forced, self._met, self._after_secret = {}, {}, (), 0, False
@@ -131,7 +131,7 @@ class Knowledge(Observer):
             self._sealed = {}
         for choice in told:
             for place, part in enumerate(parts_of(choice.move)):
-                if isinstance(part, Thing) and part in choice.named and self.eyes.sees(part):
+                if isinstance(part, Thing) and part in choice.named and self.can_name(state, part):
                     choice.looks[place] = self.eyes.looks.of(part)
 
     def _as_seen(self, step: Choose, move: Move) -> PublicChoice:

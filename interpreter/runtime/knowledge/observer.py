@@ -6,6 +6,8 @@ asked a secret question, or how often. The real game and its replays go through 
 the same to the seat exactly when their observations are equal.
 """
 
+from collections.abc import Sequence
+
 from attrs import define
 
 from ..asking import taken_so_far, waiting_question
@@ -13,7 +15,7 @@ from ..model import Cell, Chance, Event, Move, Oracle, Player, Routine, State, T
 from ..secret_text import SecretText, as_seen
 from ..secrets import sees, track_viewers
 from ..simultaneous import gathering, waiting_seats
-from ..texts import describe, settle
+from ..texts import describe, is_among, settle, settle_mixed
 from .appearances import UNDECIDED, UNSEEN, Appearances
 from .flow import Mix
 
@@ -46,6 +48,8 @@ class Observer(Watcher):
     unshown: Unshown | None
     mentions: tuple[str, ...]
     """The texts of this step that mention secrets, which the seat may be able to read by the end of it."""
+    mixed: tuple[Thing, ...]
+    """The things that this step has shuffled or picked among, out of the seat's sight."""
     steps: int
     """How many public steps have begun."""
     secrets: int
@@ -124,6 +128,7 @@ class Observer(Watcher):
         self.note(_SHUFFLE)
         self.note(self.eyes.of_zone(zone))
         things = state.contents[zone.index]
+        self.picking(state, things)
         for thing in things:
             self.place(thing, zone)
             if self.eyes.sees(thing):
@@ -247,6 +252,20 @@ class Observer(Watcher):
         if player.index == self.eyes.seat:
             self.answers += 1
             self.note(move.live.routine)
+
+    def chose(self, state: State, move: Move) -> None:
+        self.mixed = ()
+
+    def picking(self, state: State, things: Sequence[Thing]) -> None:
+        self.mixed += tuple([thing for thing in things if not self.eyes.sees(thing)])
+        self.mentions = tuple([settle_mixed(state, text, things) for text in self.mentions])
+
+    def can_name(self, state: State, thing: Thing) -> bool:
+        """Whether, after a step, the label of its choice names a thing that was unseen when it was chosen."""
+        return self.eyes.sees(thing) and not is_among(state, thing, self.mixed)
+
+    def asking_secretly(self, state: State) -> None:
+        self.paused(state)
 
     def paused(self, state: State) -> None:
         for text in self.mentions:

@@ -85,6 +85,7 @@ class Replay(Observer):
             dict(self.next_tokens),
             self.unshown,
             (),
+            (),
             self.steps,
             self.secrets,
             self.answers,
@@ -186,7 +187,7 @@ class Replay(Observer):
         if move is not None and choice.named:
             # A label names an unseen thing if that is in sight by the next decision.
             for part, real, look in zip(parts_of(move), parts_of(choice.move), choice.looks, strict=False):
-                if isinstance(part, Thing) and real in choice.named and self.eyes.sees(part) != (look != NONE):
+                if isinstance(part, Thing) and real in choice.named and self.can_name(state, part) != (look != NONE):
                     self.stopped = True
 
     def _choose_as_seen(self, choice: PublicChoice) -> Move | None:

@@ -280,3 +280,15 @@ def test_an_information_state_does_not_tell_whether_a_rival_was_asked_in_secret(
     assert asked.information_state_string(0) == not_asked.information_state_string(0)
     assert asked.observation_tensor(0) == not_asked.observation_tensor(0)
     assert asked.information_state_string(1) != not_asked.information_state_string(1)
+
+
+@pytest.mark.slow
+def test_an_information_state_does_not_follow_a_card_through_a_shuffle():
+    # Set-up makes cards face down in `staging`, shuffles them and deals some out, all before the first decision.
+    game = open_spiel.game(load(Path(__file__).parents[2] / "examples/clumsy/fever.rules"), 2, spare_actions=50)
+    state = at_a_decision(game.new_initial_state(), Random(1))
+    moves = state.information_state_string(0).split("\n")[0].split("; ")
+    assert {move for move in moves if move.endswith((" to staging", " to mixing"))} == {
+        "a Card to staging",
+        "a Card to mixing",
+    }

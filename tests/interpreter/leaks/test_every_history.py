@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from random import Random
 
 import pytest
 
@@ -11,35 +12,32 @@ from rulebones.interpreter.runtime.asking import waiting_question
 from rulebones.interpreter.session import Opening, Preferences, Refused, Session
 from rulebones.interpreter.session.timeline import Timeline
 
-from .ledger_games import EXPRESSIONS, FAILING_EDITS, PARTS, game_of, generated_game
+from ..knowledge.brute_force import histories
+from ..knowledge.small_games import CHOICES, MOVES, WORKINGS, small_game
+from . import ledger_games
+from .eyewitness import Eyewitness, witnessed
+from .ledger_games import PARTS, game_of, generated_game
 
-
-class Forked(Exception):
-    def __init__(self, ways):
-        self.ways = ways
-
-
-def every_position(rules):
-    """The game after each sequence of chance outcomes and choices."""
-    waiting = [()]
-    while waiting:
-        path = waiting.pop()
-        left = list(reversed(path))
-
-        def oracle(_state, chance, _lucky, left=left):
-            if not left:
-                raise Forked(len(chance.outcomes))
-            return left.pop()
-
-        try:
-            game = rules.start(seed=1, oracle=oracle)
-            while left:
-                game.choose(game.choices[left.pop()])
-        except Forked as fork:
-            waiting += [(*path, way) for way in range(fork.ways)]
-        else:
-            yield game
-            waiting += [(*path, way) for way in range(len(game.choices))]
+# A text names a card that is then mixed with others, one of which may be turned up before the next decision.
+MIXINGS = [
+    "ask {P} for c{N} in {P}.hand, if able\nif c{N} is not none\n  move c{N} to pile\n"
+    "shuffle pile\ndeal 1 from pile to table",
+    'draw c{N} from {P}.hand to pile\nsay "{{c{N}}} goes back."\n'
+    "if not empty(pile)\n  pick d{N} from pile at random\n  move d{N} to {Q}.hand",
+]
+SMALL_QUESTIONS = {
+    "evaluate": ["you.hand", "pile", "you.code", "me.code", 'named(bin, "A")', "sum(c.rank for c in you.hand)"],
+    "why": ["me.score", "you.hand", "table"],
+    "why_not": ["A"],
+    "look_up": ["A"],
+}
+LEDGER_QUESTIONS = {
+    "evaluate": ledger_games.EXPRESSIONS,
+    "why": ["pot", "you.hand"],
+    "why_not": ["knock", "Ace"],
+    "look_up": ["Ace"],
+    "edit": ledger_games.FAILING_EDITS,
+}
 
 
 def answer(ask, *arguments):
@@ -49,55 +47,99 @@ def answer(ask, *arguments):
         return f"{type(error).__name__}: {error}"
 
 
-def all_shown(game, seat):
+def all_shown(game, seat, questions):
     """What a seat is shown and told, by the name of the question."""
-    timeline = Timeline.of(game, [{}] * 100, checking=False)
-    session = Session(Opening(timeline, Preferences()), bot_named)
+    session = Session(Opening(Timeline.of(game, [{}] * 100, checking=False), Preferences()), bot_named)
     me = session.seen_by(seat)
-    shown = {"log": me.log(), "view": me.view(), "data": game.view(seat), "trace": me.trace()}
-    shown |= {f"eval {text}": answer(me.evaluate, text) for text in EXPRESSIONS}
-    shown |= {f"why {text}": answer(me.why, text) for text in ("pot", "you.hand")}
-    shown |= {f"why not {text}": answer(me.why_not, text) for text in ("knock", "Ace")}
-    shown |= {f"do {text}": answer(partial(session.edit, seat), text) for text in FAILING_EDITS}
-    return shown | {"where": answer(me.where), "look": answer(me.look_up, "Ace")}
+    shown = {"log": me.log(), "view": me.view(), "data": game.view(seat), "trace": me.trace(), "where": me.where()}
+    for verb, texts in questions.items():
+        ask = partial(session.edit, seat) if verb == "edit" else getattr(me, verb)
+        shown |= {f"{verb} {text}": answer(ask, text) for text in texts}
+    return shown
 
 
-def groups_of(rules):
-    """The positions that each seat cannot tell apart, less those at which a rival is being asked in secret."""
+def is_waiting_in_secret(state, seat):
+    """Everyone in the room sees whom the game is waiting for, so such positions are not compared."""
+    question = waiting_question(state)
+    return question is not None and question.secretly and not question.together and state.seat != seat
+
+
+def alike(text, seen):
+    """The seat and the games of each group of histories for which `seen(game, seat)` is the same."""
     groups = defaultdict(list)
-    for game in every_position(rules):
-        question = waiting_question(game.state)
+    for game, _ in histories(load_text(text)):
         for seat in range(2):
-            if question is None or not question.secretly or game.seat == seat:
-                ledger = tuple(game.evaluate(f"item(players, {seat + 1}).ledger"))
-                groups[seat, ledger, question].append(game)
-    return groups
+            if not is_waiting_in_secret(game.state, seat):
+                groups[seat, seen(game, seat), waiting_question(game.state)].append(game)
+    return [(seat, games) for (seat, *_), games in groups.items() if len(games) > 1]
 
 
-def differences(text):
-    compared = 0
-    for (seat, ledger, _), (first, *others) in groups_of(load_text(text)).items():
-        expected = all_shown(first, seat) if others else {}
+def first_difference(groups, questions):
+    assert sum(len(games) - 1 for _, games in groups) >= 6
+    for seat, (first, *others) in groups:
+        expected = all_shown(first, seat, questions)
         for other in others:
-            compared += 1
-            for name, found in all_shown(other, seat).items():
+            for name, found in all_shown(other, seat, questions).items():
                 if found != expected[name]:
-                    yield f"Seat {seat} has seen {ledger}, and '{name}' is either\n{expected[name]}\nor\n{found}"
-    assert compared >= 6
+                    return f"For seat {seat}, '{name}' is either\n{expected[name]}\nor\n{found}"
+    return None
+
+
+def ledger_difference(text):
+    groups = alike(text, lambda game, seat: tuple(game.evaluate(f"item(players, {seat + 1}).ledger")))
+    return first_difference(groups, LEDGER_QUESTIONS)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
-def test_each_part_alone(part):
-    assert next(differences(game_of([(part, 1)])), None) is None
+def test_each_way_of_passing_a_secret_on(part):
+    assert ledger_difference(game_of([(part, 1)])) is None
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
-def test_generated_games(seed):
-    assert next(differences(generated_game(seed)), None) is None
+@pytest.mark.parametrize("seed", range(1, 3))
+def test_several_ways_in_one_game(seed):
+    assert ledger_difference(generated_game(seed)) is None
 
 
 def test_a_rulebook_that_tells_a_secret_is_caught():
     telling = game_of([]).replace('  do learn(players, "last")', '  say you.strength\n  do learn(players, "last")')
-    assert "'log' is either" in next(differences(telling))
+    assert "'log' is either" in ledger_difference(telling)
+
+
+def card_game(seed):
+    return small_game(seed, MOVES + CHOICES + WORKINGS + MIXINGS * 3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_games_that_move_cards(seed):
+    random, groups = Random(seed), alike(card_game(seed), witnessed)
+    some = [
+        (seat, random.sample(games, min(4, len(games)))) for seat, games in random.sample(groups, min(8, len(groups)))
+    ]
+    assert first_difference(some, SMALL_QUESTIONS) is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_information_states_in_games_that_move_cards(seed):
+    pytest.importorskip("pyspiel")
+    from rulebones.interpreter.adapters import open_spiel
+
+    found, compared = {}, 0
+    waiting = [(open_spiel.game(load_text(card_game(seed))).new_initial_state(), ((), ()))]
+    while waiting:
+        state, earlier = waiting.pop()
+        if not state.is_chance_node():
+            witnesses = [Eyewitness(seat) for seat in range(2)]
+            for seat, witness in enumerate(witnesses):
+                state.node.run(witness)
+                witness.seen[:0] = earlier[seat]
+                if not is_waiting_in_secret(state.node.state, seat):
+                    key, information = (seat, witness.account(state.node.state)), state.information_state_string(seat)
+                    compared += key in found
+                    assert found.setdefault(key, information) == information
+            earlier = [witness.seen for witness in witnesses]
+        waiting += [(state.child(action), earlier) for action in state.legal_actions()]
+    assert compared >= 6

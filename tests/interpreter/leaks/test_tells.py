@@ -132,3 +132,44 @@ def test_a_fresh_deal_keeps_a_track_that_was_revealed_to_the_seat():
     game = played(load_text(BIDS).start(oracle=drawing(1)), "1").clone()
     assert {game.resample(1, seed).evaluate("me.bid") for seed in range(12)} == {102}
     assert len({game.resample(2, seed).evaluate("me.bid") for seed in range(12)}) > 1
+
+
+MIXED = """\
+game "Votes"
+  players 2
+card Card
+deck pile of Card
+  | name |
+  | Yes  |
+  | No   |
+zone urn of Card, hidden
+zone table of Card
+player
+  zone hand of Card, private
+phase main
+  deal 2 from pile to last(players).hand
+  ask last(players) for vote in last(players).hand
+  move vote to urn
+  say "{vote} goes in first."
+  move last(players).hand to urn
+  MIXING
+  ask first(players) for n in 1..2
+"""
+
+
+@pytest.mark.parametrize(
+    "mixing", ["shuffle urn\n  deal 1 from urn to table", "pick shown from urn at random\n  move shown to table"]
+)
+def test_a_card_that_is_turned_up_after_mixing_is_not_named_in_the_lines_before(mixing):
+    rules = load_text(MIXED.replace("MIXING", mixing))
+    for seed in range(2):
+        for vote in "Yes", "No":
+            game = played(rules.start(seed=seed), vote)
+            assert story(game, 0)[:2] == ["Player 2 chooses a Card", "a Card goes in first."]
+    dealt = {story(game.resample(0, seed), 1)[1] for seed in range(16)}
+    assert dealt == {"Player 2 chooses Yes", "Player 2 chooses No"}
+
+
+def test_a_card_that_is_turned_up_without_mixing_is_named_in_the_lines_before():
+    game = played(load_text(MIXED.replace("MIXING", "deal 1 from urn to table")).start(), "No")
+    assert story(game, 0)[:2] == ["Player 2 chooses No", "No goes in first."]
