@@ -43,7 +43,7 @@ class Edit(NamedTuple):
 
 
 class Redeal(NamedTuple):
-    """`Game.resample` was called: all that the seat cannot know was decided afresh."""
+    """A fresh deal as version 0.1.0 made it. Only a game from a format 1 save has one. See `format_1/redealing.py`."""
 
     seat: int
     seed: int

@@ -9,7 +9,6 @@ from .generator import next_luck, scaled
 from .meter import charge
 from .model import Chance, State, Thing, Value, Zone
 from .script import scripted
-from .secrets import anonymize
 from .subset import inlined
 from .values import Die, Roll, combine
 
@@ -110,9 +109,6 @@ def pick(state: State, items: Sequence[Value] | None, secret: bool) -> Value:
     if state.oracle is not None or state.script is not None:
         index = _overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
-    if isinstance(picked, Thing):
-        charge(state, len(items) >> 2)
-        anonymize(state, [item for item in items if isinstance(item, Thing)])
     if state.watcher is not None:
         if isinstance(picked, Thing):
             state.watcher.picking(state, [item for item in items if isinstance(item, Thing)])

@@ -11,7 +11,6 @@ from .live import refresh
 from .meter import charge, more_steps
 from .model import Cell, State, Thing, Zone
 from .script import scripted_decided
-from .secrets import anonymize
 from .zones import move
 
 
@@ -30,7 +29,6 @@ def shuffle(state: State, zone: Zone) -> None:
     things.sort(key=printed_order)
     for thing in things:
         state.revealed[thing.index] = 0
-    anonymize(state, tuple(things))
     if zone.hidden:
         state.undecided[zone.index], state.above_undecided[zone.index] = len(things), 0
     else:

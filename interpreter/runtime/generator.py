@@ -4,7 +4,7 @@ The generator is Knuth's MMIX linear congruential generator, read from its top b
 number, so a copy of a game cheaply gets the same future dice.
 """
 
-from typing import Annotated, Protocol, TypeAlias, TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
 from attrs import define
 
@@ -37,14 +37,8 @@ def scaled(luck: Bits, count: int) -> int:
     return luck * count >> 64
 
 
-class Shuffler(Protocol):
-    """A `Generator`, or the `random.Random` that the fresh deals in saves were made with."""
-
-    def shuffle(self, items: list[Item], /) -> None: ...
-
-
 @define(eq=False)
-class Generator(Shuffler):
+class Generator:
     """A bot's own random numbers, so that its thinking never changes the game's rolls and draws."""
 
     luck: Bits
@@ -60,7 +54,7 @@ class Generator(Shuffler):
         self.luck = next_luck(self.luck)
         return scramble(self.luck)
 
-    def shuffle(self, items: list[Item], /) -> None:
+    def shuffle(self, items: list[Item]) -> None:
         for place in range(1, len(items)):
             other = self.below(place + 1)
             items[place], items[other] = items[other], items[place]

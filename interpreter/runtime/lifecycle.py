@@ -25,7 +25,7 @@ from .model import (
     ZonePlan,
 )
 from .references import reachable
-from .secrets import anonymity_sets, replace_anonymity_sets, viewers
+from .secrets import viewers
 from .subset import inlined
 from .zones import arrive, take_out
 
@@ -215,5 +215,3 @@ def collect_garbage(state: State) -> None:
             state.values[thing.at : thing.at + thing.kind.track_count] = [None] * thing.kind.track_count
     state.reusable = reusable
     state.until_collection = 32 + state.things_present // 8
-    groups = [[thing for thing in group if thing.card or thing in referred] for group in anonymity_sets(state)]
-    replace_anonymity_sets(state, groups)

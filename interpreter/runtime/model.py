@@ -239,8 +239,6 @@ class Zone:
     """Whether it has neither a capacity nor cells."""
     viewers: int | None
     """The seats that see into it, or `None` if that depends on where its holder is."""
-    follows_holder: bool
-    """Whether it is seen by exactly the seats that see its holder."""
     cells: tuple[Cell, ...]
     columns: int
     cell_bits: int
@@ -264,7 +262,6 @@ class Zone:
             self.viewers = 1 << holder.index if self.private else EVERYONE
         elif holder is None:
             self.viewers = 0 if self.private else EVERYONE
-        self.follows_holder = self.viewers is None and not self.private
         self.cells = ()
         self.columns = 0
         self.cell_bits = 0
@@ -789,16 +786,6 @@ class ThingLink:
     rest: ThingLink | None
 
 
-@define(eq=False, weakref_slot=False)
-class AnonymitySet:
-    """Things that a seat cannot tell apart unless it sees them, as after a shuffle. The sets form a linked list."""
-
-    things: Sequence[Thing]
-    earlier: AnonymitySet | None
-    since_pruning: int
-    """How many sets have been added since redundant ones were last dropped."""
-
-
 @define(eq=False)
 class Meter:
     """The budget of a decision that has used up its first instalment of steps. See `meter.py`."""
@@ -874,7 +861,6 @@ class State:
     ending: Ending | None
     luck: Bits
     """The state of the random generator."""
-    anonymity: AnonymitySet | None
     script: Script | None
 
     things_made: int
@@ -942,7 +928,6 @@ class State:
         self.seat = 0
         self.ending = None
         self.luck = 0
-        self.anonymity = None
         self.script = None
         self.things_made = 0
         self.things_present = 0
@@ -996,7 +981,6 @@ class State:
         twin.seat = self.seat
         twin.ending = self.ending
         twin.luck = self.luck
-        twin.anonymity = self.anonymity
         twin.script = self.script
         twin.things_made = self.things_made
         twin.things_present = self.things_present

@@ -1,27 +1,16 @@
-"""Finds and replaces the things that frames and values refer to.
+"""Finds the things that frames and values refer to.
 
 A chain of frames can be deeper than Python's recursion limit, so each walk uses an explicit work list.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import TypeVar, cast
-
-from attrs import define, field
+from collections.abc import Sequence
 
 from .model import Cell, FixedValue, Shared, State, Thing, Zone
-from .subset import inlined
-
-Root = TypeVar("Root")
 
 
 def fields_of(record: Shared) -> list[object]:
     """The values of a record's fields, in the order that its constructor takes them."""
     return [getattr(record, name) for name in getattr(record, "__match_args__", ())]
-
-
-def with_fields(like: Shared, values: Sequence[object]) -> Shared:
-    """A record of the same class, with these values in the order of `fields_of`."""
-    return type(like)(*values)
 
 
 def parts_of(value: object) -> Sequence[object] | None:
@@ -77,46 +66,3 @@ def referred_to(roots: Sequence[object]) -> set[Thing]:
             visited.add(id(item))
             waiting += parts
     return found
-
-
-@define(eq=False)
-class Relabeller:
-    """Copies lists and records with some things swapped for others. What was shared stays shared."""
-
-    _swaps: Mapping[Thing, Thing]
-    _copies: dict[int, object] = field(factory=dict)
-    _originals: list[object] = field(factory=list)
-    """Keeps the originals alive, since `_copies` is keyed by their `id`."""
-
-    def relabel(self, root: Root) -> Root:
-        """Gives back the same object if nothing in it is swapped."""
-        waiting: list[object] = [root] if self._is_due(root) else []
-        while waiting:
-            current = waiting[-1]
-            parts = parts_of(current) or ()
-            if inner := [part for part in parts if self._is_due(part)]:
-                waiting += inner
-                continue
-            waiting.pop()
-            if id(current) not in self._copies:
-                self._originals.append(current)
-                self._copies[id(current)] = self._rebuilt(current, parts)
-        return cast(Root, self._copy_of(root))
-
-    @inlined
-    def _is_due(self, value: object) -> bool:
-        return isinstance(value, tuple | list | Shared) and id(value) not in self._copies
-
-    @inlined
-    def _copy_of(self, value: object) -> object:
-        if isinstance(value, Thing):
-            return self._swaps.get(value, value)
-        return self._copies.get(id(value), value) if isinstance(value, tuple | list | Shared) else value
-
-    def _rebuilt(self, original: object, parts: Sequence[object]) -> object:
-        copies = [self._copy_of(part) for part in parts]
-        if all(copy is part for copy, part in zip(copies, parts, strict=True)):
-            return original
-        if isinstance(original, list):
-            return copies
-        return with_fields(original, copies) if isinstance(original, Shared) else tuple(copies)

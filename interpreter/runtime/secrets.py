@@ -3,12 +3,10 @@
 Who sees a thing depends only on its zone, and on whom it has been revealed to.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from .errors import present
-from .model import EVERYONE, AnonymitySet, Event, Field, Player, Routine, State, Thing, Value, Zone
-
-_SETS_BETWEEN_PRUNINGS = 64
+from .model import EVERYONE, Event, Field, Player, Routine, State, Thing, Value, Zone
 
 
 class Unseen(Exception):
@@ -110,9 +108,6 @@ def reveal(state: State, things: Sequence[Thing | None], players: Sequence[Playe
     state.steps -= len(things)
     shown = [present(thing) for thing in things]
     seats = seats_of(players)
-    if players is not None and len(shown) > 1:
-        # These players can now choose among the things, and the other seats cannot tell which they chose.
-        anonymize(state, shown)
     for thing in shown:
         state.revealed[thing.index] |= seats
         if state.watcher is not None:
@@ -130,64 +125,3 @@ def cover(state: State, source: Zone, target: Zone) -> None:
     state.steps -= len(things) >> 4
     for thing in things:
         state.revealed[thing.index] &= knowing
-
-
-def anonymize(state: State, things: Sequence[Thing]) -> None:
-    """Notes that a seat that does not see these things can no longer tell them apart. The list is kept, not copied."""
-    state.steps -= len(things) >> 2
-    earlier = state.anonymity
-    count = 1 if earlier is None else earlier.since_pruning + 1
-    if earlier is not None and _lies_within(things, earlier.things):
-        things, earlier = earlier.things, earlier.earlier  # as when a hand is passed on card by card
-    state.anonymity = AnonymitySet(things, earlier, count)
-    if count == _SETS_BETWEEN_PRUNINGS:
-        _prune(state)
-
-
-def _prune(state: State) -> None:
-    """A long game shuffles the same things again and again, so sets that add nothing are dropped."""
-    groups = anonymity_sets(state)
-    in_first: list[Thing | None] = [None] * len(state.where)
-    for thing in groups[0]:
-        in_first[thing.index] = thing
-    others = [group for group in groups[1:] if not all(in_first[thing.index] is thing for thing in group)]
-    if others or len(groups[0]) < 2:
-        replace_anonymity_sets(state, maximal_sets([frozenset(group) for group in [groups[0], *others]]))
-    else:  # as when the first is a whole deck
-        state.anonymity = AnonymitySet(groups[0], None, 0)
-
-
-def _lies_within(things: Sequence[Thing], others: Sequence[Thing]) -> bool:
-    """A quick test, which may miss a subset that is in another order."""
-    skipped = len(others) - len(things)
-    return skipped >= 0 and all(thing is others[skipped + place] for place, thing in enumerate(things))
-
-
-def anonymity_sets(state: State) -> list[Sequence[Thing]]:
-    """The groups of things that have been mixed up, earliest first."""
-    found: list[Sequence[Thing]] = []
-    link = state.anonymity
-    while link is not None:
-        found.append(link.things)
-        link = link.earlier
-    return found[::-1]
-
-
-def replace_anonymity_sets(state: State, groups: Iterable[Iterable[Thing]]) -> None:
-    state.anonymity = None
-    for group in groups:
-        state.anonymity = AnonymitySet(tuple(group), state.anonymity, 0)
-
-
-def maximal_sets(groups: Iterable[frozenset[Thing]]) -> list[frozenset[Thing]]:
-    """The groups of two or more things that are not contained in another."""
-    found = [group for group in dict.fromkeys(groups) if len(group) > 1]
-    holding: dict[Thing, list[frozenset[Thing]]] = {}
-    for group in found:
-        for thing in group:
-            holding.setdefault(thing, []).append(group)
-    return [group for group in found if not any(group < other for other in holding[_any_of(group)])]
-
-
-def _any_of(group: frozenset[Thing]) -> Thing:
-    return present(next((thing for thing in group), None))

@@ -7,7 +7,7 @@ from .live import refresh
 from .meter import charge
 from .model import EVERYONE, Cell, State, Thing, Zone
 from .secret_text import as_seen
-from .secrets import anonymize, cover
+from .secrets import cover
 from .subset import inlined
 from .texts import describe, with_article, zone_name
 
@@ -21,13 +21,7 @@ def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False, 
         cover(state, source, target if isinstance(target, Zone) else target.zone)
     if state.watcher is not None:
         state.watcher.leaving(state, thing, source, place >= 0)
-    zone = arrive(state, thing, source, target, on_top, take_out(state, thing, source, place))
-    if source.private and zone.viewers != EVERYONE:
-        while zone.follows_holder and zone.holder is not None:
-            zone = state.where[zone.holder.index] or source
-        if zone.viewers != EVERYONE:
-            # The other seats cannot tell which of the private zone's things it was.
-            anonymize(state, (thing, *state.contents[source.index]))
+    arrive(state, thing, source, target, on_top, take_out(state, thing, source, place))
 
 
 def move_all(state: State, things: Sequence[Thing | None], target: Zone | Cell | None, on_top: bool) -> None:
@@ -59,8 +53,8 @@ def take_out(state: State, thing: Thing, zone: Zone, place: int = -1) -> int:
 @inlined
 def arrive(
     state: State, thing: Thing, source: Zone | None, target: Zone | Cell, on_top: bool = False, old_place: int = -1
-) -> Zone:
-    """Puts a thing that is in no zone's list into a zone or onto a cell, and gives the zone."""
+) -> None:
+    """Puts a thing that is in no zone's list into a zone or onto a cell."""
     zone = target if isinstance(target, Zone) else target.zone
     things = state.contents[zone.index]
     if not zone.unlimited and zone is target and is_full(state, zone):
@@ -84,7 +78,6 @@ def arrive(
             refresh(state, [thing])
     if state.watcher is not None:
         state.watcher.moved(state, thing, source, target)
-    return zone
 
 
 def _refuse_own_zone(state: State, thing: Thing, zone: Zone | None) -> None:

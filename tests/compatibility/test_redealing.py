@@ -8,7 +8,7 @@ import pytest
 
 from rulebones.interpreter import resume
 from rulebones.interpreter.game.format_1 import mixes
-from rulebones.interpreter.game.format_1.redealing import exchanged, redealt
+from rulebones.interpreter.game.format_1.redealing import redealt
 from rulebones.interpreter.game.history import Past, Redeal, steps_of
 from rulebones.interpreter.game.records import digest
 
@@ -27,12 +27,24 @@ def test_a_fresh_deal_survives_being_saved_again(name, tmp_path):
 @pytest.mark.parametrize(("seat", "groups"), [(0, ["ABC", "DEF", "GHI"]), (1, ["ABC"])])
 def test_only_things_that_were_mixed_out_of_sight_are_exchanged(seat, groups):
     game = resume(SAVES / "redeal_unshuffled.json")
-    engine, start = game.rules.engine, steps_of(game.past)[0]
+    start = steps_of(game.past)[0]
     before = game.rules.replayer.state_at(start)
-    after = redealt(engine, before, start, seat, 7)
-    found = exchanged(engine, after, start, seat, 7)
-    assert ["".join(thing.name for thing in group) for group in found] == groups
+    deals = [redealt(game.rules.engine, before, start, seat, seed) for seed in range(30)]
+    places = zip(*([thing.name for things in deal.contents for thing in things] for deal in deals), strict=True)
+    assert sorted({"".join(sorted(set(names))) for names in places if len(set(names)) > 1}) == groups
     assert digest(before) == digest(game.rules.replayer.state_at(start))
+
+
+def test_a_game_with_a_fresh_deal_can_be_dealt_afresh_and_saved_again(tmp_path):
+    game = resume(SAVES / "redeal_unshuffled.json")
+    deals = [game.resample(0, seed) for seed in range(6)]
+    assert len({digest(deal.state) for deal in deals}) > 1
+    for deal in deals:
+        assert deal.view(0) == game.view(0)
+        deal.choose("2")
+        deal.save(tmp_path / "again.json")
+        with warnings.catch_warnings(action="error"):
+            assert digest(resume(tmp_path / "again.json").state) == digest(deal.state)
 
 
 def test_many_fresh_deals_replay_each_step_once(monkeypatch):

@@ -11,7 +11,6 @@ from rulebones.interpreter.runtime import loop
 from rulebones.interpreter.runtime.bulk.one_step import OneStep
 from rulebones.interpreter.runtime.errors import RuleError
 from rulebones.interpreter.runtime.model import Watcher
-from rulebones.interpreter.runtime.secrets import anonymity_sets
 
 
 def everything(state):
@@ -23,7 +22,6 @@ def everything(state):
         "steps": state.steps,
         "things": (state.things_made, state.things_present, len(state.where), len(state.values)),
         "live": [[(live.routine, encode(live.owner)) for live in lives] for lives in state.rules + state.actions],
-        "anonymity": [sorted(thing.id for thing in things) for things in anonymity_sets(state)],
         "cues": state.script and [[cue.text for cue in cues] for cues in state.script[2:5]],
     }
 

@@ -52,7 +52,7 @@ class Mixer(Watcher):
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = state.where[thing.index]
         if source is not None and source.private and zone is not None:
-            while zone.follows_holder and zone.holder is not None:
+            while zone.viewers is None and not zone.private and zone.holder is not None:
                 zone = state.where[zone.holder.index] or source
             if zone.viewers != EVERYONE:
                 self._mix([thing, *state.contents[source.index]])

@@ -15,7 +15,7 @@ from ...runtime.asking import renew_choices
 from ...runtime.errors import RuleError
 from ...runtime.generator import scramble
 from ...runtime.loop import attempt
-from ...runtime.model import State, Thing
+from ...runtime.model import State
 from ...runtime.snapshots import forget_snapshots
 from ..engine import Engine
 from ..history import Past, Redeal, blank, origin, steps_of, steps_since
@@ -41,13 +41,6 @@ _latest = WeakKeyDictionary[Engine, tuple[Past, _Shadow]]()
 def redealt(engine: Engine, state: State, past: Past, seat: int, seed: int) -> State:
     """The state after the step `Redeal(seat, seed)`. `state` is the one that `past` leads to, and is left as it is."""
     return _after(engine, _shadow(engine, past)._replace(state=state), past, Redeal(seat, seed)).state
-
-
-def exchanged(engine: Engine, state: State, past: Past, seat: int, seed: int) -> list[list[Thing]]:
-    """The groups within which that step shuffled things, earliest first. `state` is the one that `redealt` gave."""
-    mixes = _after(engine, _shadow(engine, past), past, Redeal(seat, seed)).mixer.mixes
-    things = {thing.key: thing for zone in state.zones() for thing in state.contents[zone.index]}
-    return [sorted([things[key] for key in mix], key=lambda thing: thing.id) for mix in mixes]
 
 
 def _shadow(engine: Engine, past: Past) -> _Shadow:

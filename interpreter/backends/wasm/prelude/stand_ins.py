@@ -28,8 +28,6 @@ from .memory import (
     read,
     set_block,
     set_length,
-    set_top,
-    set_word,
     top,
     value_of,
     word_at,
@@ -127,17 +125,8 @@ def sealed(numbers: list[int]) -> tuple[int, ...]:
 
 @replaces(references.fields_of)
 def fields_of(record: Shared) -> list[object]:
-    """The order may differ from Python's, but it is that of `with_fields`."""
+    """The order may differ from Python's."""
     return [word_at(record, place) for place in range(words_in(record))]
-
-
-@replaces(references.with_fields)
-def with_fields(like: Shared, values: Sequence[object]) -> Shared:
-    made = placed(like, top())
-    set_top(top() + (len(values) << 3))
-    for place, value in enumerate(values):
-        set_word(made, place, value)
-    return cast(Shared, made)
 
 
 @replaces(chance.outcomes_of_a_draw)
