@@ -61,10 +61,10 @@ def match(name, bot, rival, games, jobs=1, seed=0):
 def rivals(given):
     yield "Game", "Against", "Won", "Drawn", "Lost"
     for name, rival, games in [
-        ("tic_tac_toe", "random", 200),
-        ("tic_tac_toe", perfect, 200),
-        ("game_of_bones", "random", 60),
-        ("game_of_bones", "greedy", 100),
+        ("tic_tac_toe", "random", 100),
+        ("tic_tac_toe", perfect, 100),
+        ("game_of_bones", "random", 20),
+        ("game_of_bones", "greedy", 60),
     ]:
         results = match(name, "search", rival, given.games or games, given.jobs, given.seed)
         yield f"`{name}`", getattr(rival, "__name__", rival), *results
@@ -82,7 +82,7 @@ def open_spiel(given):
     """Each bot plays a perfect player, and then they play each other. OpenSpiel's solver is on, as ours is."""
     import pyspiel
 
-    rules, theirs, games = load("tic_tac_toe"), pyspiel.load_game("tic_tac_toe"), given.games or 1000
+    rules, theirs, games = load("tic_tac_toe"), pyspiel.load_game("tic_tac_toe"), given.games or 400
     machine, random = rules.engine.machine(OneSearch), Random(given.seed)
 
     def losses(one, other):
