@@ -8,16 +8,14 @@ Times are processor time. The part `open_spiel` needs the `openspiel` extra.
 import argparse
 from collections import Counter
 from functools import cache
-from math import sqrt
 from pathlib import Path
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean
 from time import process_time
 
 from rulebones.interpreter import load
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.simulation import simulate
-from rulebones.interpreter.playtest.simulation.distributions import student_point
 from rulebones.interpreter.runtime.bulk.search.searching import OneSearch
 
 CLUMSY = Path(__file__).resolve().parents[1] / "examples/clumsy"
@@ -123,23 +121,27 @@ def open_spiel(given):
 def adventure(given):
     """Both bots play the same adventures of Too Many Bones, whose luck soon differs.
 
-    So each game of `search` is paired with the share that `veteran` wins of 100 games from the same opening, which has
-    the same Tyrant and Gearloc. The interval is Student's, for the mean of the differences.
+    For each game of `search`, `veteran` plays 100 from the same opening, which has the same Tyrant and Gearloc. The
+    interval is the exact one for the wins of `search`.
     """
     rules, games, searched = load("too_many_bones"), given.games or 40, []
-    report = simulate(rules, games, bots="search", seed=given.seed, jobs=given.jobs, each_game=searched.append)
+    began = process_time()
+    report = simulate(
+        rules, games, bots="search", seed=given.seed, jobs=given.jobs, each_game=searched.append, engine="native"
+    )
+    seconds = process_time() - began if given.jobs == 1 else report["seconds"] * given.jobs
     assert report["games"] == games
-    chances = [
-        simulate(rules.start(seed=row.seed), 100, bots="veteran", seed=row.seed, engine="native")["seats"][0][
-            "win_rate"
-        ]
-        for row in searched
-    ]
-    gains = [bool(row.winners) - chance for row, chance in zip(searched, chances, strict=True)]
-    gain, margin = fmean(gains), student_point(0.05, games - 1) * stdev(gains) / sqrt(games)
-    yield "Adventures", "`search` wins", "`veteran` wins", "The gain in points, with its 95% interval"
-    interval = f"{100 * gain:.0f} ({100 * (gain - margin):.0f} to {100 * (gain + margin):.0f})"
-    yield games, f"{report['seats'][0]['win_rate']:.0%}", f"{fmean(chances):.0%}", interval
+    openings = [(rules.start(seed=row.seed), row.seed) for row in searched]
+    veterans = [simulate(game, 100, bots="veteran", seed=seed, engine="native") for game, seed in openings]
+    seat = report["seats"][0]
+    yield "Adventures", "`search` wins", "95% interval", "`veteran` wins", "Milliseconds a decision"
+    yield (
+        games,
+        f"{seat['wins']} ({seat['win_rate']:.0%})",
+        " to ".join(f"{end:.0%}" for end in seat["win_rate_interval"]),
+        f"{fmean(each['seats'][0]['win_rate'] for each in veterans):.0%}",
+        f"{1000 * seconds / report['decisions']:.0f}",
+    )
 
 
 def main():
