@@ -10,9 +10,9 @@ from ...loop import attempt
 from ...model import Metric, State
 
 WIN = 1 << 14
-DRAW, LOSS = WIN * 2 // 5, 0
-STILL_IN = WIN * 7 // 10
-"""The worth of an unfinished co-operative game. It is above `DRAW`, since there an ending with no winner is a loss."""
+LOSS = 0
+NO_WINNER, STILL_IN = WIN * 2 // 5, WIN * 7 // 10
+"""The worths of a co-operative game that nobody has won, once it has ended and while it goes on."""
 GRADE = WIN // 2
 """The most that a score adds or takes away."""
 
@@ -43,12 +43,14 @@ class Evaluation:
 
     def results(self, state: State) -> list[int]:
         """The worth of winning or losing alone."""
+        seats = len(state.players)
+        draw = WIN // seats if self.rivals else NO_WINNER  # if a draw were below a fair share, the bot would gamble
         if state.ending is None:
-            return [DRAW if self.rivals else STILL_IN] * len(state.players)
+            return [draw if self.rivals else STILL_IN] * seats
         winners = state.ending.winners
         if not winners:
-            return [DRAW] * len(state.players)
-        won = DRAW + (WIN - DRAW) // len(winners) if self.rivals else WIN
+            return [draw] * seats
+        won = draw + (WIN - draw) // len(winners) if self.rivals else WIN
         return [won if player in winners else LOSS for player in state.players]
 
     def marks(self, state: State) -> list[int]:

@@ -41,6 +41,16 @@ phase main
   end game won by [p for p in players if tossed.pips / n is 1]
 """
 
+GAMBLE = """game "Gamble"
+  players 2 to 3
+phase main
+  ask first(players) for way in ["draw", "gamble"]
+  if way is "draw"
+    end game
+  pick n from 1..100 at random
+  end game won by (if n <= 42 then first(players) else last(players))
+"""
+
 
 def first_seats_wins(name, games):
     report = simulate(load(SECRETS / f"{name}.rules"), games, bots={0: "search:8"}, seed=1, engine="python")
@@ -99,6 +109,12 @@ def test_in_its_tree_a_rival_sees_only_open_answers(asking, way):
     """The hider always loses to a seeker who saw the box, and otherwise wins three games in four."""
     game = load_text(HIDE.format(asking=asking)).start(seed=1)
     assert {choice_of("search:1000", game, seed) for seed in range(2)} == {way}
+
+
+@pytest.mark.parametrize(("players", "way"), [(2, "draw"), (3, "gamble")])
+def test_a_draw_is_worth_a_fair_share_of_a_win(players, way):
+    """The gamble wins 42% of the time, which is between a third and a half."""
+    assert choice_of("search:1500", load_text(GAMBLE).start(players, seed=1)) == way
 
 
 def test_a_rule_error_in_a_try_is_a_loss():
