@@ -100,6 +100,8 @@ class Knower:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._kept: list[_Followed] = []
+        self.anchored = 0
+        """It rises whenever a deal of these rules begins from the real secrets, so that a simulation can say so."""
 
     @contextmanager
     def following(self, past: Past, seat: int) -> Iterator[Knowledge]:
@@ -128,7 +130,9 @@ class Knower:
         heeds_offers: bool = True,
     ) -> Dealer:
         with self.following(past, seat) as knowledge:
-            return dealt(knowledge, seed, patience, strict, heeds_offers)
+            dealer = dealt(knowledge, seed, patience, strict, heeds_offers)
+        self.anchored += dealer.anchored
+        return dealer
 
 
 def dealt(knowledge: Knowledge, seed: int, patience: int, strict: bool = False, heeds_offers: bool = True) -> Dealer:

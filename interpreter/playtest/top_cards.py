@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
+from ..game.errors import SetupError
 from ..game.game import Game
 from ..game.knowing import PATIENCE, dealt
 from ..runtime.decks import printed_order, undecided_things
@@ -61,7 +63,11 @@ def top_cards(game: Game, zone: Zone, count: int, seat: int | None) -> TopCards:
         if not any(dealer.refuted for dealer in _deals(knowledge, _PROBING)):
             with suppress(UncountableError):
                 return _counted(knowledge, zone, count)
-        return _estimate([dealer.state for dealer in _deals(knowledge, _ESTIMATING)], path, count)
+        # A deal that began from the real secrets would give them away.
+        deals = [each.state for each in takewhile(lambda each: not each.anchored, _deals(knowledge, _ESTIMATING))]
+    if len(deals) < _ESTIMATING.fewest:
+        raise SetupError("these odds cannot be worked out, since the rules have given too many clues about the cards.")
+    return _estimate(deals, path, count)
 
 
 def _parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:

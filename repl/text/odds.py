@@ -17,7 +17,7 @@ def lines(found: Odds) -> list[str]:
     if found.deals:
         drawn.append(
             f"These are estimates from {found.deals:,} fresh deals, since counting cards cannot give them. "
-            f"Each is good to about {100 / sqrt(found.deals):.0f} points."
+            f"Each may be out by {100 / sqrt(found.deals):.0f} points, or by more in a long game."
         )
     heading = ("Chance",) if found.deals else ("Exactly", "Chance")
 

@@ -59,6 +59,7 @@ class SearchBot:
         if machine is None or not machine.run(job):
             while job.step():
                 pass
+        game.rules.knower.anchored += job.anchored
         return job
 
     def settings(self, players: int) -> Settings:

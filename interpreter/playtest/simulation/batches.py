@@ -74,6 +74,7 @@ class _Batch(NamedTuple, Generic[Totals]):
     samples: Samples
     peeked: list[bool]
     """For each setup, whether a strategy has read something hidden."""
+    anchored: bool
 
 
 class _Work(NamedTuple, Generic[Totals]):
@@ -100,7 +101,8 @@ class _Work(NamedTuple, Generic[Totals]):
         with sampling(machines[0], samples) if self.profiled else nullcontext():
             totals = self.play(self.setups, machines, numbers)
         peeked = [setup.peeked for setup in self.setups]
-        return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples, peeked)
+        anchored = any(setup.anchored for setup in self.setups)
+        return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples, peeked, anchored)
 
 
 class Run(ABC, Generic[Totals]):
@@ -120,7 +122,7 @@ class Run(ABC, Generic[Totals]):
         self.seconds = 0.0
         """The time spent playing, without the time to load and compile the rules."""
         self.samples = Samples()
-        self.interrupted = self.abandoned = False
+        self.interrupted = self.abandoned = self.anchored = False
         self._size = 1
 
     @abstractmethod
@@ -135,6 +137,7 @@ class Run(ABC, Generic[Totals]):
             "seconds": self.seconds,
             "interrupted": self.interrupted,
             "abandoned": self.abandoned,
+            "anchored": self.anchored,
         }
 
     def _play(
@@ -190,6 +193,7 @@ class Run(ABC, Generic[Totals]):
         if batch.native == (self.engine == "native"):  # the back ends sample at different rates
             self.samples.update(batch.samples)
         self.played += batch.games
+        self.anchored |= batch.anchored
         self.seconds = perf_counter() - began
         fitting = int(BATCH_SECONDS * batch.games / max(batch.seconds, 1e-6))
         self._size = max(1, min(fitting, 8 * batch.games))

@@ -90,7 +90,7 @@ class Played:
         elif self._machine.run(job):
             self._count(job)
         else:
-            self.finished.extend(job.results, self._events)
+            self._keep(job.results)
             self.handed_over += 1
             self._play_in_python(self._job(type(job), 1), job)
 
@@ -103,8 +103,12 @@ class Played:
         searches = [bot.settings(setup.players) if bot else None for bot in setup.searches]
         return DealingPlayouts(*shared, searches=searches, origin=setup.initial_state, earlier=setup.earlier)
 
+    def _keep(self, results: Results) -> None:
+        self.finished.extend(results, self._events)
+        self._setup.anchored |= results.anchored
+
     def _count(self, job: Playouts) -> None:
-        self.finished.extend(job.results, self._events)
+        self._keep(job.results)
         if job.results.games < job.games:
             self._give_up(job.choices)
 
@@ -117,10 +121,10 @@ class Played:
             while step():
                 pass
         except NeedsHistory:
-            self.finished.extend(job.results, self._events)
+            self._keep(job.results)
             self._play_with_deals(job)
         except RuleError as error:
-            self.finished.extend(job.results, self._events)
+            self._keep(job.results)
             blame = ""
             if job.blamed is not None:  # the step that failed is not run again, since it may be slow
                 if position is None or len(job.choices) > made:
@@ -141,7 +145,8 @@ class Played:
 
     def _play_game(self, made: Sequence[int]) -> None:
         """Plays the next game as a `Game`. Its first choices have been `made` already."""
-        random = Random(self._seed())
+        random, knower = Random(self._seed()), self._setup.rules.knower
+        anchored = knower.anchored
         try:
             game = self._setup.start(self._seed())
         except RuleError as error:
@@ -161,7 +166,8 @@ class Played:
             results.add(state, len(choices), self._setup.grouping)
         except RuleError as error:
             self._fail(str(error) + ("" if place is None else _blame(game.state, place)), choices)
-        self.finished.extend(results, self._events)
+        results.anchored = knower.anchored > anchored
+        self._keep(results)
 
     def _decide(self, game: Game, random: Random) -> int:
         search = self._setup.searches[game.state.seat]

@@ -39,6 +39,8 @@ class RunReport(TypedDict):
     seconds: float
     interrupted: bool
     abandoned: bool
+    anchored: bool
+    """Whether a bot had a fresh deal that began from the real secrets, and so may have known too much."""
 
 
 class Doubt(TypedDict, total=False):

@@ -71,7 +71,7 @@ class DealingPlayouts(Playouts):
         search = self.search
         if search.step():
             return -1
-        self.search = None
+        self.search, self.results.anchored = None, self.results.anchored or search.deals.anchored
         return search.choice
 
     def _preferred(self, state: State, strategy: Strategy) -> int:
@@ -84,7 +84,7 @@ class DealingPlayouts(Playouts):
         guess = self.guess
         if not guess.ready and guess.step():
             return -1
-        self.guess = None
+        self.guess, self.results.anchored = None, self.results.anchored or guess.anchored
         return best_place(seeing_scores(guess.ready[0], strategy), self.generator)
 
     def _deals(self, state: State) -> Deals:

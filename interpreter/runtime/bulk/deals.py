@@ -29,6 +29,8 @@ class Deals:
     made: int = 0
     work: int = 0
     """What they took, as the number of decisions of a playout that would take about as long."""
+    anchored: bool = False
+    """Whether any of them began from the real secrets."""
 
     def can_deal(self) -> bool:
         return self.knowledge is not None
@@ -46,6 +48,7 @@ class Deals:
         if dealer.step():
             return True
         self.ready.append(dealer.state)
+        self.anchored = self.anchored or dealer.anchored
         self.dealer, self.made = None, self.made + 1
         self.work += _OBSERVED_DECISION * dealer.work + len(dealer.state.where) + _LEAST_WORK
         return False

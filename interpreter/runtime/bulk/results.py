@@ -46,6 +46,8 @@ class Results:
     """For each group that a game is in: the game's place among these games, and the group's code."""
     texts: list[str] = field(factory=list)
     codes: dict[str, int] = field(factory=dict)
+    anchored: bool = False
+    """Whether a bot has had a fresh deal that began from the real secrets."""
 
     # How often each routine's moves were chosen. An action's place is its number, and `others` follow the events.
     others: list[Routine] = field(factory=list)

@@ -55,6 +55,8 @@ class Dealer:
     _best: Replay | None
     _repairs: list[Repair]
     """Those of the best replay that have not been tried."""
+    _is_unrouted: bool
+    """Whether the routing gave up, so that the replay is not worth playing."""
     _setbacks: int
     _mended: int
     """The progress at which a choice was last mended."""
@@ -77,7 +79,7 @@ class Dealer:
         seed = _real_seed(knowledge) if strict else generator.bits() >> 16
         self._plan = Plan(seed, routing, {}, False, generator, present, heeds_offers)
         self.knowledge, self.state, self.result, self.work, self.refuted = knowledge, real, None, 0, None
-        self.stage, self._strict, self._limit = AFRESH, strict, patience
+        self.stage, self._strict, self._limit, self._is_unrouted = AFRESH, strict, patience, False
         self._best, self._repairs, self._setbacks, self._mended = None, [], 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
         self._first = self._replay = Replay(eyes, {}, None, (), (), 0, 0, 0, knowledge, self._plan, start)
@@ -85,10 +87,18 @@ class Dealer:
             self._begin_next_stage()  # stage 1 would hardly get to try twice
         self._start_afresh()
 
+    @property
+    def anchored(self) -> bool:
+        """Whether the deal began from the real secrets, and so may have kept some."""
+        return self.stage == FROM_THE_REAL_GAME
+
     def step(self) -> bool:
         """Plays at most one decision, and says whether there is more to do."""
         replay = self._replay
         self.work += 1
+        if self._is_unrouted:
+            self._try_again(replay)
+            return True
         if not replay.stopped:
             try:
                 replay.play()
@@ -124,7 +134,7 @@ class Dealer:
         best = self._best
         if self.work > self._limit:
             self._begin_next_stage()
-        elif self.stage == VARYING:
+        elif self.stage == VARYING and not self._is_unrouted:
             self._setbacks += 1
             if best is None or failed.progress > best.progress or self._setbacks > _MOST_SETBACKS:
                 best, self._setbacks, self._repairs = failed, 0, self._repairs_for(failed)
@@ -158,18 +168,16 @@ class Dealer:
             self.work += _unpinned_work(self.knowledge.flow)
         routing = direct_routing(self.knowledge.flow, self.stage != AFRESH)
         is_routed = routing.route(self.knowledge.flow.doubtful.copy(), self._plan.generator)
-        if not is_routed and self.stage != AFRESH:
-            routing = self._real_routing()
+        self._is_unrouted = not is_routed and self.stage != AFRESH
+        if self._is_unrouted:
+            self.work += len(self.knowledge.flow.doubtful)
         self._play_on(self._first, routing, {})
-
-    def _real_routing(self) -> Routing:
-        routing = direct_routing(self.knowledge.flow, True)
-        routing.route_as_it_was(self.knowledge.flow.doubtful)
-        return routing
 
     def _start_from_the_real_game(self) -> None:
         self._plan.seed = _real_seed(self.knowledge)  # it decides the order in which unseen things are offered
-        self._play_on(self._first, self._real_routing(), self.knowledge.real)
+        routing, self._is_unrouted = direct_routing(self.knowledge.flow, True), False
+        routing.route_as_it_was(self.knowledge.flow.doubtful)
+        self._play_on(self._first, routing, self.knowledge.real)
 
     def _play_on(self, checkpoint: Replay, routing: Routing, wishes: dict[int, Outcome]) -> None:
         old = self._plan

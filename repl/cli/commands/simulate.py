@@ -152,6 +152,7 @@ def _swept(reports: list[SimulationReport], options: list[str]) -> SweepReport:
         "seconds": sum(each["seconds"] for each in reports),
         "interrupted": any(each["interrupted"] for each in reports),
         "abandoned": any(each["abandoned"] for each in reports),
+        "anchored": any(each["anchored"] for each in reports),
         "swept": options,
         "sweep": reports,
     }

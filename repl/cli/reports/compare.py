@@ -3,7 +3,7 @@
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.simulation.reports import ComparisonReport, MeasureReport, SideReport
 from . import rare_values
-from .formatting import cut_short, failures, number, outward, percent, say, table, written
+from .formatting import caveats, failures, number, outward, percent, say, table, written
 
 
 def draw(report: ComparisonReport) -> None:
@@ -13,7 +13,7 @@ def draw(report: ComparisonReport) -> None:
         f"seed {first['seed']}" if first["seed"] == second["seed"] else f"seeds {first['seed']} and {second['seed']}"
     )
     say(f"{counted(report['games'], 'game')} of each, {counted(first['players'], 'player')}, {seeds}")
-    cut_short(report)
+    caveats(report)
     if report["games"]:
         table(("", "First", "Second", "Change", "Could be", ""), map(_row, report["differences"]), left=(0, 5))
         _verdict(report)

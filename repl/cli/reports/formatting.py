@@ -71,11 +71,16 @@ def bins(histogram: Histogram, most: int = MOST_BARS) -> list[Bin]:
     return [Bin(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
 
 
-def cut_short(report: RunReport) -> None:
+def caveats(report: RunReport) -> None:
     if report["interrupted"]:
         say("Interrupted: these are the games that were done.")
     if report["abandoned"]:
         say("The first games never ended, so the rest were not played.")
+    if report["anchored"]:
+        say(
+            "A bot may have known more than a player could. These rules give so many clues that its guesses at the "
+            "secrets sometimes had to start from the real ones."
+        )
 
 
 def failures(report: FailuresReport) -> None:

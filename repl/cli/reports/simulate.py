@@ -12,7 +12,7 @@ from ....interpreter.playtest.simulation.reports import (
     SweepReport,
 )
 from . import profile, rare_values
-from .formatting import MOST_BARS, bars, between, bins, cut_short, failures, number, percent, say, table, written
+from .formatting import MOST_BARS, bars, between, bins, caveats, failures, number, percent, say, table, written
 
 Report = SimulationReport | SweepReport
 
@@ -50,7 +50,7 @@ def draw(report: Report) -> None:
 def _draw_games(report: Report) -> None:
     games, players = counted(report["games"], "game"), counted(report["players"], "player")
     say(f"{report['title']}: {games} of {players}, {_pace(report)}")
-    cut_short(report)
+    caveats(report)
     if "sweep" in report:
         _draw_subsets(report)
         _draw_doubts(report)

@@ -11,7 +11,6 @@ from rulebones.interpreter import load, load_text, resume
 from rulebones.interpreter.game.knowing import PATIENCE
 from rulebones.interpreter.playtest.bots.players import own_bot
 from rulebones.interpreter.playtest.odds import odds
-from rulebones.interpreter.runtime.knowledge.dealer import FROM_THE_REAL_GAME
 from rulebones.interpreter.session.narration import story
 
 from .small_games import HEAD
@@ -120,7 +119,7 @@ def test_deals_of_whole_games_keep_the_log_and_vary_without_the_real_secrets(pat
     for seed in range(4):
         dealer = game.rules.knower.deal(game.past, 0, seed, PATIENCE // 10)
         deal = game.dealt_by(dealer)
-        assert dealer.stage < FROM_THE_REAL_GAME
+        assert not dealer.anchored
         assert (deal.view(0), story(deal, 0)) == (game.view(0), story(game, 0))
         secrets.add(str(deal.evaluate(secret)))
     assert len(secrets) > 1

@@ -201,20 +201,21 @@ def new_search(settings: Settings, deals: Deals, players: int, luck: Bits) -> Se
 class OneSearch(Job):
     """Makes one decision. `start` is the state after set-up, whose things the position and the deals share."""
 
-    RESULTS: ClassVar[tuple[str, ...]] = ("choice", "tries")
+    RESULTS: ClassVar[tuple[str, ...]] = ("choice", "tries", "anchored")
     FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
     CODE_SIZE: ClassVar[int] = 2
 
     search: Search
     choice: int = 0
     tries: int = 0
+    anchored: bool = False
 
     def step(self) -> bool:
         search = self.search
         if search.step():
             return True
         assert search.halving is not None
-        self.choice, self.tries = search.choice, search.halving.tries
+        self.choice, self.tries, self.anchored = search.choice, search.halving.tries, search.deals.anchored
         return False
 
     def recover(self) -> bool:
