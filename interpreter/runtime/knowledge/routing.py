@@ -12,8 +12,10 @@ from .flow import ANY, NONE, Flow, Mix, Sighting
 
 _SURE = 1 << 24
 """A chance of 1. Chances are rounded up, so that only the impossible is 0."""
-_MOST_SETBACKS = 40
+_MOST_SETBACKS = 200
 """How often in a row paths are taken up without getting any further."""
+_SETBACKS_TO_DOUBLE = 16
+"""How soon twice as many are taken up. Going far back too soon undoes earlier rounds, which were hard to get right."""
 
 
 @define(eq=False)
@@ -54,7 +56,7 @@ class Routing:
                 return False
             else:
                 setbacks += 1
-                for _ in range(1 + generator.below(min(done, 2 << setbacks // 2))):
+                for _ in range(1 + generator.below(min(done, 2 << setbacks // _SETBACKS_TO_DOUBLE))):
                     self.take_up(sightings[done - 1])
                     sightings[done] = sightings[done - 1]
                     done -= 1
