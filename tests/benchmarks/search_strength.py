@@ -80,7 +80,7 @@ def open_spiel(given):
     """Each bot plays a perfect player, and then they play each other. OpenSpiel's solver is on, as ours is."""
     import pyspiel
 
-    rules, theirs, games = load("tic_tac_toe"), pyspiel.load_game("tic_tac_toe"), given.games or 400
+    rules, theirs, games = load("tic_tac_toe"), pyspiel.load_game("tic_tac_toe"), given.games or 1000
     machine, random = rules.engine.machine(OneSearch), Random(given.seed)
 
     def losses(one, other):
