@@ -5,12 +5,15 @@ luck. A round is as many passes as its share of the budget allows, and then the 
 
 A strategy's favourite is presumed to be right. It is never dropped, and another choice replaces it only if it did
 better, pass for pass, by more than luck would explain.
+
+With no strategy, secrets or chance, there is no luck for a pass to cancel, and halving would only risk dropping
+the best choice early. So after the first pass, each pass is one try, of the choice that the tree would select.
 """
 
 from attrs import define, field
 
 from .evaluation import WIN
-from .tree import Node
+from .tree import Node, Tree
 
 FIRST_ROUND = 8
 """With a strategy, only its best choices are tried, so that each gets about this many passes in the first round."""
@@ -48,6 +51,8 @@ class Halving:
     budget: int
     """In the same unit as the cost of a try."""
     running: list[Candidate]
+    steady: bool
+    """Whether there is no strategy and no secret, and the first pass has met no luck."""
     turn: int = 0
     """The place in `running` of the choice to try next."""
     passes: int = 0
@@ -56,7 +61,7 @@ class Halving:
     round_end: int = 0
     """What may have been spent when this round ends."""
 
-    def count(self, result: int, cost: int) -> None:
+    def count(self, result: int, cost: int, tree: Tree) -> None:
         """Takes the result of the choice whose turn it was. The search is over once only one is running."""
         if self.advised:
             self.running[self.turn].results.append(result)
@@ -64,9 +69,22 @@ class Halving:
         if not self.passes and self.turn > 1 and not self._has_room_for(self.turn + 1):
             self.candidates = self.candidates[: self.turn]
             self.running = self.running[: self.turn]
-        if self.turn == len(self.running):
+        if self.steady and (self.passes or self.turn == len(self.running)):
+            self.passes += 1
+            self._select(tree)
+        elif self.turn == len(self.running):
             self.turn, self.passes = 0, self.passes + 1
             self._end_pass()
+
+    def _select(self, tree: Tree) -> None:
+        """Gives the turn to the most promising choice. At the end it keeps the most tried, unless a proof is better."""
+        unproved = [each for each in self.running if each.node.proven is None]
+        if unproved and self.spent + self.spent // self.tries <= self.budget:
+            self.turn = tree.most_promising([each.node for each in self.running], self.tries)
+            return
+        finalists = [each for each in self.running if each.node.proven is not None]
+        finalists += sorted(unproved, key=lambda each: -each.node.visits * 4 * WIN - each.node.mean)[:1]
+        self.running = sorted(finalists, key=lambda each: -each.standing())[:1]
 
     def _has_room_for(self, count: int) -> bool:
         tries = count * _rounds(count) * FIRST_ROUND if self.advised else count

@@ -121,7 +121,8 @@ class Search:
             Candidate(place, Node(deal.seat), strategy is not None and found[place] == best)
             for place in ranked(found, self.generator)
         ]
-        return Halving(candidates, strategy is not None, budget, candidates.copy())
+        steady = strategy is None and not deal.compiled.has_secrets and not is_secret(deal)
+        return Halving(candidates, strategy is not None, budget, candidates.copy(), steady)
 
     def _play(self, deal: State, candidate: Candidate) -> list[int] | None:
         """Goes on with the present try. Gives its worth to each seat once it has ended."""
@@ -182,11 +183,13 @@ class Search:
     def _end_try(self, halving: Halving, worths: list[int]) -> bool:
         candidate, work = halving.running[halving.turn], max(self.played, LEAST_WORK)
         self.tree.back_up(worths)
-        self.state, self.work = None, self.work + work
-        halving.count(worths[candidate.node.seat], 1 if self.settings.tries else work)
+        if not halving.passes and self.state is not None and self.state.luck != self.luck:
+            halving.steady = False
+        passes, self.state, self.work = halving.passes, None, self.work + work
+        halving.count(worths[candidate.node.seat], 1 if self.settings.tries else work, self.tree)
         if self.tree.is_won(candidate.node):
             halving.running = [candidate]
-        if not halving.turn:
+        if halving.passes > passes:
             self.deal = None
         return len(halving.running) > 1
 

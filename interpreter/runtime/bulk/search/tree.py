@@ -117,7 +117,7 @@ class Tree:
             place = len(tried)
             tried.append(Node(state.seat))
         else:
-            place = self._most_promising(tried, parent.visits)
+            place = self.most_promising(tried, parent.visits)
         node = tried[place]
         self.path.append(node)
         for seat in range(len(self.views)):
@@ -137,7 +137,7 @@ class Tree:
             offered.append(node)
             if not node.visits:
                 break
-        place = self._most_promising(offered, 0) if offered[-1].visits else len(offered) - 1
+        place = self.most_promising(offered, 0) if offered[-1].visits else len(offered) - 1
         self.path.append(offered[place])
         secret = is_secret(state)
         for other, view in enumerate(self.views):
@@ -181,7 +181,7 @@ class Tree:
             width += 1
         return width
 
-    def _most_promising(self, nodes: list[Node], offered: int) -> int:
+    def most_promising(self, nodes: list[Node], offered: int) -> int:
         """UCB1. `offered` is how often all of them were on offer, or 0 if each has its own count."""
         reach = ((self.most - self.least) or WIN) * EXPLORATION // 100
         shared = reach * _root_log(offered) >> _BITS

@@ -133,9 +133,16 @@ def test_it_spends_most_of_its_budget_and_no_more(budget):
     game = load("pig").start(seed=1)
     while len(game.choices) < 2:
         game.choose(game.choices[0])
-    assert (
-        budget - 2 < bot_named(game.rules, f"search:{budget}:4:random").searched(game, Random(1), None).tries <= budget
-    )
+    job = bot_named(game.rules, f"search:{budget}:4:random").searched(game, Random(1), None)
+    assert budget - 2 < job.tries <= budget and not job.search.halving.steady
+
+
+@pytest.mark.parametrize("budget", [2, 9, 10, 60])
+def test_without_luck_it_spends_its_budget_and_takes_the_most_tried_choice(budget):
+    game = load("tic_tac_toe").start(seed=1)
+    halving = bot_named(game.rules, f"search:{budget}").searched(game, Random(1), None).search.halving
+    assert halving.steady and halving.tries == budget
+    assert halving.running[0].node.visits == max(each.node.visits for each in halving.candidates)
 
 
 def test_costly_deals_are_shared_among_many_tries(monkeypatch):
