@@ -123,6 +123,8 @@ def test_deals_of_whole_games_keep_the_log_and_vary_without_the_real_secrets(pat
         assert (deal.view(0), story(deal, 0)) == (game.view(0), story(game, 0))
         secrets.add(str(deal.evaluate(secret)))
     assert len(secrets) > 1
+    again = deal.dealt_by(game.rules.knower.deal(deal.past, 0, seed, PATIENCE // 10))
+    assert again.evaluate(secret) == deal.evaluate(secret)  # so nothing came from the game that it was dealt from
 
 
 def test_a_users_bot_gets_a_deal_only_when_it_reads_a_secret(monkeypatch):
