@@ -122,7 +122,7 @@ def adventure(given):
     """Both bots play the same adventures of Too Many Bones, whose luck soon differs.
 
     For each game of `search`, `veteran` plays 100 from the same opening, which has the same Tyrant and Gearloc. The
-    interval is the exact one for the wins of `search`.
+    interval is the one that `simulate` reports for the wins of `search`.
     """
     rules, games, searched = load("too_many_bones"), given.games or 40, []
     began = process_time()
