@@ -1,5 +1,6 @@
 """Runs a rulebook's scenarios: scripted positions with expected results."""
 
+import re
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -10,6 +11,7 @@ from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
 from ..runtime.model import Cue, Watcher
 from ..runtime.script import due_cues
+from ..runtime.secret_text import Mention, SecretText, as_seen, join
 from .game import Game
 from .rules import Rules
 
@@ -54,7 +56,7 @@ def cued(game: Game) -> int:
     state, labels = game.state, game.choices.labels
     cues = due_cues(state)
     for cue in cues:
-        if cue.verb == "cannot" and cue.text in labels:
+        if cue.verb == "cannot" and _place_of(game, cue.text) is not None:
             raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is offered, and should not be'))
     if not cues or cues[-1].verb != "answer":
         question = asking.waiting_question(state)
@@ -67,15 +69,42 @@ def cued(game: Game) -> int:
         related = ((question.span, "asked"), *((cue.span, f'"{cue.text}" has not come up') for cue in unused))
         raise RuleError(Diagnostic(span, message, _offered(labels), related=related))
     cue = cues[-1]
-    if cue.text not in labels and asking.taken_so_far(state) and state.script:
+    if _place_of(game, cue.text) is None and asking.taken_so_far(state) and state.script:
         # One answer may give a whole list, as a player at the prompt would.
         first, comma, rest = (part.strip() for part in cue.text.partition(","))
         if comma:
             answers = (cue._replace(text=first), cue._replace(text=rest), *state.script.answers[len(cues) :])
             state.script, cue = state.script._replace(answers=answers), answers[0]
-    if cue.text not in labels:
+    if (place := _place_of(game, cue.text)) is None:
         raise RuleError(Diagnostic(cue.span, f'"{cue.text}" is not offered', _why_not(game, cue, labels)))
-    return labels.index(cue.text)
+    return place
+
+
+def _place_of(game: Game, text: str) -> int | None:
+    """The choice that a cue names. The author knows the secrets, and so may write out what the chooser reads as "?"."""
+    labels = game.choices.labels
+    if text in labels:
+        return labels.index(text)
+    fitting = 0
+    for place, move in enumerate(game.state.moves):
+        if "?" in labels[place]:
+            pattern = _readings(attempt(game.state, choice_texts.label, move), game.state.seat)
+            if found := re.fullmatch(rf"{pattern}(?: \((\d{{1,9}})\))?", text):
+                fitting += 1
+                if fitting == int(found[1] or 1):
+                    return place
+    return None
+
+
+def _readings(label: str, seat: int) -> str:
+    """A pattern for the label with any of its masked parts written out."""
+    parts = label.parts if isinstance(label, SecretText) else (label,)
+    return "".join(
+        rf"(?:\?|{_readings(part.shown, seat)})"
+        if isinstance(part, Mention) and part.hidden == "?"
+        else re.escape(as_seen(join([part]), seat))
+        for part in parts
+    )
 
 
 def _why_not(game: Game, cue: Cue, labels: list[str]) -> str:
