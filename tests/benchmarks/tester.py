@@ -43,17 +43,19 @@ def serve(name, settings):
     counts, rules, is_native = Counter(), load(name), "engine" in settings
 
     def counting(function, key):
-        def counted(*arguments):
+        def counted(*arguments, **named):
             counts[key] += 1
-            return function(*arguments)
+            return function(*arguments, **named)
 
         return counted
 
     reader = import_module(f"{suite.__package__}.{'examining' if is_native else 'trial'}")
     for key in "read_the_screen", "read_everything":
         setattr(reader, key, counting(getattr(reader, key), key))
-    free_checks.AUDITS.update({key: counting(audit, key) for key, audit in free_checks.AUDITS.items()})
+    audits = free_checks._DESCRIBERS if is_native else free_checks.AUDITS
+    audits.update({key: counting(audit, key) for key, audit in audits.items()})
     if is_native:
+        reader.check_secrets = counting(reader.check_secrets, "secrets_stay_secret")
         rules.engine.machine(suite.Trials)
     search = suite._Run.search
 
