@@ -35,6 +35,7 @@ _CUT = re.compile(r'[-+(\["]| (of|from) ')
 _COUNT_BEFORE = re.compile(r"(?P<count>\d+)(\s*[x\u00d7])?\s+(?P<die>[\w(\[].*)")
 _COUNT_AFTER = re.compile(r"(?P<die>.*\S)\s+[x\u00d7] ?(?P<count>\d+)")
 _PART_OF_A_NAME = re.compile(r"\d+ [^\W\d]+")
+_A_PLAYERS_ZONE = re.compile(r"[Pp]layer (\d+)'s (\w[\w ]*)")
 _PLAIN_NAME = re.compile(r"[\w '\u2019]+")
 
 Chances = dict[int, Fraction]
@@ -169,6 +170,8 @@ class _Parser:
 
     def _value(self, text: str) -> Value:
         state, program = self.state, self.rules.engine.program
+        if found := _A_PLAYERS_ZONE.fullmatch(text.strip()):
+            text = f"item(players, {found[1]}).{found[2].replace(' ', '_')}"
         for name in [*program.dice, *(zone.name for zone in program.zones)]:  # accept spaces for underscores
             text = re.sub(rf"\b{re.escape(name.replace('_', ' '))}\b", name, text)
         try:

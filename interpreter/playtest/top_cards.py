@@ -15,9 +15,12 @@ from ..game.errors import SetupError
 from ..game.game import Game
 from ..game.knowing import PATIENCE, dealt
 from ..runtime.decks import printed_order, undecided_things
+from ..runtime.generator import Generator
 from ..runtime.knowledge.appearances import UNDECIDED
 from ..runtime.knowledge.dealer import Dealer
+from ..runtime.knowledge.flow import NONE
 from ..runtime.knowledge.knowledge import Knowledge
+from ..runtime.knowledge.routing import direct_routing
 from ..runtime.model import State, Thing, Zone
 from .card_counting import CardCount, Share, UncountableError
 
@@ -34,6 +37,7 @@ class _Effort(NamedTuple):
 _PROBING = _Effort(fewest=3, most=200, work=1_500, patience=0)
 _ESTIMATING = _Effort(fewest=20, most=1000, work=12_000, patience=PATIENCE)
 _DEALS_OF_AN_OLD_SAVE = 200
+_ROUTINGS = 100
 
 Way = tuple[tuple[tuple[Thing, ...], int], ...]
 """Groups of things, and how many are taken at random from each."""
@@ -63,6 +67,8 @@ def top_cards(game: Game, zone: Zone, count: int, seat: int | None) -> TopCards:
         if not any(dealer.refuted for dealer in _deals(knowledge, _PROBING)):
             with suppress(UncountableError):
                 return _counted(knowledge, zone, count)
+            if found := _left_from_a_shuffle(knowledge, zone, count):
+                return found
         # A deal that began from the real secrets would give them away.
         deals = [each.state for each in takewhile(lambda each: not each.anchored, _deals(knowledge, _ESTIMATING))]
     if len(deals) < _ESTIMATING.fewest:
@@ -109,6 +115,33 @@ def _counted(knowledge: Knowledge, zone: Zone, count: int) -> TopCards:
 
     draws = CardCount(knowledge.flow, [*tokens, *shuffled]).draws(tokens, shuffled, known, drawn)
     return TopCards({way(shares): chance for shares, chance in draws.items()})
+
+
+def _left_from_a_shuffle(knowledge: Knowledge, zone: Zone, count: int) -> TopCards | None:
+    """If the top things have lain there since known things were shuffled, they are any of those not seen since.
+
+    That needs no count of where the others went. But a thing that has copies may have been seen twice, so then how many
+    were seen is estimated from routings.
+    """
+    flow, looks = knowledge.flow, knowledge.eyes.looks
+    decided, undecided, _ = _parts(knowledge.state, zone, count)
+    if any(map(knowledge.eyes.sees, [*decided, *undecided])):
+        return None
+    mix, *others = {flow.origins[token] for group in (decided, undecided) for token in knowledge.tokens_of(zone, group)}
+    if others or mix is None or mix.place != NONE or any(flow.looks[token] < 0 for token in mix.ins):
+        return None
+    shuffled = Counter(flow.looks[token] for token in mix.ins)
+    copies = Counter(looks.of(thing) for things in knowledge.state.contents for thing in things)
+    sightings = Counter(sighting.look for sighting in flow.doubtful if sighting.look in shuffled)
+    is_exact = all(copies[look] == 1 == shuffled[look] for look in sightings)
+    ways, generator = Counter[Way](), Generator(1)
+    for _ in range(1 + _ROUTINGS // 10 if is_exact else _ROUTINGS):
+        routing = direct_routing(flow, pinned=True)
+        if routing.route(flow.doubtful.copy(), generator):
+            left = shuffled - Counter(routing.bound[mix.first : mix.past])
+            ways[((tuple(looks.examples[look] for look in sorted(left.elements())), count),)] += 1
+    chances = {way: Fraction(times, ways.total()) for way, times in ways.items()}
+    return TopCards(chances, 0 if is_exact and len(ways) == 1 else ways.total()) if ways else None
 
 
 def _deals(knowledge: Knowledge, effort: _Effort) -> Iterator[Dealer]:

@@ -16,8 +16,9 @@ def lines(found: Odds) -> list[str]:
     drawn = [harmless(found.question)]
     if found.deals:
         drawn.append(
-            f"These are estimates from {found.deals:,} fresh deals, since counting cards cannot give them. "
-            f"Each may be out by {100 / sqrt(found.deals):.0f} points, or by more in a long game."
+            f"These are estimates from {found.deals:,} fresh deals, since the cards could not be counted. "
+            f"Each may be out by {100 / sqrt(found.deals):.0f} points, or by more in a long game, and "
+            "an unlikely card may be missing."
         )
     heading = ("Chance",) if found.deals else ("Exactly", "Chance")
 

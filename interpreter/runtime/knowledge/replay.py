@@ -65,7 +65,7 @@ class Replay(Observer):
     finished: "Replay | None" = None
     """The replay as it was when it last agreed with the present."""
     strayed: bool = False
-    """Whether a rule has moved an unseen thing from or to another place than it really did."""
+    """Whether a rule has moved an unseen thing from or to another place than it really did, or offered only some."""
     stopped: bool = False
     excused: bool = False
     """Whether it was stopped by a choice, and not by anything that the rules worked out from a secret."""
@@ -123,6 +123,7 @@ class Replay(Observer):
             announced = self.knowledge.announced.get(self.choice_key(state)) if gathering(state) else None
             self._keep_checkpoint(announced is None)
             if announced is None:
+                self._notice_a_filter(self._offered())
                 self._choose(range(len(state.moves)))
             else:
                 self._choose_as_seen(announced)
@@ -194,6 +195,9 @@ class Replay(Observer):
         state = self.state
         places = [place for place, move in enumerate(state.moves) if self._fits(move, choice)]
         if places:
+            for place, part in enumerate(parts_of(choice.move)):
+                if isinstance(part, Thing) and part in choice.named and choice.looks[place] == NONE:
+                    self._notice_a_filter(self._offered())
             return self._choose(places)
         move = self._unoffered(choice) if self.plan.lenient else None
         self.stopped, self.excused = move is None, move is None and state.seat != self.eyes.seat
@@ -214,6 +218,29 @@ class Replay(Observer):
         move = state.moves[place]
         self.knowledge.make(state, move)
         return move
+
+    def _offered(self) -> list[Value]:
+        """The parts of the waiting moves, and what the chooser has already taken."""
+        taking = taken_so_far(self.state)
+        found: list[Value] = [] if taking is None else list(taking.taken)
+        for move in self.state.moves:
+            found += parts_of(move)
+        return found
+
+    def _notice_a_filter(self, items: Sequence[Value]) -> None:
+        """A selection among only some of a zone's unseen things tells something about the one that is taken."""
+        state, eyes = self.state, self.eyes
+        if self.strayed:
+            return
+        offered: dict[Zone, set[int]] = {}
+        for item in items:
+            if isinstance(item, Thing) and not eyes.sees(item) and (zone := state.where[item.index]) is not None:
+                if zone not in offered:
+                    offered[zone] = set()
+                offered[zone].add(eyes.looks.of(item))
+        for zone, looks in offered.items():
+            for thing in state.contents[zone.index]:
+                self.strayed = self.strayed or not (eyes.sees(thing) or eyes.looks.of(thing) in looks)
 
     def _fits(self, move: Move, choice: PublicChoice) -> bool:
         if choice.routine is not None and move.live.routine is not choice.routine:
@@ -306,6 +333,7 @@ class Replay(Observer):
             if chance.secret:
                 return self._guess(key, self.decisions - 1, Options(range(len(outcomes)), (), outcomes))
             return _place_in_range(outcomes, expected)
+        self._notice_a_filter(outcomes)
         places = [place for place, item in enumerate(outcomes) if chance.secret or self.eyes.of(item) == expected]
         if len(places) < 2:
             return places[0] if places else NONE
@@ -389,6 +417,8 @@ class Replay(Observer):
         look = self.eyes.looks.of(thing)
         if not any(self.eyes.looks.of(among[place]) == look for place in places):
             self.stopped, self.culprit, self.substitutes = True, thing, [among[place] for place in places]
+            # A rule that takes from the same place as it really did has told nothing. An earlier choice is to blame.
+            self.excused = mix is not None and not mix.chosen and not self.strayed
         return mix
 
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:

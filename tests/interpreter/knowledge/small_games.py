@@ -48,6 +48,14 @@ CHOICES = [
     "ask {P} for c{N} in {P}.hand, secretly, if able\nif c{N} is not none\n  move c{N} to {Y}, on top",
     "ask {P} for c{N} in {Q}.hand, if able\nif c{N} is not none\n  move c{N} to {Y}",
 ]
+FILTERS = [
+    "let l{N} = [c for c in {Z} if c.rank > 1]\n"
+    "if not empty(l{N})\n  pick c{N} from l{N} at random\n  move c{N} to {Y}",
+    "ask {P} for c{N} in [c for c in {P}.hand if c.rank > 1], secretly, if able\n"
+    "if c{N} is not none\n  move c{N} to {Y}",
+    "ask {P} for c{N} in [c for c in {P}.hand if c.rank > 1], if able\nif c{N} is not none\n  move c{N} to {Y}",
+    "for c{N} in [c for p in players for c in p.hand]\n  move c{N} to next_player(c{N}.holder).hand",
+]
 WORKINGS = [
     "roll coin as r{N}, secretly\nadd r{N}.pips to {P}.code",
     "ask {P} for n{N} in 1..2, secretly\nadd n{N} to {P}.code",

@@ -87,6 +87,57 @@ def test_a_random_pick_from_a_deck_may_have_taken_the_card_that_was_put_on_top()
         assert odds(game, "1 from pile", 0).at_least_one[mine] == Fraction(2, 3)
 
 
+def test_a_choice_among_some_unseen_cards_tells_which_were_allowed():
+    lines = (
+        "move pile to you.hand",
+        "ask you for high in [c for c in you.hand if c.rank > 2], secretly",
+        "move high to bin",
+    )
+    game = small(*lines)
+    game.choose(game.choices[0])
+    assert set(odds(game, "1 from bin", 0).at_least_one) == {"C", "D"} - {game.evaluate("first(me.hand).name")}
+
+
+DRAFT = """game "Draft"
+  players 3
+card Card
+  has rank: number
+deck pile of Card
+  | rank | copies |
+{rows}
+player
+  zone hand of Card, private
+  zone kept of Card, private
+phase main
+  shuffle pile
+  for p in players
+    deal 4 from pile to p.hand
+  repeat 4 times
+    ask each p in players for c in p.hand
+      move c to p.kept
+    for c in [c for p in players for c in p.hand]
+      move c to next_player(c.holder).hand
+"""
+
+
+@pytest.mark.parametrize("most_cases", [2000, 1])
+def test_in_a_draft_the_pile_may_hold_any_card_that_has_not_come_round(monkeypatch, most_cases):
+    monkeypatch.setattr("rulebones.interpreter.playtest.card_counting.MOST_CASES", most_cases)
+    game, seen = load_text(DRAFT.format(rows="\n".join(f"  | {n} | 1 |" for n in range(15)))).start(seed=1), set()
+    for decision in range(7):
+        seen |= set(game.evaluate("[c.rank for c in first(players).hand]"))
+        if decision < 6:
+            game.choose(game.choices[0])
+    found = odds(game, "1 from pile", 0)
+    assert len(seen) == 4 + 3 + 2 and not found.deals
+    assert found.totals["rank"] == dict.fromkeys(set(range(15)) - seen, Fraction(1, 6))
+
+
+def test_a_zone_may_be_named_as_on_the_screen():
+    game = small()
+    assert odds(game, "1 from Player 2's hand", 0).at_least_one == odds(game, "1 from you.hand", 0).at_least_one
+
+
 def test_an_edit_is_part_of_what_a_seat_saw():
     game = small()
     game.edit("deal 1 from pile to table")

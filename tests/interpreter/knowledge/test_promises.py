@@ -10,7 +10,7 @@ from rulebones.interpreter.game.history import steps_of
 from rulebones.interpreter.playtest.odds import odds
 
 from .brute_force import groups, shown, world
-from .small_games import CHOICES, MOVES, small_game
+from .small_games import CHOICES, FILTERS, MOVES, WORKINGS, small_game
 
 SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 40))]
 
@@ -52,8 +52,8 @@ def true_chances(group, question):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odds_are_those_of_the_histories_that_agree(seed):
-    random, statements = Random(seed), {} if seed % 4 == 3 else {"statements": MOVES + CHOICES}
-    for group in late_groups(small_game(seed + 200, copies=False, **statements), random):
+    random, statements = Random(seed), [MOVES + CHOICES, MOVES[:4] + FILTERS, MOVES + CHOICES + WORKINGS][seed % 3]
+    for group in late_groups(small_game(seed + 200, copies=False, statements=statements), random):
         game = random.choice(group).game
         for zone in "pile", "bin", "you.hand":
             if held := game.evaluate(f"count({zone})"):
