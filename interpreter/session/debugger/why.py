@@ -75,7 +75,7 @@ class CauseFinder:
                 if " " in text and all(word.isalpha() and word.istitle() for word in text.split()):
                     raise Refused(f"Nothing in sight is called '{text[:60]}'.") from None
                 raise
-            return self._account(Why(), self._last_of(subjects), f"Nothing has happened to '{text}' yet.")
+            return self._account(Why(), self._last_of(subjects), f"'{text}' has not been seen to move or change yet.")
         subjects, modifications = self._read_by(text)
         subjects |= {subject_of(value)} if isinstance(value, Zone | Thing) else set()
         answer = Why(f"{text} is {self.sight.contents_or_text(value)[:500]}", modifications)
