@@ -131,6 +131,16 @@ def waiting_seats(state: State) -> Sequence[int]:
     return sorted([reply.player.index for reply in gathered.replies if reply.decision is not None])
 
 
+def asked_seats(state: State) -> tuple[int, ...]:
+    """The seats that a simultaneous question has been put to, whether or not they have answered."""
+    gathered = gathering(state)
+    if gathered is None:
+        return ()
+    return tuple(
+        sorted([reply.player.index for reply in gathered.replies if reply.decision is not None or reply.moves])
+    )
+
+
 def finished_reply(state: State, seat: int) -> Reply | None:
     """A seat's answer, if it has given one and others have not."""
     gathered = gathering(state)

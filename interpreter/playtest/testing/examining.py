@@ -24,6 +24,11 @@ _READING_GAP = 4
 _AUDIT_GAP = 40
 _THOROUGH_SHARE = 0.2
 _LONGEST_REPLAYED = 5_000
+_MANY_THINGS = 200
+_QUICKLY_CHECKED, _QUICK_CHECKS = 16, 1_000
+"""Those first games, unless they have many things, are also checked for leaks at this many of their first decisions,
+until that has replayed this many."""
+_PLAIN_REPLAYS = 4
 
 
 class Examiner:
@@ -35,28 +40,32 @@ class Examiner:
 
     def __init__(self, runner: Runner, pace: int, runaway: bool) -> None:
         self.runner, self._pace, self._size, self._runaway = runner, pace, runner.start.size(), runaway
-        self._work, self._dealing, self._followed = 0, 0, runner.follower.decisions
+        self._work, self._followed = 0, runner.follower.decisions
+        self.dealing = 0
+        """The work of the replays that any fresh deal needs. It is apart so that it makes no other check rarer."""
         self.tells: list[Tell] = []
 
     @property
     def work(self) -> int:
         followed = self.runner.follower.decisions - self._followed
-        return self._work + self._dealing + followed * self._pace * costs.REPLAYING
+        return self._work + followed * self._pace * costs.REPLAYING
 
     def examine_question(self, number: int, trail: list[int]) -> None:
         """Audits the position at the end of a trail."""
         game = self.runner.follower.game_at(seed_of(self.runner.seed, number), trail)
-        dealing = self._dealing
+        dealing = self.dealing
         self._keep(self._audit(game, decisions_in(trail), thoroughly=False), number, trail)
-        self._dealing = dealing  # it is paid once for each `ask` line, and should not take the place of games
+        self.dealing = dealing  # it is paid once for each `ask` line, and should not take the place of games
 
     def examine_game(self, record: GameRecord) -> None:
         number, trail = record.number, record.trail
         seed = seed_of(self.runner.seed, number)
         random, ends = Random(seed), step_ends(trail)
-        audit_gap = _AUDIT_GAP * (1 + self.runner.start.things_present // 200)
+        audit_gap = _AUDIT_GAP * (1 + self.runner.start.things_present // _MANY_THINGS)
         audit_at, read_at = random.expovariate(1 / audit_gap), 0.0
         self.runner.follower.forget()
+        quick_checks_end = self.dealing + _QUICK_CHECKS * costs.OBSERVED_DECISION
+        checks_quickly = number < READ_THROUGHOUT and self.runner.start.things_present < _MANY_THINGS
         # A step that met a rule error has been reported, and may be an endless loop, so it is not played again.
         for made, game in enumerate(islice(self.runner.follower.positions(seed, trail), len(ends) - record.erred)):
             if made >= audit_at or (game.over and number < READ_THROUGHOUT):
@@ -69,6 +78,8 @@ class Examiner:
                 faults = self._read(read_the_screen, game)
                 gap = 0 if number < READ_THROUGHOUT else random.expovariate(1 / _READING_GAP)
                 read_at = made + gap + made // 16
+                if checks_quickly and made < _QUICKLY_CHECKED and self.dealing < quick_checks_end:
+                    faults += self._leaks(game, made, quickly=True)
             else:
                 continue
             if faults:
@@ -95,12 +106,15 @@ class Examiner:
         faults = [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
         return faults + self._leaks(game, made) if replays else faults
 
-    def _leaks(self, game: Game, made: int) -> list[Fault]:
+    def _leaks(self, game: Game, made: int, quickly: bool = False) -> list[Fault]:
         try:
-            found = check_secrets(self._copy(game), Random(made), seeks_tells=True)
+            found = check_secrets(self._copy(game), Random(game.start.seed + made), seeks_tells=not quickly, quickly=quickly)
         except RuleError as error:
             return [of_error(error)]
-        self._dealing += found.decisions * (costs.OBSERVED_DECISION + self._pace * costs.REPLAYING)
+        each = costs.OBSERVED_DECISION + self._pace * costs.REPLAYING
+        plain = found.decisions if quickly else min(found.decisions, _PLAIN_REPLAYS * made)
+        self.dealing += plain * each
+        self._work += (found.decisions - plain) * each  # so that a game whose deals are hard is sampled less often
         self.tells += found.tells
         return [found.leak] if found.leak else []
 

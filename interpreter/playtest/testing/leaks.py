@@ -21,10 +21,12 @@ from ...runtime.asking import waiting_question
 from ...runtime.errors import RuleError
 from ...runtime.knowledge.dealer import Dealer
 from ...runtime.knowledge.observer import is_concealed
-from ...runtime.model import Cell, Routine, State, Thing, Value, Watcher, Zone
+from ...runtime.model import EVERYONE, Cell, Routine, State, Thing, Value, Watcher, Zone
 from ...runtime.secret_text import as_seen
 from ...runtime.secrets import track_viewers
+from ...runtime.simultaneous import asked_seats
 from ...runtime.sites import current_span
+from ...runtime.values import Die, Roll
 from ...session.narration import story, told
 from .differences import difference
 from .faults import SECRETS, Fault, asked_at, diagnosed
@@ -53,15 +55,15 @@ class Findings(NamedTuple):
     """How many were played again to find them."""
 
 
-def check_secrets(game: Game, random: Random, seeks_tells: bool = False) -> Findings:
-    """Checks the deciding seat and one other."""
+def check_secrets(game: Game, random: Random, seeks_tells: bool = False, quickly: bool = False) -> Findings:
+    """Checks the deciding seat and one other. A quick check has two deals for the deciding seat, and skips the log."""
     tells, decisions = list[Tell](), 0
-    seats = [game.seat or 0, random.randrange(game.players)] if game.rules.compiled.has_secrets else []
-    for seat in dict.fromkeys(seats):
+    seats = [game.seat or 0] * 2 if quickly else list(dict.fromkeys([game.seat or 0, random.randrange(game.players)]))
+    for seat in seats if game.rules.compiled.has_secrets else ():
         seed = random.getrandbits(62)
         dealer = _dealer(game, seat, seed)
         steps = dealer.knowledge.followed
-        logs = steps <= _LONGEST_LOG
+        logs = steps <= _LONGEST_LOG and not quickly
         decisions += dealer.work + steps * (3 if logs else 1)
         seen, problem = _screen(game, seat, logs), ""
         with suppress(RuleError):  # a fresh deal may have a rival's move that the rules would not offer
@@ -70,9 +72,9 @@ def check_secrets(game: Game, random: Random, seeks_tells: bool = False) -> Find
             message = f"what Player {seat + 1} sees depends on what they cannot know. Dealt afresh, {problem}"
             fault = diagnosed("free", SECRETS, Diagnostic(asked_at(game.state), message), deal=(seat, seed))
             return Findings(fault, tells, decisions)
-        if seeks_tells and dealer.refuted is not None:
+        for refuted in dealer.refuted if seeks_tells else ():
             decisions += 2 * steps
-            tells += _tell(game, history_of(dealer.refuted, game.start), seat)
+            tells += _tell(game, history_of(refuted, game.start), seat)
     return Findings(None, tells, decisions)
 
 
@@ -93,7 +95,7 @@ def _screen(game: Game, seat: int, log: bool) -> dict[str, object]:
 class _News(NamedTuple):
     text: str
     span: Span | None
-    """It is `None` for what happens on the table, such as the move of a card."""
+    """It is `None` for what happens on the table, such as the move of a card, or a seat's own secret roll."""
     past: Past
 
 
@@ -101,7 +103,7 @@ class _Listener(Watcher):
     """Lists what a seat learns, with the line of the rulebook that tells it."""
 
     def __init__(self, game: Game, past: Past, seat: int) -> None:
-        self.seat, self.news = seat, list[_News]()
+        self.seat, self.news, self._has_rolled = seat, list[_News](), False
         links = steps_of(past)
         state = blank(game.rules.engine, origin(links))
         for self._link in links:
@@ -124,14 +126,27 @@ class _Listener(Watcher):
     def said(self, state: State, text: str) -> None:
         self._hear(f'reads "{as_seen(text, self.seat)}"', current_span())
 
+    def rolled(self, state: State, dice: Sequence[Die], roll: Roll, secret: bool) -> None:
+        self._has_rolled = secret
+
+    def picked(self, state: State, item: Value, secret: bool) -> None:
+        self._has_rolled = secret
+
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
-        if state.values[slot] != old and track_viewers(state, owner, name, slot) >> self.seat & 1:
+        viewers = track_viewers(state, owner, name, slot)
+        is_own_roll, self._has_rolled = self._has_rolled and viewers != EVERYONE, False
+        if state.values[slot] != old and viewers >> self.seat & 1:
             whose = f"{self._text(state, owner)}'s " if isinstance(owner, Thing) else ""
-            self._hear(f"sees {whose}{name} become {self._text(state, state.values[slot])}", current_span())
+            text = f"sees {whose}{name} become {self._text(state, state.values[slot])}"
+            self._hear(text, None if is_own_roll else current_span())
 
     def paused(self, state: State) -> None:
         question = waiting_question(state)
-        if question is not None and (state.seat == self.seat or not is_concealed(state)):
+        self._has_rolled = False
+        if question is not None and question.together:
+            asked = ", ".join(f"Player {seat + 1}" for seat in asked_seats(state))
+            self._hear(f"sees the question on line {question.span.line} put to {asked}", question.span)
+        elif question is not None and (state.seat == self.seat or not is_concealed(state)):
             self._hear(f"sees Player {state.seat + 1} asked the question on line {question.span.line}", question.span)
 
 

@@ -31,6 +31,7 @@ MOST_WORK, MOST_REPLAYS = 20_000, 50
 """Stage 2 may play this many decisions, and as many more as this many whole replays would. Stage 3 has a quarter."""
 _MOST_SETBACKS = 300
 """After this many variations that get no further, a worse one is kept, since the best may be a dead end."""
+_MOST_REFUTED = 4
 
 
 @define(eq=False, init=False)
@@ -44,8 +45,8 @@ class Dealer:
     """In the end, the replay that led to it. It is `None` if not even the real game could be played again."""
     work: int
     """How many decisions have been played."""
-    refuted: Replay | None
-    """The first replay to show that the rules told the seat more than where things went, and what rivals chose."""
+    refuted: list[Replay]
+    """A few replays, each further than the last, which show that the rules told more than where things went."""
     stage: int
     _plan: Plan
     _strict: bool
@@ -78,7 +79,7 @@ class Dealer:
         routing = direct_routing(knowledge.flow, False)
         seed = _real_seed(knowledge) if strict else generator.bits() >> 16
         self._plan = Plan(seed, routing, {}, False, generator, present, heeds_offers)
-        self.knowledge, self.state, self.result, self.work, self.refuted = knowledge, real, None, 0, None
+        self.knowledge, self.state, self.result, self.work, self.refuted = knowledge, real, None, 0, []
         self.stage, self._strict, self._limit, self._is_unrouted = AFRESH, strict, patience, False
         self._best, self._repairs, self._setbacks, self._mended = None, [], 0, NONE
         eyes = first_sight(start, knowledge.eyes.seat, knowledge.eyes.looks)
@@ -108,8 +109,10 @@ class Dealer:
         finished = replay.finished
         if finished is None and self._mend(replay):
             return True
-        if self.refuted is None and (replay.strayed or (finished is None and not replay.excused)):
-            self.refuted = replay
+        if replay.strayed or (finished is None and not replay.excused):
+            refuted = self.refuted
+            if not refuted or (len(refuted) < _MOST_REFUTED and replay.matched > refuted[-1].matched):
+                refuted.append(replay)
         if self.stage == FROM_THE_REAL_GAME:
             self._best = finished or self._best
             if self._best is None or self.work > self._limit:

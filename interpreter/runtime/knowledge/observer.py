@@ -14,7 +14,7 @@ from ..asking import taken_so_far, waiting_question
 from ..model import Cell, Chance, Event, Move, Oracle, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..secret_text import SecretText, as_seen
 from ..secrets import sees, track_viewers
-from ..simultaneous import gathering, waiting_seats
+from ..simultaneous import asked_seats, gathering, waiting_seats
 from ..texts import describe, is_among, settle, settle_mixed
 from .appearances import UNDECIDED, UNSEEN, Appearances
 from .flow import Mix
@@ -314,7 +314,7 @@ class Observer(Watcher):
         return found
 
     def _decision(self, state: State) -> list[object]:
-        found: list[object] = [_DECISION, waiting_question(state), state.seat]
+        found: list[object] = [_DECISION, waiting_question(state), state.seat, asked_seats(state)]
         entry = state.stack
         while entry is not None:
             phase = entry.routine

@@ -246,3 +246,27 @@ def test_a_say_that_depends_on_a_secret_is_listed_and_passes(check):
     assert not report.failures and tell.line == 'say "{p} smiles."'
     assert sorted("smiles" in game[-1] for game in tell.games) == [False, True]
     assert not check(CARDS, 20).tells
+
+
+LUCK = """
+    game "Luck"
+      players 2
+    die d6: 1, 2, 3, 4, 5, 6
+    player
+      track luck = 0, private
+    phase main
+      for p in players
+        roll d6 as rolled, secretly
+        set p.luck to rolled.pips
+      {line}
+      for p in players
+        ask p for n in 1..2
+"""
+
+
+@pytest.mark.parametrize(
+    "line", ["", 'say "{last(players).luck > 3}"', "ask each p in players if p.luck > 3 or p.seat is 1 for n in 1..2"]
+)
+def test_a_seats_own_secret_roll_is_no_tell_and_hides_none(check, line):
+    report = check(LUCK.replace("{line}", line + '\n        say "Done."' * line.startswith("ask")), 40, seed=1)
+    assert [tell.line for tell in report.tells] == [line] * bool(line)
