@@ -123,7 +123,7 @@ class BatchPlayer:
         for record in job.sampled:
             with suppress(RuleError):
                 examiner.examine_game(record)
-        results.overhead += questions + examiner.dealing
+        results.overhead += questions
         results.keep_tells(examiner.tells)
         results.examining, results.examined = examiner.work - questions, len(job.sampled)
 

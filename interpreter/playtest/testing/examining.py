@@ -28,7 +28,7 @@ _MANY_THINGS = 200
 _QUICKLY_CHECKED, _QUICK_CHECKS = 16, 1_000
 """Those first games, unless they have many things, are also checked for leaks at this many of their first decisions,
 until that has replayed this many."""
-_PLAIN_REPLAYS = 4
+_ALWAYS_DEALT, _PLAIN_REPLAYS = 60, 4
 
 
 class Examiner:
@@ -41,8 +41,8 @@ class Examiner:
     def __init__(self, runner: Runner, pace: int, runaway: bool) -> None:
         self.runner, self._pace, self._size, self._runaway = runner, pace, runner.start.size(), runaway
         self._work, self._followed = 0, runner.follower.decisions
-        self.dealing = 0
-        """The work of the replays that any fresh deal needs. It is apart so that it makes no other check rarer."""
+        self._dealt = 0
+        """How many decisions the checks for leaks have played."""
         self.tells: list[Tell] = []
 
     @property
@@ -53,9 +53,9 @@ class Examiner:
     def examine_question(self, number: int, trail: list[int]) -> None:
         """Audits the position at the end of a trail."""
         game = self.runner.follower.game_at(seed_of(self.runner.seed, number), trail)
-        dealing = self.dealing
         self._keep(self._audit(game, decisions_in(trail), thoroughly=False), number, trail)
-        self.dealing = dealing  # it is paid once for each `ask` line, and should not take the place of games
+        if decisions_in(trail) <= _LONGEST_REPLAYED:
+            self._keep(self._leaks(game, decisions_in(trail)), number, trail)
 
     def examine_game(self, record: GameRecord) -> None:
         number, trail = record.number, record.trail
@@ -64,13 +64,13 @@ class Examiner:
         audit_gap = _AUDIT_GAP * (1 + self.runner.start.things_present // _MANY_THINGS)
         audit_at, read_at = random.expovariate(1 / audit_gap), 0.0
         self.runner.follower.forget()
-        quick_checks_end = self.dealing + _QUICK_CHECKS * costs.OBSERVED_DECISION
+        quick_checks_end = self._dealt + _QUICK_CHECKS
         checks_quickly = number < READ_THROUGHOUT and self.runner.start.things_present < _MANY_THINGS
         # A step that met a rule error has been reported, and may be an endless loop, so it is not played again.
         for made, game in enumerate(islice(self.runner.follower.positions(seed, trail), len(ends) - record.erred)):
             if made >= audit_at or (game.over and number < READ_THROUGHOUT):
                 thoroughly = random.random() < _THOROUGH_SHARE or (game.over and number < 2)
-                faults = self._audit(game, made, thoroughly)
+                faults = self._audit(game, made, thoroughly) + self._sampled_leaks(game, made)
                 audit_at = made + random.expovariate(1 / audit_gap) + made // 2
             elif game.over:
                 faults = self._read(read_everything, game)
@@ -78,7 +78,7 @@ class Examiner:
                 faults = self._read(read_the_screen, game)
                 gap = 0 if number < READ_THROUGHOUT else random.expovariate(1 / _READING_GAP)
                 read_at = made + gap + made // 16
-                if checks_quickly and made < _QUICKLY_CHECKED and self.dealing < quick_checks_end:
+                if checks_quickly and made < _QUICKLY_CHECKED and self._dealt < quick_checks_end:
                     faults += self._leaks(game, made, quickly=True)
             else:
                 continue
@@ -98,23 +98,31 @@ class Examiner:
         return twin
 
     def _audit(self, game: Game, made: int, thoroughly: bool) -> list[Fault]:
-        replays = made <= _LONGEST_REPLAYED
-        names = [ZONES, COPIES, SAVES] if thoroughly and replays else [ZONES]
+        names = [ZONES, COPIES, SAVES] if thoroughly and made <= _LONGEST_REPLAYED else [ZONES]
         self._work += costs.AUDIT + costs.AUDIT_WORD * self._size
         if SAVES in names:
             self._work += made * (costs.SAVED_DECISION + 2 * self._pace * costs.REPLAYING)
-        faults = [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
-        return faults + self._leaks(game, made) if replays else faults
+        return [*self._read(read_everything, game), *audit(self._copy(game), names, Random(made))]
+
+    def _sampled_leaks(self, game: Game, made: int) -> list[Fault]:
+        """A fresh deal replays the game, so late in a long one only some audits have it.
+
+        Only a deal's trial and error counts as work. Then an ordinary game loses no games or other checks to its deals,
+        and one whose deals are hard is sampled less often.
+        """
+        if made > _LONGEST_REPLAYED or Random(game.start.seed - made).random() * made > _ALWAYS_DEALT:
+            return []
+        plain = self._dealt + _PLAIN_REPLAYS * made
+        faults = self._leaks(game, made)
+        self._work += max(0, self._dealt - plain) * (costs.OBSERVED_DECISION + self._pace * costs.REPLAYING)
+        return faults
 
     def _leaks(self, game: Game, made: int, quickly: bool = False) -> list[Fault]:
         try:
-            found = check_secrets(self._copy(game), Random(game.start.seed + made), seeks_tells=not quickly, quickly=quickly)
+            found = check_secrets(self._copy(game), Random(game.start.seed + made), not quickly, quickly)
         except RuleError as error:
             return [of_error(error)]
-        each = costs.OBSERVED_DECISION + self._pace * costs.REPLAYING
-        plain = found.decisions if quickly else min(found.decisions, _PLAIN_REPLAYS * made)
-        self.dealing += plain * each
-        self._work += (found.decisions - plain) * each  # so that a game whose deals are hard is sampled less often
+        self._dealt += found.decisions
         self.tells += found.tells
         return [found.leak] if found.leak else []
 
