@@ -24,6 +24,8 @@ class Looks:
     numbers: dict[object, int]
     of_cards: list[int]
     """A cache by `thing.index`, with -1 for a look that has not been needed."""
+    named: set[int]
+    """The `thing.index` of each thing that another's printed field names. The screen tells it from its copies."""
     created: list[Thing | None] = Factory(list)
     of_created: list[int] = Factory(list)
     """By `thing.index`: the latest created thing whose look was needed, and that look. Each history has its own."""
@@ -44,11 +46,29 @@ class Looks:
         return self.of_created[thing.index]
 
     def _number(self, thing: Thing) -> int:
-        key = (thing.name, thing.kind.number, _printing(tuple(thing.printed)))
+        is_named = thing.card is not None and thing.index in self.named
+        key = (thing.name, thing.kind.number, _printing(tuple(thing.printed)), thing.index if is_named else -1)
         if key not in self.numbers:
             self.numbers[key] = len(self.examples)
             self.examples.append(thing)
         return self.numbers[key]
+
+
+def looks_in(start: State) -> Looks:
+    named: set[int] = set()
+    for things in start.contents:
+        for thing in things:
+            for value in thing.printed:
+                _add_things(value, named)
+    return Looks([], {}, [-1] * len(start.where), named)
+
+
+def _add_things(value: Value, indexes: set[int]) -> None:
+    if isinstance(value, Thing):
+        indexes.add(value.index)
+    elif isinstance(value, tuple):
+        for item in value:
+            _add_things(item, indexes)
 
 
 def _printing(value: Value) -> object:

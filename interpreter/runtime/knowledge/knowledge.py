@@ -10,7 +10,7 @@ from ..loop import advance, attempt
 from ..model import Action, Cell, Chance, Move, Routine, State, Thing, Value, Zone
 from ..secret_text import Mention, SecretText, as_seen
 from ..secrets import sees
-from .appearances import UNDECIDED, UNSEEN, Appearances, Looks, parts_of
+from .appearances import UNDECIDED, UNSEEN, Appearances, Looks, looks_in, parts_of
 from .flow import ANY, NONE, Flow, Mix
 from .observer import Observer, is_concealed
 from .steps import Choose, Reseed, Step, TurnTo
@@ -81,7 +81,7 @@ class Knowledge(Observer):
     """Whether this step has had a secret choice, roll or pick."""
 
     def __init__(self, start: State, seat: int) -> None:
-        self.eyes = first_sight(start, seat, Looks([], {}, [NONE] * len(start.where)))
+        self.eyes = first_sight(start, seat, looks_in(start))
         self.next_tokens, self.unshown, self.mentions, self.steps, self.secrets, self.answers = {}, None, (), 0, 0, 0
         self.mixed, self.start, self.state, self.followed = (), start, start.clone(), 0
         self.observations, self.public, self.flow, self.mixes, self.places = [], [], Flow(), {}, {}

@@ -133,6 +133,15 @@ def test_in_a_draft_the_pile_may_hold_any_card_that_has_not_come_round(monkeypat
     assert found.totals["rank"] == dict.fromkeys(set(range(15)) - seen, Fraction(1, 6))
 
 
+def test_a_copy_that_another_card_names_is_told_from_the_others():
+    signs = "card Sign\n  has points_at: Card\ndeck signs of Sign, open\n  | name | points_at |\n  | S | C |\n"
+    text = HEAD.format(last="C | 3", dealt=1).replace("| C    | 3    |\n  | C | 3 |", "| C | 3 | 2 |")
+    text = text.replace("| name | rank |", "| name | rank | copies |").replace("    |\n", "    | 1 |\n")
+    rules = load_text(text + "  ask me for n in 1..2\n" + signs)
+    for game in (rules.start(seed=seed) for seed in range(8)):
+        assert all(game.resample(0, seed).view(0) == game.view(0) for seed in range(3))
+
+
 def test_a_zone_may_be_named_as_on_the_screen():
     game = small()
     assert odds(game, "1 from Player 2's hand", 0).at_least_one == odds(game, "1 from you.hand", 0).at_least_one
