@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from attrs import asdict
+
 from ...backends.wasm import Machine
 from ...game.errors import SetupError
 from ...game.game import Game
@@ -96,12 +98,18 @@ class Played:
 
     def _job(self, sort: type[Job], games: int) -> Playouts:
         setup, results = self._setup, self._blank_results()
-        shared = setup.first_state, self._seed(), games, limits.DECISIONS, setup.strategies, setup.grouping, results
+        job = Playouts(
+            setup.first_state, self._seed(), games, limits.DECISIONS, setup.strategies, setup.grouping, results
+        )
         if sort is Playouts:
-            return Playouts(*shared)
+            return job
         assert setup.earlier is not None
-        searches = [bot.settings(setup.players) if bot else None for bot in setup.searches]
-        return DealingPlayouts(*shared, searches=searches, origin=setup.initial_state, earlier=setup.earlier)
+        return DealingPlayouts(
+            **asdict(job, recurse=False, filter=lambda field, _: field.init),
+            searches=[bot.settings(setup.players) if bot else None for bot in setup.searches],
+            origin=setup.initial_state,
+            earlier=setup.earlier,
+        )
 
     def _keep(self, results: Results) -> None:
         self.finished.extend(results, self._events)

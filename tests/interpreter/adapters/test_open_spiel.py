@@ -235,7 +235,7 @@ def test_resampling_reaches_just_the_states_with_the_same_information(name):
     game, random = open_spiel.game(load_text(HIDDEN) if name == "hidden" else load(name)), Random(0)
     alike = {}
     for state in every_state(game.new_initial_state()):
-        if (seat := state.current_player()) >= 0:
+        if (seat := int(state.current_player())) >= 0:
             alike.setdefault((seat, state.information_state_string(seat)), []).append(state)
     for (seat, _), states in random.sample(sorted(alike.items()), 4):
         reached = {
