@@ -15,9 +15,12 @@ from .secrecy import hide_stored_chances
 from .statements import check_block
 
 
-def check_expression(program: ir.Program, node: nodes.Expression, running: Sequence[ir.Event]) -> ir.Expression:
-    """`running` is outermost first. Raises `RulebookError` if there is a mistake."""
+def check_expression(
+    program: ir.Program, node: nodes.Expression, running: Sequence[ir.Event], given: Sequence[ir.Local] = ()
+) -> ir.Expression:
+    """`running` is outermost first, and `given` are further names. Raises `RulebookError` if there is a mistake."""
     scope = _scope(program, running)
+    scope.names.update({local.name: local for local in given})
     value = check(scope, node)
     _raise_errors(scope.context)
     return KindChecks(scope.context, scope.unit).expression(value)

@@ -131,6 +131,15 @@ class Engine:
                 _keep(self._expressions, key, Entered(text, value, code))
         return self._expressions[key].code
 
+    def compile_formula(
+        self, state: State, text: str, given: tuple[ir.Local, ...], *, guarded: bool
+    ) -> tuple[ir.Expression, Callable[[State, Locals], Value]]:
+        """Like `compile_expression`, but the code also takes a value for each given name. Gives the typed IR too."""
+        with deep_recursion():
+            node = parse_expression(Source(_ENTERED, text))
+            value = check_expression(self.program, node, self._running_events(state), given)
+            return value, self._backend.compile(self._linker.formula(value, given, guarded))
+
     def compile_statements(self, state: State, text: str, *, guarded: bool) -> StatementsCode:
         """Like `compile_expression`, for statements."""
         running = self._running_events(state)

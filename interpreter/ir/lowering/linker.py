@@ -71,6 +71,15 @@ class Linker(Linkage):
         """What someone typed, as a function of the state."""
         return reading_function(self, node, ir.Mode(guarded))
 
+    def formula(self, node: ir.Expression, given: tuple[ir.Local, ...], guarded: bool) -> low.Function:
+        """What someone typed, as a function of the state and a tuple with a value for each given name."""
+        variables = [low.Variable(each.type, True, each) for each in given]
+
+        def write(code: Context) -> low.Block:
+            return (At(node.span).returns(code.expression(code.prepared(node))),)
+
+        return self.context(ir.Mode(guarded)).closure(node.span, variables, node.type, write).function
+
     def statements(self, block: ir.Block, guarded: bool) -> low.Function:
         """An edit, as a function of the state and the frame to go on with."""
         return block_function(self, At(block[0].span if block else NOWHERE), block, None, guarded)

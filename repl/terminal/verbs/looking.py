@@ -78,14 +78,14 @@ def log(terminal: Terminal, count: str) -> None:
 
 def odds(terminal: Terminal, text: str) -> None:
     """Exact odds by what you know: `odds 3 DIE`, `odds DIE + DIE`, `odds 2 from ZONE`. A card names its die."""
-    from ....interpreter.playtest.session_odds import odds_seen_by  # icepool is slow to import
+    from ....interpreter.playtest.odds.sessions import odds_seen_by  # icepool is slow to import
     from ...text.odds import lines
 
     terminal.screen.quote("\n".join(lines(odds_seen_by(terminal.viewpoint, text))))
 
 
 def _dice(terminal: Terminal) -> Iterable[str]:
-    from ....interpreter.playtest.session_odds import dice_seen_by  # icepool is slow to import
+    from ....interpreter.playtest.odds.sessions import dice_seen_by  # icepool is slow to import
 
     return dice_seen_by(terminal.viewpoint)
 

@@ -3,8 +3,7 @@
 import pytest
 
 from rulebones.interpreter import SetupError, load_text
-from rulebones.interpreter.playtest import top_cards
-from rulebones.interpreter.playtest.odds import odds
+from rulebones.interpreter.playtest.odds import odds, top_cards
 from rulebones.interpreter.playtest.simulation import simulate
 
 # The number that is said fixes the order of ten cards, so one history in 3,628,800 fits.

@@ -122,7 +122,7 @@ phase main
 
 @pytest.mark.parametrize("most_cases", [2000, 1])
 def test_in_a_draft_the_pile_may_hold_any_card_that_has_not_come_round(monkeypatch, most_cases):
-    monkeypatch.setattr("rulebones.interpreter.playtest.card_counting.MOST_CASES", most_cases)
+    monkeypatch.setattr("rulebones.interpreter.playtest.odds.card_counting.MOST_CASES", most_cases)
     game, seen = load_text(DRAFT.format(rows="\n".join(f"  | {n} | 1 |" for n in range(15)))).start(seed=1), set()
     for decision in range(7):
         seen |= set(game.evaluate("[c.rank for c in first(players).hand]"))

@@ -14,15 +14,15 @@ from typing import NamedTuple
 import icepool
 from attrs import frozen
 
-from ...grammar.diagnostics import RulebookError
-from ..game.errors import SecretError, SetupError
-from ..game.game import Game
-from ..game.rules import Rules
-from ..runtime.errors import RuleError
-from ..runtime.loop import attempt
-from ..runtime.model import State, Thing, Value, Zone
-from ..runtime.secrets import Unseen
-from ..runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
+from ....grammar.diagnostics import RulebookError
+from ...game.errors import SecretError, SetupError
+from ...game.game import Game
+from ...game.rules import Rules
+from ...runtime.errors import RuleError
+from ...runtime.loop import attempt
+from ...runtime.model import State, Thing, Value, Zone
+from ...runtime.secrets import Unseen
+from ...runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
 from .dice_names import Dice, DiceNames
 from .draw_odds import DrawOdds
 from .top_cards import after_a_shuffle, top_cards

@@ -2,9 +2,9 @@
 
 from attrs import evolve
 
-from ..session import Refused, Viewpoint
+from ...session import Refused, Viewpoint
 from .dice_names import DiceNames
-from .odds import Odds, is_a_draw, odds
+from .questions import Odds, is_a_draw, odds
 
 
 def odds_seen_by(viewpoint: Viewpoint, question: str) -> Odds:

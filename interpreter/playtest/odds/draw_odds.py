@@ -6,11 +6,11 @@ from math import comb, prod
 
 import icepool
 
-from ..game.errors import SetupError
-from ..runtime.decks import printed_order
-from ..runtime.loop import attempt
-from ..runtime.model import State, Thing
-from ..runtime.texts import describe
+from ...game.errors import SetupError
+from ...runtime.decks import printed_order
+from ...runtime.loop import attempt
+from ...runtime.model import State, Thing
+from ...runtime.texts import describe
 from .top_cards import Way
 
 MOST_WORK = 3_000_000

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ...grammar.diagnostics import did_you_mean
-from .. import ir
-from ..checker.unit_code import code_of
-from ..game.errors import SetupError
-from ..game.rules import Rules
-from ..runtime.fields import field_value
-from ..runtime.model import Player, State, Thing
-from ..runtime.secrets import field_viewers, viewers
-from ..runtime.values import Die
-from ..session.narration import reading, sees, told
+from ....grammar.diagnostics import did_you_mean
+from ... import ir
+from ...checker.unit_code import code_of
+from ...game.errors import SetupError
+from ...game.rules import Rules
+from ...runtime.fields import field_value
+from ...runtime.model import Player, State, Thing
+from ...runtime.secrets import field_viewers, viewers
+from ...runtime.values import Die
+from ...session.narration import reading, sees, told
 
 Dice = tuple[Die, ...]
 _MOST_LISTED = 12

@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import comb, prod
 from typing import NamedTuple
 
-from ..runtime.knowledge.flow import ANY, NONE, Flow, Mix
+from ...runtime.knowledge.flow import ANY, NONE, Flow, Mix
 
 MOST_CASES = 2000
 MOST_WORK = 60_000

@@ -11,17 +11,17 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..game.errors import SetupError
-from ..game.game import Game
-from ..game.knowing import PATIENCE, dealt
-from ..runtime.decks import printed_order, undecided_things
-from ..runtime.generator import Generator
-from ..runtime.knowledge.appearances import UNDECIDED
-from ..runtime.knowledge.dealer import Dealer
-from ..runtime.knowledge.flow import NONE
-from ..runtime.knowledge.knowledge import Knowledge
-from ..runtime.knowledge.routing import direct_routing
-from ..runtime.model import State, Thing, Zone
+from ...game.errors import SetupError
+from ...game.game import Game
+from ...game.knowing import PATIENCE, dealt
+from ...runtime.decks import printed_order, undecided_things
+from ...runtime.generator import Generator
+from ...runtime.knowledge.appearances import UNDECIDED
+from ...runtime.knowledge.dealer import Dealer
+from ...runtime.knowledge.flow import NONE
+from ...runtime.knowledge.knowledge import Knowledge
+from ...runtime.knowledge.routing import direct_routing
+from ...runtime.model import State, Thing, Zone
 from .card_counting import CardCount, Share, UncountableError
 
 
