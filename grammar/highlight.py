@@ -17,7 +17,7 @@ from .syntax import syntax
 _groups: Callable[..., Any] = bygroups  # Pygments gives it no types
 
 
-def _one_of(*groups: Iterable[str]) -> str:
+def one_of(*groups: Iterable[str]) -> str:
     """A pattern for any of the phrases. The longest come first, so that "is not" wins over "is"."""
     phrases = sorted({phrase for group in groups for phrase in group}, key=lambda phrase: (-len(phrase), phrase))
     return "|".join(re.escape(phrase).replace(r"\ ", " +") for phrase in phrases)
@@ -28,13 +28,13 @@ _STARTING = _PHRASES.starting
 
 _WORD_END = rf"(?!{WORD.pattern})"
 _LINE_END = r"(?=[ \t]*(?:,|#|$))"
-_DECLARES = _one_of(_WORDS["header"], _STARTING["header_setting"], _WORDS["declaration"] - {"new"})
-_PATCHES = _one_of(_WORDS["patch"], ["new"])
-_STARTS = _one_of(*(_STARTING[group] for group in ("statement", "cue")), syntax().usage)
-_DIRECTIONS = _one_of(_STARTING["direction"] - _WORDS["direction"])
-_AFTER_VALUE = rf"(?:([ \t]+)({_one_of(_PHRASES.after_value)}){_WORD_END})?"
-_CONSTANTS = _one_of(_WORDS["constant"])
-_PREFIXES = _one_of(syntax().reserved - _WORDS["constant"])
+_DECLARES = one_of(_WORDS["header"], _STARTING["header_setting"], _WORDS["declaration"] - {"new"})
+_PATCHES = one_of(_WORDS["patch"], ["new"])
+_STARTS = one_of(*(_STARTING[group] for group in ("statement", "cue")), syntax().usage)
+_DIRECTIONS = one_of(_STARTING["direction"] - _WORDS["direction"])
+_AFTER_VALUE = rf"(?:([ \t]+)({one_of(_PHRASES.after_value)}){_WORD_END})?"
+_CONSTANTS = one_of(_WORDS["constant"])
+_PREFIXES = one_of(syntax().reserved - _WORDS["constant"])
 _QUOTE = '["\u201c\u201d\u201e]'
 
 
@@ -53,9 +53,9 @@ class RulesLexer(RegexLexer):
             ),
             (rf"^([ \t]*)({_DIRECTIONS}){_WORD_END}", _groups(Whitespace, Keyword)),
             (rf"^([ \t]*)({_STARTS}){_WORD_END}(?![.(,])", _groups(Whitespace, Keyword)),
-            (rf"(:)( *)({_one_of(_PHRASES.after_colon)}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
-            (rf"(,)( *)({_one_of(_PHRASES.switches)}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),
-            (rf"(,)( *)({_one_of(_PHRASES.after_comma)})(?= +[-\w])", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(:)( *)({one_of(_PHRASES.after_colon)}){_WORD_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({one_of(_PHRASES.switches)}){_LINE_END}", _groups(Punctuation, Whitespace, Keyword)),
+            (rf"(,)( *)({one_of(_PHRASES.after_comma)})(?= +[-\w])", _groups(Punctuation, Whitespace, Keyword)),
             (r"#.*", Comment.Single),
             (r"\n", Whitespace),
             include("value"),
@@ -69,7 +69,7 @@ class RulesLexer(RegexLexer):
             (rf"({WORD.pattern}){_AFTER_VALUE}", _groups(Name, Whitespace, Keyword)),
             (rf"([)\]]){_AFTER_VALUE}", _groups(Punctuation, Whitespace, Keyword)),
             (_QUOTE, String, "text"),
-            (_one_of(syntax().signs.intersection(syntax().tokens["binary"]), ["=", "!"]), Operator),
+            (one_of(syntax().signs.intersection(syntax().tokens["binary"]), ["=", "!"]), Operator),
             (r"[(\[.,:]", Punctuation),
             (r".", Text),
         ],

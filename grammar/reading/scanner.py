@@ -37,7 +37,7 @@ _IN_TEXT = re.compile(rf'\\["{{}}\\{_CURLY_QUOTES}]|["{{{_CURLY_QUOTES}]')
 _ESCAPE = re.compile(rf'\\(["{{}}\\{_CURLY_QUOTES}])')
 _LONGEST_BEFORE_PLAIN_TEXT = max(map(len, syntax().before_plain_text))
 _JOINING_WORD = rf"(?:{'|'.join(sorted(syntax().expression_words - syntax().first_words['constant']))})\b"
-_NO_CONTINUATION = re.compile(rf'\s*(?:\||(?!{_JOINING_WORD})[a-z]+ +(?!{_JOINING_WORD})[\w"])')
+NO_CONTINUATION = re.compile(rf'\s*(?:\||(?!{_JOINING_WORD})[a-z]+ +(?!{_JOINING_WORD})[\w"])')
 """A line that cannot be the rest of an expression: a table's row, or two words with no operator between them."""
 
 
@@ -47,7 +47,7 @@ def scan(source: Source, *, descriptions: bool = True) -> list[SourceLine]:
     brackets = _Brackets()
     for number, written in enumerate(source.lines, 1):
         text = with_plain_spaces(written.removesuffix("\r"))
-        if brackets.open and _NO_CONTINUATION.match(text):
+        if brackets.open and NO_CONTINUATION.match(text):
             brackets.give_up()
         if line := _LineScanner(source, number, text, descriptions and not brackets.open).line():
             brackets.follow(line)
@@ -102,7 +102,7 @@ def _joined(lines: list[SourceLine], brackets: _Brackets) -> list[SourceLine]:
     joined: list[SourceLine] = []
     reach, dangling = 0, False
     for line in lines:
-        if line.span.line <= reach or (dangling and not _NO_CONTINUATION.match(line.span.line_text)):
+        if line.span.line <= reach or (dangling and not NO_CONTINUATION.match(line.span.line_text)):
             whole = joined[-1]
             whole.tokens += line.tokens
             whole.span = between(whole.span, line.span)

@@ -17,7 +17,7 @@ from ...interpreter import IllegalChoice, RuleError, SaveError, SetupError
 from ...interpreter.loading import UnreadableRulebook
 from .arguments import FAILED, INTERRUPTED, WRONG_CALL
 
-COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp")
+COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp", "vscode")
 """Each is the function `command` in the module of that name under `commands/`."""
 
 
