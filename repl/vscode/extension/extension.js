@@ -73,9 +73,9 @@ async function start() {
   }
 }
 
-/** The setting's scope is `machine`, so VS Code ignores it in a folder's own settings. */
+/** Only the user's own settings count, so that opening a folder never runs a program of that folder's choosing. */
 function chooseProgram() {
-  const setting = String(vscode.workspace.getConfiguration().get(SETTING) ?? "").trim();
+  const setting = String(vscode.workspace.getConfiguration().inspect(SETTING)?.globalValue ?? "").trim();
   if (setting) {
     // Windows' "Copy as path" adds the quotes.
     const command = setting.replace(/^"(.*)"$/, "$1").replace(/^~(?=[\\/])/, () => os.homedir());
