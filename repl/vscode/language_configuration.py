@@ -3,7 +3,7 @@
 from ...grammar.highlight import one_of
 from ...grammar.syntax import LineRule, Syntax
 
-_PAIRS = ["()", "[]", "{}"]
+_BRACKETS = [("(", ")"), ("[", "]"), ("{", "}")]
 _ENDS_THERE = (
     r"define\s[^(=#]*(?:\([^#]*?\))?\s*=",
     r"rule\b[^:#]*:\s*modify\b",
@@ -14,16 +14,15 @@ _ENDS_THERE = (
 
 
 def language_configuration(syntax: Syntax) -> dict[str, object]:
-    pairs = [*_PAIRS, '""']
     return {
         "comments": {"lineComment": "#"},
-        "brackets": [list(pair) for pair in _PAIRS],
+        "brackets": _BRACKETS,
         "autoClosingPairs": [
-            *({"open": left, "close": right} for left, right in _PAIRS),
+            *({"open": left, "close": right} for left, right in _BRACKETS),
             {"open": '"', "close": '"', "notIn": ["string", "comment"]},
         ],
         "autoCloseBefore": ' \t\n,.:)]}"',
-        "surroundingPairs": [list(pair) for pair in pairs],
+        "surroundingPairs": [*_BRACKETS, ('"', '"')],
         "folding": {"offSide": True},
         "onEnterRules": [{"beforeText": opens_a_block(syntax), "action": {"indent": "indent"}}],
     }
