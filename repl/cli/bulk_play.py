@@ -1,9 +1,8 @@
-"""What `simulate`, `compare` and `odds` share: arguments, the progress bar, and the saves of games that failed."""
+"""What `simulate`, `compare` and `odds` share: arguments, and the saves of games that failed."""
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -82,22 +81,6 @@ def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
             whose = "every seat" if seat is None else f"seat {seat}"
             raise SetupError(f"--bot gives {whose} two bots. Give each its own seat, as in --bot 1={name}.")
     return [seated.get(seat, seated.get(None, "random")) for seat in range(1, players + 1)]
-
-
-@contextmanager
-def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with the number of games played. The bar is shown only on a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # Automatic refreshing would start a thread, and workers can be forked only while there is none.
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
-        task = bar.add_task("", total=games)
-        yield lambda played: bar.update(task, completed=played, refresh=True)
 
 
 def save_failures(

@@ -1,5 +1,10 @@
-"""The odds of dice and draws."""
+"""The odds of dice and draws, and of any condition or number that depends on them.
 
-from .questions import EXAMPLES, Odds, odds
+icepool is slow to import, so each function that needs it imports it.
+"""
 
-__all__ = ["EXAMPLES", "Odds", "odds"]
+from .answers import VALUE, Odds
+from .asking import odds
+from .questions import EXAMPLES
+
+__all__ = ["EXAMPLES", "VALUE", "Odds", "odds"]

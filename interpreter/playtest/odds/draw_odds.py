@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from math import comb, prod
 
-import icepool
-
 from ...game.errors import SetupError
 from ...runtime.decks import printed_order
 from ...runtime.loop import attempt
 from ...runtime.model import State, Thing
+from ...runtime.recursion import deep_recursion
 from ...runtime.texts import describe
 from .top_cards import Way
 
@@ -31,6 +30,8 @@ class DrawOdds:
         return {name: self._total({thing: printed[thing].get(name, 0) for thing in printed}) for name in names}
 
     def _total(self, numbers: dict[Thing, int]) -> dict[int, Fraction]:
+        import icepool
+
         alike: dict[tuple[tuple[tuple[int, ...], int], ...], Fraction] = defaultdict(Fraction)
         for way, chance in self.ways:
             alike[tuple((tuple(sorted(numbers[thing] for thing in group)), taken) for group, taken in way)] += chance
@@ -42,7 +43,8 @@ class DrawOdds:
         for groups, chance in alike.items():
             total = icepool.Die([0])
             for group, taken in groups:
-                total += icepool.Deck(Counter(group)).deal(taken).sum()
+                with deep_recursion():  # icepool goes one call deeper for each different number
+                    total += icepool.Deck(Counter(group)).deal(taken).sum()
             for outcome, ways in total.items():
                 chances[outcome] += chance * Fraction(ways, total.denominator())
         return dict(sorted(chances.items()))

@@ -1,104 +1,58 @@
-"""Exact odds of dice and draws.
+"""Reads a question about odds.
 
-A question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. It is split into terms
-at each `+` and `-`, and each term into a count and a source. Both are evaluated as expressions of the language, and a
-source that is not one is looked up in `dice_names`. icepool adds up the dice, and `draw_odds` handles draws.
+A part of a question is a sum of dice, such as `2 of red + blue + 1`, or one draw, such as `3 from pile`. It is split
+into terms at each `+` and `-`, and each term into a count and a source. Both are evaluated as expressions of the
+language, and a source that is not one is looked up in `dice_names`. A question is one part alone, or else some parts
+with names, then a colon and a formula: `3 red as attack, 2 blue as defence: attack.pips > defence.pips`.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import icepool
-from attrs import frozen
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SecretError, SetupError
-from ...game.game import Game
 from ...game.rules import Rules
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
 from ...runtime.model import State, Thing, Value, Zone
 from ...runtime.secrets import Unseen
-from ...runtime.values import PIPS, Die, EnumValue, Roll, face, face_text
+from ...runtime.values import PIPS, Die, Roll, face
 from .dice_names import Dice, DiceNames
-from .draw_odds import DrawOdds
-from .top_cards import after_a_shuffle, top_cards
 
 MOST_DICE = 500
-MOST_WORK = 2_000_000
-MOST_COMBINATIONS = 40
-EXAMPLES = "Ask for dice, as in '3 DIE' or '2 DIE + OTHER DIE + 1', or for a draw, as in '2 from ZONE'."
-_CUT = re.compile(r'[-+(\["]| (of|from) ')
+EXAMPLES = (
+    "Ask for dice, as in '3 DIE' or '2 DIE + OTHER DIE + 1', for a draw, as in '2 from ZONE', "
+    "or for a condition, as in '2 DIE: rolled.pips > 7'."
+)
+_CUT = re.compile(r'[-+(\[",:]| (of|from|as) ')
 _COUNT_BEFORE = re.compile(r"(?P<count>\d+)(\s*[x\u00d7])?\s+(?P<die>[\w(\[].*)")
 _COUNT_AFTER = re.compile(r"(?P<die>.*\S)\s+[x\u00d7] ?(?P<count>\d+)")
 _PART_OF_A_NAME = re.compile(r"\d+ [^\W\d]+")
 _A_PLAYERS_ZONE = re.compile(r"[Pp]layer (\d+)'s (\w[\w ]*)")
 _PLAIN_NAME = re.compile(r"[\w '\u2019]+")
 
-Chances = dict[int, Fraction]
 
-
-@frozen
-class Odds:
-    question: str
-    totals: dict[str, Chances]
-    """For each symbol of the dice, or each printed number of the things drawn: the chance of every total, in order."""
-    combinations: dict[str, Fraction]
-    """For dice with several symbols, the chance of each whole roll, unless there are very many."""
-    at_least_one: dict[str, Fraction]
-    """For a draw, the chance that it has at least one of each thing."""
-    deals: int = 0
-    """It is 0 if the chances are exact. Otherwise they are estimates, from this many fresh deals."""
-
-    def mean(self, name: str) -> Fraction:
-        return sum((total * chance for total, chance in self.totals[name].items()), Fraction())
-
-    def at_least(self, name: str, least: int) -> Fraction:
-        return sum((chance for total, chance in self.totals[name].items() if total >= least), Fraction())
-
-
-class _Term(NamedTuple):
+class Term(NamedTuple):
     sign: int
     times: int
     source: Value
     written: str
 
 
-def odds(source: Game | Rules, question: str, seat: int | None = None, *, players: int | None = None) -> Odds:
-    """The odds given what `seat` knows, or given everything if it is `None`.
+class Part(NamedTuple):
+    name: str
+    terms: list[Term]
 
-    With rules in place of a game, a draw is from the zone as it is set up, after a shuffle.
-
-    Raises `SetupError` if the question has no answer, and `SecretError` if it depends on something hidden.
-    """
-    if isinstance(source, Game) and players not in (None, source.players):
-        raise SetupError(f"this game has {source.players} players, not {players}")
-    rules = source.rules if isinstance(source, Game) else source
-    players = rules.players[0] if players is None else players
-    state = (source.state if isinstance(source, Game) else rules.initial_state(players)).clone()
-    if seat is not None and seat not in range(len(state.players)):
-        raise SetupError(f"there is no seat {seat!r}: they go from 0 to {len(state.players) - 1}")
-    terms = _Parser(rules, state, seat).terms(question)
-    zones = [term.source for term in terms if isinstance(term.source, Zone)]
-    if not zones:
-        return _of_dice(question, terms)
-    if len(terms) > 1 or terms[0].sign < 0:
-        raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
-    if not terms[0].times:
-        raise SetupError(f"{question!r} draws nothing")
-    zone, count = zones[0], terms[0].times
-    if count > (held := len(state.contents[zone.index])):
-        raise SetupError(f"'{zone.plan.name}' holds {held}, so {count} cannot be drawn from it")
-    top = top_cards(source, zone, count, seat) if isinstance(source, Game) else after_a_shuffle(state, zone, count)
-    draw = DrawOdds(state, top.ways, count)
-    return Odds(question, draw.totals(), {}, draw.at_least_one(), top.deals)
+    @property
+    def zone(self) -> Zone | None:
+        """What it draws from, unless it is a roll."""
+        return next((term.source for term in self.terms if isinstance(term.source, Zone)), None)
 
 
-def is_a_draw(game: Game, question: str, seat: int | None) -> bool:
-    return any(isinstance(term.source, Zone) for term in _Parser(game.rules, game.state.clone(), seat).terms(question))
+class Question(NamedTuple):
+    parts: list[Part]
+    formula: str | None
 
 
 def _outside_brackets(text: str) -> str:
@@ -111,24 +65,40 @@ def _outside_brackets(text: str) -> str:
     return "".join(masked)
 
 
-class _Parser:
+class Parser:
     def __init__(self, rules: Rules, state: State, seat: int | None) -> None:
         self.rules, self.state, self.seat = rules, state, seat
         self.names = DiceNames(rules, state, seat)
 
-    def terms(self, text: str) -> list[_Term]:
+    def question(self, text: str) -> Question:
+        colon = self._masked(text).find(":")
+        if colon < 0:
+            if re.search(r",|\sas\s+\w+\s*$", self._masked(text)):
+                raise SetupError(f"{text!r} needs a colon and then a condition or a number. {EXAMPLES}")
+            return Question([Part("", self.terms(text))], None)
+        if not (formula := text[colon + 1 :].strip()):
+            raise SetupError(f"a condition or a number is missing after the colon. {EXAMPLES}")
+        pieces = re.finditer(r"(?:^|,)([^,]*)", self._masked(text[:colon]))
+        return Question([self._part(text[piece.start(1) : piece.end(1)].strip()) for piece in pieces], formula)
+
+    def _part(self, text: str) -> Part:
+        named = re.search(r"\s+as\s+([^\W\d]\w*)$", self._masked(text))
+        part = Part("", self.terms(text[: named.start()] if named else text))
+        return part._replace(name=named[1] if named else "drawn" if part.zone else "rolled")
+
+    def terms(self, text: str) -> list[Term]:
         found = []
         for part in re.finditer(r"(?:^\s*([+-]?)|([+-]))([^+-]*)", self._masked(text)):
             written = text[part.start(3) : part.end(3)].strip()
             if not written:
                 raise SetupError(f"something is missing in {text!r}. {EXAMPLES}")
-            counted, source = self._parts(written)
+            counted, source = self._count_and_source(written)
             count = 1 if counted is None else self._value(counted)
             if type(count) is not int or count < 0:
                 raise SetupError(f"in {written!r}, how many must be a number from 0 up")
             is_draw = " from " in self._masked(written) and source.strip() not in self.names
             value = self._value(source) if is_draw else self._source(source.strip())
-            found.append(_Term(-1 if "-" in (part[1], part[2]) else 1, count, value, written))
+            found.append(Term(-1 if "-" in (part[1], part[2]) else 1, count, value, written))
         return found
 
     def _masked(self, text: str) -> str:
@@ -137,7 +107,7 @@ class _Parser:
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", lambda found: "_" * len(found[0]), text, flags=re.I)
         return _outside_brackets(text)
 
-    def _parts(self, written: str) -> tuple[str | None, str]:
+    def _count_and_source(self, written: str) -> tuple[str | None, str]:
         """Splits a term into its count, if it has one, and its source."""
         if written in self.names:
             return None, written
@@ -184,7 +154,7 @@ class _Parser:
             raise SetupError(f"{error}\n{EXAMPLES} {self.names.listing()}".rstrip()) from None
 
 
-def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:
+def dice_of(term: Term) -> Sequence[Sequence[Roll]]:
     """The faces of each die. A number or a roll is a die with one face."""
     source = term.source
     if type(source) is int or isinstance(source, Roll):
@@ -196,42 +166,15 @@ def _dice_of(term: _Term) -> Sequence[Sequence[Roll]]:
     return [die.faces for die in dice]
 
 
-def _of_dice(text: str, terms: Sequence[_Term]) -> Odds:
-    if sum(term.times * max(1, len(_dice_of(term))) for term in terms) > MOST_DICE:
-        raise SetupError(f"exact odds are worked out for at most {MOST_DICE} dice")
-    symbols = sorted({symbol for term in terms for die in _dice_of(term) for shown in die for symbol in shown.amounts})
-    symbols = symbols or [PIPS]
-    dice = [
-        [tuple(term.sign * shown.amounts.get(symbol, 0) for symbol in symbols) for shown in die]
-        for term in terms
-        for die in [*_dice_of(term)] * term.times
-    ]
-    totals = {
-        symbol.name: _total([shown[place] for shown in die] for die in dice) for place, symbol in enumerate(symbols)
-    }
-    return Odds(text, totals, _combinations(dice, symbols) if len(symbols) > 1 else {}, {})
-
-
-def _total(dice: Iterable[list[int]]) -> Chances:
-    total, work = icepool.Die([0]), 0
-    for faces in dice:
-        die = icepool.Die(faces)
-        if (work := work + len(total) * len(die)) > MOST_WORK:
-            raise SetupError("these dice have too many totals to work out exactly. Try fewer.")
-        total += die
-    return {outcome: Fraction(ways, total.denominator()) for outcome, ways in total.items()}
-
-
-def _combinations(dice: Sequence[list[tuple[int, ...]]], symbols: Sequence[EnumValue]) -> dict[str, Fraction]:
-    total = icepool.Die([icepool.Vector([0] * len(symbols))])
-    for faces in dice:
-        total += icepool.Die(Counter(map(icepool.Vector, faces)))
-        if len(total) > MOST_COMBINATIONS:
-            return {}
-    likeliest = sorted(total.items(), key=lambda pair: -pair[1])
-    return {_written(symbols, amounts): Fraction(ways, total.denominator()) for amounts, ways in likeliest}
-
-
-def _written(symbols: Sequence[EnumValue], amounts: Iterable[int]) -> str:
-    shown: Mapping[EnumValue, int] = face(zip(symbols, amounts, strict=True)).amounts
-    return face_text(shown)
+def check_part(part: Part, state: State) -> None:
+    """Refuses a roll or a draw that cannot be made."""
+    first, zone = part.terms[0], part.zone
+    if zone is None:
+        if sum(term.times * max(1, len(dice_of(term))) for term in part.terms) > MOST_DICE:
+            raise SetupError(f"odds are worked out for at most {MOST_DICE} dice")
+    elif len(part.terms) > 1 or first.sign < 0:
+        raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
+    elif not first.times:
+        raise SetupError(f"{first.written!r} draws nothing")
+    elif first.times > (held := len(state.contents[zone.index])):
+        raise SetupError(f"'{zone.plan.name}' holds {held}, so {first.times} cannot be drawn from it")

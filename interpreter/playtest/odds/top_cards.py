@@ -76,7 +76,7 @@ def top_cards(game: Game, zone: Zone, count: int, seat: int | None) -> TopCards:
     return _estimate(deals, path, count)
 
 
-def _parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:
+def top_parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:
     """The top things whose places are decided, the things whose places are not, and how many of those are on top."""
     top, undecided = state.contents[zone.index][:count], undecided_things(state, zone)
     decided = [thing for thing in top if thing not in undecided]
@@ -84,7 +84,7 @@ def _parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thin
 
 
 def _way(state: State, zone: Zone, count: int) -> Way:
-    decided, undecided, drawn = _parts(state, zone, count)
+    decided, undecided, drawn = top_parts(state, zone, count)
     return (_in_order(decided), len(decided)), (_in_order(undecided), drawn)
 
 
@@ -94,7 +94,7 @@ def _in_order(things: Iterable[Thing]) -> tuple[Thing, ...]:
 
 def _is_known(knowledge: Knowledge, zone: Zone, count: int) -> bool:
     """Whether the seat knows each decided thing on top, and which things the undecided ones are."""
-    decided, undecided, _ = _parts(knowledge.state, zone, count)
+    decided, undecided, _ = top_parts(knowledge.state, zone, count)
     groups = [*[[thing] for thing in decided], undecided]
     unseen = [thing for thing in undecided if not knowledge.eyes.sees(thing)]
     is_each_whole = all(knowledge.flow.is_whole(knowledge.tokens_of(zone, group)) for group in groups)
@@ -102,7 +102,7 @@ def _is_known(knowledge: Knowledge, zone: Zone, count: int) -> bool:
 
 
 def _counted(knowledge: Knowledge, zone: Zone, count: int) -> TopCards:
-    decided, undecided, drawn = _parts(knowledge.state, zone, count)
+    decided, undecided, drawn = top_parts(knowledge.state, zone, count)
     looks, sees = knowledge.eyes.looks, knowledge.eyes.sees
     tokens, shuffled = knowledge.tokens_of(zone, decided), knowledge.tokens_of(zone, undecided)
     known = tuple(looks.of(thing) for thing in undecided if sees(thing))
@@ -124,7 +124,7 @@ def _left_from_a_shuffle(knowledge: Knowledge, zone: Zone, count: int) -> TopCar
     were seen is estimated from routings.
     """
     flow, looks = knowledge.flow, knowledge.eyes.looks
-    decided, undecided, _ = _parts(knowledge.state, zone, count)
+    decided, undecided, _ = top_parts(knowledge.state, zone, count)
     if any(map(knowledge.eyes.sees, [*decided, *undecided])):
         return None
     mix, *others = {flow.origins[token] for group in (decided, undecided) for token in knowledge.tokens_of(zone, group)}

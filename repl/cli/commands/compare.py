@@ -9,6 +9,7 @@ from ....interpreter import SetupError
 from ....interpreter.playtest.simulation import Comparison, Setup
 from ....interpreter.playtest.simulation.comparison import fewest_for_both
 from ....interpreter.playtest.simulation.statistics import LEVEL
+from ...text.progress import progress_bar
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, load_rules, print_json
 from ..bulk_play import (
@@ -20,7 +21,6 @@ from ..bulk_play import (
     Jobs,
     exit_after,
     note_hand_overs,
-    progress_bar,
     save_failures,
     seat_bots,
 )

@@ -1,4 +1,4 @@
-"""`bones odds`: prints the exact odds of a roll or a draw."""
+"""`bones odds`: prints the odds of a roll or a draw, or of a condition on it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,15 +9,20 @@ from ....interpreter import Game, Rules, SecretError, SetupError
 from ....interpreter.playtest.odds import EXAMPLES, odds
 from ....interpreter.playtest.simulation.setup import replayed
 from ...text import odds as drawing
+from ...text.progress import progress_if_long
 from ...text.warnings import show_warnings
-from ..arguments import AsJson, Players, SetOptions, Variants, print_json
+from ..arguments import AsJson, Players, Seed, SetOptions, Variants, print_json
 from ..bulk_play import rules_and_save
 
 
 def command(
     words: Annotated[
         list[str],
-        typer.Argument(metavar="RULES QUESTION", help='The rules, then "3 DIE", "DIE + DIE" or "2 from ZONE".'),
+        typer.Argument(
+            metavar="RULES QUESTION",
+            help='The rules, then "3 DIE", "DIE + DIE", "2 from ZONE", "5 DIE: CONDITION" on `rolled`, '
+            'or "5 from ZONE: CONDITION" on `drawn`.',
+        ),
     ],
     players: Players = None,
     variants: Variants = None,
@@ -29,9 +34,14 @@ def command(
         int | None,
         typer.Option(metavar="N", help="With --load: use what this seat knows. By default, the seat whose turn it is."),
     ] = None,
+    samples: Annotated[
+        int | None,
+        typer.Option("--sample", metavar="N", min=1, help="Estimate a condition's odds from N random outcomes."),
+    ] = None,
+    seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
-    """Work out the exact odds of dice or a draw."""
+    """Work out the exact odds of dice or a draw, or of any condition or number that depends on them."""
     name, question = (None, words[0]) if load and len(words) == 1 else (words[0], " ".join(words[1:]))
     if not question.strip():
         raise SetupError(f"give the rules and then a question. {EXAMPLES}")
@@ -39,7 +49,9 @@ def command(
     source: Rules | Game = rules if saved is None else replayed(saved, str(load), rules)
     show_warnings((source.rules if isinstance(source, Game) else rules).warnings)
     try:
-        found = odds(source, question, _viewer(source, seat), players=players)
+        with progress_if_long(drawing.WORKING) as progress:
+            viewer = _viewer(source, seat)
+            found = odds(source, question, viewer, players=players, samples=samples, seed=seed or 0, progress=progress)
     except SecretError as error:
         raise SetupError(str(error)) from None
     if as_json:

@@ -16,6 +16,7 @@ from ....interpreter.playtest.simulation import Setup, Simulation
 from ....interpreter.playtest.simulation.profiling import Samples, profile_report
 from ....interpreter.playtest.simulation.reports import SimulationReport, SweepReport
 from ....interpreter.playtest.simulation.setup import replayed
+from ...text.progress import progress_bar
 from ...text.warnings import show_warnings
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, parse_settings, print_json
 from ..bulk_play import (
@@ -27,7 +28,6 @@ from ..bulk_play import (
     Jobs,
     exit_after,
     note_hand_overs,
-    progress_bar,
     rules_and_save,
     save_failures,
     seat_bots,

@@ -1,10 +1,12 @@
 """Commands that show something and change nothing."""
 
+import re
 from collections.abc import Iterable
 
 from ....grammar.diagnostics import did_you_mean
 from ....interpreter.loading.listing import NothingToList, listing
 from ....interpreter.session import Refused
+from ...text.progress import progress_if_long
 from ..drawing.board import board
 from ..drawing.details import details_lines
 from ..drawing.layout import styled
@@ -15,6 +17,7 @@ from .verb import Verb, count_in, unquoted
 
 _LOG_LINES = 20
 _MOST_SHOWN = 6
+_SAMPLES = 100_000
 
 
 def look(terminal: Terminal, name: str) -> None:
@@ -77,15 +80,22 @@ def log(terminal: Terminal, count: str) -> None:
 
 
 def odds(terminal: Terminal, text: str) -> None:
-    """Exact odds by what you know: `odds 3 DIE`, `odds DIE + DIE`, `odds 2 from ZONE`. A card names its die."""
-    from ....interpreter.playtest.odds.sessions import odds_seen_by  # icepool is slow to import
-    from ...text.odds import lines
+    """Odds by what you know: `odds 3 DIE`, `odds 2 from ZONE`, `odds 2 DIE: rolled.pips > 7`. A card names its die."""
+    from ....interpreter.playtest.odds.sessions import odds_seen_by  # few games need it, and it takes time to import
+    from ...text.odds import WORKING, lines
 
-    terminal.screen.quote("\n".join(lines(odds_seen_by(terminal.viewpoint, text))))
+    question, *sampling = re.split(r"\s--sample\b[\s=]*(?=[^\"]*$)", text, maxsplit=1)
+    samples = count_in(sampling[0], _SAMPLES) if sampling else None
+    try:
+        with progress_if_long(WORKING) as progress:
+            found = odds_seen_by(terminal.viewpoint, unquoted(question.strip()), samples, progress)
+    except KeyboardInterrupt:
+        raise Refused("Stopped.") from None
+    terminal.screen.quote("\n".join(lines(found)))
 
 
 def _dice(terminal: Terminal) -> Iterable[str]:
-    from ....interpreter.playtest.odds.sessions import dice_seen_by  # icepool is slow to import
+    from ....interpreter.playtest.odds.sessions import dice_seen_by
 
     return dice_seen_by(terminal.viewpoint)
 

@@ -1,0 +1,200 @@
+"""The odds of a formula, which is a condition, a number or a text that depends on some rolls and a draw.
+
+The engine compiles the formula, and works it out on each outcome. Outcomes that it cannot tell apart are tried once.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from math import log10, prod
+from random import Random
+from typing import NoReturn, cast
+
+from ....grammar.diagnostics import RulebookError
+from ... import ir
+from ...game.errors import SecretError, SetupError
+from ...game.game import Game
+from ...game.rules import Rules
+from ...ir.order.formulas import Orders, is_faces_of_a_roll, orders_read_by, prints
+from ...runtime.decks import undecided_things
+from ...runtime.errors import RuleError
+from ...runtime.loop import attempt
+from ...runtime.model import State, Value, Zone
+from ...runtime.recursion import deep_recursion
+from ...runtime.secret_text import SecretText, as_seen
+from ...runtime.secrets import Unseen, sees
+from .answers import VALUE, Odds
+from .card_reads import CardReads, Code, code_run_by
+from .draws import Draws
+from .handfuls import Weighted, joined
+from .outcomes import Outcomes
+from .questions import Part
+from .rolls import Detail, Rolls
+
+MOST_OUTCOMES = 3_000_000
+_MOST_ORDERS_SAMPLED = 5_040
+_BETWEEN_REPORTS = 500
+
+Progress = Callable[[int, int], None]
+
+
+class Formula:
+    def __init__(self, source: Game | Rules, state: State, seat: int | None, parts: Sequence[Part], text: str) -> None:
+        """`state` is a copy that may be changed."""
+        self._game, self._state, self._seat = source if isinstance(source, Game) else None, state, seat
+        engine = (source.rules if isinstance(source, Game) else source).engine
+        state.viewer, state.checking = seat or 0, False
+        self._given = _names_for(engine.program, parts)
+        try:
+            node, self._code = engine.compile_formula(state, text, self._given, guarded=seat is not None)
+        except RulebookError as error:
+            names = " and ".join(f"'{each.name}' is a {each.type}" for each in self._given)
+            raise SetupError(f"{error}\nIn this question, {names}.") from None
+        self._type = node.type
+        if self._type not in (ir.FLAG, ir.NUMBER, ir.TEXT, ir.SYMBOL) and not isinstance(self._type, ir.Enum):
+            raise SetupError(f"{text!r} gives a {self._type}. Ask for a condition, a number, a text or an enum value.")
+        code = code_run_by(engine.program, node)
+        _check_names(code, self._given)
+        with deep_recursion():
+            orders = orders_read_by(engine.program, node, self._given)
+        self._check_zones(orders, [part.zone for part in parts if part.zone])
+        self._parts = [self._outcomes(*each, code, orders) for each in zip(parts, self._given, strict=True)]
+        self._draws = next((each for each in self._parts if isinstance(each, Draws)), None)
+        self._unordered = self._draws if self._draws and self._draws.has_unknown_order else None
+
+    def odds(self, question: str, samples: int, seed: int, progress: Progress | None) -> Odds:
+        count = samples or prod(part.count for part in self._parts)
+        orders = self._unordered.most_orders() if self._unordered else 1
+        if samples and orders > _MOST_ORDERS_SAMPLED:
+            self._refuse_unknown_order("may depend")
+        if not samples and count * orders > MOST_OUTCOMES:
+            self._refuse_as_too_many(count * orders)
+        outcomes = self._sampled(samples, Random(seed)) if samples else joined([part.listed for part in self._parts])
+        weights = self._tally(outcomes, count, max(1, _BETWEEN_REPORTS // orders), progress)
+        total = sum(weights.values())
+        chances = {value: Fraction(weight, total) for value, weight in weights.items()}
+        deals = self._draws.deals if self._draws else 0
+        if self._type is ir.FLAG:
+            return Odds(question, {}, {}, {}, deals, chances.get(True, Fraction()), samples=samples)
+        if self._type is ir.NUMBER:
+            numbers = dict(sorted(cast(dict[int, Fraction], chances).items()))
+            return Odds(question, {VALUE: numbers}, {}, {}, deals, samples=samples)
+        values: dict[str, Fraction] = {}
+        for value, chance in sorted(chances.items(), key=lambda pair: (-pair[1], str(pair[0]))):
+            name = "none" if value is None else str(value)
+            values[name] = values.get(name, 0) + chance
+        return Odds(question, {}, {}, {}, deals, values=values, samples=samples)
+
+    def _outcomes(self, part: Part, name: ir.Local, code: Code, orders: Orders) -> Outcomes:
+        if zone := part.zone:
+            reads = CardReads(code, cast(ir.Kind, ir.item_of(name.type)))
+            return Draws(self._game, self._state, self._seat, zone, part.terms[0].times, reads, name in orders.of_lists)
+        reads_faces = any(is_faces_of_a_roll(node) or prints(node, ir.ROLL) for _, node in code)
+        detail: Detail = "order" if orders.of_faces else "faces" if reads_faces else "totals"
+        return Rolls(part.terms, detail)
+
+    def _sampled(self, samples: int, random: Random) -> Iterator[Weighted[Value]]:
+        return ((tuple([part.sample(random) for part in self._parts]), 1) for _ in range(samples))
+
+    def _tally(
+        self, outcomes: Iterable[Weighted[Value]], count: int, between_reports: int, progress: Progress | None
+    ) -> dict[Value, int]:
+        weights = Counter[Value]()
+        work_out = self._in_every_order if self._unordered else self._value
+        for tried, (outcome, weight) in enumerate(outcomes):
+            if progress and not tried % between_reports:
+                progress(tried, count)
+            weights[work_out(outcome)] += weight
+        return weights
+
+    def _value(self, outcome: tuple[Value, ...]) -> Value:
+        try:
+            value = attempt(self._state, self._code, outcome)
+        except Unseen:
+            raise SecretError(f"Player {self._state.viewer + 1} cannot see that") from None
+        except RuleError as error:
+            raise SetupError(f"{error}\nThis happens when {self._written(outcome)}.") from None
+        if value is None:
+            if self._type is ir.NUMBER:
+                raise SetupError(f"this gives none, and not a number, when {self._written(outcome)}.")
+            return False if self._type is ir.FLAG else None
+        return as_seen(value, self._seat) if isinstance(value, SecretText) else value
+
+    def _in_every_order(self, outcome: tuple[Value, ...]) -> Value:
+        """Counting cards tells which cards may come, but not in what order. So every order must give the same value."""
+        assert self._unordered is not None
+        at, value = self._parts.index(self._unordered), self._value(outcome)
+        for hand in self._unordered.orders_of(outcome[at]):
+            if self._value((*outcome[:at], hand, *outcome[at + 1 :])) != value:
+                self._refuse_unknown_order("depends")
+        return value
+
+    def _written(self, outcome: tuple[Value, ...]) -> str:
+        each = zip(self._given, self._parts, outcome, strict=True)
+        return ", and ".join(f"{name.name} is {part.written(value)}" for name, part, value in each)
+
+    def _check_zones(self, orders: Orders, drawn_from: Sequence[Zone]) -> None:
+        """A formula cannot decide the order of a shuffled zone, and would see printed order."""
+        state, seat = self._state, self._seat
+        read, shuffled = {zone.name for zone in orders.of_zones}, {zone.name for zone in orders.shuffled}
+        for zone in (zone for zone in state.zones() if zone.plan.name in read):
+            is_to_be_shuffled = self._game is None and (zone in drawn_from or zone.plan.name in shuffled)
+            things = state.contents[zone.index] if is_to_be_shuffled else undecided_things(state, zone)
+            if len(things) > 1 and (seat is None or any(sees(state, seat, thing) for thing in things)):
+                name = zone.plan.name
+                raise SetupError(
+                    f"this may depend on the order of '{name}', which is not decided yet. "
+                    f"Draw the cards in the question, as in '3 from {name}: …', and read 'drawn'."
+                )
+
+    def _refuse_unknown_order(self, depends: str) -> NoReturn:
+        raise SetupError(
+            f"this {depends} on the order of cards that Player {self._state.viewer + 1} cannot see, and counting cards "
+            "does not give that. Ask about the cards in any order, or about the top card alone."
+        )
+
+    def _refuse_as_too_many(self, count: int) -> NoReturn:
+        written = f"{count:,}" if count < 10**15 else f"about 10^{log10(count):.0f}"
+        why = ", since their order may matter" if any(part.is_ordered for part in self._parts) else ""
+        raise SetupError(
+            f"there are up to {written} outcomes to try{why}, and the limit for exact odds is {MOST_OUTCOMES:,}. "
+            "Add '--sample 100000' for an estimate (in Python, samples=100_000), or ask about fewer dice or cards."
+        )
+
+
+def _names_for(program: ir.Program, parts: Sequence[Part]) -> tuple[ir.Local, ...]:
+    if sum(part.zone is not None for part in parts) > 1:
+        raise SetupError("a question may have only one draw. For two hands, draw both at once, and use take and skip.")
+    for name, times in Counter(part.name for part in parts).items():
+        if times > 1:
+            raise SetupError(f"two parts are called '{name}'. Name each, as in '2 DIE as mine, 2 DIE as yours: …'.")
+    return tuple([ir.Local(part.name, type=_type_of(program, part.zone)) for part in parts])
+
+
+def _type_of(program: ir.Program, zone: Zone | None) -> ir.Type:
+    return ir.ROLL if zone is None else ir.ListOf(program.types.get(zone.plan.kind.name, program.thing))
+
+
+def _check_names(code: Code, given: Sequence[ir.Local]) -> None:
+    """A define that reads a track does not see a roll of the same name, so its answer would be about the old roll."""
+    read = {node.local for _, node in code if isinstance(node, ir.ReadLocal)}
+    for local in given:
+        for unit, node in code:
+            if unit is not None and _name_in_game(node) == local.name:
+                raise SetupError(
+                    f"'{unit.name}' reads the game's own '{local.name}', and would not see this question's. "
+                    "Give it a parameter and pass the dice or cards to that, or else choose another name with 'as'."
+                )
+        if local not in read:
+            raise SetupError(f"nothing after the colon uses '{local.name}', which is this question's {local.type}.")
+
+
+def _name_in_game(node: ir.Node) -> str | None:
+    match node:
+        case ir.ReadField(owner=None):
+            return node.field.name
+        case ir.ReadZone(owner=None):
+            return node.zone.name
+        case ir.ReadEventValue():
+            return node.value.name
+    return None
