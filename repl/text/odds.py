@@ -10,7 +10,7 @@ from ...interpreter.playtest.plurals import counted
 from .tables import bar, table_lines
 
 LONGEST_FRACTION = 24
-WORKING = "Trying outcomes"
+WORKING = "Working out the odds"
 
 
 def lines(found: Odds) -> list[str]:

@@ -28,13 +28,15 @@ def progress_bar(total: int, doing: str = "Playing") -> Iterator[Callable[[int],
 @contextmanager
 def progress_if_long(doing: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with how many are done, and of how many. The bar appears once the work proves long."""
-    due, show = monotonic() + _SECONDS_UNSHOWN, None
+    due, bars = monotonic() + _SECONDS_UNSHOWN, dict[int, Callable[[int], None]]()
 
     def report(done: int, total: int) -> None:
-        nonlocal due, show
+        nonlocal due, bars
         if monotonic() >= due:
-            show = show or stack.enter_context(progress_bar(total, doing))
-            show(done)
+            if total not in bars:  # a new stage of the work has begun
+                stack.close()
+                bars = {total: stack.enter_context(progress_bar(total, doing))}
+            bars[total](done)
             due = monotonic() + _SECONDS_BETWEEN_UPDATES
 
     with ExitStack() as stack:

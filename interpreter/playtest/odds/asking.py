@@ -6,7 +6,8 @@ from ...game.rules import Rules
 from .answers import Odds
 from .dice_odds import dice_odds
 from .draw_odds import DrawOdds
-from .formulas import Formula, Progress
+from .formulas import Formula
+from .outcomes import Progress
 from .questions import EXAMPLES, Parser, check_part
 from .top_cards import after_a_shuffle, top_cards
 
@@ -24,8 +25,8 @@ def odds(
     """The odds given what `seat` knows, or given everything if it is `None`.
 
     With rules in place of a game, a draw is from the zone as it is set up, after a shuffle. With `samples`, the odds of
-    a formula are estimated from that many random outcomes. `progress` is called now and then with how many outcomes
-    have been tried, and the most that there can be.
+    a formula are estimated from that many random outcomes. `progress` is called now and then with how much of a
+    stage of the work is done, and the most that the stage can take.
 
     Raises `SetupError` if the question has no answer, and `SecretError` if it depends on something hidden.
     """

@@ -22,6 +22,7 @@ from ...runtime.model import EVERYONE, State, Thing, Value, Zone
 from ...runtime.secrets import sees
 from .card_reads import CardReads
 from .handfuls import Weighted, count_hands, hands, joined, ordered_hands
+from .outcomes import Progress
 from .top_cards import Way, after_a_shuffle, top_cards, top_parts
 
 MOST_CARDS = 500
@@ -61,7 +62,7 @@ class Draws:
             for way, _ in self._ways
         )
 
-    def listed(self) -> Iterator[Weighted[Value]]:
+    def listed(self, progress: Progress | None) -> Iterator[Weighted[Value]]:
         # Hands in order come from just one way, so their weights need no common scale.
         shares = [chance / prod(comb(sum(map(len, sorts)), n) for sorts, n in way) for way, chance in self._ways]
         scale, listing = lcm(*(share.denominator for share in shares)), ordered_hands if self._lists_orders else hands

@@ -4,8 +4,9 @@ The engine compiles the formula, and works it out on each outcome. Outcomes that
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import log10, prod
 from random import Random
 from typing import NoReturn, cast
@@ -27,15 +28,13 @@ from .answers import VALUE, Odds
 from .card_reads import CardReads, Code, code_run_by
 from .draws import Draws
 from .handfuls import Weighted, joined
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Progress
 from .questions import Part
 from .rolls import Detail, Rolls
 
 MOST_OUTCOMES = 3_000_000
 _MOST_ORDERS_SAMPLED = 5_040
 _BETWEEN_REPORTS = 500
-
-Progress = Callable[[int, int], None]
 
 
 class Formula:
@@ -69,7 +68,8 @@ class Formula:
             self._refuse_unknown_order("may depend")
         if not samples and count * orders > MOST_OUTCOMES:
             self._refuse_as_too_many(count * orders)
-        outcomes = self._sampled(samples, Random(seed)) if samples else joined([part.listed for part in self._parts])
+        listings = [partial(part.listed, progress) for part in self._parts]
+        outcomes = self._sampled(samples, Random(seed)) if samples else joined(listings)
         weights = self._tally(outcomes, count, max(1, _BETWEEN_REPORTS // orders), progress)
         total = sum(weights.values())
         chances = {value: Fraction(weight, total) for value, weight in weights.items()}

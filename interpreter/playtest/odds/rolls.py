@@ -11,6 +11,7 @@ from ...game.errors import SetupError
 from ...runtime.model import Value
 from ...runtime.values import EnumValue, Roll, combine, face_text
 from .handfuls import MOST_SORTS, Weighted, count_rolls, joined, rolls
+from .outcomes import Progress
 from .questions import Term, dice_of
 
 Detail = Literal["totals", "faces", "order"]
@@ -31,7 +32,7 @@ class Rolls:
         self._in_order = [tuple(sorted(Counter(places[_marks(shown)] for shown in die).items())) for die in self._dice]
         self._alike = Counter(self._in_order)
         self._symbols = sorted({symbol for shown in self._faces for symbol in shown.amounts})
-        self.is_ordered = detail == "order"
+        self.is_ordered, self._adds_up = detail == "order", False
         self.count, self._listed = prod(map(len, self._in_order)), self._by_order
         if self.is_ordered or not self._dice:
             return
@@ -40,12 +41,13 @@ class Rolls:
         mixed = min(self.count, count_rolls(len(self._faces), len(self._dice)))
         totals = min(mixed, prod(self._spread(symbol) + 1 for symbol in self._symbols))
         if detail == "totals" and totals * sum(map(len, self._in_order)) <= _MOST_ADDITIONS:
-            self.count, self._listed = totals, self._by_totals
+            self.count, self._adds_up = totals, True
         elif len(self._alike) > 1 and mixed < self.count and self._is_easily_mixed(mixed):
             self.count, self._listed = mixed, self._by_mixed_pool
 
-    def listed(self) -> Iterable[Weighted[Value]]:
-        return (((combine(faces),), ways) for faces, ways in self._listed())
+    def listed(self, progress: Progress | None) -> Iterable[Weighted[Value]]:
+        found = self._by_totals(progress) if self._adds_up else self._listed()
+        return (((combine(faces),), ways) for faces, ways in found)
 
     def sample(self, random: Random) -> Value:
         return combine(tuple([random.choice(die) for die in self._dice]))
@@ -80,13 +82,15 @@ class Rolls:
         pool = icepool.Pool({icepool.Die(dict(die)): times for die, times in self._alike.items()})
         return ((tuple([self._faces[place] for place in shown]), ways) for shown, ways in pool.expand().items())
 
-    def _by_totals(self) -> Iterator[Weighted[Roll]]:
+    def _by_totals(self, progress: Progress | None) -> Iterator[Weighted[Roll]]:
         """Each total comes as a single face. icepool adds numbers fastest, so each symbol is a digit of one number."""
         import icepool
 
         base = 1 + max(map(self._spread, self._symbols), default=0)
         least, total = dict.fromkeys(self._symbols, 0), icepool.Die([0])
-        for die in self._dice:
+        for added, die in enumerate(self._dice):
+            if progress:
+                progress(added, len(self._dice))
             numbers = [0] * len(die)
             for digit, symbol in enumerate(self._symbols):
                 amounts = _amounts(die, symbol)

@@ -8,7 +8,7 @@ from ...session import Refused, Viewpoint
 from .answers import Odds
 from .asking import is_a_draw, odds
 from .dice_names import DiceNames
-from .formulas import Progress
+from .outcomes import Progress
 
 
 def odds_seen_by(

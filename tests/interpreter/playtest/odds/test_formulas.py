@@ -149,7 +149,7 @@ def test_outcomes_that_the_formula_cannot_tell_apart_are_tried_once(table):
     def outcomes(question):
         counts = []
         odds(table, question, progress=lambda _, count: counts.append(count))
-        return counts[0]
+        return counts[-1]
 
     assert outcomes("5 d6: rolled.pips") == 26
     assert outcomes("5 d6: full_house(rolled)") == comb(10, 5)
