@@ -44,6 +44,7 @@ SLOW = (
     "tutorial",
     "testing",
     "simulation",
+    "odds",
     "authoring",
     "debugging",
     "playing",

@@ -34,6 +34,7 @@ from .rolls import Detail, Rolls
 
 MOST_OUTCOMES = 3_000_000
 _MOST_ORDERS_SAMPLED = 5_040
+_SUGGESTED_SAMPLES = 100_000
 _BETWEEN_REPORTS = 500
 
 
@@ -64,10 +65,10 @@ class Formula:
     def odds(self, question: str, samples: int, seed: int, progress: Progress | None) -> Odds:
         count = samples or prod(part.count for part in self._parts)
         orders = self._unordered.most_orders() if self._unordered else 1
-        if samples and orders > _MOST_ORDERS_SAMPLED:
+        if orders > _MOST_ORDERS_SAMPLED and (samples or count * orders > MOST_OUTCOMES):
             self._refuse_unknown_order("may depend")
         if not samples and count * orders > MOST_OUTCOMES:
-            self._refuse_as_too_many(count * orders)
+            self._refuse_as_too_many(count * orders, orders)
         listings = [partial(part.listed, progress) for part in self._parts]
         outcomes = self._sampled(samples, Random(seed)) if samples else joined(listings)
         weights = self._tally(outcomes, count, max(1, _BETWEEN_REPORTS // orders), progress)
@@ -153,12 +154,14 @@ class Formula:
             "does not give that. Ask about the cards in any order, or about the top card alone."
         )
 
-    def _refuse_as_too_many(self, count: int) -> NoReturn:
+    def _refuse_as_too_many(self, count: int, orders: int) -> NoReturn:
+        samples = min(_SUGGESTED_SAMPLES, 10 ** int(log10(MOST_OUTCOMES / orders)))
         written = f"{count:,}" if count < 10**15 else f"about 10^{log10(count):.0f}"
         why = ", since their order may matter" if any(part.is_ordered for part in self._parts) else ""
         raise SetupError(
             f"there are up to {written} outcomes to try{why}, and the limit for exact odds is {MOST_OUTCOMES:,}. "
-            "Add '--sample 100000' for an estimate (in Python, samples=100_000), or ask about fewer dice or cards."
+            f"Add '--sample {samples}' for an estimate (in Python, samples={samples}), "
+            "or ask about fewer dice or cards."
         )
 
 

@@ -60,3 +60,7 @@ def test_odds_are_those_of_the_histories_that_agree(seed):
                 question = f"{random.randint(1, max(1, held - 1))} from {zone}"
                 found, expected = odds(game, question, 0), true_chances(group, question)
                 assert found.at_least_one == (pytest.approx(expected, abs=0.08) if found.deals else expected)
+                if 3 <= seed < 12:  # a formula goes by the same count of the cards
+                    name = min(expected)
+                    holds = odds(game, f'{question}: any(card.name is "{name}" for card in drawn)', 0)
+                    assert (holds.chance, holds.deals) == (found.at_least_one.get(name, 0), found.deals)

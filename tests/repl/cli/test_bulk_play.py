@@ -129,6 +129,18 @@ def test_a_comparison_marks_what_is_real(bones):
     assert next(line for line in out.splitlines() if line.startswith("decisions")).endswith("real")
 
 
+def test_the_odds_of_a_formula(bones, figures):
+    question = "odds pig '2 d6: rolled.pips > 10'"
+    assert "Chance: 8.33% (exactly 1/12)" in bones(question)[1]
+    assert figures(question)["condition"] == {"chance": 1 / 12, "exactly": "1/12"}
+    assert figures("odds pig 'd6: rolled.pips * rolled.pips'")["totals"]["value"]["mean_exactly"] == "91/6"
+    assert figures("odds pig 'd6: \"{rolled.pips / 6}\"'")["values"]["0"]["exactly"] == "5/6"
+    sampled = figures(f"{question} --sample 200")
+    low, high = sampled["condition"]["interval"]
+    assert (sampled["samples"], sampled["condition"]["exactly"]) == (200, None)
+    assert low < sampled["condition"]["chance"] < high and "xact" not in bones(f"{question} --sample 200")[1]
+
+
 def test_odds(bones, figures):
     assert "7 1/6 16.67% 58.33%" in " ".join(bones("odds pig 2 of d6")[1].split())
     pips = figures("odds pig '3 of d6'")["totals"]["pips"]

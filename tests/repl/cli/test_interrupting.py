@@ -29,3 +29,26 @@ def test_a_progress_bar_and_then_what_was_done(tmp_path, jobs):
     assert (child.exitstatus, "Interrupted" in out, "Traceback" in out) == (130, True, False)
     games = int(re.search(r"Kuhn Poker: ([\d,]+) games", out)[1].replace(",", ""))
     assert len((tmp_path / "rows.csv").read_text(encoding="utf-8").splitlines()) == games + 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("at_the_prompt", [False, True])
+def test_long_odds_show_progress_and_can_be_stopped(tmp_path, at_the_prompt):
+    question = "d6: rolled.pips --sample 999999999"
+    arguments = f"-m rulebones.repl {'play pig' if at_the_prompt else f'odds pig {question}'}".split()
+    environment = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    child = pexpect.spawn(sys.executable, arguments, cwd=tmp_path, encoding="utf-8", timeout=60, env=environment)
+    try:
+        if at_the_prompt:
+            child.expect_exact("\x1b[?2004h")  # prompt_toolkit has started to read
+            child.sendline(f"odds {question}")
+        child.expect(r"[1-9]\d+/999999999")
+        child.sendintr()
+        if at_the_prompt:
+            child.expect("Stopped.")
+            child.expect_exact("\x1b[?2004h")
+            child.sendline("quit")
+        out = child.read()
+    finally:
+        child.close(force=True)
+    assert (child.exitstatus, "Traceback" in out) == (0 if at_the_prompt else 130, False)

@@ -147,6 +147,14 @@ def test_odds(play):
     assert "1/36" in play("market.rules", "odds 2 of d6").replies[1]
 
 
+def test_the_odds_of_a_condition(play):
+    question = "odds 2 d6: rolled.pips > 10"
+    _, exact, sampled, wrong, *_ = play(
+        "market.rules", question, f"{question} --sample 50", f"{question} --sample x"
+    ).replies
+    assert "exactly 1/12" in exact and "from 50 samples" in sampled and "'x' is not a number" in wrong
+
+
 def test_output_that_cannot_be_written_ends_play_with_a_message():
     if not os.path.exists("/dev/full"):
         pytest.skip("needs a device that is always full")
