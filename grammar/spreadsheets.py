@@ -16,6 +16,8 @@ LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
 
 OWN_COLUMNS = ("name", "copies", "abilities", "description")
+LINKS = "links"
+"""The column that a map has as well."""
 
 _MAX_SHOWN = 60
 _BLANK = "(blank)"

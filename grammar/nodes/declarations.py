@@ -12,6 +12,8 @@ from .expressions import Argument, Expression, Name, Text, TypeName
 from .statements import Block
 
 Visibility = Literal["open", "private", "hidden"]
+Shape = Literal["square", "rhombus", "hexagon", "staggered rows", "staggered columns", "map"]
+"""How a board is laid out. The four in the middle are hex grids."""
 Timing = Literal["before", "instead of", "after", "forbid"]
 
 
@@ -129,9 +131,19 @@ class Entry(Described):
 
 
 @frozen
+class Link(Described):
+    """`link "One" to "Other"` in a map."""
+
+    one: Name
+    other: Name
+
+
+@frozen
 class Zone(Described):
     """`zone`, `deck` or `grid`: `name of kind [from "file"]`, then in any order a visibility, `, holds n`,
     `, in play`, `, as bookkeeping` and a grid's `, rows by columns`. A deck's contents are tables and entries.
+
+    A `hex grid` is a grid, and a `map` is a deck, each with its `shape`. A hexagon's `n per side` is in `rows`.
     """
 
     sort: Literal["zone", "deck", "grid"]
@@ -148,6 +160,11 @@ class Zone(Described):
     directions: tuple[Direction, ...] = ()
     """How `file` is to be read. Empty after loading, which has applied them."""
     bookkeeping: bool = False
+    shape: Shape | None = None
+
+    @property
+    def keyword(self) -> str:
+        return "map" if self.shape == "map" else self.sort
 
 
 @frozen
@@ -345,7 +362,8 @@ class Replace(Described):
 class Remove(Described):
     """`remove <sort> [owner.]name`, `remove show Owner`, `remove card "Name" [from deck]`.
 
-    `sort` is the declaration's keyword. The owner is left out in its own `extend` block.
+    `sort` is the declaration's keyword. The owner is left out in its own `extend` block. In `remove link "A" to "B"`,
+    the name and the owner are the link's ends.
     """
 
     sort: str
@@ -421,6 +439,7 @@ Declaration = (
     | Show
     | Table
     | Entry
+    | Link
     | Zone
     | Kind
     | Enum

@@ -46,6 +46,8 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
             if len(body) == 1 and isinstance(body[0], nodes.Give):
                 return f"{head} = {show(body[0].value)}", []
             return head, block_lines(body)
+        case nodes.Link(one, other):
+            return f"link {_name_in_quotes(one)} to {_name_in_quotes(other)}", []
         case nodes.Zone():
             return _zone(declaration, prefix)
         case nodes.Action(named, label, during, condition, body):
@@ -112,6 +114,8 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
 
 
 def _removed(sort: str, name: nodes.Name, owner: nodes.Name | None) -> str:
+    if sort == "link" and owner is not None:
+        return f"{_name_in_quotes(name)} to {_name_in_quotes(owner)}"
     # The tree does not say whether `card X` meant a kind or an entry, but how it was written does.
     is_entry = sort in ("card", "piece") and (owner is not None or name.span.text.endswith('"'))
     if is_entry or not name.text.isidentifier():
@@ -133,11 +137,13 @@ def _header(header: nodes.Header) -> Parts:
 def _zone(zone: nodes.Zone, prefix: str) -> Parts:
     # Once a spreadsheet's rows are in the tree they are printed, and naming the file as well would add them twice.
     is_read = any(isinstance(content, nodes.Table) and content.sheet for content in zone.contents)
+    keywords = "hex grid" if zone.sort == "grid" and zone.shape not in (None, "square") else zone.keyword
     head = (
-        f"{zone.sort} {prefix}{zone.name.text}{after(' of ', zone.kind)}"
+        f"{keywords} {prefix}{zone.name.text}{after(' of ', zone.kind)}"
         + after(" from ", None if is_read else zone.file)
         + after(", ", zone.rows)
-        + after(" by ", zone.columns)
+        + (" per side" if zone.shape == "hexagon" else after(" by ", zone.columns))
+        + switch(f"in {zone.shape}", zone.shape in ("staggered rows", "staggered columns"))
         + switch(zone.visibility or "", zone.visibility is not None)
         + switch("as bookkeeping", zone.bookkeeping)
         + after(", holds ", zone.holds)

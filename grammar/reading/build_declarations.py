@@ -10,6 +10,7 @@ from ..nodes import Expression, Name, Node, Text, TypeName
 from ..syntax import syntax
 from .build_directions import DirectionBuilder
 from .fragments import Arguments, Conflicts, Description, Modifier, Owned, WithUses, as_name, fields_of, items_of, plain
+from .shapes import shape_of
 from .tokens import Token, between, mistake
 
 Parameters = tuple[nodes.Parameter, ...]
@@ -32,7 +33,7 @@ def _kind_sort(word: Name) -> Literal["card", "piece"]:
 
 def _removable() -> frozenset[str]:
     """The keywords that may follow `remove`: those of the declarations that have a name, and `show`."""
-    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new"}
+    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new", "hex"}
 
 
 def _entry(sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
@@ -116,14 +117,16 @@ class DeclarationBuilder(DirectionBuilder):
     def parameter(self, name: Name, written: TypeName | None, default: Expression | None) -> nodes.Parameter:
         return nodes.Parameter(name, written, default, span=between(name.span, (default or written or name).span))
 
-    def zone(self, word: Token, title: Title, kind: Name, sheet: Text | None, *modifiers: Modifier) -> Node:
-        sort = cast(Literal["zone", "deck", "grid"], word.text)
-        fields = fields_of((self.from_file(sheet) if sheet else None, *modifiers), title.name.span)
+    def zone(self, *parts: Token | Title | Name | Text | Modifier | None) -> Node:
+        words = " ".join(part.text for part in parts if isinstance(part, Token))
+        title = next(part for part in parts if isinstance(part, Title))
+        kind = next(part for part in parts if isinstance(part, Name))
+        sheets = (self.from_file(part) for part in parts if isinstance(part, Text))
+        fields = fields_of((*sheets, *(part for part in parts if isinstance(part, Modifier))), title.name.span)
+        sort = cast(Literal["zone", "deck", "grid"], {"hex grid": "grid", "map": "deck"}.get(words, words))
         if "file" in fields and sort != "deck":
             raise mistake(fields["file"].span, f"a {sort} starts empty", "Only a 'deck' is filled from a file.")
-        if ("rows" in fields) != (sort == "grid"):
-            message = "a grid needs its size" if sort == "grid" else "only a grid has rows and columns"
-            raise mistake(title.name.span, message, f"The form is: {syntax().usage['grid']}")
+        fields["shape"] = shape_of(words, fields, title.name.span)
         return _owned(title.owner, nodes.Zone(sort, title.name, kind, **fields))
 
     deck = zone
@@ -142,6 +145,15 @@ class DeclarationBuilder(DirectionBuilder):
 
     def size(self, rows: Expression, columns: Expression) -> Modifier:
         return Modifier("a size", {"rows": rows, "columns": columns}, rows.span)
+
+    def per_side(self, count: Expression) -> Modifier:
+        return Modifier("a size", {"rows": count}, count.span)
+
+    def staggered(self, word: Name) -> Modifier:
+        return Modifier("'in staggered'", {"shape": f"staggered {word.text}"}, word.span)
+
+    def link(self, one: Text, other: Text) -> nodes.Link:
+        return nodes.Link(as_name(one), as_name(other))
 
     def from_file(self, path: Text) -> Modifier:
         plain(path)
@@ -282,6 +294,14 @@ class DeclarationBuilder(DirectionBuilder):
     def remove_entry(self, sort: Name, name: Text, deck: Name | None) -> nodes.Remove:
         return self.remove(sort, Title(deck, as_name(name)))
 
+    def remove_link(self, sort: Name, one: Text, other: Text) -> nodes.Remove:
+        if sort.text != "link":
+            raise mistake(sort.span, "only a link has two ends", f"The form is: {syntax().usage['remove']}")
+        return nodes.Remove("link", as_name(one), as_name(other))
+
+    def remove_hex_grid(self, title: Title) -> nodes.Remove:
+        return nodes.Remove("grid", title.name, title.owner)
+
     def former(self, sort: Name, title: Title, with_uses: WithUses) -> nodes.Former:
         if sort.text not in ("rule", "define") or title.owner is None or with_uses.uses:
             message = "'former' takes a card's rule or define, then the values that switch it off"
@@ -299,6 +319,9 @@ class DeclarationBuilder(DirectionBuilder):
 
     def extend_deck(self, name: Name, kind: Name | None, sheet: Text | None) -> nodes.Extend:
         return nodes.Extend(nodes.Zone("deck", name, kind, **(self.from_file(sheet).fields if sheet else {})))
+
+    def extend_map(self, name: Name, kind: Name | None, sheet: Text | None) -> nodes.Extend:
+        return nodes.Extend(nodes.with_fields(self.extend_deck(name, kind, sheet).addition, shape="map"))
 
     def extend_ability(self, name: Name) -> nodes.Extend:
         return nodes.Extend(nodes.Ability(name, (), evolve(name, text="")))

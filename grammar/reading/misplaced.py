@@ -33,6 +33,7 @@ _HOMES = {
     "action": "Move it to the left margin, and say 'during' which phases it is offered.",
     "with": "It belongs under a deck's entry, or at the start of a scenario.",
     "uses": "It belongs under a deck's entry. 'grant' gives an ability during play.",
+    "link": "Indent it under a 'map' or an 'extend map'.",
     "prefer": "Indent it under a 'strategy'.",
 }
 

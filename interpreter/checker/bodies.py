@@ -111,12 +111,13 @@ def check_zone(context: Context, zone: ir.Zone) -> None:
     if node.holds is not None:
         scope = Scope.of(context, ir.Unit(zone.name), "define").own(zone.kind)
         context.program.capacities[zone] = check_as(scope, node.holds, ir.NUMBER, "'holds'")
-    if node.rows is None or node.columns is None:
+    if node.rows is None:
         if node.sort == "grid":
             context.error(node.name, f"the grid '{zone.name}' needs a size", "Add ', 4 by 4' or the like.")
         return
     scope = Scope.of(context, ir.Unit(zone.name), "define")
-    rows, columns = (check_as(scope, side, ir.NUMBER, "a grid's size") for side in (node.rows, node.columns))
+    rows = check_as(scope, node.rows, ir.NUMBER, "a grid's size")
+    columns = check_as(scope, node.columns, ir.NUMBER, "a grid's size") if node.columns else None
     if node.sort == "grid":
         context.program.grid_sizes[zone] = ir.GridSize(node.span, rows, columns)
     reads = list(scope.unit.calls)

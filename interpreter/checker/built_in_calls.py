@@ -9,7 +9,7 @@ from .. import ir
 from ..runtime.built_ins import BuiltIn, Gives, Takes
 from .context import a
 from .fitting import conform, item_type, mismatch, unify
-from .resolving import resolve_ability, resolve_event
+from .resolving import place_type, resolve_ability, resolve_event
 from .scope import CheckExpression, Scope
 
 _PLAIN = {Takes.NUMBER: ir.NUMBER, Takes.TEXT: ir.TEXT, Takes.SYMBOL: ir.SYMBOL, Takes.ROLL: ir.ROLL, Takes.DIE: ir.DIE}
@@ -24,6 +24,8 @@ def check_built_in_call(scope: Scope, node: nodes.Call, function: BuiltIn, check
         hint = "Write 'x for x in xs by key'." if keyword.text == "key" else f"Write '{function.usage}'."
         return ir.Invalid(node.span, context.error(keyword, f"'{name}' takes no named arguments", hint))
     written = [argument.value for argument in node.arguments]
+    if function.longer and len(written) > len(takes):
+        takes, function = function.longer.takes, function.longer
     if len(written) != len(takes) and not (takes == (Takes.ORDERED,) and written):
         message = f"'{name}' takes {len(takes)} argument{'s' * (len(takes) > 1)}, not {len(written)}"
         return ir.Invalid(node.span, context.error(node, message, f"Write '{function.usage}'."))
@@ -41,7 +43,7 @@ class _Call:
     values: list[ir.Expression] = field(factory=list)
     """The arguments in declared order, if they had to be checked first to find that order."""
     item: ir.Type = ir.NOTHING
-    """What its list holds. For a function of grids or cells, the type of the cells."""
+    """What its list holds. For a function of a board, the type of its cells or places."""
     failed: bool = False
     """A mistake leaves the result's type unknown."""
 
@@ -80,8 +82,10 @@ class _Call:
                 return conform(scope, self._value(place), scope.program.thing, self.who)
             case Takes.PLAYER:
                 return conform(scope, self._value(place), scope.program.player, self.who)
-            case Takes.CELL:
-                return self._cell(self._value(place))
+            case Takes.PLACE:
+                return self._place(self._value(place))
+            case Takes.PLACES:
+                return self._places(ir.as_list(self._value(place)))
             case Takes.ZONE | Takes.GRID:
                 return self._zone(self._value(place), "grid" if takes is Takes.GRID else "zone")
             case Takes.LIST | Takes.THINGS:
@@ -122,9 +126,9 @@ class _Call:
                 return self.scope.program.player
             case Gives.ITEM | Gives.CELL:
                 return self.item
-            case Gives.ITEMS | Gives.CELLS:
+            case Gives.ITEMS | Gives.PLACES:
                 return ir.ListOf(self.item)
-            case Gives.LINES:
+            case Gives.LINES | Gives.GROUPS:
                 return ir.ListOf(ir.ListOf(self.item))
             case Gives.TOTAL:
                 return ir.ROLL if self.item is ir.ROLL else ir.NUMBER
@@ -137,14 +141,36 @@ class _Call:
         self.scope.context.error(place, message, hint)
         self.failed = True
 
-    def _cell(self, value: ir.Expression) -> ir.Expression:
-        if isinstance(value.type, ir.Kind):
-            self.scope.context.error(value, f"{self.who} needs a Cell", f"Did you mean '{value.span.text}.cell'?")
-        elif not isinstance(value.type, ir.CellOf):
-            mismatch(self.scope, value, f"{self.who} needs a Cell")
-        cell = value.type if isinstance(value.type, ir.CellOf) else ir.CellOf(ir.UNKNOWN)
-        self.item = ir.join(self.item, cell) or self.item
+    def _place(self, value: ir.Expression) -> ir.Expression:
+        place = place_type(self.scope.program, value.type)
+        if place is None and isinstance(value.type, ir.Kind):
+            has_grid = any(zone.node.sort == "grid" for zone in self.scope.program.zones)
+            hint = f"Did you mean '{value.span.text}.cell'?" if has_grid else f"No map holds {a(value.type)}."
+            self.scope.context.error(value, f"{self.who} needs a Cell or a place on a map", hint)
+        elif place is None:
+            mismatch(self.scope, value, f"{self.who} needs a Cell or a place on a map")
+        self._on_the_same_board(value, place)
         return value
+
+    def _places(self, value: ir.Expression) -> ir.Expression:
+        item = ir.item_of(value.type)
+        place = place_type(self.scope.program, item) if item else None
+        if place is None and isinstance(item, ir.Kind):
+            hint = "For the cells that they stand on, write '[x.cell for x in …]'."
+            self._fail(value, f"{self.who} needs cells or places on a map, but this is {a(value.type)}", hint)
+        elif place is None and item not in (ir.NOTHING, ir.UNKNOWN):
+            mismatch(self.scope, value, f"{self.who} needs a list of cells or of places on a map")
+        if item is not ir.NOTHING:
+            self._on_the_same_board(value, place)
+        return value
+
+    def _on_the_same_board(self, value: ir.Expression, place: ir.Type | None) -> None:
+        if place is None:
+            self.failed = True
+        elif self.item is not ir.NOTHING and isinstance(place, ir.CellOf) != isinstance(self.item, ir.CellOf):
+            self._fail(value, f"{self.who} cannot mix the cells of a grid with the places of a map", "")
+        else:
+            self.item = ir.join(self.item, place) or self.item
 
     def _zone(self, value: ir.Expression, sort: str) -> ir.Expression:
         if not isinstance(value.type, ir.ZoneOf):

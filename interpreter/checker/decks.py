@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...grammar import nodes
 from ...grammar.source import Source
-from ...grammar.spreadsheets import CellSpan, column_key
+from ...grammar.spreadsheets import LINKS, CellSpan, column_key
 from .. import ir
 from .calls import match_arguments
 from .cells import CellParser, with_workaround
@@ -25,7 +25,8 @@ def declare_cards(context: Context, deck: ir.Zone, entry_kind: Callable[[ir.Kind
     contents = deck.node.contents
     if contents and deck.node.sort != "deck":
         context.error(deck.span, f"a {deck.node.sort} starts empty", "Write 'deck' to give it first contents.")
-    rows = [_rows(context, deck.holds, part) if isinstance(part, nodes.Table) else [] for part in contents]
+    special = (*_SPECIAL, LINKS) if deck.node.shape == "map" else _SPECIAL
+    rows = [_rows(context, deck.holds, part, special) if isinstance(part, nodes.Table) else [] for part in contents]
     by_name: dict[str, list[ir.Card]] = {}
     for card in (card for cards in rows for card in cards):
         by_name.setdefault(card.name, []).append(card)
@@ -43,12 +44,12 @@ def declare_cards(context: Context, deck: ir.Zone, entry_kind: Callable[[ir.Kind
             card.entries.append(part)
 
 
-def _rows(context: Context, kind: ir.Kind, table: nodes.Table) -> list[ir.Card]:
+def _rows(context: Context, kind: ir.Kind, table: nodes.Table, special: tuple[str, ...]) -> list[ir.Card]:
     members = kind.all_members()
     known = {
         column_key(name): name
-        for name in [*_SPECIAL, *members]
-        if name in _SPECIAL or isinstance(members[name], ir.Field)
+        for name in [*special, *members]
+        if name in special or isinstance(members[name], ir.Field)
     }
     columns: dict[str, int] = {}
     for place, cell in enumerate(table.header.cells):

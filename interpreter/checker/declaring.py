@@ -88,7 +88,7 @@ class Declarer:
                 enter(program.boards, ir.Board(node.name.text, node), node.name)
             case nodes.Show():
                 context.error(node, "this belongs in the block of a kind")
-            case nodes.Table() | nodes.Entry():
+            case nodes.Table() | nodes.Entry() | nodes.Link():
                 context.error(node, "this belongs in the block of a deck")
             case nodes.Kind() | nodes.Enum() | nodes.Symbols():
                 pass  # these are declared before all others
@@ -208,8 +208,8 @@ class Declarer:
         if holds is player:
             context.error(node.kind or node, "a zone cannot hold players", "Keep them in a 'track … : list of Player'.")
         if node.sort == "deck" and owner not in (None, player):
-            context.error(node.name, "only the game and its players can have a deck", "Write 'zone'.")
-        visibility = node.visibility or ("hidden" if node.sort == "deck" else "open")
+            context.error(node.name, f"only the game and its players can have a {node.keyword}", "Write 'zone'.")
+        visibility = node.visibility or ("hidden" if node.keyword == "deck" else "open")
         zone = ir.Zone(node.name.text, node, holds, visibility, type=ir.ZoneOf(holds) if holds else ir.UNKNOWN)
         self.program.zones.append(zone)
         return zone

@@ -49,8 +49,8 @@ def check_reveal(scope: Scope, node: nodes.Reveal) -> ir.Reveal:
 
 def check_shuffle(scope: Scope, node: nodes.Shuffle) -> ir.Shuffle:
     zone, _ = _zone(scope, node.zone, "'shuffle'")
-    if isinstance(zone, ir.ReadZone) and zone.zone.node.sort == "grid":
-        scope.context.error(zone, "a grid cannot be shuffled", "Shuffle a zone, and deal from it.")
+    if isinstance(zone, ir.ReadZone) and zone.zone.node.shape:
+        scope.context.error(zone, f"a {zone.zone.node.keyword} cannot be shuffled", "Shuffle a zone, and deal from it.")
     return ir.Shuffle(node.span, zone)
 
 

@@ -59,7 +59,7 @@ def _rewrite_values(context: Context) -> None:
     program.shows = {kind: rewritten(value) for kind, value in program.shows.items()}
     program.capacities = {zone: rewritten(value) for zone, value in program.capacities.items()}
     for size in program.grid_sizes.values():
-        size.rows, size.columns = rewritten(size.rows), rewritten(size.columns)
+        size.rows, size.columns = rewritten(size.rows), size.columns and rewritten(size.columns)
     for code in program.card_code.values():
         code.fields = {field: of_card(value, field.type) for field, value in code.fields.items()}
         code.abilities = [

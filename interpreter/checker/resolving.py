@@ -51,6 +51,17 @@ def cell_type(program: ir.Program, standing: ir.Kind | None = None) -> ir.CellOf
     return ir.CellOf(found)
 
 
+def place_type(program: ir.Program, known: ir.Type) -> ir.Type | None:
+    """What the board of such a cell or thing is made of, or `None` if it is neither a cell nor on a map."""
+    if not isinstance(known, ir.Kind):
+        return known if isinstance(known, ir.CellOf) else None
+    found: ir.Type | None = None
+    for zone in program.zones:
+        if zone.node.shape == "map" and zone.holds and zone.holds.overlaps(known):
+            found = ir.join(found or zone.holds, zone.holds)
+    return found
+
+
 def holder_type(program: ir.Program, kind: ir.Kind) -> ir.Type:
     """What can own a zone that holds this kind."""
     found: ir.Type = ir.NONE

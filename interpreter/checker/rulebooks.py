@@ -17,6 +17,7 @@ from .decks import check_cards, fill_in_defaults
 from .declaring import Declarer
 from .entries import warn_of_lost_cards
 from .kind_checks import add_kind_checks
+from .maps import check_links
 from .observers import check_observers
 from .references import Referent, UnknownName
 from .replacements import warn_of_hidden_replacements, warn_of_stale_runs
@@ -102,6 +103,7 @@ def _check_code(context: Context, declarer: Declarer) -> None:
     for zone in program.zones:
         bodies.check_zone(context, zone)
         check_cards(context, zone, parser)
+        check_links(context, zone)
     for event in program.events.values():
         if isinstance(event, ir.Phase):
             bodies.check_phase(context, event)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from .. import ir
 from ..runtime.built_ins import Gives
 from .facts import Narrowed
-from .resolving import cell_type, holder_type
+from .resolving import cell_type, holder_type, place_type
 
 _STORED = ir.ReadLocal | ir.ReadField | ir.ReadEventValue | ir.ReadPhaseValue | ir.ReadResult | ir.CallDefine
 
@@ -95,9 +95,12 @@ class TypeFlow:
                 return [_item(node.arguments[0])]
             case ir.CallBuiltIn() if node.function.gives is Gives.ITEMS:
                 return [_items(node.arguments[0])]
-            case ir.CallBuiltIn() if node.function.gives is Gives.CELLS:
-                cells = (each for each in node.arguments if isinstance(each.type, ir.CellOf))
-                return [Inflow(cell, ir.ListOf(cell.type)) for cell in cells]
+            case ir.CallBuiltIn() if node.function.gives is Gives.PLACES:
+                places = ((each, place_type(self._program, each.type)) for each in node.arguments)
+                return [Inflow(each, ir.ListOf(place)) for each, place in places if place]
+            case ir.CallBuiltIn() if node.function.gives is Gives.GROUPS:
+                place = place_type(self._program, _item(node.arguments[0]).type)
+                return [Inflow(node.arguments[0], ir.ListOf(ir.ListOf(place)))] if place else []
             case ir.ReadProperty(name="occupant", owner=ir.Typed(type=ir.CellOf(item=held))):
                 return [Inflow(node.owner, held)]
             case ir.ReadProperty(name="cell", owner=ir.Typed(type=ir.Kind() as kind)):

@@ -66,7 +66,8 @@ class ModifierCode(Node):
 @define(eq=False)
 class GridSize(Node):
     rows: Expression
-    columns: Expression
+    columns: Expression | None
+    """A hexagon has only the length of its side, in `rows`."""
 
 
 @define(eq=False)

@@ -216,6 +216,8 @@ class Zone(Member):
     holds: Kind | None = None
     visibility: nodes.Visibility = "open"
     cards: list[Card] = field(factory=list)
+    links: tuple[tuple[int, ...], ...] = ()
+    """For each place of a map, the positions in `cards` of its neighbours."""
 
 
 @define(eq=False, repr=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ...grammar import nodes
 from ...grammar.sheets.request import DeckField
-from ...grammar.spreadsheets import OWN_COLUMNS, column_key
+from ...grammar.spreadsheets import LINKS, OWN_COLUMNS, column_key
 
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")
 _FLAGS = {"true": "yes", "x": "yes", "1": "yes", "yes": "yes", "false": "no", "0": "no", "no": "no"}
@@ -15,6 +15,7 @@ _OWN_FIELDS = {
     "copies": DeckField("copies", "number", expected=True),
     "abilities": DeckField("abilities", "other", expected=False),
     "description": DeckField("description", "text", expected=False),
+    LINKS: DeckField(LINKS, "other", expected=True),
 }
 
 
@@ -25,12 +26,15 @@ class Columns:
         self._fields: dict[str, list[nodes.Value]] = defaultdict(list)
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._deck_kinds: dict[str, str] = {}
+        self._maps: set[str] = set()
         for declaration in declarations:
             self._collect(declaration)
 
     def of(self, deck: nodes.Zone) -> dict[str, nodes.Value | None]:
         """Each column's field, by `column_key`. A built-in column such as `copies` may have none."""
         columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
+        if deck.shape == "map" or (deck.kind is None and deck.name.text in self._maps):
+            columns[LINKS] = None
         waiting = [self.kind_of(deck)]
         seen = set(waiting)
         for kind in waiting:
@@ -52,6 +56,7 @@ class Columns:
                 self._fields[owner].append(node)
             case nodes.Zone() if node.kind:
                 self._deck_kinds[node.name.text] = node.kind.text
+                self._maps.update([node.name.text] if node.shape == "map" else [])
             case nodes.Kind():
                 if node.parent:
                     self._parents[node.name.text].add(node.parent.text)

@@ -70,6 +70,8 @@ def _label(member: nodes.Node) -> str:
     if isinstance(member, nodes.Table):
         sheet = sheet_of(member.header.cells[0].span) if member.sheet else ""
         return f"{len(member.rows)} row{'s' * (len(member.rows) != 1)}" + (sheet and f" of the sheet '{sheet}'")
+    if isinstance(member, nodes.Link):
+        return f"{member.one.text} to {member.other.text}"
     name = name_of(member)
     return name.text if name else type(member).__name__.lower()
 

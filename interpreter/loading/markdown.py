@@ -9,7 +9,9 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.printer import print_expression
+from ...grammar.spreadsheets import LINKS
 from .columns import Columns, row_values
+from .links import linked_names
 from .listing import source_of
 from .outline import Outline, Slot
 from .rulebook import Rulebook
@@ -141,6 +143,9 @@ class _MarkdownWriter:
                 if entry.name.text not in rows:
                     cards.append({"name": entry.name.text})
                 _add_entry(rows.get(entry.name.text, cards[-1]), entry)
+        for link in (part for part in deck.node.contents if isinstance(part, nodes.Link)):
+            for card in (card for card in cards if card.get("name", "").casefold() == link.one.text.casefold()):
+                card[LINKS] = ", ".join([*linked_names(card.get(LINKS, "")), link.other.text])
         return cards
 
 

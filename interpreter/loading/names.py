@@ -19,7 +19,7 @@ SHOW = NameKey("show", "show")
 PLAYER = NameKey("type", "Player")
 
 NAMESPACES = {
-    **dict.fromkeys(("option", "has", "track", "define", "zone", "deck", "grid", "die", "symbols"), "value"),
+    **dict.fromkeys(("option", "has", "track", "define", "zone", "deck", "grid", "map", "die", "symbols"), "value"),
     **dict.fromkeys(("phase", "action"), "event"),
     **dict.fromkeys(("card", "piece", "player", "enum"), "type"),
 }
@@ -30,8 +30,10 @@ def keyword(node: nodes.Node) -> str:
     """The keyword that declares a member. For a table's row it is `card`."""
     assert isinstance(node, Member)
     match node:
-        case nodes.Value() | nodes.Zone() | nodes.Kind() | nodes.Entry() | nodes.Former():
+        case nodes.Value() | nodes.Kind() | nodes.Entry() | nodes.Former():
             return node.sort
+        case nodes.Zone():
+            return node.keyword
         case nodes.Modify():
             return "rule"
         case nodes.Row():
@@ -62,6 +64,7 @@ def keyword(node: nodes.Node) -> str:
             | nodes.SetOption()
             | nodes.Header()
             | nodes.Table()
+            | nodes.Link()
         ):
             return type(node).__name__.lower()
         case _:
@@ -85,6 +88,8 @@ def keys_of(node: nodes.Node) -> list[NameKey]:
             return [NameKey("type", node.name.text), *(NameKey("value", value.text) for value in node.values)]
         case nodes.Entry():
             return [NameKey("card", node.name.text)]
+        case nodes.Link():
+            return [NameKey("link", " to ".join(sorted([node.one.text, node.other.text])))]
         case nodes.Define():
             return [NameKey("function" if node.parameters else "value", node.name.text)]
         case nodes.Former():

@@ -13,7 +13,7 @@ from attrs import evolve
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
-from . import targets
+from . import links, targets
 from .entries import extended, values_given
 from .errors import Conflict, LoadFindings
 from .names import PLAYER, NameKey, keys_of, keyword, members_of, row_names, with_members
@@ -24,7 +24,7 @@ from .targets import Target, describe
 
 PATCHES = {nodes.Replace: "replace", nodes.Remove: "remove", nodes.Extend: "extend", nodes.SetOption: "set"}
 _WHOLE = ("replaces", "removes")
-_ALIKE = ({"zone", "deck", "grid"}, {"card", "piece", "player"}, {"has", "track"})
+_ALIKE = ({"zone", "deck", "grid", "map"}, {"card", "piece", "player"}, {"has", "track"})
 _CONFLICT_HINT = 'Use only one of them, or make one a variant of the other: `variant "Name" of "other.rules"`.'
 
 
@@ -66,6 +66,8 @@ class Patcher:
         match node:
             case nodes.Replace():
                 return self._replace(node, within)
+            case nodes.Remove(sort="link"):
+                return links.remove_link(node, within, self._findings)
             case nodes.Remove():
                 return self._remove(node, within)
             case nodes.SetOption():
@@ -113,6 +115,7 @@ class Patcher:
             return False
         if isinstance(new, nodes.Entry):
             new = evolve(new, replaced=values_given(slots))
+            links.keep_links(first, self._layer)
         if isinstance(new, nodes.Zone) and isinstance(old := first.closed(), nodes.Zone):
             new = replace_deck(new, old, self._findings)
         for slot in others:
@@ -125,6 +128,7 @@ class Patcher:
         slots = self._claim(targets.target_of_removal(patch, within), "removes", patch.span, within)
         for slot in slots:
             slot.removed = True
+            links.unlink_place(slot)
         return bool(slots)
 
     def _set(self, patch: nodes.SetOption, within: Outline) -> bool:
@@ -252,7 +256,9 @@ class Patcher:
         for key in keys:
             for slot in within.declared(key):
                 adds_to_row = isinstance(node, nodes.Entry) and isinstance(slot.node, nodes.Row)
-                shares_name = isinstance(node, nodes.Row) and slot.layer is self._layer
+                shares_name = isinstance(node, nodes.Link) or (
+                    isinstance(node, nodes.Row) and slot.layer is self._layer
+                )
                 if not (slot.removed or slot in but or adds_to_row or shares_name):
                     self._report_taken(node, key.name, slot)
                     return False

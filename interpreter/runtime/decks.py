@@ -23,6 +23,8 @@ def shuffle(state: State, zone: Zone) -> None:
     if zone.cells:
         hint = "Move its things to a zone, shuffle that, and deal them back."
         raise UnlocatedError("a grid cannot be shuffled", hint)
+    if zone.places:
+        raise UnlocatedError("a map cannot be shuffled", "Shuffle a zone, and deal from it.")
     charge(state, len(things))
     if state.watcher is not None:
         state.watcher.shuffling(state, zone)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from . import limits
 from .errors import NoOwner, NotSetUp, UnlocatedError, present
 from .fields import fill, tracks_of
+from .grid_shapes import count_cells, lay_cells
 from .live import refresh, set_grants
 from .meter import charge
 from .model import (
-    SET_BITS,
     UNFILLED,
     Card,
     Cell,
@@ -85,32 +85,17 @@ def make_zone(state: State, plan: ZonePlan, holder: Thing | None, previous: Zone
     except (NotSetUp, NoOwner):
         message = "the size of this grid reads something that is not there yet"
         raise UnlocatedError(message, "Use numbers, options and 'count(players)'.", plan.span) from None
-    if size.rows < 1 or size.columns < 1:
-        raise UnlocatedError(f"a grid of {size.rows} by {size.columns} has no cells", span=plan.span)
-    count = size.rows * size.columns
+    count = count_cells(plan, size)
     try:
         count_in(state, count)
     except UnlocatedError as error:
         raise UnlocatedError(error.message, span=plan.span) from None
     if previous is not None and count <= len(previous.cells):
-        _lay_cells(zone, size.rows, size.columns, previous.cells[0].index)
+        lay_cells(zone, size, previous.cells[0].index)
     else:
-        _lay_cells(zone, size.rows, size.columns, len(state.occupants))
+        lay_cells(zone, size, len(state.occupants))
         state.occupants += [None] * count
     return zone
-
-
-def _lay_cells(zone: Zone, rows: int, columns: int, first_index: int) -> None:
-    cells = [
-        Cell(zone, place // columns + 1, place % columns + 1, first_index + place) for place in range(rows * columns)
-    ]
-    zone.columns, zone.cells = columns, tuple(cells)
-    for place, cell in enumerate(cells):
-        steps = (-columns, cell.row > 1), (-1, cell.column > 1), (1, cell.column < columns), (columns, cell.row < rows)
-        cell.neighbours = tuple([cells[place + step] for step, is_inside in steps if is_inside])
-        if (rows + 1) * (columns + 1) <= SET_BITS:
-            cell.bit = 1 << place + cell.row - 1
-            zone.cell_bits |= cell.bit
 
 
 def printed_look(thing: Thing) -> Value:

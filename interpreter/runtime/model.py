@@ -3,7 +3,7 @@
 They share one module because they refer to one another in a circle: a state holds things and rules, and the code of a
 rule takes a state. In order, the sections are: components, routines, continuations, compiled rules, and the state.
 
-Only a `State` and its `Meter` change during play. Apart from a grid's caches, every other record is fixed once it has
+Only a `State` and its `Meter` change during play. Apart from a board's caches, every other record is fixed once it has
 been built, so copies of a game share it. A back end fills in the attributes that hold code, and may replace each with
 a compiled form on first use. `docs/architecture.md` has a glossary.
 """
@@ -15,7 +15,7 @@ from typing import Final, Literal, NamedTuple, NoReturn, Protocol, TypeAlias, Un
 
 from attrs import define, field
 
-from ...grammar.nodes import CueVerb, Visibility
+from ...grammar.nodes import CueVerb, Shape, Visibility
 from ...grammar.source import NOWHERE, Span
 from . import limits
 from .errors import Breach
@@ -114,6 +114,9 @@ class ZonePlan:
     span: Span = NOWHERE
     description: str = ""
     bookkeeping: bool = False
+    shape: Shape | None = None
+    links: tuple[tuple[int, ...], ...] = ()
+    """For each place of a map, the positions in `cards` of its neighbours."""
 
 
 @define(eq=False, repr=False)
@@ -241,11 +244,22 @@ class Zone:
     """The seats that see into it, or `None` if that depends on where its holder is."""
     cells: tuple[Cell, ...]
     columns: int
+    lattice: tuple[Cell | None, ...]
+    """Its cells by row and column, with `None` in the corners that a hexagon lacks."""
+    has_hexes: bool
     cell_bits: int
     """The bits of all its cells, or 0 if there are too many for one native number."""
     lines: dict[int, tuple[tuple[Cell, ...], ...]]
     """A cache of a grid's straight lines, by their length. It is replaced as a whole, as the native collector needs."""
     last_search: RouteSearch | None
+    places: tuple[Thing, ...]
+    """Only a map has these. They never leave it."""
+    neighbours: tuple[tuple[Thing, ...], ...]
+    """For each of a map's places, those that are linked to it."""
+    links: tuple[tuple[int, ...], ...]
+    """For each place or cell, the positions of its neighbours. On a grid this is a cache, filled when it is needed."""
+    distances: list[list[int]]
+    """A cache of the steps from each of a map's places to every other. It is replaced as a whole, like `lines`."""
 
     def __init__(self, plan: ZonePlan, holder: Thing | None, index: int) -> None:
         self.plan = plan
@@ -264,9 +278,15 @@ class Zone:
             self.viewers = 0 if self.private else EVERYONE
         self.cells = ()
         self.columns = 0
+        self.lattice = ()
+        self.has_hexes = False
         self.cell_bits = 0
         self.lines = {}
         self.last_search = None
+        self.places = ()
+        self.neighbours = ()
+        self.links = plan.links
+        self.distances = []
 
     @property
     def key(self) -> str:

@@ -7,6 +7,7 @@ from typing import cast
 from .errors import UnlocatedError
 from .fields import evaluate, fill
 from .lifecycle import allocate, blank_thing, count_in, make_zone, new_index, printed_look
+from .links import lay_map
 from .live import refresh
 from .loop import attempt
 from .model import (
@@ -58,6 +59,9 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
         thing.given = {field: first_value(value) for field, value in thing.card.given.items()}
         state.where[thing.index] = zone
         state.contents[zone.index].append(thing)
+    for zone in state.zones():
+        if zone.plan.shape == "map":
+            lay_map(zone, state.contents[zone.index])
     things = [*state.players, *homes]
     _fill_values(state, things)
     for thing in homes:

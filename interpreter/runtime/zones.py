@@ -33,6 +33,8 @@ def move_all(state: State, things: Sequence[Thing | None], target: Zone | Cell |
 @inlined
 def take_out(state: State, thing: Thing, zone: Zone, place: int = -1) -> int:
     """Takes a thing out of its zone's list, and gives the place that it had."""
+    if zone.places:
+        raise _fixed_map(zone)
     index = zone.index
     things = state.contents[index]
     if place < 0:
@@ -64,6 +66,8 @@ def arrive(
         _refuse_own_zone(state, thing, zone)
     if zone.cells:
         _put_on_cell(state, thing, target if isinstance(target, Cell) else _first_free_cell(state, zone))
+    elif zone.places:
+        raise _fixed_map(zone)
     elif on_top:
         things.insert(0, thing)
         if state.undecided[zone.index]:
@@ -78,6 +82,11 @@ def arrive(
             refresh(state, [thing])
     if state.watcher is not None:
         state.watcher.moved(state, thing, source, target)
+
+
+def _fixed_map(zone: Zone) -> UnlocatedError:
+    hint = "To put things at a place, give its kind a zone. To close a place, give its kind a track."
+    return UnlocatedError(f"'{zone.plan.name}' is a map, so nothing can enter or leave it", hint)
 
 
 def _refuse_own_zone(state: State, thing: Thing, zone: Zone | None) -> None:

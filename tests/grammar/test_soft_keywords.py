@@ -18,6 +18,11 @@ define @
   give @
 zone @ of @, holds @, in play
 grid @ of @, @ by @, open
+grid @ of @, @ - 1 by @
+hex grid @ of @, @ by @, in staggered rows
+hex grid @ of @, @ per side
+map @ of @ from "a.csv", in play
+  link "A" to "B"
 deck @ of @ from "a.csv"
   read column "A" as @
   read "{@}+" as @ in @, @
@@ -108,6 +113,11 @@ remove show @
 remove card "A" from @
 extend card @
 extend deck @
+extend map @
+extend @
+extend @ from "a.csv"
+remove hex grid @
+remove map @
 extend enum @: @
 extend ability @
 extend strategy @

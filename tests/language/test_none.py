@@ -33,6 +33,7 @@ define no_player = first([p for p in players if false])
 define no_zone = first([bag for k in 1..0])
 define no_grid = first([mat for k in 1..0])
 define no_cell = cell(mat, 9, 9)
+define no_cells = first([cells(mat) for k in 1..0])
 define no_die = first([d2 for k in 1..0])
 define no_roll = first([blank for k in 1..0])
 define no_symbol = first([hit for k in 1..0])
@@ -94,7 +95,8 @@ ARGUMENTS = {
     Takes.DIE: ("d2", "no_die"),
     Takes.THING: ("first(bag)", "no_gem"),
     Takes.PLAYER: ("first(players)", "no_player"),
-    Takes.CELL: ("cell(mat, 1, 1)", "no_cell"),
+    Takes.PLACE: ("cell(mat, 1, 1)", "no_cell"),
+    Takes.PLACES: ("cells(mat)", "no_cells"),
     Takes.ZONE: ("bag", "no_zone"),
     Takes.GRID: ("mat", "no_grid"),
     Takes.LIST: ("[1, 2]", "no_list"),

@@ -119,7 +119,7 @@ class Image:
             return self._function_word(value) or self._row(Opaque, (0,))
         head = (len(value), self.word_of("".join(value))) if cls is SecretText else ()
         word = self._row(cls, (*head, *[0] * (_SIZES[cls] - len(head))))
-        if cls is State or (cls is Zone and value.cells):  # an invariant runs in a snapshot, and a grid has caches
+        if cls is State or (cls is Zone and value.plan.shape):  # an invariant runs in a snapshot; a board has caches
             self.changing.append((word & ADDRESS_MASK, self.end))
         self.set_fields(value, word & ADDRESS_MASK)
         return word

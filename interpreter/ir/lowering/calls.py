@@ -2,7 +2,7 @@
 
 from ... import ir
 from ...runtime import lists, model, ordering
-from ...runtime.built_ins import Takes, play, sorting, totals
+from ...runtime.built_ins import Gives, Takes, play, sorting, totals
 from .. import low
 from . import reads
 from .building import At, native
@@ -42,7 +42,9 @@ def call_built_in(code: Context, node: ir.CallBuiltIn) -> low.Expression:
         listed = at.reused(at.call(lists.frozen, given), first.type)
         return at.call(function.body, listed.first, listed.again)
     body = function.roll_body if function.roll_body and node.type is ir.ROLL else function.body
-    call = at.call(body, given, *rest)
+    call = at.call(function.map_body if function.map_body and isinstance(first.type, ir.Kind) else body, given, *rest)
+    if function.gives in (Gives.PLACES, Gives.GROUPS):
+        return at.cast(call, node.type, optional=False)
     return at.cast(call, node.type) if node.type is code.program.player else call
 
 

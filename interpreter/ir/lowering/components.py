@@ -100,7 +100,7 @@ def _link_zone(linkage: Linkage, zone: ir.Zone) -> None:
 
         def write() -> low.Block:
             code = linkage.context(_EARLY)
-            sides = (code.expression(code.prepared(side)) for side in (size.rows, size.columns))
+            sides = (code.expression(code.prepared(side)) for side in (size.rows, size.columns or size.rows))
             return (at.returns(at.call(model.GridSize, *sides)),)
 
         linkage.backend.install(

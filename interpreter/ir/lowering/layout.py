@@ -71,6 +71,8 @@ class Layout:
                 span=zone.span,
                 description=zone.description,
                 bookkeeping=zone.node.bookkeeping,
+                shape=zone.node.shape,
+                links=zone.links,
             )
 
     def _rules(self) -> None:

@@ -24,7 +24,9 @@ class Takes(Enum):
     DIE = auto()
     THING = auto()
     PLAYER = auto()
-    CELL = auto()
+    PLACE = auto()
+    """A cell of a grid, or a place on a map."""
+    PLACES = auto()
     ZONE = auto()
     GRID = auto()
     LIST = auto()
@@ -61,10 +63,13 @@ class Gives(Enum):
     TOTAL = auto()
     """A roll for a list of rolls, and else a number."""
     CELL = auto()
-    """A cell of the grid, or like the cells that it was given."""
-    CELLS = auto()
+    """A cell of the grid."""
+    PLACES = auto()
+    """Cells or places of the board that it was given, or that its arguments are on."""
     LINES = auto()
     """A list of lists of cells."""
+    GROUPS = auto()
+    """A list of lists of cells or places."""
     ARGUMENT = auto()
     """The type of its argument."""
 
@@ -103,6 +108,10 @@ class BuiltIn:
     """The body for a zone whose order may be undecided. Its last argument says whether it may decide the order."""
     roll_body: Callable[..., object] | None = None
     """The body for a list of rolls."""
+    map_body: Callable[..., object] | None = None
+    """The body for places on a map."""
+    longer: "BuiltIn | None" = None
+    """The function of the same name that takes one more argument."""
 
     @property
     def name(self) -> str:
@@ -131,6 +140,25 @@ def built_in(
 def for_zones(name: str) -> Callable[[Body], Body]:
     def declare(body: Body) -> Body:
         BUILT_INS[name].zone_body = body
+        return body
+
+    return declare
+
+
+def with_one_more(name: str, takes: Takes) -> Callable[[Body], Body]:
+    """Declares the body for a call that gives a function's optional last argument."""
+
+    def declare(body: Body) -> Body:
+        usual = BUILT_INS[name]
+        usual.longer = BuiltIn(usual.usage, (*usual.takes, takes), usual.gives, usual.description, body)
+        return body
+
+    return declare
+
+
+def for_maps(name: str) -> Callable[[Body], Body]:
+    def declare(body: Body) -> Body:
+        BUILT_INS[name].map_body = body
         return body
 
     return declare

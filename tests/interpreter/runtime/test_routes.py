@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from rulebones.interpreter import load_text
-from rulebones.interpreter.runtime.built_ins.grids import route
+from rulebones.interpreter.runtime.built_ins.places import route
 
 RULES = """game "Maze"
   players 1
