@@ -89,6 +89,11 @@ class SheetDeck:
         return nodes.Table(header, tuple(cards), written, span=header.span)
 
 
+def linked_names(cell: str) -> list[str]:
+    """The names in a cell of the column `links`."""
+    return [name for name in map(str.strip, cell.split(",")) if name not in ("", "-")]
+
+
 @lru_cache(maxsize=1024)
 def column_key(text: str) -> str:
     """A header or a field's name with case and spacing normalised, for comparison: "Max HP" gives `max_hp`."""

@@ -133,7 +133,10 @@ def _names_cards(value: nodes.Expression, wanted: ir.Type) -> bool:
 def _read_entry(context: Context, card: ir.Card, entry: nodes.Entry, parser: CellParser, deck: ir.Zone) -> None:
     code, settings = context.program.card_code[card], []
     for setting in entry.settings:
-        if setting.name is None or setting.name.text != "copies" or card.kind.member("copies"):
+        if setting.name and setting.name.text == LINKS and deck.node.shape == "map":
+            hint = f"""Write a 'link' line under the map for each: link "{card.name}" to "…"."""
+            context.error(setting, "an entry cannot give a place's links", hint)
+        elif setting.name is None or setting.name.text != "copies" or card.kind.member("copies"):
             settings.append(setting)
         elif isinstance(setting.value, nodes.Number):
             card.copies = setting.value.value

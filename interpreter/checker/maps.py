@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...grammar import nodes
-from ...grammar.spreadsheets import LINKS
+from ...grammar.spreadsheets import LINKS, linked_names
 from .. import ir
-from ..loading.links import linked_names
 from .context import Context
 
 

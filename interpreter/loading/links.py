@@ -9,15 +9,10 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import Diagnostic
-from ...grammar.spreadsheets import LINKS, column_key
+from ...grammar.spreadsheets import LINKS, column_key, linked_names
 from .errors import LoadFindings
 from .outline import Outline, Slot
 from .reader import Layer
-
-
-def linked_names(cell: str) -> list[str]:
-    """The names in a cell of the column `links`."""
-    return [name for name in map(str.strip, cell.split(",")) if name not in ("", "-")]
 
 
 def remove_link(patch: nodes.Remove, within: Outline, findings: LoadFindings) -> bool:

@@ -9,9 +9,8 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.printer import print_expression
-from ...grammar.spreadsheets import LINKS
+from ...grammar.spreadsheets import LINKS, linked_names
 from .columns import Columns, row_values
-from .links import linked_names
 from .listing import source_of
 from .outline import Outline, Slot
 from .rulebook import Rulebook

@@ -59,7 +59,7 @@ def route(state: State, start: Place, end: Place, through: Sequence[Place | None
     while steps[here] > 1:
         charge(state, 1 + (len(board.links[here]) >> 2))
         nearer = steps[here] - 1
-        here = next(other for other in board.links[here] if steps[other] == nearer)
+        here = next((other for other in board.links[here] if steps[other] == nearer), here)
         way.append(here)
     return _places_at(board, way)
 

@@ -132,6 +132,10 @@ def _changes(node: nodes.Node) -> Iterator[Mutation]:
             yield Mutation(node.span, f"`{node.span.text}` → one more", evolve(node, amount=node.amount + 1))
         case nodes.Rule() | nodes.Modify():
             yield Mutation(node.span, "rule dropped", None)
+        case nodes.Link():
+            yield Mutation(node.span, "link dropped", None)
+        case nodes.Zone(shape="rhombus" | "staggered rows" | "staggered columns"):
+            yield Mutation(node.span, "`hex grid` → `grid`", evolve(node, shape="square"))
         case _ if isinstance(node, nodes.Statement):
             yield from _statement_changes(node)
 

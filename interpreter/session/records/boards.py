@@ -117,10 +117,34 @@ class GridPanel:
     columns: tuple[str, ...]
     """The letter of each column."""
     occupants: tuple[Occupant, ...]
+    shape: str = "square"
+    """Or for hexes `rhombus`, `hexagon`, `staggered rows` or `staggered columns`.
+
+    Each row of the first two lies half a cell to the right of the row above. In the others, the even rows lie half a
+    cell to the right, or the even columns half a cell down.
+    """
+    spans: tuple[tuple[int, int], ...] = ()
+    """The first and the last column of each row. Only a hexagon's rows differ."""
+
+
+@frozen
+class PlaceView:
+    item: ItemView
+    contents: tuple[str, ...]
+    """Its tracks, what its zones hold and who is there. It is empty if the board gives the places captions."""
+    links: tuple[int, ...]
+    """The places that it is linked to, by their index in the panel's `places`."""
+
+
+@frozen
+class MapPanel:
+    title: str | None
+    zone: str | None
+    places: tuple[PlaceView, ...]
 
 
 LinePanel = TextPanel | ListPanel | CardsPanel | DicePanel | BarPanel
-PanelView = LinePanel | TablePanel | GlossaryPanel | GridPanel
+PanelView = LinePanel | TablePanel | GlossaryPanel | GridPanel | MapPanel
 
 
 @frozen

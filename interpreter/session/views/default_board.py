@@ -1,20 +1,17 @@
 """What to draw for a rulebook that does not say: its values, its zones and its players."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SecretError
 from ...runtime.errors import RuleError
 from ...runtime.fields import game_zone
-from ...runtime.live import abilities
-from ...runtime.model import Caption, Panel, Player, Thing, Value, Zone
-from ...runtime.values import BLANK
+from ...runtime.model import Caption, Panel, Player, Thing, Zone
 from ..sight import Sight
 from ..words import spoken
-from .panels import gauges, shown
-
-_MOST_DETAILED = 12
+from .panels import shown
+from .summaries import MOST_DETAILED, tracks_and_abilities
 
 
 def default_panels(sight: Sight) -> Iterator[Panel]:
@@ -26,13 +23,13 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
     drawn: set[Zone] = set()
     for zone in zones:
         things = state.contents[zone.index]
-        if not zone.cells and zone.plan.cards and len(things) > _MOST_DETAILED:
+        if not zone.places and zone.plan.cards and len(things) > MOST_DETAILED:
             continue
         if zone.cells or any(map(sight.sees, things)):
             drawn.add(zone)
             yield shown(spoken(zone.plan.name).capitalize() if not zone.cells else None, zone)
-        if zone.cells or zone.in_play:
-            standing = {thing: _standing(sight, thing) for thing in filter(sight.sees, things[:_MOST_DETAILED])}
+        if zone.cells or (zone.in_play and not zone.places):
+            standing = {thing: _standing(sight, thing) for thing in filter(sight.sees, things[:MOST_DETAILED])}
             if captions := {thing: text for thing, text in standing.items() if text}:
                 yield Panel("show", "", "", list(captions), None, [Caption(*each) for each in captions.items()])
     piles = [zone for zone in zones if zone not in drawn]
@@ -43,24 +40,11 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
         yield from _player(sight, player)
 
 
-def notable(sight: Sight, fields: Mapping[str, Value]) -> list[str]:
-    """The fields that are not zero, false or empty, each with its value."""
-    return [
-        spoken(name) if value is True else f"{spoken(name)} {sight.text(value)}"
-        for name, value in fields.items()
-        if value not in (None, "", (), BLANK) and value is not False and not (type(value) is int and value == 0)
-    ]
-
-
 def _standing(sight: Sight, thing: Thing) -> str:
     """A thing's tracks, abilities and holdings on one line, or "" if it has none."""
-    levels = gauges(sight.fields(thing))
-    figures = [f"{gauge.name} {gauge.value}/{gauge.most}" for gauge in levels.values()]
-    tracks = sight.fields(thing, tracked_only=True)
-    notes = notable(sight, {name: tracks[name] for name in tracks if name.removeprefix("max_") not in levels})
-    notes += (sight.text(text) for text in abilities(sight.state, thing))
-    notes += (sight.text(held) for zone in thing.zones for held in sight.state.contents[zone.index][:_MOST_DETAILED])
-    return f"{thing.name}: {', '.join(figures + notes)}" if figures or notes else ""
+    notes = tracks_and_abilities(sight, thing)
+    notes += (sight.text(held) for zone in thing.zones for held in sight.state.contents[zone.index][:MOST_DETAILED])
+    return f"{thing.name}: {', '.join(notes)}" if notes else ""
 
 
 def _player(sight: Sight, player: Player) -> Iterator[Panel]:

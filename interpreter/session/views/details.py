@@ -9,8 +9,8 @@ from ..records.boards import BarPanel, Meaning, PanelView, ThingDetails, ZoneDet
 from ..sight import Sight
 from ..words import spoken
 from .boards import run_boards
-from .default_board import notable
-from .panels import gauges, panel_view, shown
+from .panels import panel_view, shown
+from .summaries import gauges, notable
 
 
 def zone_details(sight: Sight, ids: Ids, zone: Zone) -> ZoneDetails:
@@ -41,6 +41,8 @@ def thing_details(sight: Sight, ids: Ids, thing: Thing, printed: bool = False) -
         zones = [own for own in zones if own.plan.name in added]
     levels = gauges(fields)
     values = notable(sight, {name: fields[name] for name in fields if name.removeprefix("max_") not in levels})
+    if zone and zone.places and not printed and (linked := zone.neighbours[zone.places.index(thing)]):
+        values.append(f"linked to {', '.join(other.name for other in linked)}")
     panels: list[PanelView] = [BarPanel(gauge.name, gauge) for gauge in levels.values()]
     panels += (panel_view(sight, ids, shown(spoken(own.plan.name), own)) for own in zones if state.contents[own.index])
     return ThingDetails(

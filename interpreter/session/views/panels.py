@@ -1,6 +1,7 @@
 """One line of a rulebook's board, as a record."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from ...game.ids import Ids
 from ...runtime.model import Panel, Player, Thing, Value, Zone
@@ -15,14 +16,17 @@ from ..records.boards import (
     GridPanel,
     ItemView,
     ListPanel,
+    MapPanel,
     Occupant,
     PanelView,
+    PlaceView,
     TablePanel,
     TextPanel,
     ThingView,
 )
 from ..sight import Sight
 from ..words import spoken
+from .summaries import gauges, on_each_place
 
 _MOST_ITEMS = 1000
 
@@ -32,20 +36,13 @@ def shown(title: str | None, value: Value) -> Panel:
     return Panel("show", "", title, value, None)
 
 
-def gauges(fields: Mapping[str, object]) -> dict[str, Gauge]:
-    """The numbers that have a `max_` field beside them, by field."""
-    return {
-        name: Gauge(spoken(name), value, most)
-        for name, value in fields.items()
-        if type(value) is int and type(most := fields.get(f"max_{name}")) is int
-    }
-
-
 def panel_view(sight: Sight, ids: Ids, panel: Panel) -> PanelView:
     value = panel.value
     title = None if panel.title is None else sight.text(panel.title)
     if isinstance(value, Zone) and value.cells:
         return _grid(sight, ids, panel, title, value)
+    if isinstance(value, Zone) and value.places and panel.style == "show":
+        return _map(sight, ids, panel, title, value)
     zone = ids.of(value) if isinstance(value, Zone) else None
     contents = sight.state.contents[value.index] if isinstance(value, Zone) else value
     items = contents if isinstance(contents, tuple | list | range) else None
@@ -88,8 +85,20 @@ def _grid(sight: Sight, ids: Ids, panel: Panel, title: str | None, zone: Zone) -
         if thing := sight.state.occupants[cell.index]:
             item = _item(sight, ids, captions, thing) if sight.sees(thing) else ItemView(("?",))
             occupants.append(Occupant(ids.of(cell), cell.row, cell.column, item))
-    letters = tuple(str(cell).rstrip("0123456789") for cell in zone.cells[: zone.columns])
-    return GridPanel(title, ids.of(zone), len(zone.cells) // zone.columns, letters, tuple(occupants))
+    letters = {cell.column: str(cell).rstrip("0123456789") for cell in zone.cells}
+    rows = [[cell.column for cell in row] for _, row in groupby(zone.cells, lambda cell: cell.row)]
+    columns, spans = tuple(letters[column] for column in sorted(letters)), tuple((row[0], row[-1]) for row in rows)
+    return GridPanel(title, ids.of(zone), len(rows), columns, tuple(occupants), zone.plan.shape or "square", spans)
+
+
+def _map(sight: Sight, ids: Ids, panel: Panel, title: str | None, zone: Zone) -> MapPanel:
+    captions = _captions(panel)
+    contents = on_each_place(sight, zone) if panel.captions is None else {}
+    places = (
+        PlaceView(_item(sight, ids, captions, place), tuple(contents.get(place, ())), links)
+        for place, links in zip(zone.places, zone.links, strict=True)
+    )
+    return MapPanel(title, ids.of(zone), tuple(places))
 
 
 def _captions(panel: Panel) -> dict[Value, Value]:

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from ....interpreter.session.records.boards import GlossaryPanel, GridPanel, LinePanel, PanelView, TablePanel
+from ....interpreter.session.records.boards import GlossaryPanel, GridPanel, LinePanel, MapPanel, PanelView, TablePanel
 from .grids import grid
+from .hexes import hex_grid
 from .layout import beside, clipped, flow, folded_over, hanging
+from .maps import place_list
 from .panels import pieces, rows, title_of
 from .tables import fits, table
 
 _SIDE = 29
 """The columns that a grid leaves for the panels beside it, if it can."""
 _MOST_ON_OWN_LINES = 10
-_Stackable = LinePanel | TablePanel | GlossaryPanel
+_Stackable = LinePanel | TablePanel | GlossaryPanel | MapPanel
 
 
 class Fit(NamedTuple):
@@ -23,7 +25,7 @@ class Fit(NamedTuple):
     whole: bool = True
     """Long texts go on over several lines."""
     ruled: bool = True
-    """A grid has lines between its rows."""
+    """A grid has lines between its rows, and a map has a line for each place."""
     tall: bool = False
     """A grid's cells have a line for each caption."""
     packed: bool = False
@@ -47,11 +49,12 @@ def arranged(panels: Sequence[PanelView], width: int, fit: Fit = ROOMY) -> list[
 
 
 def _around_grid(panel: GridPanel, rest: Sequence[_Stackable], width: int, fit: Fit) -> list[Text]:
-    drawn = grid(panel, width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, fit.ruled, fit.tall)
+    draw = grid if panel.shape == "square" else hex_grid
+    drawn = draw(panel, width - _SIDE if rest and width >= 2 * _SIDE + 10 else width, fit.ruled, fit.tall)
     at = max(line.cell_len for line in drawn) + 2
     chosen, below, side = list[_Stackable](), list[_Stackable](), list[Text]()
     for place, each in enumerate(rest):
-        if isinstance(each, TablePanel) and not fits(rows(each), width - at):
+        if isinstance(each, MapPanel) or (isinstance(each, TablePanel) and not fits(rows(each), width - at)):
             below.append(each)  # it reads better at full width, and leaves the side to those after it
             continue
         longer = _stacked([*chosen, each], width - at, fit) if width - at >= _SIDE - 2 else None
@@ -68,6 +71,9 @@ def _stacked(panels: Sequence[_Stackable], width: int, fit: Fit) -> list[Text]:
     for panel in panels:
         if isinstance(panel, TablePanel | GlossaryPanel):
             lines += _listed(run, width, fit) + _in_rows(panel, width, fit)
+            run = []
+        elif isinstance(panel, MapPanel):
+            lines += _listed(run, width, fit) + place_list(panel, width, fit.ruled, fit.whole, fit.packed)
             run = []
         else:
             run.append(panel)
