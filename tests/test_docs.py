@@ -55,6 +55,7 @@ SLOW = (
     "skill-dice",
     "spreadsheets",
     "checks",
+    "maps",
 )
 
 
@@ -250,16 +251,17 @@ def test_the_reference_has_every_keyword():
     assert [word for word in syntax().usage if not re.search(rf"`{word}\b", prose)] == []
 
 
-def calls_in_tables(heading):
+def calls_in_tables(heading, page="docs/language.md"):
     """The calls in the first column of the tables under a heading of the language reference."""
-    reference = (ROOT / "docs/language.md").read_text(encoding="utf-8")
+    reference = (ROOT / page).read_text(encoding="utf-8")
     section = reference.partition(f"# {heading}\n")[2].partition("\n#")[0]
     first_columns = " ".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE))
     return re.findall(r"`(\w+\(.*?\))`", first_columns)
 
 
 def test_the_reference_lists_the_functions_as_they_are_declared():
-    assert sorted(calls_in_tables("Functions")) == sorted(function.usage for function in BUILT_INS.values())
+    listed = calls_in_tables("Functions") + calls_in_tables("Functions", "docs/language/maps.md")
+    assert sorted(listed) == sorted(function.usage for function in BUILT_INS.values())
 
 
 def test_the_reference_lists_the_arguments_that_may_be_none():

@@ -226,6 +226,8 @@ def test_a_built_in_function_is_completed_with_its_usage_and_description(editor)
 
 
 def test_completions_carry_usages_and_types(editor):
+    assert editor.completions(VARIANT + "map pits of Bone\n  ‸")["link"] == 'link "Place" to "Other", in a map'
+    assert editor.completions(VARIANT + "‸")["hex"].startswith("hex grid name of Kind")
     assert editor.completions(RULE + "  ‸")["deal"] == "deal n from zone to zone"
     assert editor.completions(RULE + "  say wizard.‸")["hand"] == "zone Player.hand: zone of Bone"
 
@@ -238,6 +240,7 @@ def test_completions_carry_usages_and_types(editor):
         (RULE + "  say skeleton.to‸tal", "define Skeleton.total: number"),
         (RULE + "  say ta‸ke(crypt, 1)", "take(list, number)\n\nThe first so many items."),
         (RULE + "  shu‸ffle crypt", "shuffle zone"),
+        (VARIANT + "map pits of Bone\ndefine n = count(pi‸ts)", "map pits: zone of Bone"),
         (RULE + "  rev‸eal crypt", "reveal things | track [to players]"),
         (VARIANT + "set table_‸size to 2", "option table_size: number\n\nSkeletons face up at once."),
         (RULE + "  # no‸thing", None),
@@ -254,6 +257,7 @@ def test_hover(editor, text, said):
         (RULE + "  do re‸fill", "game_of_bones.rules", "refill"),
         (RULE + "  say skeleton.‸needs", "game_of_bones.rules", "needs: number"),
         (VARIANT + "zone pit of Bo‸ne", "game_of_bones.rules", "Bone"),
+        (VARIANT + "hex grid pit of Bone, 2 per side\ndefine n = count(p‸it)", "v.rules", "pit of Bone, 2 per side"),
         (VARIANT + "enum Mood: calm, wild\ntrack mood = wi‸ld", "v.rules", "wild"),
         (VARIANT + "symbols hit, miss\ndie d: hit, mi‸ss", "v.rules", "miss"),
         ('variant "V" of "p‸ig"', "pig.rules", 'game "Pig"'),
