@@ -118,12 +118,15 @@ triggers = st.one_of(
     described(n.Rule, maybe(names), one(n.Timing.__args__), names, maybe(values), amounts, bodies),
     described(n.Modify, maybe(names), maybe(names), names, values, maybe(values), amounts),
 )
+shapes = one(["square", "rhombus", "staggered rows", "staggered columns"])
+links = described(n.Link, build(n.Name, words), build(n.Name, words))
 shared = st.one_of(
     triggers,
     tracks,
     described(n.Define, names, parameters, bodies),
     described(n.Zone, st.just("zone"), names, names, **zone_flags),
-    described(n.Zone, st.just("grid"), names, names, rows=values, columns=values, **zone_flags),
+    described(n.Zone, st.just("grid"), names, names, rows=values, columns=values, shape=shapes, **zone_flags),
+    described(n.Zone, st.just("grid"), names, names, rows=values, shape=st.just("hexagon")),
 )
 members = shared | described(n.Show, texts) | described(n.Value, st.just("has"), names, maybe(types), maybe(values))
 sorts = one(["card", "piece"])
@@ -141,6 +144,7 @@ whole = st.one_of(
     enums,
     strategies,
     described(n.Zone, st.just("deck"), names, names, file=maybe(paths), contents=some(tables | entries, most=3)),
+    described(n.Zone, st.just("deck"), names, names, shape=st.just("map"), contents=some(links)),
     described(n.Kind, sorts, names, maybe(names), some(members)),
     described(n.Kind, st.just("player"), st.just(n.Name("Player")), members=some(members)),
     described(n.Include, words),

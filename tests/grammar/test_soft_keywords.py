@@ -114,7 +114,6 @@ remove card "A" from @
 extend card @
 extend deck @
 extend map @
-extend @
 extend @ from "a.csv"
 remove hex grid @
 remove map @
