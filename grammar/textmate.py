@@ -48,8 +48,9 @@ def _line_starts(syntax: Syntax) -> set[str]:
     runs = [phrase.split() for phrase in syntax.phrases.starting["line"]]
     starts = {" ".join(run[:length]) for run in runs for length in (1, len(run))}
     # In `remove rule x` the parser takes `rule` as a name, but a reader takes it as the keyword.
-    take_a_sort = syntax.first_words["patch"] - {run[0] for run in runs if len(run) > 1}
-    return starts | {f"{word} {sort}" for word in take_a_sort for sort in syntax.first_words["declaration"]}
+    take_a_sort = syntax.lines["remove"].first_words | syntax.lines["former"].first_words
+    sorts = syntax.first_words["declaration"] | syntax.first_words["deck_part"] | syntax.first_words["kind_part"]
+    return starts | {f"{word} {sort}" for word in take_a_sort for sort in sorts}
 
 
 def _line(syntax: Syntax, start: str) -> Rule:

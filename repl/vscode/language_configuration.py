@@ -7,7 +7,7 @@ _BRACKETS = [("(", ")"), ("[", "]"), ("{", "}")]
 _ENDS_THERE = (
     r"define\s[^(=#]*(?:\([^#]*?\))?\s*=",
     r"rule\b[^:#]*:\s*modify\b",
-    r"deck\s[^#]*\bfrom\s+\"",
+    r"(?:deck|map)\s[^#]*\bfrom\s+\"",
     r"(?:card|piece)\s+\"",
 )
 """Lines that seldom or never have a block, though others with the same first word do."""

@@ -97,6 +97,8 @@ CASES = [
     ("pass turn to turn", "keyword", ["pass turn to"]),
     ("move top to deck, on top  # why", "keyword", ["move", "to", "on top"]),
     ("rule: instead of turn if not end", "keyword", ["rule", "instead of", "if", "not"]),
+    ("remove rule rule\nremove hex grid hex", "keyword", ["remove rule", "remove hex grid"]),
+    ("hex grid map of A, 3 per side, open", "keyword", ["hex grid", "of", "per side", "open"]),
     ("enum Door: before, open", "keyword", ["enum"]),
     ("let rôle = iffy + to_go + né", "name", ["rôle", "iffy", "to_go", "né"]),
     ("has x = f(a: after, open)", "keyword", ["has"]),
