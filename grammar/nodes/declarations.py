@@ -318,8 +318,13 @@ class Prefer(Node):
 
 @frozen
 class Strategy(Described):
+    """`strategy name[(parameters)] [extends base[(arguments)]]`"""
+
     name: Name
     preferences: tuple[Prefer, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    base: Name | None = None
+    arguments: tuple[Argument, ...] = ()
 
 
 @frozen

@@ -87,8 +87,9 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
             return f"possible {name.text}: {show(test)}" + f", within {within} games" * (within is not None), []
         case nodes.Metric(name, value):
             return f"metric {name.text} = {show(value)}", []
-        case nodes.Strategy(name, preferences):
-            return f"strategy {name.text}", [
+        case nodes.Strategy(name, preferences, parameters, base, arguments):
+            extends = f" extends {print_call(base, arguments)}" if base else ""
+            return f"strategy {name.text}{_parameters(parameters)}{extends}", [
                 f"prefer {p.subject.text}{after(' during ', p.during)} by {show(p.score)}{after(' if ', p.condition)}"
                 for p in preferences
             ]

@@ -256,6 +256,11 @@ class DeclarationBuilder(DirectionBuilder):
     def possible(self, name: Name, condition: Expression, within: nodes.Number | None) -> nodes.Possible:
         return nodes.Possible(name, condition, within.value if within else None)
 
+    def strategy(
+        self, name: Name, parameters: Parameters | None, base: Name | None, arguments: Arguments | None
+    ) -> nodes.Strategy:
+        return nodes.Strategy(name, (), parameters or (), base, items_of(arguments))
+
     def prefer(self, subject: Name, during: Name | None, score: Expression, condition: Expression | None) -> Node:
         return nodes.Prefer(subject, score, during, condition)
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from random import Random
 
 from ..game.rules import Rules
+from ..playtest.bots.arguments import example_strategies
 from ..playtest.bots.players import Bot, random_bot, strategy_bot
 from ..runtime.errors import RuleError
 from ..runtime.loop import attempt
@@ -31,7 +32,7 @@ class Survey:
         self.most_choices = 0
         self.brief = True
         """Every bot finished its games within `DECISIONS`, so the game may be small enough to explore."""
-        for bot in [random_bot, *map(strategy_bot, rules.compiled.strategies.values())]:
+        for bot in [random_bot, *map(strategy_bot, example_strategies(rules))]:
             self._decisions, self._features_left, random = 0, FEATURES_AT_FIRST, Random(0)
             for seed in range(GAMES):
                 if self._decisions < DECISIONS:

@@ -5,7 +5,7 @@ from .. import ir
 from .context import AnyParameter, Context, a
 from .expressions import check, check_as, check_guard
 from .fitting import conform, own_type, store, unify
-from .resolving import resolve_type
+from .resolving import resolve_kind, resolve_type
 from .scope import Scope
 from .statements import check_block
 from .syntax import always_leaves
@@ -52,10 +52,23 @@ def parameter_type(context: Context, parameter: AnyParameter, node: nodes.Parame
         scope.event = owner
         scope.names.update({value.name: value for value in owner.values[: parameter.place]})
     written = node.first if isinstance(node, nodes.Value) else node.default
-    found, default = _first_value(scope, parameter, node.type, written)
+    declared = node.type
+    if isinstance(parameter, ir.Parameter) and isinstance(owner, ir.Strategy):
+        declared = _with_name_as_text(context, parameter, declared)
+    found, default = _first_value(scope, parameter, declared, written)
     if default is not None:
         context.program.defaults[parameter] = default
     return found
+
+
+def _with_name_as_text(
+    context: Context, parameter: ir.Parameter, written: nodes.TypeName | None
+) -> nodes.TypeName | None:
+    """A strategy's `name of Kind` is a text. The parameter keeps the kind, so that its arguments can be checked."""
+    if written is None or written.name.text != "name" or written.of is None or written.of.of is not None:
+        return written
+    parameter.name_of = resolve_kind(context, written.of.name)
+    return nodes.TypeName(nodes.Name("text", span=written.name.span), span=written.span)
 
 
 def define_type(context: Context, define: ir.Define) -> ir.Type:

@@ -203,7 +203,7 @@ def _key(value: ir.Value, inside: ir.Kind | None) -> GuessKey:
             kind = inside
         case ir.Member():
             kind = value.kind
-        case ir.Parameter():
+        case ir.Parameter() if not isinstance(value.owner, ir.Strategy):
             kind = value.owner.kind
         case _:
             kind = None

@@ -83,7 +83,9 @@ class Declarer:
             case nodes.Metric():
                 enter(program.metrics, ir.Metric(node.name.text, node, unchecked), node.name)
             case nodes.Strategy():
-                enter(program.strategies, ir.Strategy(node.name.text, node), node.name)
+                strategy = ir.Strategy(node.name.text, node)
+                strategy.parameters = self._parameters(strategy)
+                enter(program.strategies, strategy, node.name)
             case nodes.Board():
                 enter(program.boards, ir.Board(node.name.text, node), node.name)
             case nodes.Show():
@@ -106,7 +108,7 @@ class Declarer:
             self.context.unknown(name, f"there is no symbol '{name.text}'", symbols, hint)
         return face((symbols.get(mark.symbol.text, PIPS) if mark.symbol else PIPS, mark.amount) for mark in node.marks)
 
-    def _parameters(self, owner: ir.Define | ir.Ability) -> tuple[ir.Parameter, ...]:
+    def _parameters(self, owner: ir.Define | ir.Ability | ir.Strategy) -> tuple[ir.Parameter, ...]:
         written, taken = owner.node.parameters, dict[str, ir.Value]()
         return tuple(
             self._parameter(taken, ir.Parameter(node.name.text, owner, place), node)

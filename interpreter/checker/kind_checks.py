@@ -109,8 +109,10 @@ class KindChecks:
             case ir.Metric():
                 unit.value = self.expression(unit.value)
             case ir.Strategy():
-                _widen_answers(unit)
-                unit.preferences = self.nodes(unit.preferences)
+                code = program.strategy_code[unit]
+                _widen_answers(code)
+                code.arguments = tuple(map(self.expression, code.arguments))
+                code.preferences = self.nodes(code.preferences)
 
     def _distrust_parameters(self, code: ir.ActionCode) -> None:
         """Takes back the narrowing of the `choose` names in the heading, the label and the notes.
@@ -219,7 +221,7 @@ def _checked(value: ir.Expression, wanted: ir.Type) -> ir.Expression:
     return ir.Comprehension(value.span, wanted, item, (ir.Clause(value.span, local, value),))
 
 
-def _widen_answers(strategy: ir.Strategy) -> None:
+def _widen_answers(strategy: ir.StrategyCode) -> None:
     for preference in strategy.preferences:
         if isinstance(answer := preference.subject, ir.Answer):
             answer.local.type = answer.phase.questions[answer.local.name]

@@ -9,6 +9,7 @@ from .options import option_value
 from .resolving import resolve_event, resolve_kind, resolve_phase
 from .scope import Scope, shared_values
 from .statements import check_block
+from .strategies import check_base, check_parameters, report_hidden_parameters, strategy_scope
 
 
 def check_observers(context: Context, players: nodes.Players, inherited_scenarios: frozenset[str]) -> None:
@@ -23,8 +24,11 @@ def check_observers(context: Context, players: nodes.Players, inherited_scenario
     for metric in program.metrics.values():
         _metric(context, metric)
     for strategy in program.strategies.values():
-        preferences = (_preference(Scope.of(context, strategy, "define"), each) for each in strategy.node.preferences)
-        strategy.preferences = tuple(filter(None, preferences))
+        check_parameters(context, strategy)
+    for strategy in program.strategies.values():
+        arguments = check_base(context, strategy)
+        preferences = (_preference(context, strategy, each) for each in strategy.node.preferences)
+        program.strategy_code[strategy] = ir.StrategyCode(strategy.span, arguments, tuple(filter(None, preferences)))
     for board in program.boards.values():
         _board(context, board)
 
@@ -75,16 +79,18 @@ def _metric(context: Context, metric: ir.Metric) -> None:
         mismatch(scope, metric.value, "a metric needs a value")
 
 
-def _preference(scope: Scope, node: nodes.Prefer) -> ir.Preference | None:
+def _preference(context: Context, strategy: ir.Strategy, node: nodes.Prefer) -> ir.Preference | None:
+    scope = strategy_scope(context, strategy)
     subject = (
         _preferred_answer(scope, node.subject, node.during) if node.during else _preferred_action(scope, node.subject)
     )
     if subject is None:
         return None
+    report_hidden_parameters(scope, strategy, node)
     condition = check_guard(scope, node.condition)
     preference = ir.Preference(node.span, subject, condition, check_as(scope, node.score, ir.NUMBER, "'by'"))
     if isinstance(subject, ir.Answer):
-        _warn_of_other_types(scope.context, preference, subject)
+        _warn_of_other_types(context, preference, subject)
     return preference
 
 

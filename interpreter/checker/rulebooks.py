@@ -11,6 +11,7 @@ from .. import ir
 from . import bodies
 from .analysis import analyse
 from .attaching import all_behaviours
+from .card_names import find_card_names
 from .cells import CellParser
 from .context import Context
 from .decks import check_cards, fill_in_defaults
@@ -65,6 +66,7 @@ def check(
         reliances = add_kind_checks(context)
         fill_in_defaults(program)
         follow_secrets(context)
+        find_card_names(context, base_files)
         if not doubtful:
             _warn(context, base_files)
             warn_of_stale_tests(context, reliances, inherited_scenarios)

@@ -23,6 +23,8 @@ def _unused(context: Context) -> Iterator[tuple[ir.Symbol, str]]:
     for ability in program.abilities.values():
         if ability not in context.used:
             yield ability, "is never given to anything"
+    for strategy in program.strategies.values():
+        yield from ((each, "is never used") for each in strategy.parameters if each not in context.used)
     callers = [*program.events.values(), *program.rules.values(), *program.scenarios.values()]
     called = {callee for unit in callers for callee in unit.calls}
     for event in program.events.values():

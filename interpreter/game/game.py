@@ -76,7 +76,10 @@ class Rules:
 
     @property
     def strategies(self) -> list[str]:
-        return list(self.compiled.strategies)
+        """Those that can play without being given arguments."""
+        program = self.engine.program
+        declared = program.strategies.values()
+        return [each.name for each in declared if all(parameter in program.defaults for parameter in each.parameters)]
 
     @property
     def metrics(self) -> list[str]:

@@ -31,6 +31,7 @@ from .symbols import (
     Plain,
     Rule,
     Setting,
+    Strategy,
     Symbol,
     Unit,
     Value,
@@ -138,10 +139,12 @@ class Preference(Node):
     score: Expression
 
 
-@define(eq=False, repr=False)
-class Strategy(Unit):
-    node: nodes.Strategy
-    preferences: tuple[Preference, ...] = ()
+@define(eq=False)
+class StrategyCode(Node):
+    arguments: tuple[Expression, ...]
+    """One for each parameter of the strategy that it extends."""
+    preferences: tuple[Preference, ...]
+    """Its own lines, without those of its base."""
 
 
 @define(eq=False, repr=False)
@@ -214,6 +217,7 @@ class Program:
     action_code: dict[Action, ActionCode] = field(factory=dict)
     rule_code: dict[Rule, RuleCode] = field(factory=dict)
     modifier_code: dict[Rule, ModifierCode] = field(factory=dict)
+    strategy_code: dict[Strategy, StrategyCode] = field(factory=dict)
 
     passes_turns: bool = False
     """Some statement is `pass turn`."""

@@ -150,10 +150,12 @@ class Constant(Value):
 
 @define(eq=False, repr=False)
 class Parameter(Value):
-    """A parameter of a define or of an ability."""
+    """A parameter of a define, an ability or a strategy."""
 
-    owner: Define | Ability
+    owner: Define | Ability | Strategy
     place: int
+    name_of: Kind | None = None
+    """A strategy's parameter with the type `name of Kind` is a text that must name a thing of this kind."""
 
 
 @define(eq=False, repr=False)
@@ -315,3 +317,31 @@ class Rule(Unit):
 
 
 Behaviour = Rule | Action
+
+
+class CardNames(typing.NamedTuple):
+    """The texts that a strategy's parameter may be given, if it names a card."""
+
+    kind: Kind
+    known: tuple[str, ...]
+
+
+@define(eq=False, repr=False)
+class Strategy(Unit):
+    node: nodes.Strategy
+    parameters: tuple[Parameter, ...] = ()
+    base: Strategy | None = None
+    """The strategy that it extends."""
+    names: dict[Parameter, CardNames] = field(factory=dict)
+
+    @property
+    def heading(self) -> str:
+        """Its name and its parameters, as they are declared."""
+        return f"{self.name}({', '.join(each.span.text for each in self.node.parameters)})".removesuffix("()")
+
+    def lineage(self) -> list[Strategy]:
+        """Itself, then its bases."""
+        found = [self]
+        while (base := found[-1].base) is not None:
+            found.append(base)
+        return found

@@ -31,6 +31,9 @@ Printed: TypeAlias = Union[Value, "Card", Sequence["Printed"]]
 Locals: TypeAlias = tuple[Union[Value, "Frame", "Live"], ...]
 """The local variables that a piece of generated code has saved for later."""
 
+Arguments: TypeAlias = tuple[Value, ...]
+"""A value for each parameter of a strategy. `None` stands for the parameter's default."""
+
 EVERYONE: Final = -1
 """The set of all seats. A set of seats is a number with one bit for each seat."""
 
@@ -496,9 +499,9 @@ class Metric(Routine):
 class Scorer:
     """A strategy's `prefer` lines for one action or one `ask … for`."""
 
-    guarded: Callable[[State, Move], int] = no_code
+    guarded: Callable[[State, Move, Arguments], int] = no_code
     """Scores a move. It raises `Unseen` if that would read something that `state.viewer` cannot see."""
-    all_seeing: Callable[[State, Move], int] = no_code
+    all_seeing: Callable[[State, Move, Arguments], int] = no_code
     """Scores a move without the guards. That is fair in a state whose unseen things were dealt afresh."""
 
 
@@ -508,6 +511,11 @@ class Strategy(Routine):
     """By each action's `number`."""
     for_answers: list[dict[str, Scorer]] = field(factory=list)
     """By the `number` of a phase, and then by the name in its `ask … for`."""
+    arguments: Arguments = ()
+
+    def given(self, arguments: Arguments) -> Strategy:
+        """The same strategy with other arguments."""
+        return Strategy(self.name, self.sort, self.span, "", self.for_actions, self.for_answers, arguments)
 
     def scorer_for(self, state: State, move: Move) -> Scorer | None:
         routine = move.live.routine

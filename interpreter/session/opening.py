@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from attrs import asdict, define, evolve, field
 
+from ..game.bot_names import split_outside_brackets
 from ..game.errors import SetupError
 from ..game.history import Start
 from ..game.records import Json, Record
@@ -166,7 +167,8 @@ def _fit_bots(rules: Rules, preferences: Preferences, find_bot: BotFinder, own: 
     """
     problems, bots = [], preferences.bots
     for seat, name in bots.items():
-        bots[seat] = ":".join(part for part in name[:200].split(":") if own or not part.isdecimal())
+        parts = split_outside_brackets(name[:2000], ":")
+        bots[seat] = ":".join(part for part in parts if own or not part.isdecimal())
         try:
             find_bot(rules, bots[seat])
         except SetupError:

@@ -73,7 +73,7 @@ class Seats:
 
 
 def default_bot(rules: Rules) -> str:
-    """The rulebook's last strategy, which is taken to be its best."""
+    """The rulebook's last strategy that needs no arguments, which is taken to be its best."""
     return rules.strategies[-1] if rules.strategies else "search"
 
 

@@ -13,10 +13,12 @@ from ...interpreter.game.records import Record
 from ...interpreter.game.saves import read_document
 from ...interpreter.playtest.engines import EngineName
 from ...interpreter.playtest.plurals import counted
+from ...interpreter.playtest.quoting import shell_word
 from ...interpreter.playtest.simulation import Comparison, Failure, Setup, Simulation
 from ...interpreter.playtest.simulation.reports import FailureReport
 from ...interpreter.playtest.simulation.setup import replayed
 from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
+from .seating import bot_flags
 
 Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
 Bots = Annotated[
@@ -24,7 +26,8 @@ Bots = Annotated[
     typer.Option(
         "--bot",
         metavar="[SEAT=]BOT",
-        help="Who plays a seat, or all seats: random (the default), search, search:BUDGET or a strategy's name.",
+        help="Who plays a seat, or all seats: random (the default), search, search:BUDGET, STRATEGY or "
+        '"STRATEGY(ARGUMENTS)".',
     ),
 ]
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
@@ -71,15 +74,15 @@ def rules_and_save(
 def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:
     """Each seat's bot, from the `--bot` flags. A bot given without a seat plays every seat that has none."""
     seated: dict[int | None, str] = {}
-    for text in given or ():
-        written, equals, name = text.rpartition("=")
-        seats = {str(seat): seat for seat in range(1, players + 1)}
-        if equals and written.strip() not in seats:
-            raise SetupError(f"--bot {text}: there is no seat {written!r}. Write SEAT=BOT, from 1 to {players}.")
-        seat = seats.get(written.strip())
-        if seated.setdefault(seat, name.strip()) != name.strip():
-            whose = "every seat" if seat is None else f"seat {seat}"
-            raise SetupError(f"--bot gives {whose} two bots. Give each its own seat, as in --bot 1={name}.")
+    seats = {str(seat): seat for seat in range(1, players + 1)}
+    for written, name in bot_flags(given):
+        if written is not None and written not in seats:
+            form = f"Write SEAT=BOT, from 1 to {players}."
+            raise SetupError(f"--bot {written}={name}: there is no seat {written!r}. {form}")
+        seat = seats.get(written or "")
+        if seated.setdefault(seat, name) != name:
+            whose, example = "every seat" if seat is None else f"seat {seat}", shell_word(f"1={name}")
+            raise SetupError(f"--bot gives {whose} two bots. Give each its own seat, as in --bot {example}.")
     return [seated.get(seat, seated.get(None, "random")) for seat in range(1, players + 1)]
 
 

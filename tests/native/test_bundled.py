@@ -8,6 +8,7 @@ import pytest
 from rulebones.interpreter import load
 from rulebones.interpreter.game.scenarios import run_scenario
 from rulebones.interpreter.loading.library import bundled
+from rulebones.interpreter.playtest.bots.arguments import example_bots
 
 from .lockstep import lockstep
 from .reports import agreed, agreed_natively
@@ -24,14 +25,14 @@ CLUMSY = sorted((Path(__file__).parents[1] / "examples/clumsy").glob("*.rules"))
 def test_simulations(name):
     rules, games = load(name), 40 if "game_of_bones" in str(name) else 8
     for players in {min(rules.players), max(rules.players)}:
-        for bot in "random", *rules.compiled.strategies:
+        for bot in "random", *example_bots(rules):
             assert agreed_natively(rules, games, players=players, bots=bot, by=None).played == games
 
 
 @pytest.mark.slow
 def test_simultaneous_questions():
     rules = load(Path(__file__).parents[1] / "examples/passing.rules")
-    for bot in "random", *rules.compiled.strategies:
+    for bot in "random", *example_bots(rules):
         assert agreed_natively(rules, 20, players=3, bots=bot, by=None).played == 20
     game = rules.start(3, seed=1)
     for seat in 2, 1, 1:

@@ -20,6 +20,8 @@ def signature(referent: Referent) -> str:
             return f"phase {referent.name}{_parameters(referent)}"
         case ir.Ability():
             return f"ability {referent.name}{_parameters(referent)} of {referent.kind}"
+        case ir.Strategy():
+            return f"strategy {referent.heading}" + (f" extends {referent.base.name}" if referent.base else "")
         case ir.Value():
             owner = f"{referent.kind}." if isinstance(referent, ir.Member) and referent.kind else ""
             takes = _parameters(referent) if isinstance(referent, ir.Define) else ""
@@ -32,7 +34,7 @@ def _keyword(symbol: ir.Symbol) -> str:
     match symbol:
         case ir.Option() | ir.Field() | ir.Zone() | ir.Define() | ir.Term():
             return keyword(symbol.node)
-        case ir.Invariant() | ir.Scenario() | ir.Possible() | ir.Metric() | ir.Strategy() | ir.Board():
+        case ir.Invariant() | ir.Scenario() | ir.Possible() | ir.Metric() | ir.Board():
             return keyword(symbol.node)
         case ir.Constant(type=ir.DIE):
             return "die"

@@ -1,19 +1,17 @@
-"""The functions for invariants, scenarios, possibles, metrics, strategies, boards and the score."""
+"""The functions for invariants, scenarios, possibles, metrics, boards and the score."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from ... import ir
 from ...runtime import model, ordering
 from .. import low
 from ..order import trace_block
-from .building import At, native, temporary
-from .context import THIS, Context, Linkage, free_symbols
-from .effects import bind
+from .building import At, native
+from .context import THIS, Context, Linkage
 from .events import pausing_function
 from .layout import named, setting
-from .offers import bind_move
 from .statements import PANELS, lower_block
+from .strategies import link_strategy
 
 _GUARDED = ir.Mode(guarded=True)
 
@@ -30,7 +28,7 @@ def link_checks(linkage: Linkage) -> None:
     for name, metric in program.metrics.items():
         compiled.metrics[name] = model.Metric(*named(metric, "metric"))
         install(compiled.metrics[name], "read", reading_function(linkage, metric.value, ir.PURE))
-    compiled.strategies = {name: _strategy(linkage, each) for name, each in program.strategies.items()}
+    compiled.strategies = {name: link_strategy(linkage, each) for name, each in program.strategies.items()}
     boards = [_board(linkage, board) for board in program.boards.values()]
     compiled.boards = tuple(board for board in boards if not board.kind)
     compiled.sheets = tuple(board for board in boards if board.kind)
@@ -85,57 +83,6 @@ def _scenario(linkage: Linkage, scenario: ir.Scenario) -> model.Scenario:
         function = block_function(linkage, At(scenario.node.span), scenario.body, scenario)
         linkage.backend.install(made, "start", function, for_people=True)
     return made
-
-
-def _strategy(linkage: Linkage, strategy: ir.Strategy) -> model.Strategy:
-    by_choice: dict[tuple[model.Event, str], list[ir.Preference]] = {}
-    for preference in strategy.preferences:
-        subject, events = preference.subject, linkage.layout.events
-        key = (events[subject.phase], subject.local.name) if isinstance(subject, ir.Answer) else (events[subject], "")
-        by_choice.setdefault(key, []).append(preference)
-    made = model.Strategy(*named(strategy, "strategy"))
-    made.for_actions, made.for_answers = [None for _ in linkage.layout.events], [{} for _ in linkage.layout.events]
-    for (event, answer), preferences in by_choice.items():
-        scorer = model.Scorer()
-        if answer:
-            made.for_answers[event.number][answer] = scorer
-        else:
-            made.for_actions[event.number] = scorer
-        linkage.backend.install(scorer, "guarded", _scorer(linkage, preferences, _GUARDED))
-        linkage.backend.install(scorer, "all_seeing", _scorer(linkage, preferences, ir.PURE))
-    return made
-
-
-def _scorer(linkage: Linkage, preferences: Sequence[ir.Preference], mode: ir.Mode) -> low.Function:
-    at, move, subject = At(preferences[0].span), native(model.Move), preferences[0].subject
-
-    def write() -> low.Block:
-        code, score = linkage.context(mode), temporary(ir.NUMBER, optional=False)
-        body = [*(bind_move(code, subject, move) if isinstance(subject, ir.Action) else ()), at.declare(score, 0)]
-        for preference in map(code.prepared, preferences):
-            body += _preference(code, preference, move, score)
-        return (*body, at.returns(score))
-
-    return low.Function(at.span, (move,), ir.NUMBER, write, optional=False)
-
-
-def _preference(code: Context, node: ir.Preference, move: low.Variable, score: low.Variable) -> low.Block:
-    at, answer = At(node.span), node.subject
-
-    def scored() -> low.Statement:
-        added = at.assign(score, at.offset(score, code.expression(node.score)))
-        return at.when(code.expression(node.condition), added) if node.condition else added
-
-    if not isinstance(answer, ir.Answer):
-        return (scored(),)
-    read, chooser = free_symbols([node]), at.item(at.state("players"), at.state("seat"))
-    named = tuple(at.declare(code.bind(name, optional=False), chooser) for name in answer.choosers if name in read)
-    if answer.local not in read:
-        return (*named, scored())
-    question = at.cast(at.attribute(at.attribute(move, "live"), "routine"), low.Native(model.Question), optional=False)
-    chosen = at.cast(at.item(at.attribute(move, "values"), 0, optional=True), answer.local.type)
-    mistyped = at.compare(at.record(code.layout.events[answer.phase]), "in", at.attribute(question, "mistyped_in"))
-    return (*named, at.unless(mistyped, *bind(code, at, answer.local, chosen), scored()))
 
 
 def _board(linkage: Linkage, board: ir.Board) -> model.Board:

@@ -123,9 +123,11 @@ class OrderInStatements(OrderInExpressions):
             self._check(possible, "a 'possible'", possible.condition)
         for metric in program.metrics.values():
             self._check(metric, "a metric", metric.value)
-        for strategy in program.strategies.values():
+        for strategy, code in program.strategy_code.items():
             self._unit = strategy
-            for preference in strategy.preferences:
+            for value in (*map(program.defaults.get, strategy.parameters), *code.arguments):
+                self._pure(value, "a strategy")
+            for preference in code.preferences:
                 self._pure(preference.condition, "a strategy")
                 self._pure(preference.score, "a strategy")
         for board in program.boards.values():

@@ -8,6 +8,7 @@ from inspect import signature
 from random import Random
 
 from ....grammar.diagnostics import did_you_mean
+from ...game.bot_names import split_outside_brackets
 from ...game.choices import Choice
 from ...game.errors import IllegalChoice, SetupError
 from ...game.game import Game
@@ -16,6 +17,7 @@ from ...runtime.bulk.bots import scores, seeing_scores
 from ...runtime.loop import attempt
 from ...runtime.model import Strategy
 from ...runtime.secrets import Unseen
+from .arguments import strategy_named
 from .guess import Guess
 from .search import SearchBot
 
@@ -27,31 +29,35 @@ OwnBot = Callable[[Game, Random], Choice | str]
 
 
 def bot_named(rules: Rules, name: str) -> Bot:
-    strategies = rules.compiled.strategies
-    if name in strategies:
-        return strategy_bot(strategies[name])
+    first, *rest = split_outside_brackets(name, ":")
+    if not rest and (strategy := strategy_named(rules, name)):
+        return strategy_bot(strategy)
     if name == "random":
         return random_bot
-    if name.partition(":")[0] == "search":
+    if first == "search":
         return search_bot(rules, name)
-    known = ["random", "search", *strategies]
-    hint = did_you_mean(name, known) or f"The bots are: {', '.join(known)}."
+    strategies = rules.engine.program.strategies
+    listed = ", ".join(["random", "search", *(each.heading for each in strategies.values())])
+    word = name.partition("(")[0].strip()
+    known = [each for each in ("random", "search", *strategies) if each != word]
+    hint = did_you_mean(word, known) or f"The bots are: {listed}."
     raise SetupError(f"there is no bot {name!r}. {hint}")
 
 
 def search_bot(rules: Rules, name: str) -> SearchBot:
     """Parses `search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC]`. The strategy guides playouts and the metric grades them."""
-    compiled, parts = rules.compiled, name.split(":")[1:]
-    styles: dict[str, Strategy | None] = {**compiled.strategies, "random": compiled.strategies.get("random")}
+    compiled, parts = rules.compiled, split_outside_brackets(name, ":")[1:]
+    styles = [*compiled.strategies, "random"]
     numbers = [int(part) for part in parts if part.isdecimal() and len(part) < 10]
-    named = [styles[part] for part in parts if part in styles]
+    named = [found for part in parts if (found := strategy_named(rules, part)) or part == "random"]
     metrics = [compiled.metrics[part] for part in parts if part in compiled.metrics and part not in styles]
     if len([*numbers[:2], *named[:1], *metrics[:1]]) < len(parts) or numbers[:1] == [0]:
-        known = [*styles, *compiled.metrics]
-        hints = [did_you_mean(part, known) for part in parts if part not in known]
+        known, words = [*styles, *compiled.metrics], (part.partition("(")[0] for part in parts)
+        hints = [did_you_mean(word, known) for word in words if word not in known]
         form = "Write search[:BUDGET[:DEPTH]][:STRATEGY][:METRIC], as in search:500."
         raise SetupError(" ".join(filter(None, [f"there is no bot {name!r}.", *hints, form])))
-    return SearchBot(rules, [*named, *styles.values()][0], metrics[0] if metrics else None, *numbers)
+    guides = [*named, *(compiled.strategies[each] for each in rules.strategies), None]
+    return SearchBot(rules, guides[0], metrics[0] if metrics else None, *numbers)
 
 
 def own_bot(bot: OwnBot) -> Bot:

@@ -17,6 +17,7 @@ from ...runtime.bulk.playouts import SEEDS, STRIDE, Playouts
 from ...runtime.bulk.search.searching import OneSearch
 from ...runtime.generator import scramble
 from ...runtime.model import Metric, State, Value
+from ..bots.arguments import strategy_named
 from ..bots.players import OwnBot, bot_named, own_bot
 from ..bots.search import SearchBot
 from .amounts import amounts
@@ -55,7 +56,7 @@ class Setup:
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
         self.searches = [bot if isinstance(bot, SearchBot) else None for bot in self.bots]
         """Each seat's bot, if that searches."""
-        self.strategies = [rules.compiled.strategies.get(bot) if isinstance(bot, str) else None for bot in self.seated]
+        self.strategies = [strategy_named(rules, bot) if isinstance(bot, str) else None for bot in self.seated]
         """Each seat's strategy, if it plays by one."""
         position = self.position if rules.compiled.has_secrets else None
         self.earlier = plain_steps(rules.engine, position.past) if position else []

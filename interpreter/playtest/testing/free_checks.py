@@ -18,6 +18,7 @@ from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Panel, State
 from ...runtime.secrets import Unseen
+from ..bots.arguments import example_strategies
 from ..bots.players import score_choices
 from .differences import difference
 from .faults import COPIES, SAVES, SECRETS, ZONES, Fault, asked_at, diagnosed, of_error
@@ -99,7 +100,7 @@ def read_everything(game: Game) -> None:
         attempt(state, possible.holds)
     for metric in compiled.metrics.values() if game.over else ():
         attempt(state, metric.read)
-    for strategy in compiled.strategies.values() if len(state.moves) > 1 else ():
+    for strategy in example_strategies(game.rules) if len(state.moves) > 1 else ():
         score_choices(game, strategy, Random(0))
 
 

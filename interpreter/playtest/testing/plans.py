@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
@@ -13,6 +14,7 @@ from ....grammar import nodes
 from ...game.rules import Rules
 from ...runtime.bulk.testing.styles import MARATHON, Style
 from ...runtime.model import Option
+from ..bots.arguments import Samples, sampled, samples
 
 if TYPE_CHECKING:  # Hypothesis is slow to import
     from hypothesis.strategies import SearchStrategy
@@ -51,20 +53,20 @@ class PlanSpace:
     options: dict[str, Option]
     numbers: tuple[int, ...]
     """The numbers that appear in the rulebook. Faults are most likely at these values and next to them."""
-    strategies: tuple[str, ...]
+    strategies: dict[str, Samples]
     actions: tuple[str, ...]
 
     @classmethod
     def of(cls, rules: Rules, players: int | None = None) -> "PlanSpace":
         if players is not None:
             rules.check_players(players)
-        compiled = rules.compiled
+        compiled, program = rules.compiled, rules.engine.program
         parts = (part for declaration in rules.rulebook.declarations for part in nodes.walk(declaration))
         return cls(
             rules.players if players is None else [players],
             {name: option for name, option in compiled.options.items() if name not in rules.pinned},
             tuple(sorted({part.value for part in parts if isinstance(part, nodes.Number)})),
-            tuple(compiled.strategies),
+            {name: samples(program, each) for name, each in program.strategies.items()},
             (*(name for name, action in compiled.actions.items() if action.phases), "pass"),
         )
 
@@ -111,7 +113,9 @@ class PlanSpace:
         """With `strategic`, the rulebook's strategies play 40% of the games. Otherwise they play 1 in 40."""
         luck = pick(_LUCKS)
         if self.strategies and pick(range(40)) >= (24 if strategic else 39):
-            return Style("strategy", pick(self.strategies), luck, 10_000, pick((0, 0, _RETRIES)))
+            name = pick(tuple(self.strategies))
+            retries, arguments = pick((0, 0, _RETRIES)), sampled(self.strategies[name], partial(_any_of, pick=pick))
+            return Style("strategy", name, luck, 10_000, retries, arguments)
         policy = pick(_POLICIES)
         subject = _any_of(self.actions, pick) if policy in ("favour", "avoid") else ""
         # Each doubling of the duration is half as likely, which gives some long runs at a small mean cost.
@@ -125,7 +129,7 @@ class PlanSpace:
         actions = random.sample(self.actions, min(8, len(self.actions)))
         return [
             Style(),
-            *(Style("strategy", name) for name in self.strategies),
+            *(Style("strategy", name, arguments=sampled(options)) for name, options in self.strategies.items()),
             *(Style("favour", name) for name in actions),
             Style("first"),
             Style("last"),

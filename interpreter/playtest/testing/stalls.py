@@ -13,6 +13,7 @@ from ...runtime import limits
 from ...runtime.bulk.testing.styles import Style
 from ...runtime.bulk.testing.trials import Trials
 from ...runtime.model import State
+from ..bots.arguments import example_strategies
 from .faults import STALL, Fault, diagnosed
 from .plans import GameSetup
 from .playing import Runner
@@ -56,8 +57,9 @@ class Prober:
         if at_random.totals.ended or not at_random.totals.games:
             return True
         taken = [name for name, action in compiled.actions.items() if action.phases and action not in at_random.missing]
+        strategies = example_strategies(self.runner.rules)
         styles = [Style("favour", name) for name in ("pass", *taken[:_MOST_ACTIONS])] + [Style("first"), Style("last")]
-        styles += [Style("strategy", name) for name in compiled.strategies]
+        styles += [Style("strategy", each.name, arguments=each.arguments) for each in strategies]
         styles += [Style("by action", luck=luck) for luck in ("high", "low")]
         return bool(self._probe(trail, styles, decisions).totals.ended)
 

@@ -34,7 +34,10 @@ def scores(state: State, strategy: Strategy, guarded: bool) -> list[int]:
     for move in state.moves:
         if move.live.routine is not routine:
             routine, scorer = move.live.routine, strategy.scorer_for(state, move)
-        found.append(0 if scorer is None else (scorer.guarded if guarded else scorer.all_seeing)(state, move))
+        if scorer is None:
+            found.append(0)
+        else:
+            found.append((scorer.guarded if guarded else scorer.all_seeing)(state, move, strategy.arguments))
     return found
 
 

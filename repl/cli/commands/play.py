@@ -10,6 +10,7 @@ import typer
 from ....grammar.tree_cache import collector_paused
 from ....interpreter import SetupError
 from ..arguments import FAILED, Players, Seed, SetOptions, Variants, parse_settings
+from ..seating import bot_flags
 
 
 def _flag(name: str, text: str) -> typer.models.OptionInfo:
@@ -92,12 +93,12 @@ def command(
 def _bots_by_seat(given: Sequence[str], players: int) -> dict[int, str]:
     """`BOT` takes every seat but the first, or the only one. `SEAT=BOT` counts from 1."""
     bots: dict[int, str] = {}
-    for text in sorted(given, key=lambda text: "=" in text):
-        seat, equals, name = (part.strip() for part in text.rpartition("="))
-        if not equals:
+    for seat, name in sorted(bot_flags(given), key=lambda pair: pair[0] is not None):
+        if seat is None:
             bots |= dict.fromkeys(range(players > 1, players), name)
         elif seat in map(str, range(1, players + 1)):
             bots[int(seat) - 1] = name
         else:
-            raise SetupError(f"--bot {text}: write SEAT=BOT, with a seat from 1 to {players}. --players N adds seats.")
+            form = f"write SEAT=BOT, with a seat from 1 to {players}. --players N adds seats."
+            raise SetupError(f"--bot {seat}={name}: {form}")
     return bots

@@ -17,7 +17,7 @@ from .verb import Verb, count_in, path_in, switched
 
 
 def _bots(terminal: Terminal) -> list[str]:
-    return [*terminal.session.rules.strategies, "search", "random"]
+    return [*terminal.session.rules.compiled.strategies, "search", "random"]
 
 
 def hint(terminal: Terminal, name: str) -> None:
@@ -28,11 +28,11 @@ def hint(terminal: Terminal, name: str) -> None:
 
 def auto(terminal: Terminal, text: str) -> None:
     """A bot plays your seat for this `choice`, `turn` (the default), `phase`, `game`, or a running phase by name."""
-    session, words = terminal.session, text.split()
+    session, words = terminal.session, text.strip().split(maxsplit=1)
     spans = session.takeover_spans()
-    span = words.pop(0) if words and words[0] in spans else "turn"
+    span, bot = (words[0], "".join(words[1:])) if words and words[0] in spans else ("turn", text.strip())
     try:
-        update = session.take_over(session.reader, span, " ".join(words)[:100])
+        update = session.take_over(session.reader, span, bot[:1000])
     except SetupError as error:
         raise Refused(f"Write: auto [{' | '.join(spans)}] [BOT]\nT{str(error)[1:]}") from None
     terminal.played(update)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrs import define
 
 from ...generator import Generator
-from ...model import DONE, PASS, CompiledRules, Move, Question, Routine, State, Strategy, Thing, Value
+from ...model import DONE, PASS, Arguments, CompiledRules, Move, Question, Routine, State, Strategy, Thing, Value
 from ..bots import best_place, seeing_scores
 from .coverage import Coverable, is_unused
 
@@ -26,6 +26,8 @@ class Style(NamedTuple):
     """The number of decisions after which play becomes random and fair."""
     retries: int = 0
     """How many times a game that nobody won is rewound and played on with different luck."""
+    arguments: Arguments = ()
+    """Those of the strategy."""
 
 
 def is_plain(style: Style) -> bool:
@@ -58,7 +60,7 @@ def chooser_for(compiled: CompiledRules, style: Style, generator: Generator, mis
     """`missing` holds the routines and cards that no game has reached yet."""
     policy = style.policy
     if policy == "strategy":
-        return ByStrategy(generator, compiled.strategies[style.subject], missing)
+        return ByStrategy(generator, compiled.strategies[style.subject].given(style.arguments), missing)
     if policy == "first":
         return First(generator)
     if policy == "last":

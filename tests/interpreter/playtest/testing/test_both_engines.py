@@ -8,6 +8,7 @@ from attrs import astuple
 
 from rulebones.interpreter import load, load_text, resume
 from rulebones.interpreter.loading.library import bundled
+from rulebones.interpreter.playtest.bots.arguments import example_strategies
 from rulebones.interpreter.playtest.testing import suite
 from rulebones.interpreter.playtest.testing.coverage import coverables
 from rulebones.interpreter.playtest.testing.mutation import run_mutants
@@ -158,7 +159,7 @@ def test_native_code_plays_every_style_to_the_end_and_counts_the_same_work(name)
     styles = [Style(policy, duration=50) for policy in ("by action", "tastes", "curious", "first", "last")]
     styles += [Style(luck=luck, retries=2) for luck in ("fair", "loaded", "high", "low")]
     styles += [Style(policy, next(iter(rules.compiled.actions), ""), duration=50) for policy in ("favour", "avoid")]
-    styles += [Style("strategy", each) for each in rules.compiled.strategies]
+    styles += [Style("strategy", each.name, arguments=each.arguments) for each in example_strategies(rules)]
     start = rules.initial_state(rules.players[0])
     python, native = (
         Trials(start, styles, 5, 50, limit=2000, steers=True, positions=Archive(), missing=set(coverables(rules)))
