@@ -76,7 +76,7 @@ def _value(strategy: ir.Strategy, parameter: ir.Parameter, text: str) -> Value:
     if isinstance(wanted, ir.Enum):
         word = text.removeprefix(f"{wanted.name}.")
         return wanted.words[_among(list(wanted.words), word, f"there is no {wanted} {text!r}")]
-    if (names := strategy.names.get(parameter)) and text:
+    if names := strategy.names.get(parameter):
         return _among(names.known, text, f"no {names.kind} is called {text!r}")
     return text
 

@@ -53,7 +53,7 @@ def test_a_failing_plan_is_shrunk_to_the_simplest_that_fails():
         return plan in failing
 
     explore(PlanSpace.of(load("game_of_bones")), 0, 50, 2, True, fails, fails)
-    assert failing[-1] == Plan((3, {"table_size": 1}), (("random", "", "fair", 32, 0),) * 2) != failing[0]
+    assert failing[-1] == Plan((3, {"table_size": 1}), (("random", "", "fair", 32, 0, ()),) * 2) != failing[0]
 
 
 def test_an_error_in_playing_a_plan_is_not_taken_for_a_failure():
