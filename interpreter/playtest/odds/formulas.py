@@ -22,8 +22,9 @@ from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
 from ...runtime.model import State, Value, Zone
 from ...runtime.recursion import deep_recursion
-from ...runtime.secret_text import SecretText, as_seen
+from ...runtime.secret_text import SecretText
 from ...runtime.secrets import Unseen, sees
+from ...session.narration import reading
 from .answers import VALUE, Odds
 from .card_reads import CardReads, Code, code_run_by
 from .draws import Draws
@@ -52,7 +53,7 @@ class Formula:
             raise SetupError(f"{error}\nIn this question, {names}.") from None
         self._type = node.type
         if self._type not in (ir.FLAG, ir.NUMBER, ir.TEXT, ir.SYMBOL) and not isinstance(self._type, ir.Enum):
-            raise SetupError(f"{text!r} gives a {self._type}. Ask for a condition, a number, a text or an enum value.")
+            raise SetupError(f"{text!r} is not a condition, number, text or enum value: its type is {self._type}.")
         code = code_run_by(engine.program, node)
         _check_names(code, self._given)
         with deep_recursion():
@@ -119,7 +120,7 @@ class Formula:
             if self._type is ir.NUMBER:
                 raise SetupError(f"this gives none, and not a number, when {self._written(outcome)}.")
             return False if self._type is ir.FLAG else None
-        return as_seen(value, self._seat) if isinstance(value, SecretText) else value
+        return reading(value, self._seat) if isinstance(value, SecretText) else value
 
     def _in_every_order(self, outcome: tuple[Value, ...]) -> Value:
         """Counting cards tells which cards may come, but not in what order. So every order must give the same value."""

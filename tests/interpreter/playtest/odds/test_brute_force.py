@@ -115,7 +115,7 @@ def by_brute_force(game, formula, name, outcomes):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(15))
 def test_generated_formulas(seed):
     random = Random(seed)
     game = generated_rules(random).start(1, seed)

@@ -68,6 +68,18 @@ def test_an_enum_value(table):
     assert odds(table, "2 from pack: max(c.suit for c in drawn)").values["clubs"] == Fraction(comb(13, 2), comb(52, 2))
 
 
+def test_with_no_seat_a_text_names_the_card(table):
+    assert odds(table, '1 from pack: "{first(drawn)}"').values["2 of clubs"] == Fraction(1, 52)
+
+
+def test_which_of_two_equal_rolls_is_kept_depends_on_the_order(table):
+    pairs = "[a + b for a in rolled.faces for b in rolled.faces if a.pips + b.pips is 4]"
+    kept = f"any(f.pips is 2 for pair in distinct({pairs}) for f in pair.faces)"
+    # Of three d4 with a 2 among them, only the orders of 1, 2, 3 that start with 1 or 3 make 1 + 3 before 2 + 2.
+    assert odds(table, f"3 d4: {kept}").chance == Fraction(4**3 - 3**3 - 4, 4**3)
+
+
+@pytest.mark.slow
 def test_options_and_a_variants_modify_rule_apply(table, tmp_path):
     assert odds(table.with_options({"needed": 4}), "5 d6: of_a_kind(rolled)").chance == Fraction(156, 7776)
     (tmp_path / "table.rules").write_text(TABLE)
@@ -104,7 +116,7 @@ def test_many_different_faces_and_cards():
         ("d6,: rolled.pips", "missing"),
         ("5 d6 as cup", "needs a colon"),
         ("5 d6: full_house(roled)", "'rolled' is a roll"),
-        ("5 d6: rolled.faces", "gives a list of roll"),
+        ("5 d6: rolled.faces", "its type is list of roll"),
         ("5 d6: 1 < 2", "nothing after the colon uses 'rolled'"),
         ("2 d6 as lying: lies_high and lying.pips > 0", "'lies_high' reads the game's own 'lying'"),
         ("2 d6 + 1: rolled.pips", "only dice may be added"),

@@ -45,6 +45,7 @@ def test_the_seats_own_cards_are_counted(table, zone):
     assert odds(game, f"1 from {zone}: count({mine})", 0).mean() == Fraction(sum(n * (13 - n) for n in held), 48)
 
 
+@pytest.mark.slow
 def test_a_card_that_was_shown_is_known_only_to_that_seat(table):
     game = table.start(2, 1)
     game.choose("1")
@@ -56,6 +57,7 @@ def test_a_card_that_was_shown_is_known_only_to_that_seat(table):
     assert odds(game, "2 from pack: last(drawn).rank").totals["value"] == {game.evaluate("item(pack, 2).rank"): 1}
 
 
+@pytest.mark.slow
 def test_order_is_answered_where_it_is_known_or_makes_no_difference(table):
     game = table.start(2, 1)
     second = game.evaluate("item(first(players).hand, 2).rank")
@@ -75,6 +77,7 @@ def answer(game, question, samples):
         return type(error), str(error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "refusal"),
     [
@@ -107,6 +110,7 @@ def test_a_private_track_is_refused(table):
     assert odds(table.start(2, 1), "d6: rolled.pips > last(players).bid", 1).chance == Fraction(4, 6)
 
 
+@pytest.mark.slow
 def test_a_clue_makes_it_an_estimate():
     game = load_text(CRYPT.format(clue='say "{sum(g.size for g in last(players).hand)}"')).start(2, 1)
     found = odds(game, "3 from pile: sum(g.size for g in drawn)", 0)
