@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from .base import Node
 from .directions import Direction
-from .expressions import Argument, Expression, Name, Text, TypeName
+from .expressions import Argument, Clause, Expression, Name, Text, TypeName
 from .statements import Block
 
 Visibility = Literal["open", "private", "hidden"]
@@ -128,6 +128,8 @@ class Entry(Described):
     """Written with `new`: it is meant as a card of its own, and not as an addition to a row."""
     replaced: tuple[tuple[str, str], ...] | None = field(default=None, eq=False)
     """After `replace card`, each column or field that the old card set, with its value as it was written."""
+    clauses: tuple[Clause, ...] = ()
+    """`for name in values` after its name makes one entry for each value. Loading writes those out."""
 
 
 @frozen
@@ -141,7 +143,8 @@ class Link(Described):
 @frozen
 class Zone(Described):
     """`zone`, `deck` or `grid`: `name of kind [from "file"]`, then in any order a visibility, `, holds n`,
-    `, in play`, `, as bookkeeping` and a grid's `, rows by columns`. A deck's contents are tables and entries.
+    `, in play`, `, in piles`, `, refilled from zone`, `, as bookkeeping` and a grid's `, rows by columns`. A deck's
+    contents are tables and entries.
 
     A `hex grid` is a grid, and a `map` is a deck, each with its `shape`. A hexagon's `n per side` is in `rows`.
     """
@@ -161,6 +164,8 @@ class Zone(Described):
     """How `file` is to be read. Empty after loading, which has applied them."""
     bookkeeping: bool = False
     shape: Shape | None = None
+    in_piles: bool = False
+    refill: Name | None = None
 
     @property
     def keyword(self) -> str:
@@ -247,7 +252,10 @@ class Action(Described):
 
 @frozen
 class Rule(Described):
-    """`rule [name]: timing event [if condition] [, priority n]`"""
+    """`rule [name]: timing event [with self [as role]] [if condition] [, priority n]`
+
+    `when event` is short for `rule: after event with self`.
+    """
 
     name: Name | None
     timing: Timing
@@ -255,6 +263,8 @@ class Rule(Described):
     condition: Expression | None = None
     priority: int = 0
     body: Block = ()
+    with_self: bool = False
+    role: Name | None = None
 
 
 @frozen

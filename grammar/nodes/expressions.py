@@ -71,6 +71,30 @@ class Comprehension(Node):
 
 
 @frozen
+class Pair(Node):
+    """`key: value`"""
+
+    key: Expression
+    value: Expression
+
+
+@frozen
+class TableOf(Node):
+    """`[key: value, …]`, or `[key: value for …]`, which has one pair."""
+
+    pairs: tuple[Pair, ...]
+    clauses: tuple[Clause, ...] = ()
+
+
+@frozen
+class Lookup(Node):
+    """`table[key]`"""
+
+    table: Expression
+    key: Expression
+
+
+@frozen
 class Field(Node):
     """`owner.name`"""
 
@@ -124,12 +148,27 @@ class Conditional(Node):
 
 @frozen
 class TypeName(Node):
-    """`number`, `Bone`, or with `of`: `list of T`, `zone of K`."""
+    """`number`, `Bone`, or with `of`: `list of T`, `zone of K`, `table of K to T`."""
 
     name: Name
     of: TypeName | None = None
+    to: TypeName | None = None
 
 
 Expression = (
-    Name | Number | Flag | Nothing | Self | Text | ListOf | Comprehension | Field | Call | Unary | Binary | Conditional
+    Name
+    | Number
+    | Flag
+    | Nothing
+    | Self
+    | Text
+    | ListOf
+    | Comprehension
+    | TableOf
+    | Lookup
+    | Field
+    | Call
+    | Unary
+    | Binary
+    | Conditional
 )

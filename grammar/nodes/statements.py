@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import frozen
 
 from .base import Node
-from .expressions import Argument, Expression, Name, Text, TypeName
+from .expressions import Argument, Clause, Expression, Name, Text, TypeName
 
 CueVerb = Literal["answer", "cannot", "rolls", "draws", "halt", "edit"]
 
@@ -46,12 +46,16 @@ class If(Node):
 
 @frozen
 class For(Node):
-    """`for name in source [if condition]`. The condition is tested just before each item's pass through the body."""
+    """`for name in source [if condition] [, together]`
+
+    The condition is tested just before each item's pass through the body.
+    """
 
     name: Name
     source: Expression
     body: Block
     condition: Expression | None = None
+    together: bool = False
 
 
 @frozen
@@ -66,6 +70,11 @@ class Repeat(Node):
 class While(Node):
     condition: Expression
     body: Block
+
+
+@frozen
+class Break(Node):
+    """`break`"""
 
 
 @frozen
@@ -135,38 +144,45 @@ class Give(Node):
 
 @frozen
 class Move(Node):
-    """`move what to target [, on top]`"""
+    """`move what to target [for name in source] [, on top]`"""
 
     what: Expression
     target: Expression
     on_top: bool = False
+    each: Clause | None = None
 
 
 @frozen
 class Deal(Node):
-    """`deal count from source to target`"""
+    """`deal count [of called] from source to target [, from bottom] [, on top]`"""
 
     count: Expression
     source: Expression
     target: Expression
+    called: Expression | None = None
+    from_bottom: bool = False
+    on_top: bool = False
 
 
 @frozen
 class Draw(Node):
-    """`draw name from source [to target]`"""
+    """`draw name from source [to target] [, from bottom] [, on top]`"""
 
     name: Name
     source: Expression
     target: Expression | None = None
+    from_bottom: bool = False
+    on_top: bool = False
 
 
 @frozen
 class Peek(Node):
-    """`peek count from source as name`"""
+    """`peek count from source as name [, from bottom]`"""
 
     count: Expression
     source: Expression
     name: Name
+    from_bottom: bool = False
 
 
 @frozen
@@ -340,6 +356,7 @@ Statement = (
     | For
     | Repeat
     | While
+    | Break
     | TakeTurns
     | PassTurn
     | Do

@@ -7,7 +7,7 @@ from typing import assert_never
 from .. import nodes
 from ..diagnostics import text_width
 from .directions import direction_line
-from .expressions import after, print_arguments, print_call, quoted
+from .expressions import after, print_arguments, print_call, print_clauses, quoted
 from .expressions import print_expression as show
 from .statements import block_lines, indented, switch
 
@@ -53,8 +53,11 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
         case nodes.Action(named, label, during, condition, body):
             head = f"action{after(' ' + prefix, named)}{after(' ', label)}{_during(during)}{after(' if ', condition)}"
             return head, block_lines(body)
+        case nodes.Rule(None, "after", event, with_self=True, role=role, body=body):
+            return f"when {event.text}{after(' with self as ', role)}{_rule_flags(declaration)}", block_lines(body)
         case nodes.Rule(timing=timing, event=event, body=body):
-            return _rule(declaration, prefix, f"{timing} {event.text}"), block_lines(body)
+            own = " with self" * declaration.with_self + after(" as ", declaration.role)
+            return _rule(declaration, prefix, f"{timing} {event.text}{own}"), block_lines(body)
         case nodes.Modify(kind=kind, define=define, value=value):
             subject = f"{kind.text}.{define.text}" if kind else define.text
             return _rule(declaration, prefix, f"modify {subject} to {show(value)}"), []
@@ -62,8 +65,8 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
             return f"show{after(' ', owner)} {show(text)}", []
         case nodes.Entry(entry_sort, name, settings, uses, members):
             used = ", ".join(print_call(use.ability, use.arguments) for use in uses)
-            head = f"{entry_sort} {quoted(name.text)}{after(' in ', owner)}{_with(settings)}{used and f' uses {used}'}"
-            return "new " * declaration.new + head, _members(members)
+            head = f"{entry_sort} {quoted(name.text)}{after(' in ', owner)}{print_clauses(declaration.clauses)}"
+            return "new " * declaration.new + head + _with(settings) + (used and f" uses {used}"), _members(members)
         case nodes.Kind(kind_sort, name, parent, members):
             head = "player" if kind_sort == "player" else f"{kind_sort} {name.text}{after(' extends ', parent)}"
             return head, _members(members)
@@ -149,6 +152,8 @@ def _zone(zone: nodes.Zone, prefix: str) -> Parts:
         + switch("as bookkeeping", zone.bookkeeping)
         + after(", holds ", zone.holds)
         + switch("in play", zone.in_play)
+        + switch("in piles", zone.in_piles)
+        + after(", refilled from ", zone.refill)
     )
     return head, [*map(direction_line, zone.directions), *_members(zone.contents)]
 
@@ -184,8 +189,11 @@ def _cell(text: str) -> str:
 
 
 def _rule(rule: nodes.Rule | nodes.Modify, prefix: str, what: str) -> str:
-    priority = switch(f"priority {rule.priority}", rule.priority != 0)
-    return f"rule{after(' ' + prefix, rule.name)}: {what}{after(' if ', rule.condition)}{priority}"
+    return f"rule{after(' ' + prefix, rule.name)}: {what}{_rule_flags(rule)}"
+
+
+def _rule_flags(rule: nodes.Rule | nodes.Modify) -> str:
+    return after(" if ", rule.condition) + switch(f"priority {rule.priority}", rule.priority != 0)
 
 
 def _mark(mark: nodes.Mark) -> str:

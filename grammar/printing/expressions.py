@@ -15,7 +15,7 @@ def print_expression(expression: nodes.Expression) -> str:
 
 
 def print_type(written: nodes.TypeName) -> str:
-    return f"{written.name.text} of {print_type(written.of)}" if written.of else written.name.text
+    return written.name.text + after(" of ", written.of) + after(" to ", written.to)
 
 
 def print_arguments(arguments: Iterable[nodes.Argument]) -> str:
@@ -28,6 +28,14 @@ def print_arguments(arguments: Iterable[nodes.Argument]) -> str:
 def print_call(name: nodes.Name, arguments: tuple[nodes.Argument, ...]) -> str:
     """A name with its arguments, if it has any."""
     return f"{name.text}({print_arguments(arguments)})" if arguments else name.text
+
+
+def print_clauses(clauses: Iterable[nodes.Clause]) -> str:
+    text = ""
+    for clause in clauses:  # these parts need no brackets, and leaving out `_print` saves a frame at each level
+        text += f" for {clause.name.text} in {_with_level(clause.source)[0]}"
+        text += f" if {_with_level(clause.condition)[0]}" if clause.condition else ""
+    return text
 
 
 def after(words: str, node: nodes.Expression | nodes.TypeName | None) -> str:
@@ -69,6 +77,8 @@ def _with_level(expression: nodes.Expression) -> tuple[str, int]:
             )
         case nodes.Field(owner, name):
             return f"{_print(owner, _TIGHTEST)}.{name.text}", _TIGHTEST
+        case nodes.Lookup(table, key):
+            return f"{_print(table, _TIGHTEST)}[{_print(key, _LOOSEST)}]", _TIGHTEST
         case nodes.Call(name, arguments, owner):
             printed = []
             for argument in arguments:
@@ -92,6 +102,7 @@ _Primary = (
     | nodes.Text
     | nodes.ListOf
     | nodes.Comprehension
+    | nodes.TableOf
 )
 
 
@@ -118,9 +129,10 @@ def _primary(expression: _Primary) -> str:
                 parts.append(_print(item, _LOOSEST))
             return f"[{', '.join(parts)}]"
         case nodes.Comprehension(item, clauses, key):
-            for clause in clauses:
-                parts.append(f" for {clause.name.text} in {_print(clause.source, _LOOSEST)}")
-                parts.append(f" if {_print(clause.condition, _LOOSEST)}" if clause.condition else "")
-            return f"[{_print(item, _LOOSEST)}{''.join(parts)}{f' by {_print(key, _LOOSEST)}' if key else ''}]"
+            return f"[{_print(item, _LOOSEST)}{print_clauses(clauses)}{f' by {_print(key, _LOOSEST)}' if key else ''}]"
+        case nodes.TableOf(pairs, clauses):
+            for pair in pairs:
+                parts.append(f"{_print(pair.key, _LOOSEST)}: {_print(pair.value, _LOOSEST)}")
+            return f"[{', '.join(parts)}{print_clauses(clauses)}]"
         case _:
             assert_never(expression)

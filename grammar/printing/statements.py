@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from .. import nodes
-from .expressions import after, print_call
+from .expressions import after, print_call, print_clauses
 from .expressions import print_expression as show
 
 _NOTHING = '"Nothing happens."'
@@ -34,8 +34,11 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             for index, branch in enumerate(branches):
                 lines += _with_block(f"{'else if' if index else 'if'} {show(branch.condition)}", branch.body)
             return lines + _with_block("else", otherwise) if otherwise else lines
-        case nodes.For(name, source, body, test):
-            return _with_block(f"for {name.text} in {show(source)}{after(' if ', test)}", body)
+        case nodes.For(name, source, body, test, together):
+            head = f"for {name.text} in {show(source)}{after(' if ', test)}{switch('together', together)}"
+            return _with_block(head, body)
+        case nodes.Break():
+            return ["break"]
         case nodes.Repeat(count, body):
             return _with_block(f"repeat {show(count)} times", body)
         case nodes.While(condition, body):
@@ -62,14 +65,18 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             return [f"end game{after(' won by ', winners)}{after(' ', reason)}"]
         case nodes.Give(value):
             return [f"give {show(value)}"]
-        case nodes.Move(what, target, on_top):
-            return [f"move {show(what)} to {show(target)}{switch('on top', on_top)}"]
-        case nodes.Deal(count, source, target):
-            return [f"deal {show(count)} from {show(source)} to {show(target)}"]
+        case nodes.Move(what, target, on_top, each):
+            return [
+                f"move {show(what)} to {show(target)}{print_clauses([each] if each else [])}{switch('on top', on_top)}"
+            ]
+        case nodes.Deal(count, source, target, called):
+            return [
+                f"deal {show(count)}{after(' of ', called)} from {show(source)} to {show(target)}{_ends(statement)}"
+            ]
         case nodes.Draw(name, source, place):
-            return [f"draw {name.text} from {show(source)}{after(' to ', place)}"]
-        case nodes.Peek(count, source, name):
-            return [f"peek {show(count)} from {show(source)} as {name.text}"]
+            return [f"draw {name.text} from {show(source)}{after(' to ', place)}{_ends(statement)}"]
+        case nodes.Peek(count, source, name, from_bottom):
+            return [f"peek {show(count)} from {show(source)} as {name.text}{switch('from bottom', from_bottom)}"]
         case nodes.Reveal(what, viewers):
             return [f"reveal {show(what)}{after(' to ', viewers)}"]
         case nodes.Shuffle(zone):
@@ -109,6 +116,10 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             return [f"{style} {show(value)}{after(' of ', most)}{after(' by ', caption)}{after(' as ', title)}"]
         case _:
             assert_never(statement)
+
+
+def _ends(taking: nodes.Deal | nodes.Draw) -> str:
+    return switch("from bottom", taking.from_bottom) + switch("on top", taking.on_top)
 
 
 def _ask(asked: str, ask: nodes.Ask) -> str:

@@ -33,7 +33,7 @@ def _kind_sort(word: Name) -> Literal["card", "piece"]:
 
 def _removable() -> frozenset[str]:
     """The keywords that may follow `remove`: those of the declarations that have a name, and `show`."""
-    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new", "hex"}
+    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new", "hex", "when"}
 
 
 def _entry(sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
@@ -140,6 +140,12 @@ class DeclarationBuilder(DirectionBuilder):
     def in_play(self) -> Modifier:
         return Modifier("'in play'", {"in_play": True})
 
+    def in_piles(self) -> Modifier:
+        return Modifier("'in piles'", {"in_piles": True})
+
+    def refilled(self, zone: Name) -> Modifier:
+        return Modifier("'refilled from'", {"refill": zone}, zone.span)
+
     def as_bookkeeping(self) -> Modifier:
         return Modifier("'as bookkeeping'", {"bookkeeping": True})
 
@@ -168,8 +174,15 @@ class DeclarationBuilder(DirectionBuilder):
     def entry(self, sort: Name, name: Text, deck: Name | None, with_uses: WithUses | None) -> Node:
         return _owned(deck, _entry(sort, name, with_uses))
 
-    def new_entry(self, sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
-        return evolve(_entry(sort, name, with_uses), new=True)
+    def entries(self, sort: Name, name: Text, *rest: nodes.Clause | WithUses | None) -> nodes.Entry:
+        clauses = tuple(part for part in rest if isinstance(part, nodes.Clause))
+        if clauses:  # the braces in its name are filled in by loading
+            parts = (f"{{{part.text}}}" if isinstance(part, Name) else part for part in name.parts)
+            name = evolve(name, parts=tuple(parts))
+        return evolve(_entry(sort, name, rest[-1] if isinstance(rest[-1], WithUses) else None), clauses=clauses)
+
+    def new_entry(self, sort: Name, name: Text, *rest: nodes.Clause | WithUses | None) -> nodes.Entry:
+        return evolve(self.entries(sort, name, *rest), new=True)
 
     def with_uses(self, *items: Node) -> WithUses:
         settings = tuple(item for item in items if isinstance(item, nodes.Argument))
@@ -224,11 +237,17 @@ class DeclarationBuilder(DirectionBuilder):
     def during(self, *phases: Name) -> tuple[Name, ...]:
         return phases
 
-    def rule(self, title: Title | None, timing: Name, event: Name, *modifiers: Modifier) -> Node:
+    def rule(self, title: Title | None, timing: Name, event: Name, *modifiers: Modifier | None) -> Node:
         owner, name = title or (None, None)
         return _owned(
             owner, nodes.Rule(name, cast(nodes.Timing, timing.text), event, **fields_of(modifiers, event.span))
         )
+
+    def when(self, event: Name, *modifiers: Modifier | None) -> nodes.Rule:
+        return evolve(nodes.Rule(None, "after", event, **fields_of(modifiers, event.span)), with_self=True)
+
+    def with_self(self, role: Name | None) -> Modifier:
+        return Modifier("'with self'", {"with_self": True, "role": role})
 
     def modify(
         self, title: Title | None, kind: Name | None, define: Name, value: Expression, *modifiers: Modifier
@@ -280,6 +299,8 @@ class DeclarationBuilder(DirectionBuilder):
         return nodes.Term(name, tuple(synonyms))
 
     def replace(self, new: nodes.Declaration | Owned) -> nodes.Replace:
+        if isinstance(new, nodes.Entry) and new.clauses:
+            raise mistake(new.clauses[0].span, "'replace' takes one card", "Replace each card, or the whole deck.")
         return nodes.Replace(new.declaration, new.owner) if isinstance(new, Owned) else nodes.Replace(new)
 
     def replace_show(self, owner: Name | None, text: Text) -> nodes.Replace:

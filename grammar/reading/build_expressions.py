@@ -47,6 +47,17 @@ class ExpressionBuilder:
         values = tuple(item for item in items if isinstance(item, Expression))
         return nodes.ListOf(values, span=between(items[0].span, items[-1].span))
 
+    def pair(self, key: Expression, value: Expression) -> nodes.Pair:
+        return nodes.Pair(key, value, span=between(key.span, value.span))
+
+    def table_of(self, *items: Token | nodes.Pair | nodes.Clause) -> nodes.TableOf:
+        pairs = tuple(item for item in items if isinstance(item, nodes.Pair))
+        clauses = tuple(item for item in items if isinstance(item, nodes.Clause))
+        return nodes.TableOf(pairs, clauses, span=between(items[0].span, items[-1].span))
+
+    def lookup(self, table: Expression, key: Expression) -> nodes.Lookup:
+        return nodes.Lookup(table, key, span=between(table.span, key.span))
+
     def comprehension(self, item: Expression, *rest: nodes.Clause | Expression | None) -> nodes.Comprehension:
         clauses = tuple(part for part in rest if isinstance(part, nodes.Clause))
         key = rest[-1] if isinstance(rest[-1], Expression) else None
@@ -88,3 +99,6 @@ class ExpressionBuilder:
 
     def type_name(self, name: Name, of: nodes.TypeName | None) -> nodes.TypeName:
         return nodes.TypeName(name, of, span=between(name.span, (of or name).span))
+
+    def table_type(self, name: Name, key: Name, value: nodes.TypeName) -> nodes.TypeName:
+        return nodes.TypeName(name, self.type_name(key, None), value, span=between(name.span, value.span))

@@ -47,6 +47,17 @@ class StatementBuilder(ExpressionBuilder):
     def halt(self) -> nodes.Cue:
         return nodes.Cue("halt", ())
 
+    def move(self, what: Expression, target: Expression, each: nodes.Clause | None, on_top: bool | None) -> nodes.Move:
+        return nodes.Move(what, target, bool(on_top), each)
+
+    def deal(
+        self, count: Expression, called: Expression | None, source: Expression, target: Expression, *ends: Modifier
+    ) -> nodes.Deal:
+        return nodes.Deal(count, source, target, called, **fields_of(ends, count.span))
+
+    def draw(self, name: Name, source: Expression, target: Expression | None, *ends: Modifier) -> nodes.Draw:
+        return nodes.Draw(name, source, target, **fields_of(ends, name.span))
+
     def create(self, kind: Name, arguments: Arguments | None, target: Expression, name: Name | None) -> nodes.Create:
         return nodes.Create(kind, items_of(arguments), target, name)
 

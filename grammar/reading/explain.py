@@ -106,7 +106,7 @@ def _wanted(expected: frozenset[str]) -> str:
         options.append("a value")
         expected -= _VALUE_STARTS
     elif expected & {"*", "and"}:  # an operator may always follow a value, but is seldom what is missing
-        expected -= {*_OPERATORS, ".", "(", "="}
+        expected -= {*_OPERATORS, ".", "(", "[", "="}
     if len(expected) > 1:
         expected -= {"."}
     options += sorted(_CLASSES.get(option, f"'{option}'") for option in expected)

@@ -22,11 +22,10 @@ _FIRST_WORDS = {
     **dict.fromkeys(("var", "const"), "Write 'let' for a local value, or 'track' for one that lasts."),
     **dict.fromkeys(("elseif", "elsif"), "Write 'else if'."),
     **dict.fromkeys(("match", "switch", "case"), "Write 'if', 'else if' and 'else'."),
-    **dict.fromkeys(("when", "on", "before", "after", "instead", "forbid"), f"Write '{_USAGE['rule']}'."),
+    **dict.fromkeys(("on", "before", "after", "instead", "forbid"), f"Write '{_USAGE['rule']}'."),
     "//": "A comment starts with '#'.",
     "modify": "Write 'rule: modify define to value'.",
     "return": "Write 'give value' in a define, or 'stop' and the phase's name to leave a phase.",
-    "break": "Give the loop a condition that ends it, or put it in a phase and 'stop' that phase.",
     "continue": "Put the rest of the loop under an 'if', or write 'for name in list if condition'.",
     "print": "Write 'say \"text\"'.",
     "class": "Write 'card Kind' or 'piece Kind'.",
@@ -93,10 +92,11 @@ def _missing_keyword(tokens: list[Token]) -> str:
 
 
 def _assignment_sign(tokens: list[Token]) -> int | None:
-    """The index of the `=` or similar sign, if the tokens start like `a.b = …`."""
+    """The index of the `=` or similar sign, if the tokens start like `a.b = …` or `a[b] = …`."""
     at = 1
-    while at + 1 < len(tokens) and tokens[at].text == ".":
-        at += 2
+    while at + 1 < len(tokens) and tokens[at].text in (".", "["):
+        closers = (place for place in range(at, len(tokens)) if tokens[place].text == "]")
+        at = at + 2 if tokens[at].text == "." else next(closers, len(tokens)) + 1
     return at if at < len(tokens) and tokens[0].kind == "NAME" and tokens[at].text in _ASSIGNMENTS else None
 
 
@@ -131,7 +131,7 @@ def _unfinished(tokens: list[Token], expected: frozenset[str]) -> RulebookError 
         return mistake(tokens[-1].span, "an 'if' that gives a value needs an 'else'", hint)
     if "by" in expected and tokens[0].text in ("zone", "deck") and tokens[-2].text == ",":
         hint = did_you_mean(tokens[-1].text, _TOKENS["visibility"])
-        hint = hint or "After the comma comes 'open', 'private', 'hidden', 'holds n' or 'in play'."
+        hint = hint or "After the comma comes 'open', 'private', 'hidden', 'holds n', 'in play' or 'in piles'."
         return mistake(tokens[-1].span, f"a {tokens[0].text} cannot be '{tokens[-1].text}'", hint)
     if "true" in expected and tokens[-1].text in ("=", "and", "or", "+", "-", "*", "/"):
         hint = "Finish it. To go on in the next line, put the whole value in brackets."
@@ -153,8 +153,8 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
         return "'=' does not compare", "Write 'is'."
     if word in _COMPARISONS and follows_value:
         return "comparisons cannot be chained", "Write 'a < b and b < c', or 'b in 1..5'."
-    if word == "[" and follows_value:
-        return "a list is not read with '[ ]'", "Write 'first(xs)', 'last(xs)' or 'item(xs, n)', counting from 1."
+    if word == ":" and "]" in expected and "," not in expected:
+        return "a list is not cut with '[ : ]'", "Write 'take(xs, n)' or 'skip(xs, n)'."
     if token.kind == "OPEN_QUOTE" and previous == "f":
         return "a text needs no 'f' before it", "Leave it out: every text fills in its {braces}."
     if previous == "in" and (before[-2:-1] == ["is"] or before[-3:-1] == ["is", "not"]):
@@ -168,7 +168,10 @@ def _phrase(token: Token, before: list[str], after: list[str], expected: frozens
     if previous == "{" and word == "}":
         return "braces in a text hold a value", "Write '\\{' for a plain brace."
     if word == "{":
-        return "braces stand only inside a text", "Write a list as '[a, b]', and indent a block."
+        return (
+            "braces stand only inside a text",
+            "Write a list as '[a, b]' and a table as '[a: 1]', and indent a block.",
+        )
     if word == "by" and follows_value and ")" in expected:
         return "'by' follows a 'for'", "Write 'sorted(x for x in xs by key)'."
     if word == "for" and follows_value:

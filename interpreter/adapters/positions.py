@@ -108,6 +108,8 @@ class _Writer:
     def _zone(self, zone: Zone) -> str:
         undecided, above = self.state.undecided[zone.index], self.state.above_undecided[zone.index]
         shuffled = f" ({undecided} undecided after {above})" if undecided else ""
+        heights = [self.state.values[pile.slot] for pile in zone.piles]
+        shuffled += f" (piles of {self.text(heights)})" if heights else ""
         return f"{self._zone_name(zone)}{shuffled}: {', '.join(map(self._thing, self.state.contents[zone.index]))}"
 
     def _thing(self, thing: Thing) -> str:

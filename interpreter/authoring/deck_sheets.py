@@ -104,7 +104,7 @@ def _cells(program: ir.Program, card: ir.Card, fields: dict[str, ir.Field]) -> d
     cells = {title: cell.text for title, cell in card.cells.items()} | {"name": card.name}
     scripted = any(entry.members or entry.uses for entry in card.entries)
     if "copies" not in fields:
-        cells["copies"] = str(card.copies)
+        cells["copies"] = "" if program.card_code[card].copies else str(card.copies)
     for setting in (setting for entry in card.entries for setting in entry.settings):
         title = setting.name.text if setting.name else ""
         if title in fields:

@@ -7,6 +7,7 @@ from ...grammar.spreadsheets import SheetDeck
 from .. import ir
 from ..game.game import Rules
 from ..loading.errors import ReplacedDeck
+from ..runtime.loop import attempt
 
 
 @frozen
@@ -35,10 +36,16 @@ def summarise_decks(rules: Rules) -> list[DeckSummary]:
     return [_summary(rules, zone) for zone in rules.engine.program.zones if zone.node.sort == "deck"]
 
 
+def _copies(rules: Rules, card: ir.Card) -> int:
+    """Copies that are worked out are counted for the fewest players and the default options."""
+    count = rules.engine.layout.cards[card].count
+    return card.copies if count is None else attempt(rules.initial_state(rules.players[0]), count)
+
+
 def _summary(rules: Rules, deck: ir.Zone) -> DeckSummary:
     counts = {part.span.source: 0 for part in deck.node.contents if isinstance(part, nodes.Table) and part.sheet}
     for card in deck.cards:
-        counts[card.span.source] = counts.get(card.span.source, 0) + card.copies
+        counts[card.span.source] = counts.get(card.span.source, 0) + _copies(rules, card)
     sheet_decks = rules.rulebook.sheet_decks
     sources = tuple(DeckSource(source.name, cards, sheet_decks.get(source)) for source, cards in counts.items())
     replaced = next((each for each in rules.rulebook.replaced_decks if each.sheet.source in counts), None)

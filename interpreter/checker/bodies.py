@@ -6,6 +6,7 @@ from .context import AnyParameter, Context, a
 from .expressions import check, check_as, check_guard
 from .fitting import conform, own_type, store, unify
 from .resolving import resolve_kind, resolve_type
+from .roles import role_of
 from .scope import Scope
 from .statements import check_block
 from .syntax import always_leaves
@@ -128,16 +129,22 @@ def check_zone(context: Context, zone: ir.Zone) -> None:
         if node.sort == "grid":
             context.error(node.name, f"the grid '{zone.name}' needs a size", "Add ', 4 by 4' or the like.")
         return
-    scope = Scope.of(context, ir.Unit(zone.name), "define")
-    rows = check_as(scope, node.rows, ir.NUMBER, "a grid's size")
-    columns = check_as(scope, node.columns, ir.NUMBER, "a grid's size") if node.columns else None
+    sides = check_before_play(context, zone.name, [*filter(None, (node.rows, node.columns))], "a grid's size")
+    rows, columns = sides[0], sides[1] if node.columns else None
     if node.sort == "grid":
         context.program.grid_sizes[zone] = ir.GridSize(node.span, rows, columns)
+
+
+def check_before_play(context: Context, name: str, written: list[nodes.Expression], who: str) -> list[ir.Expression]:
+    """Numbers that are needed to set the components out, before any field has its first value."""
+    scope = Scope.of(context, ir.Unit(name), "define")
+    numbers = [check_as(scope, each, ir.NUMBER, who) for each in written]
     reads = list(scope.unit.calls)
     for read in reads:
         reads += [callee for callee in read.calls if callee not in reads]
     if any(isinstance(read, ir.Field) for read in reads):
-        context.error(rows, "a grid's size is fixed before play", "Use numbers, options and 'count(players)'.")
+        context.error(numbers[0], f"{who} is fixed before play", "Use numbers, options and 'count(players)'.")
+    return numbers
 
 
 def check_phase(context: Context, phase: ir.Phase) -> None:
@@ -151,6 +158,8 @@ def check_rule(context: Context, rule: ir.Rule) -> None:
     if isinstance(node, nodes.Modify) and isinstance(subject, ir.Define):
         context.program.modifier_code[rule] = _modifier(scope, rule, node, subject)
     elif isinstance(node, nodes.Rule) and isinstance(subject, ir.Event):
+        if node.with_self:
+            rule.role = role_of(context, rule, node, subject)
         condition = check_guard(scope.see(subject).own(rule.kind, rule.ability), node.condition)
         if rule.hook == "forbid" and node.body:
             hint = "Its block may hold only its reason."

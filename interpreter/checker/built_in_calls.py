@@ -6,11 +6,12 @@ from attrs import define, field
 
 from ...grammar import nodes
 from .. import ir
-from ..runtime.built_ins import BuiltIn, Gives, Takes
+from ..runtime.built_ins import BuiltIn, Gives, Takes, piles, totals
 from .context import a
 from .fitting import conform, item_type, mismatch, unify
 from .resolving import place_type, resolve_ability, resolve_event
 from .scope import CheckExpression, Scope
+from .tables import as_keys
 
 _PLAIN = {Takes.NUMBER: ir.NUMBER, Takes.TEXT: ir.TEXT, Takes.SYMBOL: ir.SYMBOL, Takes.ROLL: ir.ROLL, Takes.DIE: ir.DIE}
 _EITHER_ORDER = (Takes.LIST, Takes.THINGS)
@@ -51,6 +52,8 @@ class _Call:
         span, takes = self.node.span, self.function.takes
         if takes[0] in _EITHER_ORDER:
             self.values = [self.check(self.scope, each) for each in self.written]
+            if self.function.body in (totals.count, totals.empty):
+                self.values = [as_keys(self.values[0])]
             if len(takes) == 2 and not self._is_list_first(*self.values) and self._is_list_first(*self.values[::-1]):
                 self.values.reverse()
         places = [*range(1, len(takes)), 0] if takes[0] in _CHECKED_LAST else range(len(takes))
@@ -59,6 +62,8 @@ class _Call:
         if self.failed:
             return ir.Invalid(span, ir.UNKNOWN)
         found = self._result(arguments[0])
+        if self.function.body is piles.copies:
+            self.scope.context.names_sought.append((arguments[1], self.item))
         if takes == (Takes.PAST_VALUE,) and self.scope.event:
             return ir.Earlier(span, found, arguments[0], self.scope.event)
         match arguments:
@@ -90,6 +95,8 @@ class _Call:
                 return self._zone(self._value(place), "grid" if takes is Takes.GRID else "zone")
             case Takes.LIST | Takes.THINGS:
                 return self._list(self._value(place), of_things=takes is Takes.THINGS)
+            case Takes.TABLE:
+                return self._table(self._value(place))
             case Takes.ITEM:
                 return self._member(self._value(0), self._value(place))
             case Takes.AMOUNTS:
@@ -126,7 +133,7 @@ class _Call:
                 return self.scope.program.player
             case Gives.ITEM | Gives.CELL:
                 return self.item
-            case Gives.ITEMS | Gives.PLACES:
+            case Gives.ITEMS | Gives.PLACES | Gives.VALUES:
                 return ir.ListOf(self.item)
             case Gives.LINES | Gives.GROUPS:
                 return ir.ListOf(ir.ListOf(self.item))
@@ -187,6 +194,13 @@ class _Call:
             self.item = ir.item_of(value.type) or mismatch(self.scope, value, f"{self.who} needs a list or a zone")
         if of_things and not isinstance(self.item, ir.Kind) and self.item not in (ir.UNKNOWN, ir.NOTHING):
             self.item = mismatch(self.scope, value, f"{self.who} needs things")
+        return value
+
+    def _table(self, value: ir.Expression) -> ir.Expression:
+        found = value.type
+        self.item = (
+            found.value if isinstance(found, ir.TableOf) else mismatch(self.scope, value, f"{self.who} needs a table")
+        )
         return value
 
     def _member(self, among: ir.Expression, value: ir.Expression) -> ir.Expression:

@@ -9,7 +9,7 @@ from ...grammar.printing.expressions import print_expression
 from ...grammar.spreadsheets import CellSpan, column_key
 from .. import ir
 from ..runtime import limits
-from ..runtime.values import PIPS, Die, EnumValue, Roll, combine, face
+from ..runtime.values import PAIR, PIPS, Die, EnumValue, Roll, combine, face
 from .context import Context, a
 from .syntax import plain_text
 
@@ -118,9 +118,28 @@ class CellParser:
             return self._card(text, wanted, deck)
         if isinstance(wanted, ir.ListOf) and not isinstance(wanted.item, ir.ListOf):
             return tuple(self._value(part.strip(), wanted.item, deck) for part in text.split(",") if part.strip())
+        if (
+            isinstance(wanted, ir.TableOf)
+            and wanted.key is not self.context.program.player
+            and _is_single(wanted.value)
+        ):
+            return self._pairs(text, wanted, deck)
         raise _Unreadable(
             f"a table cannot give {a(wanted)}", "Write the field's type, or give it in an entry's 'with'."
         )
+
+    def _pairs(self, text: str, wanted: ir.TableOf, deck: ir.Zone) -> ir.CellValue:
+        found: dict[int | str, ir.CellValue] = {}
+        for part in filter(None, map(str.strip, text.split(","))):
+            written, colon, value = (each.strip() for each in part.partition(":"))
+            if not (colon and written and value):
+                raise _Unreadable(f"'{part}' is not a key and a value", "Write them as in 'wood: 2, stone: 1'.")
+            key = self._value(written, wanted.key, deck)
+            assert isinstance(key, int | str)
+            if key in found:
+                raise _Unreadable(f"the key '{written}' is given twice")
+            found[key] = self._value(value, wanted.value, deck)
+        return tuple((PAIR, key, found[key]) for key in sorted(found))
 
     def _among(self, known: Mapping[str, _Known], text: str, sort: str) -> _Known:
         found = _find(known, text)
@@ -162,6 +181,11 @@ class CellParser:
         if text.casefold() == "blank":
             return PIPS, 0
         return self._among(symbols, match[1], "symbol") if match[1] else PIPS, _number(match[2] or "1")
+
+
+def _is_single(wanted: ir.Type) -> bool:
+    """Whether a cell can give such a value with no comma in it."""
+    return not isinstance(wanted, ir.ListOf | ir.TableOf)
 
 
 def with_workaround(hint: str, cell: nodes.Cell, field: str, wanted: ir.Type = ir.UNKNOWN) -> str:

@@ -1,11 +1,16 @@
 """`let`, `set`, `add` and `subtract`."""
 
+from typing import Literal
+
+from attrs import evolve
+
 from ...grammar import nodes
 from .. import ir
+from . import tables
 from .context import a
 from .expressions import check
 from .facts import unnarrowed
-from .fitting import conform, store
+from .fitting import conform, mismatch, store
 from .narrowing import name_fact, name_sought, path_of
 from .resolving import resolve_type
 from .scope import Scope
@@ -29,6 +34,17 @@ def check_change(scope: Scope, node: nodes.Change) -> ir.AnyChange | None:
     place = unnarrowed(check(scope, node.target))
     if place.type is ir.UNKNOWN:
         return None
+    if isinstance(place.type, ir.TableOf) and node.verb == "subtract":
+        node, value = (
+            evolve(node, verb="set"),
+            tables.without_key(scope, node.span, tables.starting_value(place), value),
+        )
+    while isinstance(place, ir.CallBuiltIn) and tables.is_look_up(place):
+        # Changing one value sets the whole table to a copy that has the new value.
+        table, key, _ = place.arguments
+        value = tables.with_value(node.span, tables.starting_value(table), key, _new_entry(scope, node, place, value))
+        assert isinstance(node.target, nodes.Lookup)
+        node, place = evolve(node, verb="set", target=node.target.table), unnarrowed(table)
     if not isinstance(place, ir.Place) or not (target := symbol_at(place)).changes:
         _report_fixed(scope, node, place)
         return None
@@ -38,6 +54,41 @@ def check_change(scope: Scope, node: nodes.Change) -> ir.AnyChange | None:
     if scope.facts and (path := path_of(scope, node.target)):
         scope.forget(path)
     return change
+
+
+def _new_entry(scope: Scope, node: nodes.Change, entry: ir.Expression, value: ir.Expression) -> ir.Expression:
+    wanted, span = entry.type, node.span
+    if node.verb == "set":
+        value = ir.as_list(value)
+        if ir.join(wanted, value.type) is None or (value.type is ir.NONE and not ir.is_reference(wanted)):
+            return ir.Invalid(span, mismatch(scope, value, f"'{entry.span.text}' is {a(wanted)}", wanted))
+        return value
+    sign: Literal["+", "-"] = "+" if node.verb == "add" else "-"
+    if isinstance(wanted, ir.ListOf):
+        value = ir.MakeList(span, ir.ListOf(value.type), (value,)) if _is_item(value, wanted) else ir.as_list(value)
+        if (both := ir.join(wanted, value.type)) is None:
+            return ir.Invalid(span, mismatch(scope, value, f"'{entry.span.text}' is {a(wanted)}"))
+        return ir.Combine(span, both if sign == "+" else wanted, tables.starting_value(entry), value, sign)
+    if wanted is ir.NUMBER:
+        return ir.Arithmetic(
+            span, wanted, tables.starting_value(entry), conform(scope, value, wanted, f"'{node.verb}'"), sign
+        )
+    if sign == "+" and wanted in (ir.TEXT, ir.ROLL):
+        return ir.Combine(span, wanted, tables.starting_value(entry), conform(scope, value, wanted, "'add'"), sign)
+    return ir.Invalid(span, _report_unaddable(scope, node, entry, wanted))
+
+
+def _is_item(value: ir.Expression, wanted: ir.ListOf) -> bool:
+    """Whether a value is added to a list as one item, and not as several."""
+    return not isinstance(value.type, ir.ListOf | ir.ZoneOf) or (
+        isinstance(wanted.item, ir.ListOf | ir.ZoneOf) and ir.fits(value.type, wanted.item)
+    )
+
+
+def _report_unaddable(scope: Scope, node: nodes.Change, place: ir.Expression, wanted: ir.Type) -> ir.Type:
+    hint = "Things go to a zone with 'move'." if isinstance(wanted, ir.ZoneOf) else "Use 'set'."
+    hint = f"Write 'set {place.span.text}[key] to value'." if isinstance(wanted, ir.TableOf) else hint
+    return scope.context.error(place, f"'{node.verb}' needs a number or a list, but this is {a(wanted)}", hint)
 
 
 def symbol_at(place: ir.Place) -> ir.Value:
@@ -53,17 +104,14 @@ def _change(
     if node.verb == "set":
         return ir.Set(node.span, place, store(scope, value, target))
     if isinstance(wanted, ir.ListOf):
-        is_item = not isinstance(value.type, ir.ListOf | ir.ZoneOf) or (
-            isinstance(wanted.item, ir.ListOf | ir.ZoneOf) and ir.fits(value.type, wanted.item)
-        )
+        is_item = _is_item(value, wanted)
         value = store(scope, value, target, as_item=is_item)
         if is_item:
             return ir.Append(node.span, place, value) if adds else ir.Remove(node.span, place, value)
     elif wanted is ir.NUMBER or (adds and wanted in (ir.TEXT, ir.ROLL)):
         value = conform(scope, value, wanted, f"'{node.verb}'")
     else:
-        hint = "Things go to a zone with 'move'." if isinstance(wanted, ir.ZoneOf) else "Use 'set'."
-        scope.context.error(place, f"'{node.verb}' needs a number or a list, but this is {a(wanted)}", hint)
+        _report_unaddable(scope, node, place, wanted)
         return None
     return ir.Add(node.span, place, value) if adds else ir.Subtract(node.span, place, value)
 

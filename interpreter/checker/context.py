@@ -74,6 +74,8 @@ class Context:
     """For each phase and name, what the `ask each` lines for that name call the player."""
     narrowing_units: set[ir.Unit] = field(factory=set)
     """The units in whose code a thing may be of another kind than its type says. See `kind_checks`."""
+    names_sought: list[tuple[ir.Expression, ir.Type]] = field(factory=list)
+    """The names that `copies` and `deal … of` look for, each with the kind of thing that it looks among."""
     built_in_values: dict[str, ir.Value] = field(factory=dict)
     roll_fields: dict[str, ir.Value] = field(factory=dict)
 
@@ -184,6 +186,8 @@ class Context:
                     return ir.ZoneOf(kinds[old.item])
                 case ir.ListOf() | ir.CellOf():
                     return type(old)(renewed(old.item))
+                case ir.TableOf():
+                    return ir.TableOf(renewed(old.key), renewed(old.value))
                 case ir.Key():
                     return ir.Key(tuple(map(renewed, old.parts)))
                 case ir.ResultOf():

@@ -6,6 +6,7 @@ from ...grammar import nodes
 from ...grammar.source import Source
 from ...grammar.spreadsheets import LINKS, CellSpan, column_key
 from .. import ir
+from .bodies import check_before_play
 from .calls import match_arguments
 from .cells import CellParser, with_workaround
 from .context import Context, a
@@ -139,9 +140,9 @@ def _read_entry(context: Context, card: ir.Card, entry: nodes.Entry, parser: Cel
         elif setting.name is None or setting.name.text != "copies" or card.kind.member("copies"):
             settings.append(setting)
         elif isinstance(setting.value, nodes.Number):
-            card.copies = setting.value.value
+            card.copies, code.copies = setting.value.value, None
         else:
-            context.error(setting.value, "'copies' needs a plain number")
+            card.copies, code.copies = 2, check_before_play(context, card.name, [setting.value], "'copies'")[0]
     for setting in settings:
         member = card.kind.member(setting.name.text) if setting.name else None
         if setting.name and isinstance(member, ir.Field) and _names_cards(setting.value, context.type_of(member.root)):

@@ -211,7 +211,7 @@ class Declarer:
             context.error(node.kind or node, "a zone cannot hold players", "Keep them in a 'track … : list of Player'.")
         if node.sort == "deck" and owner not in (None, player):
             context.error(node.name, f"only the game and its players can have a {node.keyword}", "Write 'zone'.")
-        visibility = node.visibility or ("hidden" if node.keyword == "deck" else "open")
+        visibility = node.visibility or ("hidden" if node.keyword == "deck" and not node.in_piles else "open")
         zone = ir.Zone(node.name.text, node, holds, visibility, type=ir.ZoneOf(holds) if holds else ir.UNKNOWN)
         self.program.zones.append(zone)
         return zone

@@ -8,36 +8,60 @@ from .. import ir
 from ..ir.secrecy import is_private_track
 from .calls import match_arguments
 from .context import Context, a
-from .expressions import check, check_as, check_items, check_optional
+from .expressions import check, check_as, check_clauses, check_items, check_optional
 from .fitting import mismatch, store
 from .resolving import resolve_ability, resolve_event, resolve_kind
 from .scope import Scope
 
 
-def check_move(scope: Scope, node: nodes.Move) -> ir.Move:
+def check_move(scope: Scope, node: nodes.Move) -> ir.Move | ir.MoveEach:
+    if node.each is not None:
+        return _move_each(scope, node, node.each)
     things, kind = check_things(scope, node.what, "'move'")
     target = _target(scope, node.target, kind, node.what)
     return ir.Move(node.span, things, target, node.on_top)
 
 
+def _move_each(scope: Scope, node: nodes.Move, each: nodes.Clause) -> ir.MoveEach:
+    giving, taking = scope.inner(), scope.inner()
+    clauses = check_clauses(giving, node, [each])
+    things, kind = check_things(giving, node.what, "'move'")
+    moved = ir.Comprehension(node.span, ir.ListOf(things.type), things, clauses)
+    clauses = check_clauses(taking, node, [each])
+    target = _target(taking, node.target, kind, node.what)
+    return ir.MoveEach(
+        node.span, moved, ir.Comprehension(node.span, ir.ListOf(target.type), target, clauses), node.on_top
+    )
+
+
 def check_deal(scope: Scope, node: nodes.Deal) -> ir.Deal:
     count = check_as(scope, node.count, ir.NUMBER, "'deal'")
     source, kind = _zone(scope, node.source, "'deal'")
-    return ir.Deal(node.span, count, source, _target(scope, node.target, kind, node.source))
+    called = check_as(scope, node.called, ir.TEXT, "'deal … of'") if node.called else None
+    if called is not None:
+        scope.context.names_sought.append((called, kind))
+        if node.from_bottom:
+            scope.context.error(
+                called, "things that are dealt by name are not taken from an end", "Leave out 'from bottom'."
+            )
+    target = _target(scope, node.target, kind, node.source)
+    return ir.Deal(node.span, count, source, target, called, node.from_bottom, node.on_top)
 
 
 def check_draw(scope: Scope, node: nodes.Draw) -> ir.Draw:
     source, kind = _zone(scope, node.source, "'draw'")
     target = _target(scope, node.target, kind, node.source) if node.target else None
+    if node.on_top and target is None:
+        scope.context.error(node, "'on top' needs a zone to go to", "Add 'to' and the zone.")
     local = scope.bind_variable(node.name, kind)
-    return ir.Draw(node.span, local, source, target)
+    return ir.Draw(node.span, local, source, target, node.from_bottom, node.on_top)
 
 
 def check_peek(scope: Scope, node: nodes.Peek) -> ir.Peek:
     count = check_as(scope, node.count, ir.NUMBER, "'peek'")
     source, kind = _zone(scope, node.source, "'peek'")
     local = scope.bind_variable(node.name, ir.ListOf(kind))
-    return ir.Peek(node.span, local, count, source)
+    return ir.Peek(node.span, local, count, source, node.from_bottom)
 
 
 def check_reveal(scope: Scope, node: nodes.Reveal) -> ir.Reveal:
@@ -49,8 +73,9 @@ def check_reveal(scope: Scope, node: nodes.Reveal) -> ir.Reveal:
 
 def check_shuffle(scope: Scope, node: nodes.Shuffle) -> ir.Shuffle:
     zone, _ = _zone(scope, node.zone, "'shuffle'")
-    if isinstance(zone, ir.ReadZone) and zone.zone.node.shape:
-        scope.context.error(zone, f"a {zone.zone.node.keyword} cannot be shuffled", "Shuffle a zone, and deal from it.")
+    if isinstance(zone, ir.ReadZone) and (zone.zone.node.shape or zone.zone.node.in_piles):
+        sort = "deck in piles" if zone.zone.node.in_piles else zone.zone.node.keyword
+        scope.context.error(zone, f"a {sort} cannot be shuffled", "Shuffle a zone, and deal from it.")
     return ir.Shuffle(node.span, zone)
 
 

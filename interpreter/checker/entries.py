@@ -28,6 +28,20 @@ def warn_of_lost_cards(context: Context, deck: ir.Zone) -> None:
                 context.warn(entry.name, message, f"{context.suggest(card.name, rows)} {way}".strip())
 
 
+def warn_of_unknown_names(context: Context) -> None:
+    """A misspelt name would quietly count as no copies."""
+    cards = [card for zone in context.program.zones for card in zone.cards]
+    for name, kind in context.names_sought:
+        if (
+            isinstance(name, ir.Literal)
+            and isinstance(kind, ir.Kind)
+            and not any(each.created for each in kind.family())
+        ):
+            known = [card.name for card in cards if card.kind.is_a(kind)]
+            if name.value not in known:
+                context.warn(name, f'no {kind} is called "{name.value}"', context.suggest(str(name.value), known))
+
+
 def _warn_of_resets(context: Context, card: ir.Card, entry: nodes.Entry) -> None:
     fields = {column_key(name): each for name, each in card.kind.all_members().items() if isinstance(each, ir.Field)}
     given = {column_key(setting.name.text) for setting in entry.settings if setting.name}

@@ -1,12 +1,13 @@
 """Checks an expression, and gives its typed IR."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from ...grammar import nodes
 from ...grammar.limits import MAX_EXPRESSION_DEPTH
 from .. import ir
 from ..runtime import limits
-from . import operators
+from . import operators, tables
 from .calls import check_call
 from .fitting import conform, item_type, mismatch, unify
 from .names import check_field, check_name, check_qualified
@@ -46,6 +47,10 @@ def check(scope: Scope, node: nodes.Expression, *, as_key: bool = False) -> ir.E
             return _within_depth(scope, _list(scope, node, as_key))
         case nodes.Comprehension():
             return _within_depth(scope, _comprehension(scope, node))
+        case nodes.TableOf():
+            return _within_depth(scope, _table(scope, node))
+        case nodes.Lookup():
+            return tables.look_up(scope, node, check(scope, node.table), check(scope, node.key))
         case _:
             assert_never(node)
 
@@ -72,8 +77,8 @@ def check_guard(scope: Scope, node: nodes.Expression | None) -> ir.Expression | 
 
 
 def check_items(scope: Scope, node: nodes.Expression, who: str) -> tuple[ir.Expression, ir.Type]:
-    """A list or a zone, and what it holds."""
-    source = check(scope, node)
+    """A list, a zone or a table's keys, and what it holds."""
+    source = tables.as_keys(check(scope, node))
     return source, item_type(scope, source, who)
 
 
@@ -105,7 +110,7 @@ def _binary(scope: Scope, node: nodes.Binary) -> ir.Expression:
             left = check(scope, node.left)
             return operators.kind_test(scope, node, left) or operators.same(scope, node, left, check(scope, node.right))
         case "in" | "not in":
-            return operators.contains(scope, node, check(scope, node.left), check(scope, node.right))
+            return operators.contains(scope, node, check(scope, node.left), tables.as_keys(check(scope, node.right)))
         case "<" | "<=" | ">" | ">=":
             left, right = check(scope, node.left, as_key=True), check(scope, node.right, as_key=True)
             return operators.compare(scope, node, operator, left, right)
@@ -159,26 +164,47 @@ def _may_be_in_key(value: ir.Expression) -> bool:
 
 
 def _comprehension(scope: Scope, node: nodes.Comprehension) -> ir.Expression:
-    if len(node.clauses) > limits.LOOPS:
-        message = f"this passes the limit of {limits.LOOPS} 'for' parts"
-        return ir.Invalid(node.span, scope.context.error(node, message))
-    scope, clauses, key = scope.inner(), [], None
-    for clause in node.clauses:
-        source, held = check_items(scope, clause.source, "'for'")
-        local = scope.bind(clause.name, held)
-        clauses.append(ir.Clause(clause.span, local, source, check_guard(scope, clause.condition)))
+    scope, key = scope.inner(), None
+    if not (clauses := check_clauses(scope, node, node.clauses)):
+        return ir.Invalid(node.span, ir.UNKNOWN)
     if node.key is not None:
         key = check(scope, node.key, as_key=True)
         if not ir.is_ordered(key.type):
             mismatch(scope, key, "'by' needs a number, or a list of them", ir.NUMBER)
     item = check(scope, node.item)
-    return ir.Comprehension(node.span, ir.ListOf(item.type), item, tuple(clauses), key)
+    return ir.Comprehension(node.span, ir.ListOf(item.type), item, clauses, key)
+
+
+def check_clauses(inner: Scope, node: nodes.Node, written: Sequence[nodes.Clause]) -> tuple[ir.Clause, ...]:
+    """Binds the names of some `for` parts in a scope of their own. It gives none if there are too many."""
+    if len(written) > limits.LOOPS:
+        inner.context.error(node, f"this passes the limit of {limits.LOOPS} 'for' parts")
+        return ()
+    clauses = []
+    for clause in written:
+        source, held = check_items(inner, clause.source, "'for'")
+        local = inner.bind(clause.name, held)
+        clauses.append(ir.Clause(clause.span, local, source, check_guard(inner, clause.condition)))
+    return tuple(clauses)
+
+
+def _table(scope: Scope, node: nodes.TableOf) -> ir.Expression:
+    if not node.clauses:
+        keys, values = [], []
+        for pair in node.pairs:
+            keys.append(check(scope, pair.key))
+            values.append(check(scope, pair.value))
+        return tables.written_out(scope, node.span, keys, values)
+    scope, pair = scope.inner(), node.pairs[0]
+    if not (clauses := check_clauses(scope, node, node.clauses)):
+        return ir.Invalid(node.span, ir.UNKNOWN)
+    return tables.collected(scope, node.span, check(scope, pair.key), check(scope, pair.value), clauses)
 
 
 def _within_depth(scope: Scope, value: ir.Expression) -> ir.Expression:
     found, depth = value.type, 0
-    while isinstance(found, ir.ListOf):
-        found, depth = found.item, depth + 1
+    while isinstance(found, ir.ListOf | ir.TableOf):
+        found, depth = found.item if isinstance(found, ir.ListOf) else found.value, depth + 1
     if depth > MAX_EXPRESSION_DEPTH:
         message = f"this passes the limit of lists {MAX_EXPRESSION_DEPTH} deep"
         return ir.Invalid(value.span, scope.context.error(value, message))

@@ -83,6 +83,8 @@ def mismatch(scope: Scope, value: ir.Expression, need: str, wanted: ir.Type | No
 def advice(written: str, found: ir.Type, wanted: ir.Type | None) -> str:
     """A hint on how to get from one type to the other."""
     several = isinstance(found, ir.ListOf | ir.ZoneOf)
+    if isinstance(found, ir.TableOf) and wanted not in (ir.TEXT, ir.FLAG) and not isinstance(wanted, ir.TableOf):
+        return f"Did you mean '{written}[key]', 'values({written})' or '[key for key in {written}]'?"
     if wanted is ir.FLAG:
         test = "not empty({})" if several else "{} > 0" if found is ir.NUMBER else "{} is not none"
         test = "{} is not blank" if found is ir.ROLL else '{} is not ""' if found is ir.TEXT else test

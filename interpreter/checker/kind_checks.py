@@ -8,13 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from .. import ir
-from ..runtime.built_ins import Takes
+from ..runtime.built_ins import Takes, tables
 from .changes import symbol_at
 from .context import AnyParameter, Context
 from .facts import Narrowed, unnarrowed
 from .type_flow import TypeFlow, widened
 
 _Node = TypeVar("_Node", bound=ir.Node)
+_MAKING_TABLES = (tables.WRITTEN_OUT, tables.COLLECTED)
 
 
 class Reliance(NamedTuple):
@@ -62,6 +63,7 @@ def _rewrite_values(context: Context) -> None:
         size.rows, size.columns = rewritten(size.rows), size.columns and rewritten(size.columns)
     for code in program.card_code.values():
         code.fields = {field: of_card(value, field.type) for field, value in code.fields.items()}
+        code.copies = code.copies and rewritten(code.copies)
         code.abilities = [
             (ability, tuple(map(of_card, values, (parameter.type for parameter in ability.parameters))))
             for ability, values in code.abilities
@@ -141,6 +143,14 @@ class KindChecks:
                     node.arguments = self._arguments(node.arguments, node.define.parameters)
             case ir.ReadProperty(name="seat"):
                 node.owner = self._players(node.owner)
+            case ir.CallBuiltIn(type=ir.TableOf(value=held), arguments=(*rest, last)) if (
+                node.function is tables.WITH_VALUE
+            ):
+                node.arguments = (*rest, self._require(last, held))
+            case ir.CallBuiltIn(type=ir.TableOf(value=held), arguments=(listed, *rest)) if (
+                node.function in _MAKING_TABLES
+            ):
+                node.arguments = (self._require(listed, ir.ListOf(held)), *rest)
             case ir.CallBuiltIn() if Takes.PLAYER in node.function.takes:
                 pairs = zip(node.arguments, node.function.takes, strict=True)
                 node.arguments = tuple(self._players(each) if takes is Takes.PLAYER else each for each, takes in pairs)

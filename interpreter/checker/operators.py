@@ -8,6 +8,7 @@ from .context import a
 from .fitting import advice, conform, mismatch
 from .lookup import kind_tested, lookup
 from .scope import Scope
+from .tables import as_keys, refuse_comparing_things
 
 
 def kind_test(scope: Scope, node: nodes.Binary, left: ir.Expression) -> ir.Expression | None:
@@ -40,6 +41,8 @@ def contains(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Ex
 
 
 def _must_be_able_to_equal(scope: Scope, node: nodes.Binary, left: ir.Type, right: ir.Type) -> None:
+    if ir.NONE not in (left, right):
+        refuse_comparing_things(scope, node, left)
     if not ir.can_equal(left, right):
         hint = advice(node.left.span.text, left, right) or advice(node.right.span.text, right, left)
         scope.context.error(node, f"{a(left)} can never be {a(right)}", hint)
@@ -66,6 +69,7 @@ def numbers(
 def add_or_subtract(
     scope: Scope, node: nodes.Binary, operator: Literal["+", "-"], left: ir.Expression, right: ir.Expression
 ) -> ir.Expression:
+    right = as_keys(right) if operator == "-" and isinstance(left.type, ir.ListOf) else right
     one, other = left.type, right.type
     if one is ir.UNKNOWN or other is ir.UNKNOWN:
         found = ir.NUMBER if ir.NUMBER in (one, other) else ir.UNKNOWN

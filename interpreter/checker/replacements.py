@@ -13,6 +13,7 @@ from .unit_code import code_behind, code_of
 def warn_of_hidden_replacements(context: Context, event: ir.Event) -> None:
     """Warns of an `instead of` rule that never runs, because another always comes first and never goes on to it."""
     rules = event.rules_at("instead of") + event.rules_at("afresh")
+    rules = [rule for rule in rules if rule.role is None]  # those apply to some runs only, and are tried first
     rules.sort(key=lambda rule: (rule.hook == "afresh", rule.node.priority))
     winners: dict[tuple[ir.Kind | None, ir.Ability | None, nodes.Expression | None], ir.Rule] = {}
     for rule in reversed(rules):

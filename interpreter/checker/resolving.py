@@ -2,7 +2,7 @@
 
 from ...grammar import nodes
 from .. import ir
-from .context import Context
+from .context import Context, Located, a
 
 _SIMPLE = {str(simple): simple for simple in (ir.NUMBER, ir.TEXT, ir.FLAG, ir.SYMBOL, ir.DIE, ir.ROLL)}
 _PYTHON_TYPES = {"int": "number", "str": "text", "string": "text", "bool": "flag", "boolean": "flag"}
@@ -13,6 +13,8 @@ def resolve_type(context: Context, written: nodes.TypeName) -> ir.Type:
     if name.text in program.types and written.of is None:
         context.refer(name, program.types[name.text])
         return program.types[name.text]
+    if name.text == "table" or written.to is not None:
+        return _table_type(context, written)
     if name.text in ("list", "zone"):
         if written.of is None:
             return context.error(written, f"a {name.text} of what?", f"Write '{name.text} of' and a type.")
@@ -23,7 +25,7 @@ def resolve_type(context: Context, written: nodes.TypeName) -> ir.Type:
             return ir.ZoneOf(item)
         return context.error(written.of, "a zone holds a kind of thing")
     if written.of is not None:
-        return context.error(written, f"'{name.text}' takes no 'of'", "Only 'list' and 'zone' do.")
+        return context.error(written, f"'{name.text}' takes no 'of'", "Only 'list', 'table' and 'zone' do.")
     if name.text in _SIMPLE:
         return _SIMPLE[name.text]
     if name.text in _PYTHON_TYPES:
@@ -31,6 +33,26 @@ def resolve_type(context: Context, written: nodes.TypeName) -> ir.Type:
     others: dict[str, ir.Type] = {"Cell": cell_type(program), "Thing": program.thing}
     known = [*program.types, *_SIMPLE, *others]
     return others.get(name.text) or context.unknown(name, f"there is no type '{name.text}'", known)
+
+
+def _table_type(context: Context, written: nodes.TypeName) -> ir.Type:
+    if written.name.text != "table" or written.of is None or written.to is None:
+        return context.error(written, "a table has keys and values", "Write 'table of Box to number' or the like.")
+    key, value = resolve_type(context, written.of), resolve_type(context, written.to)
+    return table_type(context, key, written.of, value, written.to)
+
+
+def table_type(context: Context, key: ir.Type, of_key: Located, value: ir.Type, of_value: Located) -> ir.Type:
+    """Keys are kept in order. Cards and pieces have no order that would not tell a hidden one from its copies."""
+    if ir.UNKNOWN in (key, value):
+        return ir.UNKNOWN
+    if not (key in (ir.NUMBER, ir.TEXT, ir.SYMBOL, ir.NOTHING, context.program.player) or isinstance(key, ir.Enum)):
+        hint = "A key is a number, a text, an enum value, a symbol or a player."
+        hint += f" Give {a(key)} a 'track', or use its name." if isinstance(key, ir.Kind) else ""
+        return context.error(of_key, f"{a(key)} cannot be a table's key", hint)
+    if isinstance(ir.innermost(value), ir.ZoneOf | ir.ResultOf):
+        return context.error(of_value, f"a table cannot hold {a(value)}", "It can hold a list of the zone's things.")
+    return ir.TableOf(key, value)
 
 
 def resolve_kind(context: Context, name: nodes.Name) -> ir.Kind | None:

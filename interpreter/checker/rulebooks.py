@@ -16,7 +16,7 @@ from .cells import CellParser
 from .context import Context
 from .decks import check_cards, fill_in_defaults
 from .declaring import Declarer
-from .entries import warn_of_lost_cards
+from .entries import warn_of_lost_cards, warn_of_unknown_names
 from .kind_checks import add_kind_checks
 from .maps import check_links
 from .observers import check_observers
@@ -26,6 +26,7 @@ from .secrecy import follow_secrets
 from .stale_tests import warn_of_stale_tests
 from .unit_code import code_behind
 from .unused import warn_of_unused
+from .zones import check_piles, check_refill
 
 _MAX_PLAYERS = 100
 _MAX_RUNS = 8
@@ -106,6 +107,8 @@ def _check_code(context: Context, declarer: Declarer) -> None:
         bodies.check_zone(context, zone)
         check_cards(context, zone, parser)
         check_links(context, zone)
+        check_refill(context, zone)
+        check_piles(context, zone)
     for event in program.events.values():
         if isinstance(event, ir.Phase):
             bodies.check_phase(context, event)
@@ -142,6 +145,7 @@ def _warn(context: Context, base_files: frozenset[str]) -> None:
         _warn_of_early_reads(context, event)
     for zone in context.program.zones:
         warn_of_lost_cards(context, zone)
+    warn_of_unknown_names(context)
 
 
 def _warn_of_early_reads(context: Context, event: ir.Event) -> None:

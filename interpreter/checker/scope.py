@@ -40,6 +40,8 @@ class Scope:
     facts: Facts = field(factory=dict)
     point: Point = field(factory=Point)
     loops: int = 0
+    exits: list[Point] | None = None
+    """The places that `break` out of the innermost loop. It is `None` where there is no loop that may be left."""
 
     @classmethod
     def of(cls, context: Context, unit: ir.Unit, sort: BodySort) -> "Scope":
@@ -60,7 +62,7 @@ class Scope:
     def inner(self, facts: Facts | None = None) -> "Scope":
         return Scope(
             self.context, self.unit, self.body, self.kind, self.owner, self.event, dict(self.names),
-            self.facts | (facts or {}), self.point, self.loops,
+            self.facts | (facts or {}), self.point, self.loops, self.exits,
         )  # fmt: skip
 
     def knowing(self, facts: Facts) -> "Scope":

@@ -16,6 +16,7 @@ from ..ir.secrecy import (
     Name,
     SecretFacts,
     Sources,
+    break_tests,
     is_open_track,
     names_set_under,
     names_told,
@@ -184,6 +185,7 @@ class _Flow:
             self._printed.update(part.local for part in ir.walk(*tests) if isinstance(part, ir.ReadLocal))
         if isinstance(node, ir.For):
             self._assign(node.local, node.source)
+        tests += () if isinstance(node, ir.If) else break_tests(node.body)
         deciding = {source for test in tests for source in self._facts.sources(test)}
         for name in [*changed, *([self._define] if self._define else [])]:
             (self._copied if name is self._define else self._swayed)[name] |= deciding

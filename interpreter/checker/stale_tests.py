@@ -45,6 +45,7 @@ class _Effects:
 
     def __init__(self, program: ir.Program) -> None:
         self._program = program
+        self._refilling = {each for zone in program.zones if zone.refill for each in (zone, zone.refill)}
         self._summaries: dict[ir.Unit, _Summary] = {}
         self._zones: dict[ir.Kind, list[ir.Zone]] = {}
         self._reads: dict[ir.Define, set[ir.Value]] = {}
@@ -148,13 +149,20 @@ class _Effects:
         match node:
             case ir.Move():
                 return self._homes_of(node.things) + self._zones_at(node.target)
+            case ir.MoveEach():
+                return self._zones_for(self._program.thing)
             case ir.Destroy():
                 return self._homes_of(node.things)
             case ir.Deal() | ir.Draw():
-                return self._zones_at(node.source) + (self._zones_at(node.target) if node.target else [])
+                return self._with_refills(node.source) + (self._zones_at(node.target) if node.target else [])
+            case ir.Peek():
+                return [zone for zone in self._with_refills(node.source) if zone in self._refilling]
             case ir.Create(target=zone) | ir.Shuffle(zone=zone):
                 return self._zones_at(zone)
         return []
+
+    def _with_refills(self, source: ir.Expression) -> list[ir.Zone]:
+        return [each for zone in self._zones_at(source) for each in (zone, zone.refill) if each]
 
     def _homes_of(self, things: ir.Expression) -> list[ir.Zone]:
         """The zones that these things may be in."""

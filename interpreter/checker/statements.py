@@ -87,6 +87,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> ir.Statement | None:
             return ir.Expect(node.span, condition, reason)
         case nodes.For() | nodes.Repeat() | nodes.While() | nodes.TakeTurns() | nodes.AskEach():
             return _loop(scope, node)
+        case nodes.Break():
+            return _break(scope, node)
         case nodes.Stop():
             return check_stop(scope, node)
         case nodes.Cancel():
@@ -157,6 +159,7 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
     inner = scope.inner()
     inner.loops += 1
     inner.point = head = Point([scope.point])
+    inner.exits = None if isinstance(node, nodes.AskEach) else []
     if inner.loops > limits.LOOPS:
         if scope.body.sort in _RESTRICTIONS:
             scope.context.error(node, f"this passes the limit of {limits.LOOPS} loops inside one another")
@@ -166,7 +169,9 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
         case nodes.For():
             source, item = check_items(scope, node.source, "'for'")
             local = inner.bind(node.name, item)
-            loop = ir.For(node.span, local, source, check_guard(inner, node.condition), ())
+            loop = ir.For(node.span, local, source, check_guard(inner, node.condition), (), node.together)
+            if node.together:
+                _check_together(scope, source, item)
         case nodes.Repeat():
             loop = ir.Repeat(node.span, check_as(scope, node.count, ir.NUMBER, "'repeat'"), ())
         case nodes.While():
@@ -183,8 +188,30 @@ def _loop(scope: Scope, node: nodes.For | nodes.Repeat | nodes.While | nodes.Tak
     loop.body += check_block(inner, node.body)
     if not always_leaves(node.body):
         head.before.append(inner.point)
-    scope.point = head
+    scope.point = Point([head, *inner.exits]) if inner.exits else head
     return loop
+
+
+def _break(scope: Scope, node: nodes.Break) -> ir.Break | None:
+    if scope.exits is not None:
+        scope.exits.append(scope.point)
+        return ir.Break(node.span)
+    if scope.loops:
+        scope.context.error(node, "'break' cannot leave an 'ask each'", "Its block runs once for every player.")
+    else:
+        scope.context.error(node, "there is no loop here to leave", "To leave a phase, write 'stop' and its name.")
+    return None
+
+
+def _check_together(scope: Scope, source: ir.Expression, item: ir.Type) -> None:
+    if scope.body.sort in _RESTRICTIONS:
+        scope.context.error(source, "nothing leaves play here, so 'together' has no effect", "Leave it out.")
+    elif not isinstance(item, ir.Kind):
+        mismatch(scope, source, "'together' needs things")
+    elif not scope.context.read_only:
+        scope.program.lingering.add(item)
+    elif not scope.program.lingering:
+        scope.context.error(source, "no loop in these rules goes through things 'together', so an edit cannot either")
 
 
 def _display(scope: Scope, node: nodes.Display) -> ir.Display:

@@ -18,7 +18,10 @@ _BINDS_A_NAME = (
     | nodes.AskEach
     | nodes.Choose
 )
-_LEAVES = (nodes.Give, nodes.Stop, nodes.Cancel, nodes.EndGame, ir.Give, ir.Stop, ir.Cancel, ir.EndGame)
+_LEAVES = (
+    *(nodes.Give, nodes.Stop, nodes.Cancel, nodes.EndGame, nodes.Break),
+    *(ir.Give, ir.Stop, ir.Cancel, ir.EndGame, ir.Break),
+)
 
 
 def plain_text(node: nodes.Expression) -> str | None:

@@ -201,7 +201,8 @@ def position(state: State, encode: Callable[[Value], Plain] = encode) -> Record:
         ],
         "deciding": state.seat if state.frame else None,
     }
-    return found | _revealed_tracks(state)
+    piles = {zone.key: [encode(values[pile.slot]) for pile in zone.piles] for zone in state.zones() if zone.piles}
+    return found | _revealed_tracks(state) | ({"piles": piles} if piles else {})
 
 
 def _revealed_tracks(state: State) -> Record:

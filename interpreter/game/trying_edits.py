@@ -18,7 +18,7 @@ from ..runtime.secrets import Unseen, sees
 from .engine import Engine
 from .history import edit_frame
 
-_ACTING = (ir.Move, ir.Deal, ir.Draw, ir.Reveal, ir.Destroy, ir.Do)
+_ACTING = (ir.Move, ir.MoveEach, ir.Deal, ir.Draw, ir.Reveal, ir.Destroy, ir.Do)
 _UNCONDITIONAL = (*_ACTING, ir.Shuffle, ir.Set, ir.Add, ir.Subtract, ir.For, ir.Repeat)
 _FIXED = (ir.Literal, ir.ReadOption, ir.ReadLocal, ir.ReadZone, ir.MakeList, ir.Narrow, ir.Default)
 _AMONG_PLAYERS = (items.first, items.last, items.item, play.next_player)

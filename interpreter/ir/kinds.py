@@ -9,6 +9,9 @@ class KindFacts:
         self._program = program
         self._unseen: dict[Kind, bool] = {}
         self._alike: dict[Kind, bool] = {}
+        self._acting_anywhere = program.lingering | {
+            rule.kind for rule in program.rules.values() if rule.kind and rule.role
+        }
 
     def may_be_unseen(self, kind: Type | None) -> bool:
         """Whether one can lie in a hidden or private zone, or in a thing that does."""
@@ -19,9 +22,11 @@ class KindFacts:
         return self._unseen[kind]
 
     def may_act_unseen(self, kind: Type | None) -> bool:
-        """Whether one can be in play, with its rules and actions live, while some seat does not see it."""
+        """Whether its rules or actions can apply while some seat does not see it."""
         if not isinstance(kind, Kind) or kind.is_a(self._program.player):
             return False
+        if any(each.overlaps(kind) for each in self._acting_anywhere) and self.may_be_unseen(kind):
+            return True
         zones = (zone for zone in self._program.zones if zone.node.in_play and zone.holds and zone.holds.overlaps(kind))
         return any(zone.visibility != "open" or self.may_be_unseen(zone.kind) for zone in zones)
 
@@ -47,4 +52,7 @@ class KindFacts:
         plain = {each for each in kind.family() if not any(isinstance(m, Zone) for m in each.all_members().values())}
         cards = (card for zone in self._program.zones for card in zone.cards if card.kind in plain)
         names = [card.name for card in cards for _ in range(min(2, card.copies))]
-        return any(each.created for each in plain) or len(set(names)) < len(names)
+        piled = (
+            card for zone in self._program.zones if zone.node.in_piles for card in zone.cards if card.kind in plain
+        )
+        return any(piled) or any(each.created for each in plain) or len(set(names)) < len(names)

@@ -87,6 +87,8 @@ class CardCode:
 
     fields: dict[Field, Printed | Expression] = field(factory=dict)
     abilities: list[tuple[Ability, tuple[Printed | Expression, ...]]] = field(factory=list)
+    copies: Expression | None = None
+    """It may read the options and the number of players."""
 
 
 # What a rulebook says about itself, apart from its rules
@@ -221,6 +223,8 @@ class Program:
 
     passes_turns: bool = False
     """Some statement is `pass turn`."""
+    lingering: set[Kind] = field(factory=set)
+    """The kinds that some loop goes through `together`."""
     edition: int = 0
     """The edition of the language that it is played by. A game from an old save keeps the one that it began with."""
     secret_values: bool = False

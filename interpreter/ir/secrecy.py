@@ -80,6 +80,15 @@ def tested_by(node: ir.Node) -> ir.Expression | None:
     return None
 
 
+def break_tests(block: ir.Block) -> Iterator[ir.Expression]:
+    """The conditions in a loop's block that decide whether it is left by a `break`."""
+    for node in block:
+        if isinstance(node, ir.If) and ir.breaks_out((node,)):
+            yield from (branch.condition for branch in node.branches)
+            for body in (*(branch.body for branch in node.branches), node.otherwise):
+                yield from break_tests(body)
+
+
 def names_set_under(node: ir.Statement) -> list[ir.Place]:
     """The names that the statements under a statement change, less those that they make."""
     inside = ir.statements_in((node,))

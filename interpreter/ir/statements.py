@@ -74,6 +74,8 @@ class For(Node):
     source: Expression
     condition: Expression | None
     body: Block
+    together: bool = False
+    """Its things stay in play until it ends."""
 
 
 @define(eq=False)
@@ -97,6 +99,11 @@ class TakeTurns(Node):
 
 
 Loop = For | Repeat | While | TakeTurns
+
+
+@define(eq=False)
+class Break(Node):
+    pass
 
 
 @define(eq=False)
@@ -154,10 +161,22 @@ class Move(Node):
 
 
 @define(eq=False)
+class MoveEach(Node):
+    """`move … for`. The two lists pair what is moved with where it goes, and both are made before anything moves."""
+
+    things: Expression
+    targets: Expression
+    on_top: bool
+
+
+@define(eq=False)
 class Deal(Node):
     count: Expression
     source: Expression
     target: Expression
+    called: Expression | None = None
+    from_bottom: bool = False
+    on_top: bool = False
 
 
 @define(eq=False)
@@ -165,6 +184,8 @@ class Draw(Node):
     local: symbols.Local
     source: Expression
     target: Expression | None
+    from_bottom: bool = False
+    on_top: bool = False
 
 
 @define(eq=False)
@@ -172,6 +193,7 @@ class Peek(Node):
     local: symbols.Local
     count: Expression
     source: Expression
+    from_bottom: bool = False
 
 
 @define(eq=False)
@@ -341,6 +363,7 @@ Statement = (
     | AnyChange
     | If
     | Loop
+    | Break
     | PassTurn
     | Do
     | Stop
@@ -348,6 +371,7 @@ Statement = (
     | EndGame
     | Give
     | Move
+    | MoveEach
     | Deal
     | Draw
     | Peek
@@ -387,6 +411,13 @@ class Require(Node):
 
 
 HeadingLine = Let | Choose | Require
+
+
+def breaks_out(block: Block) -> bool:
+    """Whether a `break` in this block leaves the loop that is around it."""
+    ifs = (node for node in block if isinstance(node, If))
+    inner = (body for node in ifs for body in (*(branch.body for branch in node.branches), node.otherwise))
+    return any(isinstance(node, Break) for node in block) or any(map(breaks_out, inner))
 
 
 def statements_in(block: Block) -> list[Statement]:

@@ -220,6 +220,7 @@ class Zone(Member):
     cards: list[Card] = field(factory=list)
     links: tuple[tuple[int, ...], ...] = ()
     """For each place of a map, the positions in `cards` of its neighbours."""
+    refill: Zone | None = None
 
 
 @define(eq=False, repr=False)
@@ -238,6 +239,7 @@ class Card(Symbol):
     node: nodes.Row | nodes.Entry
     kind: Kind
     copies: int = 1
+    """If `CardCode.copies` works them out, this is 2, since an analysis must allow for several."""
     cells: dict[str, nodes.Cell] = field(factory=dict)
     entries: list[nodes.Entry] = field(factory=list)
 
@@ -310,6 +312,8 @@ class Rule(Unit):
     ability: Ability | None = None
     subject: Event | Define | None = None
     """What it is about. Only a rule with a mistake has no subject."""
+    role: EventValue | None = None
+    """For a rule `with self`, the parameter that has to be its thing, or to list it."""
 
     @property
     def timing(self) -> str:

@@ -2,7 +2,8 @@
 
 from attrs import frozen
 
-from .symbols import UNKNOWN, Enum, Event, Kind, Type
+from ..runtime.values import BLANK
+from .symbols import UNKNOWN, Enum, Event, Kind, Plain, Type
 
 
 @frozen
@@ -22,6 +23,7 @@ ROLL = Simple("roll")
 NONE = Simple("none")
 NOTHING = Simple("nothing")
 """What an empty list holds."""
+_DEFAULTS: dict[Type, Plain] = {NUMBER: 0, FLAG: False, TEXT: "", ROLL: BLANK}
 
 
 @frozen
@@ -30,6 +32,15 @@ class ListOf(Type):
 
     def __str__(self) -> str:
         return "list" if self.item in (NOTHING, UNKNOWN) else f"list of {self.item}"
+
+
+@frozen
+class TableOf(Type):
+    key: Type
+    value: Type
+
+    def __str__(self) -> str:
+        return f"table of {self.key} to {self.value}"
 
 
 @frozen
@@ -76,15 +87,20 @@ def item_of(found: Type) -> Type | None:
 
 
 def innermost(found: Type) -> Type:
-    """The type inside all the lists, such as `Card` for a list of lists of cards."""
-    while isinstance(found, ListOf):
-        found = found.item
+    """The type inside all the lists and tables, such as `Card` for a list of lists of cards."""
+    while isinstance(found, ListOf | TableOf):
+        found = found.item if isinstance(found, ListOf) else found.value
     return found
+
+
+def default_of(found: Type) -> Plain:
+    """What a value of a type starts as, if nothing is written."""
+    return () if isinstance(found, ListOf | TableOf) else _DEFAULTS.get(found)
 
 
 def is_reference(found: Type) -> bool:
     """Whether the word `none` may be written where this type is wanted."""
-    return found not in (NUMBER, TEXT, FLAG) and not isinstance(found, ListOf | Key)
+    return found not in (NUMBER, TEXT, FLAG) and not isinstance(found, ListOf | TableOf | Key)
 
 
 def is_ordered(found: Type) -> bool:
@@ -101,6 +117,10 @@ def fits(found: Type, wanted: Type) -> bool:
             return found.is_a(wanted)
         case (ListOf(item), ListOf(other)) | (ZoneOf(item), ZoneOf(other)):
             return fits(item, other)
+        case TableOf(), TableOf():
+            return fits(found.key, wanted.key) and fits(found.value, wanted.value)
+        case ListOf(item), TableOf():
+            return item is NOTHING  # `[]` is the empty table too
         case CellOf(), CellOf():
             return True
         case Key(parts), Key(others):
@@ -123,6 +143,11 @@ def join(left: Type, right: Type) -> Type | None:
         case Key(parts), Key(others):
             joined = tuple(filter(None, map(join, parts, others)))
             return Key(joined) if len(joined) == len(parts) == len(others) else None
+        case TableOf(), TableOf():
+            key, value = join(left.key, right.key), join(left.value, right.value)
+            return TableOf(key, value) if key and value and not isinstance(value, ZoneOf) else None
+        case (TableOf() as table, ListOf(empty)) | (ListOf(empty), TableOf() as table):
+            return table if empty is NOTHING else None
         case ListOf(), ListOf():
             if {type(left.item), type(right.item)} == {ZoneOf, ListOf}:
                 return None

@@ -16,6 +16,7 @@ from .file_sources import BundleFiles, DiskFiles, FileSource
 from .former_members import FormerMembers
 from .headers import stacked_header
 from .outline import Outline
+from .packs import Packs
 from .patching import Patcher, without_patches
 from .reader import Layer, RulebookReader
 from .removals import with_removed_queries_folded
@@ -98,14 +99,14 @@ def rulebook_from_files(files: FileSource, root: str, variants: Sequence[str], f
 def _stack(layers: Sequence[Layer], sheets: Sheets, findings: LoadFindings) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    formers = FormerMembers(findings)
-    declarations = without_patches(formers.taken_from(sheets.fill(game)), game, findings)
+    formers, packs = FormerMembers(findings), Packs(layers, findings)
+    declarations = without_patches(formers.taken_from(packs.written_out(sheets.fill(game))), game, findings)
     if not variants and not formers.waiting:
         return declarations, frozenset()
     outline = Outline(declarations, layer=game)
     formers.insert(outline, game)
     for variant in variants:
-        Patcher(variant, findings).apply(formers.taken_from(sheets.fill(variant)), outline)
+        Patcher(variant, findings).apply(formers.taken_from(packs.written_out(sheets.fill(variant))), outline)
         formers.insert(outline, variant)
     formers.resolve()
     if not variants:

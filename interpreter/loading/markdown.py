@@ -185,6 +185,7 @@ def _when(node: nodes.Rule | nodes.Modify | nodes.Action | nodes.Define) -> str:
     match node:
         case nodes.Rule():
             when = f"{'forbids' if node.timing == 'forbid' else node.timing} {node.event.text}"
+            when += f", with it as the {node.role.text}" if node.role else " of it" * node.with_self
         case nodes.Modify():
             when = f"changes {node.define.text}"
         case nodes.Action():

@@ -104,7 +104,11 @@ class Patcher:
         new = patch.declaration
         keys = keys_of(new)
         if not keys:
-            self._findings.add(Diagnostic(patch.span, f"`replace` needs the name of the {keyword(new)} to replace"))
+            hint = ""
+            if isinstance(new, nodes.Rule) and new.with_self and new.timing == "after":
+                hint = f"Write `replace rule after_{new.event.text}: after {new.event.text} with self`."
+            message = f"`replace` needs the name of the {keyword(new)} to replace"
+            self._findings.add(Diagnostic(patch.span, message, hint))
             return False
         target = targets.target_of(keyword(new), keys[:1], patch.owner)
         slots = self._claim(target, "replaces", patch.span, within)

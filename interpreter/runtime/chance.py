@@ -75,12 +75,12 @@ def _overrule(state: State, chance: Chance, index: int) -> int:
 
 
 @inlined
-def draw_place(state: State, zone: Zone, start: int, count: int) -> int:
+def draw_place(state: State, zone: Zone, start: int, count: int, for_bottom: bool = False) -> int:
     """Picks one of the `count` things that lie from the place `start` in a zone, and gives its place."""
     index = advance_luck(state, count)
     if state.oracle is not None or state.script is not None:
         outcomes = outcomes_of_a_draw(state.contents[zone.index], start, count)
-        index = _overrule(state, Chance("draw", zone, outcomes), index)
+        index = _overrule(state, Chance("draw", zone, outcomes, False, for_bottom), index)
     return start + index
 
 

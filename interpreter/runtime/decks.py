@@ -18,8 +18,18 @@ def printed_order(thing: Thing) -> int:
     return thing.id
 
 
-def shuffle(state: State, zone: Zone) -> None:
+def shuffle(state: State, zone: Zone, kept: int = 0) -> None:
+    """The top `kept` things, whose places must be decided, stay where they are."""
+    if kept:
+        top = state.contents[zone.index][:kept]
+        state.contents[zone.index] = state.contents[zone.index][kept:]
+        shuffle(state, zone)
+        state.contents[zone.index] = top + state.contents[zone.index]
+        state.above_undecided[zone.index] = kept
+        return
     things = state.contents[zone.index]
+    if zone.piles:
+        raise UnlocatedError("a deck in piles cannot be shuffled", "Deal from it to a zone, and shuffle that.")
     if zone.cells:
         hint = "Move its things to a zone, shuffle that, and deal them back."
         raise UnlocatedError("a grid cannot be shuffled", hint)
@@ -60,19 +70,19 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
             place = draw_place(state, source, 0, undecided)  # a thing that is about to leave need not go on top first
             move(state, state.contents[source.index][place], target, False, place)
         else:
-            move(state, _decide(state, source, 0), target, False, 0)
+            move(state, decide_place(state, source, 0), target, False, 0)
         count -= 1
 
 
 def draw(state: State, source: Zone) -> Thing | None:
     """Decides which thing is on top, and gives it without moving it."""
-    return _decide(state, source, 0) if state.contents[source.index] else None
+    return decide_place(state, source, 0) if state.contents[source.index] else None
 
 
 def peek(state: State, count: int, source: Zone) -> tuple[Thing, ...]:
     count = min(count, len(state.contents[source.index]))
     charge(state, max(0, count))
-    return tuple([_decide(state, source, place) for place in range(count)])
+    return tuple([decide_place(state, source, place) for place in range(count)])
 
 
 def move_zone(state: State, source: Zone, target: Zone | Cell | None, on_top: bool) -> None:
@@ -84,7 +94,7 @@ def move_zone(state: State, source: Zone, target: Zone | Cell | None, on_top: bo
         move(state, thing, present(target), on_top, state.contents[source.index].index(thing))
 
 
-def _decide(state: State, zone: Zone, place: int) -> Thing:
+def decide_place(state: State, zone: Zone, place: int) -> Thing:
     """Gives the thing at a place, drawing it at random if it is undecided. All places above it must be decided."""
     index = zone.index
     things, undecided = state.contents[index], state.undecided[index]
@@ -93,6 +103,21 @@ def _decide(state: State, zone: Zone, place: int) -> Thing:
         things.insert(place, things.pop(drawn))
         state.undecided[index] = undecided - 1
         state.above_undecided[index] = place + 1
+        if zone.in_play and drawn != place:
+            refresh(state, [things[place]])
+    elif state.script is not None:
+        scripted_decided(state, things, place)
+    return things[place]
+
+
+def decide_bottom(state: State, zone: Zone, place: int) -> Thing:
+    """Like `decide_place`, for a place that has only decided ones below it."""
+    index = zone.index
+    things, undecided, above = state.contents[index], state.undecided[index], state.above_undecided[index]
+    if undecided and place == above + undecided - 1:
+        drawn = draw_place(state, zone, above, undecided, True)
+        things.insert(place, things.pop(drawn))
+        state.undecided[index] = undecided - 1
         if zone.in_play and drawn != place:
             refresh(state, [things[place]])
     elif state.script is not None:
@@ -113,7 +138,7 @@ def decide_top(state: State, zone: Zone, count: int) -> None:
     # A comprehension around this may be going through the old list.
     state.contents[zone.index] = state.contents[zone.index].copy()
     for place in places:
-        _decide(state, zone, place)
+        decide_place(state, zone, place)
 
 
 def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:

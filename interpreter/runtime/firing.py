@@ -8,15 +8,17 @@ from collections.abc import Sequence
 from attrs import define
 
 from .events import CloseThen, cancel
+from .guards import seen_throughout
 from .meter import charge
-from .model import TURNS, Event, Frame, Live, LiveRule, Move, Refusal, RuleEntry, State, Value
+from .model import Event, Frame, Live, LiveRule, LoopEntry, Move, Refusal, RuleEntry, State, Value
+from .own_rules import is_still_about, rules_to_try
 from .stack import close, open_rule
 from .subset import inlined
 
 
-def fire(state: State, hook: int) -> None:
-    """Runs a hook's rules, none of which can pause."""
-    lives = state.rules[hook]
+def fire(state: State, hook: int, first: int) -> None:
+    """Runs a hook's rules, none of which can pause. `first` is where the event's values start in `state.values`."""
+    lives = rules_to_try(state, hook, state.values, first)
     state.steps -= len(lives)
     for live in lives:
         if _is_due(state, live, hook, lives):
@@ -34,6 +36,8 @@ def _is_due(state: State, live: LiveRule, hook: int, lives: Sequence[LiveRule]) 
 
 
 def _is_still_live(state: State, live: LiveRule, lives: Sequence[LiveRule]) -> bool:
+    if live.routine.about >= 0:
+        return is_still_about(state, live)
     charge(state, len(lives) >> 4)
     return live in lives
 
@@ -44,9 +48,9 @@ def fire_one(state: State, live: LiveRule) -> None:
     close(state)
 
 
-def fire_pausing(state: State, then: Frame, hook: int) -> Frame | None:
+def fire_pausing(state: State, then: Frame, hook: int, first: int) -> Frame | None:
     """Runs a hook's rules, some of which may pause."""
-    lives = state.rules[hook]
+    lives = rules_to_try(state, hook, state.values, first)
     state.steps -= len(lives)
     return _fire_from(state, then, hook, lives, 0)
 
@@ -89,7 +93,7 @@ class Replacement(LiveRule):
 
 def replace(state: State, then: Frame, event: Event, action: Live | None) -> Frame | None:
     """Runs the last `instead of` rule that applies, or else the event's own body."""
-    lives = state.rules[event.instead_hook]
+    lives = rules_to_try(state, event.instead_hook, state.values, event.first)
     return _replace_among(state, then, event, action, lives, len(lives))
 
 
@@ -145,7 +149,7 @@ class RestoreParameters(Frame):
 
 def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Frame | None:
     """Runs the last `instead of` rule with `do …, afresh` that applies, if any, and then cancels the event."""
-    lives = list(state.rules[hook])
+    lives = list(rules_to_try(state, hook, state.values, event.first))
     # A rule that started this run must not replace it again, nor may the rules that led to that one.
     assert state.stack is not None
     entry = state.stack.below
@@ -153,7 +157,7 @@ def replace_whole(state: State, then: Frame, event: Event, hook: int) -> Frame |
         if isinstance(entry, RuleEntry) and entry.routine.hook == hook:
             if entry.live in lives:
                 lives.remove(entry.live)
-        elif entry.routine is not event and entry.routine is not TURNS:
+        elif entry.routine is not event and not isinstance(entry, LoopEntry):
             break
         entry = entry.below
     for live in reversed(lives):
@@ -189,7 +193,7 @@ class TakeTracks(Frame):
 
 def forbidder(state: State, hook: int, move: Move) -> LiveRule | None:
     """The first live `forbid` rule that applies to a move."""
-    for live in state.rules[hook]:
+    for live in rules_to_try(state, hook, move.values, 0):
         if live.routine.forbids(state, live, move):
             return live
     return None
@@ -204,7 +208,9 @@ def offer_unless_forbidden(state: State, hook: int, move: Move, moves: list[Move
 
 
 def guarded_offer_unless_forbidden(state: State, hook: int, move: Move, moves: list[Move]) -> None:
-    if not any(live.routine.guarded_forbids(state, live, move) for live in state.rules[hook]):
+    for place in state.compiled.subjects[hook]:
+        seen_throughout(state, move.values[place])  # whether it has a rule of its own would tell what it is
+    if not any(live.routine.guarded_forbids(state, live, move) for live in rules_to_try(state, hook, move.values, 0)):
         moves.append(move)
 
 

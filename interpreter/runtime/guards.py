@@ -8,7 +8,7 @@ notes who could have read the secret. That is how a label's parts and a name's v
 from collections.abc import Sequence
 
 from .lists import without, written_out
-from .model import EVERYONE, Noting, State, Thing, Value, Zone
+from .model import EVERYONE, Noting, State, Thing, TogetherEntry, Value, Zone
 from .secret_text import SecretText
 from .secrets import Unseen, field_viewers, thing_viewers, viewers, who_knows, zone_viewers
 from .shadows import shadow_of, things_in
@@ -67,6 +67,11 @@ def seen_things(state: State, things: Sequence[Thing | None]) -> Sequence[Thing 
     return things
 
 
+def seen_zone(state: State, zone: Zone) -> Zone:
+    seen_things(state, state.contents[zone.index])
+    return zone
+
+
 def seen_throughout(state: State, value: Value) -> Value:
     """Guards every thing in a list, or in the lists inside it."""
     for thing in things_in(value):
@@ -107,7 +112,11 @@ def _seeing_all(state: State, things: Sequence[Thing]) -> int:
 
 
 def things_in_play(state: State) -> list[Thing]:
-    return [thing for zone in state.zones() if zone.in_play for thing in state.contents[zone.index]]
+    found: list[Thing] = [thing for zone in state.zones() if zone.in_play for thing in state.contents[zone.index]]
+    for entry in state.entries():
+        if isinstance(entry, TogetherEntry):
+            found += entry.lingering
+    return found
 
 
 def under_seen_rules(state: State, value: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from . import limits
+from .allocation import count_in, count_out, new_index, take_reusable
 from .errors import NoOwner, NotSetUp, UnlocatedError, present
 from .fields import fill, tracks_of
 from .grid_shapes import count_cells, lay_cells
@@ -24,29 +24,11 @@ from .model import (
     Zone,
     ZonePlan,
 )
+from .piles import uncover
 from .references import reachable
 from .secrets import viewers
 from .subset import inlined
 from .zones import arrive, take_out
-
-
-def count_in(state: State, count: int) -> int:
-    """Counts new things toward `limits.THINGS`, and gives the id for the first of them."""
-    if state.things_present + count > limits.THINGS:
-        raise UnlocatedError(f"this passes the limit of {limits.THINGS:,} things")
-    state.things_present += count
-    state.things_made += count
-    return state.things_made - count
-
-
-@inlined
-def new_index(state: State) -> int:
-    """Makes room for one more thing in each of the state's lists by `thing.index`, and gives the new index."""
-    state.where.append(None)
-    state.revealed.append(0)
-    state.cell_of.append(None)
-    state.grants.append(())
-    return len(state.where) - 1
 
 
 @inlined
@@ -111,7 +93,7 @@ def create(
     for place, field in enumerate(fields):
         if field.tracked:  # a `reset` needs it again
             given[field] = FixedValue(values[place])
-    previous = _take_reusable(state, kind) if kind in state.reusable else None
+    previous = take_reusable(state, kind) if kind in state.reusable else None
     thing = blank_thing(kind, number, "", name, None, given, previous.index if previous else new_index(state))
     allocate(state, thing, previous)
     for field, first in kind.fields.items():
@@ -125,15 +107,6 @@ def create(
     thing.look = thing if thing.unique else printed_look(thing)
     arrive(state, thing, None, target)
     return thing
-
-
-def _take_reusable(state: State, kind: Kind) -> Thing:
-    reusable = dict(state.reusable)
-    link = reusable.pop(kind)
-    if link.rest is not None:
-        reusable[kind] = link.rest
-    state.reusable = reusable
-    return link.thing
 
 
 def reset(state: State, things: Sequence[Thing | None]) -> None:
@@ -172,13 +145,13 @@ def destroy(state: State, things: Sequence[Thing | None]) -> None:
         state.where[thing.index] = None
         if zone.in_play and (thing.kind.active or state.grants[thing.index]):
             refresh(state, [thing])
-        state.things_present -= 1
+        count_out(state, thing)
         for own in thing.zones:
             state.things_present -= len(own.cells)
-        state.destroyed = ThingLink(thing, state.destroyed)
-        state.until_collection -= 1
         if state.watcher is not None:
             state.watcher.moved(state, thing, zone, None)
+        if state.compiled.has_piles and zone.piles:
+            uncover(state, zone, thing)
 
 
 def collect_garbage(state: State) -> None:
@@ -193,7 +166,7 @@ def collect_garbage(state: State) -> None:
         thing, link = link.thing, link.rest
         if thing in referred:
             state.destroyed = ThingLink(thing, state.destroyed)
-        elif thing.card is None:
+        elif not thing.origin:
             reusable[thing.kind] = ThingLink(thing, reusable.get(thing.kind))
             state.revealed[thing.index] = 0
             state.grants[thing.index] = ()

@@ -24,6 +24,7 @@ from .model import (
     Rule,
     State,
     Thing,
+    TogetherEntry,
     Value,
 )
 from .texts import describe, with_article
@@ -38,9 +39,22 @@ def in_play(state: State, thing: Thing | None) -> bool:
     while thing is not None and not isinstance(thing, Player):
         zone = state.where[thing.index]
         if zone is None or not zone.in_play:
-            return False
-        thing = zone.holder
+            return _lingers(state, thing)
+        holder = zone.holder
+        if holder is not None and not isinstance(holder, Player) and _lingers(state, thing):
+            return True
+        thing = holder
     return True
+
+
+def _lingers(state: State, thing: Thing) -> bool:
+    """Whether a running `for …, together` loop keeps it in play."""
+    entry = state.stack if state.compiled.lingers else None
+    while entry is not None:
+        if isinstance(entry, TogetherEntry) and thing in entry.lingering:
+            return True
+        entry = entry.below
+    return False
 
 
 @define(eq=False)
@@ -52,6 +66,8 @@ class _Additions:
 
     def note(self, routine: Rule | Action, owner: Thing | None, arguments: tuple[Value, ...], is_live: bool) -> None:
         if isinstance(routine, Rule):
+            if routine.about >= 0:
+                return
             rules = self.rules.setdefault(routine.hook, [])
             if is_live:
                 rules.append(LiveRule(routine, owner, arguments))
@@ -76,6 +92,8 @@ def refresh(state: State, things: Sequence[Thing], lost: Sequence[Grant] = ()) -
             if thing in touched:
                 continue
             touched.add(thing)
+            if state.compiled.lingers:
+                playing = in_play(state, thing)
             for zone in thing.zones:
                 if zone.in_play:
                     family += state.contents[zone.index]

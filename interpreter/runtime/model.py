@@ -120,6 +120,10 @@ class ZonePlan:
     shape: Shape | None = None
     links: tuple[tuple[int, ...], ...] = ()
     """For each place of a map, the positions in `cards` of its neighbours."""
+    is_the_games: bool = True
+    refill: ZonePlan | None = None
+    """The zone that is shuffled into it when it runs out. It is the game's, or has the same holder."""
+    in_piles: bool = False
 
 
 @define(eq=False, repr=False)
@@ -175,6 +179,8 @@ class Card:
     grants: tuple[PrintedGrant, ...]
     description: str
     span: Span
+    count: Callable[[State], int] | None = None
+    """Works out its copies, in place of `copies`."""
 
 
 @define(eq=False, repr=False)
@@ -185,7 +191,7 @@ class Thing:
     id: int
     """Things are numbered in the order that the rulebook lists them, then in the order that they are created."""
     origin: str
-    """Its seat, or its place in its deck. It is empty for a created thing."""
+    """Its seat, or its place in its deck. It is empty for a thing that was made in play."""
     name: str
     card: Card | None
     given: Mapping[Field, FirstValue]
@@ -230,6 +236,16 @@ class Player(Thing):
     previous: Player = field(init=False)
 
 
+@define(eq=False)
+class Pile:
+    """The copies of one card in a deck `in piles`. See `piles.py`."""
+
+    first: Thing
+    """The copy that was set out, of which the others are copies."""
+    slot: int
+    """`state.values[slot]` is how many copies the pile has."""
+
+
 @define(eq=False, repr=False, init=False)
 class Zone:
     """A place where things lie. Its contents are in the state."""
@@ -243,6 +259,7 @@ class Zone:
     private: bool
     unlimited: bool
     """Whether it has neither a capacity nor cells."""
+    piles: tuple[Pile, ...]
     viewers: int | None
     """The seats that see into it, or `None` if that depends on where its holder is."""
     cells: tuple[Cell, ...]
@@ -272,6 +289,7 @@ class Zone:
         self.hidden = plan.visibility == "hidden"
         self.private = plan.visibility == "private"
         self.unlimited = plan.holds is None and plan.size is None
+        self.piles = ()
         self.viewers = None
         if self.hidden:
             self.viewers = 0
@@ -362,6 +380,13 @@ class Rule(Routine):
     """While it is live, it is in the list `state.rules[hook]`."""
     rank: int = 0
     """Rules of lower rank come first in that list."""
+    about: int = -1
+    """For a rule `with self`, the place among its event's parameters of the one that has to be its thing.
+
+    Such a rule is in no hook's list. It is found through that parameter whenever the event happens.
+    """
+    slot: int = -1
+    """That parameter's place in `state.values`."""
     afresh: bool = False
     """Whether it is an `instead of` rule with `do …, afresh`, which replaces the event's other rules as well."""
     pauses: bool = False
@@ -688,13 +713,27 @@ class RuleEntry(StackEntry):
 
 
 @define(eq=False, weakref_slot=False)
-class TurnsEntry(StackEntry):
+class LoopEntry(StackEntry):
+    """A loop that has something to undo when it is left."""
+
+
+@define(eq=False, weakref_slot=False)
+class TurnsEntry(LoopEntry):
     """A `take turns` loop. It is put on the stack only if the rulebook uses `pass turn`."""
 
     outer_next_turn: Player | None
 
 
+@define(eq=False, weakref_slot=False)
+class TogetherEntry(LoopEntry):
+    """A `for …, together` loop."""
+
+    lingering: tuple[Thing, ...]
+    """Its things that were in play when it began. They stay in play until it ends, wherever they go."""
+
+
 TURNS: Final = Routine("take turns", "turns")
+TOGETHER: Final = Routine("together", "together")
 
 
 # Compiled rules
@@ -730,6 +769,8 @@ class CompiledRules:
     live_rules: tuple[tuple[LiveRule, ...], ...] = ()
     """For each hook, the rules that belong to no thing and so are always live."""
     live_actions: tuple[tuple[LiveAction, ...], ...] = ()
+    subjects: tuple[tuple[int, ...], ...] = ()
+    """For each hook, the `about` of its rules that have one."""
     options: dict[str, Option] = field(factory=dict)
     tracks: dict[Field, FirstValue] = field(factory=dict)
     order: tuple[Field, ...] = ()
@@ -752,6 +793,9 @@ class CompiledRules:
     """Whether some choices or rolls are secret. If none are, the only secrets are which things lie where."""
     has_secrets: bool = False
     """Whether there are secret values, or zones that are hidden or private."""
+    has_piles: bool = False
+    lingers: bool = False
+    """Whether some loop goes through things `together`."""
     covers_reveals: bool = False
     """Whether taking a thing out of sight turns the rest of its zone face down, since it may be a secret choice."""
     start: Callable[[State, Frame], Frame | None] = no_code
@@ -772,6 +816,8 @@ class Chance(NamedTuple):
     source: Die | Zone | None
     outcomes: Sequence[Value]
     secret: bool = False
+    for_bottom: bool = False
+    """Whether a draw decides the last of a zone's undecided places, and not the first."""
 
 
 class Oracle(Protocol):
@@ -1028,7 +1074,7 @@ class State:
 
     def running(self) -> list[Routine]:
         """The running phases, actions and rules, outermost first."""
-        return [entry.routine for entry in self.entries() if entry.routine is not TURNS][::-1]
+        return [entry.routine for entry in self.entries() if not isinstance(entry, LoopEntry)][::-1]
 
     def entries(self) -> list[StackEntry]:
         """The stack, innermost first."""

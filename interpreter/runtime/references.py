@@ -40,6 +40,10 @@ def reachable(state: State) -> set[Thing]:
     return referred_to([state, state.frame, state.stack, state.moves, state.script])
 
 
+def _is_not_printed(thing: Thing) -> bool:
+    return thing.card is None or not thing.origin
+
+
 def referred_to(roots: Sequence[object]) -> set[Thing]:
     """The created things that these values refer to, directly or indirectly."""
     found: set[Thing] = set()
@@ -49,7 +53,7 @@ def referred_to(roots: Sequence[object]) -> set[Thing]:
         item = waiting.pop()
         if isinstance(item, Thing):
             # A deck's cards are printed before anything is created, so their fields cannot refer to created things.
-            if item.card is None and item not in found:
+            if _is_not_printed(item) and item not in found:
                 found.add(item)
                 waiting += [first.value for first in item.given.values() if isinstance(first, FixedValue)]
                 waiting += [item.printed, item.first_tracks]
@@ -59,7 +63,7 @@ def referred_to(roots: Sequence[object]) -> set[Thing]:
             waiting.append(item.zone)
         elif isinstance(item, State):
             waiting += [value for value in item.values if not (value is None or isinstance(value, int | str))]
-            waiting += [thing for things in item.contents for thing in things if thing.card is None]
+            waiting += [thing for things in item.contents for thing in things if _is_not_printed(thing)]
             for held in item.players, item.grants, item.expiring, item.snapshots, item.rules, item.actions:
                 waiting += [each for each in held if each]
         elif id(item) not in visited and (parts := parts_of(item)):

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from .errors import UnlocatedError
-from .fields import evaluate, fill
-from .lifecycle import allocate, blank_thing, count_in, make_zone, new_index, printed_look
+from .allocation import count_in, new_index
+from .errors import NoOwner, NotSetUp, UnlocatedError
+from .fields import evaluate, fill, tracks_of
+from .lifecycle import allocate, blank_thing, make_zone, printed_look
 from .links import lay_map
 from .live import refresh
 from .loop import attempt
@@ -22,6 +23,7 @@ from .model import (
     FixedValue,
     Grant,
     NamedCards,
+    Pile,
     Player,
     Printed,
     State,
@@ -70,7 +72,14 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
             Grant(printed.ability, tuple(evaluate(state, first_value(given), thing) for given in printed.arguments))
             for printed in thing.card.grants
         )
-    _mark_alike(things)
+    piles = [(zone, pile) for zone in dict.fromkeys(homes.values()) for pile in zone.piles]
+    _mark_alike(things + [pile.first for _, pile in piles])  # a pile's first copy will have others like it
+    for zone, pile in piles:
+        pile.first.first_tracks = tracks_of(state, pile.first)
+        if not state.values[pile.slot]:  # it only shows what the pile's copies are like
+            state.contents[zone.index].remove(pile.first)
+            state.where[pile.first.index] = None
+            state.things_present -= 1
     _fill_limited_zones(state)
     refresh(state, [thing for thing in things if thing.kind.active or thing.grants])
 
@@ -107,18 +116,34 @@ def _set_early_options(state: State, options: Mapping[str, Printed]) -> None:
 
 
 def _print(state: State, zone: Zone) -> list[Thing]:
-    """Makes a thing for each copy of each card in a deck."""
+    """Makes a thing for each copy of each card in a deck, or for the top of each pile."""
     things: list[Thing] = []
     for card in zone.plan.cards:
         try:
-            first = count_in(state, card.copies)
-            for number in range(first, first + card.copies):
+            copies = _copies(state, card)
+            made = 1 if zone.plan.in_piles else copies
+            first = count_in(state, made)
+            for number in range(first, first + made):
                 key = f"{zone.key}:{len(things) + 1}"
                 things.append(blank_thing(card.kind, number, key, card.name, card, {}, new_index(state)))
                 allocate(state, things[-1])
+            if zone.plan.in_piles:
+                zone.piles += (Pile(things[-1], len(state.values)),)
+                state.values.append(copies)
         except UnlocatedError as error:
             raise UnlocatedError(error.message, span=error.span or card.span) from None
     return things
+
+
+def _copies(state: State, card: Card) -> int:
+    try:
+        copies = card.copies if card.count is None else card.count(state)
+    except (NotSetUp, NoOwner):
+        hint = "Use numbers, options and 'count(players)'."
+        raise UnlocatedError("'copies' reads something that is not there yet", hint) from None
+    if copies < 0:
+        raise UnlocatedError(f"'copies' comes to {copies} here, and cannot be less than 0")
+    return copies
 
 
 def _fill_values(state: State, things: list[Thing]) -> None:

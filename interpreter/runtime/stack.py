@@ -1,27 +1,33 @@
-"""The stack of running events, rules and `take turns` loops."""
+"""The stack of running events, rules and loops."""
 
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from . import limits
 from .errors import UnlocatedError
-from .live import expire
+from .live import expire, in_play, refresh
 from .meter import charge, more_steps
 from .model import (
+    TOGETHER,
     TURNS,
     Action,
     Event,
     EventEntry,
     Frame,
     LiveRule,
+    LoopEntry,
     Player,
     RuleEntry,
     SavedRun,
     StackEntry,
     State,
+    Thing,
+    TogetherEntry,
     TurnsEntry,
 )
 from .subset import python_only
+
+Member = TypeVar("Member", bound=Thing | None)
 
 
 def open_saving(state: State, event: Event, then: Frame | None) -> None:
@@ -60,7 +66,7 @@ def close(state: State) -> None:
     """Takes the innermost entry off the stack."""
     entry = state.stack
     assert entry is not None
-    if state.watcher is not None and entry.routine is not TURNS:
+    if state.watcher is not None and not isinstance(entry, LoopEntry):
         state.watcher.left(state, entry.routine)
     if type(entry) is EventEntry:
         if entry.saved is not None:
@@ -68,6 +74,8 @@ def close(state: State) -> None:
     elif type(entry) is TurnsEntry:
         state.next_turn = entry.outer_next_turn
     state.stack = entry.below
+    if type(entry) is TogetherEntry:
+        refresh(state, entry.lingering)
 
 
 def _restore(state: State, event: Event, saved: SavedRun) -> None:
@@ -126,6 +134,13 @@ def slot_of(state: State, phases: Sequence[Event], slots: Sequence[int]) -> int:
             return slots[phases.index(entry.routine)]
         entry = entry.below
     not_running(phases[0])
+
+
+def begin_together(state: State, things: Sequence[Member]) -> Sequence[Member]:
+    charge(state, len(things))
+    lingering: list[Thing] = [thing for thing in things if thing is not None and in_play(state, thing)]
+    state.stack = TogetherEntry(state.stack, TOGETHER, tuple(lingering))
+    return things
 
 
 def begin_turns(state: State) -> None:

@@ -9,6 +9,7 @@ from .model import EVERYONE, Player, State, Thing, Value, Zone
 from .secret_text import Mention, SecretText, join
 from .secrets import viewers, who_knows
 from .shadows import things_in
+from .tables import is_pair, key_of, value_of
 from .values import Roll
 
 
@@ -21,11 +22,21 @@ def describe(state: State, value: Value) -> str:
         return _describe_thing(state, value)
     if isinstance(value, Zone):
         value = state.contents[value.index]
+    if is_pair(value):
+        return _describe_pair(state, value)
     if isinstance(value, tuple | list | range):
         return listed(state, value, ", ") if value else "nothing"
     if isinstance(value, Roll):
         charge(state, len(value.faces))
     return "none" if value is None else str(value)
+
+
+def _describe_pair(state: State, pair: Value) -> str:
+    value = value_of(pair)
+    text = describe(state, value)
+    return join(
+        [describe(state, key_of(pair)), ": ", join(["[", text, "]"]) if isinstance(value, tuple) and value else text]
+    )
 
 
 def _describe_thing(state: State, thing: Thing) -> str:

@@ -110,3 +110,7 @@ class Die:
 
     def __repr__(self) -> str:
         return f"<die {self}>"
+
+
+PAIR: Final = Die("pair", ())
+"""Marks a list as one key and value of a table. No rulebook can produce it. See `tables.py`."""

@@ -10,9 +10,11 @@ from .fields import field_value, game_zone
 from .lists import scanned
 from .live import abilities
 from .model import Event, EventEntry, State, Thing, Value, Zone
+from .piles import copies_at
 from .secret_text import as_seen
 from .secrets import event_value_viewers, field_viewers, sees
 from .simultaneous import finished_reply, gathering, turned_to, waiting_seats
+from .tables import is_pair, key_of, value_of
 from .texts import describe, zone_name
 from .values import Die, EnumValue
 
@@ -46,6 +48,10 @@ def plain(state: State, value: Value, seat: int | None = None) -> Plain:
         value = state.contents[value.index]
     if isinstance(value, range) and len(value[:1001]) > 1000 and seat is not None:
         return f"{value[0]}..{value[-1]}"
+    if isinstance(value, tuple) and value and is_pair(value[0]):
+        return {
+            str(plain(state, key_of(pair), seat)): plain(state, value_of(pair), seat) for pair in scanned(state, value)
+        }
     if isinstance(value, tuple | list | range):
         return [plain(state, item, seat) for item in scanned(state, value)]
     text = describe(state, value)
@@ -128,6 +134,7 @@ def _zone(state: State, zone: Zone, seat: int) -> list[dict[str, Plain] | None]:
     for thing in state.contents[zone.index]:
         cell = state.cell_of[thing.index]
         seen = _thing(state, thing, seat) if sees(state, seat, thing) else {}
+        seen |= {"copies": copies_at(state, thing)} if zone.piles else {}
         found.append((seen | {"cell": str(cell)} if cell else seen) or None)
     return found
 

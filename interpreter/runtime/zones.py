@@ -6,6 +6,7 @@ from .errors import UnlocatedError, present
 from .live import refresh
 from .meter import charge
 from .model import EVERYONE, Cell, State, Thing, Zone
+from .piles import put_back, require_pile, uncover
 from .secret_text import as_seen
 from .secrets import cover
 from .subset import inlined
@@ -15,13 +16,22 @@ from .texts import describe, with_article, zone_name
 def move(state: State, thing: Thing, target: Zone | Cell, on_top: bool = False, place: int = -1) -> None:
     """`place` is given if the thing is taken for where it lies in its zone, as the top one is."""
     source = state.where[thing.index]
+    arrive(state, thing, source, target, on_top, lift(state, thing, source, target, place))
+
+
+@inlined
+def lift(state: State, thing: Thing, source: Zone | None, target: Zone | Cell, place: int) -> int:
+    """The first half of a move, which `arrive` completes. It gives the place that the thing had."""
     if source is None:
         raise UnlocatedError(f"{_name(state, thing)} is in no zone to be moved from", "Has it been destroyed?")
     if state.compiled.covers_reveals and place < 0 and source.viewers != EVERYONE and not source.cells:
         cover(state, source, target if isinstance(target, Zone) else target.zone)
     if state.watcher is not None:
         state.watcher.leaving(state, thing, source, place >= 0)
-    arrive(state, thing, source, target, on_top, take_out(state, thing, source, place))
+    place = take_out(state, thing, source, place)
+    if state.compiled.has_piles and source.piles:
+        uncover(state, source, thing)
+    return place
 
 
 def move_all(state: State, things: Sequence[Thing | None], target: Zone | Cell | None, on_top: bool) -> None:
@@ -59,6 +69,9 @@ def arrive(
     """Puts a thing that is in no zone's list into a zone or onto a cell."""
     zone = target if isinstance(target, Zone) else target.zone
     things = state.contents[zone.index]
+    is_piled = state.compiled.has_piles and zone.plan.in_piles
+    if is_piled:
+        require_pile(state, zone, thing)
     if not zone.unlimited and zone is target and is_full(state, zone):
         name = as_seen(zone_name(state, zone), None)
         raise UnlocatedError(f"there is no room for {_name(state, thing)}: {name} is full")
@@ -82,6 +95,8 @@ def arrive(
             refresh(state, [thing])
     if state.watcher is not None:
         state.watcher.moved(state, thing, source, target)
+    if is_piled:
+        put_back(state, zone, thing)
 
 
 def _fixed_map(zone: Zone) -> UnlocatedError:

@@ -23,12 +23,17 @@ hex grid @ of @, @ by @, in staggered rows
 hex grid @ of @, @ per side
 map @ of @ from "a.csv", in play
   link "A" to "B"
+zone @ of @, refilled from @
+track @: @ of @ to @ = [@: @, @: @[@]]
 deck @ of @ from "a.csv"
   read column "A" as @
   read "{@}+" as @ in @, @
   card "A" with @ = @, @ = @ uses @, @(@), @
     with @ = @
     uses @ , @
+  card "B" for @ in @ for @ in @..@ with @ = @
+    when @ with self as @ if @
+    rule @: before @ with self if @
 card @ extends @
   has @: @
   show "{@} {@.@}"
@@ -70,6 +75,10 @@ phase @(@: zone of @)
   take turns as @ from @ until @
     end game won by @ "reason"
   move @ to @, on top
+  move @ to @ for @ in @ if @
+  for @ in @, together
+    set @[@] to [@: @ for @ in @]
+  deal @ of @ from @ to @, from bottom
   deal @ from @ to @
   draw @ from @ to @
   peek @ from @ as @

@@ -138,7 +138,7 @@ def _python_type(found: ir.Type) -> str:
             return f"list[{_annotation(found.item, True)}]"
         case ir.ListOf():
             return f"Sequence[{_annotation(found.item, True)}]"
-        case ir.Key() | ir.ResultOf():
+        case ir.Key() | ir.ResultOf() | ir.TableOf():
             return f"Sequence[{value}]"
         case ir.Kind():
             return _class_name(model.Player if found.name == "Player" and not found.is_entry else model.Thing)

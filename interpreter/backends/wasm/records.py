@@ -26,7 +26,8 @@ class Records:
     def __init__(self, layout: Layout) -> None:
         self.in_order: list[object] = []
         self._sources: dict[str, Source] = {}
-        waiting: list[object] = [model.PASS, model.DONE, model.TURNS, model.UNFILLED, values.BLANK, layout.compiled]
+        waiting: list[object] = [model.PASS, model.DONE, model.TURNS, model.TOGETHER, model.UNFILLED]
+        waiting += values.BLANK, values.PAIR, layout.compiled
         for table in layout.kinds, layout.fields, layout.zones, layout.cards, layout.abilities:
             waiting += table.values()
         seen: set[int] = set()

@@ -231,7 +231,7 @@ def typed(found: ir.Type | None, optional: bool = True) -> Shape:
             shape = annotated(model.Cell)
         case ir.Enum():
             shape = Shape(ENUM)
-        case ir.Key() | ir.ResultOf():
+        case ir.Key() | ir.ResultOf() | ir.TableOf():
             shape = Shape(TUPLE)
         case _:
             shape = ANYTHING

@@ -45,7 +45,8 @@ def call_built_in(code: Context, node: ir.CallBuiltIn) -> low.Expression:
     call = at.call(function.map_body if function.map_body and isinstance(first.type, ir.Kind) else body, given, *rest)
     if function.gives in (Gives.PLACES, Gives.GROUPS):
         return at.cast(call, node.type, optional=False)
-    return at.cast(call, node.type) if node.type is code.program.player else call
+    is_untyped = node.type is code.program.player or function.takes[0] is Takes.TABLE
+    return at.cast(call, node.type) if is_untyped else call
 
 
 def _inlined(code: Context, node: ir.CallBuiltIn) -> low.Expression | None:

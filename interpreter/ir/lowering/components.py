@@ -4,20 +4,13 @@ from collections.abc import Callable
 
 from ... import ir
 from ...runtime import model
-from ...runtime.values import BLANK
 from .. import low
 from ..passes.masking import mask_show
 from .building import At
 from .context import Context, Linkage
 from .expressions import as_text
 
-_BLANKS: dict[ir.Type, ir.Plain] = {ir.NUMBER: 0, ir.FLAG: False, ir.TEXT: "", ir.ROLL: BLANK}
 _EARLY = ir.Mode(early=True)
-
-
-def blank_value(found: ir.Type) -> ir.Plain:
-    """What a value of a type starts as, if nothing is written."""
-    return () if isinstance(found, ir.ListOf) else _BLANKS.get(found)
 
 
 def link_components(linkage: Linkage) -> None:
@@ -27,7 +20,7 @@ def link_components(linkage: Linkage) -> None:
         if (written := program.first_values.get(field)) is not None:
             firsts[field] = _first_value(linkage, written, field.kind)
         else:
-            firsts[field] = firsts[field.overrides] if field.overrides else model.FixedValue(blank_value(field.type))
+            firsts[field] = firsts[field.overrides] if field.overrides else model.FixedValue(ir.default_of(field.type))
     layout.compiled.tracks = {layout.fields[field]: firsts[field] for field in program.fields if field.kind is None}
     order = {field: place for place, field in enumerate(program.fields)}
     shows = {kind: _show(linkage, kind, text) for kind, text in program.shows.items()}
@@ -124,6 +117,14 @@ def _link_card(linkage: Linkage, card: ir.Card, values: ir.CardCode) -> None:
         return model.FixedValue(value.value)
 
     made = layout.cards[card]
+    if (copies := values.copies) is not None:
+        at = At(copies.span)
+
+        def count() -> low.Block:
+            code = linkage.context(_EARLY)
+            return (at.returns(at.present(code.expression(code.prepared(copies)))),)
+
+        linkage.backend.install(made, "count", low.Function(at.span, (), ir.NUMBER, count, optional=False))
     made.given = {layout.fields[field]: card_value(value) for field, value in values.fields.items()}
     made.grants = tuple(
         model.PrintedGrant(layout.abilities[ability], tuple(map(card_value, given)))

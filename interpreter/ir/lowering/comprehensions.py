@@ -29,11 +29,9 @@ def nested_loops(code: Context, node: ir.Comprehension, each: EachItem, start: i
     return (low.ForEach(node.span, variable, source, body, lazy=reads.may_be_range(clause.source)),)
 
 
-def collect(
-    code: Context, at: At, node: ir.Comprehension, order: Callable[..., object] | None = None
-) -> low.Expression:
-    """The list, or what a function that takes items and keys makes of it."""
-    order = order or (sorting.in_key_order if node.key else None)
+def collect(code: Context, at: At, node: ir.Comprehension, keyed: ir.CallBuiltIn | None = None) -> low.Expression:
+    """The list, or what a call of a function that takes items and keys makes of it."""
+    order = keyed.function.body if keyed else sorting.in_key_order if node.key else None
     found = temporary(low.Buffer(node.item.type), optional=False)
     keys = temporary(low.Buffer(node.key.type), optional=False) if node.key else found
     buffers = dict.fromkeys((found, keys))
@@ -50,7 +48,7 @@ def collect(
     )
     result = at.call(order, found, keys) if order else at.call(lists.finished, found)
     body = (*start, *nested_loops(code, node, each), *weighing, at.returns(result))
-    return low.Inline(at.span, body, node.type, optional=False)
+    return low.Inline(at.span, body, (keyed or node).type, optional=False)
 
 
 def fuse(code: Context, call: ir.CallBuiltIn) -> low.Expression | None:
@@ -59,7 +57,7 @@ def fuse(code: Context, call: ir.CallBuiltIn) -> low.Expression | None:
     if not isinstance(node, ir.Comprehension):
         return None
     if call.function.takes[0] is Takes.KEYED:
-        return collect(code, at, node, body)
+        return collect(code, at, node, call)
     if node.key is not None:
         return None
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple, assert_never
 
 from ... import ir
-from ...runtime import decks, fields, generated, lifecycle, live, model, ordering, secrets, stack, zones
+from ...runtime import dealing, decks, fields, generated, lifecycle, live, model, ordering, secrets, stack, zones
 from ...runtime.shadows import reveal_track
 from ...runtime.texts import with_article
 from .. import low
@@ -150,15 +150,39 @@ def deal(code: Context, node: ir.Deal) -> low.Block:
     at = At(node.span)
     count = at.reused(code.expression(node.count), ir.NUMBER)
     source, target = _fitting(code, at, code.expression(node.source), node.source.type, node.target)
-    return (at.when(at.compare(count.first, ">", 0), at.run(decks.deal, count.again, source, target)),)
+    if node.called is not None:
+        dealt = at.run(dealing.deal_by_name, count.again, source, target, code.expression(node.called), node.on_top)
+    elif node.on_top or node.from_bottom or _may_have_more(code, node.source):
+        dealt = at.run(dealing.deal_from_end, count.again, source, target, node.from_bottom, node.on_top)
+    else:
+        dealt = at.run(decks.deal, count.again, source, target)
+    return (at.when(at.compare(count.first, ">", 0), dealt),)
+
+
+def _may_have_more(code: Context, source: ir.Expression) -> bool:
+    """Whether a zone may have more things to give than are in its list."""
+    possible = [source.zone] if isinstance(source, ir.ReadZone) else code.program.zones
+    return any(zone.refill or zone.node.in_piles for zone in possible)
+
+
+def peek(code: Context, node: ir.Peek) -> low.Block:
+    at, given = At(node.span), (code.expression(node.count), code.expression(node.source))
+    if node.from_bottom or _may_have_more(code, node.source):
+        return bind(code, at, node.local, at.call(dealing.peek_at_end, *given, node.from_bottom))
+    return bind(code, at, node.local, at.call(decks.peek, *given))
 
 
 def draw(code: Context, node: ir.Draw) -> low.Block:
     at, drawn = At(node.span), temporary(code.program.thing)
-    body = [at.declare(drawn, at.call(decks.draw, code.expression(node.source)))]
+    source = code.expression(node.source)
+    if node.from_bottom or _may_have_more(code, node.source):
+        body = [at.declare(drawn, at.call(dealing.draw_from_end, source, node.from_bottom))]
+    else:
+        body = [at.declare(drawn, at.call(decks.draw, source))]
     if node.target is not None:
         moved, target = _fitting(code, at, at.value(drawn), ir.item_of(node.source.type) or ir.NOTHING, node.target)
-        body.append(at.when(at.is_present(drawn), at.run(zones.move, moved, target, False, 0)))
+        place = at.call(dealing.place_of, drawn) if node.from_bottom else 0
+        body.append(at.when(at.is_present(drawn), at.run(zones.move, moved, target, node.on_top, place)))
     return (*body, *bind(code, at, node.local, at.value(drawn)))
 
 

@@ -13,7 +13,6 @@ from ...runtime import events, firing, model, snapshots, stack
 from ...runtime.shadows import begin_event
 from .. import low
 from .building import FRAME, At, continuation, native, temporary
-from .components import blank_value
 from .context import LIVE, Context, Linkage
 from .layout import HookKey
 from .shadows import report_test
@@ -103,7 +102,7 @@ def _whole_event(
         first = (
             code.expression(code.prepared(written))
             if written
-            else low.Constant(at.span, blank_value(track.type), track.type)
+            else low.Constant(at.span, ir.default_of(track.type), track.type)
         )
         body.append(low.Store(at.span, at.slot(layout.slots[track]), first))
     body.append(at.notify("entered", made))
@@ -130,11 +129,14 @@ def _firing(code: Context, event: ir.Event, hook: ir.Hook) -> low.Block:
     if not rules:
         return ()
     place = code.layout.hooks[HookKey(event, hook)]
-    any_live = at.item(at.state("rules"), place)
-    if any(rule.pauses for rule in rules):
-        return (at.when(any_live, at.suspend(lambda then: at.call(firing.fire_pausing, then, place))),)
-    if any(rule.kind for rule in rules):
-        return (at.when(any_live, at.run(firing.fire, place)),)
+    if any(rule.pauses or rule.kind for rule in rules):
+        given = place, code.layout.events[event].first
+        if any(rule.pauses for rule in rules):
+            firing_all = at.suspend(lambda then: at.call(firing.fire_pausing, then, *given))
+        else:
+            firing_all = at.run(firing.fire, *given)
+        has_own = any(rule.role for rule in rules)
+        return (firing_all if has_own else at.when(at.item(at.state("rules"), place), firing_all),)
     # The game's own rules are always live, so their order is known now.
     conditions = {code.layout.rules[rule]: code.program.rule_code[rule].condition for rule in rules}
     body: list[low.Statement] = []

@@ -33,6 +33,9 @@ class Layout:
         self._fields_and_zones()
         self._rules()
         action_lists = self._events()
+        for rule, made in self.rules.items():
+            if rule.role is not None:
+                made.about, made.slot = rule.role.place, self.slots[rule.role]
         self._fill_kinds()
         self.compiled = self._compiled(action_lists)
 
@@ -73,7 +76,11 @@ class Layout:
                 bookkeeping=zone.node.bookkeeping,
                 shape=zone.node.shape,
                 links=zone.links,
+                is_the_games=zone.kind is None,
+                in_piles=zone.node.in_piles,
             )
+        for zone, plan in self.zones.items():
+            plan.refill = self.zones[zone.refill] if zone.refill else None
 
     def _rules(self) -> None:
         for number, rule in enumerate(self._program.rules.values()):
@@ -144,7 +151,8 @@ class Layout:
                     made.printed_count += not member.changes
                     made.has_secrets |= member.private
             made.routines += tuple(map(self._routine, kind.behaviours))
-            made.active = bool(made.routines) or any(plan.in_play for plan in made.zones)
+            needs_play = any(isinstance(each, model.Action) or each.about < 0 for each in made.routines)
+            made.active = needs_play or any(plan.in_play for plan in made.zones)
             made.constant = not made.track_count and gifted.isdisjoint(kind.lineage())
         for made in reversed(self.kinds.values()):
             if made.parent:
@@ -160,6 +168,9 @@ class Layout:
             else:
                 for hook in routine.hooks:
                     actions[hook].append(model.LiveAction(routine, None, ()))
+        subjects: list[set[int]] = [set() for _ in self.hooks]
+        for rule in (rule for rule in self.rules.values() if rule.about >= 0):
+            subjects[rule.hook].add(rule.about)
         options = {name: self._option(each) for name, each in program.values.items() if isinstance(each, ir.Option)}
         standing = [each for each in program.invariants.values() if each.after is None]
         secret_values = program.secret_values or any(field.private for field in program.fields)
@@ -169,6 +180,7 @@ class Layout:
             self._slot_count,
             tuple(map(tuple, rules)),
             tuple(map(tuple, actions)),
+            tuple(tuple(sorted(places)) for places in subjects),
             options,
             order=tuple(self.fields.values()),
             zones=tuple(plan for zone, plan in self.zones.items() if zone.kind is None),
@@ -180,6 +192,8 @@ class Layout:
             always=tuple(self.invariants[each] for each in standing if not each.node.at_end),
             at_end=tuple(self.invariants[each] for each in standing if each.node.at_end),
             secret_values=secret_values,
+            has_piles=any(zone.node.in_piles for zone in program.zones),
+            lingers=bool(program.lingering),
             covers_reveals=secret_values and program.edition > 1,
             has_secrets=secret_values
             or any(zone.visibility != "open" for zone in program.zones)

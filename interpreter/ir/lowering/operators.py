@@ -17,7 +17,11 @@ def combine(
     """`+` or `-` on two values of any type that has it."""
     if isinstance(found, ir.ListOf):
         listed = at.call(lists.concatenate if operator == "+" else lists.without, left, right)
-        return at.call(lists.weighed, listed) if found.item is ir.TEXT or isinstance(found.item, ir.ListOf) else listed
+        return (
+            at.call(lists.weighed, listed)
+            if found.item is ir.TEXT or isinstance(found.item, ir.ListOf | ir.TableOf)
+            else listed
+        )
     if found is ir.TEXT:
         return at.call(texts.interpolate, at.tuple_of(left, right))
     if found is ir.ROLL:

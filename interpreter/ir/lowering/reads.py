@@ -167,6 +167,7 @@ def may_be_long(*parts: ir.Expression) -> bool:
     return any(
         may_be_long(*part.items)
         if isinstance(part, ir.MakeList)
-        else isinstance(part.type, ir.ListOf) or (part.type is ir.TEXT and not isinstance(part, ir.Literal))
+        else isinstance(part.type, ir.ListOf | ir.TableOf)
+        or (part.type is ir.TEXT and not isinstance(part, ir.Literal))
         for part in parts
     )

@@ -4,6 +4,8 @@ A local's shadow is another local, and that of a track or a parameter is a slot.
 names that `checker/secrecy.py` singles out have one, so code that passes no secrets on is left as it is.
 """
 
+from collections.abc import Callable
+
 from attrs import evolve
 
 from ... import ir
@@ -11,10 +13,13 @@ from ...runtime import shadows, stack
 from .. import low
 from ..passes.guards import SHADOW
 from ..passes.masking import shadow_of
-from ..secrecy import Name, names_set_under, names_told, tested_by
+from ..secrecy import Name, break_tests, names_set_under, names_told, tested_by
 from . import reads
 from .building import At, Operand
 from .context import Context
+
+_BREAKING = ir.Local("breaking")
+"""The key, in `Context.variables`, of the shadow of the tests that could have left the innermost loop so far."""
 
 
 def read(code: Context, name: Name | ir.ReadField) -> low.Expression:
@@ -98,8 +103,29 @@ def around(code: Context, node: ir.Statement) -> tuple[low.Block, low.Block]:
     # A name that is changed only if a secret test holds tells how the test came out, even if it is not changed.
     swayed, shadow = [name for name in names_set_under(node) if _is_followed(code, name)], low.Variable(SHADOW)
     start += [at.declare(shadow, _noted(code, test))] if swayed else []
-    both = ((name, at.call(shadows.both, read(code, name), shadow)) for name in swayed)
-    return tuple(start), tuple([line for name, new in both for line in write(code, name, new)])
+    if ir.breaks_out((node,)) and (breaking := code.variables.get(_BREAKING)):
+        start.append(at.assign(breaking, at.call(shadows.both, breaking, _noted(code, test))))
+    return tuple(start), _swayed_by(code, swayed, shadow)
+
+
+def _swayed_by(code: Context, names: list[ir.Place], shadow: low.Variable) -> low.Block:
+    both = ((name, At(name.span).call(shadows.both, read(code, name), shadow)) for name in names)
+    return tuple([line for name, new in both for line in write(code, name, new)])
+
+
+def with_breaks(code: Context, loop: ir.Loop, lower: Callable[[], low.Block]) -> low.Block:
+    """A name that a loop changes tells how far the loop went, which is a secret if a secret test could leave it."""
+    swayed = [name for name in names_set_under(loop) if _is_followed(code, name)]
+    tests = [*break_tests(loop.body)] if swayed else []
+    outer = code.variables.pop(_BREAKING, None)
+    if any(map(code.linkage.secrets.may_be_secret, tests)):
+        shadow = code.variables[_BREAKING] = low.Variable(SHADOW)
+        body = (At(loop.span).declare(shadow, None), *lower(), *_swayed_by(code, swayed, shadow))
+        del code.variables[_BREAKING]
+    else:
+        body = lower()
+    code.variables.update({_BREAKING: outer} if outer else {})
+    return body
 
 
 def report_test(code: Context, test: ir.Expression | None) -> low.Block:

@@ -1,12 +1,12 @@
 """Lowers blocks, and the statements about flow."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import assert_never
 
 from ... import ir
 from ...runtime import (
     chance,
-    decks,
     errors,
     events,
     firing,
@@ -16,6 +16,7 @@ from ...runtime import (
     lists,
     live,
     model,
+    passing,
     script,
     stack,
 )
@@ -44,7 +45,9 @@ def _block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
     for written in block:
         node = shadows.with_plain_loop(code, written)
         before, after = shadows.around(code, node)
-        body += *before, *_statement(code, node), *shadows.of_new_local(code, node), *after
+        lower = partial(_statement, code, node)
+        lines = shadows.with_breaks(code, node, lower) if isinstance(node, ir.Loop) else lower()
+        body += *before, *lines, *shadows.of_new_local(code, node), *after
     return tuple(body)
 
 
@@ -66,12 +69,7 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             first, rest = node.ask, node.body[1:]
             return ask_each(code, node, lambda: shadows.of_new_local(code, first, node.local) + _block(code, rest))
         case ir.For():
-            source = reads.stored_list(code, node.source)
-            variable = code.bind(node.local, reads.may_hold_none(node.source))
-            skip = (at.unless(lower(node.condition), low.Continue(at.span)),) if node.condition else ()
-            return (
-                low.ForEach(at.span, variable, source, skip + _block(code, node.body), reads.may_be_range(node.source)),
-            )
+            return _for(code, node)
         case ir.Repeat():
             turns = at.call(lists.turns, lower(node.count))
             return (
@@ -82,6 +80,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             return (low.Loop(at.span, (*test, *_block(code, node.body))),)
         case ir.TakeTurns():
             return _take_turns(code, node)
+        case ir.Break():
+            return (low.Break(at.span),)
         case ir.PassTurn():
             return (at.run(stack.pass_turn, lower(node.player)),)
         case ir.Stop():
@@ -93,12 +93,14 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             return _leave(code, at, at.call(events.end_game, winners, lower(node.reason) if node.reason else ""))
         case ir.Move():
             return effects.move(code, node)
+        case ir.MoveEach():
+            return (at.run(passing.move_at_once, lower(node.things), lower(node.targets), node.on_top),)
         case ir.Deal():
             return effects.deal(code, node)
         case ir.Draw():
             return effects.draw(code, node)
         case ir.Peek():
-            return bind(code, at, node.local, at.call(decks.peek, lower(node.count), lower(node.source)))
+            return effects.peek(code, node)
         case ir.Reveal():
             return effects.reveal(code, node)
         case ir.Shuffle():
@@ -142,19 +144,28 @@ def _leave(code: Context, at: At, frame: low.Expression) -> low.Block:
     return (at.returns(frame) if code.pauses else at.run(events.jump, frame),)
 
 
+def _for(code: Context, node: ir.For) -> low.Block:
+    at, source = At(node.span), reads.stored_list(code, node.source)
+    variable = code.bind(node.local, reads.may_hold_none(node.source))
+    skip = (at.unless(code.expression(node.condition), low.Continue(at.span)),) if node.condition else ()
+    source = at.call(stack.begin_together, source) if node.together else source
+    loop = low.ForEach(at.span, variable, source, skip + _block(code, node.body), reads.may_be_range(node.source))
+    return (loop, at.run(stack.close)) if node.together else (loop,)
+
+
 def _take_turns(code: Context, node: ir.TakeTurns) -> low.Block:
-    at, passing = At(node.span), code.program.passes_turns
+    at, passes = At(node.span), code.program.passes_turns
     first = code.expression(node.first) if node.first else at.item(at.state("players"), 0)
     player = code.bind(node.local, optional=False)
     turn = (
-        at.assign(player, at.call(stack.next_turn, player) if passing else at.attribute(player, "next")),
+        at.assign(player, at.call(stack.next_turn, player) if passes else at.attribute(player, "next")),
         *shadows.report_test(code, node.until),
         *([at.when(code.expression(node.until), low.Break(at.span))] if node.until else []),
         at.notify("turn_began", player),
         *_block(code, node.body),
     )
     start, loop = at.declare(player, at.attribute(first, "previous")), low.Loop(at.span, turn)
-    return (start, at.run(stack.begin_turns), loop, at.run(stack.close)) if passing else (start, loop)
+    return (start, at.run(stack.begin_turns), loop, at.run(stack.close)) if passes else (start, loop)
 
 
 def _do(code: Context, node: ir.Do) -> low.Block:

@@ -13,7 +13,7 @@ class OrderInStatements(OrderInExpressions):
     def __init__(self, program: ir.Program, demands: Demands) -> None:
         super().__init__(program, demands)
         self.roots: list[PureRoot] = []
-        self.shuffled: set[ir.Zone] = set()
+        self.shuffled: set[ir.Zone] = {zone for zone in self.hidden if zone.refill}
         self.statements = self._code
         self._said: list[Code] = []
         self._unit: ir.Unit | None = None
@@ -190,9 +190,9 @@ class OrderInStatements(OrderInExpressions):
             case ir.Create():
                 self._own_operands(node)
                 self._operands(*(each.value for each in node.fields))
-            case ir.Move() | ir.Deal() | ir.Draw() | ir.Peek() | ir.Reveal() | ir.RollDice():
+            case ir.Move() | ir.MoveEach() | ir.Deal() | ir.Draw() | ir.Peek() | ir.Reveal() | ir.RollDice():
                 self._own_operands(node)
-            case ir.PassTurn() | ir.Stop() | ir.Cancel() | ir.EndGame():
+            case ir.Break() | ir.PassTurn() | ir.Stop() | ir.Cancel() | ir.EndGame():
                 self._own_operands(node)
             case _:
                 assert_never(node)

@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 
 from ... import ir
 from ...runtime import guards, model
-from ...runtime.built_ins import Gives, Takes, items
+from ...runtime.built_ins import Gives, Takes, items, piles
 from .. import low
 from ..kinds import KindFacts
 from ..secrecy import Name, SecretFacts
@@ -126,7 +126,10 @@ class _Guards:
 
     def _compared(self, node: ir.Expression) -> ir.Expression:
         """A text that was made in play keeps the secrets that it mentions."""
-        if not self.facts.has_secrets or ir.innermost(node.type) is not ir.TEXT:
+        has_texts = ir.innermost(node.type) is ir.TEXT or (
+            isinstance(node.type, ir.TableOf) and node.type.key is ir.TEXT
+        )
+        if not (self.facts.has_secrets and has_texts):
             return node
         if isinstance(node, ir.ReadField) and node.field.kind and not node.field.changes:
             is_made_in_play = any(kind.created for kind in node.field.kind.family())
@@ -136,7 +139,9 @@ class _Guards:
 
     def _built_in(self, node: ir.CallBuiltIn) -> ir.Expression:
         first, rest = self._seen(node.arguments[0]), map(self._sought, node.arguments[1:])
-        if node.function.takes[0] is Takes.THINGS:
+        if node.function.body is piles.copies and isinstance(first.type, ir.ZoneOf):
+            first = _through(guards.seen_zone, first)  # as a list it would have only the top of each pile
+        elif node.function.takes[0] is Takes.THINGS:
             first = _through(guards.seen_things, ir.as_list(first))
         elif node.function.body is items.distinct and isinstance(first.type, ir.ListOf):
             first = self._all_seen(first)

@@ -21,13 +21,14 @@ from weakref import WeakKeyDictionary
 from ... import ir
 from ...game.rules import Rules
 from ...runtime import limits
-from ...runtime.built_ins import Gives, dice, sorting, totals
+from ...runtime.built_ins import Gives, dice, sorting, tables, totals
 from ...runtime.values import Die, Roll
 from ..constant_folding import constant
 from .statistics import Reach
 
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "/": floordiv}
 _WITH_CONDITION = (ir.Branch, ir.For, ir.While, ir.Clause, ir.Choose, ir.Require, ir.RuleCode, ir.ModifierCode)
+_PASSING_ON = (Gives.ITEM, Gives.ITEMS, Gives.TOTAL, Gives.VALUES, Gives.ARGUMENT)
 
 Amounts = dict[str | None, Reach | None]
 _KNOWN: WeakKeyDictionary[Rules, dict[int, Amounts]] = WeakKeyDictionary()
@@ -245,10 +246,12 @@ class _Flow:
             if len(known) < len(first.items):
                 return None
             return Reach(choose(each.low for each in known), choose(each.high for each in known))
+        if node.function is tables.WITH_VALUE:
+            return self.reach(node.arguments[2])
         given = self.reach(first)
         if body is totals.absolute and given:
             return Reach(max(0, given.low, -given.high), max(map(abs, given)))
-        return given if node.function.gives in (Gives.ITEM, Gives.ITEMS, Gives.TOTAL) or body is dice.amount else None
+        return given if node.function.gives in _PASSING_ON or body is dice.amount else None
 
 
 def _changed_by(change: ir.Change) -> Sequence[ir.Value]:

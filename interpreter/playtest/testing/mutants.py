@@ -28,7 +28,7 @@ _OPERATORS = {
 }  # fmt: skip
 _OPPOSITES = [("min", "max"), ("any", "all"), ("highest", "lowest"), ("first", "last"), ("add", "subtract")]
 _OPPOSITE = {word: other for pair in _OPPOSITES for word, other in (pair, pair[::-1])}
-_FLAGS = {"if_able": "if able", "optional": "optional", "until_done": "until done", "on_top": "on top"}
+_FLAGS = ("if_able", "optional", "until_done", "on_top", "from_bottom", "together")
 
 
 class Mutation(NamedTuple):
@@ -136,6 +136,8 @@ def _changes(node: nodes.Node) -> Iterator[Mutation]:
             yield Mutation(node.span, "link dropped", None)
         case nodes.Zone(shape="rhombus" | "staggered rows" | "staggered columns"):
             yield Mutation(node.span, "`hex grid` → `grid`", evolve(node, shape="square"))
+        case nodes.Zone(refill=nodes.Name() as discards):
+            yield Mutation(discards.span, f"`, refilled from {discards.text}` dropped", evolve(node, refill=None))
         case _ if isinstance(node, nodes.Statement):
             yield from _statement_changes(node)
 
@@ -147,8 +149,9 @@ def _statement_changes(node: nodes.Statement) -> Iterator[Mutation]:
     if isinstance(node, nodes.Change) and node.verb in _OPPOSITE:
         other: Any = _OPPOSITE[node.verb]
         yield Mutation(node.span, f"`{node.verb}` → `{other}`", evolve(node, verb=other))
-    for attribute, written in _FLAGS.items():
+    for attribute in _FLAGS:
         if getattr(node, attribute, False):
+            written = attribute.replace("_", " ")
             yield Mutation(node.span, f"`, {written}` dropped", evolve(node, **{attribute: False}))  # type: ignore[arg-type]
 
 

@@ -1,6 +1,6 @@
 """The built-in functions. Each is declared once, with its signature, its description and its body."""
 
-from . import dice, grids, items, places, play, sorting, texts, totals
+from . import dice, grids, items, piles, places, play, sorting, tables, texts, totals
 from .declaring import BUILT_INS, BuiltIn, Gives, Order, Takes
 
 __all__ = [
@@ -12,9 +12,11 @@ __all__ = [
     "dice",
     "grids",
     "items",
+    "piles",
     "places",
     "play",
     "sorting",
+    "tables",
     "texts",
     "totals",
 ]

@@ -33,6 +33,7 @@ class Takes(Enum):
     """A list of anything. If the function has one more argument, the two may be written in either order."""
     THINGS = auto()
     """Like `LIST`, but the items must be things."""
+    TABLE = auto()
     ITEM = auto()
     """Something that the list could hold."""
     AMOUNTS = auto()
@@ -60,6 +61,8 @@ class Gives(Enum):
     ITEM = auto()
     """One of the first argument's items."""
     ITEMS = auto()
+    VALUES = auto()
+    """A list of what its table holds."""
     TOTAL = auto()
     """A roll for a list of rolls, and else a number."""
     CELL = auto()

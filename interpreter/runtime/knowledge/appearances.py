@@ -6,7 +6,7 @@ numbered as they come into sight, and every unseen thing looks like every other.
 
 from attrs import Factory, define
 
-from ..model import Cell, Move, State, Thing, Value, Zone
+from ..model import Cell, Move, Player, State, Thing, Value, Zone
 from ..secret_text import as_seen
 from ..secrets import track_viewers
 
@@ -31,7 +31,7 @@ class Looks:
     """By `thing.index`: the latest created thing whose look was needed, and that look. Each history has its own."""
 
     def of(self, thing: Thing) -> int:
-        if thing.card is None:
+        if not thing.origin or isinstance(thing, Player):
             return self._of_created(thing)
         if self.of_cards[thing.index] < 0:
             self.of_cards[thing.index] = self._number(thing)
@@ -46,7 +46,7 @@ class Looks:
         return self.of_created[thing.index]
 
     def _number(self, thing: Thing) -> int:
-        is_named = thing.card is not None and thing.index in self.named
+        is_named = bool(thing.origin) and thing.card is not None and thing.index in self.named
         key = (thing.name, thing.kind.number, _printing(tuple(thing.printed)), thing.index if is_named else -1)
         if key not in self.numbers:
             self.numbers[key] = len(self.examples)

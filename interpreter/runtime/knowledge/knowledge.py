@@ -175,7 +175,7 @@ class Knowledge(Observer):
         item = chance.outcomes[index]
         thing = item if isinstance(item, Thing) and not self.eyes.sees(item) else None
         if isinstance(chance.source, Zone):
-            self.real[-self.next_tokens[chance.source.index]] = Outcome(index, thing)
+            self.real[-self.token_drawn(chance.source, chance)] = Outcome(index, thing)
         elif chance.secret or chance.sort == "pick":
             self.real[self.next_key()] = Outcome(index, thing)
             self._single_out(item, NONE)

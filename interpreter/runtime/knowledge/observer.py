@@ -108,6 +108,8 @@ class Observer(Watcher):
         outcome = chance.outcomes[index]
         if isinstance(chance.source, Zone):
             assert isinstance(outcome, Thing)
+            if chance.for_bottom:
+                self._place_at(outcome, self.token_drawn(chance.source, chance))
             self.place(outcome, chance.source)
         elif not chance.secret:
             self.note(index if chance.sort == "roll" else self.eyes.of(outcome))
@@ -118,9 +120,21 @@ class Observer(Watcher):
 
     def place(self, thing: Thing, zone: Zone) -> None:
         if self.eyes.serials[thing.index] == UNDECIDED:
-            self.eyes.serials[thing.index] = UNSEEN
-            self.placed(thing, self.next_tokens[zone.index])
+            self._place_at(thing, self.next_tokens[zone.index])
             self.next_tokens[zone.index] += 1
+
+    def _place_at(self, thing: Thing, token: int) -> None:
+        if self.eyes.serials[thing.index] == UNDECIDED:
+            self.eyes.serials[thing.index] = UNSEEN
+            self.placed(thing, token)
+
+    def token_drawn(self, zone: Zone, chance: Chance) -> int:
+        """A zone's undecided things have a run of tokens from the top down. A draw takes one from either end."""
+        first = self.next_tokens[zone.index]
+        if not chance.for_bottom:
+            return first
+        things = [item for item in chance.outcomes if isinstance(item, Thing)]
+        return first + max(0, len([thing for thing in things if self.eyes.serials[thing.index] == UNDECIDED]) - 1)
 
     # Things
 

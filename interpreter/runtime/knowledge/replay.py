@@ -325,7 +325,7 @@ class Replay(Observer):
     def _outcome(self, chance: Chance) -> int:
         outcomes, expected = chance.outcomes, self._expected()
         if isinstance(chance.source, Zone):
-            return self._drawn(chance.source, outcomes)
+            return self._drawn(chance.source, chance)
         if chance.sort == "roll" and not chance.secret:
             return expected if isinstance(expected, int) and 0 <= expected < len(outcomes) else NONE
         key = self.next_key()
@@ -343,10 +343,13 @@ class Replay(Observer):
     def _if_unseen(self, item: Value) -> Thing | None:
         return item if isinstance(item, Thing) and not self.eyes.sees(item) else None
 
-    def _drawn(self, zone: Zone, outcomes: Sequence[Value]) -> int:
-        things = [item for item in outcomes if isinstance(item, Thing)]
-        token = self.next_tokens[zone.index]
-        places = self._spare_undecided(things, token)
+    def _drawn(self, zone: Zone, chance: Chance) -> int:
+        things = [item for item in chance.outcomes if isinstance(item, Thing)]
+        token = self.token_drawn(zone, chance)
+        if token == self.next_tokens[zone.index]:
+            places = self._spare_undecided(things, token)
+        else:
+            places = self._spare(things, token, range(self.next_tokens[zone.index], token))
         if not places:
             return NONE
         place = places[0]

@@ -12,6 +12,7 @@ from ...runtime.model import (
     Cell,
     Event,
     EventEntry,
+    LoopEntry,
     Move,
     Player,
     Routine,
@@ -85,7 +86,7 @@ def causes(state: State) -> list[Cause]:
             event = entry.routine
             values = outer.get(event) or state.values[event.first : event.end]
             outer[event] = entry.saved.values if entry.saved else ()
-        if routine is not TURNS:
+        if not isinstance(entry, LoopEntry):
             found.append(cause(state, routine, owner_of(entry), values))
     return found[::-1]
 

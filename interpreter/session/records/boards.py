@@ -43,6 +43,8 @@ class ItemView:
     """Its text. A board may give an item several captions, which become a table's columns or a cell's lines."""
     thing: ThingView | None = None
     """Present if it is a thing that the reader sees."""
+    pile: int | None = None
+    """If it is the top of a pile, how many copies the pile has."""
 
 
 @frozen

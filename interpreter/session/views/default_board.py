@@ -23,7 +23,7 @@ def default_panels(sight: Sight) -> Iterator[Panel]:
     drawn: set[Zone] = set()
     for zone in zones:
         things = state.contents[zone.index]
-        if not zone.places and zone.plan.cards and len(things) > MOST_DETAILED:
+        if not (zone.places or zone.piles) and zone.plan.cards and len(things) > MOST_DETAILED:
             continue
         if zone.cells or any(map(sight.sees, things)):
             drawn.add(zone)

@@ -4,6 +4,7 @@ from ...game.ids import Ids
 from ...runtime.boards import sheets_of
 from ...runtime.live import abilities
 from ...runtime.model import Cell, Thing, Zone
+from ...runtime.piles import copies_at
 from ..declarations import keyword_meanings, members_added_by_variants
 from ..records.boards import BarPanel, Meaning, PanelView, ThingDetails, ZoneDetails
 from ..sight import Sight
@@ -14,7 +15,7 @@ from .summaries import gauges, notable
 
 
 def zone_details(sight: Sight, ids: Ids, zone: Zone) -> ZoneDetails:
-    plan, count = zone.plan, len(sight.state.contents[zone.index])
+    plan, count = zone.plan, sum(copies_at(sight.state, thing) for thing in sight.state.contents[zone.index])
     contents = panel_view(sight, ids, shown(None if zone.cells else "", zone))
     return ZoneDetails(ids.of(zone), sight.text(zone), plan.visibility, count, plan.description, contents)
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ...game.ids import Ids
 from ...runtime.model import Panel, Player, Thing, Value, Zone
+from ...runtime.piles import copies_at
 from ...runtime.values import Roll
 from ..declarations import keyword_meanings, kind_number
 from ..records.boards import (
@@ -118,5 +119,7 @@ def _item(sight: Sight, ids: Ids, captions: Mapping[Value, Value], value: Value)
         texts = (sight.text(value),)
     if not isinstance(value, Thing) or not sight.sees(value):
         return ItemView(texts)
+    zone = sight.state.where[value.index]
+    pile = copies_at(sight.state, value) if zone and zone.piles else None
     kind, levels = value.kind.name, tuple(gauges(sight.fields(value)).values())
-    return ItemView(texts, ThingView(ids.of(value), value.name, kind, kind_number(sight.engine, kind), levels))
+    return ItemView(texts, ThingView(ids.of(value), value.name, kind, kind_number(sight.engine, kind), levels), pile)

@@ -12,7 +12,9 @@ from ...runtime.errors import RuleError
 from ...runtime.guards import things_in_play
 from ...runtime.loop import attempt
 from ...runtime.model import Live, LiveRule, Thing, Value, Zone
+from ...runtime.own_rules import rules_to_try
 from ...runtime.secrets import Unseen
+from ...runtime.shadows import things_in
 from ..debugger.tracer import owner_viewers
 from ..narration import sees
 from ..sight import Sight
@@ -56,19 +58,23 @@ class Evaluator:
         self.program, self.layout = sight.engine.program, sight.engine.layout
         self._left, self._deadline = _MOST_EVALUATIONS, process_time() + _MOST_SECONDS
 
-    def may_be_forbidden_unseen(self, action: ir.Action) -> bool:
+    def may_be_forbidden_unseen(self, action: ir.Action, chosen: Sequence[Value]) -> bool:
         """Whether a thing that the reader cannot see could forbid an action. It does not matter whether one does."""
         kinds = KindFacts(self.program)
         could = any(kinds.may_act_unseen(rule.kind) for rule in action.rules_at("forbid"))
-        return could and not all(map(self.sight.sees, things_in_play(self.state)))
+        roles = {rule.role.place for rule in action.rules_at("forbid") if rule.role}
+        subjects = things_in(tuple(value for place, value in enumerate(chosen) if place in roles))
+        return could and not all(map(self.sight.sees, [*things_in_play(self.state), *subjects]))
 
     def sees_owner(self, live: Live) -> bool:
         return sees(self.sight.reader, owner_viewers(self.state, live.owner))
 
-    def live_rules(self, subject: ir.Action | ir.Define, hook: ir.Hook) -> Sequence[LiveRule]:
-        """The rules in force about an action or a define, seen or not."""
+    def live_rules(
+        self, subject: ir.Action | ir.Define, hook: ir.Hook, chosen: Sequence[Value] = ()
+    ) -> Sequence[LiveRule]:
+        """The rules in force about a define, or about an action with its chosen values, seen or not."""
         place = self.layout.hooks.get(HookKey(subject, hook))
-        return () if place is None else self.state.rules[place]
+        return () if place is None else rules_to_try(self.state, place, chosen, 0)
 
     def rule_of(self, live: LiveRule) -> ir.Rule:
         return self.program.rules[live.routine.name]

@@ -118,8 +118,9 @@ class Inquiry:
 
     def _forbidding_rule(self, tried: Attempt) -> list[StatedFact]:
         """The first `forbid` rule in sight that applies. If none does but one out of sight may, raises `Hidden`."""
-        is_hidden = self._evaluator.may_be_forbidden_unseen(tried.action)
-        for live in filter(self._evaluator.sees_owner, self._evaluator.live_rules(tried.action, "forbid")):
+        is_hidden = self._evaluator.may_be_forbidden_unseen(tried.action, tried.chosen)
+        lives = self._evaluator.live_rules(tried.action, "forbid", tried.chosen)
+        for live in filter(self._evaluator.sees_owner, lives):
             env, condition = environment_of(self._evaluator.rule_of(live), live), self._evaluator.condition_of(live)
             for name, value in zip(tried.action.parameters, tried.chosen, strict=True):
                 env = env.with_value(name, value)

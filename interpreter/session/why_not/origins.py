@@ -28,7 +28,7 @@ class WaitingAsk(NamedTuple):
 class Origins:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, self._program = evaluator, evaluator.program
-        self._running = [entry for entry in evaluator.state.entries() if entry.routine is not model.TURNS]
+        self._running = [entry for entry in evaluator.state.entries() if not isinstance(entry, model.LoopEntry)]
 
     def waiting_ask(self, decision: Decision) -> WaitingAsk | None:
         """The `ask … for` line that play waits at."""

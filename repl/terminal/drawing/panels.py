@@ -43,7 +43,7 @@ def rows(panel: TablePanel | GlossaryPanel) -> list[list[Text]]:
         cells = [styled(text) for text in item.texts]
         for cell in cells if item.thing else ():
             cell.highlight_words([item.thing.name] if item.thing else [], colour(item))
-        found.append([_with_gauge(item, cell) for cell in cells])
+        found.append([*(_with_gauge(item, cell) for cell in cells), *[_pile(item, "")] * (item.pile is not None)])
     return found
 
 
@@ -83,9 +83,14 @@ def _cards(panel: CardsPanel) -> list[Text]:
     cards = []
     for item in panel.cards:
         text = styled(first_text(item), colour(item))
-        cards.append(_with_gauge(item, text) if panel.captioned else styled("[", "dim") + text + styled("]", "dim"))
+        text = _with_gauge(item, text) if panel.captioned else styled("[", "dim") + text + styled("]", "dim")
+        cards.append(text + _pile(item))
     unseen = panel.unseen
     return cards + ([styled(f"{unseen} unseen", "dim")] if unseen > _MOST_BACKS else [styled("[?]", "dim")] * unseen)
+
+
+def _pile(item: ItemView, gap: str = " ") -> Text:
+    return styled("" if item.pile is None else f"{gap}\N{MULTIPLICATION SIGN}{item.pile}", "dim")
 
 
 def _with_gauge(item: ItemView, text: Text) -> Text:

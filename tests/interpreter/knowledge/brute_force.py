@@ -73,7 +73,7 @@ class _Table(Watcher):
         self.events.append(zone.key)
 
     def moved(self, state, thing, source, target):
-        self.events.append((source.key, target.key))
+        self.events.append((source and source.key, target.key))
 
 
 def shown(game, seat):

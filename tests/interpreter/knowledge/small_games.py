@@ -43,6 +43,17 @@ MOVES = [
     "deal 1 from me.hand to bin\nmove bin to pile, on top\n"
     "if not empty(pile)\n  pick c{N} from pile at random\n  move c{N} to {P}.hand",
 ]
+DEALINGS = [
+    "deal 1 from {Z} to {Y}, from bottom",
+    "shuffle pile\ndeal 1 from pile to table, from bottom",
+    "deal 2 from {Z} to {Y}, from bottom, on top",
+    "peek 1 from pile as c{N}, from bottom\nreveal c{N} to {P}",
+    "move p.hand to next_player(p).hand for p in players",
+    "move take(p.hand, 1) to next_player(p).hand for p in players",
+    "deal 1 from pile to table\ndeal 1 from {P}.hand to table\npeek 2 from bin as c{N}\ndeal 1 from bin to {Q}.hand",
+    "deal 1 from {P}.hand to table\ndeal 2 from bin to {Q}.hand",
+    "move first(supply) to {Y}\nshuffle {Y}",
+]
 CHOICES = [
     "ask {P} for c{N} in {P}.hand, if able\nif c{N} is not none\n  move c{N} to {Y}",
     "ask {P} for c{N} in {P}.hand, secretly, if able\nif c{N} is not none\n  move c{N} to {Y}, on top",
@@ -85,3 +96,10 @@ def small_game(seed, statements=MOVES + CHOICES + WORKINGS, copies=True):
         lines += statement.format(P=player, Q=other, Z=source, Y=target, U=unseen, N=number).split("\n")
     body = "".join(f"  {line}\n" for line in [*lines, "ask me for last_word in 1..2"])
     return HEAD.format(last=last, dealt=random.randint(1, 2)) + body
+
+
+def dealing_game(seed):
+    """One that also deals from the bottom, refills a deck, takes from a pile and passes hands."""
+    text = small_game(seed, DEALINGS * 2 + MOVES + CHOICES[:1], copies=False)
+    supply = 'deck supply of Card, in piles\n  card "E" with rank = 5, copies = 9'
+    return text.replace("zone bin of Card, hidden", f"zone bin of Card, hidden, refilled from table\n{supply}")

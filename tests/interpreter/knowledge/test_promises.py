@@ -10,7 +10,7 @@ from rulebones.interpreter.game.history import steps_of
 from rulebones.interpreter.playtest.odds import odds
 
 from .brute_force import groups, shown, world
-from .small_games import CHOICES, FILTERS, MOVES, WORKINGS, small_game
+from .small_games import CHOICES, FILTERS, MOVES, WORKINGS, dealing_game, small_game
 
 SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 40))]
 
@@ -23,8 +23,18 @@ def late_groups(text, random):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_fresh_deals_reach_every_world_that_agrees_and_no_other(seed):
-    random = Random(seed)
-    for group in late_groups(small_game(seed), random):
+    check_fresh_deals(small_game(seed), Random(seed))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(15))
+def test_fresh_deals_and_odds_follow_every_way_of_dealing(seed):
+    check_fresh_deals(dealing_game(seed), Random(seed))
+    check_odds(dealing_game(seed), Random(seed))
+
+
+def check_fresh_deals(text, random):
+    for group in late_groups(text, random):
         game, worlds, reached = random.choice(group).game, {world(history.game) for history in group}, set()
         for number in range(100 * len(worlds)):
             reached.add(world(game.resample(0, seed=number)))
@@ -53,7 +63,11 @@ def true_chances(group, question):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odds_are_those_of_the_histories_that_agree(seed):
     random, statements = Random(seed), [MOVES + CHOICES, MOVES[:4] + FILTERS, MOVES + CHOICES + WORKINGS][seed % 3]
-    for group in late_groups(small_game(seed + 200, copies=False, statements=statements), random):
+    check_odds(small_game(seed + 200, copies=False, statements=statements), random)
+
+
+def check_odds(text, random):
+    for group in late_groups(text, random):
         game = random.choice(group).game
         for zone in "pile", "bin", "you.hand":
             if held := game.evaluate(f"count({zone})"):

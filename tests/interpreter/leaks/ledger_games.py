@@ -22,6 +22,8 @@ deck pile of Card
   card "Ace"
     rule: modify might to result + 10
     rule: forbid knock
+    when weigh
+      do stow(holder, holder.bid)
 die coin: 0, 1
 zone table of Card
 zone bin of Card, hidden
@@ -53,6 +55,8 @@ action knock "knock" during show_number
   require pot > 50, "Too early."
 phase stow(p: Player, n: number)
   set p.bid to n
+phase weigh(card: Card)
+  "Only the Ace has anything to say."
 phase duel(p: Player)
   ask p, secretly
 action feint "feint {n}" during duel
@@ -109,6 +113,22 @@ PARTS = {
         ask Q for n in [1]
           note "{odd} odd"
         do show_number(Q, odd)
+    """,
+    "a count that a secret cuts short": """
+        let steps = 0
+        for n in 1..3
+          if P.strength is n
+            break
+          set steps to n
+        do show_number(Q, steps)
+    """,
+    "a secret kept in a table": """
+        let worth = [1: 0]
+        add P.strength to worth[1]
+        do show_number(Q, worth[1])
+    """,
+    "a hidden card's own text": """
+        do weigh(first(P.hand))
     """,
     "a secret action": """
         do duel(P)
