@@ -47,6 +47,8 @@ def _numbered(context: Context, zone: ir.Zone) -> dict[str, int]:
         elif first != number:
             related = (zone.cards[first].span, "the first")
             context.error(card.span, f"'{zone.name}' has two places called '{card.name}'", hint, related)
+        elif context.program.card_code[card].copies is not None:
+            context.error(card.span, f"'{card.name}' is a place on a map, so its copies cannot vary", hint)
         elif card.copies != 1:
             context.error(card.span, f"'{card.name}' is a place on a map, so it cannot have {card.copies} copies", hint)
     return numbers

@@ -63,10 +63,10 @@ def true_chances(group, question):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odds_are_those_of_the_histories_that_agree(seed):
     random, statements = Random(seed), [MOVES + CHOICES, MOVES[:4] + FILTERS, MOVES + CHOICES + WORKINGS][seed % 3]
-    check_odds(small_game(seed + 200, copies=False, statements=statements), random)
+    check_odds(small_game(seed + 200, copies=False, statements=statements), random, with_formula=3 <= seed < 12)
 
 
-def check_odds(text, random):
+def check_odds(text, random, with_formula=False):
     for group in late_groups(text, random):
         game = random.choice(group).game
         for zone in "pile", "bin", "you.hand":
@@ -74,7 +74,7 @@ def check_odds(text, random):
                 question = f"{random.randint(1, max(1, held - 1))} from {zone}"
                 found, expected = odds(game, question, 0), true_chances(group, question)
                 assert found.at_least_one == (pytest.approx(expected, abs=0.08) if found.deals else expected)
-                if 3 <= seed < 12:  # a formula goes by the same count of the cards
+                if with_formula:  # a formula goes by the same count of the cards
                     name = min(expected)
                     holds = odds(game, f'{question}: any(card.name is "{name}" for card in drawn)', 0)
                     assert (holds.chance, holds.deals) == (found.at_least_one.get(name, 0), found.deals)
