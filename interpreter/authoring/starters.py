@@ -21,7 +21,7 @@ _MAX_NAMES = 24
 
 def starter_game(path: Path) -> str:
     text = Path(__file__).with_name("starter.rules").read_text(encoding="utf-8")
-    return text.replace('"Starter"', _title(path), 1)
+    return text.replace('"Starter"', quoted_title(path), 1)
 
 
 def starter_variant(path: Path, base: Rules) -> str:
@@ -42,7 +42,7 @@ def starter_variant(path: Path, base: Rules) -> str:
 
 
 def variant_header(path: Path, base: Rules, description: str) -> str:
-    return f"variant {_title(path)} of {_quoted(_base_name(base.rulebook, path))}\n  {_quoted(description)}"
+    return f"variant {quoted_title(path)} of {_quoted(_base_name(base.rulebook, path))}\n  {_quoted(description)}"
 
 
 def _example_rule(prefix: str, phase: str) -> str:
@@ -170,7 +170,7 @@ def _unused_prefix(path: Path, program: ir.Program) -> str:
     return next(each for each in stems if not any(name.startswith(f"{each}_") for name in taken))
 
 
-def _title(path: Path) -> str:
+def quoted_title(path: Path) -> str:
     words = path.stem.replace("_", " ").replace("-", " ").split()
     title = " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
     return print_declaration(nodes.Header(title)).removeprefix("game ")

@@ -15,6 +15,7 @@ def command(as_json: AsJson = False) -> None:
     for each in found:
         about = f"{each.title} ({_players(each)}). {each.description}"
         print(f"{_label(each):{width}}  {about}".rstrip())
+    print("\n`bones play GAME` plays one, and `bones new NAME --like GAME` starts your own game as a copy of it.")
 
 
 def _label(rulebook: Bundled) -> str:

@@ -1,4 +1,4 @@
-"""`bones new`: writes a starter game, a starter variant, or a game's decks as spreadsheets."""
+"""`bones new`: writes a starter game, a copy of a bundled one, a starter variant, or a game's decks as spreadsheets."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ import typer
 
 from ....grammar.diagnostics import harmless
 from ....interpreter import Rules, SetupError, load
+from ....interpreter.authoring.copies import copied_files
 from ....interpreter.authoring.starters import starter_game, starter_variant
 from ....interpreter.playtest.quoting import shell_word
 from ...text.warnings import show_warnings
@@ -20,16 +21,26 @@ Name = Annotated[
     str | None, typer.Argument(metavar="[NAME]", help="The file to write; .rules is added if it is missing.")
 ]
 Base = Annotated[str | None, typer.Option("--of", metavar="RULES", help="Write a variant of these rules.")]
+Like = Annotated[
+    str | None, typer.Option("--like", metavar="GAME", help="Write a full copy of this bundled game, to change freely.")
+]
 Decks = Annotated[
     bool, typer.Option("--decks", help="With --of: write a folder, with each deck as a spreadsheet to edit.")
 ]
 
 
-def command(name: Name = None, base: Base = None, as_json: AsJson = False, decks: Decks = False) -> None:
-    """Write a starter game, or with --of a starter variant. Nothing is ever overwritten."""
+def command(
+    name: Name = None, like: Like = None, base: Base = None, as_json: AsJson = False, decks: Decks = False
+) -> None:
+    """Write a starter game, with --like a copy of a bundled game, or with --of a variant. Nothing is overwritten."""
+    if like is not None and base is not None:
+        raise SetupError("give --like for a full copy of a game, or --of for a variant that changes it, but not both")
     if decks and base is None:
         raise SetupError("--decks needs --of RULES, to say whose decks to write")
     path = _path(name or ("my_game" if base is None else "my_variant"))
+    if like is not None:
+        _write_copy(path, like, as_json)
+        return
     rules = None if base is None else load(base)
     show_warnings(rules.warnings if rules else ())
     if rules and decks:
@@ -41,6 +52,20 @@ def command(name: Name = None, base: Base = None, as_json: AsJson = False, decks
         return
     print(f"Wrote {path}. Open it in an editor, and then:")
     _print_next_steps(path)
+    if base is None:
+        print("To start from a whole game instead, run `bones new NAME --like GAME`. `bones list` shows the games.")
+
+
+def _write_copy(path: Path, like: str, as_json: bool) -> None:
+    files = copied_files(path, like)
+    _write(files)
+    main, *others = files
+    if as_json:
+        print_json({"path": str(main), "base": None, "like": like, "files": list(map(str, files))})
+        return
+    rest = f", with {len(others)} more file{'s' * (len(others) > 1)} in its folder" if others else ""
+    print(f"Wrote {main}, a copy of {like}{rest}. Open it in an editor, and then:")
+    _print_next_steps(main)
 
 
 def _write_decks(path: Path, rules: Rules, base: str | None, as_json: bool) -> None:
