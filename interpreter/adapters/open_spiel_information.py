@@ -11,7 +11,7 @@ from ..runtime.model import Cell, Move, Player, Routine, State, Thing, Value, Wa
 from ..runtime.secret_text import Mention, as_seen, join
 from ..runtime.secrets import track_viewers
 from ..runtime.simultaneous import gathering, is_last_choice, waiting_seats
-from ..runtime.texts import describe, settle, settle_mixed, zone_name
+from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import view
 from .open_spiel_tree import Memory, TreeNode
@@ -103,7 +103,7 @@ class _EventLog(Watcher):
         self.picking(state, state.contents[zone.index])
 
     def picking(self, state: State, things: Sequence[Thing]) -> None:
-        self.heard = [settle_mixed(state, text, things) for text in self.heard]
+        self.heard = [settle(state, text, things) for text in self.heard]
 
     def answered(self, state: State, player: Player, move: Move) -> None:
         self.heard.append(join([player.name, ": ", attempt(state, label, move)]))

@@ -86,24 +86,11 @@ def listed(state: State, items: Sequence[Value], separator: str | None) -> str:
     return text
 
 
-def settle(state: State, text: str) -> str:
-    """Updates a text when play reaches a decision: a seat that now sees a mentioned thing may read that part."""
-    if not isinstance(text, SecretText):
-        return text
-    parts: list[str | Mention] = []
-    for part in text.parts:
-        if isinstance(part, str):
-            parts.append(part)
-        else:
-            seen_now = viewers(state, part.thing) if part.thing else 0
-            parts.append(Mention(settle(state, part.shown), part.hidden, part.viewers | seen_now))
-    return join(parts)
+def settle(state: State, text: str, mixed: Sequence[Thing] | None = None) -> str:
+    """Lets each seat that now sees a mentioned thing read that part of a text, and ends the part's link to the thing.
 
-
-def settle_mixed(state: State, text: str, things: Sequence[Thing]) -> str:
-    """Settles the mentions of things that are about to be shuffled or picked among, and ends their link to the thing.
-
-    Otherwise a seat that later sees one of them would learn that it is the one which the text meant.
+    At a decision, every mention is settled. Before a shuffle or a pick, those of the `mixed` things are. Otherwise a
+    seat that later sees one of them would learn that it is the one which the text meant.
     """
     if not isinstance(text, SecretText):
         return text
@@ -112,8 +99,8 @@ def settle_mixed(state: State, text: str, things: Sequence[Thing]) -> str:
         if isinstance(part, str):
             parts.append(part)
             continue
-        shown, thing = settle_mixed(state, part.shown, things), part.thing
-        if thing is not None and is_among(state, thing, things):
+        shown, thing = settle(state, part.shown, mixed), part.thing
+        if thing is not None and (mixed is None or is_among(state, thing, mixed)):
             parts.append(Mention(shown, part.hidden, part.viewers | viewers(state, thing)))
         else:
             parts.append(Mention(shown, part.hidden, part.viewers, thing))

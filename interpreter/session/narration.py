@@ -14,7 +14,7 @@ from ..runtime.loop import attempt
 from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import Mention, SecretText, as_seen, join
 from ..runtime.secrets import track_viewers, viewers, zone_viewers
-from ..runtime.texts import describe, settle, settle_mixed, zone_name
+from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import readable_by
 
@@ -181,7 +181,7 @@ class Narrator(Watcher):
     def picking(self, state: State, things: Sequence[Thing]) -> None:
         for place, line in enumerate(self._pending):
             if isinstance(line.text, SecretText):
-                self._pending[place] = line._replace(text=settle_mixed(state, line.text, things))
+                self._pending[place] = line._replace(text=settle(state, line.text, things))
 
     def picked(self, state: State, value: Value, hidden: bool) -> None:
         self._gather("Picked at random", told(state, value), 0 if hidden else EVERYONE)

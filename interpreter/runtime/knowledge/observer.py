@@ -15,7 +15,7 @@ from ..model import Cell, Chance, Event, Move, Oracle, Player, Routine, State, T
 from ..secret_text import SecretText, as_seen
 from ..secrets import sees, track_viewers
 from ..simultaneous import asked_seats, gathering, waiting_seats
-from ..texts import describe, is_among, settle, settle_mixed
+from ..texts import describe, is_among, settle
 from .appearances import UNDECIDED, UNSEEN, Appearances
 from .flow import Mix
 
@@ -272,7 +272,7 @@ class Observer(Watcher):
 
     def picking(self, state: State, things: Sequence[Thing]) -> None:
         self.mixed += tuple([thing for thing in things if not self.eyes.sees(thing)])
-        self.mentions = tuple([settle_mixed(state, text, things) for text in self.mentions])
+        self.mentions = tuple([settle(state, text, things) for text in self.mentions])
 
     def can_name(self, state: State, thing: Thing) -> bool:
         """Whether, after a step, the label of its choice names a thing that was unseen when it was chosen."""
