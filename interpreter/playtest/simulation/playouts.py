@@ -9,8 +9,6 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from attrs import asdict
-
 from ...backends.wasm import Machine
 from ...game.errors import SetupError
 from ...game.game import Game
@@ -97,15 +95,18 @@ class Played:
             self._play_in_python(self._job(type(job), 1), job)
 
     def _job(self, sort: type[Job], games: int) -> Playouts:
-        setup, results = self._setup, self._blank_results()
-        job = Playouts(
-            setup.first_state, self._seed(), games, limits.DECISIONS, setup.strategies, setup.grouping, results
-        )
+        setup, seed, results = self._setup, self._seed(), self._blank_results()
         if sort is Playouts:
-            return job
+            return Playouts(setup.first_state, seed, games, limits.DECISIONS, setup.strategies, setup.grouping, results)
         assert setup.earlier is not None
         return DealingPlayouts(
-            **asdict(job, recurse=False, filter=lambda field, _: field.init),
+            start=setup.first_state,
+            seed=seed,
+            games=games,
+            most_decisions=limits.DECISIONS,
+            strategies=setup.strategies,
+            grouping=setup.grouping,
+            results=results,
             searches=[bot.settings(setup.players) if bot else None for bot in setup.searches],
             origin=setup.initial_state,
             earlier=setup.earlier,
