@@ -97,12 +97,15 @@ class _Work(NamedTuple, Generic[Totals]):
 
     def batch(self, numbers: range) -> _Batch[Totals]:
         machines, samples = self.machines(), Samples()
-        clock = perf_counter()
+        clock, earlier = perf_counter(), self._anchored_deals()
         with sampling(machines[0], samples) if self.profiled else nullcontext():
             totals = self.play(self.setups, machines, numbers)
         peeked = [setup.peeked for setup in self.setups]
-        anchored = any(setup.anchored for setup in self.setups)
+        anchored = self._anchored_deals() > earlier
         return _Batch(len(numbers), totals, perf_counter() - clock, any(machines), samples, peeked, anchored)
+
+    def _anchored_deals(self) -> int:
+        return sum(setup.rules.knower.anchored for setup in self.setups)
 
 
 class Run(ABC, Generic[Totals]):

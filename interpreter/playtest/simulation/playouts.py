@@ -114,7 +114,7 @@ class Played:
 
     def _keep(self, results: Results) -> None:
         self.finished.extend(results, self._events)
-        self._setup.anchored |= results.anchored
+        self._setup.rules.knower.anchored += results.anchored
 
     def _count(self, job: Playouts) -> None:
         self._keep(job.results)
@@ -154,8 +154,7 @@ class Played:
 
     def _play_game(self, made: Sequence[int]) -> None:
         """Plays the next game as a `Game`. Its first choices have been `made` already."""
-        random, knower = Random(self._seed()), self._setup.rules.knower
-        anchored = knower.anchored
+        random = Random(self._seed())
         try:
             game = self._setup.start(self._seed())
         except RuleError as error:
@@ -175,7 +174,6 @@ class Played:
             results.add(state, len(choices), self._setup.grouping)
         except RuleError as error:
             self._fail(str(error) + ("" if place is None else _blame(game.state, place)), choices)
-        results.anchored = knower.anchored > anchored
         self._keep(results)
 
     def _decide(self, game: Game, random: Random) -> int:

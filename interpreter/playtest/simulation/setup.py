@@ -70,8 +70,6 @@ class Setup:
         """Why nothing in these games can be played natively, if that is so."""
         self.peeked = False
         """Whether a strategy has read something hidden in one of them."""
-        self.anchored = False
-        """Whether a bot has had a fresh deal that began from the real secrets."""
         self.by = by
         self._metric = None if by is None else rules.compiled.metrics.get(by.strip())
         self.expression = None if by is None or self._metric else _compiled(rules, self.initial_state, by)
