@@ -5,7 +5,21 @@ from collections.abc import Hashable, Sequence
 from attrs import define
 
 from ..game.game import Game
-from ..game.history import Act, Fated, Past, Redeal, Start, TurnTo, Unoffered, forcing, noting, perform, split, steps_of
+from ..game.history import (
+    Act,
+    Fated,
+    Past,
+    Redeal,
+    Reseed,
+    Start,
+    TurnTo,
+    Unoffered,
+    forcing,
+    noting,
+    perform,
+    split,
+    steps_of,
+)
 from ..game.records import Record, digest, digest_is_due, encode_act, encode_outcome
 from ..game.replay import take
 from ..game.rules import Rules
@@ -48,6 +62,8 @@ class Moment:
 
     def is_known_to(self, reader: Reader) -> bool:
         """Whether the reader knows that this step was taken. How often a rival is asked in secret is a secret too."""
+        if isinstance(self.past.act, Reseed):  # new luck, such as a fresh deal ends with, is no step of play
+            return False
         is_secret_choice = not self.together and bool(self.lines) and self.lines[0].sort == "secret"
         return not self.sealed and (not is_secret_choice or reader in (None, self.seat))
 

@@ -100,6 +100,15 @@ def test_a_real_card_can_replace_one_that_an_unoffered_choice_named():
     assert f"Player 1 chooses {name}" in [line.text for line in session.seen_by(1).log()]
 
 
+def test_why_counts_the_same_steps_in_a_fresh_deal():
+    game = load_text(LOWEST).start(seed=1)
+    game.choose(game.choices[0])
+    game.choose(game.choices[0])
+    for each in game, game.resample(0, 1):
+        when = opened(each.document()).seen_by(0).why("table").change.when
+        assert when.startswith('after "Player 2 chooses') and "ago" not in when
+
+
 def test_an_old_save_with_a_fresh_deal_makes_no_scenario():
     session = opened(read_document(TESTS / "compatibility/format_1/redeal_unshuffled.json"))
     with pytest.raises(Refused, match="no scenario can play it"):
