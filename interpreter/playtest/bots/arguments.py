@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice, product
 from operator import itemgetter
 
 from ....grammar.diagnostics import did_you_mean
@@ -129,8 +130,11 @@ def example_bots(rules: Rules) -> list[str]:
     return [_example(program, strategy) for strategy in program.strategies.values()]
 
 
-def example_strategies(rules: Rules) -> list[Strategy]:
+def example_strategies(rules: Rules, most: int = 1) -> list[Strategy]:
+    """Each strategy with up to `most` sets of its sample arguments."""
     program, compiled = rules.engine.program, rules.compiled
     return [
-        compiled.strategies[name].given(sampled(samples(program, each))) for name, each in program.strategies.items()
+        compiled.strategies[name].given(arguments)
+        for name, strategy in program.strategies.items()
+        for arguments in islice(product(*samples(program, strategy)), most)
     ]

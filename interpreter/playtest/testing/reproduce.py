@@ -9,10 +9,12 @@ from ...backends.wasm import Machine
 from ...game.game import Game
 from ...game.rules import Rules
 from ...runtime import limits
+from ...runtime.bulk.bots import seeing_scores
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
 from ...runtime.model import Watcher
 from ...runtime.ordering import SHUFFLES
+from ..bots.arguments import example_strategies
 from . import stalls
 from .case import Case, Turn, laid_out, take_turn
 from .faults import DEAD_END, RULE_ERROR, STALL, Fault, asked_at, of_breach, of_error
@@ -20,6 +22,7 @@ from .free_checks import AUDITS, audit, read_everything
 from .trails import trail_of
 
 _AUDITS_TRIED = 4
+_ARGUMENTS_TRIED = 500
 
 
 class Reproduction(NamedTuple):
@@ -95,6 +98,10 @@ class Reproducer:
             return None if prober.can_end(trail_of(case.turns), self.horizon) else stalls.stall(asked_at(game.state))
         if name == RULE_ERROR:
             read_everything(game)
+            # The search may have met the error with any arguments of a strategy.
+            for strategy in example_strategies(self.rules, _ARGUMENTS_TRIED) if len(game.state.moves) > 1 else ():
+                if strategy.arguments:
+                    seeing_scores(game.state, strategy)
         if name == SHUFFLES:
             read_everything(game)
             return self.after_a_step(game)

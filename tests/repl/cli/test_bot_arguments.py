@@ -54,3 +54,21 @@ def test_show_and_diff_give_a_strategys_first_line(bones, write):
     write("other.rules", STALL.replace("2 * keenness", "3 * keenness"))
     shown = bones("diff stall.rules other.rules").out
     assert line in shown and line.replace("2 *", "3 *") in shown
+
+
+@pytest.mark.slow
+def test_a_fault_that_needs_certain_arguments_is_shrunk(bones, write):
+    rules = """
+        game "Climb"
+          players 1
+        track total = 0
+        phase main
+          repeat 30 times
+            ask first(players) for step in 1..3
+            add step to total
+          end game
+        strategy bad(n: number)
+          prefer step during main by n / 0 if n is 3 and total >= 9
+        """
+    ran = bones("test --games 2000 --seed 1 --engine python", write("climb.rules", rules))
+    assert "n / 0" in ran.out and "(1 player, 3 choices)" in ran.out

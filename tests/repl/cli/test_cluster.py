@@ -1,5 +1,6 @@
 """A real Dask scheduler and two workers, each a process that listens on 127.0.0.1 alone."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from rulebones.interpreter.playtest.simulation import simulate
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
 
+STALL = Path(__file__).parents[2] / "examples/stall.rules"
 NODE = """
 import asyncio, sys
 from distributed import Scheduler, Worker
@@ -57,6 +59,7 @@ def nodes(tmp_path_factory):
     [
         ("simulate pig --sweep goal=5,9 --games 40 --by winners --bot 1=hold_at_20", 0),
         ("simulate --load begun.json --games 12 --bot 2=search:8", 0),
+        (f"simulate {shlex.quote(str(STALL))} --games 8 --bot 'plus(Long Rope, bonus=5),sorter(food)'", 0),
         ("compare pig pig --set goal=5 --set2 goal=9 --games 60", 0),
         ("test pig --set goal=9 --games 60", 0),
         ("test broken.rules --set goal=9 --games 60", 1),
