@@ -6,13 +6,14 @@ after a value.
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from pygments.lexer import RegexLexer, bygroups, include
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
 from .reading.scanner import WORD
-from .syntax import syntax
+from .syntax import Syntax, syntax
 
 _groups: Callable[..., Any] = bygroups  # Pygments gives it no types
 
@@ -21,6 +22,13 @@ def one_of(*groups: Iterable[str]) -> str:
     """A pattern for any of the phrases. The longest come first, so that "is not" wins over "is"."""
     phrases = sorted({phrase for group in groups for phrase in group}, key=lambda phrase: (-len(phrase), phrase))
     return "|".join(re.escape(phrase).replace(r"\ ", " +") for phrase in phrases)
+
+
+def after_a_value(language: Syntax) -> str:
+    """A pattern for the keywords that follow a value. It stops before a constant, which is another value."""
+    constants = language.first_words["constant"]
+    runs = (takewhile(lambda word: word not in constants, phrase.split()) for phrase in language.phrases.after_value)
+    return one_of(filter(None, map(" ".join, runs)))
 
 
 _PHRASES, _WORDS = syntax().phrases, syntax().first_words
@@ -32,7 +40,7 @@ _DECLARES = one_of(_WORDS["header"], _STARTING["header_setting"], _WORDS["declar
 _PATCHES = one_of(_WORDS["patch"], ["new"])
 _STARTS = one_of(*(_STARTING[group] for group in ("statement", "cue")), syntax().usage)
 _DIRECTIONS = one_of(_STARTING["direction"] - _WORDS["direction"])
-_AFTER_VALUE = rf"(?:([ \t]+)({one_of(_PHRASES.after_value)}){_WORD_END})?"
+_AFTER_VALUE = rf"(?:([ \t]+)({after_a_value(syntax())}){_WORD_END})?"
 _CONSTANTS = one_of(_WORDS["constant"])
 _PREFIXES = one_of(syntax().reserved - _WORDS["constant"])
 _QUOTE = '["\u201c\u201d\u201e]'

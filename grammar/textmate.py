@@ -7,7 +7,7 @@ The patterns are for Oniguruma.
 
 from collections.abc import Iterable
 
-from .highlight import one_of
+from .highlight import after_a_value, one_of
 from .reading.scanner import NO_CONTINUATION, WORD
 from .syntax import Syntax
 from .syntax.facts import ANY_NAME
@@ -23,7 +23,7 @@ _TEXT, _DESCRIPTION, _COMMENT = "string.quoted.double", "string.quoted.docstring
 
 
 def textmate_grammar(syntax: Syntax) -> Rule:
-    after_value = rf"(?:[ \t]+({one_of(syntax.phrases.after_value)}){_WORD_END})?"
+    after_value = rf"(?:[ \t]+({after_a_value(syntax)}){_WORD_END})?"
     starts = sorted(_line_starts(syntax), key=lambda start: (-len(start), start))
     first_words = sorted({start.split()[0] for start in starts})
     return {

@@ -24,6 +24,7 @@ def test_every_character_of_an_example_is_known_and_kept(path):
 @pytest.mark.parametrize(
     ("line", "keywords", "names"),
     [
+        ("when play with self as card", ["when", "with", "self", "as"], ["play", "card"]),
         ("roll roll as roll", ["roll", "as"], ["roll", "roll"]),
         ("move top to deck, on top", ["move", "to", "on top"], ["top", "deck"]),
         ("rule: instead of turn if not end", ["rule", "instead of", "if", "not"], ["turn", "end"]),
