@@ -88,7 +88,7 @@ def _follow(program: ir.Program, parameter: ir.Parameter, uses: _Uses, seen: set
         match node:
             case ir.Same() | ir.Contains():
                 _compared(node.right if is_it(node.left) else node.left, uses)
-            case ir.CallBuiltIn() if node.function is BUILT_INS["named"]:
+            case ir.CallBuiltIn() if node.function in (BUILT_INS["named"], BUILT_INS["copies"]):
                 _named(ir.item_of(node.arguments[0].type), uses)
             case ir.CallDefine() | ir.StrategyCode():
                 for callee in _callees(node, owner):
