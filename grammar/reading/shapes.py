@@ -19,7 +19,7 @@ def shape_of(keywords: str, fields: Fields, name: Span) -> Shape | None:
         raise mistake(name, message, _form("hex" if keywords == "hex grid" else "grid"))
     if is_hexagon and "shape" in fields:
         raise mistake(name, "a hexagon cannot be staggered", _form("hex"))
-    if keywords == "map" and ("holds" in fields or fields.get("visibility", "open") != "open"):
+    if keywords == "map" and ("holds" in fields or "in_piles" in fields or fields.get("visibility", "open") != "open"):
         hint = "For what is hidden or limited at a place, give its kind a zone."
         raise mistake(name, "a map is always open, and holds just its places", hint)
     usual = {"grid": "square", "hex grid": "hexagon" if is_hexagon else "rhombus", "map": "map"}

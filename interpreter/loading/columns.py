@@ -26,14 +26,14 @@ class Columns:
         self._fields: dict[str, list[nodes.Value]] = defaultdict(list)
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._deck_kinds: dict[str, str] = {}
-        self._maps: set[str] = set()
+        self.maps: set[str] = set()
         for declaration in declarations:
             self._collect(declaration)
 
     def of(self, deck: nodes.Zone) -> dict[str, nodes.Value | None]:
         """Each column's field, by `column_key`. A built-in column such as `copies` may have none."""
         columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
-        if deck.shape == "map" or (deck.kind is None and deck.name.text in self._maps):
+        if deck.shape == "map" or (deck.kind is None and deck.name.text in self.maps):
             columns[LINKS] = None
         waiting = [self.kind_of(deck)]
         seen = set(waiting)
@@ -56,7 +56,7 @@ class Columns:
                 self._fields[owner].append(node)
             case nodes.Zone() if node.kind:
                 self._deck_kinds[node.name.text] = node.kind.text
-                self._maps.update([node.name.text] if node.shape == "map" else [])
+                self.maps.update([node.name.text] if node.shape == "map" else [])
             case nodes.Kind():
                 if node.parent:
                     self._parents[node.name.text].add(node.parent.text)

@@ -77,9 +77,10 @@ def rulebook_from_files(files: FileSource, root: str, variants: Sequence[str], f
     reader = RulebookReader(files, findings, for_play)
     layers = reader.read_stack(root, variants)
     header = stacked_header(layers, findings)
-    sheets = Sheets(reader, layers, findings)
+    sheets, packs = Sheets(reader, layers, findings), Packs(layers, findings)
     with collector_paused():
-        declarations, inherited = _stack(layers, sheets, findings)
+        declarations, inherited = _stack(layers, sheets, packs, findings)
+        declarations = packs.with_places(declarations)
     if findings.lost_a_file:
         findings.doubtful_names |= {*reader.words(), "main"}
     return Rulebook(
@@ -96,10 +97,12 @@ def rulebook_from_files(files: FileSource, root: str, variants: Sequence[str], f
     )
 
 
-def _stack(layers: Sequence[Layer], sheets: Sheets, findings: LoadFindings) -> tuple[list[nodes.Node], frozenset[str]]:
+def _stack(
+    layers: Sequence[Layer], sheets: Sheets, packs: Packs, findings: LoadFindings
+) -> tuple[list[nodes.Node], frozenset[str]]:
     """The declarations as the variants leave them, and the names of the inherited scenarios."""
     game, *variants = layers
-    formers, packs = FormerMembers(findings), Packs(layers, findings)
+    formers = FormerMembers(findings)
     declarations = without_patches(formers.taken_from(packs.written_out(sheets.fill(game))), game, findings)
     if not variants and not formers.waiting:
         return declarations, frozenset()

@@ -1,7 +1,8 @@
 """Writes out an entry with `for` parts, such as `card "{rank} of {suit}" for suit in Suit for rank in 1..13`.
 
 It is done before variants apply, so that a variant can change one of the cards by name. An enum has the values that the
-last variant leaves it with, so adding a suit adds its cards.
+last variant leaves it with, so adding a suit adds its cards. An entry that goes through a map's places is written out
+after the variants, since those may add and remove places.
 """
 
 import re
@@ -19,6 +20,7 @@ from ...grammar.spreadsheets import column_key
 from .columns import Columns
 from .errors import LoadFindings
 from .reader import Layer
+from .replaced_decks import card_names
 
 MOST_CARDS = 5_000
 
@@ -26,7 +28,7 @@ N = TypeVar("N", bound=nodes.Node)
 _Values = Mapping[str, nodes.Expression]
 _MAY_HOLD_ENTRIES = (nodes.Kind, nodes.Entry, nodes.Extend, nodes.Replace, nodes.Zone)
 _BRACES = re.compile(r"\{([^{}]*)\}")
-_SOURCES = "Write an enum's name, a range such as 1..13, or a list such as [2, 3, 5]."
+_SOURCES = "Write the name of an enum or a map, a range such as 1..13, or a list such as [2, 3, 5]."
 _VARYING = "For cards that come and go with an option, write 'with copies = if … then 1 else 0'."
 
 
@@ -35,9 +37,23 @@ class Packs:
         declarations = [declaration for layer in layers for declaration in layer.declarations]
         self._columns, self._enums, self._findings = Columns(declarations), _enums(layers), findings
         self._cards_left = MOST_CARDS
+        self._places: Mapping[str, list[str]] | None = None
+        """The names of each map's places, once the variants have been applied."""
 
     def written_out(self, declarations: Sequence[nodes.Declaration]) -> Sequence[nodes.Declaration]:
         return self._within(nodes.File(None, tuple(declarations))).declarations
+
+    def with_places(self, stacked: list[nodes.Node]) -> list[nodes.Node]:
+        """Writes out the entries that were left for after the variants."""
+        if not self._columns.maps:
+            return stacked
+        maps = (node for node in stacked if isinstance(node, nodes.Zone) and node.shape == "map")
+        self._places = {each.name.text: card_names(each) for each in maps}
+        return [self._within(node) if isinstance(node, _MAY_HOLD_ENTRIES) else node for node in stacked]
+
+    def _is_ready(self, pack: nodes.Entry) -> bool:
+        sources = {clause.source.text for clause in pack.clauses if isinstance(clause.source, nodes.Name)}
+        return bool(pack.clauses) and (self._places is not None or sources.isdisjoint(self._columns.maps))
 
     def _within(self, holder: N) -> N:
         holder = nodes.rewrite(
@@ -50,7 +66,10 @@ class Packs:
     def _contents(self, deck: nodes.Zone) -> Iterator[nodes.Declaration]:
         for part in deck.contents:
             try:
-                yield from self._entries(part, deck) if isinstance(part, nodes.Entry) and part.clauses else [part]
+                if isinstance(part, nodes.Entry) and self._is_ready(part):
+                    yield from self._entries(part, deck)
+                else:
+                    yield part
             except RulebookError as error:
                 self._findings.add(*error.diagnostics)
                 self._findings.lost_a_file = True  # so that its missing cards cause no further errors
@@ -86,6 +105,8 @@ class Packs:
             raise _mistake(clause.condition, "a card's 'for' takes no 'if'", _VARYING)
         if isinstance(source, nodes.Name) and source.text in self._enums:
             return [evolve(value, span=source.span) for value in self._enums[source.text]]
+        if isinstance(source, nodes.Name) and self._places and source.text in self._places:
+            return [nodes.Text((name,), span=source.span) for name in self._places[source.text]]
         if isinstance(source, nodes.ListOf) and all(_shown(item) is not None for item in source.items):
             return source.items
         if isinstance(source, nodes.Binary) and source.operator == "..":

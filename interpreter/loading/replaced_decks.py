@@ -29,7 +29,7 @@ def replace_deck(new: nodes.Zone, old: nodes.Zone, findings: LoadFindings) -> no
         own = _scripts(part for part in new.contents if isinstance(part, nodes.Entry) and not part.new)
         taken = _scripts_taken(new, sheet, {**inherited, **own}, findings)
         new = _with_scripts(new, sheet, {**inherited, **own}, taken, findings)
-    before, now = _card_names(old), _card_names(new)
+    before, now = card_names(old), card_names(new)
     if before and not now:
         message = f"this sheet has no cards, so the deck '{new.name.text}' is empty"
         findings.add(Diagnostic(sheet.header.cells[0].span, message, "Add a row for each card.", "warning"))
@@ -60,7 +60,7 @@ def _names(deck: nodes.Zone, table: nodes.Table) -> list[str]:
     return [name or (deck.kind.text if deck.kind else "") for name in row_names(table)]
 
 
-def _card_names(deck: nodes.Zone) -> list[str]:
+def card_names(deck: nodes.Zone) -> list[str]:
     """A name for each row, and for each entry that has no row."""
     rows = [name for part in deck.contents if isinstance(part, nodes.Table) for name in _names(deck, part)]
     return rows + sorted(_scripts(deck.contents).keys() - set(rows))

@@ -15,6 +15,10 @@ piece Town
   has port = false
 hex grid field of Town, 2 by 3, in staggered rows
 hex grid isle of Town, 2 per side
+card Ticket
+  has town: Town
+deck tickets of Ticket
+  card "To {town}" for town in towns
 player
   hex grid garden of Town, 2 by 2
 phase main
@@ -66,6 +70,16 @@ def links(game):
 def test_a_variant_changes_the_links_and_its_listing_has_the_same(varied, change):
     assert links(load(varied(change)).start()) == CHANGES[change]
     assert links(load_text(listing(load_rulebook(varied(change)))).start()) == CHANGES[change]
+
+
+def test_the_cards_for_each_place_follow_a_variant(varied):
+    change = """remove piece "Cole"
+extend map towns from "more.csv"
+extend deck tickets
+  card "To Elm" with copies = 2
+"""
+    cards = load(varied(change)).start().evaluate('["{card}: {card.town}" for card in tickets]')
+    assert cards == ["To Ashby: Ashby", "To Brack: Brack", "To Elm: Elm", "To Elm: Elm", "To Fort: Fort"]
 
 
 @pytest.mark.parametrize(
