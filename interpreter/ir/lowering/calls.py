@@ -42,7 +42,9 @@ def call_built_in(code: Context, node: ir.CallBuiltIn) -> low.Expression:
         listed = at.reused(at.call(lists.frozen, given), first.type)
         return at.call(function.body, listed.first, listed.again)
     body = function.roll_body if function.roll_body and node.type is ir.ROLL else function.body
-    call = at.call(function.map_body if function.map_body and isinstance(first.type, ir.Kind) else body, given, *rest)
+    if function.map_body and isinstance(first.type, ir.Kind):
+        body = function.map_body
+    call = at.call(body, given, *rest)
     if function.gives in (Gives.PLACES, Gives.GROUPS):
         return at.cast(call, node.type, optional=False)
     is_untyped = node.type is code.program.player or function.takes[0] is Takes.TABLE

@@ -61,7 +61,8 @@ def mypy(tmp_path_factory):
 
 
 def test_generated_code_passes_the_type_checker(sources, mypy):
-    assert mypy(sources).startswith("Success")
+    found = mypy(sources)
+    assert found.startswith("Success"), found
 
 
 def test_a_missing_check_for_none_or_a_wrong_argument_would_not(sources, mypy):
@@ -74,7 +75,8 @@ def test_a_missing_check_for_none_or_a_wrong_argument_would_not(sources, mypy):
 
 def test_the_checked_code_calls_every_function_that_generated_code_can(sources):
     called = {name for source in sources for _, name in IMPORT.findall(source)}
-    bodies = [body for each in BUILT_INS.values() for body in (each.body, each.zone_body, each.roll_body) if body]
+    functions = [*BUILT_INS.values(), *(each.longer for each in BUILT_INS.values() if each.longer)]
+    bodies = [body for each in functions for body in (each.body, each.zone_body, each.roll_body, each.map_body) if body]
     wanted = {body.__name__ for body in bodies} - {"empty"}  # it is always written out in place
     for file in [*ENGINE.glob("ir/**/*.py"), *ENGINE.glob("backends/python/*.py")]:
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
