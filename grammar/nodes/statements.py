@@ -154,7 +154,7 @@ class Move(Node):
 
 @frozen
 class Deal(Node):
-    """`deal count [of called] from source to target [, from bottom] [, on top]`"""
+    """`deal count [of called] from source to target [for name in list] [, from bottom] [, on top]`"""
 
     count: Expression
     source: Expression
@@ -162,6 +162,7 @@ class Deal(Node):
     called: Expression | None = None
     from_bottom: bool = False
     on_top: bool = False
+    each: Clause | None = None
 
 
 @frozen

@@ -65,14 +65,11 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             return [f"end game{after(' won by ', winners)}{after(' ', reason)}"]
         case nodes.Give(value):
             return [f"give {show(value)}"]
-        case nodes.Move(what, target, on_top, each):
-            return [
-                f"move {show(what)} to {show(target)}{print_clauses([each] if each else [])}{switch('on top', on_top)}"
-            ]
-        case nodes.Deal(count, source, target, called):
-            return [
-                f"deal {show(count)}{after(' of ', called)} from {show(source)} to {show(target)}{_ends(statement)}"
-            ]
+        case nodes.Move(what, on_top=on_top):
+            return [f"move {show(what)} to {_target(statement)}{switch('on top', on_top)}"]
+        case nodes.Deal(count, source, called=called):
+            dealt = show(count) + after(" of ", called)
+            return [f"deal {dealt} from {show(source)} to {_target(statement)}{_ends(statement)}"]
         case nodes.Draw(name, source, place):
             return [f"draw {name.text} from {show(source)}{after(' to ', place)}{_ends(statement)}"]
         case nodes.Peek(count, source, name, from_bottom):
@@ -116,6 +113,10 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             return [f"{style} {show(value)}{after(' of ', most)}{after(' by ', caption)}{after(' as ', title)}"]
         case _:
             assert_never(statement)
+
+
+def _target(moving: nodes.Move | nodes.Deal) -> str:
+    return show(moving.target) + print_clauses([moving.each] if moving.each else [])
 
 
 def _ends(taking: nodes.Deal | nodes.Draw) -> str:

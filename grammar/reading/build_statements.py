@@ -51,9 +51,15 @@ class StatementBuilder(ExpressionBuilder):
         return nodes.Move(what, target, bool(on_top), each)
 
     def deal(
-        self, count: Expression, called: Expression | None, source: Expression, target: Expression, *ends: Modifier
+        self,
+        count: Expression,
+        called: Expression | None,
+        source: Expression,
+        target: Expression,
+        each: nodes.Clause | None,
+        *ends: Modifier,
     ) -> nodes.Deal:
-        return nodes.Deal(count, source, target, called, **fields_of(ends, count.span))
+        return nodes.Deal(count, source, target, called, each=each, **fields_of(ends, count.span))
 
     def draw(self, name: Name, source: Expression, target: Expression | None, *ends: Modifier) -> nodes.Draw:
         return nodes.Draw(name, source, target, **fields_of(ends, name.span))

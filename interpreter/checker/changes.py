@@ -34,11 +34,8 @@ def check_change(scope: Scope, node: nodes.Change) -> ir.AnyChange | None:
     place = unnarrowed(check(scope, node.target))
     if place.type is ir.UNKNOWN:
         return None
-    if isinstance(place.type, ir.TableOf) and node.verb == "subtract":
-        node, value = (
-            evolve(node, verb="set"),
-            tables.without_key(scope, node.span, tables.starting_value(place), value),
-        )
+    if isinstance(place.type, ir.TableOf) and node.verb != "set":
+        node, value = evolve(node, verb="set"), _new_table(scope, node, tables.starting_value(place), value)
     while isinstance(place, ir.CallBuiltIn) and tables.is_look_up(place):
         # Changing one value sets the whole table to a copy that has the new value.
         table, key, _ = place.arguments
@@ -54,6 +51,15 @@ def check_change(scope: Scope, node: nodes.Change) -> ir.AnyChange | None:
     if scope.facts and (path := path_of(scope, node.target)):
         scope.forget(path)
     return change
+
+
+def _new_table(scope: Scope, node: nodes.Change, table: ir.Expression, value: ir.Expression) -> ir.Expression:
+    if isinstance(value.type, ir.TableOf | ir.ListOf):
+        return tables.added(scope, node.span, table, "+" if node.verb == "add" else "-", value)
+    if node.verb == "subtract":
+        return tables.without_key(scope, node.span, table, value)
+    hint = f"Write 'add {value.span.text} to {table.span.text}[key]'."
+    return ir.Invalid(node.span, scope.context.error(table, "this does not say which key to add to", hint))
 
 
 def _new_entry(scope: Scope, node: nodes.Change, entry: ir.Expression, value: ir.Expression) -> ir.Expression:
@@ -87,7 +93,6 @@ def _is_item(value: ir.Expression, wanted: ir.ListOf) -> bool:
 
 def _report_unaddable(scope: Scope, node: nodes.Change, place: ir.Expression, wanted: ir.Type) -> ir.Type:
     hint = "Things go to a zone with 'move'." if isinstance(wanted, ir.ZoneOf) else "Use 'set'."
-    hint = f"Write 'set {place.span.text}[key] to value'." if isinstance(wanted, ir.TableOf) else hint
     return scope.context.error(place, f"'{node.verb}' needs a number or a list, but this is {a(wanted)}", hint)
 
 

@@ -8,7 +8,7 @@ from .context import a
 from .fitting import advice, conform, mismatch
 from .lookup import kind_tested, lookup
 from .scope import Scope
-from .tables import as_keys, refuse_comparing_things
+from .tables import added, as_keys, refuse_comparing_things
 
 
 def kind_test(scope: Scope, node: nodes.Binary, left: ir.Expression) -> ir.Expression | None:
@@ -69,6 +69,8 @@ def numbers(
 def add_or_subtract(
     scope: Scope, node: nodes.Binary, operator: Literal["+", "-"], left: ir.Expression, right: ir.Expression
 ) -> ir.Expression:
+    if isinstance(left.type, ir.TableOf):
+        return added(scope, node.span, left, operator, right)
     right = as_keys(right) if operator == "-" and isinstance(left.type, ir.ListOf) else right
     one, other = left.type, right.type
     if one is ir.UNKNOWN or other is ir.UNKNOWN:

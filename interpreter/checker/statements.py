@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, assert_never
 
+from attrs import evolve
+
 from ...grammar import nodes
 from .. import ir
 from ..runtime import limits
@@ -99,6 +101,10 @@ def _statement(scope: Scope, node: nodes.Statement) -> ir.Statement | None:
             return effects.check_say(scope, node)
         case nodes.Move():
             return effects.check_move(scope, node)
+        case nodes.Deal(each=nodes.Clause() as each):
+            return _loop(
+                scope, nodes.For(each.name, each.source, (evolve(node, each=None),), each.condition, span=node.span)
+            )
         case nodes.Deal():
             return effects.check_deal(scope, node)
         case nodes.Draw():

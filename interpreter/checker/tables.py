@@ -72,6 +72,17 @@ def with_value(span: Span, table: ir.Expression, key: ir.Expression, value: ir.E
     return ir.CallBuiltIn(span, found, tables.WITH_VALUE, (table, key, value))
 
 
+def added(scope: Scope, span: Span, table: ir.Expression, sign: str, amounts: ir.Expression) -> ir.Expression:
+    """`+` or `-` on two tables."""
+    assert isinstance(table.type, ir.TableOf)
+    if table.type.value is not ir.NUMBER:
+        return ir.Invalid(span, mismatch(scope, table, "only tables of numbers can be added or subtracted"))
+    direction = ir.Literal(span, ir.NUMBER, 1 if sign == "+" else -1)
+    return ir.CallBuiltIn(
+        span, table.type, tables.ADDED, (table, conform(scope, amounts, table.type, "this"), direction)
+    )
+
+
 def without_key(scope: Scope, span: Span, table: ir.Expression, key: ir.Expression) -> ir.Expression:
     assert isinstance(table.type, ir.TableOf)
     return ir.CallBuiltIn(

@@ -106,6 +106,10 @@ def overflow() -> NoReturn:
     raise UnlocatedError(f"this number passes the limit of 64 bits ({limits.LARGEST:,})")
 
 
+def within_64_bits(number: int) -> int:
+    return number if limits.SMALLEST <= number <= limits.LARGEST else overflow()
+
+
 def too_long() -> NoReturn:
     raise UnlocatedError(f"this passes the limit of {limits.ITEMS:,} items in a list or a text")
 

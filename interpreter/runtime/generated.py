@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from . import limits
-from .errors import NoOwner, UnlocatedError, none_error, overflow
+from .errors import NoOwner, UnlocatedError, none_error
 from .lists import scanned
 from .model import Event, Kind, Player, State, Thing, Value, Zone
 from .texts import with_article
@@ -20,10 +19,6 @@ def owner_is_none(written: str, member: str) -> NoReturn:
 
 def division_by_zero() -> NoReturn:
     raise UnlocatedError("this divides by zero")
-
-
-def within_64_bits(number: int) -> int:
-    return number if limits.SMALLEST <= number <= limits.LARGEST else overflow()
 
 
 def still_of_kind(thing: Thing | None, kind: Kind, written: str, member: str) -> Thing | None:

@@ -56,11 +56,15 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
 
     for name, option in compiled.options.items():
         values[option.slot] = _resolved(options[name], first_copies.get)
+    piles = [pile for zone in dict.fromkeys(homes.values()) for pile in zone.piles]
+    absent = {pile.first for pile in piles if not state.values[pile.slot]}  # each only shows what its copies are like
+    state.things_present -= len(absent)
     for thing, zone in homes.items():
         assert thing.card is not None
         thing.given = {field: first_value(value) for field, value in thing.card.given.items()}
-        state.where[thing.index] = zone
-        state.contents[zone.index].append(thing)
+        if thing not in absent:
+            state.where[thing.index] = zone
+            state.contents[zone.index].append(thing)
     for zone in state.zones():
         if zone.plan.shape == "map":
             lay_map(zone, state.contents[zone.index])
@@ -72,14 +76,9 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
             Grant(printed.ability, tuple(evaluate(state, first_value(given), thing) for given in printed.arguments))
             for printed in thing.card.grants
         )
-    piles = [(zone, pile) for zone in dict.fromkeys(homes.values()) for pile in zone.piles]
-    _mark_alike(things + [pile.first for _, pile in piles])  # a pile's first copy will have others like it
-    for zone, pile in piles:
+    _mark_alike(things + [pile.first for pile in piles])  # a pile's first copy will have others like it
+    for pile in piles:
         pile.first.first_tracks = tracks_of(state, pile.first)
-        if not state.values[pile.slot]:  # it only shows what the pile's copies are like
-            state.contents[zone.index].remove(pile.first)
-            state.where[pile.first.index] = None
-            state.things_present -= 1
     _fill_limited_zones(state)
     refresh(state, [thing for thing in things if thing.kind.active or thing.grants])
 

@@ -6,7 +6,7 @@ secrets as any list is, and two tables with the same contents are equal however 
 
 from collections.abc import Sequence
 
-from .errors import UnlocatedError, none_error
+from .errors import UnlocatedError, none_error, within_64_bits
 from .lists import compare, scanned, weighed
 from .meter import charge
 from .model import Player, State, Value
@@ -74,6 +74,16 @@ def with_value(state: State, table: Sequence[Value], key: Value, value: Value) -
     place = _place_for(table, key)
     pair: Value = (PAIR, key, value)
     return weighed(state, (*table[:place], pair, *table[place + int(_is_at(table, place, key)) :]))
+
+
+def added(state: State, table: Sequence[Value], amounts: Sequence[Value], sign: int) -> Sequence[Value]:
+    """Adds or subtracts two tables of numbers, key by key."""
+    for pair in scanned(state, amounts):
+        had, amount = look_up(table, key_of(pair), 0), value_of(pair)
+        if not (isinstance(had, int) and isinstance(amount, int)):
+            raise none_error()
+        table = with_value(state, table, key_of(pair), within_64_bits(had + sign * amount))
+    return table
 
 
 def without_key(state: State, table: Sequence[Value], key: Value) -> Sequence[Value]:

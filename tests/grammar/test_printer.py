@@ -44,7 +44,12 @@ def joined_text(parts):
 names = build(n.Name, one(["a", "b", "é", "in", "for", "to", "by", "is", "else", "during", "with", "uses", "blank"]))
 words = st.text("ab \"{}\\#|'(\u201c\u201d", min_size=1, max_size=5)
 paths = build(n.Text, st.tuples(words))
-types = st.recursive(build(n.TypeName, names), lambda inner: build(n.TypeName, names, inner), max_leaves=2)
+plain_types = build(n.TypeName, names)
+types = st.recursive(
+    plain_types,
+    lambda inner: build(n.TypeName, names, inner) | build(n.TypeName, names, plain_types, inner),
+    max_leaves=2,
+)
 leaves = names | build(n.Number, st.integers(0, 2**63 - 1)) | build(n.Flag, flags) | one([n.Nothing(), n.Self()])
 
 
@@ -57,6 +62,9 @@ def larger(inner):
         build(n.Call, names, some(build(n.Argument, inner, maybe(names))), maybe(inner)),
         build(n.ListOf, some(inner)),
         build(n.Comprehension, inner, some(build(n.Clause, names, inner, maybe(inner)), 1), maybe(inner)),
+        build(n.TableOf, some(build(n.Pair, inner, inner), 1)),
+        build(n.TableOf, some(build(n.Pair, inner, inner), 1, 1), some(build(n.Clause, names, inner, maybe(inner)), 1)),
+        build(n.Lookup, inner, inner),
         some(words | inner, most=3).map(joined_text),
     )
 
@@ -67,19 +75,22 @@ arguments = some(build(n.Argument, values, maybe(names)))
 setups = some(build(n.Argument, values, names))
 switches = dict.fromkeys(("if_able", "optional", "until_done", "unless_forced", "secretly"), flags)
 asks_for = build(n.Ask, values, names, values, maybe(texts), fewest=values, most=maybe(values), **switches)
+clauses = build(n.Clause, names, values, maybe(values))
 simple = st.one_of(
     build(n.Let, names, values, maybe(types)),
     build(n.Change, one(["set", "add", "subtract"]), values, values),
     build(n.Do, names, arguments, maybe(names), some(build(n.Cue, one(["answer", "rolls"]), some(texts, 1)))),
     *(build(node, values) for node in (n.PassTurn, n.Give, n.Shuffle, n.Destroy, n.Reset, n.Say)),
     *(build(node, values, maybe(texts)) for node in (n.Expect, n.Require)),
-    *(build(node, names, values, maybe(values)) for node in (n.Draw, n.Choose)),
+    build(n.Choose, names, values, maybe(values)),
+    build(n.Draw, names, values, maybe(values), flags, flags),
+    build(n.Break),
     build(n.Stop, names),
     build(n.Cancel, maybe(names)),
     build(n.EndGame, maybe(values), maybe(texts)),
-    build(n.Move, values, values, flags),
-    build(n.Deal, values, values, values),
-    build(n.Peek, values, values, names),
+    build(n.Move, values, values, flags, maybe(clauses)),
+    build(n.Deal, values, values, values, maybe(values), flags, flags, maybe(clauses)),
+    build(n.Peek, values, values, names, flags),
     build(n.Reveal, values, maybe(values)),
     *(build(node, names, arguments, values, maybe(names)) for node in (n.Create, n.Grant)),
     build(n.Revoke, names, values),
@@ -101,7 +112,7 @@ def asking_each(name, players, condition, ask, body):
 def compound(inner):
     return st.one_of(
         build(n.If, some(build(n.Branch, values, some(inner)), 1), some(inner)),
-        build(n.For, names, values, some(inner), maybe(values)),
+        build(n.For, names, values, some(inner), maybe(values), flags),
         build(asking_each, names, values, maybe(values), asks_for, some(inner)),
         *(build(node, values, some(inner)) for node in (n.Repeat, n.While)),
         build(n.TakeTurns, names, some(inner), maybe(values), maybe(values)),
@@ -113,9 +124,11 @@ parameters = some(build(n.Parameter, names, maybe(types), maybe(values)))
 amounts = st.integers(-2, 2)
 tracks = described(n.Value, st.just("track"), names, maybe(types), maybe(values), flags)
 zone_flags = {"visibility": maybe(one(["open", "private", "hidden"])), "holds": maybe(values), "in_play": flags}
+zone_flags |= {"in_piles": flags, "refill": maybe(names)}
 triggers = st.one_of(
     described(n.Action, names, maybe(texts), some(names), maybe(values), bodies),
     described(n.Rule, maybe(names), one(n.Timing.__args__), names, maybe(values), amounts, bodies),
+    described(n.Rule, maybe(names), one(n.Timing.__args__), names, with_self=st.just(True), role=maybe(names)),
     described(n.Modify, maybe(names), maybe(names), names, values, maybe(values), amounts),
 )
 shapes = one(["square", "rhombus", "staggered rows", "staggered columns"])

@@ -14,7 +14,7 @@ import attrs
 
 from ....grammar.source import NOWHERE, Span
 from ...ir import low, walk
-from ...runtime import generated, meter, model
+from ...runtime import errors, generated, meter, model
 
 _LOAD, _STORE = ast.Load(), ast.Store()
 _OPERATORS: dict[str, ast.operator] = {
@@ -235,7 +235,7 @@ class Emitter:
                 first, again = self._held(emit(node.value), at)
                 bounds = ast.Constant(-_SMALL, **at), ast.Constant(_SMALL, **at)
                 test = ast.Compare(bounds[0], [ast.Lt(), ast.Lt()], [first, bounds[1]], **at)
-                return ast.IfExp(test, again, self._call(generated.within_64_bits, [again], at), **at)
+                return ast.IfExp(test, again, self._call(errors.within_64_bits, [again], at), **at)
             case low.CheckDivisor():
                 return ast.BoolOp(ast.Or(), [emit(node.value), self._call(generated.division_by_zero, [], at)], **at)
             case low.FunctionValue():

@@ -246,6 +246,8 @@ class _Flow:
             if len(known) < len(first.items):
                 return None
             return Reach(choose(each.low for each in known), choose(each.high for each in known))
+        if node.function is tables.ADDED:
+            return _combined("*", self.reach(node.arguments[1]), self.reach(node.arguments[2]))
         if node.function is tables.WITH_VALUE:
             return self.reach(node.arguments[2])
         given = self.reach(first)

@@ -7,8 +7,7 @@ statement, that body decides just the places that it reads. Elsewhere, reading a
 from collections.abc import Sequence
 
 from ..decks import decided, undecided_things
-from ..errors import present
-from ..generated import within_64_bits
+from ..errors import present, within_64_bits
 from ..lists import Item, contains, is_range, scanned
 from ..model import State, Thing, Value, Zone
 from ..ordering import in_order_if_namesakes_differ

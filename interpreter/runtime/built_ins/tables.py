@@ -23,6 +23,7 @@ WRITTEN_OUT = _unnamed("[key: value, …]", tables.table_of, Takes.LIST)
 COLLECTED = _unnamed("[key: value for …]", tables.table_of, Takes.KEYED)
 LOOK_UP = _unnamed("table[key]", tables.look_up, Takes.TABLE)
 WITH_VALUE = _unnamed("set table[key] to value", tables.with_value, Takes.TABLE)
+ADDED = _unnamed("table + table", tables.added, Takes.TABLE)
 WITHOUT_KEY = _unnamed("subtract key from table", tables.without_key, Takes.TABLE)
 KEYS = _unnamed("for key in table", tables.keys_of, Takes.TABLE)
 KEYS.distinct = True

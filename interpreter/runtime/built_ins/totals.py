@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from .. import limits
-from ..errors import present, too_long
-from ..generated import within_64_bits
+from ..errors import present, too_long, within_64_bits
 from ..lists import scanned
 from ..meter import charge
 from ..model import State, Value
