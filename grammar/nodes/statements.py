@@ -144,12 +144,13 @@ class Give(Node):
 
 @frozen
 class Move(Node):
-    """`move what to target [for name in source] [, on top]`"""
+    """`move what to target [for name in source] [, shuffled] [, on top]`"""
 
     what: Expression
     target: Expression
     on_top: bool = False
     each: Clause | None = None
+    shuffled: bool = False
 
 
 @frozen

@@ -65,8 +65,10 @@ def _statement_lines(statement: nodes.Statement) -> list[str]:
             return [f"end game{after(' won by ', winners)}{after(' ', reason)}"]
         case nodes.Give(value):
             return [f"give {show(value)}"]
-        case nodes.Move(what, on_top=on_top):
-            return [f"move {show(what)} to {_target(statement)}{switch('on top', on_top)}"]
+        case nodes.Move(what, on_top=on_top, shuffled=shuffled):
+            return [
+                f"move {show(what)} to {_target(statement)}{switch('shuffled', shuffled)}{switch('on top', on_top)}"
+            ]
         case nodes.Deal(count, source, called=called):
             dealt = show(count) + after(" of ", called)
             return [f"deal {dealt} from {show(source)} to {_target(statement)}{_ends(statement)}"]

@@ -47,8 +47,14 @@ class StatementBuilder(ExpressionBuilder):
     def halt(self) -> nodes.Cue:
         return nodes.Cue("halt", ())
 
-    def move(self, what: Expression, target: Expression, each: nodes.Clause | None, on_top: bool | None) -> nodes.Move:
-        return nodes.Move(what, target, bool(on_top), each)
+    def move(self, what: Expression, target: Expression, each: nodes.Clause | None, *ways: Modifier) -> nodes.Move:
+        return nodes.Move(what, target, each=each, **fields_of(ways, what.span))
+
+    def on_top(self) -> Modifier:
+        return Modifier("'on top'", {"on_top": True})
+
+    def shuffled(self) -> Modifier:
+        return Modifier("'shuffled'", {"shuffled": True})
 
     def deal(
         self,

@@ -16,10 +16,16 @@ from .scope import Scope
 
 def check_move(scope: Scope, node: nodes.Move) -> ir.Move | ir.MoveEach:
     if node.each is not None:
+        if node.shuffled:
+            scope.context.error(node, "moves that happen at once cannot be shuffled", "Put the 'for' on a line above.")
         return _move_each(scope, node, node.each)
     things, kind = check_things(scope, node.what, "'move'")
     target = _target(scope, node.target, kind, node.what)
-    return ir.Move(node.span, things, target, node.on_top)
+    if node.shuffled and isinstance(target.type, ir.CellOf):
+        mismatch(scope, target, "'shuffled' needs a zone")
+    elif node.shuffled:
+        _refuse_unshufflable(scope, target)
+    return ir.Move(node.span, things, target, node.on_top, node.shuffled)
 
 
 def _move_each(scope: Scope, node: nodes.Move, each: nodes.Clause) -> ir.MoveEach:
@@ -73,10 +79,14 @@ def check_reveal(scope: Scope, node: nodes.Reveal) -> ir.Reveal:
 
 def check_shuffle(scope: Scope, node: nodes.Shuffle) -> ir.Shuffle:
     zone, _ = _zone(scope, node.zone, "'shuffle'")
+    _refuse_unshufflable(scope, zone)
+    return ir.Shuffle(node.span, zone)
+
+
+def _refuse_unshufflable(scope: Scope, zone: ir.Expression) -> None:
     if isinstance(zone, ir.ReadZone) and (zone.zone.node.shape or zone.zone.node.in_piles):
         sort = "deck in piles" if zone.zone.node.in_piles else zone.zone.node.keyword
         scope.context.error(zone, f"a {sort} cannot be shuffled", "Shuffle a zone, and deal from it.")
-    return ir.Shuffle(node.span, zone)
 
 
 def check_things(

@@ -158,6 +158,7 @@ class Move(Node):
     things: Expression
     target: Expression
     on_top: bool
+    shuffled: bool = False
 
 
 @define(eq=False)

@@ -1,6 +1,6 @@
 """The other ways to take things from a deck: from its bottom, by name, and after shuffling its discards back in."""
 
-from .decks import decide_bottom, decide_place, move_zone, peek, shuffle
+from .decks import decide_bottom, decide_place, move_zone, peek, shuffle_part
 from .errors import present
 from .meter import charge
 from .model import Cell, State, Thing, Zone
@@ -18,7 +18,7 @@ def refill(state: State, deck: Zone, wanted: int) -> None:
     if state.contents[discards.index]:
         peek(state, left, deck)
         move_zone(state, discards, deck, False)
-        shuffle(state, deck, left)
+        shuffle_part(state, deck, left, len(state.contents[deck.index]) - left)
 
 
 def draw_from_end(state: State, deck: Zone, from_bottom: bool) -> Thing | None:

@@ -18,15 +18,28 @@ def printed_order(thing: Thing) -> int:
     return thing.id
 
 
-def shuffle(state: State, zone: Zone, kept: int = 0) -> None:
-    """The top `kept` things, whose places must be decided, stay where they are."""
-    if kept:
-        top = state.contents[zone.index][:kept]
-        state.contents[zone.index] = state.contents[zone.index][kept:]
-        shuffle(state, zone)
-        state.contents[zone.index] = top + state.contents[zone.index]
-        state.above_undecided[zone.index] = kept
-        return
+def shuffle(state: State, zone: Zone) -> None:
+    _mix(state, zone)
+    if zone.in_play:
+        refresh(state, state.contents[zone.index])
+    if state.watcher is not None:
+        state.watcher.shuffled(state, zone)
+
+
+def shuffle_part(state: State, zone: Zone, start: int, count: int) -> None:
+    """Shuffles `count` places from `start`, in a zone whose order is decided. The watcher is shown only that part."""
+    things = state.contents[zone.index]
+    state.contents[zone.index] = part = things[start : start + count]
+    _mix(state, zone)
+    if state.watcher is not None:
+        state.watcher.shuffled(state, zone)
+    state.contents[zone.index] = things[:start] + part + things[start + count :]
+    state.above_undecided[zone.index] = start
+    if zone.in_play:
+        refresh(state, part)
+
+
+def _mix(state: State, zone: Zone) -> None:
     things = state.contents[zone.index]
     if zone.piles:
         raise UnlocatedError("a deck in piles cannot be shuffled", "Deal from it to a zone, and shuffle that.")
@@ -47,10 +60,6 @@ def shuffle(state: State, zone: Zone, kept: int = 0) -> None:
         # Someone sees this zone, so its order is decided at once.
         for place in range(len(things) - 1):
             things.insert(place, things.pop(draw_place(state, zone, place, len(things) - place)))
-    if zone.in_play:
-        refresh(state, things)
-    if state.watcher is not None:
-        state.watcher.shuffled(state, zone)
 
 
 def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | None) -> None:

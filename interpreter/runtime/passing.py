@@ -1,14 +1,16 @@
-"""`move … for`: several moves that happen at once, as when every hand is passed round the table."""
+"""Moves of several things as one: passing every hand round the table at once, and shuffling things into a zone."""
 
 from collections.abc import Sequence
 
 from attrs import define
 
-from .decks import peek
+from .dealing import place_of
+from .decks import peek, shuffle_part
 from .errors import UnlocatedError, none_error, present
 from .meter import charge
 from .model import Cell, State, Thing, Value, Zone
-from .zones import arrive, fitting_thing, lift
+from .ordering import order_rules
+from .zones import arrive, fitting_thing, lift, move
 
 
 @define(eq=False)
@@ -33,17 +35,28 @@ def move_at_once(state: State, moved: Sequence[Value], targets: Sequence[Zone | 
     if len({each.thing for each in passings}) < len(passings):
         raise UnlocatedError("this moves one thing to two places at once")
     for each in passings:
-        source, thing = each.source, each.thing
-        lift(
-            state,
-            thing,
-            source,
-            each.target,
-            state.contents[present(source).index].index(thing) if each.by_place else -1,
-        )
-        state.where[thing.index] = None
+        lift(state, each.thing, each.source, each.target, place_of(state, each.thing) if each.by_place else -1)
+        state.where[each.thing.index] = None
     for each in passings:
         arrive(state, each.thing, each.source, each.target, on_top)
+
+
+def move_shuffled(state: State, what: Value, target: Zone, on_top: bool) -> None:
+    """The things arrive in a random order, and the rest of the zone keeps its own."""
+    things = _things_in(state, what)
+    peek(state, len(state.contents[target.index]), target)
+    for thing in dict.fromkeys(things):
+        charge(state, 1)
+        move(
+            state,
+            fitting_thing(thing, target),
+            target,
+            on_top,
+            place_of(state, thing) if isinstance(what, Zone) else -1,
+        )
+    count = len(set(things))
+    shuffle_part(state, target, 0 if on_top else len(state.contents[target.index]) - count, count)
+    order_rules(state, target)
 
 
 def _things_in(state: State, what: Value) -> list[Thing]:

@@ -88,7 +88,7 @@ simple = st.one_of(
     build(n.Stop, names),
     build(n.Cancel, maybe(names)),
     build(n.EndGame, maybe(values), maybe(texts)),
-    build(n.Move, values, values, flags, maybe(clauses)),
+    build(n.Move, values, values, flags, maybe(clauses), flags),
     build(n.Deal, values, values, values, maybe(values), flags, flags, maybe(clauses)),
     build(n.Peek, values, values, names, flags),
     build(n.Reveal, values, maybe(values)),

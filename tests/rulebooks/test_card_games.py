@@ -11,7 +11,13 @@ from rulebones.interpreter.playtest.simulation import simulate
 from .line_counts import count_lines
 
 ROOT = Path(__file__).parents[2]
-CLUMSY = {"fiefdom": "fiefdom", "dumpling_cart": "dumplings", "trumps": "trumps"}
+CLUMSY = {
+    "fiefdom": "fiefdom",
+    "dumpling_cart": "dumplings",
+    "trumps": "trumps",
+    "hex": "hexlink",
+    "fever_coast": "fever",
+}
 STANDARD_ERRORS = 4
 """About sixty figures are compared, so a narrower bound would fail by luck."""
 
@@ -21,7 +27,7 @@ def clumsy(name):
 
 
 @pytest.mark.parametrize("name", CLUMSY)
-def test_it_has_a_third_fewer_lines_of_rules(name):
+def test_a_game_of_each_kind_has_a_third_fewer_lines_of_rules(name):
     assert 3 * count_lines(ROOT / f"rulebooks/{name}/{name}.rules").rules <= 2 * count_lines(clumsy(name)).rules
 
 

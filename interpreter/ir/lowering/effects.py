@@ -3,7 +3,20 @@
 from typing import NamedTuple, assert_never
 
 from ... import ir
-from ...runtime import dealing, decks, fields, generated, lifecycle, live, model, ordering, secrets, stack, zones
+from ...runtime import (
+    dealing,
+    decks,
+    fields,
+    generated,
+    lifecycle,
+    live,
+    model,
+    ordering,
+    passing,
+    secrets,
+    stack,
+    zones,
+)
 from ...runtime.shadows import reveal_track
 from ...runtime.texts import with_article
 from .. import low
@@ -140,6 +153,8 @@ def _fitting(
 
 def move(code: Context, node: ir.Move) -> low.Block:
     at, found = At(node.span), node.things.type
+    if node.shuffled:
+        return (at.run(passing.move_shuffled, code.expression(node.things), code.expression(node.target), node.on_top),)
     moved, target = _fitting(code, at, code.expression(node.things), found, node.target)
     if isinstance(found, ir.ZoneOf):
         return (at.run(decks.move_zone, moved, target, node.on_top),)

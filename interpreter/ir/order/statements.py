@@ -180,6 +180,9 @@ class OrderInStatements(OrderInExpressions):
             case ir.Shuffle():
                 self.shuffled.update(self._zones(node.zone))
                 self._own_operands(node)
+            case ir.Move(shuffled=True):
+                self.shuffled.update(self._zones(node.target))
+                self._own_operands(node)
             case ir.Pick():
                 self._own_operands(node, unordered=node.source)
             case ir.Display():

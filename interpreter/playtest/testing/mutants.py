@@ -28,7 +28,7 @@ _OPERATORS = {
 }  # fmt: skip
 _OPPOSITES = [("min", "max"), ("any", "all"), ("highest", "lowest"), ("first", "last"), ("add", "subtract")]
 _OPPOSITE = {word: other for pair in _OPPOSITES for word, other in (pair, pair[::-1])}
-_FLAGS = ("if_able", "optional", "until_done", "on_top", "from_bottom", "together")
+_FLAGS = ("if_able", "optional", "until_done", "on_top", "from_bottom", "together", "shuffled")
 
 
 class Mutation(NamedTuple):

@@ -52,6 +52,8 @@ DEALINGS = [
     "move take(p.hand, 1) to next_player(p).hand for p in players",
     "deal 1 from pile to table\ndeal 1 from {P}.hand to table\npeek 2 from bin as c{N}\ndeal 1 from bin to {Q}.hand",
     "deal 1 from {P}.hand to table\ndeal 2 from bin to {Q}.hand",
+    "move {Z} to {Y}, shuffled",
+    "move {Z} to {Y}, shuffled, on top",
     "move first(supply) to {Y}\nshuffle {Y}",
 ]
 CHOICES = [

@@ -228,7 +228,7 @@ def test_a_built_in_function_is_completed_with_its_usage_and_description(editor)
 def test_completions_carry_usages_and_types(editor):
     assert editor.completions(VARIANT + "map pits of Bone\n  ‸")["link"] == 'link "Place" to "Other", in a map'
     assert editor.completions(VARIANT + "‸")["hex"].startswith("hex grid name of Kind")
-    assert editor.completions(RULE + "  ‸")["deal"] == "deal n from zone to zone"
+    assert editor.completions(RULE + "  ‸")["shuffle"] == "shuffle zone"
     assert editor.completions(RULE + "  say wizard.‸")["hand"] == "zone Player.hand: zone of Bone"
 
 
