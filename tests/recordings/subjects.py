@@ -16,6 +16,8 @@ HERE = Path(__file__).parent
 TESTS = HERE.parent
 NOT_RECORDED = ("language/cases/", "robustness/runaways.rules", "interpreter/backends/rare_calls.rules")
 """The cases are recorded one by one, where a runaway stops depends on the machine, and the last is never played."""
+SMALL = ("game_of_bones", "kuhn_poker", "pig", "tic_tac_toe")
+"""The bundled games that are recorded among the quick tests."""
 LONG = ("examples/drafting.rules",)
 """Their games take too long for the quick tests."""
 
@@ -86,7 +88,7 @@ def bundled():
         elif game == "too_many_bones":
             yield replace(as_adventure(subject), decisions=300)
         else:
-            yield subject
+            yield replace(subject, slow=game not in SMALL)
             if name == game:
                 yield at_the_prompt(subject)
     stack = ("exact_fit", "extra_turn", "grave_robbers")

@@ -129,7 +129,7 @@ def _python_type(found: ir.Type) -> str:
     value = f"{model.__name__}.Value"
     match found:
         case low.Native():
-            aliases: dict[object, str] = {model.Value: value, model.Locals: f"{model.__name__}.Locals"}
+            aliases = {getattr(model, name): f"{model.__name__}.{name}" for name in ("Value", "Locals", "Arguments")}
             annotation = found.annotation
             return aliases.get(annotation) or (_class_name(annotation) if type(annotation) is type else str(annotation))
         case low.Items():
