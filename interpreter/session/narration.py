@@ -209,6 +209,9 @@ class Narrator(Watcher):
             text = join([shown, " moves to " if source is zone else " arrives at ", cell])
             self._drop_retold(text)
             self._pending.append(Line("move", text, (), EVERYONE, (shown, cell)))
+        elif source and source.plan is zone.plan.refill and before == EVERYONE and not after:
+            line = Line("move", join([told(state, zone), " is refilled from ", told(state, source)]))
+            self._pending += [line] * (self._pending[-1:] != [line])  # everyone knows which cards those are
         elif source and before != after and (after or not source.plan.cards):  # but not while a deck is built
             self._gather(_way(state, source, zone), told(state, thing, before), before | after)
 

@@ -16,6 +16,7 @@ from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.playtest.odds import odds
 from rulebones.interpreter.playtest.testing.mutants import mutants_of
 from rulebones.interpreter.session import Opening, Preferences, Session
+from rulebones.interpreter.session.narration import story
 from rulebones.interpreter.session.timeline import Timeline
 
 RULES = """game "All"
@@ -178,3 +179,8 @@ def test_completion(cursor, expected, tmp_path):
     assert expected in [
         each.label for each in complete(Analysis(path, {path: RULES}), {path: RULES}, path, *at(cursor))
     ]
+
+
+def test_the_log_does_not_list_the_discards_that_refill_a_deck():
+    lines = story(played("take Coin"), 0)
+    assert "stock is refilled from spent" in lines and not any(line.startswith("From spent") for line in lines)
