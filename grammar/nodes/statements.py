@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import frozen
 
 from .base import Node
-from .expressions import Argument, Clause, Expression, Name, Text, TypeName
+from .expressions import Argument, Clause, Expression, ListOf, Name, Text, TypeName
 
 CueVerb = Literal["answer", "cannot", "rolls", "draws", "halt", "edit"]
 
@@ -347,7 +347,8 @@ class Display(Node):
     style: Literal["show", "bar", "status", "explain"]
     value: Expression
     most: Expression | None = None
-    title: Text | None = None
+    title: Text | ListOf | None = None
+    """A list has a heading for each column."""
     caption: Expression | None = None
 
 

@@ -112,7 +112,7 @@ class StatementBuilder(ExpressionBuilder):
     def supposition(self, target: Expression, value: Expression) -> nodes.Change:
         return nodes.Change("set", target, value, span=between(target.span, value.span))
 
-    def show(self, value: Expression, caption: Expression | None, title: Text | None) -> nodes.Display:
+    def show(self, value: Expression, caption: Expression | None, title: Text | nodes.ListOf | None) -> nodes.Display:
         return nodes.Display("show", value, title=title, caption=caption)
 
     def bar(self, value: Expression, most: Expression, title: Text | None) -> nodes.Display:

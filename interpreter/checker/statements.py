@@ -237,4 +237,17 @@ def _display(scope: Scope, node: nodes.Display) -> ir.Display:
         value = check(scope, node.value)
         if isinstance(value.type, ir.ResultOf):
             mismatch(scope, value, f"'{node.style}' needs a value")
-    return ir.Display(node.span, node.style, value, most, check_optional(scope, node.title), caption)
+    return ir.Display(node.span, node.style, value, most, _title(scope, node, caption), caption)
+
+
+def _title(scope: Scope, node: nodes.Display, caption: ir.Caption | None) -> ir.Expression | None:
+    if not isinstance(node.title, nodes.ListOf):
+        return check_optional(scope, node.title)
+    headings = len(node.title.items)
+    if caption is None or caption.value.type == ir.TEXT:
+        hint = 'Give a text for each column, as in: show players by ["{it}", "{it.seat}"] as ["Who", "Seat"]'
+        scope.context.error(node.title.span, "only a table has headings", hint)
+    elif isinstance(node.caption, nodes.ListOf) and (columns := len(node.caption.items)) != headings:
+        message = f"each column needs one heading, but 'by' lists {columns} and 'as' lists {headings}"
+        scope.context.error(node.title.span, message, 'Write "" for a column with no heading.')
+    return check_as(scope, node.title, ir.ListOf(ir.TEXT), "'as'")

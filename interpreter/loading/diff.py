@@ -1,14 +1,16 @@
 """The differences between two rulebooks, ignoring layout, comments and how they are split into files."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from textwrap import indent
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from ...grammar import nodes
 from ...grammar.printer import print_declaration, print_expression
-from ...grammar.source import Span
+from ...grammar.printing.expressions import print_call
+from ...grammar.source import NOWHERE, Span
 from .columns import Columns, row_values
 from .listing import source_of
 from .names import keyword, namespace_of, with_members
@@ -35,7 +37,7 @@ class Difference:
     before_place: Span | None = None
     after_place: Span | None = None
     columns: tuple[ColumnChange, ...] = ()
-    """What changed in a table's row. A blank cell is an empty text."""
+    """What changed in a card that has a row. A blank cell is an empty text."""
 
 
 @frozen(eq=False)
@@ -44,21 +46,37 @@ class _Part:
     name: str
     columns: Columns
     cells: dict[str, str]
-    """A table row's values, by column. Empty for anything else."""
-    changed_at: Span | None = None
-    """For a row, the span of the entry that overrides some of its cells."""
+    """A card's values by column, whether its row or its entry gives them. Empty for anything else."""
+    entry: Slot | None = None
+    """For a row, the entry that says more about it. The two are one card."""
+
+    @property
+    def is_row(self) -> bool:
+        return isinstance(self.slot.node, nodes.Row)
 
     @property
     def text(self) -> str:
-        if isinstance(self.slot.node, nodes.Row):
-            return ", ".join(f"{column} = {value}" for column, value in self.cells.items())
-        return source_of(self.slot.closed(), self.columns)
+        if not self.is_row:
+            return source_of(self.slot.closed(), self.columns)
+        members = (source_of(member, self.columns) for member in self.members.closed())
+        cells = ", ".join(f"{column} = {value}" for column, value in self.cells.items())
+        return "\n".join([cells, *(indent(member, "  ") for member in members)])
+
+    @property
+    def members(self) -> Outline:
+        return (self.entry or self.slot).inside
 
     @property
     def place(self) -> Span:
         node = self.slot.node
         was_set = isinstance(node, nodes.Option) and node.default.span.source is not node.span.source
-        return node.default.span if isinstance(node, nodes.Option) and was_set else self.changed_at or node.span
+        return node.default.span if isinstance(node, nodes.Option) and was_set else node.span
+
+    def place_of(self, columns: Container[str]) -> Span:
+        """Where a card is given its value in one of these columns."""
+        entry = (self.entry or self.slot).node
+        given = _given_by(entry) if isinstance(entry, nodes.Entry) else {}
+        return next((span for column, (_, span) in given.items() if column in columns), self.place)
 
     @property
     def sort(self) -> str:
@@ -97,28 +115,35 @@ def _parts(outline: Outline, columns: Columns, owner: str) -> list[_Part]:
     known = columns.of(deck) if isinstance(deck, nodes.Zone) else {}
     parts = []
     rows = {slot.name for slot in outline if isinstance(slot.node, nodes.Row)}
-    changes = {slot.name: slot.node for slot in outline if slot.name in rows and _only_sets_fields(slot)}
+    entries = {slot.name: slot for slot in outline if slot.name in rows and isinstance(slot.node, nodes.Entry)}
     for slot in outline:
-        table, row, change = slot.group, slot.node, changes.get(slot.name)
-        cells = row_values(table, row, known) if isinstance(table, nodes.Table) and isinstance(row, nodes.Row) else {}
-        if isinstance(change, nodes.Entry):
-            cells |= {each.name.text: _as_a_cell(each.value) for each in change.settings if each.name}
-        if row is not change:
-            parts.append(
-                _Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells, change.span if change else None)
-            )
+        table, node, cells, entry = slot.group, slot.node, {}, None
+        if isinstance(table, nodes.Table) and isinstance(node, nodes.Row):
+            cells, entry = row_values(table, node, known), entries.get(slot.name)
+        elif isinstance(node, nodes.Entry):
+            cells = {"name": slot.name}
+        if isinstance(more := (entry or slot).node, nodes.Entry):
+            cells |= {column: value for column, (value, _) in _given_by(more).items()}
+        if slot is not entries.get(slot.name):
+            parts.append(_Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells, entry))
     return parts
 
 
-def _only_sets_fields(slot: Slot) -> bool:
-    """Whether it is an entry that only sets fields, as `extend card` makes. That is shown as a change to its row."""
-    entry = slot.node
-    return isinstance(entry, nodes.Entry) and not (entry.members or entry.uses or entry.description)
+def _given_by(entry: nodes.Entry) -> dict[str, tuple[str, Span]]:
+    """What an entry's heading says of its card, as the cells of a row, each with its place."""
+    given = {each.name.text: (_as_a_cell(each.value), each.span) for each in entry.settings if each.name}
+    if entry.uses:
+        given["uses"] = ", ".join(print_call(use.ability, use.arguments) for use in entry.uses), entry.uses[-1].span
+    if entry.description:
+        given["description"] = entry.description, entry.span
+    return given
 
 
 def _as_a_cell(value: nodes.Expression) -> str:
     if isinstance(value, nodes.Flag):
         return "yes" if value.value else "no"
+    if isinstance(value, nodes.ListOf | nodes.TableOf):
+        return print_expression(value)[1:-1]
     return print_expression(value).strip('"') if isinstance(value, nodes.Text) else print_expression(value)
 
 
@@ -166,20 +191,39 @@ def _cells_of(part: _Part, but: str = "") -> frozenset[tuple[str, str]]:
 
 
 def _changes(old: _Part, new: _Part) -> Iterator[Difference]:
-    if isinstance(old.slot.node, nodes.Row) and isinstance(new.slot.node, nodes.Row):
+    if old.is_row or new.is_row:
         touched = {column for column, _ in _cells_of(old) ^ _cells_of(new)}
         titles = (column for column in old.cells | new.cells if column in touched)
         columns = tuple(ColumnChange(title, old.cells.get(title, ""), new.cells.get(title, "")) for title in titles)
         if columns:
-            yield Difference("changed", "card", new.name, old.text, new.text, old.place, new.place, columns)
+            places = old.place_of(touched), new.place_of(touched)
+            yield Difference("changed", "card", new.name, old.text, new.text, *places, columns)
+        yield from _member_changes(old, new)
     elif type(old.slot.node) is type(new.slot.node) and isinstance(new.slot.node, _COMPARED_BY_MEMBER):
-        before, after = (source_of(with_members(part.slot.node, ()), part.columns) for part in (old, new))
+        was, now = (with_members(part.slot.node, ()) for part in (old, new))
+        before, after = source_of(was, old.columns), source_of(now, new.columns)
         if before != after:
-            yield Difference("changed", new.sort, new.name, before, after, old.place, new.place)
-        were, are = (_parts(part.slot.inside, part.columns, part.name) for part in (old, new))
-        yield from _compare(were, are, new.name)
-    elif old.slot.node != new.slot.node and not _only_named(old.slot, new.slot):
-        yield Difference("changed", new.sort, new.name, old.text, new.text, old.place, new.place)
+            places = _addition(was, now) or old.place, _addition(now, was) or new.place
+            yield Difference("changed", new.sort, new.name, before, after, *places)
+        yield from _member_changes(old, new)
+    elif (was := old.slot.node) != (now := new.slot.node) and not _only_named(old.slot, new.slot):
+        places = _addition(was, now) or old.place, _addition(now, was) or new.place
+        yield Difference("changed", new.sort, new.name, old.text, new.text, *places)
+
+
+def _member_changes(old: _Part, new: _Part) -> Iterator[Difference]:
+    were, are = (_parts(part.members, part.columns, part.name) for part in (old, new))
+    return _compare(were, are, new.name)
+
+
+def _addition(node: nodes.Node, other: nodes.Node) -> Span | None:
+    """The place of the first part that another file adds to a declaration, and does not add to the other."""
+    ours, theirs = _added_elsewhere(node), _added_elsewhere(other)
+    return next((part.span for part in ours if part not in theirs), None)
+
+
+def _added_elsewhere(node: nodes.Node) -> list[nodes.Node]:
+    return [part for part in nodes.walk(node) if part.span is not NOWHERE and part.span.source is not node.span.source]
 
 
 _COMPARED_BY_MEMBER = (nodes.Kind, nodes.Ability, nodes.Zone, nodes.Entry)

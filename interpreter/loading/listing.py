@@ -7,10 +7,11 @@ from attrs import evolve
 from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.printer import print_declaration
+from ...grammar.printing.expressions import print_arguments
 from ...grammar.source import Source, Span
 from ...grammar.spreadsheets import column_key, sheet_of
 from .columns import Columns, row_values
-from .names import members_of, name_of, with_members
+from .names import members_of, name_of, row_names, with_members
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -41,7 +42,32 @@ def source_of(node: nodes.Node, columns: Columns) -> str:
 def _block(node: nodes.Node, columns: Columns, owner: str = "") -> str:
     notes = [f"# {_place(node.span)}{f', in {owner}' if owner else ''}"]
     notes += (f"#   {label}: {_place(span)}" for label, span in _from_elsewhere(node, node.span.source))
-    return "\n".join([*notes, source_of(node, columns)])
+    return "\n".join([*notes, *_with_warnings(source_of(node, columns), _inlined(node, columns))])
+
+
+def _with_warnings(source: str, node: nodes.Node) -> Iterator[str]:
+    """The lines of a declaration's source, with a comment on each row that no longer tells the whole truth."""
+    warnings = _row_warnings(node)
+    for line in source.split("\n"):
+        is_row = line.lstrip().startswith("| ")
+        yield line + next(warnings, "") if is_row else line
+
+
+def _row_warnings(node: nodes.Node) -> Iterator[str]:
+    """A comment, or "", for each row and header of the tables in a declaration, in the order that they are printed."""
+    members = members_of(node)
+    entries = {member.name.text: member for member in members if isinstance(member, nodes.Entry)}
+    for member in (node,) if isinstance(node, nodes.Table) else members:
+        if not isinstance(member, nodes.Table):
+            yield from _row_warnings(member)
+            continue
+        yield ""
+        titles = {column_key(cell.text) for cell in member.header.cells}
+        for name in row_names(member):
+            settings = entries[name].settings if name in entries else ()
+            overrides = [each for each in settings if each.name and column_key(each.name.text) in titles]
+            now = (f"{print_arguments([each])} ({_place(each.span)})" for each in overrides)
+            yield f"  # overridden: {', '.join(now)}" if overrides else ""
 
 
 def _one(slot: Slot, columns: Columns) -> str:

@@ -56,11 +56,21 @@ def notes(state: State) -> list[str]:
     found: list[str] = []
     try:
         for move in state.moves:
-            pieces = [piece for note in _notes_of(state, move) if note for piece in (note, " ")]
-            found.append(as_seen(join(pieces), state.seat).strip())
+            found.append(_run_together([as_seen(note, state.seat).strip() for note in _notes_of(state, move) if note]))
     finally:
         state.viewer = viewer
     return found
+
+
+def _run_together(notes: list[str]) -> str:
+    """Joins notes, with a semicolon after any that does not end in punctuation of its own."""
+    pieces: list[str] = []
+    for note in notes:
+        if note and pieces:
+            pieces.append(" " if pieces[-1][-1] in ".!?…:;," else "; ")
+        if note:
+            pieces.append(note)
+    return join(pieces)
 
 
 def _notes_of(state: State, move: Move) -> list[str]:

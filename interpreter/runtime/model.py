@@ -566,7 +566,8 @@ class Panel(NamedTuple):
 
     style: str
     written: str
-    title: str | None
+    title: str | Sequence[str] | None
+    """A list has the headings of a table's columns."""
     value: Value
     most: int | None
     captions: Sequence[Caption] | None = None

@@ -9,7 +9,7 @@ from ..runtime.asking import taken_so_far
 from ..runtime.loop import advance
 from ..runtime.model import DONE, Move, State
 from .errors import NoSuchChoice, Refused
-from .words import NUMBER, brief, exact, folded, has_numbers, matching
+from .words import NUMBER, brief, exact, folded, has_numbers, matching, nearly_matching
 
 _NAMED = 6
 _MOST_COMPARED = 2000
@@ -24,6 +24,11 @@ def _the_number(text: str, labels: Sequence[str]) -> int:
     raise Refused(f"{brief(text)} is not a choice. Type one of the numbers offered, or # and a place in the list.")
 
 
+def _suggestion(text: str, labels: Sequence[str]) -> str:
+    near = nearly_matching(text, labels)
+    return f"Did you mean '{labels[near[0]]}'?" if len(near) == 1 else did_you_mean(text, labels)
+
+
 def _one_choice(text: str, labels: Sequence[str]) -> int:
     if (place := exact(text, labels)) is not None:
         return place
@@ -36,7 +41,7 @@ def _one_choice(text: str, labels: Sequence[str]) -> int:
         return int(digits) - 1
     found = matching(text, labels)
     if not found:
-        raise NoSuchChoice(f"'{brief(text)}' is not a choice.", did_you_mean(brief(text), labels[:_MOST_COMPARED]))
+        raise NoSuchChoice(f"'{brief(text)}' is not a choice.", _suggestion(brief(text), labels[:_MOST_COMPARED]))
     if any(_TWIN.sub("", labels[place]) != labels[found[0]] for place in found[1:]):
         named = " | ".join(f"{place + 1}) {labels[place]}" for place in found[:_NAMED])
         raise Refused(f"'{brief(text)}' could be {len(found)} choices: {named}{' | …' * (len(found) > _NAMED)}")

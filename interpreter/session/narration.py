@@ -13,7 +13,7 @@ from ..runtime.fields import field_value
 from ..runtime.loop import attempt
 from ..runtime.model import EVERYONE, Cell, Event, Move, Player, Routine, State, Thing, Value, Watcher, Zone
 from ..runtime.secret_text import Mention, SecretText, as_seen, join
-from ..runtime.secrets import track_viewers, viewers, zone_viewers
+from ..runtime.secrets import owner_bit, track_viewers, viewers, zone_viewers
 from ..runtime.texts import describe, settle, zone_name
 from ..runtime.values import Die, Roll
 from ..runtime.views import readable_by
@@ -128,6 +128,8 @@ class Narrator(Watcher):
         self._pending: list[Line] = []
         """The lines of the step under way. Who may read a thing's name is not known until the step is over."""
         self._chosen: Move | None = None
+        self._chooser = 0
+        """The bit of the seat that made that choice."""
         self._secretly = False
 
     def begin(self, act: object) -> None:
@@ -143,6 +145,7 @@ class Narrator(Watcher):
         question = asking.waiting_question(state)
         assert question is not None
         self._pending, self._chosen, self._secretly = [], move, question.secretly
+        self._chooser = 1 << state.seat
         if not question.together:
             self._pending.append(choice_line(state, state.players[state.seat], move, question.secretly))
 
@@ -197,6 +200,11 @@ class Narrator(Watcher):
         text = join(["Revealed: ", *whose, name.replace("_", " "), " is ", told(state, state.values[slot])])
         self._pending.append(Line("change", text, (), seen & track_viewers(state, owner, name, slot)))
 
+    def leaving(self, state: State, thing: Thing, zone: Zone, by_place: bool) -> None:
+        for place, line in enumerate(self._pending if viewers(state, thing) else ()):
+            if isinstance(line.text, SecretText):
+                self._pending[place] = line._replace(text=_glimpsed(state, line.text, thing))
+
     def moved(self, state: State, thing: Thing, source: Zone | None, target: Zone | Cell | None) -> None:
         zone = target.zone if isinstance(target, Cell) else target
         if zone is None or zone.plan.bookkeeping or (source and source.plan.bookkeeping and not zone.cells):
@@ -212,7 +220,7 @@ class Narrator(Watcher):
         elif source and source.plan is zone.plan.refill and before == EVERYONE and not after:
             line = Line("move", join([told(state, zone), " is refilled from ", told(state, source)]))
             self._pending += [line] * (self._pending[-1:] != [line])  # everyone knows which cards those are
-        elif source and before != after and (after or not source.plan.cards):  # but not while a deck is built
+        elif source and self._is_news(state, thing, source, zone):
             self._gather(_way(state, source, zone), told(state, thing, before), before | after)
 
     def changed(self, state: State, owner: Thing | Routine | None, name: str, slot: int, old: Value) -> None:
@@ -232,12 +240,23 @@ class Narrator(Watcher):
             seen = track_viewers(state, owner, name, slot)
             self._pending.append(Line("change", join([before, " → ", after]), (), seen))
 
+    def _is_news(self, state: State, thing: Thing, source: Zone, target: Zone) -> bool:
+        """Whether a move changes who sees the thing, or openly hands it to a player."""
+        before, after = zone_viewers(state, source), zone_viewers(state, target)
+        if before != after and (after or not source.plan.cards):  # but not while a deck is built
+            return True
+        receiver = owner_bit(state, target.holder)
+        if not before or receiver in (0, owner_bit(state, source.holder)):
+            return False
+        move = None if self._secretly or receiver != self._chooser else self._chosen
+        return not (move and move.live.routine.sort == "action" and _names(move, thing))
+
     def _label_tells(self, state: State, thing: Thing, target: Zone | Cell | None) -> bool:
         """Whether the label of the chosen action already describes this move, by naming the thing or its target."""
         move = self._chosen
         if not move or self._secretly or not state.stack or state.stack.routine is not move.live.routine:
             return False
-        return any(part is thing or part is target for part in (move.live.owner, *move.values))
+        return _names(move, thing) or _names(move, target)
 
     def _gather(self, text: str, item: str, seen: int) -> None:
         """Adds an item to the last line if that has the same text and viewers, and otherwise starts a new line."""
@@ -261,6 +280,22 @@ def choice_line(state: State, player: Player, move: Move, secretly: bool) -> Lin
         # That the question was asked at all may be the secret. The others meet this wording only if they undo it.
         return Line("secret", secret(text, f"{player.name}'s secret choice", 1 << player.index), (), 1 << player.index)
     return Line("choice", text)
+
+
+def _names(move: Move, value: Value) -> bool:
+    return any(part is value for part in (move.live.owner, *move.values))
+
+
+def _glimpsed(state: State, text: str, thing: Thing) -> str:
+    """Lets those who see a thing now read a text's mentions of it, though it may be hidden again by the next decision."""
+    if not isinstance(text, SecretText):
+        return text
+    parts = list(text.parts)
+    for place, part in enumerate(parts):
+        if isinstance(part, Mention):
+            seen = viewers(state, thing) if part.thing is thing else 0
+            parts[place] = part._replace(shown=_glimpsed(state, part.shown, thing), viewers=part.viewers | seen)
+    return join(parts)
 
 
 def _roller(state: State, named: bool) -> Thing | None:

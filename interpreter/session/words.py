@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 NUMBER = re.compile(r"[+-]?\d+")
 
@@ -31,8 +32,29 @@ def exact(text: str, labels: Sequence[str]) -> int | None:
 
 def matching(text: str, labels: Sequence[str]) -> list[int]:
     """The indices of the labels that a text abbreviates, word by word, preferring those that match from the start."""
-    words = folded(text).split()
-    split = [folded(label).split() for label in labels]
+    found = _abbreviated(folded(text), [*map(folded, labels)])
+    return found or _abbreviated(_unaccented(text), [*map(_unaccented, labels)])
+
+
+def nearly_matching(text: str, labels: Sequence[str]) -> list[int]:
+    """Like `matching`, once each misspelt word is put right."""
+    known = sorted({word for label in labels for word in _unaccented(label).split()})
+    words = [
+        word if any(_starts(word, whole) for whole in known) else [*get_close_matches(word, known, 1, 0.7), word][0]
+        for word in _unaccented(text).split()
+    ]
+    return matching(" ".join(words), labels)
+
+
+def _unaccented(text: str) -> str:
+    text = folded(text)
+    if text.isascii():
+        return text
+    return "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
+
+
+def _abbreviated(text: str, labels: Sequence[str]) -> list[int]:
+    words, split = text.split(), [label.split() for label in labels]
     starting = [place for place, label in enumerate(split) if _fits(words, label[: len(words)])]
     return starting or [place for place, label in enumerate(split) if _fits(words, label)]
 

@@ -93,6 +93,7 @@ class TablePanel:
     title: str | None
     rows: tuple[ItemView, ...]
     zone: str | None = None
+    headings: tuple[str, ...] = ()
 
 
 @frozen

@@ -82,16 +82,17 @@ class LookUp:
         return []
 
     def _printed(self, name: str, roughly: bool = False) -> list[Details]:
-        """The cards with this name as they are before set-up, so that the answer does not reveal where they are now."""
+        """The cards with this name or `show` text as they are before set-up, so as not to reveal where they are now."""
         state = self.game.rules.initial_state(self.game.players).clone()
         cards = [thing for zone in state.zones() for thing in state.contents[zone.index]]
+        for card in cards:
+            state.revealed[card.index] = EVERYONE
+        sight, no_ids = evolve(self.sight, state=state), Ids(self.sight.engine, self.sight.reader)
         if roughly:
             found = [cards[place] for place in matching(name, [card.name for card in cards])]
         else:
             found = [card for card in cards if folded(card.name) == folded(name)]
-        for card in found[:_MOST_FOUND]:
-            state.revealed[card.index] = EVERYONE
-        sight, no_ids = evolve(self.sight, state=state), Ids(self.sight.engine, self.sight.reader)
+            found = found or [card for card in cards if card.kind.show and folded(sight.text(card)) == folded(name)]
         return [thing_details(sight, no_ids, card, printed=True) for card in found[:_MOST_FOUND]]
 
     def _declared(self, name: str) -> list[Details]:

@@ -39,6 +39,8 @@ def shown(title: str | None, value: Value) -> Panel:
 
 def panel_view(sight: Sight, ids: Ids, panel: Panel) -> PanelView:
     value = panel.value
+    if not isinstance(panel.title, str | None):
+        return _headed_table(sight, ids, panel, panel.title)
     title = None if panel.title is None else sight.text(panel.title)
     if isinstance(value, Zone) and value.cells:
         return _grid(sight, ids, panel, title, value)
@@ -62,6 +64,14 @@ def panel_view(sight: Sight, ids: Ids, panel: Panel) -> PanelView:
     if items is None:
         return TextPanel(title, sight.text(value))
     return _list(sight, ids, panel, title, items, zone)
+
+
+def _headed_table(sight: Sight, ids: Ids, panel: Panel, headings: Sequence[str]) -> TablePanel:
+    """Only a table has room for headings, so a grid or a map that is given some is listed as one too."""
+    value, texts = panel.value, tuple(map(sight.text, headings))
+    if isinstance(value, Zone):
+        return TablePanel(None, _items(sight, ids, panel, sight.state.contents[value.index]), ids.of(value), texts)
+    return TablePanel(None, _items(sight, ids, panel, value if isinstance(value, Sequence) else ()), None, texts)
 
 
 def _list(

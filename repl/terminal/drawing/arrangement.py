@@ -11,7 +11,7 @@ from .hexes import hex_grid
 from .layout import beside, clipped, flow, folded_over, hanging
 from .maps import place_list
 from .panels import pieces, rows, title_of
-from .tables import fits, table
+from .tables import fits, spaced, table
 
 _SIDE = 29
 """The columns that a grid leaves for the panels beside it, if it can."""
@@ -84,11 +84,12 @@ def _in_rows(panel: TablePanel | GlossaryPanel, width: int, fit: Fit) -> list[Te
     """The title goes beside the rows if that costs no line, and otherwise above them."""
     cells, title = rows(panel), title_of(panel)
     if not (cells and title):
-        return table(cells, width, fit.whole) if cells else []
+        return table(spaced(cells, width), width, fit.whole) if cells else []
     indent = title.cell_len + 2
     if indent <= width // 3 and fits(cells, width - indent):
-        return hanging(title, table(cells, width - indent, whole=True), indent)
-    return [clipped(title, width), *(Text(" ") + line for line in table(cells, width - 1, fit.whole))]
+        return hanging(title, table(spaced(cells, width - indent), width - indent, whole=True), indent)
+    lines = table(spaced(cells, width - 1), width - 1, fit.whole)
+    return [clipped(title, width), *(Text(" ") + line for line in lines)]
 
 
 def _listed(panels: Sequence[LinePanel], width: int, fit: Fit) -> list[Text]:

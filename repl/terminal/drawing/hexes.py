@@ -1,4 +1,4 @@
-"""A grid of hexes, with each row's number beside it and each column's letter at its end."""
+"""A grid of hexes. Its columns slant or zigzag, so each empty hex shows its own name."""
 
 from collections import defaultdict
 
@@ -6,7 +6,7 @@ from rich.text import Text
 
 from ....interpreter.session.records.boards import GridPanel
 from .grids import MOST_ROWS, cell_lines, nicknamed
-from .layout import centred, clipped, flow, shortened, styled
+from .layout import centred, clipped, flow, run_of, shortened, styled
 from .panels import title_of
 
 Cells = dict[tuple[int, int], list[Text]]
@@ -44,7 +44,7 @@ def hex_grid(panel: GridPanel, width: int, ruled: bool, tall: bool = False) -> l
     size = min(max(3, widest), width) | 1  # an odd width, so that half a hex and its wall is a whole number
     while _span(panel, cells, size) > width and size > 1:
         size -= 2
-    cells, canvas = _fitted(cells, size), _Canvas()
+    cells, canvas = _fitted(panel, cells, size), _Canvas()
     if panel.shape == "staggered columns":
         _draw_flat_topped(canvas, panel, cells, size)
     else:
@@ -62,16 +62,29 @@ def _half_steps(panel: GridPanel, row: int, column: int) -> int:
 
 def _span(panel: GridPanel, cells: Cells, size: int) -> int:
     steps = [_half_steps(panel, *place) for place in cells]
-    return (max(steps) - min(steps) + 2) * (size + 1) // 2 + 2 * len(str(panel.rows)) + 3
+    return (max(steps) - min(steps) + 2) * (size + 1) // 2 + max(map(len, _row_names(panel, cells).values())) + 2
 
 
-def _fitted(cells: Cells, size: int) -> Cells:
-    """Gives every cell the same width and height, and a dot if it is empty."""
+def _row_names(panel: GridPanel, cells: Cells) -> dict[int, str]:
+    """The first and the last cell of each row, from which a player can count along a row that is full."""
+    spans = {row: panel.spans[row - 1] for row, _ in cells}
+    return {row: run_of(*(f"{panel.columns[end - 1]}{row}" for end in ends)) for row, ends in spans.items()}
+
+
+def _vacant(panel: GridPanel, row: int, column: int, size: int) -> Text:
+    """As much of an empty cell's name as fits. It is in lower case, so that it does not look like a piece."""
+    letter = panel.columns[column - 1].lower()
+    return styled(next(text for text in (f"{letter}{row}", letter, "·") if len(text) <= size), "dim")
+
+
+def _fitted(panel: GridPanel, cells: Cells, size: int) -> Cells:
+    """Gives every cell the same width and height."""
     height = max(map(len, cells.values()))
     (firsts,) = nicknamed([[texts[0] for texts in cells.values()]], size)
     fitted = {}
     for (place, texts), first in zip(cells.items(), firsts, strict=True):
-        lines = [shortened(first, size) if first else styled("·", "dim"), *texts[1:], *[Text()] * (height - len(texts))]
+        top = shortened(first, size) if first else _vacant(panel, *place, size)
+        lines = [top, *texts[1:], *[Text()] * (height - len(texts))]
         fitted[place] = [centred(line, size) for line in lines]
     return fitted
 
@@ -87,15 +100,10 @@ def _draw_pointed(canvas: _Canvas, panel: GridPanel, cells: Cells, size: int, ru
         for line, edges in ((top - 1, "/\\"), (top + pitch - 1, "\\/")) if ruled else ():
             canvas.put(line, left + half // 2, edges[0])
             canvas.put(line, left + half + half // 2, edges[1])
-        if (row, column - 1) not in cells:
-            canvas.put(top, left - len(str(row)) - ruled, str(row))
-    # A slanting column's letter stands where its next hex would. A hexagon's columns each reach only one of the ends.
-    last, slant = max(cells)[0], panel.shape != "staggered rows"
-    ends = [(1, -slant, pitch - 1 - ruled), (last, slant, (last + 1) * pitch)]
-    for end, shift, line in ends if ruled or panel.shape == "hexagon" else ends[:1]:
-        for column in (column for row, column in cells if row == end):
-            left = (_half_steps(panel, end, column) + shift) * half
-            canvas.put(line, left + 1, centred(styled(panel.columns[column - 1], "dim"), size))
+    names = _row_names(panel, cells)
+    margin = min(_half_steps(panel, *place) for place in cells) * half - max(map(len, names.values())) - 1
+    for row, name in names.items():
+        canvas.put(row * pitch, margin, name)
 
 
 def _draw_flat_topped(canvas: _Canvas, panel: GridPanel, cells: Cells, size: int) -> None:

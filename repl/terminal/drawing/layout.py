@@ -58,6 +58,11 @@ def words(text: Text, width: int) -> list[Text]:
     return pieces or [Text()]
 
 
+def run_of(first: str, last: str) -> str:
+    """Names the cells of a row from one to another."""
+    return first if first == last else f"{first}-{last}"
+
+
 def centred(text: Text, width: int) -> Text:
     text = clipped(text, width)
     text.align("center", width)

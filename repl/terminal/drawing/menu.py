@@ -1,14 +1,15 @@
 """The choices of a decision, numbered and, when they are many, grouped by action."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from rich.text import Text
 
 from ....interpreter.session.records.views import ChoiceView, DecisionView
 from ....interpreter.session.words import has_numbers
+from .cell_runs import cell_runs, plain_cells
 from .choice_rows import MenuItem, noted_layouts, plain_layouts
 from .layout import clipped, cut, flow, styled
 
@@ -19,22 +20,19 @@ _NOTES_CUT = "… `choices` says what each does."
 
 def question(decision: DecisionView, waiting: Sequence[int]) -> Text:
     line = styled(decision.prompt, "bold")
-    if selection := decision.selection:
+    if (selection := decision.selection) and (selection.fewest, selection.most) != (1, 1):
         count = str(selection.most) if selection.fewest == selection.most else f"{selection.fewest} to {selection.most}"
         taken = ", ".join(each.text for each in selection.taken)
         how = f"; so far {taken}" if selection.taken else ", with commas" if selection.most > 1 else ""
         line += styled(f" (take {count}{how})", "dim")
-    remarks = ["in secret"] * decision.secret + [_company(decision, waiting)] * decision.together
+    others = [str(seat + 1) for seat in waiting if seat != decision.seat] * decision.together
+    remarks = ["in secret"] * decision.secret + ([_yet_to_choose(others)] if others else [])
     return line + styled(f" ({'; '.join(remarks)})" if remarks else "", "dim")
 
 
-def _company(decision: DecisionView, waiting: Sequence[int]) -> str:
-    """Who else has yet to answer a simultaneous question."""
-    others = [str(seat + 1) for seat in waiting if seat != decision.seat]
-    if not others:
-        return "the last to choose"
+def _yet_to_choose(others: Sequence[str]) -> str:
     who = f"Players {', '.join(others[:-1])} and {others[-1]} have" if others[1:] else f"Player {others[0]} has"
-    return f"{who} yet to choose" if decision.secret else f"shown once {who} chosen too"
+    return f"{who} yet to choose"
 
 
 class MenuBlock(NamedTuple):
@@ -47,12 +45,17 @@ class MenuBlock(NamedTuple):
 
 class Menu:
     def __init__(self, choices: Sequence[ChoiceView], width: int, most: int | None = _MOST_DRAWN) -> None:
+        """If `most` is `None`, every choice is listed with its number."""
         self._width, self._count = width, len(choices)
-        self._items = _items(choices, most)
+        cells = plain_cells(choices) if most else []
+        in_runs = {choice.index for choice in cells}
+        self._items = _items(choices, most, in_runs)
+        self._runs = cell_runs(cells, width) if cells else []
 
     @cached_property
     def _plain(self) -> list[list[Text]]:
-        return list(plain_layouts(self._items, self._width))
+        layouts = plain_layouts(self._items, self._width) if self._items else [[]]
+        return [self._runs + layout for layout in layouts]
 
     @cached_property
     def _blocks(self) -> list[MenuBlock]:
@@ -69,15 +72,17 @@ class Menu:
     @property
     def least(self) -> int:
         """The fewest rows that leave nothing out, and are not crowded."""
-        return sum(len(block.tight) for block in self._blocks) or min(map(len, self._plain))
+        if self._blocks:
+            return len(self._runs) + sum(len(block.tight) for block in self._blocks)
+        return min(map(len, self._plain))
 
     def in_full(self) -> list[Text]:
         return [line for block in self._blocks for line in block.roomy] or self._plain[0]
 
     def within(self, height: int) -> list[Text]:
         """The roomiest layout that fits."""
-        if self._blocks and (lines := self._noted_within(height)):
-            return lines
+        if self._blocks and (lines := self._noted_within(height - len(self._runs))):
+            return self._runs + lines
         remark = self._remark() if self._blocks else []
         for lines in [*(layout + remark for layout in self._plain), *self._plain]:
             if len(lines) <= height:
@@ -115,13 +120,14 @@ class Menu:
         return [clipped(styled(_NOTES_CUT, "dim"), self._width)]
 
 
-def _items(choices: Sequence[ChoiceView], most: int | None) -> list[MenuItem]:
+def _items(choices: Sequence[ChoiceView], most: int | None, left_out: Container[int]) -> list[MenuItem]:
     labels = [choice.label for choice in choices]
     # Where labels are numbers, a place in the list is written as it must be typed.
     clash = has_numbers(labels) and any(label != str(number) for number, label in enumerate(labels, 1))
     digits = len(str(len(labels[:most]))) + clash
     numbers = (f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} " for number in range(1, len(labels) + 1))
+    listed = (pair for pair in zip(numbers, choices, strict=True) if pair[1].index not in left_out)
     return [
         MenuItem(styled(number, "bold cyan"), choice.label, choice.action, choice.note)
-        for number, choice in zip(numbers, choices[:most], strict=False)
+        for number, choice in islice(listed, most)
     ]

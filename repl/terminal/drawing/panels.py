@@ -38,7 +38,7 @@ def rows(panel: TablePanel | GlossaryPanel) -> list[list[Text]]:
     """A table's cells. A thing's colour goes on its name, and its gauge before the figures."""
     if isinstance(panel, GlossaryPanel):
         return [[meaning_line(meaning)] for meaning in panel.meanings]
-    found = []
+    found = [[styled(heading, "bold") for heading in panel.headings]] if panel.headings and panel.rows else []
     for item in panel.rows:
         cells = [styled(text) for text in item.texts]
         for cell in cells if item.thing else ():

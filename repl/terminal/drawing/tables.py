@@ -33,6 +33,14 @@ def fits(rows: Sequence[Sequence[Text]], width: int) -> bool:
     return _span(sizes) <= width
 
 
+def spaced(rows: Sequence[Sequence[Text]], width: int) -> Sequence[Sequence[Text]]:
+    """The rows with a wider gap between their columns, if each still takes one line."""
+    cells, sizes = _used_columns(rows)
+    if _span(sizes) + len(sizes) - 1 > width:
+        return rows
+    return [[*(cell + " " for cell in row[:-1]), *row[-1:]] for row in cells]
+
+
 def _used_columns(rows: Sequence[Sequence[Text]]) -> tuple[list[list[Text]], list[int]]:
     """The rows without their empty columns, and the widths of the others."""
     used = [place for place in range(max(map(len, rows))) if any(row[place:][:1] and row[place] for row in rows)]
