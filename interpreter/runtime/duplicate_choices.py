@@ -3,12 +3,14 @@
 Things that the chooser cannot see are never merged, and are listed in a scrambled order, so the list reveals nothing.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from .fields import tracks_of
 from .generator import scramble
 from .model import Action, Move, State, Thing, Value, Zone
 from .secrets import owner_bit, sees
+from .subset import python_only
 
 
 def shuffle_unseen(state: State, items: Sequence[Value]) -> Sequence[Value]:
@@ -58,6 +60,13 @@ def distinct_items(state: State, items: Sequence[Value]) -> list[Value]:
     for item in shuffle_unseen(state, items):
         firsts.setdefault(_likeness(state, item), item)
     return list(firsts.values())
+
+
+@python_only
+def copies_among(state: State, offered: Sequence[Value], items: Sequence[Value]) -> list[int]:
+    """How many of the items each offered one stands for."""
+    counts = Counter(_likeness(state, item) for item in items)
+    return [counts[_likeness(state, each)] for each in offered]
 
 
 def distinct_moves(state: State, moves: list[Move]) -> list[Move]:

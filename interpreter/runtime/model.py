@@ -485,6 +485,8 @@ class Question(Routine):
     """Whether several players answer it from the same position, and no answer shows until all have."""
     taking: bool = False
     of_things: bool = False
+    of_open_list: bool = False
+    """Whether no secret bears on its list, so that the player may be told how many of each item there are."""
     phases: tuple[Event, ...] = ()
     """Its phase, or all those of its action. `phase` is set only if there is just one."""
     mistyped_in: tuple[Event, ...] = ()

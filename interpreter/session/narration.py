@@ -287,7 +287,7 @@ def _names(move: Move, value: Value) -> bool:
 
 
 def _glimpsed(state: State, text: str, thing: Thing) -> str:
-    """Lets those who see a thing now read a text's mentions of it, though it may be hidden again by the next decision."""
+    """Lets those who see a thing now read a text's mentions of it, though it may soon be hidden again."""
     if not isinstance(text, SecretText):
         return text
     parts = list(text.parts)

@@ -99,6 +99,7 @@ simple = st.one_of(
     build(n.Ask, values, prompt=maybe(texts), **switches),
     asks_for,
     build(n.Display, st.just("show"), values, title=maybe(texts), caption=maybe(values)),
+    build(n.Display, st.just("show"), values, title=build(n.ListOf, st.tuples(texts, texts)), caption=values),
     build(n.Display, st.just("bar"), values, values, maybe(texts)),
     build(n.Display, st.just("status"), values),
 )

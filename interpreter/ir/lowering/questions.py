@@ -79,6 +79,7 @@ def _common_fields(code: Context, node: ir.Ask) -> tuple[low.Expression, ...]:
         together=node.together,
         taking=wanted is not None and wanted.several,
         of_things=wanted is not None and isinstance(ir.item_of(wanted.source.type), ir.Kind),
+        of_open_list=wanted is not None and wanted.several and not code.linkage.secrets.may_be_secret(wanted.source),
     )
     question.phases = tuple(code.layout.events[phase] for phase in node.phases)
     if wanted is not None:

@@ -19,6 +19,8 @@ class ChoiceView:
     """The thing whose action it is."""
     operands: tuple[tuple[str, Operand], ...]
     """The things, cells and values that it involves, each paired with its name in the rules. Ids match the boards'."""
+    copies: int = 1
+    """Where several items are to be taken, how many alike it stands for. It is 1 if that could be a secret."""
 
 
 @frozen

@@ -4,8 +4,9 @@ from ...game.game import Game
 from ...game.ids import Ids
 from ...game.operands import Operand, named_values, operand
 from ...runtime.asking import taken_so_far, waiting_question
+from ...runtime.duplicate_choices import copies_among
 from ...runtime.errors import RuleError
-from ...runtime.model import Cell, Thing, Value, Zone
+from ...runtime.model import Cell, State, Thing, Value, Zone
 from ..narration import quietly
 from ..records.views import ChoiceView, DecisionView, SelectionView
 from ..sight import Sight
@@ -17,13 +18,23 @@ def decision_view(sight: Sight, ids: Ids, game: Game) -> DecisionView:
     assert question is not None
     prompt = game.prompt or f"Choose {spoken(question.name)}".strip()
     operands, choices = _Operands(sight, ids), []
-    for choice, note, move in zip(game.choices, _notes(game), game.state.moves, strict=False):
+    for choice, note, move, copies in zip(
+        game.choices, _notes(game), game.state.moves, _copies(game.state), strict=False
+    ):
         owner = operands.of(move.live.owner) if move.live.owner else None
         named = tuple((name, operands.of(value)) for name, value in named_values(move))
-        choices.append(ChoiceView(choice.index, choice.label, choice.action, note, owner, named))
+        choices.append(ChoiceView(choice.index, choice.label, choice.action, note, owner, named, copies))
     taking = taken_so_far(game.state)
     selection = SelectionView(tuple(map(operands.of, taking.taken)), taking.fewest, taking.most) if taking else None
     return DecisionView(prompt, tuple(choices), question.secretly, selection, game.state.seat, question.together)
+
+
+def _copies(state: State) -> list[int]:
+    taking = taken_so_far(state)
+    if not (taking and taking.question.of_open_list and taking.most > 1) or isinstance(taking.items, range):
+        return [1] * len(state.moves)
+    offered = [move.values[0] for move in state.moves if move.values]
+    return copies_among(state, offered, taking.items) + [1] * (len(state.moves) - len(offered))
 
 
 def _notes(game: Game) -> list[str]:

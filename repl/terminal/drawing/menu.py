@@ -120,6 +120,10 @@ class Menu:
         return [clipped(styled(_NOTES_CUT, "dim"), self._width)]
 
 
+def _counted(choice: ChoiceView) -> str:
+    return f"{choice.label} \N{MULTIPLICATION SIGN}{choice.copies}" if choice.copies > 1 else choice.label
+
+
 def _items(choices: Sequence[ChoiceView], most: int | None, left_out: Container[int]) -> list[MenuItem]:
     labels = [choice.label for choice in choices]
     # Where labels are numbers, a place in the list is written as it must be typed.
@@ -128,6 +132,6 @@ def _items(choices: Sequence[ChoiceView], most: int | None, left_out: Container[
     numbers = (f"{'#' * clash + str(number):>{digits}}{'' if clash else ')'} " for number in range(1, len(labels) + 1))
     listed = (pair for pair in zip(numbers, choices, strict=True) if pair[1].index not in left_out)
     return [
-        MenuItem(styled(number, "bold cyan"), choice.label, choice.action, choice.note)
+        MenuItem(styled(number, "bold cyan"), _counted(choice), choice.action, choice.note)
         for number, choice in islice(listed, most)
     ]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from attrs import astuple
 
 from rulebones.interpreter.loading import load_rulebook, rulebook_from_text
 from rulebones.interpreter.loading.diff import ColumnChange, diff
@@ -66,3 +67,41 @@ def test_rows_with_no_name_are_matched_by_what_they_say():
     changed, added = diff(rows("copies | max_hp", "8 | 1", "8 | 2"), rows("copies | max_hp", "6 | 2", "8 | 1", "1 | 9"))
     assert changed.columns == (ColumnChange("copies", "8", "6"),)
     assert (added.change, added.after) == ("added", "copies = 1, max_hp = 9")
+
+
+TWO_PARTS = """deck cards of K
+  | name | max_hp |
+  | Imp  | 2      |
+  card "Imp"
+    "It bites."
+    define bite = 1
+enum Reach: near, far
+strategy calm
+  prefer wait by 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("patch", "expected"),
+    [
+        ('remove card "Imp"', [("removed", "cards.Imp", "two.rules", 8, ())]),
+        ('extend card "Imp" with max_hp = 3', [("changed", "cards.Imp", "a.rules", 2, (("max_hp", "2", "3"),))]),
+        (
+            'replace card "Imp" with max_hp = 2\n  define bite = 2',
+            [
+                ("changed", "cards.Imp", "a.rules", 2, (("description", "It bites.", ""),)),
+                ("changed", "cards.Imp.bite", "a.rules", 3, ()),
+            ],
+        ),
+        ("extend enum Reach: beyond", [("changed", "Reach", "a.rules", 2, ())]),
+        ("extend strategy calm\n  prefer wait by 2", [("changed", "calm", "a.rules", 3, ())]),
+    ],
+)
+def test_a_row_and_its_entry_are_one_card_and_a_change_cites_the_variant(patch, expected, write, variant):
+    base = load_rulebook(write("two.rules", HEAD + TWO_PARTS))
+    found = diff(base, load_rulebook(variant("a", patch, of="two")))
+    places = [each.after_place or each.before_place for each in found]
+    assert [
+        (each.change, each.name, place.source.name, place.line, tuple(map(astuple, each.columns)))
+        for each, place in zip(found, places, strict=True)
+    ] == expected

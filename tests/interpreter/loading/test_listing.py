@@ -78,3 +78,10 @@ def test_users_text_is_never_markup(words, write):
 def test_every_bundled_game_has_a_markdown_rulebook():
     for game in (item for item in bundled() if not item.is_variant):
         assert "\n## Play\n" in markdown(load_rulebook(game.name))
+
+
+def test_a_row_warns_of_a_cell_that_is_overridden(variant):
+    rulebook = load_rulebook(variant("a", 'extend piece "Orc" with hp = 9\nextend piece "Elk" with flying = true'))
+    rows = "  | Imp  | 1  |\n  | Orc  | 2  |  # overridden: hp = 9 (a.rules:2)\n  | Elk  | 3  |\n"
+    assert rows in listing(rulebook, "units")
+    assert rulebook_from_text(listing(rulebook)).declarations == rulebook.declarations

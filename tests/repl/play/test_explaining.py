@@ -73,7 +73,7 @@ def test_bookkeeping_stays_out_of_the_log_and_a_die_goes_by_its_field(play):
 
 def test_a_table_has_columns_and_skips_an_empty_one(play):
     rows = [line for line in play(HUNT).replies[0].splitlines() if "█" in line]
-    assert [row[-20:] for row in rows] == ["Boar ████ 3/3 wary 2", "Hare ████ 1/1 wary 1"]
+    assert [row[-22:] for row in rows] == ["Boar  ████ 3/3  wary 2", "Hare  ████ 1/1  wary 1"]
 
 
 def test_what_can_wait_for_room_gives_way_before_the_notes_do(play, monkeypatch):

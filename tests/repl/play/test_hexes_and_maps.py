@@ -1,5 +1,7 @@
 """How hex grids and maps are drawn, and the records that they are drawn from."""
 
+import re
+
 import pytest
 from rich.cells import cell_len
 
@@ -33,44 +35,38 @@ map towns of Town
 """
 PICTURES = {
     "2 by 2": r"""
-  A   B
-   / \ / \
-1 │ · │ P │
-   \ / \ / \
-  2 │ · │ · │
-     \ / \ /
-        A   B
+       / \ / \
+A1-B1 │a1 │ P │
+       \ / \ / \
+A2-B2   │a2 │b2 │
+         \ / \ /
 """,
     "3 by 2, in staggered rows": r"""
-    A   B
-   / \ / \
-1 │ · │ P │
-   \ / \ / \
-  2 │ · │ · │
-   / \ / \ /
-3 │ · │ · │
-   \ / \ /
-    A   B
+       / \ / \
+A1-B1 │a1 │ P │
+       \ / \ / \
+A2-B2   │a2 │b2 │
+       / \ / \ /
+A3-B3 │a3 │b3 │
+       \ / \ /
 """,
     "2 by 2, in staggered columns": r"""
     A   B
    ___
-1 / · \___
+1 /a1 \___
   \___/ P \
-2 / · \___/
-  \___/ · \
+2 /a2 \___/
+  \___/b2 \
       \___/
 """,
     "2 per side": r"""
-    B   C
-     / \ / \
-  1 │ P │ · │
-   / \ / \ / \
-2 │ · │ · │ · │
-   \ / \ / \ /
-  3 │ · │ · │
-     \ / \ /
-        A   B
+         / \ / \
+B1-C1   │ P │c1 │
+       / \ / \ / \
+A2-C2 │a2 │b2 │c2 │
+       \ / \ / \ /
+A3-B3   │a3 │b3 │
+         \ / \ /
 """,
 }
 
@@ -101,7 +97,7 @@ def test_hexes_touch_on_the_screen_as_they_do_in_the_rules(screen, shape):
 
 def test_a_hex_has_a_line_for_each_caption(screen):
     drawn = screen(hexes("1 by 2") + 'board b\n  show field by ["Boar", "hp 3"]\n')
-    assert "1 │  ·  │Boar │\n  │     │hp 3 │" in drawn
+    assert "A1-B1 │ a1  │Boar │\n      │     │hp 3 │" in drawn
 
 
 @pytest.mark.parametrize(
@@ -110,7 +106,7 @@ def test_a_hex_has_a_line_for_each_caption(screen):
 def test_a_large_hex_grid_is_drawn_whole_on_80_by_24(screen, shape):
     drawn = screen(f'  say ""\nhex grid field of Pawn, {shape}\n')
     cells = load_text(f'{HEAD}  say ""\nhex grid field of Pawn, {shape}\n').start().evaluate("count(cells(field))")
-    assert drawn.partition("\n")[2].count("·") == cells and drawn.count("\n") < 24
+    assert len(re.findall(r"\b[a-z]\d*\b", drawn.partition("Choose")[0])) == cells and drawn.count("\n") < 24
 
 
 @pytest.mark.parametrize("rules", [hexes("150 by 90"), hexes("50 by 90, in staggered columns"), ring(300)])

@@ -91,9 +91,9 @@ def test_a_broken_invariant_keeps_secret_values(play, folder):
 def test_simultaneous_answers_show_only_when_the_screen_has_gone_round(play):
     played = play("sealed_bids.rules --players 3", "4, 1", "log", "done", "2, done")
     first, second, third = (" ".join(played.replies[place].split()) for place in (0, 1, 3))
-    assert "(shown once Players 2 and 3 have chosen too)" in first
-    assert "(shown once Player 3 has chosen too)" in second
-    assert "(the last to choose)" in third
+    assert "(Players 2 and 3 have yet to choose)" in first
+    assert "(Player 3 has yet to choose)" in second
+    assert "to choose" not in third
     assert "Pass the screen to Player 2" in second
     assert "chooses" not in "".join(played.replies[:4])
     assert "Player 1 chooses 4\nPlayer 1 chooses 1\nPlayer 2: done\nPlayer 3 chooses 2" in played.replies[4]
