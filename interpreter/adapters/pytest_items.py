@@ -20,7 +20,7 @@ from ..game.scenarios import run_scenario
 from ..playtest.engines import EngineName
 from ..playtest.plurals import counted
 from ..playtest.testing.failures import Finding
-from ..playtest.testing.messages import finding_text, opening_lines
+from ..playtest.testing.messages import finding_text, opening_lines, options_text
 from ..playtest.testing.suite import Report, Settings, run_checks
 from ..runtime.model import Routine
 
@@ -139,6 +139,9 @@ class CheckItem(pytest.Item):
         report = checks.report
         if found := [each for each in report.failures if each.fault.sort == sort and name in (FREE, each.fault.name)]:
             pytest.fail(harmless("\n\n".join(map(_text, found))), pytrace=False)
+        for finding in report.with_other_options if sort == "possible" else ():
+            if finding.fault.name == name:
+                pytest.xfail(harmless(f"seen only with other options: {options_text(finding)}"))
         if sort == "possible" and name in report.not_seen:
             pytest.skip(f"rare, and not seen in {counted(report.games, 'game')}")
         if not report.games or any((part.sort, part.name) == (sort, name) for part in report.unreached):

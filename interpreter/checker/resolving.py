@@ -1,6 +1,9 @@
 """Resolves the names of types, abilities and events, which mean the same in every scope."""
 
+import re
+
 from ...grammar import nodes
+from ...grammar.printing.expressions import print_expression
 from .. import ir
 from .context import Context, Located, a
 
@@ -118,7 +121,21 @@ def resolve_event(context: Context, name: nodes.Name, owner: ir.Kind | ir.Abilit
         is_define = name.text in program.functions or isinstance(program.values.get(name.text), ir.Define)
         hint = f"'{name.text}' is a define: use it in an expression." if is_define else ""
         known = [*program.events, *context.owned_actions]
+        if unnamed := _unnamed_action(program, name.text):
+            assert unnamed.node.label is not None
+            hint = f"An action needs a name for this. Write 'action {name.text} {print_expression(unnamed.node.label)}'"
+            hint, known = f"{hint} at {unnamed.span.source.name}:{unnamed.span.line}.", []
         context.unknown(name, f"there is no phase or action '{name.text}'", known, hint)
+    return None
+
+
+def _unnamed_action(program: ir.Program, word: str) -> ir.Action | None:
+    """An action without a name whose label has this word, so that an author may take the word for its name."""
+    for action in program.events.values():
+        if isinstance(action, ir.Action) and action.node.name is None and action.node.label is not None:
+            written = " ".join(part for part in action.node.label.parts if isinstance(part, str))
+            if "_".join(["", *re.findall(r"[^\W_]+", written.casefold()), ""]).count(f"_{word.casefold()}_"):
+                return action
     return None
 
 

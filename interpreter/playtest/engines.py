@@ -1,6 +1,8 @@
 """Chooses the back end that plays in bulk. Both give the same results, so the choice may depend on the clock."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import Literal, get_args
 from weakref import WeakKeyDictionary
 
@@ -17,6 +19,9 @@ CACHED = 0.1
 """Native code that can be had in this many seconds is used at once."""
 TRIAL = 0.1
 """Python's pace is trusted once it has played for this share of the time that compiling would take."""
+
+while_compiling = ContextVar[Callable[[], AbstractContextManager[None]]]("while_compiling", default=nullcontext)
+"""It is entered while native code is fetched, so that a front end can explain a long wait."""
 
 _seconds_in_python: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
 """How long each rulebook has been played in bulk in Python, so that many short runs add up to a reason to compile."""
@@ -72,7 +77,8 @@ class EngineChoice:
         if not self.native:
             return None
         try:
-            return engine.machine(job or self.job, profiled=profiled, expression=expression)
+            with while_compiling.get()():
+                return engine.machine(job or self.job, profiled=profiled, expression=expression)
         except Unavailable as reason:
             if self.name == "native":
                 raise _refusal(str(reason)) from None

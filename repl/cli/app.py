@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 import threading
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 
 import typer
@@ -38,7 +38,9 @@ def main(arguments: list[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        application(arguments[0] if arguments else "")(arguments, prog_name="bones")
+        wanted = arguments[0] if arguments else ""
+        with _explaining_waits(wanted):
+            application(wanted)(arguments, prog_name="bones")
     except (UnreadableRulebook, SetupError, SaveError, IllegalChoice) as error:
         _fail(error, WRONG_CALL)
     except (RulebookError, RuleError) as error:
@@ -54,6 +56,14 @@ def main(arguments: list[str] | None = None) -> None:
             with suppress(OSError):
                 os.write(sys.stderr.fileno(), f"{error.strerror}\n".encode())
             sys.exit(WRONG_CALL)
+
+
+def _explaining_waits(command: str) -> AbstractContextManager[None]:
+    if command not in ("simulate", "compare", "odds") or not (sys.stderr and sys.stderr.isatty()):
+        return nullcontext()
+    from . import compiling
+
+    return compiling.announcing(compiling.QUIET_SECONDS)
 
 
 def _repeat_lost_ctrl_c(unraisable: "sys.UnraisableHookArgs") -> None:

@@ -53,7 +53,8 @@ class Dialogue:
         terminal, session, screen = self.terminal, self.session, self.screen
         self._hand_over()
         terminal.show(session.news())
-        remarks, terminal.remarks = terminal.remarks, []
+        remarks = terminal.remarks + ([terminal.advice] if terminal.advice and not session.over else [])
+        terminal.remarks, terminal.advice = [], ""
         for remark in remarks:
             screen.quote(remark, "yellow") if " | " in remark else screen.say(remark, "yellow")
         if not terminal.stale:

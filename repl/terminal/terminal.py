@@ -24,6 +24,8 @@ class Terminal:
         self.session, self.screen, self.keyboard = session, screen, keyboard
         self.remarks: list[str] = []
         """Messages to show after the next news, where they will not scroll away."""
+        self.advice = ""
+        """A remark that is dropped if the game is over by then."""
         self.game_opened(origin, replaces)
 
     def game_opened(self, origin: Origin | None, replaces: Path | None = None) -> None:

@@ -83,3 +83,12 @@ def test_the_plugin_imports_none_of_the_interpreter():
     code = "import sys, rulebones.repl.pytest_plugin; print(*sorted(m for m in sys.modules if 'rulebones.' in m))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert loaded == ["rulebones.repl", "rulebones.repl.pytest_plugin"]
+
+
+@pytest.mark.slow
+def test_a_possible_that_needs_other_options_is_an_expected_failure(run, pytester):
+    pytester.makefile(
+        ".rules", far=RACE.format(most="distance") + "option gear = 1, from 1 to 2\npossible fast: gear is 2\n"
+    )
+    run("far.rules::fast", "--rules-games=20").assert_outcomes(xfailed=1)
+    run("far.rules::fast", "--rules-games=20", "--rules-strict").assert_outcomes(failed=1)

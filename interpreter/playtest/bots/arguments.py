@@ -112,8 +112,16 @@ def sampled(options: Samples, pick: Callable[[Sequence[Value]], Value] = itemget
 
 
 def _example(program: ir.Program, strategy: ir.Strategy) -> str:
-    arguments = zip(strategy.parameters, sampled(samples(program, strategy)), strict=True)
-    given = [(parameter, value) for parameter, value in arguments if value is not None]
+    return _name(strategy, sampled(samples(program, strategy)))
+
+
+def bot_name(program: ir.Program, strategy: Strategy) -> str:
+    """A strategy with its arguments, as it is written after `--bot`."""
+    return _name(program.strategies[strategy.name], strategy.arguments)
+
+
+def _name(strategy: ir.Strategy, arguments: Arguments) -> str:
+    given = [(each, value) for each, value in zip(strategy.parameters, arguments, strict=True) if value is not None]
     written = [f"{each.name}=" * (each.place != place) + _written(value) for place, (each, value) in enumerate(given)]
     return f"{strategy.name}({', '.join(written)})" if written else strategy.name
 

@@ -15,7 +15,7 @@ from ...runtime.errors import RuleError
 from ...runtime.model import Question, State
 from . import stalls
 from .case import Case, Turn
-from .coverage import coverables
+from .coverage import coverables, without_copies
 from .examining import Examiner
 from .faults import LOW_STEP_LIMIT, RUNAWAY, Fault, of_error
 from .plans import Plan, PlanSpace
@@ -76,6 +76,7 @@ class BatchPlayer:
         results.totals = job.totals
         results.overhead = costs.PLAN + costs.SETUP_WORD * runner.start.size()
         results.missing = frozenset(number for number in known.missing if self._parts[number] in job.missing)
+        results.without_copies = without_copies(self._parts, runner.start)
         results.distinct = None if job.distinct is None else {(repr(plan.setup), each) for each in job.distinct}
         self._examine(runner, job, known, results)
         if job.unended is not None:
@@ -103,7 +104,7 @@ class BatchPlayer:
             stops_unended=batch.limit is None and not known.endless,
             sample_every=batch.sample_every,
             missing=missing,
-            sought=[each for each in possibles if Fault("possible", each.name) not in known.known],
+            sought=[each for each in possibles if known.seeks(each.name, bool(plan.setup.options))],
             asked=set(),
             distinct=set() if known.counts_distinct else None,
             positions=Archive() if batch.games >= _GAMES_FOR_POSITIONS else None,
@@ -114,7 +115,7 @@ class BatchPlayer:
         examiner = Examiner(runner, results.pace, known.runaway or RUNAWAY in runner.found)
         for routine, number, trail in job.sightings:
             if not isinstance(routine, Question):
-                runner.keep(Fault("possible", routine.name), number, trail)
+                runner.keep(Fault("possible", routine.name, other_options=bool(runner.setup.options)), number, trail)
             elif str(routine.span) not in known.audited and str(routine.span) not in results.audited:
                 results.audited.add(str(routine.span))
                 with suppress(RuleError):

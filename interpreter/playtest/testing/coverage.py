@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...game.rules import Rules
 from ...runtime.bulk.testing.coverage import Coverable, Coverage
-from ...runtime.model import Card, Rule
+from ...runtime.model import Card, Rule, State
 
 SORTS = ("phase", "action", "rule", "card", "invariant")
 
@@ -30,6 +30,13 @@ def parts_of(rules: Rules) -> dict[Coverable, Part]:
     return {
         each: Part(sort_of(each), each.name, f"{each.span.source.name}:{each.span.line}") for each in coverables(rules)
     }
+
+
+def without_copies(parts: list[Coverable], start: State) -> frozenset[int]:
+    """The indexes of the cards whose copies come to 0 in a game that starts like this."""
+    worked_out = {number: part for number, part in enumerate(parts) if isinstance(part, Card) and part.count}
+    present = {thing.card for things in start.contents for thing in things} if worked_out else set()
+    return frozenset(number for number, card in worked_out.items() if card not in present)
 
 
 def fresh_coverage(rules: Rules) -> Coverage:

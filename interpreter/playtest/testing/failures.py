@@ -18,7 +18,8 @@ from ...game.saves import heading, read_document, write_atomically
 from ...runtime.errors import RuleError
 from ...session.narration import story
 from .case import Case, RecordedOutcome, Turn, laid_out, take_turn
-from .faults import Fault
+from .culprits import Culprit, culprit_of
+from .faults import RULE_ERROR, Fault
 from .leaks import other_game
 from .plans import GameSetup, PlanSpace
 from .reproduce import Reproduction
@@ -41,12 +42,17 @@ class Finding:
     other_story: tuple[str, ...] = ()
     other_save: Path | None = None
     """For a leak, the game that differs only in what the seat has not seen, and that it can tell from this one."""
+    bot: str | None = None
+    """For a rule error in a strategy, the bot that meets it."""
 
 
 def make_finding(
     rules: Rules, shown: Reproduction, folder: Path | None, known: bool = False, step_limit: int | None = None
 ) -> Finding:
-    """Replays a case to get its story. Given a folder, it also writes a save that opens just before the last choice."""
+    """Replays a case to get its story. Given a folder, it also writes a save.
+
+    The save opens just before the last choice, or just after it if the fault is in code that only reads the game.
+    """
     fault, case = shown
     try:
         game = laid_out(rules, case.setup, case.seed)
@@ -61,7 +67,11 @@ def make_finding(
         after = game.clone()
         take_turn(after, last, [])
         other = other_game(after, *fault.deal)
-    if case.decisions:
+    culprit = None
+    if fault.name == RULE_ERROR and (blamed := _blamed(fault, game, case)):
+        game, culprit = blamed
+        step = culprit.next_step
+    elif case.decisions:
         step = f'To see it, Player {game.state.seat + 1} chooses "{_label(game, last)}".'
         if last.choice is not None and last.outcomes:
             game.act(Pending(last.choice, tuple(outcome.saved for outcome in last.outcomes)))
@@ -70,16 +80,27 @@ def make_finding(
     path = folder and folder / f"{_slug(rules.title)}-{_file_name(fault)}.json"
     if path:
         what = f"This shows that '{fault.name}' is possible." if fault.sort == "possible" else fault.text
-        kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": _entry(last)}
+        kept = {"name": fault.name, "sort": fault.sort, "line": fault.line, "last": None if culprit else _entry(last)}
         game.notes = {"message": f"{what}\n{step}", "fault": kept | {"decisions": case.decisions}}
-        _write(path, game.document() if case.decisions else _at_the_start(game, case))
-    finding = Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known)
+        _write(path, game.document() if case.decisions or culprit else _at_the_start(game, case))
+    finding = Finding(fault, case.decisions, case.setup, tuple(lines), step, path, known, bot=culprit and culprit.bot)
     if other is None:
         return finding
     if other_path := path and path.with_stem(f"{path.stem}-other"):
         other.notes = {"message": f"This is the other game, at the point where the two differ.\n{fault.text}"}
         _write(other_path, other.document())
     return evolve(finding, other_story=tuple(story(other)), other_save=other_path)
+
+
+def _blamed(fault: Fault, before: Game, case: Case) -> tuple[Game, Culprit] | None:
+    """The game after the case's last turn, and what meets the rule error there, unless play itself does."""
+    after = before.clone()
+    try:
+        take_turn(after, case.turns[-1], [])
+    except RuleError:
+        return None
+    culprit = culprit_of(fault, after)
+    return culprit and (after, culprit)
 
 
 def _story(before: Game, last: Turn) -> list[str]:
@@ -137,7 +158,7 @@ def known_cases(rules: Rules, space: PlanSpace, folder: Path) -> Iterator[tuple[
         with suppress(SaveError, SetupError, AttributeError, LookupError, TypeError, ValueError):
             saved = read_document(path)
             kept, options = saved["notes"]["fault"], saved["options"]
-            entries = [*saved["steps"], *([kept["last"]] if kept["decisions"] else ())]
+            entries = [*saved["steps"], *([kept["last"]] if kept["decisions"] and kept["last"] else ())]
             turns = [_turn(entry) for entry in entries if "start" in entry or "choice" in entry]
             changed = {
                 name: options[name]

@@ -30,6 +30,8 @@ class Fault:
     values: tuple[tuple[str, str], ...] = field(default=(), eq=False)
     deal: tuple[int, int] | None = field(default=None, eq=False)
     """For a leak, the seat and the seed of the fresh deal that showed it."""
+    other_options: bool = False
+    """For a `possible` line, that it came true in a game whose options the search had changed."""
 
     @property
     def is_failure(self) -> bool:

@@ -16,13 +16,18 @@ def finding_text(finding: Finding) -> str:
 def game_text(finding: Finding) -> str:
     if finding.setup is None:
         return ""
-    players, options = finding.setup
-    settings = [f"{name}={_written(value)}" for name, value in options.items()]
-    heading = ", ".join([counted(players, "player"), *settings, counted(finding.decisions or 0, "choice")])
+    parts = [counted(finding.setup.players, "player"), options_text(finding), counted(finding.decisions or 0, "choice")]
+    heading = ", ".join(filter(None, parts))
     lines = [f"The game ({heading}){':' if finding.story else ''}", *_shortened(finding.story)]
     if finding.fault.deal is not None:
         lines += [f"The other game, which differs only in what Player {finding.fault.deal[0] + 1} has not seen:"]
     return "\n".join([*lines, *_shortened(finding.other_story)])
+
+
+def options_text(finding: Finding) -> str:
+    """The options that the search changed for its game."""
+    options = finding.setup.options if finding.setup else {}
+    return ", ".join(f"{name}={_written(value)}" for name, value in options.items())
 
 
 def _shortened(story: Sequence[str]) -> list[str]:
@@ -36,7 +41,7 @@ def opening_lines(finding: Finding) -> Iterator[str]:
     """Tells the reader how to open the saved game and see the fault."""
     if finding.save:
         yield f"Open it with: bones play --load {shell_word(finding.save)}"
-    if finding.next_step and (finding.save or not finding.decisions):
+    if finding.next_step and (finding.save or not finding.decisions or finding.bot):
         yield finding.next_step
     if finding.other_save:
         yield f"Open the other game with: bones play --load {shell_word(finding.other_save)}"

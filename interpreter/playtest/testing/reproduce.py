@@ -22,7 +22,7 @@ from .free_checks import AUDITS, audit, read_everything
 from .trails import trail_of
 
 _AUDITS_TRIED = 4
-_ARGUMENTS_TRIED = 500
+ARGUMENTS_TRIED = 500
 
 
 class Reproduction(NamedTuple):
@@ -99,7 +99,7 @@ class Reproducer:
         if name == RULE_ERROR:
             read_everything(game)
             # The search may have met the error with any arguments of a strategy.
-            for strategy in example_strategies(self.rules, _ARGUMENTS_TRIED) if len(game.state.moves) > 1 else ():
+            for strategy in example_strategies(self.rules, ARGUMENTS_TRIED) if len(game.state.moves) > 1 else ():
                 if strategy.arguments:
                     seeing_scores(game.state, strategy)
         if name == SHUFFLES:

@@ -14,6 +14,8 @@ from .reproduce import Reproduction
 class SearchResults:
     missing: frozenset[int] = frozenset()
     """The indexes of the parts that have not been reached."""
+    without_copies: frozenset[int] | None = None
+    """The indexes of the cards that have been in no game, or `None` before the first game."""
     totals: Totals = field(factory=Totals)
     """What the job counted."""
     overhead: int = 0
@@ -75,6 +77,9 @@ class SearchResults:
         self.examining += more.examining
         self.examined += more.examined
         self.missing &= more.missing
+        if more.without_copies is not None:
+            so_far = more.without_copies if self.without_copies is None else self.without_copies
+            self.without_copies = so_far & more.without_copies
         self.audited |= more.audited
         self.keep_tells(more.tells.values())
         self.endless |= more.endless
@@ -108,6 +113,10 @@ class Guidance:
     def runaway(self) -> bool:
         """Whether a game has met an endless loop between two decisions."""
         return RUNAWAY in self.known
+
+    def seeks(self, possible: str, other_options: bool) -> bool:
+        """A `possible` line that came true with other options is still sought with the rulebook's own."""
+        return all(Fault("possible", possible, other_options=each) not in self.known for each in (False, other_options))
 
     def after(self, results: SearchResults) -> "Guidance":
         return evolve(

@@ -7,7 +7,7 @@ from copy import copy
 from pathlib import Path
 from typing import Literal
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from ....grammar.diagnostics import Diagnostic, did_you_mean
 from ...backends.wasm import Machine
@@ -23,6 +23,7 @@ from .coverage import Part, coverables, fresh_coverage, parts_of
 from .failures import Finding, known_cases, make_finding
 from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, SECRETS, Fault, diagnosed
 from .leaks import Tell
+from .messages import options_text
 from .plans import PlanSpace
 from .playing import is_past
 from .reproduce import Reproducer, Reproduction
@@ -56,7 +57,10 @@ class Settings:
     games: int | None = None
     """`None` plays as many as take `BUDGET`, and stops soon after a failure."""
     games_for_possibles: int = 200
-    """While a `possible` line is unreached, a shorter search goes on to this many games before it fails."""
+    """While a `possible` line is unreached, a shorter search goes on to this many games before it fails.
+
+    One that was reached only with other options gets this many more, with the rulebook's own.
+    """
     seed: int = 0
     players: int | None = None
     """The number of players, or `None` to try every number."""
@@ -66,7 +70,7 @@ class Settings:
     """The name of the one check to run."""
     scenarios: bool = True
     strict: bool = False
-    """Whether an inherited scenario that a variant changes counts as a failure."""
+    """Whether to fail an inherited scenario that a variant changes, or a possible that needs other options."""
     failures: Path | None = None
     """The folder in which failures are saved, and from which they are tried again."""
     examples: Path | None = None
@@ -102,7 +106,14 @@ class Report:
     """The lines that tell a seat something about a secret. They are not failures."""
     parts: list[Part] = field(factory=list)
     unreached: list[Part] = field(factory=list)
+    without_copies: list[Part] = field(factory=list)
+    """The cards whose copies came to 0 in every game. They are not among the `parts`."""
     interrupted: bool = False
+
+    @property
+    def with_other_options(self) -> list[Finding]:
+        """The `possible` lines that came true, but never with the rulebook's own options."""
+        return [finding for finding in self.possibles if finding.setup and finding.setup.options]
 
 
 def check_names(rules: Rules) -> list[str]:
@@ -110,8 +121,16 @@ def check_names(rules: Rules) -> list[str]:
     return [*compiled.scenarios, *compiled.invariants, *compiled.possibles, *FREE_CHECKS]
 
 
-def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_: None) -> Report:
-    """Ctrl-C during the search ends it, and what was found by then is reported."""
+def run_checks(
+    rules: Rules,
+    settings: Settings,
+    progress: Progress = lambda *_: None,
+    before_search: Callable[[Report], None] = lambda _: None,
+) -> Report:
+    """Ctrl-C during the search ends it, and what was found by then is reported.
+
+    `before_search` is given the report when it holds only the results of the scenarios.
+    """
     only, known = settings.only, check_names(rules)
     if only is not None and only not in known:
         raise SetupError(f"there is no check {only!r}. {did_you_mean(only, known)}".strip())
@@ -120,12 +139,17 @@ def run_checks(rules: Rules, settings: Settings, progress: Progress = lambda *_:
     run = _Run(rules, settings, progress)
     run.scenarios()
     if only is None or only in known[len(rules.compiled.scenarios) :]:
+        if settings.games != 0:
+            before_search(run.report)
         run.retry_failures()
         run.search()
         run.explain()
-    parts = list(parts_of(rules).values())
-    run.report.parts, run.report.unreached = parts, [parts[number] for number in sorted(run.results.missing)]
-    return run.report
+    report, results, parts = run.report, run.results, list(parts_of(rules).values())
+    absent = results.missing & (results.without_copies or frozenset())
+    report.parts = [part for number, part in enumerate(parts) if number not in absent]
+    report.unreached = [parts[number] for number in sorted(results.missing - absent)]
+    report.without_copies = [parts[number] for number in sorted(absent)]
+    return report
 
 
 class _Run:
@@ -137,6 +161,8 @@ class _Run:
         self.report = Report(rules, settings, engine="native" if self.choice.native else "python")
         self.machine: Machine | None = None
         self._budget = BUDGET
+        self._owed: list[str] = []
+        """The `possible` lines that got more games, since they had come true only with other options."""
         self.known: dict[Fault, Reproduction] = {}
 
     def _wants(self, name: str) -> bool:
@@ -169,7 +195,6 @@ class _Run:
             return
         context = Context(self.rules, self.space, settings.seed, settings.only)
         search = Search(context, results, self.choice, settings.seconds, settings.jobs, settings.cluster)
-        most = max([settings.games_for_possibles, *(self._within(name) for name in self._sought())])
 
         def played() -> bool:
             if settings.games is not None:
@@ -178,19 +203,28 @@ class _Run:
                 self.progress(SEARCH if self.choice.name != "python" else SLOW_SEARCH, results.work, self._budget)
             return self._has_searched_enough()
 
-        def settled() -> bool:
-            return not self._sought() or any(fault.sort != "possible" for fault in results.found)
+        def look_for(sought: Callable[[], list[str]], most: int) -> None:
+            def settled() -> bool:
+                return not sought() or any(fault.sort != "possible" for fault in results.found)
 
-        def played_more() -> bool:
-            self.progress("looking for a possible", results.games, most)
-            return settled()
+            def played_more() -> bool:
+                self.progress("looking for a possible", results.games, most)
+                return settled()
+
+            if not settled() and not is_past(search.deadline):
+                search.run(most, played_more, lambda: self._seconds_left(most, search))
+
+        def enough_for(names: list[str]) -> int:
+            return max([settings.games_for_possibles, *map(self._within, names)])
 
         asked_for = None
         try:
             search.run(settings.games or sys.maxsize, played, lambda: self._seconds_left(settings.games, search))
             asked_for = results.games
-            if not settled() and not is_past(search.deadline):
-                search.run(most, played_more, lambda: self._seconds_left(most, search))
+            look_for(self._sought, enough_for(self._sought()))
+            self._owed = [name for name in self._only_with_other_options() if self._is_owed(name)]
+            search.context = context._replace(space=evolve(self.space, options={}))
+            look_for(self._still_owed, results.games + enough_for(self._owed))
         except KeyboardInterrupt:
             report.interrupted = True
         report.games = results.games if asked_for is None else asked_for
@@ -223,9 +257,24 @@ class _Run:
             left = (games - played) * (search.seconds / played if played else _QUICKEST_GAME)
         return min(left, (self.settings.seconds or math.inf) - search.seconds)
 
+    def _is_reached(self, name: str, other_options: bool = False) -> bool:
+        return Fault("possible", name, other_options=other_options) in self.results.found
+
     def _unreached(self) -> list[str]:
         wanted = filter(self._wants, self.rules.compiled.possibles)
-        return [name for name in wanted if Fault("possible", name) not in self.results.found]
+        return [name for name in wanted if not self._is_reached(name) and not self._is_reached(name, True)]
+
+    def _only_with_other_options(self) -> list[str]:
+        wanted = filter(self._wants, self.rules.compiled.possibles)
+        return [name for name in wanted if not self._is_reached(name) and self._is_reached(name, True)]
+
+    def _is_owed(self, name: str) -> bool:
+        """Whether a `possible` line is worth more games with the rulebook's own options. A rare one seldom is."""
+        settings = self.settings
+        return not self._within(name) or settings.only == name or (settings.strict and not self._is_excused(name))
+
+    def _still_owed(self) -> list[str]:
+        return [name for name in self._owed if not self._is_reached(name)]
 
     def _within(self, name: str) -> int:
         return self.rules.compiled.possibles[name].within or 0
@@ -242,7 +291,12 @@ class _Run:
 
     def explain(self) -> None:
         """Shrinks and saves what was found, and adds it to the report."""
-        report, found = self.report, dict(self.results.found)
+        report = self.report
+        found = {
+            fault: shown
+            for fault, shown in self.results.found.items()
+            if not (fault.other_options and self._is_reached(fault.name))
+        }
         for fault, shown in self.known.items():
             if fault not in found or shown.case.decisions <= found[fault].case.decisions:
                 found[fault] = shown
@@ -264,10 +318,26 @@ class _Run:
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
             never = Diagnostic(self.rules.compiled.possibles[name].span, f"'{name}' was never reached in {games}", hint)
             report.failures.append(Finding(diagnosed("possible", name, never)))
+        for finding in report.with_other_options if is_complete and self.settings.strict else ():
+            if (name := finding.fault.name) in self._owed:
+                message = f"'{name}' was reached only with other options, such as {options_text(finding)}"
+                hint = "If it is meant for those options, give them with --set."
+                only = Diagnostic(self.rules.compiled.possibles[name].span, message, hint)
+                report.failures.append(Finding(diagnosed("possible", name, only)))
+
+    def _with_fewer_options(self, fault: Fault, case: Case) -> Case:
+        """Puts back each option without which the same choices still make a `possible` line come true."""
+        reproducer = Reproducer(self.rules, fault, self.results.horizon)
+        for name in list(case.setup.options):
+            kept = {other: value for other, value in case.setup.options.items() if other != name}
+            if shown := reproducer.reproduce(case._replace(setup=case.setup._replace(options=kept))):
+                case = shown.case
+        return case
 
     def _finding(self, fault: Fault, case: Case, seconds: float) -> Finding:
         settings, is_example = self.settings, fault.sort == "possible"
         if is_example and not (settings.examples or settings.only):
+            case = self._with_fewer_options(fault, case)
             return Finding(fault, case.decisions, case.setup)
         reproducer = Reproducer(self.rules, fault, self.results.horizon, self.machine)
         folder = settings.examples if is_example else settings.failures

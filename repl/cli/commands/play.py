@@ -1,6 +1,7 @@
 """`bones play`"""
 
 import gc
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,8 @@ from ....grammar.tree_cache import collector_paused
 from ....interpreter import SetupError
 from ..arguments import FAILED, Players, Seed, SetOptions, Variants, parse_settings
 from ..seating import bot_flags
+
+_ONLY_SEAT = "This is a game of one player, so the bot took the only seat. To play with the bot, add --players 2."
 
 
 def _flag(name: str, text: str) -> typer.models.OptionInfo:
@@ -24,7 +27,9 @@ def command(
     ] = None,
     bots: Annotated[
         list[str] | None,
-        typer.Option("--bot", metavar="[SEAT=]BOT", help="Let a bot play SEAT (from 1), or every seat but the first."),
+        typer.Option(
+            "--bot", metavar="[SEAT=]BOT", help="Let a bot play SEAT (from 1), or all but the first of several."
+        ),
     ] = None,
     players: Players = None,
     variants: Variants = None,
@@ -83,11 +88,18 @@ def command(
         preferences.real_draws |= real_draws
         preferences.skip_forced |= skip_forced
         gc.freeze()
+    is_new = load is None and not resume and scenario is None
+    could_join = is_new and players is None and opening.players == 1 and 2 in opening.rules.players
+    is_left_out = could_join and any(seat is None for seat, _ in bot_flags(bots))
+    if is_left_out and paused:
+        print(_ONLY_SEAT, file=sys.stderr)
     try:
         if not sit(opening, origin, replaces, paused):
             raise typer.Exit(FAILED)
     finally:
         gc.unfreeze()
+        if is_left_out and not paused:  # it comes last, since the bot's whole game would scroll it away
+            print(_ONLY_SEAT, file=sys.stderr)
 
 
 def _bots_by_seat(given: Sequence[str], players: int) -> dict[int, str]:

@@ -17,9 +17,9 @@ from ....interpreter.playtest.testing import suite
 from ...text.warnings import show_warnings
 from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, SetOptions, Variants, load_rules, print_json
 from ..bulk_play import EngineOption
+from ..compiling import QUIET_SECONDS, announcing
 from ..reports import testing
 
-_QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 5.0
 _SLOW = "Without native code, this search may take several minutes. --games N or --seconds S makes it shorter."
 
@@ -46,7 +46,8 @@ def command(
         bool,
         typer.Option(
             "--strict",
-            help="Also fail on inherited scenarios that a variant changes, and on surviving mutants that change play.",
+            help="Also fail on inherited scenarios that a variant changes, on `possible` lines that are reached only "
+            "with other options, and on surviving mutants that change play.",
         ),
     ] = False,
     failures: Annotated[Path, typer.Option(metavar="DIR", help="Where failing games are saved.")] = Path("failures"),
@@ -101,13 +102,19 @@ def command(
 
 def _test(rules: Rules, settings: suite.Settings, as_json: bool) -> int:
     with _progress() as progress:
-        report = suite.run_checks(rules, settings, progress)
+        report = suite.run_checks(rules, settings, progress, _show_failed_scenarios)
     show_warnings(warning for scenario in report.scenarios for warning in scenario.warnings)
     if as_json:
         print_json(testing.as_json(report))
     else:
         print(harmless(testing.as_text(report)))
     return FAILED if report.failures else INTERRUPTED if report.interrupted else 0
+
+
+def _show_failed_scenarios(report: suite.Report) -> None:
+    if report.failures:
+        start = _over_the_line("") + "\r" if sys.stderr.isatty() else ""
+        print(start + harmless(testing.before_the_search(report)), file=sys.stderr, flush=True)
 
 
 def _mutate(
@@ -130,7 +137,8 @@ def _mutate(
 def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """Shows progress once a run has lasted a while: one updating line on a terminal, or occasional lines in a log."""
     in_place = sys.stderr.isatty()
-    due, shown = time.monotonic() + (_QUIET_SECONDS if in_place else _SECONDS_BETWEEN_LOG_LINES), False
+    quiet = QUIET_SECONDS if in_place else _SECONDS_BETWEEN_LOG_LINES
+    due, shown = time.monotonic() + quiet, False
     warned = False
 
     def show(stage: str, done: int, total: int) -> None:
@@ -145,7 +153,8 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
             due, shown = time.monotonic() + (0.1 if in_place else _SECONDS_BETWEEN_LOG_LINES), True
 
     try:
-        yield show
+        with announcing(quiet):
+            yield show
     finally:
         if shown and in_place:
             print(_over_the_line(""), end="\r", file=sys.stderr, flush=True)

@@ -6,7 +6,7 @@ from textwrap import fill, indent
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.testing.coverage import SORTS, Part
 from ....interpreter.playtest.testing.failures import Finding
-from ....interpreter.playtest.testing.messages import finding_text, game_text, opening_lines
+from ....interpreter.playtest.testing.messages import finding_text, game_text, opening_lines, options_text
 from ....interpreter.playtest.testing.suite import Report
 
 _PARTS_SHOWN = 40
@@ -34,12 +34,16 @@ def as_json(report: Report) -> dict[str, object]:
         "failures": [*map(_finding_json, report.failures)],
         "unfinished": [*map(_finding_json, report.unfinished)],
         "possibles": [*map(_finding_json, report.possibles)],
+        "only_with_other_options": {
+            each.fault.name: each.setup and each.setup.options for each in report.with_other_options
+        },
         "not_seen": report.not_seen,
         "tells": [{"place": tell.place, "seat": tell.seat, "games": tell.games} for tell in report.tells],
         "scenarios": [
             {"name": each.name, "status": each.status, "problem": each.problem and str(each.problem)}
             for each in report.scenarios
         ],
+        "cards_without_copies": [part.name for part in report.without_copies],
         "coverage": {
             f"{sort}s": {
                 "total": len(_of_sort(report.parts, sort)),
@@ -64,6 +68,7 @@ def _finding_json(finding: Finding) -> dict[str, object]:
         "values": dict(fault.values),
         "story": list(finding.story),
         "next_step": finding.next_step,
+        "bot": finding.bot,
         "known": finding.known,
         "other_story": list(finding.other_story),
         "other_save": finding.other_save and str(finding.other_save),
@@ -84,6 +89,13 @@ def as_text(report: Report) -> str:
     return "\n\n".join(filter(None, sections))
 
 
+def before_the_search(report: Report) -> str:
+    """The scenarios that failed, in brief."""
+    faults = (finding.fault for finding in report.failures)
+    lines = (f"The scenario {fault.name} failed at {fault.place}: {fault.message}" for fault in faults)
+    return "\n".join([*lines, "The search comes next. Ctrl-C stops it, and gives the full report.\n"])
+
+
 def _summary(report: Report) -> Iterator[str]:
     statuses = [result.status for result in report.scenarios]
     if statuses:
@@ -100,7 +112,10 @@ def _summary(report: Report) -> Iterator[str]:
     if report.ended_early:
         yield f"  ({_WHY_IT_ENDED[report.ended_early]})"
     for finding in report.possibles:
-        yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
+        if options := options_text(finding):
+            yield f"Seen only with other options: {finding.fault.name}, with {options}"
+        else:
+            yield f"Possible: {finding.fault.name}, after {counted(finding.decisions or 0, 'choice')}"
     if any(not finding.story for finding in report.possibles):
         yield "  (--only NAME tells the game that shows one, and --examples DIR saves them all)"
     if report.not_seen:
@@ -149,6 +164,9 @@ def _coverage(report: Report) -> Iterator[str]:
             verb = {"invariant": "evaluated", "card": "used"}.get(sort, "fired")
             yield f"{sort.capitalize()}s never {verb}:"
             yield indent(fill(_names(parts, report.parts), _WIDTH, break_on_hyphens=False), "  ")
+    if absent := report.without_copies:
+        yield "Cards that had no copies in any game, and are not counted:"
+        yield indent(fill(_names(absent, [*report.parts, *absent]), _WIDTH, break_on_hyphens=False), "  ")
     if not totals["invariant"]:
         yield "These rules have no invariants, so the games met only the checks that come for free."
 
@@ -170,6 +188,11 @@ def _with_its_save(finding: Finding) -> str:
 
 def _verdict(report: Report) -> str:
     if not report.failures:
-        return "Nothing failed before the search was stopped." if report.interrupted else "Passed."
+        if report.interrupted:
+            return "Nothing failed before the search was stopped."
+        names = ", ".join(finding.fault.name for finding in report.with_other_options)
+        advice = "" if report.settings.strict else "\n  (--strict counts that as a failure)"
+        warning = fill(f"Warning: no game with the rulebook's own options reached {names}.", _WIDTH) + advice
+        return f"{warning}\nPassed." if names else "Passed."
     names = ", ".join(dict.fromkeys(finding.fault.name for finding in report.failures))
     return fill(f"{counted(len(report.failures), 'failure')}: {names}", _WIDTH)

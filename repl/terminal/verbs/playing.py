@@ -15,6 +15,10 @@ from ..errors import Quit
 from ..terminal import Terminal
 from .verb import Verb, count_in, path_in, switched
 
+_ONE_SEAT = (
+    "`auto game` plays only the seat that typed it. Type it at each other person's turn to hand theirs over too."
+)
+
 
 def _bots(terminal: Terminal) -> list[str]:
     return [*terminal.session.rules.compiled.strategies, "search", "random"]
@@ -31,10 +35,13 @@ def auto(terminal: Terminal, text: str) -> None:
     session, words = terminal.session, text.strip().split(maxsplit=1)
     spans = session.takeover_spans()
     span, bot = (words[0], "".join(words[1:])) if words and words[0] in spans else ("turn", text.strip())
+    has_company = session.players - len(session.preferences.bots) > 1
     try:
         update = session.take_over(session.reader, span, bot[:1000])
     except SetupError as error:
         raise Refused(f"Write: auto [{' | '.join(spans)}] [BOT]\nT{str(error)[1:]}") from None
+    if span == "game" and has_company:
+        terminal.advice = _ONE_SEAT
     terminal.played(update)
 
 
