@@ -9,7 +9,7 @@ from .draw_odds import DrawOdds
 from .formulas import Formula
 from .outcomes import Progress
 from .questions import EXAMPLES, Parser, check_part
-from .top_cards import after_a_shuffle, top_cards
+from .top_cards import top_cards
 
 
 def odds(
@@ -43,14 +43,14 @@ def odds(
     for part in parts:
         check_part(part, state)
     if formula is not None:
-        return Formula(source, state, seat, parts, formula).odds(question, samples or 0, seed, progress)
+        return Formula(source, state, seat, parts, formula, progress).odds(question, samples or 0, seed)
     if samples:
         raise SetupError(f"only a question with a condition or a number after a colon can be sampled. {EXAMPLES}")
     zone, terms = parts[0].zone, parts[0].terms
     if zone is None:
         return dice_odds(question, terms)
     count = terms[0].times
-    top = top_cards(source, zone, count, seat) if isinstance(source, Game) else after_a_shuffle(state, zone, count)
+    top = top_cards(source if isinstance(source, Game) else None, state, zone, count, seat, progress)
     draw = DrawOdds(state, top.ways, count)
     return Odds(question, draw.totals(), {}, draw.at_least_one(), top.deals)
 

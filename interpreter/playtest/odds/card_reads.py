@@ -4,11 +4,11 @@ Cards that it cannot tell apart are counted as one sort, so a flush in five of 5
 use of a card that is not known here is taken to tell everything about it.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from ... import ir
 from ...checker.unit_code import code_of
-from ...runtime.built_ins import Gives, Takes, items, totals
+from ...runtime.built_ins import Gives, Takes, items, piles, totals
 from ...runtime.fields import field_value
 from ...runtime.model import Field, State, Thing, Value
 
@@ -20,15 +20,17 @@ _COMPARING = (items.distinct, items.position)
 _COUNTING = (totals.count, totals.empty)
 
 
-def code_run_by(program: ir.Program, formula: ir.Expression) -> Code:
+def code_run_by(
+    program: ir.Program, formula: ir.Expression, leaves_out: Callable[[ir.Node], bool] = lambda _: False
+) -> Code:
     """The formula, and each define that it may call, with its overrides and its `modify` rules."""
-    code: Code = [(None, node) for node in ir.walk(formula)]
+    code: Code = [(None, node) for node in ir.walk(formula) if not leaves_out(node)]
     reached: set[ir.Define] = set()
     for _, node in code:
         if isinstance(node, ir.CallDefine) and (define := node.define) not in reached:
             reached.add(define)
             units = (define, *define.overridden, *define.modifiers)
-            code += [(unit, part) for unit in units for part in code_of(program, unit)]
+            code += [(unit, part) for unit in units for part in code_of(program, unit) if not leaves_out(part)]
     return code
 
 
@@ -78,7 +80,7 @@ class CardReads:
                 pass
             case ir.CallBuiltIn() if node.function.body in _COMPARING:
                 self._comparison = self._comparison or node
-            case ir.CallBuiltIn() if node.function.body is items.named:
+            case ir.CallBuiltIn() if node.function.body in (items.named, piles.copies):
                 self._properties.add("name")
             case ir.CallBuiltIn() if node.function.body in _COUNTING or _picks_items(node):
                 pass

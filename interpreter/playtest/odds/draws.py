@@ -20,10 +20,10 @@ from ...game.errors import SecretError, SetupError
 from ...game.game import Game
 from ...runtime.model import EVERYONE, State, Thing, Value, Zone
 from ...runtime.secrets import sees
-from .card_reads import CardReads
+from .card_sorts import CardSorts
 from .handfuls import Weighted, count_hands, hands, joined, ordered_hands
 from .outcomes import Progress
-from .top_cards import Way, after_a_shuffle, top_cards, top_parts
+from .top_cards import Way, top_cards, top_groups
 
 MOST_CARDS = 500
 
@@ -33,25 +33,29 @@ _Group = tuple[list[list[Thing]], int]
 
 class Draws:
     def __init__(
-        self, game: Game | None, state: State, seat: int | None, zone: Zone, count: int, reads: CardReads, ordered: bool
+        self,
+        game: Game | None,
+        state: State,
+        seat: int | None,
+        zone: Zone,
+        count: int,
+        sorts: CardSorts,
+        ordered: bool,
+        progress: Progress | None,
     ) -> None:
         """Without a game, the zone is taken to be shuffled. Any stand-ins are added to the state."""
         if count > MOST_CARDS:
             raise SetupError(f"a formula's odds are worked out for at most {MOST_CARDS} cards")
-        self._state, self._reads, self._size = state, reads, count
-        self._above: tuple[Thing, ...] = ()
-        self._below: tuple[Thing, ...] = ()
+        self._state, self._reads, self._sort_of, self._size = state, sorts.reads, sorts.sort_of, count
         self._stand_ins: dict[Hashable, Thing] = {}
         self._sorts: dict[Thing, Hashable] = {}
         self.deals, self.is_ordered, self.has_unknown_order = 0, ordered and count > 1, False
-        decided, undecided, drawn = top_parts(state, zone, count) if game else ([], state.contents[zone.index], count)
-        if seat is None or all(sees(state, seat, card) for card in [*decided, *undecided]):
-            above = state.above_undecided[zone.index] if undecided else count
-            self._above, self._below = tuple(decided[:above]), tuple(decided[above:])
-            self._ways = [([(self._by_sort(undecided), drawn)] if drawn else [], Fraction(1))]
+        groups = top_groups(state, zone, count, shuffled=game is None)
+        if seat is None or all(sees(state, seat, card) for cards, _ in groups for card in cards):
+            self._ways = [([(self._by_sort(cards), taken) for cards, taken in groups], Fraction(1))]
         else:
             self._refuse_secrets(seat)
-            top = top_cards(game, zone, count, seat) if game else after_a_shuffle(state, zone, count)
+            top = top_cards(game, state, zone, count, seat, progress)
             self.deals, self._ways = top.deals, self._with_stand_ins(top.ways)
             self.has_unknown_order = self.is_ordered and game is not None
         self._chances = list(accumulate(float(chance) for _, chance in self._ways))
@@ -66,14 +70,13 @@ class Draws:
         # Hands in order come from just one way, so their weights need no common scale.
         shares = [chance / prod(comb(sum(map(len, sorts)), n) for sorts, n in way) for way, chance in self._ways]
         scale, listing = lcm(*(share.denominator for share in shares)), ordered_hands if self._lists_orders else hands
-        above, below = self._above, self._below
         for (way, _), share in zip(self._ways, shares, strict=True):
             for hand, ways in joined([partial(listing, sorts, taken) for sorts, taken in way], int(share * scale)):
-                yield (above + hand + below,), ways
+                yield (hand,), ways
 
     def sample(self, random: Random) -> Value:
         (way,) = random.choices(self._cards, cum_weights=self._chances)
-        return (*self._above, *[card for cards, taken in way for card in random.sample(cards, taken)], *self._below)
+        return tuple([card for cards, taken in way for card in random.sample(cards, taken)])
 
     def written(self, outcome: Value) -> str:
         return ", ".join(map(self._label, cast(Sequence[Thing], outcome)))
@@ -84,13 +87,16 @@ class Draws:
         return (order for order, _ in ordered_hands(self._by_sort(hand), len(hand)))
 
     def most_orders(self) -> int:
-        return min(factorial(self._size), int(len(set(self._sorts.values())) ** self._size))
+        return min(factorial(self._size), int(self.count_sorts() ** self._size))
+
+    def count_sorts(self) -> int:
+        return len(set(self._sorts.values()))
 
     def _by_sort(self, cards: Iterable[Thing]) -> list[list[Thing]]:
         sorts: dict[Hashable, list[Thing]] = defaultdict(list)
         for card in cards:
             if card not in self._sorts:
-                self._sorts[card] = self._reads.sort_of(self._state, card)
+                self._sorts[card] = self._sort_of(self._state, card)
             sorts[self._sorts[card]].append(card)
         return list(sorts.values())
 

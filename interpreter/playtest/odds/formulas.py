@@ -26,7 +26,8 @@ from ...runtime.secret_text import SecretText
 from ...runtime.secrets import Unseen, sees
 from ...session.narration import reading
 from .answers import VALUE, Odds
-from .card_reads import CardReads, Code, code_run_by
+from .card_reads import Code, code_run_by
+from .card_sorts import CardSorts
 from .draws import Draws
 from .handfuls import Weighted, joined
 from .outcomes import Outcomes, Progress
@@ -37,13 +38,23 @@ MOST_OUTCOMES = 3_000_000
 _MOST_ORDERS_SAMPLED = 5_040
 _SUGGESTED_SAMPLES = 100_000
 _BETWEEN_REPORTS = 500
+_FEW_SORTS = 2
 
 
 class Formula:
-    def __init__(self, source: Game | Rules, state: State, seat: int | None, parts: Sequence[Part], text: str) -> None:
+    def __init__(
+        self,
+        source: Game | Rules,
+        state: State,
+        seat: int | None,
+        parts: Sequence[Part],
+        text: str,
+        progress: Progress | None,
+    ) -> None:
         """`state` is a copy that may be changed."""
         self._game, self._state, self._seat = source if isinstance(source, Game) else None, state, seat
-        engine = (source.rules if isinstance(source, Game) else source).engine
+        self._progress = progress
+        engine = self._engine = (source.rules if isinstance(source, Game) else source).engine
         state.viewer, state.checking = seat or 0, False
         self._given = _names_for(engine.program, parts)
         try:
@@ -59,20 +70,20 @@ class Formula:
         with deep_recursion():
             orders = orders_read_by(engine.program, node, self._given)
         self._check_zones(orders, [part.zone for part in parts if part.zone])
-        self._parts = [self._outcomes(*each, code, orders) for each in zip(parts, self._given, strict=True)]
+        self._parts = [self._outcomes(*each, node, code, orders) for each in zip(parts, self._given, strict=True)]
         self._draws = next((each for each in self._parts if isinstance(each, Draws)), None)
         self._unordered = self._draws if self._draws and self._draws.has_unknown_order else None
 
-    def odds(self, question: str, samples: int, seed: int, progress: Progress | None) -> Odds:
+    def odds(self, question: str, samples: int, seed: int) -> Odds:
         count = samples or prod(part.count for part in self._parts)
         orders = self._unordered.most_orders() if self._unordered else 1
         if orders > _MOST_ORDERS_SAMPLED and (samples or count * orders > MOST_OUTCOMES):
             self._refuse_unknown_order("may depend")
         if not samples and count * orders > MOST_OUTCOMES:
             self._refuse_as_too_many(count * orders, orders)
-        listings = [partial(part.listed, progress) for part in self._parts]
+        listings = [partial(part.listed, self._progress) for part in self._parts]
         outcomes = self._sampled(samples, Random(seed)) if samples else joined(listings)
-        weights = self._tally(outcomes, count, max(1, _BETWEEN_REPORTS // orders), progress)
+        weights = self._tally(outcomes, count, max(1, _BETWEEN_REPORTS // orders))
         total = sum(weights.values())
         chances = {value: Fraction(weight, total) for value, weight in weights.items()}
         deals = self._draws.deals if self._draws else 0
@@ -87,10 +98,12 @@ class Formula:
             values[name] = values.get(name, 0) + chance
         return Odds(question, {}, {}, {}, deals, values=values, samples=samples)
 
-    def _outcomes(self, part: Part, name: ir.Local, code: Code, orders: Orders) -> Outcomes:
+    def _outcomes(self, part: Part, name: ir.Local, formula: ir.Expression, code: Code, orders: Orders) -> Outcomes:
         if zone := part.zone:
-            reads = CardReads(code, cast(ir.Kind, ir.item_of(name.type)))
-            return Draws(self._game, self._state, self._seat, zone, part.terms[0].times, reads, name in orders.of_lists)
+            kind, count, seat = cast(ir.Kind, ir.item_of(name.type)), part.terms[0].times, self._seat
+            with deep_recursion():
+                sorts = CardSorts(self._engine, formula, kind, guarded=seat is not None)
+            return Draws(self._game, self._state, seat, zone, count, sorts, name in orders.of_lists, self._progress)
         reads_faces = any(is_faces_of_a_roll(node) or prints(node, ir.ROLL) for _, node in code)
         detail: Detail = "order" if orders.of_faces else "faces" if reads_faces else "totals"
         return Rolls(part.terms, detail)
@@ -98,10 +111,8 @@ class Formula:
     def _sampled(self, samples: int, random: Random) -> Iterator[Weighted[Value]]:
         return ((tuple([part.sample(random) for part in self._parts]), 1) for _ in range(samples))
 
-    def _tally(
-        self, outcomes: Iterable[Weighted[Value]], count: int, between_reports: int, progress: Progress | None
-    ) -> dict[Value, int]:
-        weights = Counter[Value]()
+    def _tally(self, outcomes: Iterable[Weighted[Value]], count: int, between_reports: int) -> dict[Value, int]:
+        weights, progress = Counter[Value](), self._progress
         work_out = self._in_every_order if self._unordered else self._value
         for tried, (outcome, weight) in enumerate(outcomes):
             if progress and not tried % between_reports:
@@ -159,10 +170,16 @@ class Formula:
         samples = min(_SUGGESTED_SAMPLES, 10 ** int(log10(MOST_OUTCOMES / orders)))
         written = f"{count:,}" if count < 10**15 else f"about 10^{log10(count):.0f}"
         why = ", since their order may matter" if any(part.is_ordered for part in self._parts) else ""
+        simpler = ""
+        if self._draws and (sorts := self._draws.count_sorts()) > _FEW_SORTS:
+            simpler = (
+                f" The formula tells {sorts:,} sorts of card apart. It may help to read fewer fields, or to test each "
+                "card by itself, as in 'count(c for c in drawn if …)'."
+            )
         raise SetupError(
             f"there are up to {written} outcomes to try{why}, and the limit for exact odds is {MOST_OUTCOMES:,}. "
             f"Add '--sample {samples}' for an estimate (in Python, samples={samples}), "
-            "or ask about fewer dice or cards."
+            f"or ask about fewer dice or cards.{simpler}"
         )
 
 

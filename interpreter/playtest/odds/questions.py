@@ -19,6 +19,7 @@ from ...runtime.model import State, Thing, Value, Zone
 from ...runtime.secrets import Unseen
 from ...runtime.values import PIPS, Die, Roll, face
 from .dice_names import Dice, DiceNames
+from .top_cards import discards_of
 
 MOST_DICE = 500
 EXAMPLES = (
@@ -176,5 +177,12 @@ def check_part(part: Part, state: State) -> None:
         raise SetupError(f"a draw stands alone in a question. {EXAMPLES}")
     elif not first.times:
         raise SetupError(f"{first.written!r} draws nothing")
+    elif zone.piles:
+        raise SetupError(f"'{zone.plan.name}' is in piles and is never shuffled, so a draw from it has no odds")
     elif first.times > (held := len(state.contents[zone.index])):
-        raise SetupError(f"'{zone.plan.name}' holds {held}, so {first.times} cannot be drawn from it")
+        holding = f"'{zone.plan.name}' holds {held}"
+        if discards := discards_of(state, zone):
+            held += len(state.contents[discards.index])
+            holding += f" and '{discards.plan.name}' holds {len(state.contents[discards.index])}"
+        if first.times > held:
+            raise SetupError(f"{holding}, so {first.times} cannot be drawn from {'them' if discards else 'it'}")

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...game.errors import SetupError
 from ...game.game import Game
 from ...game.knowing import PATIENCE, dealt
 from ...runtime.decks import printed_order, undecided_things
+from ...runtime.errors import present
 from ...runtime.generator import Generator
 from ...runtime.knowledge.appearances import UNDECIDED
 from ...runtime.knowledge.dealer import Dealer
@@ -23,6 +24,7 @@ from ...runtime.knowledge.knowledge import Knowledge
 from ...runtime.knowledge.routing import direct_routing
 from ...runtime.model import State, Thing, Zone
 from .card_counting import CardCount, Share, UncountableError
+from .outcomes import Progress
 
 
 class _Effort(NamedTuple):
@@ -49,34 +51,67 @@ class TopCards(NamedTuple):
     """If the chances are estimates, how many fresh deals they come from."""
 
 
-def after_a_shuffle(state: State, zone: Zone, count: int) -> TopCards:
-    return TopCards({((_in_order(state.contents[zone.index]), count),): Fraction(1)})
-
-
-def top_cards(game: Game, zone: Zone, count: int, seat: int | None) -> TopCards:
-    """With no seat, all that has been decided is known."""
+def top_cards(
+    game: Game | None, state: State, zone: Zone, count: int, seat: int | None, progress: Progress | None
+) -> TopCards:
+    """With no game, the zone is taken to be shuffled. With no seat, all that has been decided is known."""
+    if game is None:
+        groups = top_groups(state, zone, count, shuffled=True)
+        return TopCards({tuple((_in_order(things), taken) for things, taken in groups): Fraction(1)})
     path, as_it_lies = _path(game.state, zone), TopCards({_way(game.state, zone, count): Fraction(1)})
     if seat is None or not game.rules.compiled.has_secrets:
         return as_it_lies
     if game.has_redeal:
-        return _estimate([game.resample(seat, seed).state for seed in range(_DEALS_OF_AN_OLD_SAVE)], path, count)
+        deals = []
+        for seed in range(_DEALS_OF_AN_OLD_SAVE):
+            if progress:
+                progress(seed, _DEALS_OF_AN_OLD_SAVE)
+            deals.append(game.resample(seat, seed).state)
+        return _estimate(deals, path, count)
     with game.rules.knower.following(game.past, seat) as knowledge:
         zone = _zone_at(knowledge.state, path)
         if _is_known(knowledge, zone, count):
             return as_it_lies
-        if not any(dealer.refuted for dealer in _deals(knowledge, _PROBING)):
+        if not any(dealer.refuted for dealer in _deals(knowledge, _PROBING, progress)):
             with suppress(UncountableError):
                 return _counted(knowledge, zone, count)
             if found := _left_from_a_shuffle(knowledge, zone, count):
                 return found
         # A deal that began from the real secrets would give them away.
-        deals = [each.state for each in takewhile(lambda each: not each.anchored, _deals(knowledge, _ESTIMATING))]
+        dealers = takewhile(lambda each: not each.anchored, _deals(knowledge, _ESTIMATING, progress))
+        deals = [each.state for each in dealers]
     if len(deals) < _ESTIMATING.fewest:
         raise SetupError("these odds cannot be worked out, since the rules have given too many clues about the cards.")
     return _estimate(deals, path, count)
 
 
-def top_parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:
+def discards_of(state: State, zone: Zone) -> Zone | None:
+    """The zone that refills this one."""
+    if (plan := zone.plan.refill) is None:
+        return None
+    return cast(Zone, state.values[plan.slot]) if plan.is_the_games else present(zone.holder).zones[plan.offset]
+
+
+def top_groups(state: State, zone: Zone, count: int, *, shuffled: bool) -> list[tuple[Sequence[Thing], int]]:
+    """A draw in order, as groups of things with how many of each come at random. A decided thing is a group of one."""
+    things, groups = state.contents[zone.index], list[tuple[Sequence[Thing], int]]()
+    if shuffled:
+        groups.append((things, min(count, len(things))))
+    else:
+        decided, undecided, drawn = _top_parts(state, zone, min(count, len(things)))
+        groups += [([thing], 1) for thing in decided]
+        groups.insert(state.above_undecided[zone.index], (undecided, drawn))
+    groups.append(_refill(state, zone, count))
+    return [group for group in groups if group[1]]
+
+
+def _refill(state: State, zone: Zone, count: int) -> tuple[Sequence[Thing], int]:
+    """If the zone runs out, its discards, and how many of them are drawn."""
+    short = count - len(state.contents[zone.index])
+    return (state.contents[present(discards_of(state, zone)).index], short) if short > 0 else ((), 0)
+
+
+def _top_parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[Thing], int]:
     """The top things whose places are decided, the things whose places are not, and how many of those are on top."""
     top, undecided = state.contents[zone.index][:count], undecided_things(state, zone)
     decided = [thing for thing in top if thing not in undecided]
@@ -84,7 +119,10 @@ def top_parts(state: State, zone: Zone, count: int) -> tuple[list[Thing], list[T
 
 
 def _way(state: State, zone: Zone, count: int) -> Way:
-    decided, undecided, drawn = top_parts(state, zone, count)
+    discards, short = _refill(state, zone, count)
+    if short:
+        return (_in_order(state.contents[zone.index]), count - short), (_in_order(discards), short)
+    decided, undecided, drawn = _top_parts(state, zone, count)
     return (_in_order(decided), len(decided)), (_in_order(undecided), drawn)
 
 
@@ -94,7 +132,11 @@ def _in_order(things: Iterable[Thing]) -> tuple[Thing, ...]:
 
 def _is_known(knowledge: Knowledge, zone: Zone, count: int) -> bool:
     """Whether the seat knows each decided thing on top, and which things the undecided ones are."""
-    decided, undecided, _ = top_parts(knowledge.state, zone, count)
+    state = knowledge.state
+    if count > len(state.contents[zone.index]):  # the whole zone is drawn and the discards are shuffled, in any order
+        both = zone, present(discards_of(state, zone))
+        return all(knowledge.flow.is_whole(knowledge.tokens_of(each, state.contents[each.index])) for each in both)
+    decided, undecided, _ = _top_parts(state, zone, count)
     groups = [*[[thing] for thing in decided], undecided]
     unseen = [thing for thing in undecided if not knowledge.eyes.sees(thing)]
     is_each_whole = all(knowledge.flow.is_whole(knowledge.tokens_of(zone, group)) for group in groups)
@@ -102,12 +144,14 @@ def _is_known(knowledge: Knowledge, zone: Zone, count: int) -> bool:
 
 
 def _counted(knowledge: Knowledge, zone: Zone, count: int) -> TopCards:
-    decided, undecided, drawn = top_parts(knowledge.state, zone, count)
-    looks, sees = knowledge.eyes.looks, knowledge.eyes.sees
-    tokens, shuffled = knowledge.tokens_of(zone, decided), knowledge.tokens_of(zone, undecided)
-    known = tuple(looks.of(thing) for thing in undecided if sees(thing))
-    seen = _in_order(filter(sees, decided))
-    if all(knowledge.eyes.serials[thing.index] == UNDECIDED for thing in undecided):  # their tokens are in order
+    state, looks, sees = knowledge.state, knowledge.eyes.looks, knowledge.eyes.sees
+    discards, short = _refill(state, zone, count)
+    sure, mixed, drawn = (state.contents[zone.index], discards, short) if short else _top_parts(state, zone, count)
+    tokens = knowledge.tokens_of(zone, sure)
+    shuffled = knowledge.tokens_of(present(discards_of(state, zone)) if short else zone, mixed)
+    known = tuple(looks.of(thing) for thing in mixed if sees(thing))
+    seen = _in_order(filter(sees, sure))
+    if not short and all(knowledge.eyes.serials[thing.index] == UNDECIDED for thing in mixed):  # tokens are in order
         tokens, shuffled, drawn = tokens + shuffled[:drawn], [], 0
 
     def way(shares: Sequence[Share]) -> Way:
@@ -124,7 +168,9 @@ def _left_from_a_shuffle(knowledge: Knowledge, zone: Zone, count: int) -> TopCar
     were seen is estimated from routings.
     """
     flow, looks = knowledge.flow, knowledge.eyes.looks
-    decided, undecided, _ = top_parts(knowledge.state, zone, count)
+    if count > len(knowledge.state.contents[zone.index]):
+        return None
+    decided, undecided, _ = _top_parts(knowledge.state, zone, count)
     if any(map(knowledge.eyes.sees, [*decided, *undecided])):
         return None
     mix, *others = {flow.origins[token] for group in (decided, undecided) for token in knowledge.tokens_of(zone, group)}
@@ -144,11 +190,14 @@ def _left_from_a_shuffle(knowledge: Knowledge, zone: Zone, count: int) -> TopCar
     return TopCards(chances, 0 if is_exact and len(ways) == 1 else ways.total()) if ways else None
 
 
-def _deals(knowledge: Knowledge, effort: _Effort) -> Iterator[Dealer]:
+def _deals(knowledge: Knowledge, effort: _Effort, progress: Progress | None) -> Iterator[Dealer]:
     work = 0
     for number in range(effort.most):
         if number >= effort.fewest and work > effort.work:
             return
+        if progress:
+            share = max(number / effort.most, min(number / effort.fewest, work / effort.work))
+            progress(int(share * effort.work), effort.work)
         dealer = dealt(knowledge, number, effort.patience)
         work += dealer.work
         yield dealer
