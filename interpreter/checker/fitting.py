@@ -77,7 +77,11 @@ def mismatch(scope: Scope, value: ir.Expression, need: str, wanted: ir.Type | No
     found = own_type(value)
     if found is ir.UNKNOWN:
         return ir.UNKNOWN
-    return scope.context.error(value, f"{need}, but this is {a(found)}", advice(value.span.text, found, wanted))
+    written = value.span.text
+    hint = advice(written, found, wanted)
+    if found is ir.ROLL and need.endswith("needs a list or a zone"):
+        hint = f"The dice of a roll are '{written}.faces', and their numbers are '{_numbers_on(written, found)}'."
+    return scope.context.error(value, f"{need}, but this is {a(found)}", hint)
 
 
 def advice(written: str, found: ir.Type, wanted: ir.Type | None) -> str:
@@ -98,8 +102,19 @@ def advice(written: str, found: ir.Type, wanted: ir.Type | None) -> str:
         return f'Write it in a text: "{{{written}}}".'
     if isinstance(found, ir.Kind) and isinstance(wanted, ir.Kind) and wanted.is_a(found):
         return f"Test '{written} is {wanted}' first."
+    if wanted == ir.ListOf(ir.NUMBER) and (numbers := _numbers_on(written, found)):
+        return f"Did you mean '{numbers}'?"
     if isinstance(wanted, ir.ListOf) and ir.fits(found, wanted.item):
         return f"Did you mean '[{written}]'?"
     if several and wanted is not None and ir.fits(ir.item_of(found) or ir.UNKNOWN, wanted):
         return f"Did you mean 'first({written})'?"
     return ""
+
+
+def _numbers_on(written: str, found: ir.Type) -> str:
+    """How to write a list of the numbers on some dice or things."""
+    item = ir.item_of(found)
+    if ir.ROLL in (found, item):
+        return f"[f.pips for f in {written}{'.faces' if found is ir.ROLL else ''}]"
+    members = item.all_members() if isinstance(item, ir.Kind) else {}
+    return next((f"[x.{name} for x in {written}]" for name, member in members.items() if member.type is ir.NUMBER), "")

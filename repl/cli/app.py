@@ -15,6 +15,7 @@ import typer
 from ...grammar.diagnostics import RulebookError, harmless
 from ...interpreter import IllegalChoice, RuleError, SaveError, SetupError
 from ...interpreter.loading import UnreadableRulebook
+from ..text.wrapping import wrapped_for
 from .arguments import FAILED, INTERRUPTED, WRONG_CALL
 
 COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp", "vscode")
@@ -81,5 +82,5 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def _fail(error: Exception, status: int) -> None:
-    print("\n".join(map(harmless, str(error).split("\n"))), file=sys.stderr)
+    print(wrapped_for(sys.stderr, "\n".join(map(harmless, str(error).split("\n")))), file=sys.stderr)
     sys.exit(status)

@@ -114,13 +114,13 @@ class Dialogue:
             self.screen.say(f"{error} {_HOW_TO_GO_ON[error.obstacle]}", "red")
         except (Refused, SecretError, SaveError, SetupError) as error:
             text = str(error).strip()
-            self.screen.quote(text, "red") if " | " in text and "\n" in text else self.screen.say(text, "red")
+            self.screen.explain(text, "red") if " | " in text and "\n" in text else self.screen.say(text, "red")
         except RulebookError as error:
-            self.screen.quote("\n".join(map(str, error.diagnostics[:5])), "red")
+            self.screen.explain("\n".join(map(str, error.diagnostics[:5])), "red")
         except RuleError as error:
             if not self.session.begun and self.session.request is None:  # the set-up itself has failed
                 raise
-            self.screen.quote(str(error), "red")
+            self.screen.explain(str(error), "red")
 
     def _obey(self, line: str) -> None:
         labels = self.terminal.viewpoint.labels()

@@ -36,7 +36,10 @@ class CardSorts:
     def sort_of(self, state: State, card: Thing) -> Hashable:
         """A key that is equal for cards that the formula cannot tell apart."""
         name = card.name if card.name in self._names else None
-        return self._rest.sort_of(state, card), name, *[test(state, card) for test in self._tests]
+        try:
+            return self._rest.sort_of(state, card), name, *[test(state, card) for test in self._tests]
+        except (RuleError, Unseen):  # the formula may never get as far as that part with this card
+            return (self.reads.sort_of(state, card),)
 
     def _looks_for_a_name(self, node: ir.Node) -> bool:
         match node:
@@ -75,11 +78,7 @@ class CardSorts:
 
 
 def _value(state: State, code: Callable[[State, Locals], Value], card: Thing) -> Hashable:
-    """A failure is a value too. If the formula gets as far as this part, any card that fails stops it."""
-    try:
-        value = attempt(state, code, (card,))
-    except (RuleError, Unseen) as error:
-        return type(error)
+    value = attempt(state, code, (card,))
     # A text that mentions a secret has more to it than its letters.
     return value if value is None or isinstance(value, int) or type(value) is str else object()
 

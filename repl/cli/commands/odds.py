@@ -1,5 +1,6 @@
 """`bones odds`: prints the odds of a roll or a draw, or of a condition on it."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from ....interpreter.playtest.simulation.setup import replayed
 from ...text import odds as drawing
 from ...text.progress import progress_if_long
 from ...text.warnings import show_warnings
+from ...text.wrapping import wrapped_for
 from ..arguments import AsJson, Players, Seed, SetOptions, Variants, print_json
 from ..bulk_play import rules_and_save
 
@@ -57,7 +59,7 @@ def command(
     if as_json:
         print_json(drawing.as_data(found))
     else:
-        print("\n".join(drawing.lines(found)))
+        print(wrapped_for(sys.stdout, "\n".join(drawing.lines(found))))
 
 
 def _viewer(source: Rules | Game, seat: int | None) -> int | None:

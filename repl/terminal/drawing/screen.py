@@ -8,6 +8,7 @@ from typing import IO
 from rich.console import Console
 from rich.text import Text
 
+from ...text.wrapping import wrapped
 from .clearing import clear
 from .layout import styled
 
@@ -62,6 +63,10 @@ class Screen:
     def quote(self, text: str, style: str = "") -> None:
         """Writes text without wrapping it, for source code and for messages that point into it."""
         self.show(styled(line, style) for line in text.split("\n"))
+
+    def explain(self, text: str, style: str = "") -> None:
+        """Writes a message that may quote source code. On a terminal, its other lines are broken between words."""
+        self.quote(wrapped(text, self.width) if self.terminal else text, style)
 
     def wrap(self, line: Text) -> list[Text]:
         """Wraps a long line, indenting its later parts under the first."""

@@ -91,7 +91,7 @@ def odds(terminal: Terminal, text: str) -> None:
             found = odds_seen_by(terminal.viewpoint, unquoted(question.strip()), samples, progress)
     except KeyboardInterrupt:
         raise Refused("Stopped.") from None
-    terminal.screen.quote("\n".join(lines(found)))
+    terminal.screen.explain("\n".join(lines(found)))
 
 
 def _dice(terminal: Terminal) -> Iterable[str]:

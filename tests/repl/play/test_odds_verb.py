@@ -71,3 +71,15 @@ def test_odds_in_the_middle_of_a_step_are_those_of_the_last_decision(play, folde
     (folder / "hint.rules").write_text(HINT.replace("  say (if", "  # (if"))
     reply = play("hint.rules", "break count(table) is 1", "1", "odds 1 from pile").replies[3]
     assert "at the last decision" in reply and reply.count("1/4") == 8
+
+
+def test_messages_break_between_words_but_quoted_code_does_not(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    prose, code = "this sentence is long enough to need breaking at forty columns", "    1 | " + "a + " * 12 + "b"
+    screen = Screen(output := io.StringIO(), terminal=True)
+    screen.explain(f"{prose}\n{code}")
+    assert output.getvalue().splitlines() == [
+        "this sentence is long enough to need",
+        "  breaking at forty columns",
+        code,
+    ]

@@ -83,6 +83,14 @@ OF_CARDS = [
     'count(x for x in {xs} if x.name is "B")',
     'count(x for x in {xs} if "{{x}}" is "B")',
     "count({xs} - [marked])",
+    'copies({xs}, "A") + 3 * copies(drawn, first(drawn).name)',
+    '(if "B" in [x.name for x in {xs}] then 1 else 0)',
+    "count(x for x in {xs} if x.pips > x.hit or x is Rare)",
+    "sum(6 / x.pips for x in {xs} if x.pips > count({xs}) - 4 and x.pips * count(drawn) > 0)",
+    "sum(values([x.name: x.pips for x in {xs}]))",
+    "top([x.pips for x in [1: {xs}, 2: drawn][1]])",
+    "top([x.hit for x in first(values([n: [x for x in {xs} if x.pips >= n] for n in 0..1]))])",
+    "top([key for key in [{x}: 1 for x in {xs}]])",
     '(if named({xs}, "A") is none then 7 else named(drawn, "A").worn)',
 ]
 
