@@ -102,8 +102,8 @@ def advice(written: str, found: ir.Type, wanted: ir.Type | None) -> str:
         return f'Write it in a text: "{{{written}}}".'
     if isinstance(found, ir.Kind) and isinstance(wanted, ir.Kind) and wanted.is_a(found):
         return f"Test '{written} is {wanted}' first."
-    if wanted == ir.ListOf(ir.NUMBER) and (numbers := _numbers_on(written, found)):
-        return f"Did you mean '{numbers}'?"
+    if wanted == ir.ListOf(ir.NUMBER) and (listed := _numbers_on(written, found)):
+        return f"Did you mean '{listed}'?"
     if isinstance(wanted, ir.ListOf) and ir.fits(found, wanted.item):
         return f"Did you mean '[{written}]'?"
     if several and wanted is not None and ir.fits(ir.item_of(found) or ir.UNKNOWN, wanted):

@@ -5,6 +5,7 @@ for every part can be counted as one sort: here the queen of spades, and the 51 
 """
 
 from collections.abc import Callable, Hashable
+from typing import cast
 
 from ... import ir
 from ...game.engine import Engine
@@ -54,10 +55,10 @@ class CardSorts:
             case _ if node in self._covered:
                 pass
             case ir.Contains(left=ir.Literal(value=wanted), right=ir.Comprehension(item=item)) if wanted is not None:
-                if item.type is node.left.type and (test := self._test_for(item)):
-                    self._add(item, lambda state, card: _whether(test(state, card), wanted))
+                if item.type is node.left.type and (of_item := self._test_for(item)):
+                    self._add(item, lambda state, card: _whether(of_item(state, card), wanted))
             case ir.Typed():
-                if test := self._test_for(node):
+                if test := self._test_for(cast(ir.Expression, node)):
                     self._add(node, test)
         return node in self._covered
 
