@@ -112,7 +112,7 @@ class BatchPlayer:
 
     def _examine(self, runner: Runner, job: Trials, known: Guidance, results: SearchResults) -> None:
         """A replay is dropped if it passes the limit on time, as Python can where native code did not."""
-        examiner = Examiner(runner, results.pace, known.runaway or RUNAWAY in runner.found)
+        examiner = Examiner(runner, results.pace, known.runaway or RUNAWAY in runner.found, known.tell_steps)
         for routine, number, trail in job.sightings:
             if not isinstance(routine, Question):
                 runner.keep(Fault("possible", routine.name, other_options=bool(runner.setup.options)), number, trail)

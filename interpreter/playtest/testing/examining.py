@@ -4,7 +4,7 @@ Reading the screen is cheap, and is done often. The audits in `free_checks` cost
 that each `ask` line is reached, and after that at random intervals.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from random import Random
 
@@ -14,7 +14,7 @@ from ...runtime.bulk.testing.trials import GameRecord, seed_of
 from ...runtime.errors import RuleError
 from .faults import COPIES, LOW_STEP_LIMIT, RUNAWAY, SAVES, ZONES, Fault, of_breach, of_error
 from .free_checks import audit, read_everything, read_the_screen
-from .leaks import Tell, check_secrets
+from .leaks import Tell, check_secrets, shortest_tells
 from .playing import Runner
 from .trails import decisions_in, step_ends
 
@@ -35,15 +35,16 @@ class Examiner:
     """Adds the faults that it finds to the runner's.
 
     `pace` is the work of one decision on the native back end. `runaway` says that an endless loop has been found, so
-    that it is not waited for again.
+    that it is not waited for again. `tell_steps` has the length of the shortest tell so far at each place.
     """
 
-    def __init__(self, runner: Runner, pace: int, runaway: bool) -> None:
+    def __init__(self, runner: Runner, pace: int, runaway: bool, tell_steps: Mapping[str, int]) -> None:
         self.runner, self._pace, self._size, self._runaway = runner, pace, runner.start.size(), runaway
         self._work, self._followed = 0, runner.follower.decisions
         self._dealt = 0
         """How many decisions the checks for leaks have played."""
         self.tells: list[Tell] = []
+        self._tell_steps = dict(tell_steps)
 
     @property
     def work(self) -> int:
@@ -119,11 +120,14 @@ class Examiner:
 
     def _leaks(self, game: Game, made: int, quickly: bool = False) -> list[Fault]:
         try:
-            found = check_secrets(self._copy(game), Random(game.start.seed + made), not quickly, quickly)
+            found = check_secrets(
+                self._copy(game), Random(game.start.seed + made), not quickly, quickly, self._tell_steps
+            )
         except RuleError as error:
             return [of_error(error)]
         self._dealt += found.decisions
         self.tells += found.tells
+        self._tell_steps = shortest_tells(self._tell_steps, found.tells)
         return [found.leak] if found.leak else []
 
     def _read(self, reader: Callable[[Game], None], game: Game) -> list[Fault]:

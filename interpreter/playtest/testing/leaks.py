@@ -6,7 +6,7 @@ those, so they are only listed.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -55,8 +55,13 @@ class Findings(NamedTuple):
     """How many were played again to find them."""
 
 
-def check_secrets(game: Game, random: Random, seeks_tells: bool = False, quickly: bool = False) -> Findings:
-    """Checks the deciding seat and one other. A quick check has two deals for the deciding seat, and skips the log."""
+def check_secrets(
+    game: Game, random: Random, seeks_tells: bool = False, quickly: bool = False, known: Mapping[str, int] | None = None
+) -> Findings:
+    """Checks the deciding seat and one other. A quick check has two deals for the deciding seat, and skips the log.
+
+    `known` has the steps of the shortest tell so far at each place. Only shorter ones are given.
+    """
     tells, decisions = list[Tell](), 0
     seats = [game.seat or 0] * 2 if quickly else list(dict.fromkeys([game.seat or 0, random.randrange(game.players)]))
     for seat in seats if game.rules.compiled.has_secrets else ():
@@ -74,8 +79,16 @@ def check_secrets(game: Game, random: Random, seeks_tells: bool = False, quickly
             return Findings(fault, tells, decisions)
         for refuted in dealer.refuted if seeks_tells else ():
             decisions += 2 * steps
-            tells += _tell(game, history_of(refuted, game.start), seat)
+            tells += _tell(game, history_of(refuted, game.start), seat, known or {})
     return Findings(None, tells, decisions)
+
+
+def shortest_tells(known: Mapping[str, int], tells: Iterable[Tell]) -> dict[str, int]:
+    """The steps of the shortest tell at each place, once these have been found too."""
+    steps = dict(known)
+    for tell in tells:
+        steps[tell.place] = min(tell.steps, steps.get(tell.place, tell.steps))
+    return steps
 
 
 def other_game(game: Game, seat: int, seed: int) -> Game:
@@ -100,15 +113,17 @@ class _News(NamedTuple):
 
 
 class _Listener(Watcher):
-    """Lists what a seat learns, with the line of the rulebook that tells it."""
+    """Lists what a seat learns, with the line of the rulebook that tells it. It may stop once it has `enough`."""
 
-    def __init__(self, game: Game, past: Past, seat: int) -> None:
+    def __init__(self, game: Game, past: Past, seat: int, enough: int | None = None) -> None:
         self.seat, self.news, self._has_rolled = seat, list[_News](), False
         links = steps_of(past)
         state = blank(game.rules.engine, origin(links))
         for self._link in links:
             state.watcher = self
             state = take(game.rules.engine, state, self._link)
+            if enough is not None and len(self.news) >= enough:
+                break
 
     def _hear(self, text: str, span: Span | None = None) -> None:
         self.news.append(_News(text, span, self._link))
@@ -150,10 +165,11 @@ class _Listener(Watcher):
             self._hear(f"sees Player {state.seat + 1} asked the question on line {question.span.line}", question.span)
 
 
-def _tell(game: Game, other: Past, seat: int) -> list[Tell]:
+def _tell(game: Game, other: Past, seat: int, known: Mapping[str, int]) -> list[Tell]:
     """What first tells a refuted replay from the real game, unless that is the sight or the move of a thing."""
     try:
-        games = [_Listener(game, past, seat).news for past in (game.past, other)]
+        refuted = _Listener(game, other, seat).news
+        games = [_Listener(game, game.past, seat, len(refuted) + _LOOKAHEAD).news, refuted]
     except RuleError:  # that may be what refuted it
         return []
     at = next((at for at, (one, two) in enumerate(zip(*games, strict=False)) if one.text != two.text), None)
@@ -164,13 +180,16 @@ def _tell(game: Game, other: Past, seat: int) -> list[Tell]:
     if (span := min(filter(None, spans), key=lambda span: span.line, default=None)) is None:
         return []
     pasts = [each[at].past for each in games]
+    place, steps = f"{span.source.name}:{span.line}", len(steps_of(pasts[0]))
+    if place in known and known[place] <= steps:
+        return []
     so_far = [Game(game.rules, origin(steps_of(past)), game.state_at(past), past) for past in pasts]
     stories, seen = [story(each) for each in so_far], {line for each in so_far for line in story(each, seat)}
     one, two = (
         (*_only_in(own, others, seen), f"Player {seat + 1} {each[at].text}")
         for own, others, each in zip(stories, reversed(stories), games, strict=True)
     )
-    return [Tell(f"{span.source.name}:{span.line}", span.line_text.strip(), seat, len(steps_of(pasts[0])), (one, two))]
+    return [Tell(place, span.line_text.strip(), seat, steps, (one, two))]
 
 
 def _only_in(lines: Sequence[str], others: Sequence[str], seen: set[str]) -> list[str]:

@@ -6,7 +6,7 @@ from attrs import define, evolve, field, frozen
 
 from ...runtime.bulk.testing.trials import MOST_DISTINCT, Totals
 from .faults import RUNAWAY, Fault
-from .leaks import Tell
+from .leaks import Tell, shortest_tells
 from .reproduce import Reproduction
 
 
@@ -108,6 +108,8 @@ class Guidance:
     endless: bool = False
     """Whether a game has failed to end. Others are then abandoned at the horizon."""
     counts_distinct: bool = True
+    tell_steps: dict[str, int] = field(factory=dict)
+    """The steps of the shortest tell at each place."""
 
     @property
     def runaway(self) -> bool:
@@ -127,4 +129,5 @@ class Guidance:
             horizon=max(self.horizon, results.horizon),
             endless=self.endless or results.endless,
             counts_distinct=self.counts_distinct and results.distinct is not None,
+            tell_steps=shortest_tells(self.tell_steps, results.tells.values()),
         )

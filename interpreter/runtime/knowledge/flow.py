@@ -46,6 +46,9 @@ class Mix:
     """Whether a player or chance made the selection, and not a rule."""
     takes_first_copy: bool = False
     """Whether copies were offered as one choice, so that none can have lain before the one that was taken."""
+    arrived_above: int = 0
+    arrived_below: int = 0
+    """How many of the first and the last tokens in came after the choice was made, and so cannot be the one taken."""
 
     @property
     def past(self) -> int:

@@ -73,6 +73,8 @@ class Knowledge(Observer):
     """The real secrets, by `next_key`, or for a draw by its token, negated. They are a dealer's last resort."""
     chosen: dict[int, bool]
     """The tokens of things that a player or chance has singled out, and whether that was a player who saw them."""
+    _arrived: set[Thing]
+    """The unseen things that have moved since the latest choice or pick."""
     _sealed: dict[int, PublicChoice]
     """Those that will be announced when all have answered."""
     _forced: Sequence[int]
@@ -87,6 +89,7 @@ class Knowledge(Observer):
         self.observations, self.public, self.flow, self.mixes, self.places = [], [], Flow(), {}, {}
         self.tokens, self.real, self.chosen = [NONE] * len(start.where), {}, {}
         self.announced, self._sealed, self._forced, self._met, self._after_secret = {}, {}, (), 0, False
+        self._arrived = set()
         for zone in start.zones():
             for thing in start.contents[zone.index]:
                 if not self.eyes.sees(thing):
@@ -148,6 +151,8 @@ class Knowledge(Observer):
         return PublicChoice(step, when, routine, text, self.eyes.of_move(move), looks, named, move, homes)
 
     def _single_out(self, value: Value, seat: int) -> None:
+        if self._arrived:
+            self._arrived = set()
         if isinstance(value, Thing) and not self.eyes.sees(value):
             self.chosen[self.tokens[value.index]] = seat != NONE and sees(self.state, seat, value)
 
@@ -205,6 +210,9 @@ class Knowledge(Observer):
         mix.chosen = token in self.chosen
         if mix.chosen and self.chosen[token] and not thing.zones and not state.undecided[zone.index]:
             mix.takes_first_copy = all(self.eyes.looks.of(each) != look for each in among[:place])
+        if mix.chosen and thing not in self._arrived:  # as when all pass cards at once, and one receives them first
+            stayed = [at for at, each in enumerate(among) if each not in self._arrived]
+            mix.arrived_above, mix.arrived_below = stayed[0], len(among) - 1 - stayed[-1]
         self.place(thing, zone)
         among.append(among.pop(place))
         for offset, each in enumerate(among):
@@ -218,6 +226,7 @@ class Knowledge(Observer):
         Observer.moved(self, state, thing, source, target)
         if isinstance(target, Zone) and not self.eyes.sees(thing):
             self.places[len(self.observations)] = int(state.contents[target.index][0] is thing)
+            self._arrived.add(thing)
 
     def placed(self, thing: Thing, token: int) -> None:
         shuffled = token

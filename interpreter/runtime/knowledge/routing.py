@@ -77,8 +77,9 @@ class Routing:
 
     def open_up(self, mix: Mix) -> None:
         is_pinned = self.pinned and not mix.chosen
-        self.lowest[mix.number] = mix.place if is_pinned else 0
-        self.highest[mix.number] = mix.place if is_pinned else len(mix.ins) - 1
+        above, below = (mix.arrived_above, mix.arrived_below) if self.pinned else (0, 0)
+        self.lowest[mix.number] = mix.place if is_pinned else above
+        self.highest[mix.number] = mix.place if is_pinned else len(mix.ins) - 1 - below
 
     def _draw_path(self, sighting: Sighting, generator: Generator) -> bool:
         token, look = sighting.token, sighting.look
