@@ -73,8 +73,8 @@ replace phase main
 
 def test_the_battle_shows_each_unit_in_full_and_whose_turn_it_is(play):
     screen = play(GAME, *IN_BATTLE).replies[len(IN_BATTLE)]
-    assert re.search(r"▸ \d Quillow +A4 █+ 7/7 Atk 2 Def 0 ranged", screen)
-    assert re.search(r"  5 Lurcher +[A-D]2 █+ 2/2 Atk 1 Def 0 melee +loping 2", screen)
+    assert re.search(r"▸ \d +Quillow +A4 +█+ 7/7 +Atk 2 +Def 0 +ranged", screen)
+    assert re.search(r"  5 +Lurcher +[A-D]2 +█+ 2/2 +Atk 1 +Def 0 +melee +loping 2", screen)
 
 
 def test_a_knocked_out_gearloc_stays_on_the_screen(play):
