@@ -1,29 +1,58 @@
 """The other ways to take things from a deck: from its bottom, by name, and after shuffling its discards back in."""
 
-from .decks import decide_bottom, decide_place, move_zone, peek, shuffle_part
-from .errors import present
+from collections.abc import Sequence
+
+from .decks import decide_bottom, decide_place, decide_top, move_zone, peek, shuffle, shuffle_part
+from .errors import UnlocatedError, present
 from .meter import charge
 from .model import Cell, State, Thing, Zone
-from .ordering import in_order_if_namesakes_differ
+from .ordering import in_order_if_namesakes_differ, order_rules
+from .secrets import viewers, zone_viewers
 from .zones import fitting_thing, move
 
 
-def refill(state: State, deck: Zone, wanted: int) -> None:
-    """If a deck has fewer things than are wanted, its discards are shuffled and go under those that it has left."""
-    plan, left = deck.plan.refill, len(state.contents[deck.index])
-    if plan is None or left >= wanted:
-        return
+def refill(state: State, deck: Zone, wanted: int, from_bottom: bool) -> None:
+    """If a deck has fewer things than are wanted, its discards are shuffled and go behind those that it has left."""
+    discards = _discards_of(state, deck)
+    if discards is not None and len(state.contents[deck.index]) < wanted and state.contents[discards.index]:
+        shuffle_in(state, discards, deck, from_bottom)
+
+
+def _discards_of(state: State, deck: Zone) -> Zone | None:
+    plan = deck.plan.refill
+    if plan is None:
+        return None
     discards = state.values[plan.slot] if plan.is_the_games else present(deck.holder).zones[plan.offset]
     assert isinstance(discards, Zone)
-    if state.contents[discards.index]:
-        peek(state, left, deck)
-        move_zone(state, discards, deck, False)
-        shuffle_part(state, deck, left, len(state.contents[deck.index]) - left)
+    return discards
+
+
+def shuffle_in(state: State, source: Zone, target: Zone, on_top: bool) -> None:
+    """Moves all of a zone's things in a random order. The things already in the target keep theirs."""
+    count = len(state.contents[source.index])
+    if would_show(state, state.contents[source.index], target):
+        shuffle(state, source)  # or the order in which they appear would tell where each had lain
+    decide_top(state, source, count)
+    decide_top(state, target, len(state.contents[target.index]))
+    move_zone(state, source, target, on_top)
+    shuffle_arrivals(state, target, count, on_top)
+
+
+def would_show(state: State, things: Sequence[Thing], target: Zone) -> bool:
+    """Whether moving the things to a zone would show one of them to a seat that does not see it now."""
+    charge(state, len(things) >> 2)
+    onlookers = zone_viewers(state, target)
+    return any(viewers(state, thing) & onlookers != onlookers for thing in things)
+
+
+def shuffle_arrivals(state: State, zone: Zone, count: int, on_top: bool) -> None:
+    shuffle_part(state, zone, 0 if on_top else len(state.contents[zone.index]) - count, count)
+    order_rules(state, zone)
 
 
 def draw_from_end(state: State, deck: Zone, from_bottom: bool) -> Thing | None:
     """Decides which thing is at one end, and gives it without moving it."""
-    refill(state, deck, 1)
+    refill(state, deck, 1, from_bottom)
     count = len(state.contents[deck.index])
     if count == 0:
         return None
@@ -37,7 +66,11 @@ def place_of(state: State, thing: Thing) -> int:
 def deal_from_end(
     state: State, count: int, deck: Zone, target: Zone | Cell | None, from_bottom: bool, on_top: bool
 ) -> None:
-    for _ in range(count if deck.plan.refill or deck.piles else min(count, len(state.contents[deck.index]))):
+    discards = _discards_of(state, deck)
+    if discards is target:
+        refill(state, deck, count, from_bottom)  # later, it would take back what has just been dealt
+    has_more = bool(deck.piles) or (discards is not None and discards is not target)
+    for _ in range(count if has_more else min(count, len(state.contents[deck.index]))):
         charge(state, 1)
         thing = draw_from_end(state, deck, from_bottom)
         if thing is None:
@@ -48,7 +81,10 @@ def deal_from_end(
 
 def peek_at_end(state: State, count: int, deck: Zone, from_bottom: bool) -> tuple[Thing, ...]:
     """The things in the order that they would be dealt."""
-    refill(state, deck, count)
+    if deck.piles and count > 1:
+        hint = f"To look at the top copy of each pile, use '{deck.plan.name}' as a list."
+        raise UnlocatedError("only one thing of a deck in piles can be peeked at", hint)
+    refill(state, deck, count, from_bottom)
     if not from_bottom:
         return peek(state, count, deck)
     size = len(state.contents[deck.index])

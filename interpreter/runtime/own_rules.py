@@ -6,6 +6,7 @@ that it was given, and so a card's text costs nothing until something happens to
 
 from collections.abc import Sequence
 
+from .errors import present
 from .meter import charge
 from .model import Action, LiveRule, Rule, State, Thing, Value
 from .subset import inlined
@@ -63,6 +64,10 @@ def _inserted(lives: tuple[LiveRule, ...], own: LiveRule) -> tuple[LiveRule, ...
 
 
 def is_still_about(state: State, own: LiveRule) -> bool:
-    """An earlier rule may have set the event's parameter to another thing."""
-    subject = state.values[own.routine.slot]
-    return own.owner in subject if isinstance(subject, tuple) else subject is own.owner
+    """An earlier rule may have set the event's parameter to another thing, or revoked this rule's ability."""
+    subject, owner = state.values[own.routine.slot], present(own.owner)
+    if not (owner in subject if isinstance(subject, tuple) else subject is owner):
+        return False
+    return own.routine in owner.kind.routines or any(
+        own.routine in held.ability.routines and held.arguments == own.arguments for held in state.grants[owner.index]
+    )

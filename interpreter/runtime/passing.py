@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from attrs import define
 
-from .dealing import place_of
-from .decks import peek, shuffle_part
+from .dealing import place_of, shuffle_arrivals, shuffle_in, would_show
+from .decks import decide_top
 from .errors import UnlocatedError, none_error, present
 from .meter import charge
 from .model import Cell, State, Thing, Value, Zone
-from .ordering import order_rules
-from .zones import arrive, fitting_thing, lift, move
+from .zones import arrive, fitting_thing, fitting_zone, lift, move
 
 
 @define(eq=False)
@@ -43,25 +42,24 @@ def move_at_once(state: State, moved: Sequence[Value], targets: Sequence[Zone | 
 
 def move_shuffled(state: State, what: Value, target: Zone, on_top: bool) -> None:
     """The things arrive in a random order, and the rest of the zone keeps its own."""
-    things = _things_in(state, what)
-    peek(state, len(state.contents[target.index]), target)
-    for thing in dict.fromkeys(things):
+    if isinstance(what, Zone):
+        shuffle_in(state, fitting_zone(state, what, target), target, on_top)
+        return
+    things = list(dict.fromkeys(_things_in(state, what)))
+    if len(things) > 1 and would_show(state, things, target):
+        hint = "Move them to a hidden zone first, and then move that whole zone with ', shuffled'."
+        raise UnlocatedError(f"'{target.plan.name}' would show each of these as it arrives, before the shuffle", hint)
+    decide_top(state, target, len(state.contents[target.index]))
+    for thing in things:
         charge(state, 1)
-        move(
-            state,
-            fitting_thing(thing, target),
-            target,
-            on_top,
-            place_of(state, thing) if isinstance(what, Zone) else -1,
-        )
-    count = len(set(things))
-    shuffle_part(state, target, 0 if on_top else len(state.contents[target.index]) - count, count)
-    order_rules(state, target)
+        move(state, fitting_thing(thing, target), target, on_top)
+    shuffle_arrivals(state, target, len(things), on_top)
 
 
 def _things_in(state: State, what: Value) -> list[Thing]:
     if isinstance(what, Zone):
-        return list(peek(state, len(state.contents[what.index]), what))
+        decide_top(state, what, len(state.contents[what.index]))
+        return state.contents[what.index].copy()
     things: list[Thing] = []
     for item in what if isinstance(what, tuple) else (what,):
         if not isinstance(item, Thing):

@@ -184,3 +184,30 @@ def test_completion(cursor, expected, tmp_path):
 def test_the_log_does_not_list_the_discards_that_refill_a_deck():
     lines = story(played("take Coin"), 0)
     assert "stock is refilled from spent" in lines and not any(line.startswith("From spent") for line in lines)
+
+
+BALLOT = """game "Vote"
+  players 3
+card Card
+zone urn of Card, hidden
+zone tally of Card, open, refilled from urn
+player
+  deck hand of Card, private
+    card "Yes"
+    card "No"
+phase main
+  for p in players
+    ask p for c in p.hand, secretly
+    move c to urn
+  COUNT
+  ask first(players) for k in 1..2
+"""
+
+
+@pytest.mark.parametrize("count", ["move urn to tally, shuffled", "peek 3 from tally as votes"])
+def test_a_zone_that_is_shuffled_into_sight_keeps_its_old_order_secret(count):
+    game = load_text(BALLOT.replace("COUNT", count)).start(seed=1)
+    for vote in "Yes", "Yes", "No":
+        game.choose(vote)
+    kept = {tuple(game.resample(0, seed=seed).evaluate("[first(p.hand) for p in players]")) for seed in range(12)}
+    assert kept == {("No", "No", "Yes"), ("No", "Yes", "No")}
