@@ -148,6 +148,14 @@ def test_the_rules_of_a_shuffled_zone_in_play_fire_in_shuffled_order(lines):
     assert odds(rules_of(f"shuffle secrets\n{lines}", more)) == CHEAP
 
 
+@pytest.mark.parametrize("items", ["costly", "[c for c in costly]", "same(costly)"])
+def test_whether_an_item_is_none_in_a_list_that_holds_none(items):
+    rules = rules_of(
+        f"let costly = [if c.cost is 1 then none else c for c in pile]\nif first({items}) is none\n  set n to 1"
+    )
+    assert odds(rules, "n") == {0: Fraction(1, 3), 1: Fraction(2, 3)}
+
+
 def test_the_position_of_the_first_of_several_copies():
     rules = rules_of('set n to position(pile, named(pile, "E"))', 'extend deck pile\n  card "E" with copies = 2')
     assert odds(rules, "n") == {place: Fraction(5 - place, 10) for place in range(1, 5)}

@@ -27,6 +27,8 @@ class OrderInExpressions:
         self._aliases: dict[ir.Value, ir.Value] = {}
         """For a name in an overriding define or a `modify` rule, what it stands for in the first define."""
         self._search = cache(self._sort_of_search)
+        self._with_nones = Demand()
+        """For a list whose item is only tested for `none`. It is raised if a comprehension may put `none` in lists."""
 
     def _kept(self, node: ir.Expression, demand: Demand) -> Demand:
         """The demand on a value that is handed on. A zone that stays a zone is not read until later."""
@@ -94,6 +96,8 @@ class OrderInExpressions:
                     self._read(clause.condition, ALWAYS)
                 self._keep(node.item, ALWAYS)
                 self._read(node.key, ALWAYS)
+                if _may_make_none(node) and not self._is_late:
+                    self._links.append(Link(self._with_nones, ALWAYS, ALWAYS))
             case ir.ZoneAsList():
                 self._read(node.zone, demand)
             case ir.Earlier():
@@ -162,9 +166,8 @@ class OrderInExpressions:
                 finds_a_copy = any(_is_search(ir.unnarrowed(value)) for value in rest)
                 on_list = ALWAYS if finds_a_copy else demand if node.function.order is Order.REST else NEVER
             case Order.POSITION | Order.REST:
-                # A comprehension that does more than filter could make items that are themselves `none`.
-                makes_items = isinstance(first, ir.Comprehension) and not _is_filter(first)
-                on_list = NEVER if only_tested and node.function.gives is Gives.ITEM and not makes_items else ALWAYS
+                if only_tested and node.function.gives is Gives.ITEM:
+                    on_list = self._when_only_tested(first)
             case _:
                 assert_never(node.function.order)
         if node.function.gives is Gives.TEXT:
@@ -173,6 +176,14 @@ class OrderInExpressions:
             self._read(first, on_list)
         for value in rest:
             self._keep(value, ALWAYS)
+
+    def _when_only_tested(self, items: ir.Expression) -> Demand:
+        """Whether an item is `none` depends only on the list's length, unless the list may itself hold `none`."""
+        if not isinstance(items, ir.Comprehension):
+            return self._with_nones
+        if not _is_filter(items):
+            return ALWAYS
+        return NEVER if all(_is_zone(clause.source) for clause in items.clauses) else self._with_nones
 
     # What is known of values and zones
 
@@ -242,6 +253,14 @@ class OrderInExpressions:
 
 def _is_search(node: ir.Expression) -> bool:
     return isinstance(node, ir.CallBuiltIn) and node.function.order is Order.SEARCH
+
+
+def _is_zone(node: ir.Expression) -> bool:
+    return isinstance(node, ir.ZoneAsList) or isinstance(node.type, ir.ZoneOf)
+
+
+def _may_make_none(node: ir.Comprehension) -> bool:
+    return ir.is_reference(node.item.type) and not isinstance(node.item.type, ir.ZoneOf) and not _is_filter(node)
 
 
 def _is_filter(node: ir.Comprehension) -> bool:
