@@ -190,7 +190,9 @@ def _verdict(report: Report) -> str:
     if not report.failures:
         if report.interrupted:
             return "Nothing failed before the search was stopped."
-        names = ", ".join(finding.fault.name for finding in report.with_other_options)
+        # A rare possible may have been missed by luck, so the line in the summary is enough.
+        missed = (report.rules.compiled.possibles[finding.fault.name] for finding in report.with_other_options)
+        names = ", ".join(possible.name for possible in missed if not possible.within)
         advice = "" if report.settings.strict else "\n  (--strict counts that as a failure)"
         warning = fill(f"Warning: no game with the rulebook's own options reached {names}.", _WIDTH) + advice
         return f"{warning}\nPassed." if names else "Passed."

@@ -67,6 +67,9 @@ def test_a_variant_that_nobody_can_win_warns_and_fails_only_if_strict(bones):
     assert status == 1 and json.loads(out)["only_with_other_options"] == {"a_win": {"goal": 3}}
     status, out, _ = bones(f"test hard.rules --games 20 {QUICK} --strict --set goal=3")
     assert status == 0 and "Possible: a_win" in out and "Warning" not in out
+    Path("rare.rules").write_text(REACH.replace("empty(winners)", "empty(winners), within 500 games"))
+    status, out, _ = bones(f"test rare.rules --games 20 {QUICK} --strict")
+    assert status == 0 and "Seen only with other options: a_win" in out and "Warning" not in out
 
 
 @pytest.mark.parametrize(
