@@ -35,13 +35,17 @@ class Columns:
         columns: dict[str, nodes.Value | None] = dict.fromkeys(OWN_COLUMNS)
         if deck.shape == "map" or (deck.kind is None and deck.name.text in self.maps):
             columns[LINKS] = None
+        columns.update((column_key(field.name.text), field) for field in self.fields_in(deck))
+        return columns
+
+    def fields_in(self, deck: nodes.Zone) -> list[nodes.Value]:
+        """The fields that a deck's kind declares, and then those of each kind that it extends."""
         waiting = [self.kind_of(deck)]
         seen = set(waiting)
         for kind in waiting:
-            columns.update((column_key(field.name.text), field) for field in self._fields[kind])
             waiting += sorted(self._parents[kind] - seen)
             seen |= self._parents[kind]
-        return columns
+        return [field for kind in waiting for field in self._fields[kind]]
 
     def kind_of(self, deck: nodes.Zone) -> str:
         return deck.kind.text if deck.kind else self._deck_kinds.get(deck.name.text, "")

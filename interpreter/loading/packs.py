@@ -14,31 +14,32 @@ from typing import TypeVar
 from attrs import evolve
 
 from ...grammar import nodes
-from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
+from ...grammar.diagnostics import RulebookError, did_you_mean
 from ...grammar.printer import print_expression
 from ...grammar.spreadsheets import column_key
 from .columns import Columns
 from .errors import LoadFindings
+from .pack_places import Place, WrittenMap
+from .pack_values import VARYING, Conditions, Values, mistake, with_values, written
 from .reader import Layer
 from .replaced_decks import card_names
 
 MOST_CARDS = 5_000
 
 N = TypeVar("N", bound=nodes.Node)
-_Values = Mapping[str, nodes.Expression]
 _MAY_HOLD_ENTRIES = (nodes.Kind, nodes.Entry, nodes.Extend, nodes.Replace, nodes.Zone)
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _SOURCES = "Write the name of an enum or a map, a range such as 1..13, or a list such as [2, 3, 5]."
-_VARYING = "For cards that come and go with an option, write 'with copies = if … then 1 else 0'."
 
 
 class Packs:
     def __init__(self, layers: Sequence[Layer], findings: LoadFindings) -> None:
         declarations = [declaration for layer in layers for declaration in layer.declarations]
         self._columns, self._enums, self._findings = Columns(declarations), _enums(layers), findings
+        self._conditions = Conditions(self._enums)
         self._cards_left = MOST_CARDS
-        self._places: Mapping[str, list[str]] | None = None
-        """The names of each map's places, once the variants have been applied."""
+        self._places: Mapping[str, WrittenMap] | None = None
+        """Each map, once the variants have been applied."""
 
     def written_out(self, declarations: Sequence[nodes.Declaration]) -> Sequence[nodes.Declaration]:
         return self._within(nodes.File(None, tuple(declarations))).declarations
@@ -48,7 +49,8 @@ class Packs:
         if not self._columns.maps:
             return stacked
         maps = (node for node in stacked if isinstance(node, nodes.Zone) and node.shape == "map")
-        self._places = {each.name.text: card_names(each) for each in maps}
+        columns = Columns(node for node in stacked if isinstance(node, nodes.Declaration))
+        self._places = {each.name.text: WrittenMap(each, columns, self._enums) for each in maps}
         return [self._within(node) if isinstance(node, _MAY_HOLD_ENTRIES) else node for node in stacked]
 
     def _is_ready(self, pack: nodes.Entry) -> bool:
@@ -77,11 +79,11 @@ class Packs:
     def _entries(self, pack: nodes.Entry, deck: nodes.Zone) -> list[nodes.Entry]:
         names = [clause.name.text for clause in pack.clauses]
         if len(set(names)) < len(names):
-            raise _mistake(pack, "two 'for' parts here have the same name", "Rename one of them.")
+            raise mistake(pack, "two 'for' parts here have the same name", "Rename one of them.")
         choices = [self._values(clause) for clause in pack.clauses]
         self._cards_left -= prod(map(len, choices))
         if self._cards_left < 0:
-            raise _mistake(pack, f"this passes the limit of {MOST_CARDS:,} cards that 'for' parts write", "")
+            raise mistake(pack, f"this passes the limit of {MOST_CARDS:,} cards that 'for' parts write", "")
         given, columns = {setting.name for setting in pack.settings}, self._columns.of(deck)
         fields = [
             each.name for each in pack.clauses if each.name not in given and columns.get(column_key(each.name.text))
@@ -89,24 +91,25 @@ class Packs:
         entries: dict[str, nodes.Entry] = {}
         for chosen in product(*choices):
             values = dict(zip(names, chosen, strict=True))
+            if not self._conditions.hold(pack.clauses, values):
+                continue
             name = _filled_in(pack.name, values)
             if name.text in entries:
                 hint = f"Put each 'for' name in it, as in \"{' '.join(f'{{{each}}}' for each in names)}\"."
-                raise _mistake(pack.name, f'this makes two cards called "{name.text}"', hint)
-            own = [nodes.Argument(values[field.text], field, span=field.span) for field in fields]
-            settings = (*own, *(_with_values(setting, values) for setting in pack.settings))
-            uses = tuple(_with_values(use, values) for use in pack.uses)
+                raise mistake(pack.name, f'this makes two cards called "{name.text}"', hint)
+            own = [nodes.Argument(written(values[field.text]), field, span=field.span) for field in fields]
+            settings = (*own, *(with_values(setting, values) for setting in pack.settings))
+            uses = tuple(with_values(use, values) for use in pack.uses)
             entries[name.text] = evolve(pack, name=name, settings=settings, uses=uses, clauses=())
         return list(entries.values())
 
-    def _values(self, clause: nodes.Clause) -> Sequence[nodes.Expression]:
+    def _values(self, clause: nodes.Clause) -> Sequence[nodes.Expression | Place]:
         source = clause.source
-        if clause.condition is not None:
-            raise _mistake(clause.condition, "a card's 'for' takes no 'if'", _VARYING)
         if isinstance(source, nodes.Name) and source.text in self._enums:
             return [evolve(value, span=source.span) for value in self._enums[source.text]]
         if isinstance(source, nodes.Name) and self._places and source.text in self._places:
-            return [nodes.Text((name,), span=source.span) for name in self._places[source.text]]
+            board = self._places[source.text]
+            return [Place(nodes.Text((name,), span=source.span), board) for name in card_names(board.zone)]
         if isinstance(source, nodes.ListOf) and all(_shown(item) is not None for item in source.items):
             return source.items
         if isinstance(source, nodes.Binary) and source.operator == "..":
@@ -114,15 +117,11 @@ class Packs:
             if low is not None and high is not None:
                 return [_literal(each, source) for each in range(low, min(high, low + MOST_CARDS) + 1)]
         hint = did_you_mean(source.text, self._enums) if isinstance(source, nodes.Name) else ""
-        raise _mistake(source, "a card's 'for' needs values that are written out", hint or f"{_SOURCES} {_VARYING}")
+        raise mistake(source, "a card's 'for' needs values that are written out", hint or f"{_SOURCES} {VARYING}")
 
 
 def _is_pack(part: nodes.Declaration) -> bool:
     return isinstance(part, nodes.Entry) and bool(part.clauses)
-
-
-def _mistake(place: nodes.Node, message: str, hint: str) -> RulebookError:
-    return RulebookError([Diagnostic(place.span, message, hint)])
 
 
 def _enums(layers: Iterable[Layer]) -> dict[str, tuple[nodes.Name, ...]]:
@@ -160,25 +159,11 @@ def _shown(value: nodes.Expression) -> str | None:
     return print_expression(value) if isinstance(value, nodes.Flag) or _number(value) is not None else None
 
 
-def _filled_in(name: nodes.Name, values: _Values) -> nodes.Name:
+def _filled_in(name: nodes.Name, values: Values) -> nodes.Name:
     def shown(braces: re.Match[str]) -> str:
         if (word := braces[1].strip()) not in values:
             hint = did_you_mean(word, values) or f"It can hold: {', '.join(values)}."
-            raise _mistake(name, f"'{braces[0]}' is not the name of a 'for' here", hint)
-        return _shown(values[word]) or ""
+            raise mistake(name, f"'{braces[0]}' is not the name of a 'for' here", hint)
+        return _shown(written(values[word])) or ""
 
     return evolve(name, text=_BRACES.sub(shown, name.text))
-
-
-def _with_values(node: N, values: _Values) -> N:
-    """The node with each value in the place of its name, wherever that name is read."""
-    bound = {clause.name.text for clause in getattr(node, "clauses", ())}
-    values = {name: value for name, value in values.items() if name not in bound}
-    label = node.ability if isinstance(node, nodes.Use) else getattr(node, "name", None)
-
-    def change(child: nodes.Node) -> nodes.Node:
-        if isinstance(child, nodes.Name):
-            return child if child is label else values.get(child.text, child)
-        return _with_values(child, values)
-
-    return nodes.rewrite(node, change)
