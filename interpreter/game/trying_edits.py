@@ -21,7 +21,7 @@ from .history import edit_frame
 _ACTING = (ir.Move, ir.MoveEach, ir.Deal, ir.Draw, ir.Reveal, ir.Destroy, ir.Do)
 _UNCONDITIONAL = (*_ACTING, ir.Shuffle, ir.Set, ir.Add, ir.Subtract, ir.For, ir.Repeat)
 _FIXED = (ir.Literal, ir.ReadOption, ir.ReadLocal, ir.ReadZone, ir.MakeList, ir.Narrow, ir.Default)
-_AMONG_PLAYERS = (items.first, items.last, items.item, play.next_player)
+_AMONG_PLAYERS = (items.first, items.last, items.item, play.next_player, play.previous_player)
 
 
 def try_edit(engine: Engine, state: State, text: str, seat: int, luck: int) -> None:

@@ -15,6 +15,12 @@ def next_player(player: Player) -> Player:
     return player.next
 
 
+@built_in("previous_player(player)", Takes.PLAYER, gives=Gives.PLAYER)
+def previous_player(player: Player) -> Player:
+    """The player in the seat before, going round."""
+    return player.previous
+
+
 @built_in("full(zone)", Takes.ZONE, gives=Gives.FLAG, order=Order.IGNORED)
 def full(state: State, zone: Zone) -> bool:
     """Whether a zone has no room."""
