@@ -9,7 +9,7 @@ from attrs import frozen
 from .. import nodes
 from ..diagnostics import Diagnostic, RulebookError, did_you_mean
 from ..printing.directions import direction_line
-from ..spreadsheets import column_key, column_letters
+from ..spreadsheets import LINKS, column_key, column_letters
 from .grids import SheetRow, tidy, whole_number
 from .report import SheetReport, can_be_typed, listed, quoted
 from .request import DeckField, duplicate_error
@@ -102,7 +102,7 @@ class SheetColumns:
                 offers[meaning.field].append(Binding(column, meaning.field, meaning.match))
         unfilled = [field for field in self._request.fields.values() if field not in given and field not in offers]
         for field, offered in offers.items():
-            if any(is_synonym(other, field) for other in unfilled if field.name in ("name", "copies")):
+            if any(is_synonym(other, field) for other in unfilled if field.name in ("name", "copies", LINKS)):
                 offered = [
                     binding
                     for binding in offered

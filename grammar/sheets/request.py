@@ -18,6 +18,8 @@ class DeckField:
     type: Literal["number", "flag", "text", "other"]
     expected: bool
     """Whether sheets usually give it (a `has` field, `name` or `copies`), so that lacking it suggests a misreading."""
+    gives_links: bool = False
+    """Whether it is a map's `links` column, rather than a field that a deck's kind happens to call `links`."""
 
 
 @frozen

@@ -7,7 +7,7 @@ from functools import cache
 
 from attrs import frozen
 
-from ..spreadsheets import column_key
+from ..spreadsheets import LINKS, column_key
 from .request import DeckField, SheetRequest
 
 
@@ -37,6 +37,7 @@ _SYNONYMS = {
         r"|anzahl|quantit[éeà]|qté|cantidad|quantidade|qtd|aantal|antal|ilość|количество"
     ),
     "name": re.compile(r"title|card|label|titel|titre|título|titolo|nom|nome|naam|namn|navn|nazwa|название|имя"),
+    LINKS: re.compile(r"neighbou?rs?|adjacen(?:t|tto|cy|cies)|connections?|connect(?:s|ed)to|link(?:s|ed)to"),
 }
 _DOUBTFUL_SYNONYMS = {"copies": re.compile(r"amount|amt|frequency|freq|multiplicity")}
 
@@ -62,8 +63,12 @@ class Titles:
                 return TitleMatch(field, match)
         for synonyms, match in (_SYNONYMS, Certainty.SYNONYM), (_DOUBTFUL_SYNONYMS, Certainty.DOUBTFUL_SYNONYM):
             for key, words in synonyms.items():
-                if any(map(words.fullmatch, [*whole, *bare])):
-                    return TitleMatch(self._fields[key], match)
+                if (
+                    (field := self._fields.get(key))
+                    and _has_synonyms(field)
+                    and any(map(words.fullmatch, whole + bare))
+                ):
+                    return TitleMatch(field, match)
         return TitleMatch(self._fields["name"], Certainty.SYNONYM) if whole[0] == self._owners[1] else None
 
     def _spellings(self, title: str) -> list[str]:
@@ -75,7 +80,11 @@ class Titles:
 def is_synonym(field: DeckField, of: DeckField) -> bool:
     """Whether `field` is named with a synonym of `of`, as `quantity` is of `copies`. A column `Qty` may be either."""
     words = _SYNONYMS.get(column_key(of.name))
-    return bool(words and field is not of and words.fullmatch(_letters(field.name)))
+    return bool(words and _has_synonyms(of) and field is not of and words.fullmatch(_letters(field.name)))
+
+
+def _has_synonyms(field: DeckField) -> bool:
+    return field.gives_links or column_key(field.name) != LINKS
 
 
 def _letters(title: str) -> str:

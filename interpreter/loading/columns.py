@@ -15,7 +15,7 @@ _OWN_FIELDS = {
     "copies": DeckField("copies", "number", expected=True),
     "abilities": DeckField("abilities", "other", expected=False),
     "description": DeckField("description", "text", expected=False),
-    LINKS: DeckField(LINKS, "other", expected=True),
+    LINKS: DeckField(LINKS, "other", expected=True, gives_links=True),
 }
 
 

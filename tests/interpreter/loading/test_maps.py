@@ -72,6 +72,24 @@ def test_a_variant_changes_the_links_and_its_listing_has_the_same(varied, change
     assert links(load_text(listing(load_rulebook(varied(change)))).start()) == CHANGES[change]
 
 
+@pytest.mark.parametrize("title", ["Neighbours", "neighbors", "Adjacent to", "CONNECTIONS"])
+def test_a_maps_sheet_may_have_another_word_for_links(tmp_path, title):
+    (tmp_path / "coast.rules").write_text(GAME + SHEET)
+    (tmp_path / "towns.csv").write_text(CSV.replace("Links", title))
+    assert links(load(tmp_path / "coast.rules").start()) == CHANGES[""]
+
+
+@pytest.mark.parametrize(
+    ("sort", "field", "expected"), [("deck", "links", ""), ("deck", "adjacent", "B"), ("map", "adjacent", "B")]
+)
+def test_such_a_word_means_links_only_for_a_map_with_no_field_of_that_name(tmp_path, sort, field, expected):
+    rules = f'piece Town\n  has {field} = ""\n{sort} towns of Town from "towns.csv"\n'
+    rules += "phase main\n  ask first(players) for n in 1..2\n"
+    (tmp_path / "coast.rules").write_text(f'game "Coast"\n  players 1\n{rules}')
+    (tmp_path / "towns.csv").write_text("Name,Adjacent\nA,B\nB,\n")
+    assert load(tmp_path / "coast.rules").start().evaluate(f'named(towns, "A").{field}') == expected
+
+
 def test_the_cards_for_each_place_follow_a_variant(varied):
     change = """remove piece "Cole"
 extend map towns from "more.csv"
