@@ -1,21 +1,25 @@
 """Calls of built-in functions, checked from what each declares that it takes and gives."""
 
+import re
 from typing import assert_never
 
 from attrs import define, field
 
 from ...grammar import nodes
+from ...grammar.spreadsheets import column_number
 from .. import ir
-from ..runtime.built_ins import BuiltIn, Gives, Takes, piles, totals
+from ..runtime.built_ins import BuiltIn, Gives, Takes, grids, piles, totals
 from .context import a
 from .fitting import conform, item_type, mismatch, unify
 from .resolving import place_type, resolve_ability, resolve_event
 from .scope import CheckExpression, Scope
+from .syntax import plain_text
 from .tables import as_keys
 
 _PLAIN = {Takes.NUMBER: ir.NUMBER, Takes.TEXT: ir.TEXT, Takes.SYMBOL: ir.SYMBOL, Takes.ROLL: ir.ROLL, Takes.DIE: ir.DIE}
 _EITHER_ORDER = (Takes.LIST, Takes.THINGS)
 _CHECKED_LAST = (*_EITHER_ORDER, Takes.ZONE, Takes.GRID)
+_CELL_NAME = re.compile(r"([A-Za-z]{1,4})([1-9][0-9]{0,5})")
 
 
 def check_built_in_call(scope: Scope, node: nodes.Call, function: BuiltIn, check: CheckExpression) -> ir.Expression:
@@ -25,6 +29,11 @@ def check_built_in_call(scope: Scope, node: nodes.Call, function: BuiltIn, check
         hint = "Write 'x for x in xs by key'." if keyword.text == "key" else f"Write '{function.usage}'."
         return ir.Invalid(node.span, context.error(keyword, f"'{name}' takes no named arguments", hint))
     written = [argument.value for argument in node.arguments]
+    if function.body is grids.cell and len(written) == 2 and isinstance(text := written[1], nodes.Text):
+        if not (parts := _CELL_NAME.fullmatch(plain_text(text) or "")):
+            hint = f"""Write a column's letter and a row's number, as in "D1", or write '{function.usage}'."""
+            return ir.Invalid(node.span, context.error(text, "'cell' needs a cell's name that is written out", hint))
+        written[1:] = [nodes.Number(each, span=text.span) for each in (int(parts[2]), column_number(parts[1].upper()))]
     if function.longer and len(written) > len(takes):
         takes, function = function.longer.takes, function.longer
     if len(written) != len(takes) and not (takes == (Takes.ORDERED,) and written):

@@ -24,7 +24,7 @@ def cells(grid: Zone) -> Sequence[Cell]:
 
 @built_in("cell(grid, row, column)", Takes.GRID, Takes.NUMBER, Takes.NUMBER, gives=Gives.CELL, order=Order.IGNORED)
 def cell(grid: Zone, row: int, column: int) -> Cell | None:
-    """That cell, or none off the edge."""
+    """That cell, or none off the edge. A name that is written out will do too, as in cell(grid, "D1")."""
     found = cell_at(grid, row, column)
     if found is None and not grid.cells and column > 0:
         raise UnlocatedError(f"'{grid.plan.name}' is not a grid")
