@@ -63,11 +63,8 @@ class Titles:
                 return TitleMatch(field, match)
         for synonyms, match in (_SYNONYMS, Certainty.SYNONYM), (_DOUBTFUL_SYNONYMS, Certainty.DOUBTFUL_SYNONYM):
             for key, words in synonyms.items():
-                if (
-                    (field := self._fields.get(key))
-                    and _has_synonyms(field)
-                    and any(map(words.fullmatch, whole + bare))
-                ):
+                field = self._fields.get(key)
+                if field and _has_synonyms(field) and any(map(words.fullmatch, [*whole, *bare])):
                     return TitleMatch(field, match)
         return TitleMatch(self._fields["name"], Certainty.SYNONYM) if whole[0] == self._owners[1] else None
 
