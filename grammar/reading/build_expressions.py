@@ -55,8 +55,12 @@ class ExpressionBuilder:
         clauses = tuple(item for item in items if isinstance(item, nodes.Clause))
         return nodes.TableOf(pairs, clauses, span=between(items[0].span, items[-1].span))
 
-    def lookup(self, table: Expression, key: Expression) -> nodes.Lookup:
-        return nodes.Lookup(table, key, span=between(table.span, key.span))
+    def key(self, _opening: Token, key: Expression, closing: Token) -> tuple[Expression, Token]:
+        return key, closing
+
+    def lookup(self, table: Expression, bracketed: tuple[Expression, Token]) -> nodes.Lookup:
+        key, closing = bracketed
+        return nodes.Lookup(table, key, span=between(table.span, closing.span))
 
     def comprehension(self, item: Expression, *rest: nodes.Clause | Expression | None) -> nodes.Comprehension:
         clauses = tuple(part for part in rest if isinstance(part, nodes.Clause))

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from ... import ir
 from ...runtime import model
-from ...runtime.built_ins import totals
+from ...runtime.built_ins import tables, totals
 from ...runtime.errors import FailedExpect
 from ...runtime.locating import RULE_FAILURES
 from ...runtime.secret_text import as_seen
@@ -53,9 +53,12 @@ class Expectation:
         """Each part as it is written, with its value."""
         if _says_nothing(node):
             return
+        inner = _as_written(node)
+        if isinstance(inner, ir.CallBuiltIn) and inner.function is tables.KEYS:  # what is written is the table
+            yield from self._values(inner.arguments[0], state, known, shown)
+            return
         # `and` and `or` may be all that keeps a part from failing.
         with suppress(*RULE_FAILURES):
-            inner = _as_written(node)
             if shown and not isinstance(inner, _TESTS):
                 written = self._written(state, self._value(node, state, known))
                 if written != node.span.text:
@@ -139,6 +142,8 @@ def _says_nothing(node: ir.Expression) -> bool:
 def _parts(node: ir.Expression) -> list[ir.Expression]:
     match node:
         case ir.Comprehension() | ir.MakeList() | ir.Earlier() | ir.Can():
+            return []
+        case ir.CallBuiltIn() if node.function in (tables.WRITTEN_OUT, tables.COLLECTED):
             return []
         case ir.CallDefine() if node.arguments:
             return sorted(node.arguments, key=lambda part: (part.span.line, part.span.column))

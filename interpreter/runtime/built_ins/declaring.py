@@ -118,7 +118,9 @@ class BuiltIn:
 
     @property
     def name(self) -> str:
-        return self.usage.partition("(")[0]
+        """Empty for a function that the checker writes in place of other syntax, such as `table[key]`."""
+        name, bracket, _ = self.usage.partition("(")
+        return name if bracket else ""
 
     def __repr__(self) -> str:
         return f"<built-in {self.usage}>"

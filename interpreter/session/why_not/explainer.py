@@ -10,6 +10,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from ... import ir
+from ...runtime.built_ins import tables
 from ...runtime.model import Kind, LiveRule, Thing, Value, Zone
 from . import written
 from .environments import Environment, Thunk
@@ -88,7 +89,8 @@ class Explainer:
         if goal.sort == "flag":
             text = words.flag(node, env, not goal.wanted)
         elif goal.sort == "some":
-            text = f"there is {'nothing' if goal.wanted else 'something'} in {words.subject(node, env)}"
+            (holder,) = written.given_to(tables.KEYS, node) or (node,)
+            text = f"there is {'nothing' if goal.wanted else 'something'} in {words.subject(holder, env)}"
         elif isinstance(value, Zone) and isinstance(item, Thing):
             home = self._evaluator.state.where[item.index]
             elsewhere = f"in {words.text(home)}, " if home and self._evaluator.sight.sees(item) else ""

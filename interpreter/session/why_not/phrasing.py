@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ... import ir
+from ...runtime.built_ins import tables
 from ...runtime.model import Cell, LiveRule, Thing, Value, Zone
+from ...runtime.tables import is_pair, key_of, value_of
 from ...runtime.texts import with_article
 from ..words import spoken
 from . import written
@@ -35,8 +38,11 @@ class Phrasing:
     def text(self, value: Value) -> str:
         if isinstance(value, range) and value[2:]:
             return f"{value[0]} to {value[-1]}"
+        if is_pair(value):
+            return f"{self.text(key_of(value))}: {self.text(value_of(value))}"
         if isinstance(value, tuple | list | range) and value:
-            return ", ".join([*map(self.text, value[:_MOST_LISTED]), *["…"] * bool(value[_MOST_LISTED:])])
+            listed = ", ".join([*map(self.text, value[:_MOST_LISTED]), *["…"] * bool(value[_MOST_LISTED:])])
+            return f"[{listed}]" if is_pair(value[0]) else listed
         shown = self._evaluator.sight.text(value)
         if isinstance(value, Thing) and self._evaluator.sight.sees(value) and shown.startswith(f"{value.name} "):
             return value.name  # "Rat", not "Rat 2/3"
@@ -87,10 +93,29 @@ class Phrasing:
                 return f"{'not ' if isinstance(part, ir.Not) else '-'}{self._operand(part.operand, env)}"
             case ir.Comprehension():
                 return self._comprehension(part, env)
+            case ir.CallBuiltIn() if words := self._of_tables(part, env):
+                return words
         try:
             return self.value_text(node, env)
         except Unknown:
             return spoken(node.span.text)
+
+    def _of_tables(self, node: ir.CallBuiltIn, env: Environment) -> str:
+        """A table's own syntax in words. A table that is written out gives an empty text, as its value says it all."""
+        function, first = node.function, node.arguments[0]
+        if function is tables.LOOK_UP:
+            return f"the value for {self._key(node.arguments[1], env)} in {self._operand(first, env)}"
+        if function is tables.KEYS:
+            return f"the keys of {self._operand(first, env)}"
+        if function is tables.ADDED:
+            return f"{self._operand(first, env)} {written.operator(node)} {self._operand(node.arguments[1], env)}"
+        return f"the table of {self.term(first, env)}" if function is tables.COLLECTED else ""
+
+    def _key(self, node: ir.Expression, env: Environment) -> str:
+        with suppress(Unknown):
+            is_name = written.variable(written.as_written(node)) is not None
+            return self.value_text(node, env) if is_name else self.term_with_value(node, env)
+        return self.term(node, env)
 
     def _own_name(self, node: ir.Expression, env: Environment) -> str:
         """The name of the thing, cell or zone that an expression gives, or else an empty text."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ... import ir
+from ...runtime.built_ins import BuiltIn, tables
 
 MemberRead = ir.ReadField | ir.ReadZone | ir.CallDefine
 ComparisonNode = ir.Compare | ir.Same | ir.Contains | ir.IsKind
@@ -82,12 +83,18 @@ def built_in_call(node: ir.Expression) -> BuiltInCall:
         return BuiltInCall("earlier", (node.value,))
     if isinstance(node, ir.Can):
         return BuiltInCall("can", (ir.Named(node.span, ir.NONE, node.action),))
-    if not isinstance(node, ir.CallBuiltIn):
+    if not (isinstance(node, ir.CallBuiltIn) and node.function.name):
         return BuiltInCall("", ())
     first = node.arguments[0]
     if isinstance(first, ir.MakeList) and first.span == node.span:  # `min(a, b)`
         return BuiltInCall(node.function.name, first.items)
     return BuiltInCall(node.function.name, node.arguments)
+
+
+def given_to(function: BuiltIn, node: ir.Expression) -> Sequence[ir.Expression]:
+    """The arguments, if the expression is a call of that function. It is for those that have no name."""
+    node = as_written(node)
+    return node.arguments if isinstance(node, ir.CallBuiltIn) and node.function is function else ()
 
 
 def written_arguments(arguments: Sequence[ir.Expression]) -> list[ir.Expression]:
@@ -106,6 +113,8 @@ def operands(node: ir.Expression) -> tuple[ir.Expression, ...]:
     node = as_written(node)
     if isinstance(node, ir.IsKind):
         return (node.thing,)
+    if added := given_to(tables.ADDED, node):
+        return tuple(added[:2])
     return (node.left, node.right) if isinstance(node, ir.Binary) else ()
 
 
@@ -118,4 +127,6 @@ def operator(node: ir.Expression) -> str:
         return "not in" if node.negated else "in"
     if isinstance(node, ir.Arithmetic | ir.Combine | ir.Logical | ir.Compare):
         return node.operator
+    if added := given_to(tables.ADDED, node):
+        return "-" if isinstance(sign := added[2], ir.Literal) and sign.value == -1 else "+"
     return ".." if isinstance(node, ir.Range) else ""
