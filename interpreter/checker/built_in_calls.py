@@ -8,7 +8,7 @@ from attrs import define, field
 from ...grammar import nodes
 from ...grammar.spreadsheets import column_number
 from .. import ir
-from ..runtime.built_ins import BuiltIn, Gives, Takes, grids, piles, totals
+from ..runtime.built_ins import BuiltIn, Gives, Takes, grids, piles, tables, totals
 from .context import a
 from .fitting import conform, item_type, mismatch, unify
 from .resolving import place_type, resolve_ability, resolve_event
@@ -147,7 +147,7 @@ class _Call:
             case Gives.LINES | Gives.GROUPS:
                 return ir.ListOf(ir.ListOf(self.item))
             case Gives.TOTAL:
-                return ir.ROLL if self.item is ir.ROLL else ir.NUMBER
+                return self.item if self.item is ir.ROLL or isinstance(self.item, ir.TableOf) else ir.NUMBER
             case Gives.ARGUMENT:
                 return first.type
             case _:
@@ -230,7 +230,11 @@ class _Call:
         return ir.MakeList(self.node.span, ir.ListOf(self.item), items)
 
     def _amounts(self, value: ir.Expression) -> ir.Expression:
-        if self.item not in (ir.NUMBER, ir.ROLL, ir.UNKNOWN, ir.NOTHING):
+        if isinstance(self.item, ir.TableOf):
+            self.function = tables.TOTAL
+            if self.item.value not in (ir.NUMBER, ir.UNKNOWN):
+                self._fail(value, f"only tables of numbers can be added, but this is {a(ir.ListOf(self.item))}", "")
+        elif self.item not in (ir.NUMBER, ir.ROLL, ir.UNKNOWN, ir.NOTHING):
             hint = f"Write '{self.function.name}(x.field for x in xs)'."
             if self.item is ir.FLAG:
                 hint = "Count with 'count(x for x in xs if …)'."

@@ -6,7 +6,7 @@ secrets as any list is, and two tables with the same contents are equal however 
 
 from collections.abc import Sequence
 
-from .errors import UnlocatedError, none_error, within_64_bits
+from .errors import UnlocatedError, none_error, present, within_64_bits
 from .lists import compare, scanned, weighed
 from .meter import charge
 from .model import Player, State, Value
@@ -76,13 +76,31 @@ def with_value(state: State, table: Sequence[Value], key: Value, value: Value) -
     return weighed(state, (*table[:place], pair, *table[place + int(_is_at(table, place, key)) :]))
 
 
+def _number(value: Value) -> int:
+    if not isinstance(value, int):
+        raise none_error()
+    return value
+
+
+def _after_adding(table: Sequence[Value], pair: Value, sign: int) -> int:
+    return _number(look_up(table, key_of(pair), 0)) + sign * _number(value_of(pair))
+
+
 def added(state: State, table: Sequence[Value], amounts: Sequence[Value], sign: int) -> Sequence[Value]:
     """Adds or subtracts two tables of numbers, key by key."""
     for pair in scanned(state, amounts):
-        had, amount = look_up(table, key_of(pair), 0), value_of(pair)
-        if not (isinstance(had, int) and isinstance(amount, int)):
-            raise none_error()
-        table = with_value(state, table, key_of(pair), within_64_bits(had + sign * amount))
+        table = with_value(state, table, key_of(pair), within_64_bits(_after_adding(table, pair, sign)))
+    return table
+
+
+def total_table(state: State, items: Sequence[Sequence[Value] | None]) -> Sequence[Value]:
+    """Adds tables of numbers, key by key. Only the totals must fit in 64 bits, so the order never matters."""
+    table: Sequence[Value] = ()
+    for amounts in scanned(state, items):
+        for pair in scanned(state, present(amounts)):
+            table = with_value(state, table, key_of(pair), _after_adding(table, pair, 1))
+    for pair in table:
+        within_64_bits(_number(value_of(pair)))
     return table
 
 

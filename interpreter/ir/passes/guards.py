@@ -126,10 +126,7 @@ class _Guards:
 
     def _compared(self, node: ir.Expression) -> ir.Expression:
         """A text that was made in play keeps the secrets that it mentions."""
-        has_texts = ir.innermost(node.type) is ir.TEXT or (
-            isinstance(node.type, ir.TableOf) and node.type.key is ir.TEXT
-        )
-        if not (self.facts.has_secrets and has_texts):
+        if not (self.facts.has_secrets and _has_texts(node.type)):
             return node
         if isinstance(node, ir.ReadField) and node.field.kind and not node.field.changes:
             is_made_in_play = any(kind.created for kind in node.field.kind.family())
@@ -167,6 +164,12 @@ class _Guards:
     def _sought(self, item: ir.Expression) -> ir.Expression:
         """Guards what is looked for in a list. A zone is found as itself, whatever it holds."""
         return self._all_seen(item) if isinstance(item.type, ir.ListOf) else self._seen(item)
+
+
+def _has_texts(found: ir.Type) -> bool:
+    if isinstance(found, ir.TableOf):
+        return found.key is ir.TEXT or _has_texts(found.value)
+    return _has_texts(found.item) if isinstance(found, ir.ListOf) else found is ir.TEXT
 
 
 def _lists_of(node: ir.Binary) -> tuple[ir.Expression, ir.Expression]:

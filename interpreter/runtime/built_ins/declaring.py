@@ -37,7 +37,7 @@ class Takes(Enum):
     ITEM = auto()
     """Something that the list could hold."""
     AMOUNTS = auto()
-    """A list of numbers or of rolls."""
+    """A list of numbers, of rolls, or of tables of numbers."""
     FLAGS = auto()
     ORDERED = auto()
     """A list of values that can be compared, or several such values as arguments of their own."""
@@ -64,7 +64,7 @@ class Gives(Enum):
     VALUES = auto()
     """A list of what its table holds."""
     TOTAL = auto()
-    """A roll for a list of rolls, and else a number."""
+    """A roll for a list of rolls, a table for a list of tables, and else a number."""
     CELL = auto()
     """A cell of the grid."""
     PLACES = auto()

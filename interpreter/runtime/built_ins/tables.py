@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from .. import tables
 from ..lists import scanned
 from ..model import State, Value
-from .declaring import BuiltIn, Gives, Takes, built_in
+from .declaring import BuiltIn, Gives, Order, Takes, built_in
 
 
 @built_in("values(table)", Takes.TABLE, gives=Gives.VALUES)
@@ -27,3 +27,6 @@ ADDED = _unnamed("table + table", tables.added, Takes.TABLE)
 WITHOUT_KEY = _unnamed("subtract key from table", tables.without_key, Takes.TABLE)
 KEYS = _unnamed("for key in table", tables.keys_of, Takes.TABLE)
 KEYS.distinct = True
+
+TOTAL = BuiltIn("sum(tables)", (Takes.AMOUNTS,), Gives.TOTAL, "", tables.total_table, Order.IGNORED)
+"""What the checker calls in place of `sum`, when that is given a list of tables."""

@@ -27,7 +27,7 @@ def empty(items: Sequence[Value] | None) -> bool:
 
 @built_in("sum(numbers)", Takes.AMOUNTS, gives=Gives.TOTAL, order=Order.IGNORED)
 def total(state: State, items: Sequence[int | None]) -> int:
-    """The total of numbers or of rolls."""
+    """The total of numbers, of rolls, or of tables of numbers."""
     if isinstance(items, range):
         return within_64_bits((items[0] + items[-1]) * count(items) // 2) if items else 0
     found = 0

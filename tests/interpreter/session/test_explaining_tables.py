@@ -33,6 +33,7 @@ action wait "wait" during main
         ("choose p in debts", "there is nothing in debts."),
         ("require (purse - [ones: 3])[ones] >= 0", "the value for ones in (purse - [ones: 3]) is -2,"),
         ("require purse + purse is [twos: 1]", "purse + purse is [ones: 2], not [twos: 1]."),
+        ("require sum(purse for p in players) is []", "the sum of purse over players is [ones: 2],"),
         ("require [n: 2 * n for n in 1..2][2] < 4", "in the table of 2 * n over 1 to 2 by n is 4,"),
     ],
 )
