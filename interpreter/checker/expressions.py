@@ -102,10 +102,9 @@ def _binary(scope: Scope, node: nodes.Binary) -> ir.Expression:
     operator = node.operator
     match operator:
         case "and" | "or":
-            left = check_as(scope, node.left, ir.FLAG, f"'{operator}'")
+            left = check(scope, node.left)
             guarded = scope.knowing(facts_when(scope, node.left, operator == "and"))
-            right = check_as(guarded, node.right, ir.FLAG, f"'{operator}'")
-            return ir.Logical(node.span, ir.FLAG, left, right, operator)
+            return operators.logical(scope, node, operator, left, check(guarded, node.right))
         case "is" | "is not":
             left = check(scope, node.left)
             return operators.kind_test(scope, node, left) or operators.same(scope, node, left, check(scope, node.right))

@@ -28,24 +28,59 @@ def kind_test(scope: Scope, node: nodes.Binary, left: ir.Expression) -> ir.Expre
     return ir.IsKind(node.span, ir.FLAG, left, kind, node.operator == "is not")
 
 
+def logical(
+    scope: Scope, node: nodes.Binary, operator: Literal["and", "or"], left: ir.Expression, right: ir.Expression
+) -> ir.Expression:
+    if operator == "or" and not ir.fits(right.type, ir.FLAG) and (hint := _in_place_of_or(left, right)):
+        return ir.Invalid(
+            node.span, scope.context.error(right, f"'or' needs a flag, but this is {a(right.type)}", hint)
+        )
+    left, right = (conform(scope, side, ir.FLAG, f"'{operator}'") for side in (left, right))
+    return ir.Logical(node.span, ir.FLAG, left, right, operator)
+
+
+def _in_place_of_or(left: ir.Expression, right: ir.Expression) -> str:
+    """A hint for `x or 0` and `n is 1 or 2`, which other languages and plain English suggest."""
+    one, other = left.span.text, right.span.text
+    if isinstance(left, ir.Same) and ir.join(left.right.type, right.type):
+        if isinstance(right, ir.Literal):
+            test = "not in" if left.negated else "in"
+            return f"Did you mean '{left.left.span.text} {test} [{left.right.span.text}, {other}]'?"
+    elif not ir.fits(left.type, ir.FLAG) and ir.join(left.type, right.type):
+        default = f"To give a default for none, write 'if {one} is none then {other} else {one}'."
+        is_constant = isinstance(right, ir.Literal) or (isinstance(right, ir.MakeList) and not right.items)
+        return default if is_constant else f"{advice(other, right.type, ir.FLAG)} {default}"
+    return ""
+
+
 def same(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression) -> ir.Same:
-    _must_be_able_to_equal(scope, node, left.type, right.type)
+    if not _can_equal(scope, node, left.type, right.type):
+        one, other = node.left.span.text, node.right.span.text
+        hint = advice(one, left.type, right.type) or advice(other, right.type, left.type)
+        scope.context.error(node, f"{a(left.type)} can never be {a(right.type)}", hint)
     return ir.Same(node.span, ir.FLAG, left, right, node.operator == "is not")
 
 
 def contains(scope: Scope, node: nodes.Binary, left: ir.Expression, right: ir.Expression) -> ir.Contains:
     item = ir.item_of(right.type) or mismatch(scope, right, f"'{node.operator}' needs a list or a zone")
-    _must_be_able_to_equal(scope, node, left.type, item)
+    if not _can_equal(scope, node, left.type, item):
+        hint = advice(node.left.span.text, left.type, item) or _list_to_search(left.type, right)
+        scope.context.error(node, f"{a(left.type)} can never be {a(item)}", hint)
     left = ir.as_list(left) if isinstance(item, ir.ListOf) else left
     return ir.Contains(node.span, ir.FLAG, left, right, node.operator == "not in")
 
 
-def _must_be_able_to_equal(scope: Scope, node: nodes.Binary, left: ir.Type, right: ir.Type) -> None:
+def _list_to_search(sought: ir.Type, among: ir.Expression) -> str:
+    """A hint for a number or a name that is looked for among dice or things."""
+    if sought is ir.TEXT and isinstance(ir.item_of(among.type), ir.Kind):
+        return f"Did you mean '[x.name for x in {among.span.text}]'?"
+    return advice(among.span.text, among.type, ir.ListOf(sought)) if sought is ir.NUMBER else ""
+
+
+def _can_equal(scope: Scope, node: nodes.Binary, left: ir.Type, right: ir.Type) -> bool:
     if ir.NONE not in (left, right):
         refuse_comparing_things(scope, node, left)
-    if not ir.can_equal(left, right):
-        hint = advice(node.left.span.text, left, right) or advice(node.right.span.text, right, left)
-        scope.context.error(node, f"{a(left)} can never be {a(right)}", hint)
+    return ir.can_equal(left, right)
 
 
 def compare(
