@@ -261,6 +261,8 @@ class CheckPresent(Node):
     owner: str = ""
     member: str = ""
     """If the value is a field's owner: how it is written, and the field's name."""
+    cause: str = ""
+    """Why the value would be `none`, if that is known. `owner` is then how it is written, even with no `member`."""
 
 
 @define(eq=False)

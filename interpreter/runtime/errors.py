@@ -52,8 +52,9 @@ class NotSetUp(UnlocatedError):
 class NoOwner(UnlocatedError):
     """A field or a define of `none` was read."""
 
-    def __init__(self, owner: str, name: str) -> None:
-        super().__init__(f"'{owner}' is none here, so it has no '{name}'", NONE_HINT)
+    def __init__(self, owner: str, name: str, cause: str) -> None:
+        because = f", because {cause}" if cause else ""
+        super().__init__(f"'{owner}' is none here{because}, so it has no '{name}'", NONE_HINT)
 
 
 @frozen

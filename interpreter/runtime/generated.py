@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .errors import NoOwner, UnlocatedError, none_error
+from .errors import NONE_HINT, NoOwner, UnlocatedError, none_error
 from .lists import scanned
 from .model import Event, Kind, Player, State, Thing, Value, Zone
 from .texts import with_article
@@ -13,8 +13,11 @@ def value_is_none() -> NoReturn:
     raise none_error()
 
 
-def owner_is_none(written: str, member: str) -> NoReturn:
-    raise NoOwner(written, member)
+def owner_is_none(written: str, member: str, cause: str) -> NoReturn:
+    """`member` is the field to be read, if there is one, and `cause` is why the value is `none`, if that is known."""
+    if member:
+        raise NoOwner(written, member, cause)
+    raise UnlocatedError(f"'{written}' is none here, because {cause}", NONE_HINT)
 
 
 def division_by_zero() -> NoReturn:

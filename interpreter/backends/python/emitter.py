@@ -190,9 +190,9 @@ class Emitter:
             case low.CheckPresent():
                 first, again = self._held(emit(node.value), at)
                 test = ast.Compare(first, [ast.IsNot()], [ast.Constant(None, **at)], **at)
-                if not node.member:
+                if not (node.member or node.cause):
                     return ast.IfExp(test, again, self._call(generated.value_is_none, [], at), **at)
-                details: list[ast.expr] = [ast.Constant(node.owner, **at), ast.Constant(node.member, **at)]
+                details: list[ast.expr] = [ast.Constant(each, **at) for each in (node.owner, node.member, node.cause)]
                 return ast.IfExp(test, again, self._call(generated.owner_is_none, details, at), **at)
             case low.Call():
                 return self._call(node.function, self._all(node.arguments), at)

@@ -13,6 +13,7 @@ from ....grammar.source import Span
 from ... import ir
 from .. import low
 from ..signatures import signature
+from .none_causes import cause_of_none
 
 Known = set[low.Variable]
 """The variables that cannot hold `none` at some point."""
@@ -109,7 +110,8 @@ def _present(node: low.Expression, span: Span, known: Known, owner: str = "", me
         return value
     if isinstance(value, low.Read | low.Keep):
         known.add(value.variable)
-    return low.CheckPresent(span, value, owner, member)
+    cause = cause_of_none(value)
+    return low.CheckPresent(span, value, owner or (value.span.text if cause else ""), member, cause)
 
 
 def _value(node: low.Expression, known: Known) -> low.Expression:
