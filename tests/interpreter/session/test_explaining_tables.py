@@ -56,3 +56,21 @@ def test_why_not(line, reason):
 def test_a_failed_expect(condition, values):
     result = run_scenario(load_text(f"{RULES}scenario s\n  expect {condition}\n"), "s")
     assert [line.strip() for line in result.problem.hint.splitlines()] == values
+
+
+def test_a_sum_does_not_tell_whether_a_secret_key_equals_another():
+    secrets = """card Card
+deck pack of Card
+  card "A"
+  card "B"
+zone hole of Card, hidden
+track notes: list of table of text to number
+rule: before main
+  shuffle pack
+  deal 1 from pack to hole
+  set notes to [["{first(hole)}": 1], ["A": 1]]
+action buy "buy" during main
+  require count(sum(notes)) > 2
+"""
+    game = load_text(RULES + secrets).start(players=2, seed=1)
+    assert "something that you cannot see" in refusal(Sight(game.rules.engine, game.state, game.seat), game, "buy")
