@@ -117,7 +117,9 @@ def _changes(node: nodes.Node) -> Iterator[Mutation]:
         case nodes.Unary():
             yield rewritten(node.operand)
         case nodes.Number():
-            yield from (rewritten(evolve(node, value=other)) for other in _neighbours(node.value))
+            for value in _neighbours(node.value):  # in a pack, the span is the whole range that gave the number
+                new = evolve(node, value=value)
+                yield Mutation(node.span, f"`{print_expression(node)}` → `{print_expression(new)}`", new)
         case nodes.Flag():
             yield rewritten(evolve(node, value=not node.value))
         case nodes.Call(owner=None) if node.name.text in _OPPOSITE:

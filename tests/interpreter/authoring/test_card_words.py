@@ -126,6 +126,11 @@ def test_replacing_a_when_says_how():
         load_text('variant "V" of "fiefdom"\nextend card "Pyre"\n  replace when play\n    say "No."\n')
 
 
+def test_a_mutant_of_a_pack_names_the_card_s_own_number():
+    changes = [mutant.change.words for mutant in mutants_of(rulebook_from_text(RULES))]
+    assert "`3` → `4`" in changes and not any(change.startswith("`1..3` → `4") for change in changes)
+
+
 def test_mutation_reaches_each_word():
     changes = {(each.change.span.line, each.change.words) for each in mutants_of(rulebook_from_text(RULES))}
     for written, words in [
