@@ -87,7 +87,7 @@ def test_watching_clears_the_classic_console(console, monkeypatch):
 
 
 def test_progress_is_rubbed_out_without_escape_codes(console, monkeypatch):
-    monkeypatch.setattr(test_command, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(test_command, "QUIET_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", console)
     bones("test", "pig", "--games", "2")
     *_, last, blank, rest = shown(console).split("\r")
