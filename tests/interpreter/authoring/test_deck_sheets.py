@@ -134,7 +134,7 @@ def rack(name):
     )
 
 
-WITH_DECKS = [name for name in bundled_files() if name not in ("pig", "tic_tac_toe")]
+WITH_DECKS = [name for name in bundled_files() if name not in ("hex", "pig", "tic_tac_toe")]
 
 
 @pytest.mark.parametrize(
