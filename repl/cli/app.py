@@ -18,7 +18,8 @@ from ...interpreter.loading import UnreadableRulebook
 from ..text.wrapping import wrapped_for
 from .arguments import FAILED, INTERRUPTED, WRONG_CALL
 
-COMMANDS = ("list", "play", "check", "test", "simulate", "compare", "odds", "new", "show", "diff", "lsp", "vscode")
+IN_BULK = ("simulate", "compare", "odds", "cards", "tune", "solve", "report")
+COMMANDS = ("list", "play", "check", "test", *IN_BULK, "new", "show", "diff", "lsp", "vscode")
 """Each is the function `command` in the module of that name under `commands/`."""
 
 
@@ -60,7 +61,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _explaining_waits(command: str) -> AbstractContextManager[None]:
-    if command not in ("simulate", "compare", "odds") or not (sys.stderr and sys.stderr.isatty()):
+    if command not in IN_BULK or not (sys.stderr and sys.stderr.isatty()):
         return nullcontext()
     from . import compiling
 
