@@ -37,7 +37,9 @@ def summarise_decks(rules: Rules) -> list[DeckSummary]:
 
 
 def _copies(rules: Rules, card: ir.Card) -> int:
-    """Copies that are worked out are counted for the fewest players and the default options."""
+    """Copies that are worked out are counted for the fewest players."""
+    if (copies := rules.changes.get(card, {}).get(None)) is not None:
+        return copies
     count = rules.engine.layout.cards[card].count
     return card.copies if count is None else attempt(rules.initial_state(rules.players[0]), count)
 

@@ -6,12 +6,13 @@ from ...grammar import nodes
 from ...grammar.source import Source
 from ...grammar.spreadsheets import LINKS, CellSpan, column_key
 from .. import ir
+from .ability_numbers import AbilityNumber, ability_numbers
 from .bodies import check_before_play
 from .calls import match_arguments
 from .cells import CellParser, with_workaround
 from .context import Context, a
 from .effects import check_settings, required_fields
-from .expressions import check
+from .expressions import check, check_as
 from .resolving import resolve_ability
 from .scope import Scope
 from .syntax import plain_text
@@ -31,18 +32,32 @@ def declare_cards(context: Context, deck: ir.Zone, entry_kind: Callable[[ir.Kind
     by_name: dict[str, list[ir.Card]] = {}
     for card in (card for cards in rows for card in cards):
         by_name.setdefault(card.name, []).append(card)
+    numbered = {
+        f"{name}#{number}": card
+        for name, cards in by_name.items()
+        for number, card in enumerate(cards, 1)
+        if len(cards) > 1 or card.is_unnamed
+    }
+
+    def add(entry: nodes.Entry, cards: list[ir.Card]) -> None:
+        kind = entry_kind(cards[0].kind, entry) if entry.members else cards[0].kind
+        for card in cards:
+            card.kind, card.description = kind, entry.description or card.description
+            card.entries.append(entry)
+
+    for_one_row: list[nodes.Entry] = []  # these come last, so that they hold over an entry for all rows of the name
     for part, own_rows in zip(contents, rows, strict=True):
         if not isinstance(part, nodes.Entry):
             deck.cards += own_rows
-            continue
-        if part.name.text not in by_name:
+        elif part.name.text in by_name:
+            add(part, by_name[part.name.text])
+        elif part.name.text in numbered and not part.new:
+            for_one_row.append(part)
+        else:
             deck.cards.append(ir.Card(part.name.text, part, deck.holds, span=part.name.span))
-            by_name[part.name.text] = [deck.cards[-1]]
-        cards = by_name[part.name.text]
-        kind = entry_kind(cards[0].kind, part) if part.members else cards[0].kind
-        for card in cards:
-            card.kind, card.description = kind, part.description or card.description
-            card.entries.append(part)
+            add(part, by_name.setdefault(part.name.text, [deck.cards[-1]]))
+    for part in for_one_row:
+        add(part, [numbered[part.name.text]])
 
 
 def _rows(context: Context, kind: ir.Kind, table: nodes.Table, special: tuple[str, ...]) -> list[ir.Card]:
@@ -143,7 +158,12 @@ def _read_entry(context: Context, card: ir.Card, entry: nodes.Entry, parser: Cel
             card.copies, code.copies = setting.value.value, None
         else:
             card.copies, code.copies = 2, check_before_play(context, card.name, [setting.value], "'copies'")[0]
+    _read_uses(context, card, entry)
+    numbers = ability_numbers(code, card.kind, context.type_of) if settings else {}
     for setting in settings:
+        if setting.name and setting.name.text in numbers:
+            _set_ability_number(context, card, numbers[setting.name.text], setting)
+            continue
         member = card.kind.member(setting.name.text) if setting.name else None
         if setting.name and isinstance(member, ir.Field) and _names_cards(setting.value, context.type_of(member.root)):
             context.refer(setting.name, member.root)
@@ -154,6 +174,18 @@ def _read_entry(context: Context, card: ir.Card, entry: nodes.Entry, parser: Cel
         code.fields.update(given)
         if name is not None:
             context.error(setting, "an entry's name is the text on its first line")
+
+
+def _set_ability_number(context: Context, card: ir.Card, number: AbilityNumber, setting: nodes.Argument) -> None:
+    abilities = context.program.card_code[card].abilities
+    ability, given = abilities[number.ability]
+    scope = Scope.of(context, ir.Unit(card.name), "define").own(card.kind)
+    value = check_as(scope, setting.value, ir.NUMBER, f"'{ability.name}'")
+    abilities[number.ability] = ability, (*given[: number.argument], value, *given[number.argument + 1 :])
+
+
+def _read_uses(context: Context, card: ir.Card, entry: nodes.Entry) -> None:
+    code = context.program.card_code[card]
     scope = Scope.of(context, ir.Unit(card.name), "define").own(card.kind)
     for use in entry.uses:
         if ability := resolve_ability(context, use.ability):

@@ -42,7 +42,7 @@ def _numbered(context: Context, zone: ir.Zone) -> dict[str, int]:
     hint = "Links find a place by its name, so give each place a row and a name of its own."
     for number, card in enumerate(zone.cards):
         first = numbers.setdefault(card.name.casefold(), number)
-        if isinstance(card.node, nodes.Row) and not ("name" in card.cells and card.cells["name"].text):
+        if card.is_unnamed:
             context.error(card.span, "this place has no name", hint)
         elif first != number:
             related = (zone.cards[first].span, "the first")

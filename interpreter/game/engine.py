@@ -1,7 +1,8 @@
-"""A rulebook that has been checked and linked once, whatever its options and its number of players."""
+"""A rulebook that has been checked and linked once, whatever its settings and its number of players."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -15,14 +16,17 @@ from ..backends.pause_points import PausePoint
 from ..backends.python import PythonBackend, TypedSource
 from ..backends.wasm import Entered, Machine, Machines
 from ..checker import Checked, check, check_expression, check_statements
+from ..ir.kinds import KindFacts
 from ..ir.lowering import Linker
-from ..ir.order import Demands, trace_program
+from ..ir.order import Demands, searches_changed_by, trace_program
 from ..loading import Rulebook
 from ..runtime.bulk.job import Job
 from ..runtime.errors import RuleError
 from ..runtime.model import Frame, Live, Locals, Segment, Setting, State, Value
 from ..runtime.recursion import deep_recursion
 from ..runtime.setup import set_up
+from .card_numbers import CardNumbers
+from .reprinting import changes_in, copies_in, reprints
 from .settings import runtime_options
 
 ExpressionCode = Callable[[State], Value]
@@ -51,17 +55,25 @@ def analyse(rulebook: Rulebook) -> tuple[Checked, Demands | None]:
         )
         found, demands = [*rulebook.diagnostics, *checked.diagnostics], None
         if not rulebook.doubtful_names and all(each.severity != "error" for each in checked.diagnostics):
-            demands, warnings = trace_program(checked.program, decides=rulebook.bundle.edition > 1)
+            demands, warnings = trace_program(checked.program, decides=rulebook.bundle.edition > 1, copies={})
             found += dict.fromkeys(warnings)
     return evolve(checked, diagnostics=in_reading_order(found)), demands
 
 
 class Engine:
     def __init__(self, rulebook: Rulebook) -> None:
-        checked, self.demands = analyse(rulebook)
+        checked, demands = analyse(rulebook)
         if any(diagnostic.severity == "error" for diagnostic in checked.diagnostics):
             raise RulebookError(checked.diagnostics)
         self.rulebook, self.program, self.warnings = rulebook, checked.program, checked.diagnostics
+        self.card_numbers = CardNumbers(self.program)
+        self._kinds = KindFacts(self.program)
+        self._as_printed = self
+        self._relinked: dict[Hashable, Engine] = {}
+        self._link(demands)
+
+    def _link(self, demands: Demands | None) -> None:
+        self.demands = demands
         self._backend = PythonBackend()
         with deep_recursion():
             self._linker = Linker(self.program, self.demands, self._backend)
@@ -77,14 +89,38 @@ class Engine:
         self._statements: dict[Hashable, StatementsCode] = {}
         self._fragments: dict[Hashable, Callable[[State, Locals], Value] | None] = {}
 
+    def for_options(self, options: Mapping[str, Setting]) -> "Engine":
+        """The engine that plays by these settings, which is nearly always this one.
+
+        Once copies of a card can come to differ, a search for it by name may have to decide a shuffle. That is settled
+        in the code, so settings that give such a card its second copy, or take it away, get code of their own.
+        """
+        usual, copies = self._as_printed, copies_in(changes_in(self.card_numbers, options))
+        changed = usual.demands and searches_changed_by(self.program, usual.demands, copies)
+        if not changed:
+            return usual
+        if changed not in self._relinked:
+            with deep_recursion():
+                demands, _ = trace_program(self.program, decides=True, copies=copies)
+            other = copy(usual)
+            other._link(demands)
+            _keep(self._relinked, changed, other)
+        return self._relinked[changed]
+
     def initial_state(self, players: int, options: Mapping[str, Setting]) -> State:
         """The state after set-up and before play. It is cached, so clone it before playing."""
         key = repr((players, options))
         if (state := self._initial_states.get(key)) is None:
+            changes = changes_in(self.card_numbers, options)
+            held = runtime_options(self.compiled, options)
             try:
-                state = set_up(self.compiled, players, runtime_options(self.compiled, options))
+                state = set_up(self.compiled, players, held, reprints(self.layout, changes))
             except RuleError as error:
                 raise RulebookError([error.diagnostic]) from None
+            state.added_copies = any(
+                copies > card.copies and not self._kinds.may_be_alike(card.kind)
+                for card, copies in copies_in(changes).items()
+            )
             self._initial_states[key] = state
             self._latest_states.append(state)
         return state
@@ -107,8 +143,10 @@ class Engine:
 
     def _description(self) -> str:
         """A mutant has its original's files, and a tree says nothing of lines, so both are needed."""
+        assumed = self.demands.copies if self.demands else {}
+        copies = [assumed.get(card) for card in self.program.card_code] if assumed else []
         with deep_recursion():
-            return repr((self.rulebook.header, self.rulebook.declarations, self.rulebook.bundle))
+            return repr((self.rulebook.header, self.rulebook.declarations, self.rulebook.bundle, copies))
 
     def annotated_source(self) -> str:
         """All the generated code as annotated Python, for a type checker or a reader."""

@@ -12,15 +12,17 @@ from attrs import frozen
 
 from ...grammar.diagnostics import Diagnostic, RulebookError, did_you_mean
 from ...grammar.tree_cache import collector_paused
+from .. import ir
 from ..loading import Bundle, rulebook_from_bundle
 from ..runtime import choice_texts, views
 from ..runtime.errors import Breach, RuleError
 from ..runtime.generator import scramble
 from ..runtime.knowledge.dealer import Dealer
 from ..runtime.loop import advance, attempt, begin
-from ..runtime.model import Oracle, Setting, State, Watcher
+from ..runtime.model import Oracle, Setting, State, Thing, Watcher
 from ..runtime.secrets import Unseen
 from ..runtime.simultaneous import turned_to, waiting_seats
+from .card_numbers import Place
 from .choices import Choice, Choices
 from .engine import Engine
 from .errors import IllegalChoice, SaveError, SecretError, SetupError
@@ -30,8 +32,9 @@ from .knowing import Knower, as_history
 from .pending import take_act
 from .records import Json, Record, digest
 from .replay import Replayer, take
+from .reprinting import changes_in, copies_of, count_copies, number_on, stale_descriptions
 from .saves import document, title_of, write_atomically
-from .settings import find_option, settle_options
+from .settings import find_option, names_a_number, settle_numbers, settle_options
 from .trying_edits import try_edit
 
 
@@ -48,13 +51,18 @@ class Rules:
     """A rulebook with its options set, from which games are started."""
 
     def __init__(self, engine: Engine, options: Mapping[str, object]) -> None:
-        self.engine = engine
+        own = {name: value for name, value in options.items() if not names_a_number(name)}
+        for name in own:
+            find_option(engine.compiled, name, engine.card_numbers)
+        numbers = settle_numbers(engine.card_numbers, {name: options[name] for name in options if name not in own})
+        self.options = settle_options(engine.compiled, own) | numbers
+        """Every option's value, and then each card's number that the caller set."""
+        self.pinned = frozenset([*own, *numbers])
+        """The names of the options and numbers that the caller set."""
+        self.engine = engine = engine.for_options(numbers)
         self.compiled = engine.compiled
         self.rulebook = engine.rulebook
-        self.options = settle_options(engine.compiled, options)
-        """Every option's value."""
-        self.pinned = frozenset(options)
-        """The names of the options that the caller set."""
+        self.changes = changes_in(engine.card_numbers, numbers)
         players = self.rulebook.header.players
         assert players is not None
         self.players = range(players.fewest, players.most + 1)
@@ -68,7 +76,8 @@ class Rules:
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return self.engine.warnings
+        engine = self.engine
+        return (*engine.warnings, *stale_descriptions(engine.program, engine.card_numbers, self.changes))
 
     @property
     def scenarios(self) -> list[str]:
@@ -99,8 +108,57 @@ class Rules:
         """Every option's value when the caller sets none."""
         return settle_options(self.compiled, {})
 
+    @property
+    def given(self) -> dict[str, Setting]:
+        """The options and numbers that the caller set."""
+        return {name: value for name, value in self.options.items() if name in self.pinned}
+
+    def setting_name(self, name: str) -> str:
+        """The standard spelling of an option's or a card number's name. Raises `SetupError` if there is none such."""
+        numbers = self.engine.card_numbers
+        return numbers.find(name).name if names_a_number(name) else find_option(self.compiled, name, numbers).name
+
+    def has_setting(self, name: str) -> bool:
+        try:
+            return bool(self.setting_name(name))
+        except SetupError:
+            return False
+
+    def setting(self, name: str, players: int | None = None) -> Setting:
+        """The present value of an option or a card's number. One that is worked out may depend on the players."""
+        if not names_a_number(name):
+            return self.options[self.setting_name(name)]
+        number = self.engine.card_numbers.find(name)
+        values = {self._number(card, place, players) for card, place in number.places.items()}
+        if len(values) > 1:
+            first = self.engine.card_numbers.spelling(self.engine.card_numbers.rows(number.among)[0])
+            raise SetupError(f"'{number.name}' differs from row to row. Name one row, as in '{first}.{number.word}'.")
+        return values.pop()
+
+    def _number(self, card: ir.Card, place: Place, players: int | None) -> int | None:
+        layout = self.engine.layout
+        if place in self.changes.get(card, ()):
+            return self.changes[card][place]
+        if place is None:
+            return count_copies(self.initial_state(players or self.players[0]), layout.cards[card])
+        state, thing = self.sample_of(card, players)
+        value = number_on(state, layout, thing, place)
+        return value if isinstance(value, int) else None
+
+    def sample_of(self, card: ir.Card, players: int | None = None) -> tuple[State, Thing]:
+        """A copy of the card in a game that has just been set up. If the card has no copies, it is given one."""
+        players, numbers = players or self.players[0], self.engine.card_numbers
+        state, printed = self.initial_state(players), self.engine.layout.cards[card]
+        if not copies_of(state, printed):
+            state = self.engine.initial_state(players, self.options | {numbers.copies_name(card): 1})
+        for thing in copies_of(state, printed):
+            return state, thing
+        raise SetupError(f"no '{card.name}' is set out before play, so its numbers cannot be read")
+
     def option_values(self, name: str) -> Sequence[int | str]:
         """The values that an option can take. Empty for a text, and for a number that lacks a bound."""
+        if names_a_number(self.setting_name(name)):
+            return []
         option = find_option(self.compiled, name)
         if option.low is not None and option.high is not None:
             return range(option.low, option.high + 1)
@@ -111,8 +169,9 @@ class Rules:
         self.initial_state(players)
 
     def with_options(self, options: Mapping[str, object]) -> "Rules":
-        """The same rules with more options set. Nothing is loaded again."""
-        return Rules(self.engine, {name: self.options[name] for name in self.pinned} | dict(options))
+        """The same rules with more options or cards' numbers set. Nothing is loaded again."""
+        kept = {name: value for name, value in self.given.items() if name not in options}
+        return Rules(self.engine, kept | dict(options))
 
     def initial_state(self, players: int) -> State:
         """The state after set-up and before play. It is cached, so clone it before playing."""
@@ -159,7 +218,7 @@ class Rules:
         return Rules(self.engine, scenario.options), scenario.players
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle_rules, (self.rulebook.bundle, {name: self.options[name] for name in self.pinned})
+        return _unpickle_rules, (self.rulebook.bundle, self.given)
 
 
 class Game:

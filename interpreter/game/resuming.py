@@ -92,7 +92,7 @@ def _in_edition(rules: Rules, edition: int) -> Rules:
     if rulebook.bundle.edition == edition:
         return rules
     rulebook = evolve(rulebook, bundle=evolve(rulebook.bundle, edition=edition))
-    return from_rulebook(rulebook, {name: rules.options[name] for name in rules.pinned})
+    return from_rulebook(rulebook, rules.given)
 
 
 def _edition(saved: Record, name: str) -> int:

@@ -243,6 +243,11 @@ class Card(Symbol):
     cells: dict[str, nodes.Cell] = field(factory=dict)
     entries: list[nodes.Entry] = field(factory=list)
 
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it is a row with no name of its own, which is therefore called after its kind."""
+        return isinstance(self.node, nodes.Row) and not ("name" in self.cells and self.cells["name"].text)
+
 
 # Behaviour
 

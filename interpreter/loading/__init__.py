@@ -2,7 +2,7 @@
 
 from .errors import Conflict, UnreadableRulebook
 from .library import Bundled, bundled
-from .loader import files_to_watch, load_rulebook, rulebook_from_bundle, rulebook_from_text
+from .loader import files_to_watch, load_rulebook, rulebook_from_bundle, rulebook_from_text, with_lines
 from .rulebook import Bundle, Rulebook
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "load_rulebook",
     "rulebook_from_bundle",
     "rulebook_from_text",
+    "with_lines",
 ]

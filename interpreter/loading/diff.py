@@ -13,7 +13,8 @@ from ...grammar.printing.expressions import print_call
 from ...grammar.source import NOWHERE, Span
 from .columns import Columns, row_values
 from .listing import source_of
-from .names import keyword, namespace_of, with_members
+from .names import NameKey, keyword, namespace_of, with_members
+from .numbered_rows import numbered_rows
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -116,15 +117,22 @@ def _parts(outline: Outline, columns: Columns, owner: str) -> list[_Part]:
     parts = []
     rows = {slot.name for slot in outline if isinstance(slot.node, nodes.Row)}
     entries = {slot.name: slot for slot in outline if slot.name in rows and isinstance(slot.node, nodes.Entry)}
+    numbered = {
+        row: entry
+        for name, row in numbered_rows(outline).items()
+        for entry in outline.find(NameKey("card", name))
+        if isinstance(entry.node, nodes.Entry) and not entry.node.new and row.name not in entries
+    }
+    merged = {*entries.values(), *numbered.values()}
     for slot in outline:
         table, node, cells, entry = slot.group, slot.node, {}, None
         if isinstance(table, nodes.Table) and isinstance(node, nodes.Row):
-            cells, entry = row_values(table, node, known), entries.get(slot.name)
+            cells, entry = row_values(table, node, known), entries.get(slot.name) or numbered.get(slot)
         elif isinstance(node, nodes.Entry):
             cells = {"name": slot.name}
         if isinstance(more := (entry or slot).node, nodes.Entry):
             cells |= {column: value for column, (value, _) in _given_by(more).items()}
-        if slot is not entries.get(slot.name):
+        if slot not in merged:
             parts.append(_Part(slot, ".".join(filter(None, (owner, slot.name))), columns, cells, entry))
     return parts
 

@@ -9,6 +9,8 @@ from attrs import evolve
 
 from ...grammar import nodes
 from ...grammar.diagnostics import RulebookError
+from ...grammar.parser import parse_file
+from ...grammar.source import Source
 from ...grammar.tree_cache import collector_paused
 from .errors import FileUnavailable, LoadFindings, UnreadableRulebook, start_of
 from .extensions import with_needed_extensions
@@ -45,6 +47,18 @@ def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
 
 def rulebook_from_bundle(bundle: Bundle) -> Rulebook:
     return rulebook_from_files(BundleFiles(bundle), bundle.root, bundle.variants)
+
+
+def with_lines(rulebook: Rulebook, lines: Source) -> Rulebook:
+    """Applies some lines of a variant to the tree alone, so the result is for printing and not for saves."""
+    findings, outline = LoadFindings(), Outline(rulebook.declarations)
+    patches = parse_file(lines).declarations
+    Patcher(Layer(lines.name, rulebook.header, patches, None), findings).apply(patches, outline)
+    if findings.diagnostics:
+        raise RulebookError(findings.diagnostics)
+    return evolve(
+        rulebook, declarations=tuple(node for node in outline.closed() if isinstance(node, nodes.Declaration))
+    )
 
 
 def files_to_watch(name: Given, variants: Sequence[Given] = ()) -> frozenset[Path]:

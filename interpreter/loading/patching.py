@@ -17,6 +17,7 @@ from . import links, targets
 from .entries import extended, values_given
 from .errors import Conflict, LoadFindings
 from .names import PLAYER, NameKey, keys_of, keyword, members_of, row_names, with_members
+from .numbered_rows import decks_with_row
 from .outline import Outline, Slot
 from .reader import Layer
 from .replaced_decks import replace_deck
@@ -171,6 +172,8 @@ class Patcher:
 
     def _extend_card(self, addition: nodes.Entry, deck: nodes.Name | None, within: Outline) -> bool:
         key, span = NameKey("card", addition.name.text), addition.span
+        for home in decks_with_row(key.name, deck, within):
+            home.add(nodes.Entry(addition.sort, addition.name, span=span), None)
         slots = self._claim(targets.target_of(addition.sort, [key], deck), "extends", span, within)
         if not slots:
             return False

@@ -72,7 +72,7 @@ class ActionDecision(Decision):
                     _too_many(live.routine)
         if not moves:
             return self.then if question.if_able or question.optional or question.until_done else self._no_choice()
-        if phase.merges and len(moves) > 1:
+        if (phase.merges or state.added_copies) and len(moves) > 1:
             moves = distinct_moves(state, moves)
         if question.until_done or question.optional:
             moves.append(DONE if question.until_done else PASS)

@@ -76,7 +76,7 @@ def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
     last: tuple[object, ...] = ()
     for move in moves:
         action = move.live.routine
-        if isinstance(action, Action) and action.may_repeat:
+        if isinstance(action, Action) and (action.may_repeat or state.added_copies):
             likeness, count = _move_likeness(state, action, move), len(seen)
             if not (last and likeness[0] == last[0] and likeness == last):  # copies often lie together
                 seen.add(last := likeness)
@@ -89,7 +89,7 @@ def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
 def _move_likeness(state: State, action: Action, move: Move) -> tuple[object, ...]:
     """The part that differs most often comes first, which makes keys quick to tell apart."""
     owner, arguments, values = move.live.owner, move.live.arguments, move.values
-    if not action.may_be_alike:
+    if not (action.may_be_alike or state.added_copies):
         return values[0] if values else action, action, owner, arguments, values
     if len(values) == 1 and (owner is None or owner.unique):
         return _likeness(state, values[0]), action, owner, arguments

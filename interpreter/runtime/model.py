@@ -896,6 +896,8 @@ class State:
 
     compiled: CompiledRules
     players: tuple[Player, ...]
+    added_copies: bool
+    """Whether a setting has made copies of a card that the compiled code takes to have none."""
     values: list[Value]
     """The rulebook's own values: options, tracks, the game's zones, events' values, then things' tracks."""
 
@@ -983,6 +985,7 @@ class State:
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
         self.players = ()
+        self.added_copies = False
         self.values = [None] * compiled.slot_count
         self.where = []
         self.revealed = []
@@ -1036,6 +1039,7 @@ class State:
         twin = object.__new__(State)
         twin.compiled = self.compiled
         twin.players = self.players
+        twin.added_copies = self.added_copies
         twin.values = self.values.copy()
         twin.where = self.where.copy()
         twin.revealed = self.revealed.copy()

@@ -1,12 +1,14 @@
-"""Lays out a game's components, as printed and unshuffled, for a number of players and a choice of options."""
+"""Lays out a game's components, as printed and unshuffled, for a number of players and a choice of settings."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import cast
 
+from attrs import Factory, define
+
 from .allocation import count_in, new_index
 from .errors import NoOwner, NotSetUp, UnlocatedError
-from .fields import evaluate, fill, tracks_of
+from .fields import evaluate, field_value, fill, tracks_of
 from .lifecycle import allocate, blank_thing, make_zone, printed_look
 from .links import lay_map
 from .live import refresh
@@ -26,21 +28,39 @@ from .model import (
     Pile,
     Player,
     Printed,
+    PrintedGrant,
     State,
     Thing,
     Value,
     Zone,
 )
+from .tables import key_of, table_of, value_of
 from .zones import arrive
 
 
-def set_up(compiled: CompiledRules, players: int, options: Mapping[str, Printed]) -> State:
+@define
+class Reprint:
+    """The numbers that settings put in place of those printed on a card."""
+
+    copies: int | None = None
+    fields: dict[Field, int] = Factory(dict)
+    tables: dict[Field, dict[Value, Value]] = Factory(dict)
+    """For a field that holds a table, the keys that get other values."""
+    arguments: dict[tuple[int, int], int] = Factory(dict)
+    """By the place of the ability on the card, and of the argument in the ability."""
+
+
+Reprints = Mapping[Card | None, Reprint]
+_AS_PRINTED = Reprint()
+
+
+def set_up(compiled: CompiledRules, players: int, options: Mapping[str, Printed], reprints: Reprints) -> State:
     state = State(compiled)
-    attempt(state, _set_up, players, options)
+    attempt(state, _set_up, players, options, reprints)
     return state
 
 
-def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
+def _set_up(state: State, players: int, options: Mapping[str, Printed], reprints: Reprints) -> None:
     compiled, values = state.compiled, state.values
     _seat_players(state, players)
     _set_early_options(state, options)
@@ -48,7 +68,7 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
         values[plan.slot] = make_zone(state, plan, None)
     for player in state.players:
         allocate(state, player)
-    homes = {thing: zone for zone in list(state.zones()) for thing in _print(state, zone)}
+    homes = {thing: zone for zone in list(state.zones()) for thing in _print(state, zone, reprints)}
     first_copies = {thing.card: thing for thing in reversed(homes)}
 
     def first_value(value: CardValue) -> FirstValue:
@@ -61,7 +81,8 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
     state.things_present -= len(absent)
     for thing, zone in homes.items():
         assert thing.card is not None
-        thing.given = {field: first_value(value) for field, value in thing.card.given.items()}
+        numbers = {field: FixedValue(value) for field, value in reprints.get(thing.card, _AS_PRINTED).fields.items()}
+        thing.given = {field: first_value(value) for field, value in (thing.card.given | numbers).items()}
         if thing not in absent:
             state.where[thing.index] = zone
             state.contents[zone.index].append(thing)
@@ -69,13 +90,13 @@ def _set_up(state: State, players: int, options: Mapping[str, Printed]) -> None:
         if zone.plan.shape == "map":
             lay_map(zone, state.contents[zone.index])
     things = [*state.players, *homes]
-    _fill_values(state, things)
+    _fill_values(state, things, reprints)
     for thing in homes:
         assert thing.card is not None
-        thing.grants = state.grants[thing.index] = tuple(
-            Grant(printed.ability, tuple(evaluate(state, first_value(given), thing) for given in printed.arguments))
-            for printed in thing.card.grants
-        )
+        for printed in _printed_grants(thing.card, reprints.get(thing.card, _AS_PRINTED)):
+            arguments = tuple(evaluate(state, first_value(given), thing) for given in printed.arguments)
+            thing.grants += (Grant(printed.ability, arguments),)
+        state.grants[thing.index] = thing.grants
     _mark_alike(things + [pile.first for pile in piles])  # a pile's first copy will have others like it
     for pile in piles:
         pile.first.first_tracks = tracks_of(state, pile.first)
@@ -87,6 +108,15 @@ def _resolved(value: Printed, thing_for: Callable[[Card], Thing | None]) -> Valu
     if isinstance(value, tuple):
         return tuple([_resolved(item, thing_for) for item in value])
     return thing_for(value) if isinstance(value, Card) else cast(Value, value)
+
+
+def _printed_grants(card: Card, reprint: Reprint) -> list[PrintedGrant]:
+    grants = list(card.grants)
+    for (ability, argument), value in reprint.arguments.items():
+        arguments = list(grants[ability].arguments)
+        arguments[argument] = FixedValue(value)
+        grants[ability] = PrintedGrant(grants[ability].ability, tuple(arguments))
+    return grants
 
 
 def _seat_players(state: State, count: int) -> None:
@@ -114,12 +144,12 @@ def _set_early_options(state: State, options: Mapping[str, Printed]) -> None:
         state.values[option.slot] = _resolved(options[name], stand_in)
 
 
-def _print(state: State, zone: Zone) -> list[Thing]:
+def _print(state: State, zone: Zone, reprints: Reprints) -> list[Thing]:
     """Makes a thing for each copy of each card in a deck, or for the top of each pile."""
     things: list[Thing] = []
     for card in zone.plan.cards:
         try:
-            copies = _copies(state, card)
+            copies = _copies(state, card, reprints.get(card, _AS_PRINTED))
             made = 1 if zone.plan.in_piles else copies
             first = count_in(state, made)
             for number in range(first, first + made):
@@ -134,7 +164,9 @@ def _print(state: State, zone: Zone) -> list[Thing]:
     return things
 
 
-def _copies(state: State, card: Card) -> int:
+def _copies(state: State, card: Card, reprint: Reprint) -> int:
+    if reprint.copies is not None:
+        return reprint.copies
     try:
         copies = card.copies if card.count is None else card.count(state)
     except (NotSetUp, NoOwner):
@@ -145,7 +177,7 @@ def _copies(state: State, card: Card) -> int:
     return copies
 
 
-def _fill_values(state: State, things: list[Thing]) -> None:
+def _fill_values(state: State, things: list[Thing], reprints: Reprints) -> None:
     having: dict[Field, list[Thing]] = {}
     for thing in things:
         for field in thing.kind.fields:
@@ -155,6 +187,16 @@ def _fill_values(state: State, things: list[Thing]) -> None:
             state.values[field.slot] = evaluate(state, state.compiled.tracks[field], None)
         for thing in having.get(field, ()):
             fill(state, thing, field, thing.kind.fields[field])
+            if changed := reprints.get(thing.card, _AS_PRINTED).tables.get(field):
+                _change_table(state, thing, field, changed)
+
+
+def _change_table(state: State, thing: Thing, field: Field, changed: dict[Value, Value]) -> None:
+    pairs = field_value(state, thing, field)
+    table = {key_of(pair): value_of(pair) for pair in (pairs if isinstance(pairs, tuple) else ())} | changed
+    first = FixedValue(tuple(table_of(state, list(table.values()), list(table))))
+    thing.given = {**thing.given, field: first}
+    fill(state, thing, field, first)
 
 
 def _mark_alike(things: list[Thing]) -> None:

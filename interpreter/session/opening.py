@@ -119,8 +119,8 @@ class Opening:
 def with_options_of(old: Rules, new: Rules, chosen: Collection[str]) -> Rules:
     """The new rules, with each old option that was `chosen` or differed from its default."""
     defaults = settle_options(old.compiled, {})
-    changed = {name: value for name, value in old.options.items() if value != defaults[name] or name in chosen}
-    return new.with_options({name: value for name, value in changed.items() if name in new.options})
+    changed = {name: value for name, value in old.options.items() if value != defaults.get(name) or name in chosen}
+    return new.with_options({name: value for name, value in changed.items() if new.has_setting(name)})
 
 
 def reloaded(

@@ -9,7 +9,8 @@ from ...grammar.diagnostics import RulebookError
 from ..game.history import Edit, Redeal, Unoffered, forcing, perform, split
 from ..game.rules import from_bundle
 from ..game.scenarios import run_scenario
-from ..game.settings import settle_options
+from ..game.settings import names_a_number, settle_options
+from ..game.variant_lines import variant_lines
 from ..runtime.choice_texts import labels
 from ..runtime.fields import game_zone
 from ..runtime.model import Chance, Oracle, State, Thing
@@ -35,7 +36,10 @@ def write_scenario(timeline: Timeline, name: str, sight: Sight, secretive: bool)
     settings = ", ".join(_settings(timeline))
     cues = [*_cue_lines(list(_cues(timeline, drawn))), *(["halt"] if timeline.state.frame else [])]
     lines = [f"with {settings}", "do main", *(f"  {cue}" for cue in cues), *_expectations(timeline.state)]
-    text = "\n".join([f"scenario {name}", *(f"  {line}" for line in lines)]) + "\n"
+    # A scenario cannot set a card's number, so the lines of a variant that does are noted above it.
+    needed = variant_lines(timeline.rules, filter(names_a_number, timeline.start.options))
+    notes = [f"# It needs: {line}" for line in needed]
+    text = "\n".join([*notes, f"scenario {name}", *(f"  {line}" for line in lines)]) + "\n"
     may_know_all = sight.reader is None or timeline.state.frame is None
     secret = not may_know_all and (secretive or not all(map(sight.sees, drawn)))
     return ScenarioText(text, secret, _problem_with(timeline, name, text))
@@ -64,7 +68,7 @@ def _settings(timeline: Timeline) -> Iterator[str]:
     defaults = settle_options(compiled, {})
     yield f"players = {timeline.start.players}"
     for name, value in timeline.start.options.items():
-        if value != defaults[name]:
+        if name in defaults and value != defaults[name]:
             yield f"{name} = {value if compiled.options[name].sort == 'enum' else _literal(value)}"
 
 

@@ -1,6 +1,7 @@
 """The arguments and exit statuses that the commands share."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -12,7 +13,10 @@ FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 RulesName = Annotated[str, typer.Argument(metavar="RULES", help="A bundled name, or a path to a game or a variant.")]
 Variants = Annotated[list[str] | None, typer.Option("--with", metavar="VARIANT", help="Stack a variant on the rules.")]
-SetOptions = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option.")]
+SetOptions = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Set an option, or a card's number as in Scribe.cost=5."),
+]
 Players = Annotated[
     int | None, typer.Option("--players", metavar="N", help="The number of players. By default, the fewest allowed.")
 ]
@@ -28,13 +32,22 @@ def load_rules(name: str, variants: Sequence[str] | None, settings: Sequence[str
 
 
 def parse_settings(settings: Sequence[str] | None) -> dict[str, str]:
-    options = {}
+    options: dict[str, str] = {}
     for setting in settings or ():
-        name, equals, value = setting.partition("=")
-        if not equals:
+        name, value = split_setting(setting)
+        if value is None:
             raise SetupError(f"--set takes NAME=VALUE, not {setting!r}")
-        options[name.strip()] = value.strip()
+        options.pop(name, None)  # the order matters where two settings reach the same card
+        options[name] = value
     return options
+
+
+def split_setting(text: str) -> tuple[str, str | None]:
+    """The two sides of `NAME=VALUE`. A card's name that is in double quotes may have an `=` of its own."""
+    if quoted := re.fullmatch(r'([^="]*".*"\s*\.[^="]*)(?:=(.*))?', text):
+        return quoted[1].strip(), quoted[2] and quoted[2].strip()
+    name, equals, value = text.partition("=")
+    return name.strip(), value.strip() if equals else None
 
 
 def print_json(report: object) -> None:

@@ -66,9 +66,9 @@ def rules_and_save(
     # Options that the saved game changed keep their values. The others take these rules' defaults.
     rules, defaults = load_rules(name, variants, None), own.default_options
     kept = {
-        option: value for option, value in own.options.items() if value != defaults[option] and option in rules.options
+        name: value for name, value in own.options.items() if value != defaults.get(name) and rules.has_setting(name)
     }
-    return rules.with_options(kept | parse_settings(settings)), saved
+    return rules.with_options(kept).with_options(parse_settings(settings)), saved
 
 
 def seat_bots(given: Sequence[str] | None, players: int) -> list[str]:

@@ -9,7 +9,9 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ...grammar.source import Source, Span
 from ...interpreter.game.engine import analyse
 from ...interpreter.game.rules import from_rulebook
-from ...interpreter.loading import Rulebook, load_rulebook
+from ...interpreter.game.settings import names_a_number
+from ...interpreter.game.variant_lines import option_literal, variant_lines
+from ...interpreter.loading import Rulebook, load_rulebook, with_lines
 from .arguments import parse_settings
 
 _COMMAND_LINE = Span(Source("--set", ""), 1, 1, 1, 1)
@@ -34,30 +36,19 @@ def warnings_of(rulebook: Rulebook) -> list[Diagnostic]:
 
 
 def apply_settings(rulebook: Rulebook, settings: Sequence[str] | None) -> tuple[Rulebook, Sequence[Diagnostic]]:
-    """The rulebook with the values of `--set` as its options' defaults, and the warnings from checking it."""
+    """The rulebook with the values of `--set` written into it, and the warnings from checking it."""
     if not settings:
         return rulebook, warnings_of(rulebook)
     rules = from_rulebook(rulebook, parse_settings(settings))
     defaults = {
-        name: evolve(_literal(rules.options[name], rules.compiled.options[name].sort), span=_COMMAND_LINE)
-        for name in rules.pinned
+        name: evolve(option_literal(rules.options[name], rules.compiled.options[name].sort), span=_COMMAND_LINE)
+        for name in rules.pinned & rules.compiled.options.keys()
     }
     declarations = (
         evolve(node, default=defaults.get(node.name.text, node.default)) if isinstance(node, nodes.Option) else node
         for node in rulebook.declarations
     )
-    return evolve(rulebook, declarations=tuple(declarations)), rules.warnings
-
-
-def _literal(value: int | str | Sequence[str] | None, sort: str) -> nodes.Expression:
-    """An option's value as a rulebook would write it."""
-    match value:
-        case None:
-            return nodes.Nothing()
-        case bool():
-            return nodes.Flag(value)
-        case int():
-            return nodes.Number(value) if value >= 0 else nodes.Unary("-", nodes.Number(-value))
-        case str():
-            return nodes.Name(value) if sort == "enum" else nodes.Text((value,) if value else ())
-    return nodes.ListOf(tuple(_literal(item, "row") for item in value))
+    rulebook = evolve(rulebook, declarations=tuple(declarations))
+    if lines := variant_lines(rules, filter(names_a_number, rules.options)):
+        rulebook = with_lines(rulebook, Source("--set", "\n".join(lines)))
+    return rulebook, rules.warnings

@@ -5,6 +5,7 @@ those places. `passes.ordering` then makes statements decide the order there, an
 """
 
 from .demands import Demands
+from .searches import searches_changed_by
 from .tracing import trace_block, trace_program
 
-__all__ = ["Demands", "trace_block", "trace_program"]
+__all__ = ["Demands", "searches_changed_by", "trace_block", "trace_program"]

@@ -6,6 +6,7 @@ piece of code needs.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from attrs import define, field
@@ -82,8 +83,16 @@ Reach = dict[tuple[ir.Zone, ReadSort], ir.Expression]
 """For each zone and sort of read, one place where it happens."""
 
 
+Search = tuple[ir.Kind, object]
+"""The kind that a `named` looks through, and the name that it seeks or `None` for any."""
+
+
 @define(eq=False)
 class Demands:
+    copies: Mapping[ir.Card, int] = field(factory=dict)
+    """The copies that are assumed in place of those printed."""
+    searches: set[Search] = field(factory=set)
+    """Those that may meet cards of a shuffled zone. No other part of the analysis depends on cards' copies."""
     of_nodes: dict[ir.Node, Demand] = field(factory=dict)
     """For each read of a hidden zone and each call of a define, its demand."""
     of_values: dict[tuple[ir.Value, bool], Demand] = field(factory=lambda: defaultdict(Demand))

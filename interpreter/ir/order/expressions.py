@@ -4,13 +4,13 @@ Unless a form is known to count or test, its order is taken to matter. Deciding 
 odds, whereas deciding it too late deals in printed order.
 """
 
-from collections import Counter, defaultdict
-from functools import cache, cached_property
+from functools import cache
 from typing import assert_never
 
 from ... import ir
 from ...runtime.built_ins import Gives, Order
 from .demands import ALWAYS, FOR_RESULT, NEVER, Code, Demand, Demands, Link, Read, ReadSort
+from .searches import sort_of_search
 
 
 class OrderInExpressions:
@@ -227,28 +227,12 @@ class OrderInExpressions:
     def _zones_of_kind(self, kind: ir.Type | None) -> tuple[ir.Zone, ...]:
         return tuple(zone for zone in self.hidden if isinstance(kind, ir.Kind) and zone.holds and zone.holds.is_a(kind))
 
-    @cached_property
-    def _cards(self) -> dict[object, list[ir.Card]]:
-        """By name, and all of them under `None`."""
-        found: dict[object, list[ir.Card]] = defaultdict(list)
-        for card in (card for zone in self.program.zones for card in zone.cards):
-            found[card.name].append(card)
-            found[None].append(card)
-        return found
-
     def _sort_of_search(self, kind: ir.Type | None, name: object) -> ReadSort | None:
-        """Whether it can matter which of two things with one name `named` finds.
-
-        It gives "list" if they are printed differently, "search" if only play could make them differ, and else `None`.
-        """
         if not isinstance(kind, ir.Kind):
             return None
-        cards = [card for card in self._cards[name] if card.kind.is_a(kind)]
-        if max(Counter(card.name for card in cards).values(), default=0) > 1:
-            return "list"
-        members = (member for card in cards if card.copies > 1 for member in card.kind.all_members().values())
-        may_change = any(member.changes or isinstance(member, ir.Zone) for member in members)
-        return "search" if may_change or any(each.created for each in kind.family()) else None
+        if not self._is_late:
+            self.demands.searches.add((kind, name))
+        return sort_of_search(self.program, (kind, name), self.demands.copies)
 
 
 def _is_search(node: ir.Expression) -> bool:

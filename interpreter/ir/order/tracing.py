@@ -1,6 +1,6 @@
 """Runs the analysis, and warns where pure code sees a shuffled zone in printed order."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ....grammar.diagnostics import Diagnostic
 from ... import ir
@@ -8,15 +8,19 @@ from .demands import Code, Demands, PureRoot, Use
 from .statements import OrderInStatements
 
 
-def trace_program(program: ir.Program, decides: bool) -> tuple[Demands | None, list[Diagnostic]]:
+def trace_program(
+    program: ir.Program, decides: bool, copies: Mapping[ir.Card, int]
+) -> tuple[Demands | None, list[Diagnostic]]:
     """The demands, unless nothing is to be decided, and the warnings.
 
     A game that was saved in the first edition of the language never `decides`, so that it goes on as it began.
     """
-    reads = OrderInStatements(program, Demands())
+    reads = OrderInStatements(program, Demands(copies))
     if not reads.hidden:
         return None, []
     reads.of_program()
+    shuffled = [zone.holds for zone in reads.shuffled if zone.holds]
+    reads.demands.searches = {each for each in reads.demands.searches if any(map(each[0].overlaps, shuffled))}
     if not decides:
         ignored = _in_printed_order(reads.demands, reads.statements, reads.shuffled)
         return None, [_ignored_shuffle(zone, node) for zone, node in ignored.items()]

@@ -11,7 +11,7 @@ is only ever used to widen a confidence interval.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from operator import add, floordiv, mul, sub
@@ -19,6 +19,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ... import ir
+from ...game.card_numbers import Place, TableNumber
 from ...game.rules import Rules
 from ...runtime import limits
 from ...runtime.built_ins import Gives, dice, sorting, tables, totals
@@ -87,9 +88,16 @@ class _Flow:
         for rule, modifier in program.modifier_code.items():
             if isinstance(rule.subject, ir.Define) and self._settled(modifier.condition) is not False:
                 self._put[rule.subject].append(modifier.value)
-        for card in program.card_code.values():
-            for field, value in card.fields.items():
+        for card, code in program.card_code.items():
+            self._note_card(code, rules.changes.get(card, {}))
+
+    def _note_card(self, code: ir.CardCode, changed: Mapping[Place, int]) -> None:
+        for field, value in code.fields.items():
+            if field not in changed:
                 self._put[field].append(value.value if isinstance(value, ir.Printed) else value)
+        for place, number in changed.items():
+            if isinstance(place, ir.Field | TableNumber):
+                self._put[place.field if isinstance(place, TableNumber) else place].append(number)
 
     def _outside_phases(self) -> Iterable[ir.Node]:
         program = self._program

@@ -18,7 +18,8 @@ class Part(NamedTuple):
 def coverables(rules: Rules) -> list[Coverable]:
     """Every routine and card that can be covered. Its index in this list identifies it between processes."""
     compiled, layout = rules.compiled, rules.engine.layout
-    cards = [layout.cards[card] for zone in rules.engine.program.zones for card in zone.cards if card.copies]
+    printed = (card for zone in rules.engine.program.zones for card in zone.cards)
+    cards = [layout.cards[card] for card in printed if rules.changes.get(card, {}).get(None, card.copies)]
     found: list[Coverable] = [*compiled.events.values(), *compiled.rules.values(), *cards]
     return list(dict.fromkeys([*found, *compiled.invariants.values()]))
 

@@ -204,9 +204,7 @@ def judge_mutant(baseline: _Baseline, mutant: Mutant) -> tuple[Verdict, bool]:
 def _verdict(baseline: _Baseline, mutant: Mutant, machine_for: Callable[[Rules, float], Machine | None]) -> Verdict:
     original = baseline.rules
     try:
-        rules = from_rulebook(
-            mutant.applied_to(original.rulebook), {name: original.options[name] for name in original.pinned}
-        )
+        rules = from_rulebook(mutant.applied_to(original.rulebook), original.given)
     except (RulebookError, ValueError):
         return Verdict("invalid")
     # A change outside a routine may act through set-up, which is not traced, so every check is run against it.

@@ -39,7 +39,7 @@ def command(
     settings: SetOptions = None,
     seed: Seed = None,
     with2: Annotated[list[str] | None, typer.Option(metavar="VARIANT", help="Stack a variant on SECOND only.")] = None,
-    set2: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set an option of SECOND only.")] = None,
+    set2: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Like --set, for SECOND only.")] = None,
     bot2: Annotated[
         list[str] | None, typer.Option(metavar="[SEAT=]BOT", help="The bots for SECOND, in place of --bot.")
     ] = None,

@@ -18,7 +18,9 @@ from ..syntax_trees import apply_settings, read_rulebook, warnings_of
 First = Annotated[str, typer.Argument(metavar="RULES", help="The rules before the changes.")]
 Second = Annotated[str | None, typer.Argument(metavar="[OTHER]", help="The rules after the changes. RULES by default.")]
 Variants = Annotated[list[str] | None, typer.Option("--with", metavar="VARIANT", help="Stack a variant on OTHER.")]
-SetOptions = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option of OTHER.")]
+SetOptions = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an option or a card's number in OTHER.")
+]
 Brief = Annotated[bool, typer.Option("--brief", help="List the differences without showing their lines.")]
 
 

@@ -1,6 +1,5 @@
 """`bones simulate`: plays many games with bots, for one set of options or for each in a sweep."""
 
-import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -32,6 +31,7 @@ from ..bulk_play import (
     save_failures,
     seat_bots,
 )
+from ..ranges import read_ranges
 from ..reports import simulate as drawing
 from ..reports import simulate_plot
 from ..reports.simulate_csv import game_rows, refuse_to_replace
@@ -54,7 +54,8 @@ def command(
         typer.Option(metavar="EXPR", help="Group the games by a metric or an expression, evaluated when each ends."),
     ] = None,
     sweep: Annotated[
-        list[str] | None, typer.Option(metavar="OPTION=A..B", help="Simulate each value of an option: a..b, or a,b,c.")
+        list[str] | None,
+        typer.Option(metavar="NAME=A..B", help="Simulate each value of an option or a card's number: a..b, or a,b,c."),
     ] = None,
     load: Annotated[Path | None, typer.Option(metavar="SAVE", help="Play on from a saved position.")] = None,
     jobs: Jobs = 1,
@@ -84,7 +85,7 @@ def command(
         setup = Setup(source, players, seat_bots(bots, seats), seed, by)
         seed = setup.seed
         simulations.append(Simulation(setup, games, engine=engine, profile=profile))
-    show_warnings(simulations[0].setup.rules.warnings)
+    show_warnings(warning for each in simulations for warning in each.setup.rules.warnings)
     simulations = _run(simulations, list(points[0]), jobs, cluster, csv)
     reports = [simulation.report() for simulation in simulations]
     for number, (simulation, report) in enumerate(zip(simulations, reports, strict=True), 1):
@@ -101,26 +102,11 @@ def command(
 
 
 def _points(rules: Rules, sweeps: Sequence[str], settings: dict[str, str]) -> list[dict[str, int | str]]:
-    """Every combination of the swept options' values."""
-    values: dict[str, Sequence[int | str]] = {}
-    for sweep in sweeps:
-        option, _, written = (part.strip() for part in sweep.partition("="))
-        if option in values or option in settings:
-            raise SetupError(f"the option '{option}' is given twice: sweep it once, and leave it out of --set")
-        values[option] = _values(rules, option, written)
-        if not values[option]:
-            raise SetupError(f"--sweep takes OPTION=A..B, from low to high, or OPTION=A,B,C, not {sweep!r}")
+    """Every combination of the swept values."""
+    values = read_ranges(rules, sweeps, settings)
     if prod(len(each[: MOST_SWEPT + 1]) for each in values.values()) > MOST_SWEPT:
-        raise SetupError(f"this sweep passes the limit of {MOST_SWEPT} settings. List a few, as in OPTION=10,50,250.")
+        raise SetupError(f"this sweep passes the limit of {MOST_SWEPT} settings. List a few, as in NAME=10,50,250.")
     return [dict(zip(values, point, strict=True)) for point in product(*values.values())]
-
-
-def _values(rules: Rules, name: str, written: str) -> Sequence[int | str]:
-    if ends := re.fullmatch(r"(-?\d{1,19})\s*\.\.\s*(-?\d{1,19})", written):
-        return range(int(ends[1]), int(ends[2]) + 1)
-    if not written:
-        return rules.option_values(name)
-    return [part.strip() for part in written.split(",") if part.strip()]
 
 
 def _run(

@@ -1,5 +1,6 @@
 """Prints a comparison as a table and a verdict."""
 
+from ....interpreter.game.settings import names_a_number
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.simulation.reports import ComparisonReport, MeasureReport, SideReport
 from . import rare_values
@@ -31,7 +32,7 @@ def _described(side: SideReport, other: SideReport) -> str:
     options = [
         f"{name} = {written(value)}"
         for name, value in side["options"].items()
-        if other["options"].get(name, value) != value
+        if other["options"].get(name, None if names_a_number(name) else value) != value
     ]
     bots = side["bots"][0] if len(set(side["bots"])) == 1 else " against ".join(side["bots"])
     return ", ".join([side["title"], *options, f"played by {bots}"])
