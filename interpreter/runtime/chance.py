@@ -102,13 +102,15 @@ def roll(state: State, dice: Sequence[Die | None], count: int, secret: bool) -> 
     return result
 
 
-def pick(state: State, items: Sequence[Value] | None, secret: bool) -> Value:
+def pick(state: State, items: Sequence[Value] | None, secret: bool, drawer: Value = None, is_moved: bool = False) -> Value:
     if not items:
         return None
     index = advance_luck(state, length(items))
     if state.oracle is not None or state.script is not None:
         index = _overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
+    if state.ledger is not None and isinstance(picked, Thing):
+        state.ledger.picked(state, items, picked, drawer, is_moved)
     if state.watcher is not None:
         if isinstance(picked, Thing):
             state.watcher.picking(state, [item for item in items if isinstance(item, Thing)])

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from .decks import decide_bottom, decide_place, decide_top, move_zone, peek, shuffle, shuffle_part
+from .decks import decide_all, decide_bottom, decide_place, move_zone, peek, shuffle, shuffle_part
 from .errors import UnlocatedError, present
 from .meter import charge
-from .model import Cell, State, Thing, Zone
+from .model import Cell, State, Thing, Value, Zone
 from .ordering import in_order_if_namesakes_differ, order_rules
 from .secrets import viewers, zone_viewers
 from .zones import fitting_thing, move
@@ -32,8 +32,8 @@ def shuffle_in(state: State, source: Zone, target: Zone, on_top: bool) -> None:
     count = len(state.contents[source.index])
     if would_show(state, state.contents[source.index], target):
         shuffle(state, source)  # or the order in which they appear would tell where each had lain
-    decide_top(state, source, count)
-    decide_top(state, target, len(state.contents[target.index]))
+    decide_all(state, source)
+    decide_all(state, target)
     move_zone(state, source, target, on_top)
     shuffle_arrivals(state, target, count, on_top)
 
@@ -64,7 +64,7 @@ def place_of(state: State, thing: Thing) -> int:
 
 
 def deal_from_end(
-    state: State, count: int, deck: Zone, target: Zone | Cell | None, from_bottom: bool, on_top: bool
+    state: State, count: int, deck: Zone, target: Zone | Cell | None, from_bottom: bool, on_top: bool, drawer: Value
 ) -> None:
     discards = _discards_of(state, deck)
     if discards is target:
@@ -75,6 +75,8 @@ def deal_from_end(
         thing = draw_from_end(state, deck, from_bottom)
         if thing is None:
             return
+        if state.ledger is not None:
+            state.ledger.drew(state, thing, drawer, True)
         place = len(state.contents[deck.index]) - 1 if from_bottom else 0
         move(state, fitting_thing(thing, present(target)), present(target), on_top, place)
 

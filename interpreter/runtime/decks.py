@@ -9,8 +9,9 @@ from .chance import draw_place
 from .errors import UnlocatedError, none_error, present
 from .live import refresh
 from .meter import charge, more_steps
-from .model import Cell, State, Thing, Zone
+from .model import Cell, State, Thing, Value, Zone
 from .script import scripted_decided
+from .subset import inlined
 from .zones import move
 
 
@@ -51,6 +52,8 @@ def _mix(state: State, zone: Zone) -> None:
     charge(state, len(things))
     if state.watcher is not None:
         state.watcher.shuffling(state, zone)
+    if state.ledger is not None:
+        state.ledger.shuffled(state, things)
     things.sort(key=printed_order)
     for thing in things:
         state.revealed[thing.index] = 0
@@ -62,7 +65,7 @@ def _mix(state: State, zone: Zone) -> None:
             things.insert(place, things.pop(draw_place(state, zone, place, len(things) - place)))
 
 
-def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | None) -> None:
+def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | None, drawer: Value = None) -> None:
     """`count` is at least 1. A zone with fewer things deals all that it has."""
     if source is None:
         raise none_error()
@@ -77,10 +80,23 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
         undecided = state.undecided[source.index]
         if undecided and not state.above_undecided[source.index] and not source.in_play:
             place = draw_place(state, source, 0, undecided)  # a thing that is about to leave need not go on top first
-            move(state, state.contents[source.index][place], target, False, place)
+            thing = state.contents[source.index][place]
         else:
-            move(state, decide_place(state, source, 0), target, False, 0)
+            thing, place = decide_place(state, source, 0), 0
+        if state.ledger is not None:
+            state.ledger.drew(state, thing, drawer, True)
+        move(state, thing, target, False, place)
         count -= 1
+
+
+@inlined
+def tell_ledger(state: State, drawn: Value, drawer: Value, is_moved: bool) -> Value:
+    """Gives back the thing or the things that were drawn."""
+    if state.ledger is not None:
+        for thing in drawn if isinstance(drawn, tuple | list) else (drawn,):
+            if isinstance(thing, Thing):
+                state.ledger.drew(state, thing, drawer, is_moved)
+    return drawn
 
 
 def draw(state: State, source: Zone) -> Thing | None:
@@ -148,6 +164,10 @@ def decide_top(state: State, zone: Zone, count: int) -> None:
     state.contents[zone.index] = state.contents[zone.index].copy()
     for place in places:
         decide_place(state, zone, place)
+
+
+def decide_all(state: State, zone: Zone) -> None:
+    decide_top(state, zone, len(state.contents[zone.index]))
 
 
 def decided(state: State, zone: Zone, first: int, count: int, decides: bool) -> list[Thing]:

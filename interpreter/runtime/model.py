@@ -963,6 +963,7 @@ class State:
     # The remaining attributes are not copied: a clone starts with their defaults.
     watcher: Watcher | None
     oracle: Oracle | None
+    ledger: Ledger | None
     steps: int
     """The steps that are left of the present instalment. See `meter.py`."""
     meter: Meter | None
@@ -1023,6 +1024,7 @@ class State:
     def _start_afresh(self) -> None:
         self.watcher = None
         self.oracle = None
+        self.ledger = None
         self.steps = limits.INSTALMENT
         self.meter = None
         self.nesting = 0
@@ -1035,7 +1037,7 @@ class State:
         self.kept = ()
 
     def clone(self) -> State:
-        """An independent copy, with no watcher and no oracle."""
+        """An independent copy, with no watcher, oracle or ledger."""
         twin = object.__new__(State)
         twin.compiled = self.compiled
         twin.players = self.players
@@ -1100,6 +1102,23 @@ class State:
             for thing in self.contents[zone.index]:
                 zones += thing.zones
         return zones
+
+
+class Ledger:
+    """Is told how things are shuffled, drawn and moved. It is apart from `Watcher`, which costs native code far more.
+
+    A `drawer` is the player of the loop around a draw, if there is one. `is_moved` says that the rulebook goes on to
+    move the thing, whichever it is.
+    """
+
+    def shuffled(self, state: State, things: Sequence[Thing]) -> None: ...
+
+    def drew(self, state: State, thing: Thing, drawer: Value, is_moved: bool) -> None:
+        """A thing was turned up for the place that it has in its zone, where it still is."""
+
+    def picked(self, state: State, items: Sequence[Value], thing: Thing, drawer: Value, is_moved: bool) -> None: ...
+
+    def leaving(self, state: State, thing: Thing, target: Zone | Cell, by_place: bool) -> None: ...
 
 
 class Watcher:

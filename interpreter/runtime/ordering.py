@@ -13,7 +13,7 @@ from attrs import define
 from ...grammar.diagnostics import Diagnostic
 from ...grammar.source import Span
 from . import limits
-from .decks import decide_top, undecided_things
+from .decks import decide_all, undecided_things
 from .errors import Breach
 from .fields import tracks_of
 from .locating import RULE_FAILURES
@@ -34,7 +34,7 @@ def in_order(state: State, zones: Zones) -> Zones:
     """Decides the whole order of a zone, or of every zone in a list however deep. Returns its argument."""
     if isinstance(zones, Zone):
         if state.undecided[zones.index] > 1:
-            decide_top(state, zones, len(state.contents[zones.index]))
+            decide_all(state, zones)
     elif isinstance(zones, tuple):
         charge(state, len(zones))
         for inner in zones:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import define
 
 from .dealing import place_of, shuffle_arrivals, shuffle_in, would_show
-from .decks import decide_top
+from .decks import decide_all
 from .errors import UnlocatedError, none_error, present
 from .meter import charge
 from .model import Cell, State, Thing, Value, Zone
@@ -49,7 +49,7 @@ def move_shuffled(state: State, what: Value, target: Zone, on_top: bool) -> None
     if len(things) > 1 and would_show(state, things, target):
         hint = "Move them to a hidden zone first, and then move that whole zone with ', shuffled'."
         raise UnlocatedError(f"'{target.plan.name}' would show each of these as it arrives, before the shuffle", hint)
-    decide_top(state, target, len(state.contents[target.index]))
+    decide_all(state, target)
     for thing in things:
         charge(state, 1)
         move(state, fitting_thing(thing, target), target, on_top)
@@ -58,7 +58,7 @@ def move_shuffled(state: State, what: Value, target: Zone, on_top: bool) -> None
 
 def _things_in(state: State, what: Value) -> list[Thing]:
     if isinstance(what, Zone):
-        decide_top(state, what, len(state.contents[what.index]))
+        decide_all(state, what)
         return state.contents[what.index].copy()
     things: list[Thing] = []
     for item in what if isinstance(what, tuple) else (what,):

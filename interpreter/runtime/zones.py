@@ -28,6 +28,8 @@ def lift(state: State, thing: Thing, source: Zone | None, target: Zone | Cell, p
         cover(state, source, target if isinstance(target, Zone) else target.zone)
     if state.watcher is not None:
         state.watcher.leaving(state, thing, source, place >= 0)
+    if state.ledger is not None:
+        state.ledger.leaving(state, thing, target, place >= 0)
     place = take_out(state, thing, source, place)
     if state.compiled.has_piles and source.piles:
         uncover(state, source, thing)

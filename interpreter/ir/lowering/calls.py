@@ -2,9 +2,9 @@
 
 from ... import ir
 from ...runtime import lists, model, ordering
-from ...runtime.built_ins import Gives, Takes, play, sorting, totals
+from ...runtime.built_ins import Gives, Order, Takes, play, sorting, totals
 from .. import low
-from . import reads
+from . import draws, reads
 from .building import At, native
 from .comprehensions import fuse
 from .context import Context
@@ -36,7 +36,9 @@ def call_built_in(code: Context, node: ir.CallBuiltIn) -> low.Expression:
     first, *others = node.arguments
     rest = [reads.comparable(code, each) for each in others]
     if function.zone_body and reads.is_zone(first):
-        return at.cast(at.call(function.zone_body, code.expression(first), *rest, node.decides), node.type)
+        found = at.call(function.zone_body, code.expression(first), *rest, node.decides)
+        is_draw = node.decides and function.order is Order.POSITION
+        return at.cast(draws.told(code, node, found) if is_draw else found, node.type)
     given = code.expression(first) if function.takes[0] in (Takes.ZONE, Takes.GRID) else reads.items(code, first)
     if function.takes[0] is Takes.KEYED:
         listed = at.reused(at.call(lists.frozen, given), first.type)

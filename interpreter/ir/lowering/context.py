@@ -73,6 +73,10 @@ class Context(ABC):
         self.pauses = pauses
         """The function returns frames to the trampoline."""
         self.variables: dict[ir.Value, low.Variable] = {}
+        self.drawer: ir.Local | None = None
+        """The player of the innermost loop over players."""
+        self.surely_moved: set[ir.Node] = set()
+        """See `draws.py`."""
 
     @abstractmethod
     def expression(self, node: ir.Expression) -> low.Expression: ...

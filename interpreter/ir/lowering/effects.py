@@ -21,7 +21,7 @@ from ...runtime.shadows import reveal_track
 from ...runtime.texts import with_article
 from .. import low
 from ..secrecy import is_private_track
-from . import reads, shadows
+from . import draws, reads, shadows
 from .building import At, temporary
 from .context import Context
 from .expressions import as_text
@@ -168,9 +168,9 @@ def deal(code: Context, node: ir.Deal) -> low.Block:
     if node.called is not None:
         dealt = at.run(dealing.deal_by_name, count.again, source, target, code.expression(node.called), node.on_top)
     elif node.on_top or node.from_bottom or _may_have_more(code, node.source):
-        dealt = at.run(dealing.deal_from_end, count.again, source, target, node.from_bottom, node.on_top)
+        dealt = at.run(dealing.deal_from_end, count.again, source, target, node.from_bottom, node.on_top, draws.drawer(code))
     else:
-        dealt = at.run(decks.deal, count.again, source, target)
+        dealt = at.run(decks.deal, count.again, source, target, draws.drawer(code))
     return (at.when(at.compare(count.first, ">", 0), dealt),)
 
 
@@ -183,8 +183,11 @@ def _may_have_more(code: Context, source: ir.Expression) -> bool:
 def peek(code: Context, node: ir.Peek) -> low.Block:
     at, given = At(node.span), (code.expression(node.count), code.expression(node.source))
     if node.from_bottom or _may_have_more(code, node.source):
-        return bind(code, at, node.local, at.call(dealing.peek_at_end, *given, node.from_bottom))
-    return bind(code, at, node.local, at.call(decks.peek, *given))
+        seen = at.call(dealing.peek_at_end, *given, node.from_bottom)
+    else:
+        seen = at.call(decks.peek, *given)
+    things = temporary(node.local.type, optional=False)
+    return at.declare(things, seen), draws.tell(code, node, things), *bind(code, at, node.local, at.value(things))
 
 
 def draw(code: Context, node: ir.Draw) -> low.Block:
@@ -194,6 +197,7 @@ def draw(code: Context, node: ir.Draw) -> low.Block:
         body = [at.declare(drawn, at.call(dealing.draw_from_end, source, node.from_bottom))]
     else:
         body = [at.declare(drawn, at.call(decks.draw, source))]
+    body.append(draws.tell(code, node, drawn))
     if node.target is not None:
         moved, target = _fitting(code, at, at.value(drawn), ir.item_of(node.source.type) or ir.NOTHING, node.target)
         place = at.call(dealing.place_of, drawn) if node.from_bottom else 0

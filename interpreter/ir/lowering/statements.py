@@ -1,6 +1,6 @@
 """Lowers blocks, and the statements about flow."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import assert_never
 
@@ -21,7 +21,7 @@ from ...runtime import (
     stack,
 )
 from .. import low
-from . import effects, reads, shadows
+from . import draws, effects, reads, shadows
 from .building import At, continuation, temporary
 from .context import LIVE, THIS, Context
 from .effects import bind
@@ -35,10 +35,11 @@ PANELS = ir.Local("panels")
 
 def lower_block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
     """Runs the passes on the typed IR too, so it is for a block as the checker gave it."""
-    return _block(code, map(code.prepared, block))
+    return _block(code, [code.prepared(node) for node in block])
 
 
-def _block(code: Context, block: Iterable[ir.Statement]) -> low.Block:
+def _block(code: Context, block: Sequence[ir.Statement]) -> low.Block:
+    draws.find_sure_moves(code, block)
     if not shadows.are_kept(code):
         return tuple([line for node in block for line in _statement(code, node)])
     body: list[low.Statement] = []
@@ -67,7 +68,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             return _do(code, node)
         case ir.AskEach():
             first, rest = node.ask, node.body[1:]
-            return ask_each(code, node, lambda: shadows.of_new_local(code, first, node.local) + _block(code, rest))
+            with draws.looping(code, node.local):
+                return ask_each(code, node, lambda: shadows.of_new_local(code, first, node.local) + _block(code, rest))
         case ir.For():
             return _for(code, node)
         case ir.Repeat():
@@ -119,7 +121,8 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             count = lower(node.count) if node.count else 1
             return bind(code, at, node.local, at.call(chance.roll, reads.several(code, node.dice), count, node.secret))
         case ir.Pick():
-            picked = at.call(chance.pick, reads.stored_list(code, node.source), node.secret)
+            items = reads.stored_list(code, node.source)
+            picked = at.call(chance.pick, items, node.secret, draws.drawer(code), node in code.surely_moved)
             return bind(code, at, node.local, at.cast(picked, node.local.type))
         case ir.Ask():
             return ask(code, node)
@@ -149,7 +152,7 @@ def _for(code: Context, node: ir.For) -> low.Block:
     variable = code.bind(node.local, reads.may_hold_none(node.source))
     skip = (at.unless(code.expression(node.condition), low.Continue(at.span)),) if node.condition else ()
     source = at.call(stack.begin_together, source) if node.together else source
-    loop = low.ForEach(at.span, variable, source, skip + _block(code, node.body), reads.may_be_range(node.source))
+    loop = low.ForEach(at.span, variable, source, skip + _loop_body(code, node), reads.may_be_range(node.source))
     return (loop, at.run(stack.close)) if node.together else (loop,)
 
 
@@ -162,10 +165,15 @@ def _take_turns(code: Context, node: ir.TakeTurns) -> low.Block:
         *shadows.report_test(code, node.until),
         *([at.when(code.expression(node.until), low.Break(at.span))] if node.until else []),
         at.notify("turn_began", player),
-        *_block(code, node.body),
+        *_loop_body(code, node),
     )
     start, loop = at.declare(player, at.attribute(first, "previous")), low.Loop(at.span, turn)
     return (start, at.run(stack.begin_turns), loop, at.run(stack.close)) if passes else (start, loop)
+
+
+def _loop_body(code: Context, node: ir.For | ir.TakeTurns) -> low.Block:
+    with draws.looping(code, node.local):
+        return _block(code, node.body)
 
 
 def _do(code: Context, node: ir.Do) -> low.Block:

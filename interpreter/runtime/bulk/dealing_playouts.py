@@ -14,6 +14,7 @@ from ..knowledge.steps import Begin, Choose, Reseed, Step
 from ..model import State, Strategy
 from .bots import best_place, fair_choice, seeing_scores
 from .deals import Deals, for_trying
+from .job import Job
 from .playouts import Playouts
 from .search.searching import Search, Settings, new_search
 
@@ -22,7 +23,7 @@ from .search.searching import Search, Settings, new_search
 class DealingPlayouts(Playouts):
     """Until a bot needs a deal, it makes just the choices that `Playouts` makes."""
 
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+    FIXED: ClassVar[Mapping[str, object]] = {**Job.FIXED, "checking": False}
     CODE_SIZE: ClassVar[int] = 2
 
     searches: list[Settings | None]
@@ -51,6 +52,8 @@ class DealingPlayouts(Playouts):
         if state.frame is None:
             return self._end(state)
         settings, strategy = self.searches[state.seat], self.strategies[state.seat]
+        if (place := self._imposed(state)) >= 0:
+            return self._make(state, place)
         if settings is not None:
             place = self._searched(state, settings) if len(state.moves) > 1 else 0
         elif strategy is not None:

@@ -21,7 +21,7 @@ class Job:
     """The attributes to copy back. The native back end may hand the job over in the middle of any step, so they must
     make sense at every moment. They hold plain data, the rules' own records and the things of `start`."""
 
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None}
+    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "ledger": None}
     """Attributes of `State` that keep one value throughout. Native code for their other values is left out."""
 
     CODE_SIZE: ClassVar[int] = 1

@@ -15,7 +15,7 @@ class OneStep(Job):
     """Plays a copy of `start` as far as its next decision."""
 
     RESULTS: ClassVar[tuple[str, ...]] = ("state",)
-    FIXED: ClassVar[Mapping[str, object]] = {}
+    FIXED: ClassVar[Mapping[str, object]] = {"ledger": None}
 
     watcher: Watcher | None
     """With one, each `say` is worked out."""

@@ -9,7 +9,7 @@ from ..errors import RuleError
 from ..generator import MASK, Bits, Generator, scramble
 from ..loop import advance, begin
 from ..model import Metric, State, Strategy
-from ..subset import inlined
+from ..subset import inlined, specialised
 from .bots import fair_choice
 from .job import Job
 from .results import Results
@@ -35,7 +35,7 @@ class Playouts(Job):
     """
 
     RESULTS: ClassVar[tuple[str, ...]] = ("results", "choices", "luck")
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "watcher": None, "oracle": None, "checking": False}
+    FIXED: ClassVar[Mapping[str, object]] = {**Job.FIXED, "watcher": None, "oracle": None, "checking": False}
 
     seed: int
     """The seed of the game that is under way, or of the next."""
@@ -62,6 +62,8 @@ class Playouts(Job):
             state = self.state = self._begin()
         if state.frame is None:
             return self._end(state)
+        if (place := self._imposed(state)) >= 0:
+            return self._make(state, place)
         strategy = self.strategies[state.seat]
         if strategy is None:
             place = self.generator.below(len(state.moves))
@@ -73,6 +75,7 @@ class Playouts(Job):
     def _make(self, state: State, place: int) -> bool:
         """Makes a choice, and says whether the job goes on."""
         move = state.moves[place]
+        self._making(state, place)
         self.results.count(move.live.routine)
         try:
             advance(state, move)
@@ -83,8 +86,10 @@ class Playouts(Job):
         self.luck = self.generator.luck
         return self._end(state) if state.frame is None else len(self.choices) < self.most_decisions
 
+    @specialised
     def _end(self, state: State) -> bool:
         self.results.add(state, len(self.choices), self.grouping)
+        self._ended(state)
         self.choices.clear()
         self.state, self.seed = None, (self.seed + STRIDE) & SEEDS
         return self.results.games < self.games
@@ -99,11 +104,28 @@ class Playouts(Job):
         self.luck = self.generator.luck = other.luck
         return state
 
+    @specialised
     def _begin(self) -> State:
         state = self.start.clone()
+        self._prepare(state)
         self.generator.luck = bots_luck(self.seed)
         if state.frame is None:
             begin(state, self.seed)
         else:
             state.luck = scramble(self.seed)
         return state
+
+    # For a job that studies the games
+
+    def _prepare(self, state: State) -> None:
+        """Called before a game begins."""
+
+    def _imposed(self, state: State) -> int:
+        """The index of a choice to be made in place of the bot's, or -1."""
+        return -1
+
+    def _making(self, state: State, place: int) -> None:
+        """Called before a choice is made."""
+
+    def _ended(self, state: State) -> None:
+        """Called once a game is in `results`."""

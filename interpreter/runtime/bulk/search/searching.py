@@ -205,7 +205,7 @@ class OneSearch(Job):
     """Makes one decision. `start` is the state after set-up, whose things the position and the deals share."""
 
     RESULTS: ClassVar[tuple[str, ...]] = ("choice", "tries", "anchored")
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+    FIXED: ClassVar[Mapping[str, object]] = {**Job.FIXED, "checking": False}
     CODE_SIZE: ClassVar[int] = 2
 
     search: Search

@@ -71,7 +71,6 @@ class Trials(Job):
         *("totals", "missing", "reached", "sought", "asked", "sightings", "sampled", "unended", "distinct"),
         *("landmarks", "positions", "last_trail", "is_done", "is_adding"),
     )
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None}
 
     styles: list[Style]
     """The games take these in turn."""

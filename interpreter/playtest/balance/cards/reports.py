@@ -1,0 +1,40 @@
+"""The shape of the report that `bones cards --json` prints. Effects and rates are fractions of 1."""
+
+from typing import Literal, TypedDict
+
+from ...simulation.reports import FailuresReport, RunReport, SetupReport
+
+How = Literal["drawn", "chosen"]
+
+
+class CardReport(TypedDict):
+    name: str
+    deck: str
+    shown: str
+    """How a card that has no name of its own is shown in play. It is empty for any other."""
+    effect: float | None
+    """It is `None`, and so are `low` and `high`, if the card was never left to chance."""
+    low: float | None
+    high: float | None
+    real: bool
+    how: How | None
+    """It is `None` if the card was never on offer."""
+    way: str
+    """The draw or the choice that was measured, in words."""
+    offered: int
+    taken: int
+    steered: bool
+    """Whether it has no effect because it came more or less often than chance allows."""
+
+
+class CardsReport(SetupReport, RunReport, FailuresReport):
+    games: int
+    together: bool
+    """Whether the players won or lost every game together."""
+    win_rate: float
+    """The share of the games that somebody won."""
+    exploring: float
+    """The share of the bots' choices among cards that were made at random in their place."""
+    level: float
+    """The most that the chance can be of calling any effect real that is not."""
+    cards: list[CardReport]

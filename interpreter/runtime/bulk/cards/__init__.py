@@ -1,0 +1,1 @@
+"""The jobs of `bones cards`, which treat each draw and each random choice of a card as a randomised trial."""

@@ -1,0 +1,83 @@
+"""Draws the report of `bones cards`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ....interpreter.playtest.balance.cards.reports import CardReport, CardsReport
+from ....interpreter.playtest.plurals import counted
+from .formatting import caveats, failures, outward, percent, say, table
+from .simulate import pace
+
+MOST_NAMED = 12
+
+
+def draw(report: CardsReport) -> None:
+    games, bots = counted(report["games"], "game"), ", ".join(report["bots"])
+    say(f"{report['title']}: {games} of {bots}, {pace(report)}")
+    caveats(report)
+    if report["games"]:
+        _draw_tables([card for card in report["cards"] if card["effect"] is not None], report["games"])
+        _draw_unmeasured(report["cards"])
+        _explain(report)
+    failures(report)
+
+
+def _draw_tables(cards: Sequence[CardReport], games: int) -> None:
+    """Each effect is measured against the cards that could have come instead, so only those share a table."""
+    groups = defaultdict[tuple[str, str], list[CardReport]](list)
+    for card in cards:
+        groups[card["deck"], card["way"]].append(card)
+    for (deck, way), group in sorted(groups.items(), key=lambda pair: (pair[0][0], -len(pair[1]))):
+        say(f"\n{deck}: {way}")
+        heads = ("Card", "Effect", "95% interval", "Offered a game", "Taken a game", "")
+        table(heads, [_row(card, games) for card in group], left=(0, 5))
+
+
+def _row(card: CardReport, games: int) -> list[str]:
+    effect, low, high = card["effect"], card["low"], card["high"]
+    assert effect is not None and low is not None and high is not None
+    interval = " to ".join(map(_points, outward((low, high), 3)))
+    verdict = "" if not card["real"] else "stronger" if effect > 0 else "weaker"
+    counts = [f"{count / games:,.2f}" for count in (card["offered"], card["taken"])]
+    return [_name(card), _points(effect), interval, *counts, verdict]
+
+
+def _points(effect: float) -> str:
+    return f"{round(100 * effect, 1) + 0.0:+.1f}"
+
+
+def _name(card: CardReport) -> str:
+    return f"{card['name']} ({card['shown']})" if card["shown"] else card["name"]
+
+
+def _draw_unmeasured(cards: Sequence[CardReport]) -> None:
+    groups = defaultdict[str, defaultdict[str, list[str]]](lambda: defaultdict(list))
+    for card in cards:
+        if card["steered"]:
+            groups["Not measured, since the rules or the bots steer which comes"][card["deck"]].append(_name(card))
+        elif card["effect"] is None:
+            reason = "On offer, but never left to chance" if card["offered"] else "Never drawn or chosen by chance"
+            groups[reason][card["deck"]].append(_name(card))
+    for reason, decks in groups.items():
+        say(f"\n{reason}:")
+        for deck, names in decks.items():
+            more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+            say(f"  {deck}: {', '.join(names[:MOST_NAMED])}{more}")
+
+
+def _explain(report: CardsReport) -> None:
+    measured = [card for card in report["cards"] if card["effect"] is not None]
+    if not measured:
+        return
+    result = "the chance of winning" if report["together"] else "a player's share of the wins"
+    say(f"\nAn effect is the change, in points, in {result} from getting that card once in place of another.")
+    say(
+        f"A card is called stronger or weaker only if that holds after allowing for all {len(measured):,}. "
+        f"The chance of any false alarm is at most {report['level']:.0%}."
+    )
+    if report["exploring"] and any(bot != "random" for bot in report["bots"]):
+        say(f"To try the cards that the bots pass over, {report['exploring']:.0%} of choices among cards were random.")
+    if report["together"]:
+        say(f"The bots won {percent(report['win_rate'])} of the games.")
+    if report["win_rate"] == 0 or (report["together"] and report["win_rate"] == 1):
+        say("Every game had the same result, so no card could show an effect. Try other bots or settings.")
