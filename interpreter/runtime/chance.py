@@ -102,7 +102,9 @@ def roll(state: State, dice: Sequence[Die | None], count: int, secret: bool) -> 
     return result
 
 
-def pick(state: State, items: Sequence[Value] | None, secret: bool, drawer: Value = None, is_moved: bool = False) -> Value:
+def pick(
+    state: State, items: Sequence[Value] | None, secret: bool, drawer: Value = None, is_moved: bool = False
+) -> Value:
     if not items:
         return None
     index = advance_luck(state, length(items))

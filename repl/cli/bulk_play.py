@@ -1,4 +1,4 @@
-"""What `simulate`, `compare` and `odds` share: arguments, and the saves of games that failed."""
+"""What the commands that play in bulk share: arguments, and the saves of games that failed."""
 
 import re
 import sys
@@ -14,7 +14,8 @@ from ...interpreter.game.saves import read_document
 from ...interpreter.playtest.engines import EngineName
 from ...interpreter.playtest.plurals import counted
 from ...interpreter.playtest.quoting import shell_word
-from ...interpreter.playtest.simulation import Comparison, Failure, Setup, Simulation
+from ...interpreter.playtest.simulation import Failure, Setup
+from ...interpreter.playtest.simulation.batches import Run, Totals
 from ...interpreter.playtest.simulation.reports import FailureReport
 from ...interpreter.playtest.simulation.setup import replayed
 from .arguments import FAILED, INTERRUPTED, load_rules, parse_settings
@@ -104,7 +105,7 @@ def save_failures(
             report["save_error"] = str(error)
 
 
-def note_hand_overs(runs: Sequence[Simulation | Comparison]) -> None:
+def note_hand_overs(runs: Sequence[Run[Totals]]) -> None:
     """Says why a native run was slow, if Python had to play many of its games."""
     handed_over, played = sum(run.handed_over for run in runs), sum(run.played * len(run.setups) for run in runs)
     if handed_over > played / 20:
@@ -112,7 +113,7 @@ def note_hand_overs(runs: Sequence[Simulation | Comparison]) -> None:
         print(f"Native code handed {games} over to Python, which is slower.", file=sys.stderr)
 
 
-def exit_after(runs: Sequence[Simulation | Comparison]) -> None:
+def exit_after(runs: Sequence[Run[Totals]]) -> None:
     if any(run.interrupted for run in runs):
         raise typer.Exit(INTERRUPTED)
     if any(failures for run in runs for failures in run.failure_counts()):

@@ -168,7 +168,9 @@ def deal(code: Context, node: ir.Deal) -> low.Block:
     if node.called is not None:
         dealt = at.run(dealing.deal_by_name, count.again, source, target, code.expression(node.called), node.on_top)
     elif node.on_top or node.from_bottom or _may_have_more(code, node.source):
-        dealt = at.run(dealing.deal_from_end, count.again, source, target, node.from_bottom, node.on_top, draws.drawer(code))
+        dealt = at.run(
+            dealing.deal_from_end, count.again, source, target, node.from_bottom, node.on_top, draws.drawer(code)
+        )
     else:
         dealt = at.run(decks.deal, count.again, source, target, draws.drawer(code))
     return (at.when(at.compare(count.first, ">", 0), dealt),)

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ....interpreter.playtest.balance.cards.reports import CardReport, CardsReport
-from ....interpreter.playtest.plurals import counted
-from .formatting import caveats, failures, outward, percent, say, table
-from .simulate import pace
+from .formatting import caveats, failures, heading, outward, percent, say, table
 
 MOST_NAMED = 12
 
 
 def draw(report: CardsReport) -> None:
-    games, bots = counted(report["games"], "game"), ", ".join(report["bots"])
-    say(f"{report['title']}: {games} of {bots}, {pace(report)}")
+    heading(report, report, report["games"])
+    say(f"Bots: {', '.join(report['bots'])}")
     caveats(report)
     if report["games"]:
+        if report["win_rate"] == 0 or (report["together"] and report["win_rate"] == 1):
+            say("Every game had the same result, so no card could show an effect. Try other bots or settings.")
         _draw_tables([card for card in report["cards"] if card["effect"] is not None], report["games"])
         _draw_unmeasured(report["cards"])
         _explain(report)
@@ -28,7 +28,7 @@ def _draw_tables(cards: Sequence[CardReport], games: int) -> None:
     for card in cards:
         groups[card["deck"], card["way"]].append(card)
     for (deck, way), group in sorted(groups.items(), key=lambda pair: (pair[0][0], -len(pair[1]))):
-        say(f"\n{deck}: {way}")
+        say(f"\nCards {way}" if f" {deck} " in f"{way.replace(',', '')} " else f"\nCards of {deck}, {way}")
         heads = ("Card", "Effect", "95% interval", "Offered a game", "Taken a game", "")
         table(heads, [_row(card, games) for card in group], left=(0, 5))
 
@@ -79,5 +79,3 @@ def _explain(report: CardsReport) -> None:
         say(f"To try the cards that the bots pass over, {report['exploring']:.0%} of choices among cards were random.")
     if report["together"]:
         say(f"The bots won {percent(report['win_rate'])} of the games.")
-    if report["win_rate"] == 0 or (report["together"] and report["win_rate"] == 1):
-        say("Every game had the same result, so no card could show an effect. Try other bots or settings.")

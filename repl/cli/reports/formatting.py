@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ....grammar.diagnostics import harmless
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.quoting import shell_word
-from ....interpreter.playtest.simulation.reports import FailuresReport, Histogram, RunReport
+from ....interpreter.playtest.simulation.reports import FailuresReport, Histogram, RunReport, SetupReport, SweepReport
 from ...text.tables import bar, table_lines
 
 MOST_BARS = 12
@@ -69,6 +69,13 @@ def bins(histogram: Histogram, most: int = MOST_BARS) -> list[Bin]:
     for value, count in counts:
         totals[(value - low) // width] += count
     return [Bin(low + place * width, low + (place + 1) * width - 1, count) for place, count in enumerate(totals)]
+
+
+def heading(setup: SetupReport | SweepReport, run: RunReport, games: int) -> None:
+    rate, engine = games / (run["seconds"] or 1), "natively" if run["engine"] == "native" else "in Python"
+    pace = f"{run['seconds']:.2f} s {engine} ({rate:,.{0 if rate >= 10 else 2}f} a second)"
+    played = f"{counted(games, 'game')} of {counted(setup['players'], 'player')}"
+    say(f"{setup['title']}: {played}, seed {setup['seed']}, {pace}")
 
 
 def caveats(report: RunReport) -> None:

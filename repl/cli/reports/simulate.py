@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.simulation.reports import (
     ActionReport,
     DistributionReport,
@@ -12,7 +11,7 @@ from ....interpreter.playtest.simulation.reports import (
     SweepReport,
 )
 from . import profile, rare_values
-from .formatting import MOST_BARS, bars, between, bins, caveats, failures, number, percent, say, table, written
+from .formatting import MOST_BARS, bars, between, bins, caveats, failures, heading, number, percent, say, table, written
 
 Report = SimulationReport | SweepReport
 
@@ -48,8 +47,7 @@ def draw(report: Report) -> None:
 
 
 def _draw_games(report: Report) -> None:
-    games, players = counted(report["games"], "game"), counted(report["players"], "player")
-    say(f"{report['title']}: {games} of {players}, {_pace(report)}")
+    heading(report, report, report["games"])
     caveats(report)
     if "sweep" in report:
         _draw_subsets(report)
@@ -68,12 +66,6 @@ def _draw_games(report: Report) -> None:
             say(f"{report['by']} is an option, so it is the same in every game. Try --sweep {report['by']}.")
         _draw_doubts(report)
     failures(report)
-
-
-def _pace(report: Report) -> str:
-    rate = report["games"] / (report["seconds"] or 1)
-    engine = "natively" if report["engine"] == "native" else "in Python"
-    return f"seed {report['seed']}, {report['seconds']:.2f} s {engine} ({rate:,.{0 if rate >= 10 else 2}f} a second)"
 
 
 def all_together(report: GamesReport) -> bool:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ....runtime.loop import attempt
 from ....runtime.model import Card, State, Thing
-from ....runtime.secret_text import as_seen
 from ....runtime.texts import describe
 
 
@@ -35,6 +34,6 @@ def catalogue(state: State) -> list[Listed]:
         if namesakes[deck, card.name] == 1:
             listed.append(Listed(card.name, deck, ""))
         else:
-            shown = as_seen(attempt(state, describe, thing), None)
+            shown = str(attempt(state, describe, thing))
             listed.append(Listed(f"{card.name}#{met[deck, card.name]}", deck, "" if shown == card.name else shown))
     return listed

@@ -18,7 +18,7 @@ NOBODY, ANYBODY = -1, -2
 @define(eq=False)
 class Draw:
     rivals: list[int]
-    """The card's number of each thing that could have come, including the one that did. It is -1 for any other thing."""
+    """The card's number, or -1 if it is no card, of each thing that could have come. One of them did."""
     zone: Zone | None
     seat: int
     """The player whom the rules were dealing with."""

@@ -1,8 +1,8 @@
 """The sums from which each card's effect is estimated. They are whole numbers, so they add up alike in any order.
 
 In a trial a card comes with a known chance `p`, and `x` is 1 if it came. Over one game's trials of one card at one
-source, the *surprise* is the sum of `x - p`, and the *variance* is that of `p(1 - p)`. The *payoff* is the surprise with
-each trial weighted by its seat's share of the win.
+source, the *surprise* is the sum of `x - p`, and the *variance* is that of `p(1 - p)`. The *payoff* is the surprise
+with each trial weighted by its seat's share of the win.
 """
 
 from typing import NamedTuple

@@ -4,7 +4,6 @@ A game depends only on its number and on the results of the games before it. Tho
 so a game that native code hands over can be played again in Python.
 """
 
-from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from attrs import define, field
