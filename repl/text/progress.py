@@ -41,3 +41,25 @@ def progress_if_long(doing: str) -> Iterator[Callable[[int, int], None]]:
 
     with ExitStack() as stack:
         yield report
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """Yields a function to call with a line that tells how far some work of unknown length has come."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    due = monotonic() + _SECONDS_UNSHOWN
+
+    def show(line: str) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            live.update(Text(line), refresh=True)
+            due = monotonic() + _SECONDS_BETWEEN_UPDATES
+
+    with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
+        yield show

@@ -5,8 +5,8 @@ tasks may be endless, and later tasks may be sized by earlier results.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 from typing import Protocol, TypeVar
@@ -45,18 +45,35 @@ def parallel_map(
     A task's exception is raised where its result would have been yielded. Workers stop when the generator is closed
     (use `contextlib.closing`), and Ctrl-C reaches only the caller.
     """
-    check_workers(jobs, cluster)
     work = partial(function, shared)
+    starting = _starting(work, jobs, cluster)
+    return (work(task) for task in tasks) if starting is None else _in_order(starting, tasks)
+
+
+@contextmanager
+def kept_workers(
+    work: Callable[[Task], Result], jobs: int, cluster: str | None
+) -> Iterator[Callable[[Iterable[Task]], Iterator[Result]]]:
+    """Yields a map like `parallel_map` that can be called many times, without starting the workers again."""
+    with _starting(work, jobs, cluster) or nullcontext() as workers:
+        yield lambda tasks: map(work, tasks) if workers is None else _in_order(nullcontext(workers), tasks)
+
+
+def _starting(
+    work: Callable[[Task], Result], jobs: int, cluster: str | None
+) -> AbstractContextManager[Workers[Task, Result]] | None:
+    """What starts the workers, or `None` if the work is to be done in this process."""
+    check_workers(jobs, cluster)
     # Both kinds of workers are imported only when used, since their libraries are slow to import.
     if cluster is not None:
         from .cluster import dask_workers
 
-        return _in_order(dask_workers(work, cluster), tasks)
+        return dask_workers(work, cluster)
     if jobs > 1:
         from .processes import local_workers
 
-        return _in_order(local_workers(work, jobs), tasks)
-    return (work(task) for task in tasks)
+        return local_workers(work, jobs)
+    return None
 
 
 def check_workers(jobs: int, cluster: str | None) -> None:

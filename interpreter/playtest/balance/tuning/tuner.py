@@ -1,0 +1,401 @@
+"""Finds the smallest change that meets the targets.
+
+Settings are taken from the smallest change to the largest, so nothing is assumed about how a figure moves with a
+number. Each one goes through these stages, and is dropped at the first that it fails.
+
+1. Its games are doubled until the intervals show that it misses a target or meets them all. If they are still unclear
+   at the most games, it is on the edge, and its means decide.
+2. The same is done again on seeds that nothing else has used, since the first to pass among many may have been lucky.
+3. The tester hunts for a game that breaks it, and its variant is loaded.
+
+If a tenth of the budget brings no answer, `guessing` looks for one anywhere, and then for smaller ones. What is left of
+the budget goes back to taking the settings in order.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, takewhile
+from math import inf
+from os import PathLike
+from typing import Self
+
+from attrs import define
+
+from .....grammar.diagnostics import RulebookError
+from ....game.errors import SetupError
+from ....game.rules import Rules
+from ...engines import EngineName
+from ...parallel import check_workers, ctrl_c_deferred
+from ...simulation import summary
+from ...simulation.setup import Seating, Setup
+from .guessing import Guesser
+from .hunting import hunt
+from .reports import ChecksReport, FigureReport, Problem, SettingReport, TuningReport
+from .sampling import SETUPS_KEPT, Sample, Sampler, load_problem
+from .space import Point, Space
+from .targets import (
+    LEVEL,
+    Bounds,
+    Estimate,
+    Judgement,
+    Scorer,
+    Verdict,
+    checked_targets,
+    only_all_can_win,
+    won_or_lost_together,
+)
+from .variant import VariantFile
+
+GAMES, BUDGET = 1000, 5_000_000
+HALVINGS, DOUBLINGS = 3, 6
+"""A setting is first looked at after an eighth of `games`, and is given at most 64 times `games`."""
+SETTING_COST, HUNT_COST = 250, 20_000
+"""What trying a setting and hunting in one take from the budget at least, in games."""
+GENERATION, PARENTS, PATIENCE = 32, 6, 15
+"""Guesses are made so many at a time, from so many settings, until so many generations have brought nothing better."""
+NEAREST_SHOWN = 3
+
+
+@define(eq=False)
+class Candidate:
+    point: Point
+    steps: int
+    sample: Sample
+    judgement: Judgement
+    """That of `sample`."""
+    settled: bool = False
+    problem: Problem | None = None
+
+
+def tune(
+    rules: Rules,
+    vary: Mapping[str, Iterable[object]],
+    targets: Mapping[str, Bounds],
+    *,
+    out: str | PathLike[str] | None = None,
+    players: int | None = None,
+    bots: Seating = "random",
+    seed: int | None = None,
+    games: int = GAMES,
+    budget: int = BUDGET,
+    test_games: int | None = None,
+    jobs: int = 1,
+    cluster: str | None = None,
+    engine: EngineName = "auto",
+) -> TuningReport:
+    """Gives the report that `bones tune --json` prints. If a setting meets the targets, it is written to `out`.
+
+    `vary` has the values to try for each name. `targets` has each figure's lowest and highest value, either of which
+    may be `None`. After Ctrl-C, the report covers the search so far and its `interrupted` is true.
+    """
+    if not isinstance(rules, Rules):
+        raise SetupError(f"tuning takes rules from `load`, not {rules!r}")
+    setup = Setup(rules, players, bots, seed)
+    tuning = Tuning(setup, vary, targets, out=out, games=games, budget=budget, test_games=test_games, engine=engine)
+    tuning.run(jobs, cluster)
+    tuning.write()
+    return tuning.report()
+
+
+class Tuning:
+    def __init__(
+        self,
+        setup: Setup,
+        vary: Mapping[str, Iterable[object]],
+        targets: Mapping[str, Bounds],
+        *,
+        out: str | PathLike[str] | None = None,
+        games: int = GAMES,
+        budget: int = BUDGET,
+        test_games: int | None = None,
+        engine: EngineName = "auto",
+    ) -> None:
+        counts = {"number of games": games, "budget": budget, "number of games to test": test_games}
+        for what, count in counts.items():
+            if (type(count) is not int or count < 1) and not (count is None and what.endswith("test")):
+                raise SetupError(f"the {what} is a whole number from 1 up, so it cannot be {count!r}")
+        self.setup, self.games, self.budget, self.test_games, self.engine = setup, games, budget, test_games, engine
+        self.space = Space(setup.rules, vary, setup.players)
+        self.scorer = Scorer(checked_targets(setup.rules, targets), setup.players, only_all_can_win(setup.rules))
+        self.file = None if out is None else VariantFile(setup.rules, out)
+        figures = [target.figure for target in self.scorer.targets if not target.is_wins]
+        self.sampler = Sampler(setup, figures, engine, min(self.space.count + 2, 20) * games)
+        self.candidates: dict[Point, Candidate] = {}
+        self.answer: Candidate | None = None
+        self.checks: ChecksReport | None = None
+        self.stage = "Searching"
+        self.interrupted = self.written = False
+        self._looks = sorted({max(1, games * 2**step >> HALVINGS) for step in range(HALVINGS + DOUBLINGS + 1)})
+        self._confirmations: dict[Candidate, Sample] = {}
+        self._hunts = 0
+        self._progress: Callable[[], None] = lambda: None
+
+    @property
+    def spent(self) -> int:
+        return max(self.sampler.games, SETTING_COST * (len(self.candidates) - 1)) + HUNT_COST * self._hunts
+
+    def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
+        check_workers(jobs, cluster)
+        self.sampler.jobs, self.sampler.cluster = jobs, cluster
+        self._progress = lambda: progress(self) if progress else None
+        try:
+            self._measure_present()
+            self._go_in_order(self.budget // 10)
+            if self._first_unsettled() is not None:
+                self._guess(self.budget * 2 // 3)
+            most = max(0, self.budget - self.spent) // SETTING_COST
+            if self.answer is None or next(islice(self._unsettled(), most, None), None) is None:
+                self._go_in_order(self.budget)
+            if self.answer is None:
+                self._find_nearest()
+        except KeyboardInterrupt:
+            self.interrupted = True
+        finally:
+            self.sampler.rest()
+
+    def write(self) -> None:
+        """Writes the variant, if there is an answer and a file for it."""
+        if self.answer and self.file:
+            self.file.write(self.report())
+            self.written = True
+
+    def _measure_present(self) -> None:
+        present, scorer = self._candidate(self.space.present), self.scorer
+        self._play([present], self.games)
+        players = self.setup.players
+        if scorer.co_operative or set(present.sample.winners) - {0, 2**players - 1}:
+            return
+        if any(target.is_wins for target in scorer.targets):  # no seat has won alone, so other settings must tell
+            ends = [
+                Sample(self.space.named(tuple(each.values[end] for each in self.space.dimensions))) for end in (0, -1)
+            ]
+            self.sampler.play(ends, self.games, self._progress)
+            played = [sample for sample in (present.sample, *ends) if not sample.problem]
+            scorer.co_operative = won_or_lost_together(played, players)
+            present.judgement = scorer.judge(present.sample)
+
+    def _candidate(self, point: Point) -> Candidate:
+        if point not in self.candidates:
+            sample = Sample(self.space.named(point))
+            self.candidates[point] = Candidate(point, self.space.steps(point), sample, self.scorer.judge(sample))
+        return self.candidates[point]
+
+    def _play(self, candidates: Sequence[Candidate], games: int) -> None:
+        try:
+            self.sampler.play([each.sample for each in candidates], games, self._progress)
+        finally:
+            with ctrl_c_deferred():
+                for each in candidates:
+                    each.problem = each.problem or each.sample.problem
+                    each.judgement = self.scorer.judge(each.sample)
+
+    @property
+    def _bound(self) -> float:
+        """Only a setting of fewer steps than this is of any use."""
+        return self.answer.steps if self.answer else inf
+
+    def _unsettled(self) -> Iterator[Point]:
+        """The settings that could still be a better answer, the smallest change first."""
+        smaller = takewhile(lambda point: self.space.steps(point) < self._bound, self.space.nearest_first())
+        return (point for point in smaller if point not in self.candidates or not self.candidates[point].settled)
+
+    def _first_unsettled(self) -> Point | None:
+        return next(self._unsettled(), None)
+
+    def _go_in_order(self, limit: int) -> None:
+        for points in _groups(self._unsettled(), self.space.steps):
+            if self.spent >= limit or self.space.steps(points[0]) >= self._bound:
+                return
+            group = self._screened(points)
+            for each in sorted(group, key=lambda each: (each.steps, each.judgement.worst_miss)):
+                if each.steps < self._bound and self.spent < self.budget:
+                    self._settle(each)
+
+    def _guess(self, limit: int) -> None:
+        guesser, best, idle = Guesser(self.space, self.setup.seed), (inf, inf), 0
+        while self.spent < limit and idle < PATIENCE and self._first_unsettled() is not None:
+            parents = self._nearest()[:PARENTS]
+            state = self._bound, parents[0].judgement.gap if parents else inf
+            best, idle = (state, 0) if state < best else (best, idle + 1)
+            points = [each.point for each in (*parents, self.answer) if each]
+            guesses = dict.fromkeys(guesser.guess(points, self._bound) for _ in range(8 * GENERATION))
+            self._screened([point for point in guesses if point not in self.candidates][:GENERATION])
+            likely = [each for each in self._nearest() if not each.settled and not each.judgement.gap]
+            for each in likely[:2]:
+                if each.steps < self._bound and self.spent < limit:
+                    self._settle(each)
+
+    def _screened(self, points: Iterable[Point]) -> list[Candidate]:
+        """Plays the first games of these settings together, and gives those that are still in the running."""
+        running = [self._candidate(point) for point in points]
+        for games in self._looks[: self._looks.index(self.games) + 1]:
+            self._play(running, games)
+            for each in running:
+                each.settled = bool(each.problem) or each.judgement.verdict is Verdict.MISSES
+            running = [each for each in running if not each.settled]
+        return running
+
+    def _settle(self, candidate: Candidate) -> None:
+        """Makes a setting the answer, or rules it out."""
+        try:
+            checks = self._checks_passed(candidate) if self._passes(candidate.sample) else None
+            with ctrl_c_deferred():
+                candidate.settled = True
+                if checks:
+                    self.answer, self.checks = candidate, checks
+        finally:
+            self.stage = "Searching"
+            candidate.problem = candidate.problem or candidate.sample.problem
+            candidate.judgement = self.scorer.judge(candidate.sample)
+
+    def _passes(self, sample: Sample) -> bool:
+        for games in self._looks[self._looks.index(self.games) :]:
+            self.sampler.play([sample], games, self._progress)
+            judgement = self.scorer.judge(sample)
+            if sample.problem or judgement.verdict is not Verdict.UNCLEAR:
+                break
+        return not sample.problem and not judgement.gap
+
+    def _checks_passed(self, candidate: Candidate) -> ChecksReport | None:
+        """Confirms a setting on fresh seeds, and hunts for a game that breaks it."""
+        self.stage = "Confirming"
+        settings, sampler = candidate.sample.settings, self.sampler
+        fresh = self._confirmations[candidate] = Sample(settings, self._looks[-1] * (len(self._confirmations) + 1))
+        if not self._passes(fresh):
+            candidate.problem = fresh.problem
+            return None
+        self.stage = "Checking the invariants"
+        self._hunts += 1
+        sampler.rest()  # the tester's workers can be forked only while there are no others
+        rules = self.setup.rules.with_options(settings)
+        try:
+            for players in rules.players:
+                rules.check_players(players)
+            if self.file:
+                self.file.check(settings)
+        except RulebookError as error:
+            candidate.problem = load_problem(error)
+            return None
+        found = hunt(
+            rules, self.setup.seed, self.test_games, sampler.jobs, sampler.cluster, self.engine, self._progress
+        )
+        sampler.seconds += found.seconds
+        sampler.native |= found.native
+        candidate.problem = found.problem
+        return None if found.problem else found.report
+
+    def _nearest(self) -> list[Candidate]:
+        """The playable settings that are smaller than the answer, from the nearest to the targets to the farthest."""
+        played = (each for each in self._tried() if not each.problem and each.steps < self._bound)
+        return sorted(played, key=lambda each: (self._gap(each), each.steps))
+
+    def _gap(self, candidate: Candidate) -> float:
+        return (
+            self.scorer.judge(self._confirmations[candidate]).gap
+            if self._failed(candidate)
+            else candidate.judgement.gap
+        )
+
+    def _failed(self, candidate: Candidate) -> bool:
+        """Whether it passed the search, and then did not become the answer."""
+        return candidate.settled and candidate in self._confirmations and candidate is not self.answer
+
+    def _tried(self) -> list[Candidate]:
+        played = (each for each in self.candidates.values() if each.sample.games or each.problem)
+        return [each for each in played if each.point != self.space.present or each.point in self.space]
+
+    def _find_nearest(self) -> None:
+        """A clear miss had few games, so those that could be the nearest get more, in fewer and fewer numbers."""
+        self.stage = "Finding the nearest"
+        for games in self._looks[1:-2]:
+            if not (nearest := self._nearest()):
+                return
+            _, most = nearest[0].judgement.gap_interval
+            rivals = [each for each in nearest if each.judgement.gap_interval[0] < most]
+            if len(rivals) < 2 and games > self.games:
+                break
+            shown = nearest[:NEAREST_SHOWN] if games <= self.games else []
+            self._play([*dict.fromkeys(shown + rivals[: max(NEAREST_SHOWN, 16 * self.games // games)])], games)
+        for each in self._nearest()[:NEAREST_SHOWN]:  # more games can overturn an unlucky start
+            if not each.judgement.gap and each not in self._confirmations and each.steps < self._bound:
+                self._settle(each)
+
+    def report(self) -> TuningReport:
+        answer, sampler, unsettled = self.answer, self.sampler, self._first_unsettled()
+        present, passed_over = self.candidates.get(self.space.present), self._nearest()
+        nearest = [] if answer else [self._described(each) for each in passed_over[:NEAREST_SHOWN]]
+        edges = [each for each in passed_over if each.settled and self._is_on_edge(each)]
+        broken = (each for each in self.candidates.values() if each.steps <= self._bound)
+        return {
+            "met": answer is not None,
+            "settings": answer.sample.settings if answer else nearest[0]["settings"] if nearest else {},
+            **summary.of_setup(self.setup),
+            "targets": {
+                each.figure: {
+                    "low": _finite(each.low),
+                    "high": _finite(each.high),
+                    "rate": each.is_rate,
+                    "wins": each.is_wins,
+                }
+                for each in self.scorer.targets
+            },
+            "co_operative": self.scorer.co_operative,
+            "level": LEVEL,
+            "before": self._described(present) if present and present.sample.games and not present.problem else None,
+            "answer": answer and self._described(answer),
+            "checks": self.checks,
+            "nearest": nearest,
+            "edges": [self._described(each) for each in sorted(edges, key=lambda each: each.steps)],
+            "unconfirmed": [self._described(each) for each in passed_over if self._failed(each) and each not in edges],
+            "problems": [{"settings": each.sample.settings, **each.problem} for each in broken if each.problem],
+            "space": self.space.count,
+            "tried": len(self._tried()),
+            "complete": unsettled is None,
+            "tried_below": None if unsettled is None else self.space.steps(unsettled),
+            "games": sampler.games,
+            "budget": self.budget,
+            "out": str(self.file.path) if self.file and self.written else None,
+            "engine": "native" if sampler.native else "python",
+            "seconds": sampler.seconds,
+            "interrupted": self.interrupted,
+            "anchored": sampler.anchored,
+        }
+
+    def _deciding(self, candidate: Candidate) -> Sample:
+        """The games that had the last word on a setting."""
+        return self._confirmations.get(candidate, candidate.sample) if candidate.settled else candidate.sample
+
+    def _is_on_edge(self, candidate: Candidate) -> bool:
+        sample = self._deciding(candidate)
+        judgement = self.scorer.judge(sample) if self._failed(candidate) else candidate.judgement
+        return judgement.verdict is Verdict.UNCLEAR and any(each.on_edge for each in judgement.estimates)
+
+    def _described(self, candidate: Candidate) -> SettingReport:
+        sample = self._deciding(candidate)
+        figures = {each.target.figure: _figure(each) for each in self.scorer.judge(sample).estimates}
+        return {"settings": sample.settings, "steps": candidate.steps, "games": sample.games, "figures": figures}
+
+
+def _groups(points: Iterable[Point], steps: Callable[[Point], int]) -> Iterator[list[Point]]:
+    """Groups of growing size, which keep the workers busy. Settings of equal steps stay together if they fit."""
+    group, done = list[Point](), 0
+    for point in points:
+        if len(group) == SETUPS_KEPT or (len(group) > done // 4 and steps(point) > steps(group[-1])):
+            yield group
+            group, done = [], done + len(group)
+        group.append(point)
+    if group:
+        yield group
+
+
+def _figure(estimate: Estimate) -> FigureReport:
+    return {
+        "value": estimate.value,
+        "interval": None if estimate.value is None else list(estimate.interval),
+        "within": estimate.miss(estimate.value) <= 0,
+        "edge": estimate.on_edge,
+        "unseen_amount": estimate.unseen_amount,
+    }
+
+
+def _finite(end: float) -> float | None:
+    return None if abs(end) == inf else end
