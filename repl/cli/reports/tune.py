@@ -23,7 +23,7 @@ def draw(report: TuningReport) -> None:
     for name, target in report["targets"].items():
         meaning = " (the players' win rate)" if report["co_operative"] else " (seat 1's win share)"
         say(f"Target: {name}{meaning * target['wins']} {target_text(target)}")
-    caveats({**report, "abandoned": False})
+    caveats(report)
     say(f"\n{_verdict(report)}")
     say(_coverage(report))
     _draw_table(report)

@@ -66,7 +66,7 @@ def hunt(
         warnings=[f"{fault.place}: {fault.message}" for fault in results.found if fault.sort != "possible"],
     )
     fault = next(filter(_breaks, results.found), None)
-    problem = fault and _problem(fault, results.found[fault].case.setup.players)
+    problem = _problem(fault, results.found[fault].case.setup.players) if fault else None
     return Hunt(problem, report, search.seconds, results.native)
 
 

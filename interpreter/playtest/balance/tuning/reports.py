@@ -3,8 +3,7 @@
 from typing import Literal, TypedDict
 
 from ....runtime.model import Setting
-from ...engines import EngineUsed
-from ...simulation.reports import SetupReport
+from ...simulation.reports import RunReport, SetupReport
 
 
 class Problem(TypedDict):
@@ -53,7 +52,7 @@ class ChecksReport(TypedDict):
     warnings: list[str]
 
 
-class TuningReport(SetupReport):
+class TuningReport(SetupReport, RunReport):
     met: bool
     settings: dict[str, Setting]
     """The answer, or else the nearest setting. It is empty if no setting could be played."""
@@ -79,7 +78,3 @@ class TuningReport(SetupReport):
     games: int
     budget: int
     out: str | None
-    engine: EngineUsed
-    seconds: float
-    interrupted: bool
-    anchored: bool

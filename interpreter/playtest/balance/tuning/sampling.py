@@ -16,6 +16,7 @@ from attrs import define, field
 from .....grammar.diagnostics import RulebookError
 from ....game.errors import SetupError
 from ....runtime.bulk.job import Job
+from ....runtime.bulk.results import Reading
 from ....runtime.model import Setting
 from ...engines import EngineChoice, EngineName
 from ...parallel import ctrl_c_deferred, kept_workers
@@ -109,7 +110,8 @@ class _Player:
             problem = Problem(sort="unfinished" if failure.unfinished else "error", message=message)
             return Sample({}, games=failure.number - played.numbers.start + 1, problem=problem)
         games = played.finished
-        columns = {DECISIONS: games.decisions, **dict(zip(setup.rules.metrics, games.metrics, strict=True))}
+        columns: dict[str, Sequence[Reading]] = {DECISIONS: games.decisions}
+        columns.update(zip(setup.rules.metrics, games.metrics, strict=True))
         sample = Sample({}, games=len(games), winners=Counter(games.winners))
         for name in self._figures:
             if counts := {value: times for value, times in Counter(columns[name]).items() if isinstance(value, int)}:

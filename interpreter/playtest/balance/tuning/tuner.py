@@ -341,7 +341,7 @@ class Tuning:
             "co_operative": self.scorer.co_operative,
             "level": LEVEL,
             "before": self._described(present) if present and present.sample.games and not present.problem else None,
-            "answer": answer and self._described(answer),
+            "answer": self._described(answer) if answer else None,
             "checks": self.checks,
             "nearest": nearest,
             "edges": [self._described(each) for each in sorted(edges, key=lambda each: each.steps)],
@@ -357,6 +357,7 @@ class Tuning:
             "engine": "native" if sampler.native else "python",
             "seconds": sampler.seconds,
             "interrupted": self.interrupted,
+            "abandoned": False,
             "anchored": sampler.anchored,
         }
 

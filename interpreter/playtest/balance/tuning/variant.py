@@ -86,9 +86,7 @@ class VariantFile:
             if playing(loaded) == playing(self.rules.rulebook):
                 return
         if self._copied:
-            raise SetupError(
-                "these stacked variants cannot be written as one file. Make each the base of the next."
-            )
+            raise SetupError("these stacked variants cannot be written as one file. Make each the base of the next.")
         raise SetupError(f"'{written}' cannot be the base of a variant, whose name must end in .rules and have no '\\'")
 
     def _loaded(self, text: str) -> Rulebook:

@@ -134,8 +134,7 @@ option a = 0
 track turns = 0
 card Token
 deck tokens of Token
-  | name  | copies                     |
-  | Token | if a is 1 then -1 else 1   |
+  card "Token" with copies = if a is 1 then -1 else 1
 phase main
   if a is 2
     set turns to 1 / (a - 2)
