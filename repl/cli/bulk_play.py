@@ -31,6 +31,9 @@ Bots = Annotated[
         '"STRATEGY(ARGUMENTS)".',
     ),
 ]
+Rotate = Annotated[
+    bool, typer.Option("--rotate", help="Move the bots one seat on after each game, and report on each bot.")
+]
 Jobs = Annotated[int, typer.Option("--jobs", metavar="N", help="Play in this many processes.")]
 Cluster = Annotated[
     str | None,

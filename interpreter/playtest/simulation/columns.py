@@ -27,6 +27,8 @@ class Columns:
     memberships: list[tuple[int, Reading]] = field(factory=list)
     """A game's place and a group of `Setup.by`, for each group that each game is in."""
     actions: Counter[str] = field(factory=Counter)
+    turns: list[int] = field(factory=list)
+    """How many seats on the bots had moved. It is empty unless they rotate."""
 
     @classmethod
     def blank(cls, setup: Setup) -> "Columns":
@@ -69,7 +71,8 @@ class Columns:
             return [*map(column.__getitem__, places)]
 
         scores, metrics = [picked(each) for each in self.scores], [picked(each) for each in self.metrics]
-        return Columns(picked(self.decisions), picked(self.winners), picked(self.reasons), scores, metrics)
+        turns = picked(self.turns) if self.turns else []
+        return Columns(picked(self.decisions), picked(self.winners), picked(self.reasons), scores, metrics, turns=turns)
 
 
 class _Readings(dict[int, Reading]):

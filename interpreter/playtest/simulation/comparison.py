@@ -47,12 +47,13 @@ def compare(
     jobs: int = 1,
     cluster: str | None = None,
     engine: EngineName = "auto",
+    rotate: bool = False,
 ) -> ComparisonReport:
     """Compares two sets of rules, or two positions, and gives the report that `bones compare --json` prints."""
     if players is None and isinstance(first, Rules) and isinstance(second, Rules):
         players = fewest_for_both(first, second)
-    ours = Setup(first, players, bots, seed)
-    theirs = Setup(second, players, bots, ours.seed if second_seed is None else second_seed)
+    ours = Setup(first, players, bots, seed, rotate=rotate)
+    theirs = Setup(second, players, bots, ours.seed if second_seed is None else second_seed, rotate=rotate)
     comparison = Comparison(ours, theirs, games, level, engine=engine)
     comparison.run(jobs, cluster)
     return comparison.report()
@@ -74,6 +75,8 @@ class Comparison(Run[_PairedTotals]):
             raise SetupError(f"the level is the chance of a false alarm, between 0 and 1, so it cannot be {level}")
         if first.players != second.players:
             raise SetupError(f"games of {first.players} and {second.players} players cannot be compared seat by seat")
+        if first.rotate != second.rotate:
+            raise SetupError("the bots must rotate on both sides of a comparison, or on neither")
         self.level, self.games = level, 0
         self.measures: dict[Measure, PairedSample] = {}
         self.failures = (Failures(), Failures())
@@ -123,7 +126,9 @@ class Comparison(Run[_PairedTotals]):
         if measure.label is not None:
             pairs += PairedSample.of(False, False, self.games - pairs.changes.count)
             name = f"{name}: {measure.label or 'no reason given'}"
-        whole = whole_win(self.setups[0].players) if measure.sort == "win_share" else 1 if pairs.flags else None
+        whole = 1 if pairs.flags else None
+        if measure.sort in ("win_share", "bot_win_share"):
+            whole = whole_win(self.setups[0].players) * (len(measure.places) or 1)
         first, second = (
             {"score": setup.amounts.get(None), "metric": setup.amounts.get(name)}.get(measure.sort)
             for setup in self.setups

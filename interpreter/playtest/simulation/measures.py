@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...runtime.bulk.results import Reading
 from .columns import Columns
 from .paired_tests import PairedSample
+from .rotation import Places, places_of, share_won
 from .setup import Setup
 from .tally import whole_win
 
@@ -18,9 +19,11 @@ class Measure(NamedTuple):
     name: str
     label: str | None = None
     """If it is given, the measure is how often the ending or the metric has this text."""
+    places: Places = ()
+    """For a bot's win share, the places of that bot."""
 
 
-SORTS = ("win_share", "winners", "score", "length", "metric", "ending")
+SORTS = ("bot_win_share", "win_share", "winners", "score", "length", "metric", "ending")
 
 _Counts = defaultdict[Measure, Counter[tuple[int, int]]]
 """How many pairs of games gave each measure each pair of values."""
@@ -35,11 +38,26 @@ def paired_measures(setups: Sequence[Setup], first: Columns, second: Columns) ->
         others = _of_winners(theirs, setups[1].players)
         for measure, value in _of_winners(ours, setups[0].players).items():
             counts[measure][value, others[measure]] += times
+    if first.turns:
+        counts |= _of_bots(setups, first, second)
     for seat, (scores, other_scores) in enumerate(zip(first.scores, second.scores, strict=False), 1):
         counts[Measure("score", f"seat {seat} score")] = Counter(zip(scores, other_scores, strict=True))
     counts[Measure("length", "decisions")] = Counter(zip(first.decisions, second.decisions, strict=True))
     counts |= _of_readings(_readings(setups[0], first), _readings(setups[1], second))
     return {measure: PairedSample.of_counts(pairs) for measure, pairs in counts.items()}
+
+
+def _of_bots(setups: Sequence[Setup], first: Columns, second: Columns) -> _Counts:
+    """A bot of the first side is paired with the one that has its places on the second."""
+    counts, players = _Counts(Counter), setups[0].players
+    games = Counter(zip(first.turns, first.winners, second.winners, strict=True))
+    for places in places_of([*zip(*(setup.seated for setup in setups), strict=True)]):
+        bots = dict.fromkeys(setup.bot_names[places[0]] for setup in setups)
+        pairs = counts[Measure("bot_win_share", f"{' then '.join(bots)} win share", places=places)]
+        for (turn, ours, theirs), times in games.items():
+            before, after = (share_won(places, turn, won, players, whole_win(players)) for won in (ours, theirs))
+            pairs[before, after] += times
+    return counts
 
 
 def _of_winners(winners: int, players: int) -> dict[Measure, int]:

@@ -22,8 +22,9 @@ from ...runtime.choice_texts import labels
 from ...runtime.errors import RuleError
 from ...runtime.loop import attempt
 from ...runtime.model import State
+from ..bots.search import SearchBot
 from .columns import Columns
-from .setup import Setup
+from .setup import Item, Setup
 
 MOST_AT_ONCE = 10_000
 """How many games' results are held before they are added up."""
@@ -67,6 +68,8 @@ class Played:
                     self._play_job()
         except GroupingError as error:
             raise SetupError(f"the games cannot be split by this, since at the end of one:\n{error}") from None
+        if setup.rotate:
+            self.finished.turns = [number % setup.players for number in self.finished_numbers()]
 
     def finished_numbers(self) -> list[int]:
         failed = {failure.number for failure in self.failures}
@@ -78,6 +81,9 @@ class Played:
     def _seed(self) -> int:
         """That of the next game."""
         return self._setup.seed_of(self._left()[0])
+
+    def _in_seats(self, items: Sequence[Item]) -> list[Item]:
+        return self._setup.in_seats(items, self._left()[0])
 
     def _blank_results(self) -> Results:
         return Results(list(self._setup.rules.compiled.metrics.values()), len(self._events))
@@ -96,18 +102,21 @@ class Played:
 
     def _job(self, sort: type[Job], games: int) -> Playouts:
         setup, seed, results = self._setup, self._seed(), self._blank_results()
+        start, strategies = setup.first_state, self._in_seats(setup.strategies)
         if sort is Playouts:
-            return Playouts(setup.first_state, seed, games, limits.DECISIONS, setup.strategies, setup.grouping, results)
+            most = limits.DECISIONS
+            return Playouts(start, seed, games, most, strategies, setup.grouping, results, rotates=setup.rotate)
         assert setup.earlier is not None
         return DealingPlayouts(
-            start=setup.first_state,
+            start=start,
             seed=seed,
             games=games,
             most_decisions=limits.DECISIONS,
-            strategies=setup.strategies,
+            strategies=strategies,
             grouping=setup.grouping,
             results=results,
-            searches=[bot.settings(setup.players) if bot else None for bot in setup.searches],
+            rotates=setup.rotate,
+            searches=[bot.settings(setup.players) if bot else None for bot in self._in_seats(setup.searches)],
             origin=setup.initial_state,
             earlier=setup.earlier,
         )
@@ -177,8 +186,8 @@ class Played:
         self._keep(results)
 
     def _decide(self, game: Game, random: Random) -> int:
-        search = self._setup.searches[game.state.seat]
-        return search.decide(game, random, self._machine) if search else self._setup.bots[game.state.seat](game, random)
+        bot = self._in_seats(self._setup.bots)[game.state.seat]
+        return bot.decide(game, random, self._machine) if isinstance(bot, SearchBot) else bot(game, random)
 
     def _give_up(self, choices: list[int]) -> None:
         self._fail(f"it has not ended after {len(choices):,} decisions", choices, unfinished=True)

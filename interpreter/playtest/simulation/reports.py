@@ -14,6 +14,8 @@ class SetupReport(TypedDict):
     options: Mapping[str, object]
     players: int
     bots: list[str]
+    """By seat. If they rotate, this is how they sit in the first game."""
+    rotated: NotRequired[bool]
     seed: int
 
 
@@ -81,6 +83,19 @@ class SeatReport(TypedDict):
     score: DistributionReport | None
 
 
+class BotReport(TypedDict):
+    """A bot that has been round the seats. If it has several seats in each game, a figure is its average for one."""
+
+    bot: str
+    seats: int
+    win_rate: float
+    win_rate_interval: list[float]
+    win_share: float
+    win_share_interval: list[float]
+    mean_score: float | None
+    mean_score_interval: list[float] | None
+
+
 class GamesReport(TypedDict):
     """The statistics of some finished games. The optional keys are absent if there were none."""
 
@@ -88,6 +103,7 @@ class GamesReport(TypedDict):
     decisions: int
     missable_rate: NotRequired[float]
     seats: list[SeatReport]
+    by_bot: NotRequired[list[BotReport]]
     no_winner: NotRequired[float]
     shared_win: NotRequired[float]
     length: NotRequired[DistributionReport]
@@ -106,6 +122,7 @@ class ActionReport(TypedDict):
 
 class GroupingReport(TypedDict, total=False):
     by: str
+    by_warning: str
     groups: list[GroupReport]
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from ....grammar.diagnostics import RulebookError
 from ...game.errors import SaveError, SetupError
@@ -23,6 +24,8 @@ from ..bots.search import SearchBot
 from .amounts import amounts
 from .statistics import Reach
 
+Item = TypeVar("Item")
+
 QUICKEST_GAME = 10e-6
 """No game takes Python fewer seconds than this."""
 
@@ -31,7 +34,10 @@ Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
 
 
 class Setup:
-    """`source` is the rules, or a game to play on from. `by` is a metric or an expression that groups the games."""
+    """`source` is the rules, or a game to play on from. `by` is a metric or an expression that groups the games.
+
+    With `rotate`, every bot moves one seat on after each game.
+    """
 
     def __init__(
         self,
@@ -40,6 +46,8 @@ class Setup:
         bots: Seating = "random",
         seed: int | None = None,
         by: str | None = None,
+        *,
+        rotate: bool = False,
     ) -> None:
         if not isinstance(source, Rules | Game):
             raise SetupError(f"games are played by rules from `load`, or on from a game, not from {source!r}")
@@ -52,6 +60,8 @@ class Setup:
         self.seed = secrets.randbelow(1_000_000) if seed is None else seed
         self.first_seed = scramble(self.seed)
         self.seated = _by_seat(bots, self.players)
+        """The bot of each seat in the first game, which is the order of the lists below too."""
+        self.rotate = rotate
         named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
         self.searches = [bot if isinstance(bot, SearchBot) else None for bot in self.bots]
@@ -107,6 +117,11 @@ class Setup:
         """The seed of the game with this number. The first game is number 0."""
         return (self.first_seed + number * STRIDE) & SEEDS
 
+    def in_seats(self, items: Sequence[Item], number: int) -> list[Item]:
+        """Takes something for each bot, and puts it in the order that they sit in the game with this number."""
+        first = -number % self.players if self.rotate else 0
+        return [*items[first:], *items[:first]]
+
     def start(self, seed: int) -> Game:
         if self.position is None:
             return self.rules.start(self.players, seed)
@@ -116,13 +131,21 @@ class Setup:
 
     def __reduce__(self) -> tuple[object, ...]:
         saved = self.position and self.position.document()
-        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by, self.job)
+        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by, self.job, self.rotate)
 
 
 def _unpack(
-    rules: Rules, saved: Record | None, players: int, bots: Seating, seed: int, by: str | None, job: type[Job]
+    rules: Rules,
+    saved: Record | None,
+    players: int,
+    bots: Seating,
+    seed: int,
+    by: str | None,
+    job: type[Job],
+    rotate: bool,
 ) -> Setup:
-    setup = Setup(rules if saved is None else replayed(saved, "the position", rules), players, bots, seed, by)
+    source = rules if saved is None else replayed(saved, "the position", rules)
+    setup = Setup(source, players, bots, seed, by, rotate=rotate)
     setup.job = job
     return setup
 

@@ -16,12 +16,17 @@ from .columns import seats_in
 from .playouts import Played, portions
 from .profiling import profile_report
 from .reports import GroupingReport, ProfilingReport, SimulationReport
+from .rotation import places_of
 from .setup import Seating, Setup
 from .tally import Tally
 
 MOST_GROUPS = 200
 MOST_ROWS = 5000
 """The most games in a batch when each has a row, since Ctrl-C waits while a batch's rows are handed out."""
+BY_WARNING = (
+    "These groups show association only, and not cause: a card that does nothing can go with winning, because those "
+    "who last longer draw more. To learn what getting a card does, use `bones cards`."
+)
 
 
 class GameRow(NamedTuple):
@@ -73,17 +78,20 @@ def simulate(
     each_game: Callable[[GameRow], None] | None = None,
     engine: EngineName = "auto",
     profile: bool = False,
+    rotate: bool = False,
 ) -> SimulationReport:
     """Plays games from the start or from a position, and gives the report that `bones simulate --json` prints.
 
     A bot is a name, or a function that takes a game and a `Random` and gives a choice or its label. Such a function
     gets a copy of the game in which all that its seat cannot see has been dealt afresh.
 
+    With `rotate`, the bots move one seat on after each game, and the report's `by_bot` says how each of them did.
     With `profile`, the report lists the rulebook's costliest lines.
 
     After Ctrl-C, the report covers the games so far and its `interrupted` is true.
     """
-    simulation = Simulation(Setup(source, players, bots, seed, by), games, each_game, engine=engine, profile=profile)
+    setup = Setup(source, players, bots, seed, by, rotate=rotate)
+    simulation = Simulation(setup, games, each_game, engine=engine, profile=profile)
     simulation.run(jobs, cluster)
     return simulation.report()
 
@@ -148,12 +156,13 @@ class Simulation(Run[_BatchTotals]):
         values = sorted(self.groups, key=lambda group: (isinstance(group, str), group))
         return {
             "by": setup.by,
+            "by_warning": BY_WARNING,
             "groups": [{"value": value, **summary.of_tally(self.groups[value], setup)} for value in values],
         }
 
 
 def _blank(setup: Setup) -> Tally:
-    return Tally(setup.players, len(setup.rules.compiled.metrics))
+    return Tally(setup.players, len(setup.rules.compiled.metrics), places_of(setup.seated) if setup.rotate else ())
 
 
 def _offered(setup: Setup) -> list[str]:

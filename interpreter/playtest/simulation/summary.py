@@ -3,6 +3,7 @@
 from .batches import Failures
 from .rare_values import doubt, missable_rate, reach_of, unseen_amount
 from .reports import (
+    BotReport,
     DistributionReport,
     FailureReport,
     FailuresReport,
@@ -11,19 +12,23 @@ from .reports import (
     SetupReport,
     SideReport,
 )
+from .rotation import BotTally
 from .setup import Setup
 from .statistics import Reach, mean_interval, rate_interval
 from .tally import Distribution, Tally
 
 
 def of_setup(setup: Setup) -> SetupReport:
-    return {
+    report: SetupReport = {
         "title": setup.rules.title,
         "options": setup.rules.options,
         "players": setup.players,
         "bots": setup.bot_names,
         "seed": setup.seed,
     }
+    if setup.rotate:
+        report["rotated"] = True
+    return report
 
 
 def of_side(setup: Setup, failures: Failures) -> SideReport:
@@ -43,7 +48,7 @@ def of_tally(tally: Tally, setup: Setup) -> GamesReport:
     if not games:
         return {"games": 0, "decisions": 0, "seats": [], "endings": {}, "metrics": {}}
     metrics = zip(setup.rules.compiled.metrics, tally.metrics, strict=True)
-    return {
+    report: GamesReport = {
         "games": games,
         "decisions": tally.length.numbers.total,
         "missable_rate": missable_rate(games),
@@ -53,6 +58,29 @@ def of_tally(tally: Tally, setup: Setup) -> GamesReport:
         "length": of_distribution(tally.length),
         "endings": _commonest_first(tally.endings),
         "metrics": {name: of_distribution(found, setup.amounts.get(name)) for name, found in metrics},
+    }
+    if tally.bots:
+        report["by_bot"] = [_of_bot(bot, tally, setup) for bot in tally.bots]
+    return report
+
+
+def _of_bot(bot: BotTally, tally: Tally, setup: Setup) -> BotReport:
+    games, seats, scores = tally.games, len(bot.places), bot.scores
+    rate, share = bot.wins / (seats * games), bot.shares / (tally.whole * games)
+    interval = None
+    if scores.count > 1:
+        each = setup.amounts.get(None)
+        reach = reach_of(scores, each and Reach(seats * each.low, seats * each.high))
+        interval = [end / seats for end in mean_interval(scores, reach)]
+    return {
+        "bot": setup.bot_names[bot.places[0]],
+        "seats": seats,
+        "win_rate": rate,
+        "win_rate_interval": list(rate_interval(rate, games)),
+        "win_share": share / seats,
+        "win_share_interval": [end / seats for end in rate_interval(share, games)],
+        "mean_score": scores.mean / seats if scores.count else None,
+        "mean_score_interval": interval,
     }
 
 

@@ -5,7 +5,7 @@ number of games.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import lcm
 
 from attrs import define, field
@@ -13,6 +13,7 @@ from attrs import define, field
 from ...runtime.bulk.results import Reading
 from .columns import Columns, seats_in
 from .moments import Moments
+from .rotation import BotTally, Places
 
 MOST_BARS = 1000
 MOST_LABELS = 200
@@ -69,9 +70,12 @@ def whole_win(players: int) -> int:
 
 
 class Tally:
-    """The totals of some finished games. `shares` are counted in parts of `whole`."""
+    """The totals of some finished games. `shares` are counted in parts of `whole`.
 
-    def __init__(self, players: int, metrics: int) -> None:
+    If the bots rotate, `bots` gives the places of each.
+    """
+
+    def __init__(self, players: int, metrics: int, bots: Sequence[Places] = ()) -> None:
         self.whole = whole_win(players)
         self.wins = [0] * players
         self.shares = [0] * players
@@ -79,6 +83,7 @@ class Tally:
         self.length, self.endings = Distribution(), Distribution()
         self.scores = [Distribution() for _ in range(players)]
         self.metrics = [Distribution() for _ in range(metrics)]
+        self.bots = [BotTally(places) for places in bots]
 
     @property
     def games(self) -> int:
@@ -98,6 +103,8 @@ class Tally:
             distribution.add(scores)
         for distribution, readings in zip(self.metrics, games.metrics, strict=True):
             distribution.add(readings)
+        for bot in self.bots:
+            bot.add(games, len(self.wins), self.whole)
 
     def merge(self, later: "Tally") -> None:
         self.wins = [*map(sum, zip(self.wins, later.wins, strict=True))]
@@ -106,6 +113,8 @@ class Tally:
         self.shared += later.shared
         for ours, theirs in zip(self._distributions(), later._distributions(), strict=True):
             ours.merge(theirs)
+        for bot, more in zip(self.bots, later.bots, strict=True):
+            bot.merge(more)
 
     def _distributions(self) -> list[Distribution]:
         return [self.length, self.endings, *self.scores, *self.metrics]

@@ -67,6 +67,10 @@ class DealingPlayouts(Playouts):
             return self.search.recover()
         return self.guess is not None and self.guess.recover()
 
+    def _rotate(self) -> None:
+        self.strategies.insert(0, self.strategies.pop())
+        self.searches.insert(0, self.searches.pop())
+
     def _searched(self, state: State, settings: Settings) -> int:
         """The choice of a search, or -1 while that needs more steps."""
         if self.search is None:

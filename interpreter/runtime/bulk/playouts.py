@@ -54,6 +54,8 @@ class Playouts(Job):
     """The generator's state after the last of them, so that Python can take the game over from there."""
     blamed: int | None = None
     """The index of the choice that met a rule error."""
+    rotates: bool = False
+    """Whether every bot moves one seat on after each game."""
 
     @inlined
     def step(self) -> bool:
@@ -92,7 +94,12 @@ class Playouts(Job):
         self._ended(state)
         self.choices.clear()
         self.state, self.seed = None, (self.seed + STRIDE) & SEEDS
+        if self.rotates:
+            self._rotate()
         return self.results.games < self.games
+
+    def _rotate(self) -> None:
+        self.strategies.insert(0, self.strategies.pop())
 
     def take_over(self, other: "Playouts") -> State:
         """Makes the choices of the game that another job left unfinished, and gives the position that they lead to."""

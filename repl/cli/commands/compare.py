@@ -19,6 +19,7 @@ from ..bulk_play import (
     FailureFolder,
     Games,
     Jobs,
+    Rotate,
     exit_after,
     note_hand_overs,
     save_failures,
@@ -34,6 +35,7 @@ def command(
     ] = None,
     games: Games = 2000,
     bots: Bots = None,
+    rotate: Rotate = False,
     players: Players = None,
     variants: Variants = None,
     settings: SetOptions = None,
@@ -61,8 +63,8 @@ def command(
     show_warnings([*old.warnings, *new.warnings])
     players = fewest_for_both(old, new) if players is None else players
     old.check_players(players)  # before --bot is read, so that a wrong number of players is not blamed on it
-    ours = Setup(old, players, seat_bots(bots, players), seed)
-    theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2)
+    ours = Setup(old, players, seat_bots(bots, players), seed, rotate=rotate)
+    theirs = Setup(new, players, seat_bots(bot2 or bots, players), ours.seed if seed2 is None else seed2, rotate=rotate)
     comparison = Comparison(ours, theirs, games, level, engine=engine)
     with progress_bar(games) as show:
         comparison.run(jobs, cluster, lambda run: show(run.played))

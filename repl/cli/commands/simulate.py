@@ -25,6 +25,7 @@ from ..bulk_play import (
     FailureFolder,
     Games,
     Jobs,
+    Rotate,
     exit_after,
     note_hand_overs,
     rules_and_save,
@@ -45,6 +46,7 @@ def command(
     ] = None,
     games: Games = 1000,
     bots: Bots = None,
+    rotate: Rotate = False,
     players: Players = None,
     variants: Variants = None,
     settings: SetOptions = None,
@@ -82,7 +84,7 @@ def command(
         source: Rules | Game = varied if saved is None else replayed(saved, str(load), varied)
         seats = source.players if isinstance(source, Game) else rules.players[0] if players is None else players
         varied.check_players(seats)  # before --bot is read, so that a wrong number of players is not blamed on it
-        setup = Setup(source, players, seat_bots(bots, seats), seed, by)
+        setup = Setup(source, players, seat_bots(bots, seats), seed, by, rotate=rotate)
         seed = setup.seed
         simulations.append(Simulation(setup, games, engine=engine, profile=profile))
     show_warnings(warning for each in simulations for warning in each.setup.rules.warnings)

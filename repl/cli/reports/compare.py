@@ -35,7 +35,7 @@ def _described(side: SideReport, other: SideReport) -> str:
         if other["options"].get(name, None if names_a_number(name) else value) != value
     ]
     bots = side["bots"][0] if len(set(side["bots"])) == 1 else " against ".join(side["bots"])
-    return ", ".join([side["title"], *options, f"played by {bots}"])
+    return ", ".join([side["title"], *options, f"played by {bots}{' in rotation' * ('rotated' in side)}"])
 
 
 def _row(found: MeasureReport) -> list[str]:

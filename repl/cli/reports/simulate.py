@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from ....interpreter.playtest.simulation.reports import (
     ActionReport,
+    BotReport,
     DistributionReport,
     GamesReport,
+    SeatReport,
     SimulationReport,
     SweepReport,
 )
@@ -29,13 +31,18 @@ class Subset(NamedTuple):
 
 
 class WinColumn(NamedTuple):
-    heading: str
-    seat: int
-    splits_shared_wins: bool
+    name: str
+    """That of the seat or the bot. It is empty if the seats always win together."""
+    place: int
+    of_bot: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} win share" if self.name else "Wins"
 
     def estimate(self, report: GamesReport) -> Estimate:
-        seat = report["seats"][self.seat]
-        if self.splits_shared_wins:
+        seat = report["by_bot"][self.place] if self.of_bot else report["seats"][self.place]
+        if self.name:
             return Estimate(seat["win_share"], seat["win_share_interval"])
         return Estimate(seat["win_rate"], seat["win_rate_interval"])
 
@@ -76,12 +83,23 @@ def all_together(report: GamesReport) -> bool:
 
 def _draw_seats(report: SimulationReport) -> None:
     shares = report["shared_win"] and not all_together(report)
-    rows = []
-    for place, (bot, seat) in enumerate(zip(report["bots"], report["seats"], strict=True), 1):
-        wins = (percent(seat["win_rate"]), between(seat["win_rate_interval"], rate=True))
-        share = (percent(seat["win_share"]), between(seat["win_share_interval"], rate=True)) if shares else ("", "")
-        rows.append((str(place), bot, *wins, *share, number(seat["mean_score"])))
-    table(("Seat", "Bot", "Wins", "95% interval", "Win share", "95% interval", "Mean score"), rows, left=(0, 1))
+    heads, bots = ("Wins", "95% interval", "Win share", "95% interval", "Mean score"), report.get("by_bot", ())
+
+    def cells(side: SeatReport | BotReport) -> tuple[str, ...]:
+        wins = (percent(side["win_rate"]), between(side["win_rate_interval"], rate=True))
+        share = (percent(side["win_share"]), between(side["win_share_interval"], rate=True)) if shares else ("", "")
+        return *wins, *share, number(side["mean_score"])
+
+    if bots:
+        rows = [(bot["bot"], *cells(bot), between(bot["mean_score_interval"])) for bot in bots]
+        table(("Bot", *heads, "95% interval"), rows)
+        say("The bots moved one seat on after each game.")
+        for bot in bots:
+            if bot["seats"] > 1:
+                say(f"{bot['bot']} had {bot['seats']} seats in each game, and its figures are for one of them.")
+    seated = enumerate(zip(report["bots"], report["seats"], strict=True), 1)
+    rows = [(str(place), "" if bots else bot, *cells(seat)) for place, (bot, seat) in seated]
+    table(("Seat", "Bot", *heads), rows, left=(0, 1))
     if shares:
         say(
             f"The win is shared in {percent(report['shared_win'])} of games: Wins counts it whole, Win share splits it."
@@ -166,6 +184,9 @@ def _draw_subsets(report: Report) -> None:
     table([title, "Games", *[f"{column.heading} (95% interval)" for column in wins]], rows)
     heads = [title, *[name for name, _ in measures_of(subsets[0].report)]]
     table(heads, [[name, *[_mean(found) for _, found in measures_of(part)]] for name, part in subsets])
+    first = report["sweep"][0] if "sweep" in report else report
+    if "by_warning" in first:
+        say(first["by_warning"])
 
 
 def _draw_doubts(report: Report) -> None:
@@ -182,10 +203,12 @@ def _draw_doubts(report: Report) -> None:
 
 
 def win_columns(reports: Sequence[GamesReport]) -> list[WinColumn]:
-    """One column if the seats always win together, and otherwise one for each seat's win share."""
+    """One column if the seats always win together, and otherwise one for each seat, or each bot if they rotate."""
     if all(map(all_together, reports)):
-        return [WinColumn("Wins", 0, False)]
-    return [WinColumn(f"Seat {seat + 1} win share", seat, True) for seat in range(len(reports[0]["seats"]))]
+        return [WinColumn("", 0)]
+    if len(bots := reports[0].get("by_bot", ())) > 1:
+        return [WinColumn(bot["bot"], place, of_bot=True) for place, bot in enumerate(bots)]
+    return [WinColumn(f"Seat {seat + 1}", seat) for seat in range(len(reports[0]["seats"]))]
 
 
 def _rate(estimate: Estimate) -> str:

@@ -20,7 +20,9 @@ def game_rows(path: Path, setup: Setup, swept: Sequence[str]) -> Iterator[Callab
         writer.writerow(heads)
 
         def write(setup: Setup, row: GameRow) -> None:
-            cells = [*(setup.rules.options[name] for name in swept), row.number + 1, row.seed, *_results(setup, row)]
+            bots = setup.in_seats(setup.bot_names, row.number) if setup.rotate else []
+            cells: list[object] = [*(setup.rules.options[name] for name in swept), row.number + 1, row.seed, *bots]
+            cells += _results(setup, row)
             writer.writerow([*map(_cell, cells), *[""] * (len(heads) - len(cells) - 1), _cell(row.failure)])
 
         yield write
@@ -58,9 +60,10 @@ def refuse_to_replace(path: Path, inputs: Iterable[os.PathLike[str] | None]) -> 
 def _heads(setup: Setup, swept: Sequence[str]) -> list[str]:
     seats, rules = range(1, setup.players + 1), setup.rules
     scores = [f"score_{seat}" for seat in seats if rules.has_scores]
-    own = ["game", "seed", "decisions", *[f"won_{seat}" for seat in seats], *scores, "ending"]
+    bots = [f"bot_{seat}" for seat in seats if setup.rotate]
+    own = ["game", "seed", *bots, "decisions", *[f"won_{seat}" for seat in seats], *scores, "ending"]
     last = ["group", "failure"] if setup.by is not None else ["failure"]
-    options = [f"option.{name}" if name in own + last else name for name in swept]
+    options = [f"option.{name}" if name in own + last else str(_cell(name)) if "." in name else name for name in swept]
     metrics = [f"metric.{name}" if name in own + last + options else name for name in rules.metrics]
     return options + own + metrics + last
 

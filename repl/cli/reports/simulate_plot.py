@@ -81,7 +81,9 @@ def _varies(measures: Sequence[tuple[str, DistributionReport]]) -> bool:
 def _wins_by_seat(axes: "Axes", report: GamesReport, bots: Sequence[str]) -> None:
     columns = win_columns([report])
     rates = [column.estimate(report) for column in columns]
-    names = [f"Seat {column.seat + 1}\n{bots[column.seat]}" if len(columns) > 1 else "All" for column in columns]
+    names = [
+        each.name if each.of_bot else f"{each.name}\n{bots[each.place]}" if each.name else "All" for each in columns
+    ]
     axes.bar(names, [rate for rate, _ in rates], yerr=_error_bars(rates), capsize=4)
     axes.set_title("Win share" if len(columns) > 1 else "Wins")
 
@@ -89,9 +91,9 @@ def _wins_by_seat(axes: "Axes", report: GamesReport, bots: Sequence[str]) -> Non
 def _wins_by_subset(axes: "Axes", title: str, subsets: Sequence[Subset]) -> None:
     columns = win_columns([part for _, part in subsets])
     for column in columns:
-        seat, rates = column.seat, [column.estimate(part.report) for part in subsets]
+        seat, rates = column.place, [column.estimate(part.report) for part in subsets]
         offset = 0.5 * ((seat + 0.5) / len(columns) - 0.5)  # so that no seat's interval hides another's
-        _points(axes, title, subsets, rates, offset).set_label(f"Seat {seat + 1}")
+        _points(axes, title, subsets, rates, offset).set_label(column.name)
     axes.set_title("Win share" if len(columns) > 1 else "Wins")
     if len(columns) > 1:
         axes.legend()
