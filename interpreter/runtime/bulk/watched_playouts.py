@@ -1,0 +1,41 @@
+"""The job of a simulation that also notes which actions, rules and cards its games reach."""
+
+from typing import ClassVar
+
+from attrs import define, field
+
+from ..loop import begin
+from ..model import Card, Routine, State
+from .dealing_playouts import DealingPlayouts
+from .playouts import bots_luck
+from .testing.coverage import Coverable, Coverage
+
+
+@define(eq=False)
+class SilentCoverage(Coverage):
+    """Leaves the text of a `say` unread, as plain play does, so that the games are the same."""
+
+    @property
+    def listens(self) -> bool:
+        return False
+
+
+@define(eq=False, kw_only=True)
+class WatchedPlayouts(DealingPlayouts):
+    """Plays the games that `DealingPlayouts` would, from their start, and takes what they reach out of `missing`."""
+
+    RESULTS: ClassVar[tuple[str, ...]] = (*DealingPlayouts.RESULTS, "missing")
+
+    missing: set[Coverable] = field(factory=set)
+
+    def _begin(self) -> State:
+        state = self.start.clone()
+        if self.missing:
+            cards = any(isinstance(part, Card) for part in self.missing)
+            routines = any(isinstance(part, Routine) for part in self.missing)
+            reached: list[Coverable] = []
+            invariants: list[Routine] = []
+            state.watcher = SilentCoverage(self.missing, reached, cards, routines, invariants)
+        self.generator.luck = bots_luck(self.seed)
+        begin(state, self.seed)
+        return state
