@@ -22,5 +22,5 @@ def environment(package: str) -> Environment:
 
 
 def _without_controls(value: object) -> object:
-    """Escaping lets through the characters that reverse the text after them. Markup is a subclass, and is left alone."""
+    """Escaping lets through the characters that reverse the text after them. Markup, a subclass, is left alone."""
     return harmless(value) if type(value) is str else value

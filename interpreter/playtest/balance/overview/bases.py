@@ -2,6 +2,8 @@
 
 from attrs import evolve
 
+from .....grammar.diagnostics import RulebookError
+from ....game.errors import SetupError
 from ....game.rules import Rules, from_bundle
 from ....loading.diff import diff
 from .reports import ChangeReport
@@ -23,7 +25,14 @@ def base_of(rules: Rules) -> Rules | None:
 def settings_of(rules: Rules) -> dict[str, object]:
     """What the caller set to another value than the rulebook's own."""
     plain = Rules(rules.engine, {})
-    return {name: rules.options[name] for name in sorted(rules.pinned) if rules.options[name] != plain.options[name]}
+    return {name: value for name, value in rules.given.items() if not _has_already(plain, name, value)}
+
+
+def _has_already(plain: Rules, name: str, value: object) -> bool:
+    try:
+        return all(plain.setting(name, players) == value for players in (plain.players[0], plain.players[-1]))
+    except (SetupError, RulebookError):  # its rows differ, or it is on no card that is set out
+        return False
 
 
 def changes(base: Rules, rules: Rules) -> list[ChangeReport]:

@@ -16,7 +16,8 @@ _OUTCOMES = {"one": "One winner", "several": "A shared win", "none": "No winner"
 
 def section(sides: Sequence[Side]) -> Section:
     blocks: list[Block] = []
-    if not all(side.figures["together"] for side in sides):
+    outcomes = {each["name"] for side in sides for each in side.figures["outcomes"] if each["games"]}
+    if len(outcomes) > 1 and not all(side.figures["together"] for side in sides):
         counts = [{_OUTCOMES[each["name"]]: each["games"] for each in side.figures["outcomes"]} for side in sides]
         blocks.append(share_chart("Share of games, by their winners", _rows(sides, counts), sides))
     if any(reason for side in sides for reason in side.figures["endings"]):
@@ -29,7 +30,8 @@ def _rows(sides: Sequence[Side], counts: Sequence[Mapping[str, int]]) -> list[Ro
     for name in counts[0]:
         shares = [share_of(name, each[name], side.figures["games"]) for side, each in zip(sides, counts, strict=True)]
         marks = [side.mark(each["share"], each["interval"]) for side, each in zip(sides, shares, strict=True)]
-        rows.append(Row(name or NO_REASON, "", marks))
+        if any(each["games"] for each in shares):
+            rows.append(Row(name or NO_REASON, "", marks))
     return rows
 
 

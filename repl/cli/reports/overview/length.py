@@ -20,10 +20,10 @@ _GAP = 0.14
 def section(sides: Sequence[Side]) -> Section:
     length = sides[0].figures["length"]
     blocks: list[Block] = []
-    if any(side.figures["length"]["min"] < side.figures["length"]["max"] for side in sides) or len(sides) > 1:
+    if len({side.figures["length"][end] for side in sides for end in ("min", "max")}) > 1:
         blocks.append(_histogram(sides))
-        blocks += [Note(f"In the base: {_sentence(side.figures['length'])}") for side in sides[1:]]
-        blocks.append(Note("A decision is one choice by one player."))
+        bases = [f"In the base, {_sentence(side.figures['length']).lower()} " for side in sides[1:]]
+        blocks.append(Note(f"{''.join(bases)}A decision is one choice by one player."))
     return Section("Length", _sentence(length), blocks)
 
 
@@ -31,8 +31,8 @@ def _sentence(length: DistributionReport) -> str:
     if length["min"] == length["max"]:
         return f"Every game took {counted(length['min'], 'decision')}."
     return (
-        f"A game takes {number(length['mean'])} decisions on average ({between(length['interval'])}). "
-        f"The shortest took {length['min']:,} and the longest {length['max']:,}."
+        f"A game takes {number(length['mean'])} decisions on average ({between(length['interval'])}), "
+        f"and these took from {length['min']:,} to {length['max']:,}."
     )
 
 

@@ -54,9 +54,7 @@ def _failed(figures: RulesReport, whose: str) -> Iterator[Notice]:
         parts = [(run["errors"], "met a rule error"), (run["unfinished"], "never ended")]
         if failed := run["errors"] + run["unfinished"]:
             what = listed([f"{count:,} {fate}" for count, fate in parts if count])
-            effect = (
-                "The figures leave out a game that fails, which may bias them." if finished else "None was finished."
-            )
+            effect = "The figures leave out a game that fails, which may bias them." if finished else ""
             examples = [_example(each) for each in run["failures"] if _cause(each) not in told]
             told.update(map(_cause, run["failures"]))
             yield Notice(f"Of {counted(finished + failed, 'game')}{which}, {what}.", effect, True, examples)

@@ -10,7 +10,7 @@ from .metrics import means_of
 from .wording import listed, mean_cell, signed, signed_range
 
 TITLE = "Beside the base"
-_HEADS = ("Measure", "Base", "Variant", "Change")
+_HEADS = ("Measure", "Variant", "Base", "Change")
 
 
 def section(report: OverviewReport) -> Section | None:
@@ -43,13 +43,14 @@ def _headline(comparison: DifferencesReport, real: list[MeasureReport]) -> str:
     measures = counted(len(comparison["differences"]), "measure")
     if not real:
         return f"Of {measures}, none differs from the base by more than luck could explain."
-    changes = [f"{each['name']} by {_change(each)}" for each in real]
-    return f"The variant really changes {len(real):,} of {measures}: {listed(changes, 2)}."
+    first, lead = real[0], ", such as" if len(real) > 1 else ":"
+    return f"The variant really changes {len(real):,} of {measures}{lead} “{first['name']}”, which {_change(first)}."
 
 
 def _change(found: MeasureReport) -> str:
-    rate = found["rate"]
-    return f"{signed(found['difference'], rate)}{' points' * rate} ({signed_range(found['interval'], rate)})"
+    rate, way = found["rate"], "rises" if found["difference"] > 0 else "falls"
+    size = signed(found["difference"], rate)[1:] + " points" * rate
+    return f"{way} by {size} ({signed_range(found['interval'], rate)})"
 
 
 def _row(found: MeasureReport, base: RulesReport, variant: RulesReport, pairs: int) -> list[Cell]:
@@ -61,4 +62,4 @@ def _row(found: MeasureReport, base: RulesReport, variant: RulesReport, pairs: i
         return mean_cell(whole) if whole and whole["mean"] == value else Cell(f"{value:,.2f}", "in the pairs")
 
     change = Cell(signed(found["difference"], found["rate"]), signed_range(found["interval"], found["rate"]))
-    return [Cell(found["name"]), cell(base, found["first"]), cell(variant, found["second"]), change]
+    return [Cell(found["name"]), cell(variant, found["second"]), cell(base, found["first"]), change]
