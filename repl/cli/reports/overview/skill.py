@@ -34,10 +34,12 @@ def section(sides: Sequence[Side]) -> Section | None:
     blocks: list[Block] = [
         chart,
         Note(
-            f"{method}A search tests its choices by playing on from them as {baseline} would. Each such test is a "
-            f"try, and it has so many for each decision. “Real” marks a bot that differs from {baseline} by more than luck. The more that extra tries "
-            "gain, the more the game rewards thought. A flat ladder may mean that luck decides, or that the game "
-            "needs a skill that a search lacks, such as bluffing or a long plan."
+            f"{method}A search tests its choices by playing on from them as {baseline} would, and each test is a try. "
+            f"“Real” marks a bot that differs from {baseline} by more than luck."
+        ),
+        Note(
+            "The more that extra tries gain, the more the game rewards thought. A flat ladder may mean that luck "
+            "decides, or that the game needs a skill that a search lacks, such as bluffing or a long plan."
         ),
     ]
     if not any(rung["budget"] for rung in _played(ladder)):
