@@ -6,11 +6,18 @@ A chain of frames can be deeper than Python's recursion limit, so each walk uses
 from collections.abc import Sequence
 
 from .model import Cell, FixedValue, Shared, State, Thing, Zone
+from .subset import python_only
 
 
 def fields_of(record: Shared) -> list[object]:
     """The values of a record's fields, in the order that its constructor takes them."""
     return [getattr(record, name) for name in getattr(record, "__match_args__", ())]
+
+
+@python_only
+def class_of(record: Shared) -> object:
+    """A key that is the same for the records of one class."""
+    return type(record)
 
 
 def parts_of(value: object) -> Sequence[object] | None:

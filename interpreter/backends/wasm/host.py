@@ -4,12 +4,13 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import cast
 
 import wasmtime
 
 from ...runtime.bulk.job import Job
+from ...runtime.bulk.store import Store, StoringJob
 from ...runtime.model import State
 from ..pause_points import PausePoint
 from . import words
@@ -35,6 +36,7 @@ class _Instance:
     def __init__(self, engine: wasmtime.Engine, module: wasmtime.Module, statics: Statics) -> None:
         self._store = wasmtime.Store(engine)
         exports = wasmtime.Instance(self._store, module, []).exports(self._store)
+        self._second_memory = exports.get("store")
         self._run, self._top = cast(wasmtime.Func, exports["run"]), cast(wasmtime.Global, exports["top"])
         buffer = cast(wasmtime.Memory, exports["memory"]).get_buffer_ptr(self._store)
         self.bytes = memoryview(buffer).cast("B")
@@ -47,6 +49,12 @@ class _Instance:
 
     def __setitem__(self, register: int, value: int) -> None:
         self.words[register // WORD] = value
+
+    def supply(self, store: Store) -> None:
+        """The instance then belongs to that store, and is freed with it."""
+        second = cast(wasmtime.Memory, self._second_memory)
+        second.grow(self._store, store.size * WORD // memory.PAGE + 1)
+        store.words, store.owner = memoryview(second.get_buffer_ptr(self._store)).cast("B").cast("q"), self
 
     def load(self, start: Image, own: Image, roots: int) -> None:
         for image in start, own:
@@ -101,7 +109,7 @@ class Host(Machine):
         self._lock = threading.Lock()
         self._instance: _Instance | None = _Instance(engine, module, statics)
 
-    def run(self, job: Job) -> bool:
+    def run(self, job: Job, meanwhile: Callable[[], None] | None = None) -> bool:
         if not self._statics.is_usable or any(getattr(job.start, name) is not job.FIXED[name] for name in job.FIXED):
             return False
         with self._lock:
@@ -118,15 +126,18 @@ class Host(Machine):
                 return False
             try:
                 instance, self._instance = self._instance or _Instance(self._engine, self._module, self._statics), None
+                if isinstance(job, StoringJob):
+                    instance.supply(job.store)
             except wasmtime.WasmtimeError:  # the system has no room for it now
                 return False
             instance.load(start, own, roots)
-            finished = self._call(instance, word, type(job).recover is not Job.recover)
+            finished = self._call(instance, word, type(job).recover is not Job.recover, meanwhile)
             sealed = range(own.end, instance[memory.SEALED])
             reader = Reader(instance.words, lambda word: self._original(word, own), sealed)
             for name in job.RESULTS:
                 setattr(job, name, reader.field(word, name))
-            self._instance = instance if instance.bytes_used <= _MOST_KEPT_BYTES else None
+            if instance.bytes_used <= _MOST_KEPT_BYTES and not isinstance(job, StoringJob):
+                self._instance = instance
             return finished
 
     def _start(self, state: State) -> Image:
@@ -155,13 +166,15 @@ class Host(Machine):
         found = own.earlier.originals.get(word)
         return self._known.originals.get(word) if found is None else found
 
-    def _call(self, instance: _Instance, job: int, recovers: bool) -> bool:
+    def _call(self, instance: _Instance, job: int, recovers: bool, meanwhile: Callable[[], None] | None) -> bool:
         began = time.monotonic()
 
         def each_tick() -> None:
             instance[memory.CLOCK] = int(1000 * (time.monotonic() - began))
             if self._sites:
                 self.samples[self._sites[instance[memory.SITE]]] += 1
+            if meanwhile is not None:
+                meanwhile()
 
         try:
             tick = _PROFILING_TICK if self._sites else TICK

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ....grammar.source import Span
@@ -39,5 +40,8 @@ class Machine(ABC):
     """If it was compiled for profiling, how often each part of the rulebook was found running."""
 
     @abstractmethod
-    def run(self, job: Job) -> bool:
-        """Runs a job and copies its `RESULTS` back. Says whether it finished, and was not handed over."""
+    def run(self, job: Job, meanwhile: Callable[[], None] | None = None) -> bool:
+        """Runs a job and copies its `RESULTS` back. Says whether it finished, and was not handed over.
+
+        `meanwhile` is called many times a second while the job runs.
+        """

@@ -12,6 +12,7 @@ from ...ir.lowering import Linker
 from ...ir.order import Demands
 from ...runtime import model
 from ...runtime.bulk.job import Job
+from ...runtime.bulk.store import StoringJob
 from ..pause_points import pause_points
 from . import shapes, words
 from .emitter import Callee, Symbols, emit_function, rules_callee, runtime_callee
@@ -22,13 +23,12 @@ from .image import TooLarge
 from .machine import limits_now
 from .prelude import collector
 from .prelude.declaring import REPLACEMENTS
-from .prelude.memory import END, SIZES, STATIC
+from .prelude.memory import END, PAGE, SIZES, STATIC
 from .records import Records, Spot
 from .shapes import Shape
 from .statics import NO_CODE, Continuation, StaticImage, Statics
 from .unwinding import with_checks
 
-_PAGE = 1 << 16
 _GENERAL: dict[object, Code] = {}
 """The runtime's functions are emitted only once, however many rulebooks are compiled."""
 
@@ -71,7 +71,8 @@ class ModuleBuilder(Symbols):
             while self._waiting:
                 functions.append(self._function(self._waiting.pop()))
         table = " ".join([self._names[Name(callee)] for callee in self._indexes])
-        heading = f"""(module (memory (export "memory") {END // _PAGE} {END // _PAGE})
+        store = '(memory $store (export "store") i64 0)' if issubclass(self._job, StoringJob) else ""
+        heading = f"""(module (memory (export "memory") {END // PAGE} {END // PAGE}) {store}
             (global $raised (mut i64) (i64.const 0))
             (global $top (export "top") (mut i64) (i64.const 0))
             (table {len(self._indexes) + 2} {len(self._indexes) + 2} funcref) (elem (i32.const 2) func {table})

@@ -9,6 +9,8 @@
 | the register `COPIED` | The job's `start`, and then the job. They never move. |
 | the register `SEALED` | Room for results that will not change again |
 | the register `HEAP` | What is made in play |
+
+A job's `Store` is a second memory.
 """
 
 from string import Template
@@ -44,6 +46,7 @@ FULL: Final = 216
 SIZES: Final = 224
 STATIC: Final = SIZES + WORD * MOST_CLASSES
 END: Final = 256 << 20
+PAGE: Final = 1 << 16
 
 _NOTHING = f"i64.const {NONE}"
 _INDEXED = "{0} i32.wrap_i64 {1} i32.wrap_i64 i32.const 3 i32.shl i32.add"

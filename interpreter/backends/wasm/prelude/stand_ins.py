@@ -6,11 +6,11 @@ from typing import Final, cast
 
 from ....runtime import chance, limits, memory, meter, recursion, references
 from ....runtime.built_ins import sorting
-from ....runtime.bulk import results
+from ....runtime.bulk import results, store
 from ....runtime.model import Meter, Shared, State, Thing, Value
-from ..words import HEADER, LAST_TAGGED
+from ..words import CLASS_SHIFT, HEADER, LAST_TAGGED, NONE
 from .blocks import copy_items
-from .declaring import replaces
+from .declaring import instruction, replaces
 from .memory import (
     CLOCK,
     COPIED,
@@ -121,6 +121,23 @@ def sealed(numbers: list[int]) -> tuple[int, ...]:
     set_block(made, made)
     copy_items(made, 0, block(numbers), 0, len(numbers))
     return cast(tuple[int, ...], made)
+
+
+@replaces(store.load)
+@instruction("{1} i64.const 3 i64.shl i64.load $store")
+def load(_: store.Store, at: int) -> int:
+    raise NotImplementedError
+
+
+@replaces(store.save)
+@instruction(f"{{1}} i64.const 3 i64.shl {{2}} i64.store $store i64.const {NONE}")
+def save(_: store.Store, at: int, number: int) -> None:
+    raise NotImplementedError
+
+
+@replaces(references.class_of)
+def class_of(record: Shared) -> object:
+    return word_of(record) >> CLASS_SHIFT
 
 
 @replaces(references.fields_of)
