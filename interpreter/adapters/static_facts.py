@@ -3,18 +3,18 @@
 from math import prod
 
 from .. import ir
-from ..checker.unit_code import code_of
 from ..game.rules import Rules
+from ..playtest.balance.solving.suitability import wins_together
 from ..playtest.constant_folding import constant
+from ..playtest.walks.makeup import play_code
 from ..runtime import limits
 
 
 class StaticFacts:
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players = rules, players
-        program = self._program = rules.engine.program
-        units = [*program.events.values(), *program.rules.values()]
-        self._nodes = [node for unit in units for node in code_of(program, unit)]
+        self._program = rules.engine.program
+        self._nodes = play_code(self._program)
 
     @property
     def has_secrets(self) -> bool:
@@ -37,7 +37,7 @@ class StaticFacts:
     @property
     def wins_together(self) -> bool:
         """Whether every ending is won by all the players or by none."""
-        return all(self._all_or_none(node.winners) for node in self._nodes if isinstance(node, ir.EndGame))
+        return wins_together(self._program)
 
     @property
     def widest_choice(self) -> int:
@@ -49,14 +49,6 @@ class StaticFacts:
 
     def _any(self, *sorts: type[ir.Node]) -> bool:
         return any(isinstance(node, sorts) for node in self._nodes)
-
-    def _all_or_none(self, winners: ir.Expression | None) -> bool:
-        match winners:
-            case None | ir.Literal(value=None) | ir.MakeList(items=()) | ir.ReadGame(name="players"):
-                return True
-            case ir.Conditional():
-                return self._all_or_none(winners.chosen) and self._all_or_none(winners.otherwise)
-        return False
 
     def _size(self, source: ir.Expression) -> int:
         items = constant(self._rules, self._players, source)

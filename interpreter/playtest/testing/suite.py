@@ -18,8 +18,10 @@ from ...runtime.bulk.testing import costs
 from ...runtime.bulk.testing.trials import Trials
 from ..engines import EngineChoice, EngineName, EngineUsed
 from ..plurals import counted
+from ..walks.running import MEGABYTES
 from .case import Case
 from .coverage import Part, coverables, fresh_coverage, parts_of
+from .exhaustive import Exhaustive, Walked
 from .failures import Finding, known_cases, make_finding
 from .faults import FREE_CHECKS, LOW_STEP_LIMIT, RUNAWAY, SECRETS, Fault, diagnosed
 from .leaks import Tell
@@ -46,6 +48,8 @@ _AFTER_A_FAILURE = costs.SECOND
 """It goes on for this much work after a failure, to find other faults too."""
 _REPEATS = 2_000
 """It also stops when it has played this many games, and three quarters of all its games, without a new one."""
+_AFTER_A_PROOF = 200
+"""The games that it plays once every position has been checked. They try other options, and the other free checks."""
 _QUICKEST_GAME = 50e-6
 """No game of a search takes Python fewer seconds than this."""
 _SHRINKING_IN_ALL = 60.0
@@ -78,6 +82,10 @@ class Settings:
     jobs: int = 1
     cluster: str | None = None
     engine: EngineName = "auto"
+    exhaustive: bool = False
+    """Whether to check every position that the rulebook's own options allow, before the search."""
+    memory: int = MEGABYTES
+    """The most megabytes in which those positions are kept."""
 
 
 @define
@@ -109,6 +117,14 @@ class Report:
     without_copies: list[Part] = field(factory=list)
     """The cards whose copies came to 0 in every game. They are not among the `parts`."""
     interrupted: bool = False
+    walks: list[Walked] = field(factory=list)
+    """What an exhaustive test went through, for each number of players that it came to."""
+    seconds_walking: float = 0.0
+
+    @property
+    def complete(self) -> bool:
+        """Whether every reachable position was checked."""
+        return bool(self.walks) and not any(walk.shortfall for walk in self.walks)
 
     @property
     def with_other_options(self) -> list[Finding]:
@@ -134,14 +150,17 @@ def run_checks(
     only, known = settings.only, check_names(rules)
     if only is not None and only not in known:
         raise SetupError(f"there is no check {only!r}. {did_you_mean(only, known)}".strip())
+    if only is not None and settings.exhaustive:
+        raise SetupError("an exhaustive test makes every check, so it cannot be limited to one")
     if settings.failures and settings.failures.exists() and not settings.failures.is_dir():
         raise SetupError(f"{settings.failures}: failures are kept in a folder, and this is not one")
     run = _Run(rules, settings, progress)
     run.scenarios()
     if only is None or only in known[len(rules.compiled.scenarios) :]:
-        if settings.games != 0:
+        if settings.games != 0 or settings.exhaustive:
             before_search(run.report)
         run.retry_failures()
+        run.exhaust()
         run.search()
         run.explain()
     report, results, parts = run.report, run.results, list(parts_of(rules).values())
@@ -189,9 +208,24 @@ class _Run:
                 if shown := reproducer.reproduce(case, any_line=True):
                     self.known[shown.fault] = shown
 
+    def exhaust(self) -> None:
+        settings, report = self.settings, self.report
+        if not settings.exhaustive:
+            return
+
+        def progress(players: int, positions: int) -> None:
+            self.progress(f"positions with {counted(players, 'player')}", positions, 0)
+
+        exhaustive = Exhaustive(self.rules, self.results, settings.engine, settings.memory, progress)
+        report.walks = exhaustive.run(self.space.players)
+        report.seconds_walking, report.engine = exhaustive.runner.seconds, exhaustive.runner.engine
+        report.interrupted = exhaustive.runner.stops > 0 or report.walks[-1].shortfall == "interrupted"
+        if report.complete and settings.games is None:
+            self.settings = evolve(settings, games=_AFTER_A_PROOF)
+
     def search(self) -> None:
         settings, report, results = self.settings, self.report, self.results
-        if settings.games == 0:
+        if settings.games == 0 or report.interrupted:
             return
         context = Context(self.rules, self.space, settings.seed, settings.only)
         search = Search(context, results, self.choice, settings.seconds, settings.jobs, settings.cluster)
@@ -229,7 +263,8 @@ class _Run:
             report.interrupted = True
         report.games = results.games if asked_for is None else asked_for
         report.more_games, report.decisions = results.games - report.games, results.totals.decisions
-        report.seconds, report.engine = search.seconds, "native" if results.native else "python"
+        report.seconds = search.seconds
+        report.engine = "native" if results.native or (report.walks and report.engine == "native") else "python"
         self.machine = search.machine
 
     def _has_searched_enough(self) -> bool:
@@ -287,7 +322,12 @@ class _Run:
         """Whether a rare `possible` line may go unreached: the search was short, or a variant inherited it."""
         inherited = self.rules.compiled.possibles[name].span.source.name in self.rules.rulebook.base_files
         lenient = inherited and not self.settings.strict and self.settings.only != name
-        return bool(self._within(name)) and (lenient or self.results.games < self._within(name))
+        is_short = self.results.games < self._within(name) and not self._is_ruled_out()
+        return bool(self._within(name)) and (lenient or is_short)
+
+    def _is_ruled_out(self) -> bool:
+        """Whether every position has been checked that the search could come to."""
+        return self.report.complete and not self.space.options
 
     def explain(self) -> None:
         """Shrinks and saves what was found, and adds it to the report."""
@@ -309,14 +349,17 @@ class _Run:
             self.progress("shrinking", done, len(wanted))
             lists.get(fault.sort, report.failures).append(self._finding(fault, case, seconds))
         report.tells = [*self.results.tells.values()] if self._wants(SECRETS) else []
-        is_complete = report.games and not report.interrupted and report.ended_early != "failure"
+        is_complete = (report.games or report.complete) and not report.interrupted and report.ended_early != "failure"
         for name in self._unreached() if is_complete else ():
             if self._is_excused(name):
                 report.not_seen.append(name)
                 continue
             games = counted(self.results.games, "game")
             hint = "If it is only rare, play more games, or write a strategy that aims for it."
-            never = Diagnostic(self.rules.compiled.possibles[name].span, f"'{name}' was never reached in {games}", hint)
+            message = f"'{name}' was never reached in {games}"
+            if report.complete:
+                message, hint = f"'{name}' is true in no position that the rulebook's own options allow", ""
+            never = Diagnostic(self.rules.compiled.possibles[name].span, message, hint)
             report.failures.append(Finding(diagnosed("possible", name, never)))
         for finding in report.with_other_options if is_complete and self.settings.strict else ():
             if (name := finding.fault.name) in self._owed:

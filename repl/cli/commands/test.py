@@ -14,6 +14,7 @@ import typer
 from ....grammar.diagnostics import harmless
 from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.testing import suite
+from ....interpreter.playtest.walks.running import MEGABYTES
 from ...text.warnings import show_warnings
 from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, SetOptions, Variants, load_rules, print_json
 from ..bulk_play import EngineOption
@@ -54,6 +55,13 @@ def command(
     examples: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save an example game for each `possible` line in this folder.")
     ] = None,
+    exhaustive: Annotated[
+        bool, typer.Option("--exhaustive", help="First check every reachable position, if the game is small enough.")
+    ] = False,
+    memory: Annotated[
+        int | None,
+        typer.Option(metavar="MB", help=f"With --exhaustive: the most memory for positions, {MEGABYTES} by default."),
+    ] = None,
     mutate: Annotated[
         bool, typer.Option("--mutate", help="Mutation testing: list small changes to the rules that no check catches.")
     ] = False,
@@ -80,6 +88,10 @@ def command(
         raise SetupError(
             "--mutate tries every check, so it takes no --only or --examples. --in limits what is changed."
         )
+    if memory is not None and not exhaustive:
+        raise SetupError("--memory caps the positions that --exhaustive keeps, so it needs --exhaustive")
+    if exhaustive and (mutate or only):
+        raise SetupError("--exhaustive makes every check of the real rules, so it takes no --mutate or --only")
     rules = load_rules(name, variants, settings)
     show_warnings(rules.warnings)
     chosen = suite.Settings(
@@ -94,6 +106,8 @@ def command(
         jobs=jobs,
         cluster=cluster,
         engine=engine,
+        exhaustive=exhaustive,
+        memory=MEGABYTES if memory is None else memory,
     )
     raise typer.Exit(
         _mutate(rules, chosen, sample, within or [], games, as_json) if mutate else _test(rules, chosen, as_json)

@@ -16,17 +16,26 @@ _WHY_IT_ENDED = {
     "failure": "it stopped soon after a failure, so it may not have reached everything",
     "repeats": "it stopped when it had long met no game that it had not played before",
 }
+_SHORTFALLS = {
+    "failure": "and then a check failed",
+    "memory": "and then the cap of {memory:,} MB was reached: the game is too large (--memory raises the cap)",
+    "chance": "and then the dice and draws between two decisions had too many outcomes: the game is too large",
+    "rare chance": "but some very unlikely runs of dice or draws were not followed to their end",
+    "interrupted": "and then it was stopped",
+}
 
 
 def as_json(report: Report) -> dict[str, object]:
+    positions, walks = sum(walk.positions for walk in report.walks), [walk._asdict() for walk in report.walks]
     return {
         "title": report.rules.title,
         "passed": not report.failures,
+        **({"complete": report.complete, "positions": positions, "walks": walks} if walks else {}),
         "games": report.games,
         "more_games": report.more_games,
         "decisions": report.decisions,
         "engine": report.engine,
-        "seconds": round(report.seconds, 3),
+        "seconds": round(report.seconds + report.seconds_walking, 3),
         "seed": report.settings.seed,
         "interrupted": report.interrupted,
         "ended_early": report.ended_early,
@@ -104,6 +113,11 @@ def _summary(report: Report) -> Iterator[str]:
     if report.retried:
         still = sum(finding.known for finding in report.failures)
         yield f"Known failures: {report.retried} tried first, {still} still failing"
+    for walk in report.walks:
+        positions, why = counted(walk.positions, "position"), _SHORTFALLS.get(walk.shortfall or "", "")
+        checked = f"{positions} checked, {why}" if why else f"all {positions} checked"
+        line = f"Exhaustive, {counted(walk.players, 'player')}: {checked.format(memory=report.settings.memory)}"
+        yield fill(line, _WIDTH, subsequent_indent="  ")
     if report.games:
         stopped = ", stopped early" if report.interrupted else ""
         work = f"{counted(report.decisions, 'decision')}, {report.seconds:.1f} s"
@@ -186,6 +200,18 @@ def _with_its_save(finding: Finding) -> str:
     return "\n".join([finding_text(finding), *opening_lines(finding)])
 
 
+def _passed(report: Report) -> str:
+    if not report.walks:
+        return "Passed."
+    if report.complete:
+        options = " with these options" * bool(report.rules.options)
+        return f"Passed. This is a proof: no game{options} breaks an invariant or meets a rule error in play."
+    proved = [str(walk.players) for walk in report.walks if not walk.shortfall]
+    if proved:
+        return f"Passed, but this is a proof only where the number of players is {' or '.join(proved)}."
+    return "Passed, but this is not a proof, since not every position was checked."
+
+
 def _verdict(report: Report) -> str:
     if not report.failures:
         if report.interrupted:
@@ -195,6 +221,6 @@ def _verdict(report: Report) -> str:
         names = ", ".join(possible.name for possible in missed if not possible.within)
         advice = "" if report.settings.strict else "\n  (--strict counts that as a failure)"
         warning = fill(f"Warning: no game with the rulebook's own options reached {names}.", _WIDTH) + advice
-        return f"{warning}\nPassed." if names else "Passed."
+        return f"{warning}\n{_passed(report)}" if names else _passed(report)
     names = ", ".join(dict.fromkeys(finding.fault.name for finding in report.failures))
     return fill(f"{counted(len(report.failures), 'failure')}: {names}", _WIDTH)

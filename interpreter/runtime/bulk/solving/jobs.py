@@ -1,0 +1,72 @@
+"""The two jobs: one checks every position, and the other finds the game's value."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from attrs import define
+
+from ..store import StoringJob, load
+from ..testing.coverage import Coverable
+from .pruning import Pruning
+from .records import ALL_WON, EDGES, FLAG_BITS, HIGH, LOW, NOBODY_WON
+from .stepping import FINISHED, FULL, INTERRUPTED, TOO_MUCH_CHANCE, Findings, Stepper, has_rivals
+from .valuing import Valuation, valuation_from
+from .walking import Walk
+
+
+@define(eq=False)
+class Exploring(StoringJob):
+    RESULTS: ClassVar[tuple[str, ...]] = ("findings",)
+    CODE_SIZE: ClassVar[int] = 3
+
+    stepper: Stepper
+    findings: Findings
+
+
+@define(eq=False)
+class Checking(Exploring):
+    RESULTS: ClassVar[tuple[str, ...]] = ("findings", "reached")
+
+    walk: Walk
+    reached: list[Coverable]
+
+    def step(self) -> bool:
+        return self.walk.step()
+
+
+@define(eq=False)
+class Solving(Exploring):
+    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+
+    method: Walk | Pruning
+    is_team: bool
+    """Whether the rules show that the players win or lose together. If not, the endings have to show it."""
+    most_work: int
+    valuation: Valuation | None = None
+    origin: int = 0
+
+    def step(self) -> bool:
+        findings, valuation = self.findings, self.valuation
+        if valuation is not None:
+            return valuation.step() or self._finish(valuation)
+        self.origin = self.origin or self.stepper.origin()
+        if self.method.step():
+            return True
+        if isinstance(self.method, Pruning) or findings.stop not in (FINISHED, INTERRUPTED, FULL, TOO_MUCH_CHANCE):
+            return False
+        results = findings.results
+        findings.is_team = self.is_team or (ALL_WON in results and NOBODY_WON in results and not has_rivals(results))
+        self.valuation = valuation_from(self.store, self.origin, findings.is_team, self.most_work)
+        return self.origin != 0
+
+    def _finish(self, valuation: Valuation) -> bool:
+        store, findings = self.store, self.findings
+        findings.low, findings.high = load(store, self.origin - LOW), load(store, self.origin - HIGH)
+        edges = load(store, self.origin - EDGES)
+        if edges and load(store, edges) == edges + 3:
+            edges = load(store, (load(store, edges + 1) >> FLAG_BITS) - EDGES)
+            edge = edges + 1
+            while edge < load(store, edges):
+                edge = valuation.weigh(edge)
+                findings.first_choices.append((valuation.low, valuation.high))
+        return False

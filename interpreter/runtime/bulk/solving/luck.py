@@ -1,0 +1,67 @@
+"""An oracle that goes through every outcome of the chance between two decisions.
+
+Chance never pauses a game, so the step is played once for each outcome. The oracle keeps the path of the last run, and
+moves it on as an odometer would.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from attrs import define, field
+
+from ...model import Chance, Oracle, State, Thing, Value
+from .records import ONE
+from .sight import Sight
+
+RAREST: Final = ONE >> 44
+"""A run whose chance falls below this is cut off, since rolling until something comes up has no last outcome."""
+
+
+@define(eq=False)
+class EveryOutcome(Oracle):
+    sight: Sight | None
+    path: list[int] = field(factory=list)
+    """The outcome of each roll, draw and pick of the run."""
+    following: list[int] = field(factory=list)
+    """For each of them, the next outcome to try, or 0 if there is none."""
+    chance: int = ONE
+    is_cut: bool = False
+    widest: int = 0
+    """The most outcomes that any one roll, draw or pick has had."""
+
+    def begin(self) -> None:
+        self.following.clear()
+        self.chance, self.is_cut = ONE, False
+
+    def __call__(self, state: State, chance: Chance, lucky: int, /) -> int:
+        outcomes, met = chance.outcomes, len(self.following)
+        count = len(outcomes)
+        if self.is_cut or (count > 1 and self.chance < RAREST):
+            self.is_cut = True
+            return lucky
+        if met == len(self.path):
+            self.path.append(0)
+        index, alike, following = self.path[met], 1, self.path[met] + 1
+        if chance.sort == "roll":
+            alike = len([face for face in outcomes if face == outcomes[index]])
+            while following < count and _is_repeat(outcomes, following):
+                following += 1
+        elif count > 1 and self.sight is not None and isinstance(drawn := outcomes[index], Thing):
+            self.sight.drew(state, drawn)
+        self.following.append(following if following < count else 0)
+        self.chance = self.chance // count * alike
+        self.widest = max(self.widest, count)
+        return index
+
+    def move_on(self) -> bool:
+        """Sets the path for the next run, and says whether there is one."""
+        while self.following:
+            self.path.pop()
+            if following := self.following.pop():
+                self.path.append(following)
+                return True
+        return False
+
+
+def _is_repeat(faces: Sequence[Value], place: int) -> bool:
+    return any(faces[earlier] == faces[place] for earlier in range(place))
