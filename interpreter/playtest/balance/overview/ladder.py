@@ -6,7 +6,6 @@ shared equally, so a bot that is no better than the baseline has exactly an even
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from statistics import fmean
 from typing import NamedTuple, Self
 
 from ....runtime.bulk.watched_playouts import WatchedPlayouts
@@ -28,34 +27,28 @@ of the simulation's longest, but not before so many decisions."""
 
 
 class _Totals(NamedTuple):
-    tallies: list[Tally]
+    tally: Tally
     failures: Failures
     handed_over: int
 
 
 class Climb(Run[_Totals]):
-    """The games of one rung. It has a setup for each seat that the rung's bot takes, and its games go round them."""
+    """The games of one rung."""
 
     def __init__(self, setup: Setup, rung: Rung, together: bool, longest: int, engine: EngineName = "auto") -> None:
-        seats, baseline = range(setup.players), baseline_of(setup)
-        seatings = [[rung.bot if together or seat == own else baseline for seat in seats] for own in seats]
-        setups = [
-            Setup(setup.rules, setup.players, bots, setup.seed + own)
-            for own, bots in enumerate(seatings[:1] if together else seatings)
-        ]
-        for each in setups:
-            each.job = WatchedPlayouts  # nothing is watched, but the overview has this job's native code already
-        super().__init__(setups, rung.games, engine)
-        self.rung, self.failures, self._together = rung, Failures(), together
+        bots = [rung.bot, *[rung.bot if together else baseline_of(setup)] * (setup.players - 1)]
+        self.setup = Setup(setup.rules, setup.players, bots, setup.seed, rotate=not together)
+        self.setup.job = WatchedPlayouts  # nothing is watched, but the overview has this job's native code already
+        super().__init__([self.setup], rung.games, engine)
+        self.rung, self.failures = rung, Failures()
         self._most_decisions = max(LEAST_PATIENCE, PATIENCE * longest)
-        self._tallies = _blank_tallies(setups)
+        self._tally = _blank(self.setup)
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
         self._play(partial(_play_batch, self._most_decisions), jobs, cluster, progress)
 
     def merge(self, totals: _Totals) -> None:
-        for ours, theirs in zip(self._tallies, totals.tallies, strict=True):
-            ours.merge(theirs)
+        self._tally.merge(totals.tally)
         self.failures.merge(totals.failures)
         self.handed_over += totals.handed_over
 
@@ -63,26 +56,23 @@ class Climb(Run[_Totals]):
         return [self.failures]
 
     def report(self) -> RungReport:
-        """It has no games unless the bot has finished one in every seat."""
-        games = sum(tally.games for tally in self._tallies) if all(tally.games for tally in self._tallies) else 0
-        share = fmean(self._share(seat, tally) for seat, tally in enumerate(self._tallies)) if games else 0.0
+        tally, games = self._tally, self._tally.games
+        if self.setup.rotate:
+            wins = tally.bots[0].shares / tally.whole + tally.unwon / self.setup.players
+        else:
+            wins = games - tally.unwon
         return {
             "bot": self.rung.bot,
             "budget": self.rung.budget,
             "games": games,
-            "win_share": share,
-            "interval": list(rate_interval(share, games)) if games else [0.0, 1.0],
+            "win_share": wins / (games or 1),
+            "interval": list(rate_interval(wins / games, games)) if games else [0.0, 1.0],
             "against_baseline": None,
             **summary.of_failures(self.failures),
         }
 
-    def _share(self, seat: int, tally: Tally) -> float:
-        if self._together:
-            return 1 - tally.unwon / tally.games
-        return (tally.shares[seat] / tally.whole + tally.unwon / len(tally.shares)) / tally.games
 
-
-def ladder_report(setup: Setup, together: bool, rungs: list[RungReport]) -> LadderReport:
+def ladder_report(setup: Setup, together: bool, planned: Sequence[Rung], rungs: list[RungReport]) -> LadderReport:
     """Adds the verdicts. The chance of a false one among them all is at most 5%."""
 
     def wide(rung: RungReport) -> tuple[float, float]:
@@ -93,23 +83,28 @@ def ladder_report(setup: Setup, together: bool, rungs: list[RungReport]) -> Ladd
         rung["against_baseline"] = verdict(wide(rung), wide(rungs[0]) if together else (even, even))
     searches = [rung for rung in rungs if rung["budget"] and rung["games"]]
     climbs = bool(searches) and verdict(wide(searches[-1]), wide(searches[0])) == "higher"
-    return {"baseline": baseline_of(setup), "together": together, "rungs": rungs, "climbs": climbs}
+    too_long = not any(rung.budget for rung in planned)
+    return {
+        "baseline": baseline_of(setup),
+        "together": together,
+        "rungs": rungs,
+        "too_long": too_long,
+        "climbs": climbs,
+    }
 
 
-def _blank_tallies(setups: Sequence[Setup]) -> list[Tally]:
-    return [Tally(setup.players, len(setup.rules.metrics)) for setup in setups]
+def _blank(setup: Setup) -> Tally:
+    """The rung's bot has the first place."""
+    return Tally(setup.players, len(setup.rules.metrics), [(0,)] if setup.rotate else ())
 
 
 def _play_batch(most_decisions: int, setups: Sequence[Setup], machines: Machines, numbers: range) -> _Totals:
-    tallies, failures, handed_over, count = _blank_tallies(setups), [], 0, len(setups)
-    for seat, (setup, machine) in enumerate(zip(setups, machines, strict=True)):
-        own = range(*((end - seat + count - 1) // count for end in (numbers.start, numbers.stop)))
-        for portion in portions(own):
-            played = Watched(setup, machine, portion, most_decisions=most_decisions)
-            tallies[seat].add(played.finished)
-            handed_over += played.handed_over
-            failures += [each._replace(number=each.number * count + seat) for each in played.failures]
-    in_order = Failures()
-    for failure in sorted(failures, key=lambda each: each.number):
-        in_order.add(failure)
-    return _Totals(tallies, in_order, handed_over)
+    (setup,), (machine,) = setups, machines
+    tally, failures, handed_over = _blank(setup), Failures(), 0
+    for portion in portions(numbers):
+        played = Watched(setup, machine, portion, most_decisions=most_decisions)
+        tally.add(played.finished)
+        handed_over += played.handed_over
+        for failure in played.failures:
+            failures.add(failure)
+    return _Totals(tally, failures, handed_over)

@@ -6,6 +6,7 @@ An interval is a list of its two ends. Shares are fractions of 1. A part is `Non
 from typing import Literal, TypedDict, final
 
 from ...simulation.reports import FailuresReport, GamesReport, MeasureReport, RunReport, SetupReport
+from ..cards.reports import CardReport
 
 Verdict = Literal["higher", "lower"] | None
 """Which way a figure differs from its yardstick, or `None` if luck could explain the difference."""
@@ -41,6 +42,8 @@ class LadderReport(TypedDict):
     """Whether a rung's bot played every seat. If not, it took each seat in turn against the baseline."""
     rungs: list[RungReport]
     """With `together`, the first is the baseline's own."""
+    too_long: bool
+    """Whether it has no search, because even the smallest would take too long."""
     climbs: bool
     """Whether the largest budget really did better than the smallest."""
 
@@ -64,20 +67,12 @@ class UnusedReport(TypedDict):
     endings: UnusedPartsReport
 
 
-class CardReport(TypedDict):
-    name: str
-    deck: str
-    effect: float | None
-    low: float | None
-    high: float | None
-    real: bool
-    how: str
-    offered: int
-    taken: int
+class CardGamesReport(FailuresReport):
+    """The games that measured the cards. Some of their choices were made at random, so they are games of their own."""
 
-
-class CardsReport(FailuresReport):
     games: int
+    win_rate: float
+    exploring: float
 
 
 class RulesReport(SetupReport, GamesReport, FailuresReport):
@@ -95,7 +90,7 @@ class RulesReport(SetupReport, GamesReport, FailuresReport):
     reasons: list[ShareReport]
     ladder: LadderReport | None
     cards: list[CardReport] | None
-    card_games: CardsReport | None
+    card_games: CardGamesReport | None
     unused: UnusedReport | None
 
 
@@ -122,3 +117,7 @@ class OverviewReport(RulesReport, RunReport):
     """Why a variant could not be set beside its base."""
     changes: list[ChangeReport]
     comparison: DifferencesReport | None
+    cards_changed: list[int]
+    """The places in `cards` of those whose effect really differs from the base's."""
+    rungs_changed: list[str]
+    """The ladder's bots whose win share really differs from the base's."""

@@ -72,10 +72,12 @@ def rungs_for(workloads: Sequence[Workload], together: bool, games: int, size: L
     def rung(bot: str, budget: int | None, count: int) -> Rung:
         return Rung(bot, budget, -(-count // turn) * turn)
 
-    plain = [baseline] if together else []
+    plain = [baseline] if together else []  # a ladder begins with bots that do not search, whose games are cheap
     if baseline == "random":
         shared = [name for name in setup.rules.strategies if all(name in w.setup.rules.strategies for w in workloads)]
         plain += shared[:1]
+    else:
+        plain.append("random")
     rungs = [rung(bot, None, size.games or games) for bot in plain]
     estimates = [_Estimate(workload, baseline, together) for workload in workloads]
     for place, budget in enumerate(sorted(set(size.budgets or BUDGETS))):

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .....grammar.diagnostics import RulebookError
 from ....game.errors import SetupError
 from ....game.rules import Rules
 from ...engines import EngineName
 from ...simulation import Comparison, Setup, Simulation
+from ...simulation.batches import Run
 from ...simulation.setup import Seating
+from ..cards import CardStudy
 from .bases import base_of, changes
+from .contrasts import cards_changed, rungs_changed
 from .ladder import Climb
 from .reports import DifferencesReport, OverviewReport
 from .rungs import LadderSize, rungs_for
@@ -19,7 +22,7 @@ from .usage import Usage
 
 GAMES = 2000
 
-StageRun = Simulation | Comparison | Usage | Climb
+StageRun = Simulation | Comparison | CardStudy | Usage | Climb
 Progress = Callable[[int, str], AbstractContextManager[Callable[[int], None]]]
 """Is given a stage's games and its name, and yields a function to call with how many have been played."""
 
@@ -74,7 +77,7 @@ class Overview:
         self.interrupted = False
         self._comparison: Comparison | None = None
         self._base_left_out: str | None = None
-        self.runs: list[StageRun] = []
+        self.runs: list[Run[Any]] = []
         """Those that have been started."""
         if base is not None:
             try:
@@ -108,6 +111,8 @@ class Overview:
         if self._comparison and len(playable) == 2:
             yield _Stage("Comparing", self._comparison)
         for subject in playable:
+            if subject.card_study.cards:
+                yield _Stage(named("Measuring the cards", subject), subject.card_study)
             yield _Stage(named("Finding what is unused", subject), subject.usage)
         if not playable or self._ladder.games == 0:
             return
@@ -123,20 +128,22 @@ class Overview:
                     yield _Stage(named(f"Ladder, rung {place + 1} of {len(rungs)}", subject), subject.climbs[place])
 
     def report(self) -> OverviewReport:
-        subject, *others = self.subjects
+        figures, *others = (subject.report() for subject in self.subjects)
         base = others[0] if others else None
         return {
-            **subject.report(),
+            **figures,
             "games_wanted": self._games,
             "engine": "native" if any(run.engine == "native" for run in self.runs) else "python",
             "seconds": sum(run.seconds for run in self.runs),
             "interrupted": self.interrupted,
             "abandoned": any(each.simulation.abandoned for each in self.subjects),
             "anchored": any(run.anchored for run in self.runs if not isinstance(run, Usage)),
-            "base": base.report() if base else None,
+            "base": base,
             "base_left_out": self._base_left_out,
-            "changes": changes(base.setup.rules, subject.setup.rules) if base else [],
+            "changes": changes(self.subjects[1].setup.rules, self.subjects[0].setup.rules) if base else [],
             "comparison": self._differences(),
+            "cards_changed": cards_changed(figures["cards"] or [], base["cards"] or []) if base else [],
+            "rungs_changed": rungs_changed(figures["ladder"], base["ladder"]) if base else [],
         }
 
     def _differences(self) -> DifferencesReport | None:

@@ -8,9 +8,11 @@ from ...engines import EngineName
 from ...simulation import Setup, Simulation, summary
 from ...simulation.batches import Failures
 from ...simulation.reports import FailureReport, GamesReport
+from ..cards import CardStudy
+from ..cards.reports import CardsReport
 from .bases import settings_of
 from .ladder import Climb, ladder_report
-from .reports import RulesReport, ShareReport, UnusedReport
+from .reports import CardGamesReport, RulesReport, ShareReport, UnusedReport
 from .rungs import Rung, Workload
 from .usage import Usage
 from .verdicts import advantage, share_of
@@ -21,8 +23,9 @@ class Subject:
         self.setup, self._engine = setup, engine
         self.simulation = Simulation(setup, games, engine=engine)
         self.usage = Usage(setup, games, engine)
+        self.card_study = CardStudy(setup, games, engine)
         self.climbs: list[Climb] = []
-        self._climbs_together = False
+        self._plan: tuple[bool, Sequence[Rung]] | None = None
 
     @property
     def is_playable(self) -> bool:
@@ -45,13 +48,14 @@ class Subject:
         return Workload(self.setup, decisions / (tally.games + unfinished))
 
     def plan_ladder(self, rungs: Sequence[Rung], together: bool) -> None:
-        longest, self._climbs_together = self.simulation.tally.length.numbers.most, together
+        longest, self._plan = self.simulation.tally.length.numbers.most, (together, rungs)
         self.climbs = [Climb(self.setup, rung, together, longest, self._engine) for rung in rungs]
 
     def report(self) -> RulesReport:
         setup, rulebook, together = self.setup, self.setup.rules.rulebook, self.together
         figures = summary.of_tally(self.simulation.tally, setup)
         rungs = [climb.report() for climb in self._climbed]
+        cards = self.card_study.report() if self.card_study.played else None
         return {
             **summary.of_setup(setup),
             "descriptions": [each.description for each in (rulebook.header, *rulebook.variants) if each.description],
@@ -63,9 +67,9 @@ class Subject:
             "advantage": advantage(figures) if self.is_playable and not together else None,
             "outcomes": self._outcomes(),
             "reasons": _reasons(figures),
-            "ladder": ladder_report(setup, self._climbs_together, rungs) if rungs else None,
-            "cards": None,
-            "card_games": None,
+            "ladder": ladder_report(setup, *self._plan, rungs) if self._plan else None,
+            "cards": cards["cards"] if cards else None if self.card_study.cards else [],
+            "card_games": self._card_games(cards) if cards else None,
             "unused": self._unused(),
         }
 
@@ -73,11 +77,17 @@ class Subject:
         """Each run's failed games, with the list in this subject's report that tells of them."""
         rungs = report["ladder"]["rungs"] if report["ladder"] else []
         found = [(self.simulation.failures, report["failures"])]
+        if report["card_games"]:
+            found.append((self.card_study.failures, report["card_games"]["failures"]))
         return found + [(climb.failures, rung["failures"]) for climb, rung in zip(self._climbed, rungs, strict=True)]
 
     @property
     def _climbed(self) -> list[Climb]:
         return [climb for climb in self.climbs if climb.played]
+
+    def _card_games(self, cards: CardsReport) -> CardGamesReport:
+        failures = summary.of_failures(self.card_study.failures)
+        return {"games": cards["games"], "win_rate": cards["win_rate"], "exploring": cards["exploring"], **failures}
 
     def _outcomes(self) -> list[ShareReport]:
         tally = self.simulation.tally

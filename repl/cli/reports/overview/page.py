@@ -3,7 +3,7 @@
 from .....interpreter.playtest.balance.overview.reports import OverviewReport
 from ....page import environment
 from ..formatting import written
-from . import endings, length, metrics, seats, skill, unused, variant
+from . import cards, endings, length, metrics, seats, skill, unused, variant
 from .notices import notices
 from .sides import sides_of
 
@@ -12,8 +12,11 @@ class Page:
     def __init__(self, report: OverviewReport) -> None:
         self._report = report
         self.notices = list(notices(report))
-        parts = (seats, length, endings, skill, unused, metrics) if report["games"] else ()
-        sections = [variant.section(report), *(part.section(sides_of(report)) for part in parts)]
+        sections, sides = [variant.section(report)], sides_of(report)
+        if report["games"]:
+            sections += [seats.section(sides), length.section(sides), endings.section(sides)]
+            sections += [skill.section(sides, report["rungs_changed"]), cards.section(report)]
+            sections += [unused.section(sides), metrics.section(sides)]
         self.sections = [section for section in sections if section]
 
     @property

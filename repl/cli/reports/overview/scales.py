@@ -37,4 +37,4 @@ def share_scale(shares: Iterable[float], signed: bool = False) -> Scale:
 
 def round_step(is_enough: Callable[[int], bool]) -> int:
     """The least of 1, 2, 5, 10, 20 and so on that is enough."""
-    return next(step for power in count() for digit in (1, 2, 5) if is_enough(step := digit * 10**power))
+    return next(filter(is_enough, (int(digit * 10**power) for power in count() for digit in (1, 2, 5))))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .....interpreter.playtest.balance.overview.reports import AdvantageReport, RulesReport
 from ..formatting import outward, percent
-from .blocks import Block, Note, Row, Section
+from .blocks import Block, Mark, Note, Row, Section
 from .sides import Side, share_chart
 from .wording import listed, share
 
@@ -16,17 +16,25 @@ def section(sides: Sequence[Side]) -> Section:
         return _together(sides)
     mixed = len(set(figures["bots"])) > 1
     rows = [
-        Row(f"Seat {seat + 1}", bot if mixed else "", [side.mark(*_win_share(side.figures, seat)) for side in sides])
+        Row(f"Seat {seat + 1}", bot if mixed else "", [_mark(side, seat) for side in sides])
         for seat, bot in enumerate(figures["bots"])
     ]
-    even = "An even share" if len(sides) == 1 else "An even share of the variant's wins"
+    same = all(side.figures["no_winner"] == figures["no_winner"] for side in sides)
+    even = "An even share" if same else "An even share of the variant's wins"
     blocks: list[Block] = [share_chart("Share of the wins", rows, sides, (even, advantage["even_share"]))]
+    notes = ["“Real” marks a seat that differs from an even share by more than luck."]
     if any(side.figures["shared_win"] for side in sides):
-        blocks.append(Note("A win that is shared is split among its winners."))
+        notes.append("A win that is shared is split among its winners.")
     if any(side.figures["no_winner"] for side in sides):
-        blocks.append(Note("The shares add up to less than 100%, because some games have no winner."))
+        notes.append("The shares add up to less than 100%, because some games have no winner.")
+    blocks.append(Note(" ".join(notes)))
     warning = " The seats have different bots, so this measures the bots as well as the seats." if mixed else ""
     return Section("Seat advantage", _headline(figures, advantage) + warning, blocks)
+
+
+def _mark(side: Side, seat: int) -> Mark:
+    advantage = side.figures["advantage"]
+    return side.mark(*_win_share(side.figures, seat), real=bool(advantage and advantage["seats"][seat]))
 
 
 def _win_share(figures: RulesReport, seat: int) -> tuple[float, list[float]]:

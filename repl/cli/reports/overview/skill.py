@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 from .....interpreter.playtest.balance.overview.reports import LadderReport, RungReport
 from .....interpreter.playtest.plurals import counted
-from ..formatting import outward, percent
+from ..formatting import percent
 from .blocks import Block, Note, Row, Section
 from .sides import Side, share_chart
 from .wording import share
 
 TITLE = "Skill against luck"
+TOO_LONG = "These games are too long to search by default. --ladder-games asks for a search anyway."
 
 
-def section(sides: Sequence[Side]) -> Section | None:
+def section(sides: Sequence[Side], changed: Sequence[str]) -> Section | None:
     ladder = sides[0].figures["ladder"]
-    if ladder is None or not _played(ladder):
+    if ladder is None:
         return None
+    if not _played(ladder):
+        return Section(TITLE, TOO_LONG if ladder["too_long"] else "No game of the ladder was finished.")
     ladders = [(side, found) for side in sides if (found := side.figures["ladder"])]
     rows = []
-    for rung in _played(ladder):
+    for rung in sorted(_played(ladder), key=lambda rung: rung["bot"] != "random"):
         same = [(side, each) for side, found in ladders for each in _played(found) if each["bot"] == rung["bot"]]
         marks = [side.mark(each["win_share"], each["interval"], bool(each["against_baseline"])) for side, each in same]
         rows.append(Row(_name(rung), counted(rung["games"], "game"), marks))
@@ -42,8 +45,12 @@ def section(sides: Sequence[Side]) -> Section | None:
             "decides, or that the game needs a skill that a search lacks, such as bluffing or a long plan."
         ),
     ]
-    if not any(rung["budget"] for rung in _played(ladder)):
-        blocks.append(Note("No search was played. A game this long is searched only if --budgets asks for it."))
+    if names := [_name(rung) for rung in ladder["rungs"] if rung["bot"] in changed]:
+        blocks.append(Note(f"The variant really differs from the base on these rungs: {'; '.join(names)}."))
+    elif len(ladders) > 1:
+        blocks.append(Note("No rung differs from the base's by more than luck could explain."))
+    if ladder["too_long"]:
+        blocks.append(Note(TOO_LONG))
     return Section(TITLE, _headline(ladder, players), blocks)
 
 
@@ -61,21 +68,35 @@ def _tries(rung: RungReport) -> str:
 
 def _headline(ladder: LadderReport, players: int) -> str:
     baseline, first = ladder["baseline"], ladder["rungs"][0]
-    rivals = [rung for rung in _played(ladder) if rung["bot"] != baseline]
-    if not rivals:
-        return f"No bot was measured against {baseline}."
+    others = [rung for rung in _played(ladder) if rung["bot"] != baseline]
     if ladder["together"]:
         yardstick = f"where {baseline} wins {share(first['win_share'], first['interval'])}"
     else:
         yardstick = f"against {baseline}, where an even share is {percent(1 / players)}"
-    better = [rung for rung in rivals if rung["against_baseline"] == "higher"]
-    if not better:
-        most = percent(outward((0, max(rung["interval"][1] for rung in rivals)), 3)[1])
-        return f"These games do not show that skill pays. The bots that were tried could win up to {most} {yardstick}."
-    best = max(better, key=lambda rung: rung["interval"][0])
-    who = f"The strategy {best['bot']}" if best["budget"] is None else f"A search of {_tries(best)}"
-    sentence = f"Skill pays. {who} wins {share(best['win_share'], best['interval'])} {yardstick}."
+    searches = [rung for rung in others if rung["budget"]]
+    better = [rung for rung in others if rung["against_baseline"] == "higher" and rung["bot"] != "random"]
+    worse = [rung for rung in others if rung["against_baseline"] == "lower" and rung["bot"] == "random"]
+    if not better and not worse:
+        return f"These games do not show that skill pays. {_unproven(searches, yardstick)}".strip()
+    telling = max(better or worse, key=lambda rung: rung["interval"][0])
+    sentences = [f"Skill pays. {_who(telling)} wins {share(telling['win_share'], telling['interval'])} {yardstick}."]
     if ladder["climbs"]:
-        least, *_, largest = (rung for rung in rivals if rung["budget"])
-        sentence += f" A search really does better with {_tries(largest)} than with {least['budget']:,}."
-    return sentence
+        sentences.append(f"A search really does better with {_tries(searches[-1])} than with {_tries(searches[0])}.")
+    elif searches and not any(rung["budget"] for rung in better):
+        sentences.append(_unproven(searches))
+    return " ".join(sentences)
+
+
+def _who(rung: RungReport) -> str:
+    if rung["budget"]:
+        return f"A search of {_tries(rung)}"
+    return "Random play" if rung["bot"] == "random" else f"The strategy {rung['bot']}"
+
+
+def _unproven(searches: Sequence[RungReport], yardstick: str = "") -> str:
+    """Says how much a gain could still be, so that too few games do not pass for a game of luck."""
+    if not searches:
+        return ""
+    largest = searches[-1]
+    won = f"{share(largest['win_share'], largest['interval'])} of {counted(largest['games'], 'game')} {yardstick}"
+    return f"No search proved a gain. With {_tries(largest)}, it won {won.strip()}."
