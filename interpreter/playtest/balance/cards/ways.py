@@ -77,6 +77,8 @@ def _is_drafted(draw: Way, choice: Way, totals: Totals) -> bool:
     drawn, chosen = totals[draw][TAKEN], totals[choice]
     if draw.sort == OWN:  # as in a deck-builder
         return _is_kept(chosen) and choice.zone not in (draw.zone, draw.target)
+    if choice.zone == draw.zone and chosen[TAKEN] > drawn:  # the deck is picked from more often than drawn from
+        return True
     if draw.target and choice.zone != draw.target:
         return False
     if draw.sort == DEALT:
