@@ -45,6 +45,7 @@ SLOW = (
     "testing",
     "simulation",
     "odds",
+    "cards",
     "authoring",
     "debugging",
     "playing",

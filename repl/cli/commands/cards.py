@@ -5,7 +5,6 @@ from typing import Annotated, cast
 
 import typer
 
-from ....interpreter import SetupError
 from ....interpreter.playtest.balance.cards import EXPLORING, CardStudy
 from ....interpreter.playtest.balance.cards.reports import How
 from ....interpreter.playtest.simulation import Setup
@@ -25,6 +24,7 @@ from ..bulk_play import (
     seat_bots,
 )
 from ..reports import cards as drawing
+from ..reports.formatting import say
 
 
 def command(
@@ -54,7 +54,8 @@ def command(
     setup = Setup(rules, players, seat_bots(bots, seats), seed)
     study = CardStudy(setup, games, engine, how=cast(How | None, how), exploring=explore)
     if not study.cards and not as_json:
-        raise SetupError(f"{rules.title} has no deck, and so no cards to rank")
+        say(f"{rules.title} has no deck, and so no cards to rank.")
+        return
     show_warnings(rules.warnings)
     with progress_bar(games) as show:
         study.run(jobs, cluster, lambda run: show(run.played))

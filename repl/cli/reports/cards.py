@@ -71,10 +71,8 @@ def _explain(report: CardsReport) -> None:
         return
     result = "the chance of winning" if report["together"] else "a player's share of the wins"
     say(f"\nAn effect is the change, in points, in {result} from getting that card once in place of another.")
-    say(
-        f"A card is called stronger or weaker only if that holds after allowing for all {len(measured):,}. "
-        f"The chance of any false alarm is at most {report['level']:.0%}."
-    )
+    say(f"A card is called stronger or weaker only if that holds after allowing for all {len(measured):,}.")
+    say(f"The chance of any false alarm is at most {report['level']:.0%}.")
     if report["exploring"] and any(bot != "random" for bot in report["bots"]):
         say(f"To try the cards that the bots pass over, {report['exploring']:.0%} of choices among cards were random.")
     if report["together"]:
