@@ -7,6 +7,8 @@ from ....interpreter.playtest.balance.cards.reports import CardReport, CardsRepo
 from .formatting import caveats, failures, heading, outward, percent, say, table
 
 MOST_NAMED = 12
+WIDEST = 0.5
+"""An effect with a wider interval is left out of the tables, where it would often come first or last by luck."""
 
 
 def draw(report: CardsReport) -> None:
@@ -16,10 +18,15 @@ def draw(report: CardsReport) -> None:
     if report["games"]:
         if report["win_rate"] == 0 or (report["together"] and report["win_rate"] == 1):
             say("Every game had the same result, so no card could show an effect. Try other bots or settings.")
-        _draw_tables([card for card in report["cards"] if card["effect"] is not None], report["games"])
+        _draw_tables([card for card in report["cards"] if _is_telling(card)], report["games"])
         _draw_unmeasured(report["cards"])
         _explain(report)
     failures(report)
+
+
+def _is_telling(card: CardReport) -> bool:
+    low, high = card["low"], card["high"]
+    return low is not None and high is not None and (card["real"] or high - low <= WIDEST)
 
 
 def _draw_tables(cards: Sequence[CardReport], games: int) -> None:
@@ -58,6 +65,8 @@ def _draw_unmeasured(cards: Sequence[CardReport]) -> None:
         elif card["effect"] is None:
             reason = "On offer, but never left to chance" if card["offered"] else "Never drawn or chosen by chance"
             groups[reason][card["deck"]].append(_name(card))
+        elif not _is_telling(card):
+            groups["Tried too seldom to tell, so play more games"][card["deck"]].append(_name(card))
     for reason, decks in groups.items():
         say(f"\n{reason}:")
         for deck, names in decks.items():
