@@ -5,7 +5,7 @@ looked up among all the ways to write each card.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,8 +47,8 @@ class CardNumber(NamedTuple):
 
 
 class CardNumbers:
-    def __init__(self, program: ir.Program) -> None:
-        self._program = program
+    def __init__(self, program: ir.Program, columns_read: Container[tuple[str, str]]) -> None:
+        self._program, self._columns_read = program, columns_read
         self._found: dict[str, CardNumber] = {}
 
     def find(self, name: str) -> CardNumber:
@@ -60,6 +60,10 @@ class CardNumbers:
             close = [word for word in words if word == written] or [w for w in words if _loose(w) == _loose(written)]
             if not close:
                 raise SetupError(f"{name!r} cannot be set: {_why_no_number(among, written, words)}")
+            if (among.deck.name, close[0]) in self._columns_read:
+                why = f"an entry's 'for' makes cards from the {close[0]} of each place, as the rulebook is read"
+                line = f'extend piece "{among.label}" in {among.deck.name} with {close[0]} = …'
+                raise SetupError(f"{name!r} cannot be set: {why}. Change it in a variant: {line}")
             places = {card: each[close[0]] for card, each in zip(among.cards, numbers, strict=True)}
             self._found[name] = CardNumber(f"{self.spelling(among)}.{close[0]}", among, close[0], places)
         return self._found[name]
@@ -86,8 +90,9 @@ class CardNumbers:
         spellings = list(self._spellings(among))
         return next((each for each in spellings if self._by_spelling[each] == [among]), spellings[-1])
 
-    def copies_name(self, card: ir.Card) -> str:
-        return f"{self.spelling(self._rows[card])}.copies"
+    def name_of(self, card: ir.Card) -> str:
+        """The shortest way to write this one row."""
+        return self.spelling(self._rows[card])
 
     def hint_for(self, name: str) -> str:
         """What to write for a card's name that was given without one of its numbers."""
@@ -175,11 +180,11 @@ def _loose(text: str) -> str:
 
 
 def _why_no_number(among: Cards, written: str, words: list[str]) -> str:
-    listed = f"Its numbers are: {', '.join(words)}."
+    listed = f"The numbers of {among.label} are: {', '.join(words)}."
     members = {_loose(name): member for name, member in among.cards[0].kind.all_members().items()}
     member = members.get(_loose(written))
     if isinstance(member, ir.Field):
-        return f"the {member.name} of {among.label} is not a number. {listed} A variant can change any field."
+        return f"'{member.name}' is not a number. {listed} A variant can change any field."
     if isinstance(member, ir.Define):
-        return f"the {member.name} of {among.label} is worked out by a define, and not printed. {listed}"
+        return f"'{member.name}' is worked out by a define, and not printed. {listed}"
     return f"{among.label} has no number {written!r}. {did_you_mean(written, words) or listed}"

@@ -16,7 +16,7 @@ from ..backends.pause_points import PausePoint
 from ..backends.python import PythonBackend, TypedSource
 from ..backends.wasm import Entered, Machine, Machines
 from ..checker import Checked, check, check_expression, check_statements
-from ..ir.kinds import KindFacts
+from ..ir.kinds import KindFacts, has_no_zones
 from ..ir.lowering import Linker
 from ..ir.order import Demands, searches_changed_by, trace_program
 from ..loading import Rulebook
@@ -66,7 +66,7 @@ class Engine:
         if any(diagnostic.severity == "error" for diagnostic in checked.diagnostics):
             raise RulebookError(checked.diagnostics)
         self.rulebook, self.program, self.warnings = rulebook, checked.program, checked.diagnostics
-        self.card_numbers = CardNumbers(self.program)
+        self.card_numbers = CardNumbers(self.program, rulebook.columns_read)
         self._kinds = KindFacts(self.program)
         self._as_printed = self
         self._relinked: dict[Hashable, Engine] = {}
@@ -118,7 +118,7 @@ class Engine:
             except RuleError as error:
                 raise RulebookError([error.diagnostic]) from None
             state.added_copies = any(
-                copies > card.copies and not self._kinds.may_be_alike(card.kind)
+                copies > card.copies and has_no_zones(card.kind) and not self._kinds.may_be_alike(card.kind)
                 for card, copies in copies_in(changes).items()
             )
             self._initial_states[key] = state

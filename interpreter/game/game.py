@@ -131,7 +131,7 @@ class Rules:
         number = self.engine.card_numbers.find(name)
         values = {self._number(card, place, players) for card, place in number.places.items()}
         if len(values) > 1:
-            first = self.engine.card_numbers.spelling(self.engine.card_numbers.rows(number.among)[0])
+            first = self.engine.card_numbers.name_of(number.among.cards[0])
             raise SetupError(f"'{number.name}' differs from row to row. Name one row, as in '{first}.{number.word}'.")
         return values.pop()
 
@@ -150,7 +150,7 @@ class Rules:
         players, numbers = players or self.players[0], self.engine.card_numbers
         state, printed = self.initial_state(players), self.engine.layout.cards[card]
         if not copies_of(state, printed):
-            state = self.engine.initial_state(players, self.options | {numbers.copies_name(card): 1})
+            state = self.engine.initial_state(players, self.options | {f"{numbers.name_of(card)}.copies": 1})
         for thing in copies_of(state, printed):
             return state, thing
         raise SetupError(f"no '{card.name}' is set out before play, so its numbers cannot be read")

@@ -84,7 +84,7 @@ def stale_descriptions(program: ir.Program, numbers: CardNumbers, changes: Chang
         kept = {old for place, old in written.values() if changed.get(place, old) == old}
         for word, (_, old) in written.items():
             if old is not None and old not in kept and str(abs(old)) in quoted:
-                message = f"the description of '{card.name}' still says {abs(old)}, although its {word} has been set"
+                message = f"the description of '{card.name}' still says {abs(old)}, although '{word}' has been changed"
                 yield Diagnostic(card.span, message, "Play follows the setting.", "warning")
 
 
@@ -94,5 +94,8 @@ def _written(program: ir.Program, card: ir.Card, place: Place) -> int | None:
     if isinstance(place, AbilityNumber):
         given: object = code.abilities[place.ability][1][place.argument]
     else:
-        given = code.fields.get(place) if isinstance(place, ir.Field) else None
-    return given.value if isinstance(given, ir.Printed | ir.Literal) and isinstance(given.value, int) else None
+        given = place and code.fields.get(place.field if isinstance(place, TableNumber) else place)
+    value = given.value if isinstance(given, ir.Printed | ir.Literal) else None
+    if isinstance(place, TableNumber) and isinstance(value, tuple):
+        value = next((pair[2] for pair in value if isinstance(pair, tuple) and pair[1] == place.key), None)
+    return value if isinstance(value, int) else None

@@ -25,8 +25,11 @@ def variant_lines(rules: Rules, names: Iterable[str] | None = None) -> list[str]
         for row in numbers.rows(number.among):
             word, text = _field_setting(rules, row, number.word)
             rows.setdefault(row, {})[word] = text
+    has_maps = any(zone.node.shape == "map" for zone in rules.engine.program.zones)
     for row, settings in rows.items():
-        deck = "" if numbers.spelling(row) == row.label else f" in {row.deck.name}"
+        # A card that is made for a map's place is found only through its deck.
+        may_be_late = has_maps and isinstance(row.cards[0].node, nodes.Entry)
+        deck = f" in {row.deck.name}" if may_be_late or numbers.spelling(row) != row.label else ""
         given = ", ".join(f"{word} = {text}" for word, text in settings.items())
         lines.append(f"extend card {print_expression(nodes.Text((row.label,)))}{deck} with {given}")
     return lines
@@ -37,7 +40,7 @@ def _field_setting(rules: Rules, row: Cards, word: str) -> tuple[str, str]:
     numbers, (card,) = rules.engine.card_numbers, row.cards
     place = numbers.numbers_on(card)[word]
     if not isinstance(place, TableNumber):
-        value = rules.setting(f"{numbers.spelling(row)}.{word}")
+        value = rules.setting(f"{numbers.name_of(card)}.{word}")
         return word, "none" if value is None else str(value)
     state, thing = rules.sample_of(card)
     table = table_on(state, rules.engine.layout, thing, place.field)

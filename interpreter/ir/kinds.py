@@ -4,6 +4,11 @@ from .program import Program
 from .symbols import Kind, Type, Zone
 
 
+def has_no_zones(kind: Kind) -> bool:
+    """Things that have zones are never interchangeable."""
+    return not any(isinstance(member, Zone) for member in kind.all_members().values())
+
+
 class KindFacts:
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -49,7 +54,7 @@ class KindFacts:
         return False
 
     def _may_have_copies(self, kind: Kind) -> bool:
-        plain = {each for each in kind.family() if not any(isinstance(m, Zone) for m in each.all_members().values())}
+        plain = {each for each in kind.family() if has_no_zones(each)}
         cards = (card for zone in self._program.zones for card in zone.cards if card.kind in plain)
         names = [card.name for card in cards for _ in range(min(2, card.copies))]
         piled = (

@@ -56,6 +56,8 @@ class LoadFindings:
     doubtful_names: set[str] = field(factory=set)
     lost_a_file: bool = False
     replaced_decks: list[ReplacedDeck] = field(factory=list)
+    awaiting: set[Span] = field(factory=set)
+    """Each `extend card` for a card that is only made once the variants have been applied."""
     _errors: int = 0
 
     def add(self, *diagnostics: Diagnostic) -> None:

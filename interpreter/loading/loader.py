@@ -108,6 +108,7 @@ def rulebook_from_files(files: FileSource, root: str, variants: Sequence[str], f
         base_files=frozenset(node.span.source.name for node in layers[0].declarations if len(layers) > 1),
         sheet_decks=sheets.by_source,
         replaced_decks=tuple(findings.replaced_decks),
+        columns_read=packs.columns_read,
     )
 
 

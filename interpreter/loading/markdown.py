@@ -12,6 +12,7 @@ from ...grammar.printer import print_expression
 from ...grammar.spreadsheets import LINKS, linked_names
 from .columns import Columns, row_values
 from .listing import source_of
+from .numbered_rows import numbered_rows
 from .outline import Outline, Slot
 from .rulebook import Rulebook
 
@@ -131,12 +132,14 @@ class _MarkdownWriter:
     def _card_values(self, deck: Slot) -> list[dict[str, str]]:
         assert isinstance(deck.node, nodes.Zone)
         known = self._columns.of(deck.node)
-        cards = [
-            row_values(slot.group, slot.node, known)
+        by_slot = {
+            slot: row_values(slot.group, slot.node, known)
             for slot in deck.inside
             if isinstance(slot.group, nodes.Table) and isinstance(slot.node, nodes.Row)
-        ]
-        rows = {card["name"]: card for card in cards if "name" in card}
+        }
+        cards = list(by_slot.values())
+        rows = {name: by_slot[slot] for name, slot in numbered_rows(deck.inside).items()}
+        rows |= {card["name"]: card for card in cards if "name" in card}
         for entry in deck.node.contents:
             if isinstance(entry, nodes.Entry):
                 if entry.name.text not in rows:

@@ -21,6 +21,7 @@ class WrittenMap:
         self.zone, self._columns, self._enums = zone, columns, enums
         self._cells: dict[str, dict[str, str]] = {}
         self._entries: dict[str, list[nodes.Entry]] = {}
+        self.columns_read: set[str] = set()
         titles = columns.of(zone)
         for part in zone.contents:
             if isinstance(part, nodes.Table):
@@ -41,6 +42,7 @@ class WrittenMap:
             message = f"a card's 'for' cannot read the '{column.text}' of '{place}'"
             hint = "It reads only a number, flag, text or enum value that is written out. Put one in the place's row."
             raise RulebookError([Diagnostic(column.span, message, hint)])
+        self.columns_read.add(column.text)
         return _moved(found, column)
 
     def _written(self, place: str, declared: list[nodes.Value]) -> nodes.Expression | None:

@@ -53,6 +53,11 @@ class Packs:
         self._places = {each.name.text: WrittenMap(each, columns, self._enums) for each in maps}
         return [self._within(node) if isinstance(node, _MAY_HOLD_ENTRIES) else node for node in stacked]
 
+    @property
+    def columns_read(self) -> frozenset[tuple[str, str]]:
+        """Each map and column whose values have been written into cards."""
+        return frozenset((name, column) for name, each in (self._places or {}).items() for column in each.columns_read)
+
     def _is_ready(self, pack: nodes.Entry) -> bool:
         sources = {clause.source.text for clause in pack.clauses if isinstance(clause.source, nodes.Name)}
         return bool(pack.clauses) and (self._places is not None or sources.isdisjoint(self._columns.maps))
@@ -66,10 +71,20 @@ class Packs:
         return nodes.with_fields(holder, contents=tuple(self._contents(holder)))
 
     def _contents(self, deck: nodes.Zone) -> Iterator[nodes.Declaration]:
+        made: list[str] = []
         for part in deck.contents:
             try:
                 if isinstance(part, nodes.Entry) and self._is_ready(part):
-                    yield from self._entries(part, deck)
+                    entries = self._entries(part, deck)
+                    made += (entry.name.text for entry in entries)
+                    yield from entries
+                elif (
+                    isinstance(part, nodes.Entry)
+                    and part.span in self._findings.awaiting
+                    and part.name.text not in made
+                ):
+                    message = f"there is no card \"{part.name.text}\" in '{deck.name.text}' to extend"
+                    raise mistake(part, message, did_you_mean(part.name.text, made))
                 else:
                     yield part
             except RulebookError as error:

@@ -172,7 +172,10 @@ class Patcher:
 
     def _extend_card(self, addition: nodes.Entry, deck: nodes.Name | None, within: Outline) -> bool:
         key, span = NameKey("card", addition.name.text), addition.span
-        for home in decks_with_row(key.name, deck, within):
+        homes = decks_with_row(key.name, deck, within)
+        if deck and not homes and (homes := targets.decks_awaiting_cards(deck.text, key, within)):
+            self._findings.awaiting.add(span)
+        for home in homes:
             home.add(nodes.Entry(addition.sort, addition.name, span=span), None)
         slots = self._claim(targets.target_of(addition.sort, [key], deck), "extends", span, within)
         if not slots:

@@ -56,6 +56,8 @@ class Rulebook:
     sheet_decks: Mapping[Source, SheetDeck] = field(factory=dict, eq=False)
     """How each table that came from a spreadsheet was read, by the source of its span."""
     replaced_decks: tuple[ReplacedDeck, ...] = field(default=(), eq=False)
+    columns_read: frozenset[tuple[str, str]] = field(default=frozenset(), eq=False)
+    """Each map and column whose values an entry's `for` has written into its cards."""
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

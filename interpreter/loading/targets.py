@@ -66,6 +66,12 @@ def owners(name: str, within: Outline) -> list[Slot]:
     return sorted(found, key=lambda slot: (slot.name != name, len(slot.holders)))
 
 
+def decks_awaiting_cards(name: str, card: NameKey, within: Outline) -> list[Outline]:
+    """The contents of this deck, if it lacks the card so far but will get cards for a map's places."""
+    decks = (slot.inside for slot in owners(name, within) if slot.is_there and not slot.inside.history(card))
+    return [each for each in decks if any(isinstance(slot.node, nodes.Entry) and slot.node.clauses for slot in each)]
+
+
 def why_missing(target: Target, within: Outline) -> str:
     """A hint for a target that matches nothing."""
     if target.owner and not owners(target.owner, within):

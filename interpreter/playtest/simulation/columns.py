@@ -1,16 +1,13 @@
 """Finished games as a column for each quantity, so that Python can count them without a loop over the games."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 from attrs import define, field
 
-from ...runtime.bulk.results import FALSE, FIRST_TEXT, TRUE, Reading, Results
-from ...runtime.model import Question, Routine
-from .setup import Setup
-
-Item = TypeVar("Item")
+from ...runtime.bulk.results import FALSE, FIRST_TEXT, TRUE, CardChoice, Reading, Results
+from ...runtime.model import Card, Question, Routine
+from .setup import Item, Setup
 
 
 @define
@@ -27,6 +24,8 @@ class Columns:
     memberships: list[tuple[int, Reading]] = field(factory=list)
     """A game's place and a group of `Setup.by`, for each group that each game is in."""
     actions: Counter[str] = field(factory=Counter)
+    cards: Counter[tuple[str, str]] = field(factory=Counter)
+    """With `Setup.by_card`, how often each action was taken with each card."""
     turns: list[int] = field(factory=list)
     """How many seats on the bots had moved. It is empty unless they rotate."""
 
@@ -38,7 +37,7 @@ class Columns:
     def __len__(self) -> int:
         return len(self.decisions)
 
-    def extend(self, results: Results, events: Sequence[Routine]) -> None:
+    def extend(self, results: Results, events: Sequence[Routine], card_names: Mapping[Card | None, str]) -> None:
         """Adds the games that `results` has committed. `events` are the phases and actions, by their numbers."""
         if not results.games:
             return
@@ -60,9 +59,12 @@ class Columns:
             if place < results.games:
                 self.memberships.append((before + place, readings[code]))
         counts = zip([*events, *results.others], results.taken, results.last_game, results.taken_before, strict=False)
-        for routine, taken, last_game, taken_before in counts:
+        for chosen, taken, last_game, taken_before in counts:
             if times := taken if last_game < results.games else taken_before:
-                self.actions[_action_name(routine)] += times
+                action = _action_name(chosen.routine if isinstance(chosen, CardChoice) else chosen)
+                self.actions[action] += times
+                if isinstance(chosen, CardChoice):
+                    self.cards[action, card_names.get(chosen.card, chosen.name)] += times
 
     def only(self, places: Sequence[int]) -> "Columns":
         """The games at these places, without their groups and actions."""

@@ -86,7 +86,7 @@ class Played:
         return self._setup.in_seats(items, self._left()[0])
 
     def _blank_results(self) -> Results:
-        return Results(list(self._setup.rules.compiled.metrics.values()), len(self._events))
+        return Results(list(self._setup.rules.compiled.metrics.values()), len(self._events), self._setup.by_card)
 
     def _play_job(self) -> None:
         """Plays as far as the first game that the job does not finish, and then deals with that one."""
@@ -122,7 +122,7 @@ class Played:
         )
 
     def _keep(self, results: Results) -> None:
-        self.finished.extend(results, self._events)
+        self.finished.extend(results, self._events, self._setup.card_names)
         self._setup.rules.knower.anchored += results.anchored
 
     def _count(self, job: Playouts) -> None:
@@ -176,7 +176,7 @@ class Played:
                     self._give_up(choices)
                     return
                 place = made[len(choices)] if len(choices) < len(made) else self._decide(game, random)
-                results.count(state.moves[place].live.routine)
+                results.count(state.moves[place])
                 game.act(place)
                 choices.append(place)
                 place = None

@@ -115,9 +115,14 @@ class GroupReport(GamesReport):
     value: int | str
 
 
-class ActionReport(TypedDict):
+class CountReport(TypedDict):
     count: int
     per_game: float
+
+
+class ActionReport(CountReport):
+    cards: NotRequired[dict[str, CountReport]]
+    """If it is split by card, the commonest first. A choice that had no card is in none of these."""
 
 
 class GroupingReport(TypedDict, total=False):
@@ -160,6 +165,7 @@ class SweepReport(RunReport, ProfilingReport):
     seed: int
     games: int
     decisions: int
+    by_warning: NotRequired[str]
     swept: list[str]
     sweep: list[SimulationReport]
 

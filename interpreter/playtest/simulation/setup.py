@@ -17,7 +17,7 @@ from ...runtime.bulk.job import Job
 from ...runtime.bulk.playouts import SEEDS, STRIDE, Playouts
 from ...runtime.bulk.search.searching import OneSearch
 from ...runtime.generator import scramble
-from ...runtime.model import Metric, State, Value
+from ...runtime.model import Card, Metric, State, Value
 from ..bots.arguments import strategy_named
 from ..bots.players import OwnBot, bot_named, own_bot
 from ..bots.search import SearchBot
@@ -36,7 +36,7 @@ Seating = str | OwnBot | Sequence[str | OwnBot] | Mapping[int, str | OwnBot]
 class Setup:
     """`source` is the rules, or a game to play on from. `by` is a metric or an expression that groups the games.
 
-    With `rotate`, every bot moves one seat on after each game.
+    With `rotate`, every bot moves one seat on after each game. With `by_card`, actions are counted for each card.
     """
 
     def __init__(
@@ -48,6 +48,7 @@ class Setup:
         by: str | None = None,
         *,
         rotate: bool = False,
+        by_card: bool = False,
     ) -> None:
         if not isinstance(source, Rules | Game):
             raise SetupError(f"games are played by rules from `load`, or on from a game, not from {source!r}")
@@ -61,7 +62,11 @@ class Setup:
         self.first_seed = scramble(self.seed)
         self.seated = _by_seat(bots, self.players)
         """The bot of each seat in the first game, which is the order of the lists below too."""
-        self.rotate = rotate
+        self.rotate, self.by_card = rotate, by_card
+        cards = rules.engine.layout.cards.items() if by_card else ()
+        self.card_names: dict[Card | None, str] = {
+            made: rules.engine.card_numbers.name_of(card) for card, made in cards
+        }
         named = {name: bot_named(rules, name) for name in self.seated if isinstance(name, str)}
         self.bots = [named[bot] if isinstance(bot, str) else own_bot(bot) for bot in self.seated]
         self.searches = [bot if isinstance(bot, SearchBot) else None for bot in self.bots]
@@ -131,7 +136,8 @@ class Setup:
 
     def __reduce__(self) -> tuple[object, ...]:
         saved = self.position and self.position.document()
-        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by, self.job, self.rotate)
+        flags = {"rotate": self.rotate, "by_card": self.by_card}
+        return _unpack, (self.rules, saved, self.players, self.seated, self.seed, self.by, self.job, flags)
 
 
 def _unpack(
@@ -142,10 +148,10 @@ def _unpack(
     seed: int,
     by: str | None,
     job: type[Job],
-    rotate: bool,
+    flags: Mapping[str, bool],
 ) -> Setup:
     source = rules if saved is None else replayed(saved, "the position", rules)
-    setup = Setup(source, players, bots, seed, by, rotate=rotate)
+    setup = Setup(source, players, bots, seed, by, **flags)
     setup.job = job
     return setup
 

@@ -15,7 +15,7 @@ from .batches import LARGEST_BATCH, Failures, Machines, Run
 from .columns import seats_in
 from .playouts import Played, portions
 from .profiling import profile_report
-from .reports import GroupingReport, ProfilingReport, SimulationReport
+from .reports import ActionReport, CountReport, GroupingReport, ProfilingReport, SimulationReport
 from .rotation import places_of
 from .setup import Seating, Setup
 from .tally import Tally
@@ -48,6 +48,7 @@ class _BatchTotals:
         self.tally = _blank(setup)
         self.groups: dict[Reading, Tally] = {}
         self.actions = Counter[str]()
+        self.cards = Counter[tuple[str, str]]()
         self.failures = Failures()
         self.rows: list[GameRow] = []
         self.handed_over = 0
@@ -60,6 +61,7 @@ class _BatchTotals:
         for group, places in members.items():
             self.groups.setdefault(group, _blank(setup)).add(games.only(places))
         self.actions.update(games.actions)
+        self.cards.update(games.cards)
         for failure in played.failures:
             self.failures.add(failure)
         self.handed_over += played.handed_over
@@ -79,6 +81,7 @@ def simulate(
     engine: EngineName = "auto",
     profile: bool = False,
     rotate: bool = False,
+    by_card: bool = False,
 ) -> SimulationReport:
     """Plays games from the start or from a position, and gives the report that `bones simulate --json` prints.
 
@@ -86,11 +89,11 @@ def simulate(
     gets a copy of the game in which all that its seat cannot see has been dealt afresh.
 
     With `rotate`, the bots move one seat on after each game, and the report's `by_bot` says how each of them did.
-    With `profile`, the report lists the rulebook's costliest lines.
+    With `by_card`, each of its `actions` is split by card. With `profile`, it lists the rulebook's costliest lines.
 
     After Ctrl-C, the report covers the games so far and its `interrupted` is true.
     """
-    setup = Setup(source, players, bots, seed, by, rotate=rotate)
+    setup = Setup(source, players, bots, seed, by, rotate=rotate, by_card=by_card)
     simulation = Simulation(setup, games, each_game, engine=engine, profile=profile)
     simulation.run(jobs, cluster)
     return simulation.report()
@@ -111,6 +114,7 @@ class Simulation(Run[_BatchTotals]):
         self.tally = _blank(setup)
         self.groups: dict[Reading, Tally] = {}
         self.actions = Counter(dict.fromkeys(_offered(setup), 0))
+        self.cards = Counter[tuple[str, str]]()
         self.failures = Failures()
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
@@ -124,6 +128,7 @@ class Simulation(Run[_BatchTotals]):
         if len(self.groups) > MOST_GROUPS:
             raise SetupError(f"'{self.setup.by}' splits the games into more than the limit of {MOST_GROUPS} groups")
         self.actions.update(totals.actions)
+        self.cards.update(totals.cards)
         self.failures.merge(totals.failures)
         self.handed_over += totals.handed_over
         if self.each_game:
@@ -134,17 +139,27 @@ class Simulation(Run[_BatchTotals]):
         return [self.failures]
 
     def report(self) -> SimulationReport:
-        setup, games = self.setup, self.tally.games
-        actions = sorted(self.actions.items(), key=lambda pair: (-pair[1], pair[0]))
+        setup = self.setup
         return {
             **summary.of_setup(setup),
             **self._run_report(),
             **summary.of_tally(self.tally, setup),
-            "actions": {name: {"count": count, "per_game": count / (games or 1)} for name, count in actions},
+            "actions": self._actions(),
             **summary.of_failures(self.failures),
             **self._grouping(),
             **self._profile(),
         }
+
+    def _actions(self) -> dict[str, ActionReport]:
+        def counted(count: int) -> CountReport:
+            return {"count": count, "per_game": count / (self.tally.games or 1)}
+
+        found: dict[str, ActionReport] = {}
+        for name, count in sorted(self.actions.items(), key=lambda pair: (-pair[1], pair[0])):
+            found[name] = {**counted(count), "cards": {}} if self.setup.by_card else {**counted(count)}
+        for (name, card), count in sorted(self.cards.items(), key=lambda pair: (-pair[1], pair[0])):
+            found[name]["cards"][card] = counted(count)
+        return found
 
     def _profile(self) -> ProfilingReport:
         return {"profile": profile_report(self.samples)} if self.profiled else {}

@@ -78,7 +78,7 @@ class Playouts(Job):
         """Makes a choice, and says whether the job goes on."""
         move = state.moves[place]
         self._making(state, place)
-        self.results.count(move.live.routine)
+        self.results.count(move)
         try:
             advance(state, move)
         except RuleError:
@@ -105,7 +105,7 @@ class Playouts(Job):
         """Makes the choices of the game that another job left unfinished, and gives the position that they lead to."""
         state = self.state = self._begin()
         for place in other.choices:
-            self.results.count(state.moves[place].live.routine)
+            self.results.count(state.moves[place])
             advance(state, state.moves[place])
             self.choices.append(place)
         self.luck = self.generator.luck = other.luck

@@ -1,13 +1,13 @@
 """What a simulation keeps of its games, as lists of numbers, which are cheap to copy out of native code."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from attrs import define, field
 
 from ..errors import RuleError
 from ..loop import attempt
-from ..model import Action, Metric, Routine, State, Thing, Value, Zone
+from ..model import Action, Card, Metric, Move, Player, Routine, State, Thing, Value, Zone
 from ..subset import inlined
 from ..texts import describe
 from ..values import EnumValue
@@ -30,6 +30,14 @@ class GroupingError(Exception):
     """The expression that groups the games met a rule error."""
 
 
+class CardChoice(NamedTuple):
+    """A routine's moves with one card. A thing that the rules created has only a name."""
+
+    routine: Routine
+    card: Card | None
+    name: str
+
+
 @define(eq=False)
 class Results:
     """The games that have finished. Raising `games` commits one, and whatever lies beyond that is to be ignored."""
@@ -37,6 +45,8 @@ class Results:
     metrics: list[Metric]
     events: int
     """How many phases and actions the rules have."""
+    by_card: bool = False
+    """Whether the choices that have a card are counted for each card apart."""
     games: int = 0
     rows: list[int] = field(factory=list)
     """For each game: its decisions, a bit for each winning seat, its reason's code, its scores, its metrics' codes."""
@@ -50,8 +60,8 @@ class Results:
     """Whether a bot has had a fresh deal that began from the real secrets."""
 
     # How often each routine's moves were chosen. An action's place is its number, and `others` follow the events.
-    others: list[Routine] = field(factory=list)
-    places: dict[Routine, int] = field(factory=dict)
+    others: list[Routine | CardChoice] = field(factory=list)
+    places: dict[Routine | CardChoice, int] = field(factory=dict)
     taken: list[int] = field()
     last_game: list[int] = field()
     taken_before: list[int] = field()
@@ -64,15 +74,19 @@ class Results:
         return [0] * self.events
 
     @inlined
-    def count(self, routine: Routine) -> None:
+    def count(self, move: Move) -> None:
         """Counts a choice of the game that is under way."""
-        place = routine.number if type(routine) is Action else self._place_of(routine)
+        routine = move.live.routine
+        if self.by_card:
+            place = self._place_of(_with_card(move))
+        else:
+            place = routine.number if type(routine) is Action else self._place_of(routine)
         if self.last_game[place] != self.games:
             self.taken_before[place] = self.taken[place]
             self.last_game[place] = self.games
         self.taken[place] += 1
 
-    def _place_of(self, routine: Routine) -> int:
+    def _place_of(self, routine: Routine | CardChoice) -> int:
         if routine not in self.places:
             self.places[routine] = len(self.taken)
             self.taken.append(0)
@@ -126,6 +140,17 @@ class Results:
             self.texts.append(str(text))
             self.codes[str(text)] = code
         return code
+
+
+def _with_card(move: Move) -> Routine | CardChoice:
+    """A move's card is the one whose action it is, or else the first that it chooses."""
+    routine, owner = move.live.routine, move.live.owner
+    if owner is not None and not isinstance(owner, Player):
+        return CardChoice(routine, owner.card, owner.name)
+    for value in move.values:
+        if isinstance(value, Thing) and not isinstance(value, Player):
+            return CardChoice(routine, value.card, value.name)
+    return routine
 
 
 def _metrics(state: State, metrics: list[Metric]) -> list[Reading]:

@@ -55,6 +55,7 @@ def command(
         str | None,
         typer.Option(metavar="EXPR", help="Group the games by a metric or an expression, evaluated when each ends."),
     ] = None,
+    by_card: Annotated[bool, typer.Option("--by-card", help="Split the table of actions by card.")] = False,
     sweep: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=A..B", help="Simulate each value of an option or a card's number: a..b, or a,b,c."),
@@ -84,7 +85,7 @@ def command(
         source: Rules | Game = varied if saved is None else replayed(saved, str(load), varied)
         seats = source.players if isinstance(source, Game) else rules.players[0] if players is None else players
         varied.check_players(seats)  # before --bot is read, so that a wrong number of players is not blamed on it
-        setup = Setup(source, players, seat_bots(bots, seats), seed, by, rotate=rotate)
+        setup = Setup(source, players, seat_bots(bots, seats), seed, by, rotate=rotate, by_card=by_card)
         seed = setup.seed
         simulations.append(Simulation(setup, games, engine=engine, profile=profile))
     show_warnings(warning for each in simulations for warning in each.setup.rules.warnings)
@@ -129,7 +130,7 @@ def _run(
 
 def _swept(reports: list[SimulationReport], options: list[str]) -> SweepReport:
     first = reports[0]
-    return {
+    swept: SweepReport = {
         "title": first["title"],
         "players": first["players"],
         "bots": first["bots"],
@@ -144,3 +145,6 @@ def _swept(reports: list[SimulationReport], options: list[str]) -> SweepReport:
         "swept": options,
         "sweep": reports,
     }
+    if "by_warning" in first:
+        swept["by_warning"] = first["by_warning"]
+    return swept

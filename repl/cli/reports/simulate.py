@@ -1,6 +1,7 @@
 """Prints a simulation's report as tables and histograms."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import NamedTuple
 
 from ....interpreter.playtest.simulation.reports import (
@@ -60,8 +61,10 @@ def _draw_games(report: Report) -> None:
         _draw_subsets(report)
         _draw_doubts(report)
         for point in report["sweep"]:
-            if point["failures"]:
+            is_split = any("cards" in taken for taken in point["actions"].values())
+            if point["failures"] or is_split:
                 say(f"\nWith {', '.join(report['swept'])} at {_setting(report, point)}:")
+                _draw_actions(point["actions"] if is_split else {})
                 failures(point)
         return
     if report["games"]:
@@ -143,10 +146,13 @@ def _few(counts: dict[str, int]) -> list[tuple[str, int]]:
 
 
 def _draw_actions(actions: dict[str, ActionReport]) -> None:
-    rows = [
-        (name, f"{taken['count']:,}", number(taken["per_game"])) for name, taken in actions.items() if taken["count"]
-    ]
-    table(("Action", "Taken", "A game"), rows)
+    rows = []
+    for name, taken in actions.items():
+        if taken["count"]:
+            rows.append((name, "", f"{taken['count']:,}", number(taken["per_game"])))
+        for card, part in taken.get("cards", {}).items():
+            rows.append(("", card, f"{part['count']:,}", number(part["per_game"])))
+    table(("Action", "Card", "Taken", "A game"), rows, left=(0, 1))
     if never := [name for name, taken in actions.items() if not taken["count"]]:
         say(f"Never taken: {', '.join(never)}.")
 
@@ -184,9 +190,8 @@ def _draw_subsets(report: Report) -> None:
     table([title, "Games", *[f"{column.heading} (95% interval)" for column in wins]], rows)
     heads = [title, *[name for name, _ in measures_of(subsets[0].report)]]
     table(heads, [[name, *[_mean(found) for _, found in measures_of(part)]] for name, part in subsets])
-    first = report["sweep"][0] if "sweep" in report else report
-    if "by_warning" in first:
-        say(first["by_warning"])
+    if "by_warning" in report:
+        say(fill(report["by_warning"], 100))
 
 
 def _draw_doubts(report: Report) -> None:

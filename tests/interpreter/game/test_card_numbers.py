@@ -224,7 +224,7 @@ def test_what_is_read_follows_other_settings(market):
         ("Twin.cost", 1, "Write 'stall.Twin.cost' or 'spare.Twin.cost'."),
         ("spare.cost", 1, "The cards of that deck are: spare.Twin, Rat."),
         ("Rat#3.cost", 1, "Its rows are 'Rat#1' to 'Rat#2'."),
-        ("Scribe.flavour", 1, "the flavour of Scribe is not a number"),
+        ("Scribe.flavour", 1, "'flavour' is not a number"),
         ("Scribe.worth", 1, "worked out by a define"),
         ("Scribe.cost", "x", "'Scribe.cost' needs a whole number, not 'x'"),
         ("Scribe.cost", 2.5, "needs a whole number"),
@@ -244,12 +244,43 @@ def test_too_many_copies_are_refused_at_the_card():
         load_text(MARKET, options={"Scribe.copies": 10**9})
 
 
-def test_a_place_on_a_map_has_one_copy():
+COAST = """game "Coast"
+  players 1
+piece Town
+  has size = 1
+  has height = 0
+card Ticket
+map towns of Town
+  | name  | size |
+  | Ashby | 2    |
+deck tickets of Ticket
+  card "To {town}" for town in towns with copies = town.size
+phase main
+  ask first(players) for n in 1..2
+"""
+
+
+def test_a_map_keeps_its_places_and_what_cards_are_made_from():
+    coast = load_text(COAST)
+    assert coast.with_options({"Ashby.height": 3}).start().evaluate("first(towns).height") == 3
     with pytest.raises(SetupError, match="place on a map"):
-        load_text(
-            'game "M"\n  players 1\npiece Town\nmap land of Town\n  piece "Ur"\nphase main\n  end game\n',
-            options={"Ur.copies": 2},
-        )
+        coast.with_options({"Ashby.copies": 2})
+    with pytest.raises(SetupError, match='in a variant: extend piece "Ashby" in towns with size'):
+        coast.with_options({"Ashby.size": 3})
+
+
+def test_a_variant_reaches_a_card_that_is_made_for_a_place(write):
+    (line,) = variant_lines(load(write("coast.rules", COAST), options={"To Ashby.copies": 5}))
+    assert load(write("v.rules", f'variant "V" of "coast.rules"\n{line}')).start().evaluate("count(tickets)") == 5
+    with pytest.raises(RulebookError, match=r"(?s)no card \"To Ashbee\" in 'tickets'.*Did you mean 'To Ashby'"):
+        load(write("v.rules", f'variant "V" of "coast.rules"\n{line.replace("Ashby", "Ashbee")}'))
+
+
+@pytest.mark.parametrize("line", ['extend card "Coin#3"', 'extend card "Rat#1" in stall', 'extend card "Scribe#1"'])
+def test_a_variant_cannot_name_a_row_that_is_not_there(write, line):
+    write("market.rules", MARKET)
+    with pytest.raises(RulebookError, match="have no card"):
+        load(write("v.rules", f'variant "V" of "market.rules"\n{line} with copies = 2'))
 
 
 def test_a_description_that_quotes_the_old_number_gets_a_warning(market):
@@ -257,7 +288,7 @@ def test_a_description_that_quotes_the_old_number_gets_a_warning(market):
         return [each.message for each in market.with_options(settings).warnings if each not in market.warnings]
 
     assert new_warnings({"Scribe.cost": 5}) == [
-        "the description of 'Scribe' still says 4, although its cost has been set"
+        "the description of 'Scribe' still says 4, although 'cost' has been changed"
     ]
     assert new_warnings({"Scribe.cost": 4}) == new_warnings({"Scribe.points": 5}) == []
 

@@ -58,6 +58,7 @@ def nodes(tmp_path_factory):
     ("line", "status"),
     [
         ("simulate pig --sweep goal=5,9 --games 40 --by winners --bot 1=hold_at_20", 0),
+        ("simulate game_of_bones --set Bone#1.copies=0 --bot 1=greedy --rotate --by-card --games 20", 0),
         ("simulate --load begun.json --games 12 --bot 2=search:8", 0),
         (f"simulate {shlex.quote(str(STALL))} --games 8 --bot 'plus(Long Rope, bonus=5),sorter(food)'", 0),
         ("compare pig pig --set goal=5 --set2 goal=9 --games 60", 0),
