@@ -15,7 +15,7 @@ from .batches import LARGEST_BATCH, Failures, Machines, Run
 from .columns import seats_in
 from .playouts import Played, portions
 from .profiling import profile_report
-from .reports import ActionReport, CountReport, GroupingReport, ProfilingReport, SimulationReport
+from .reports import ActionReport, GroupingReport, ProfilingReport, SimulationReport
 from .rotation import places_of
 from .setup import Seating, Setup
 from .tally import Tally
@@ -151,14 +151,14 @@ class Simulation(Run[_BatchTotals]):
         }
 
     def _actions(self) -> dict[str, ActionReport]:
-        def counted(count: int) -> CountReport:
-            return {"count": count, "per_game": count / (self.tally.games or 1)}
-
+        games = self.tally.games or 1
         found: dict[str, ActionReport] = {}
         for name, count in sorted(self.actions.items(), key=lambda pair: (-pair[1], pair[0])):
-            found[name] = {**counted(count), "cards": {}} if self.setup.by_card else {**counted(count)}
+            found[name] = {"count": count, "per_game": count / games}
+            if self.setup.by_card:
+                found[name]["cards"] = {}
         for (name, card), count in sorted(self.cards.items(), key=lambda pair: (-pair[1], pair[0])):
-            found[name]["cards"][card] = counted(count)
+            found[name]["cards"][card] = {"count": count, "per_game": count / games}
         return found
 
     def _profile(self) -> ProfilingReport:
