@@ -92,9 +92,13 @@ class _Flow:
             self._note_card(code, rules.changes.get(card, {}))
 
     def _note_card(self, code: ir.CardCode, changed: Mapping[Place, int]) -> None:
+        in_tables = [place for place in changed if isinstance(place, TableNumber)]
         for field, value in code.fields.items():
+            given = value.value if isinstance(value, ir.Printed) else value
+            if isinstance(given, tuple) and (keys := [place.key for place in in_tables if place.field is field]):
+                given = tuple(pair for pair in given if isinstance(pair, tuple) and pair[1] not in keys)
             if field not in changed:
-                self._put[field].append(value.value if isinstance(value, ir.Printed) else value)
+                self._put[field].append(given)
         for place, number in changed.items():
             if isinstance(place, ir.Field | TableNumber):
                 self._put[place.field if isinstance(place, TableNumber) else place].append(number)

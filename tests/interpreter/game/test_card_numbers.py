@@ -102,6 +102,7 @@ EDITS = {
     "an empty pile": ({"Penny.copies": 0}, "| Penny | 3 ", "| Penny | 0 "),
     "an ability": ({"Mr. O'Neil.tax": 5}, "tax 1", "tax 5"),
     "an ability's second number": ({"書記.levy_high": 7}, "levy 1 2", "levy 1 7"),
+    "a table's own value": ({"Mr. O'Neil.price.wood": -90}, "| wood: 2 ", "| wood: -90 "),
     "a table": ({"Mr. O'Neil.price.cut_stone": 4}, "| wood: 2 ", "| wood: 2, cut stone: 4 "),
 }
 
