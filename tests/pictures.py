@@ -1,18 +1,22 @@
-"""Draws the README's pictures from real play: `python tests/pictures.py`."""
+"""Draws the README's pictures from real play: `python tests/pictures.py`. That of a report needs Chromium and Pillow."""
 
 import io
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from rich._export_format import CONSOLE_SVG_FORMAT
 from rich.console import Console
 from rich.text import Text
 
 from rulebones.interpreter import load
+from rulebones.interpreter.playtest.balance.overview import overview
 from rulebones.interpreter.session import Opening, Preferences
+from rulebones.repl.cli.reports.overview import report_page
 from rulebones.repl.terminal.drawing.screen import Screen
 from rulebones.repl.terminal.sitting import sit
 
@@ -24,6 +28,10 @@ GAMES = {
     "game_of_bones": (1, {1: "greedy"}, "play 4 on 0/9;play 3 on 0/8;play 1 on 0/10"),
     "too_many_bones": (5, {}, f"{DAY_ONE};Tip;A3;B3;attack Spitting;apply;Lurcher;attack Ditch"),
 }
+
+# The top of the page, beside its lower half.
+TWO_VIEWS = """<style>body { margin: 0; display: flex } iframe { width: 50vw; height: 100vh; border: 0 }</style>
+<iframe src="report.html"></iframe><iframe src="report.html#skill-against-luck"></iframe>"""
 
 
 class Output(io.StringIO):
@@ -38,6 +46,17 @@ def last_screen(name, seed, bots, lines):
     return f"> {last_entry}\n> "
 
 
+def draw_report(folder):
+    figures = overview(load("game_of_bones"), bots="greedy", seed=1, ladder_games=200)
+    Path(folder, "report.html").write_text(report_page(figures), encoding="utf-8")
+    Path(folder, "views.html").write_text(TWO_VIEWS, encoding="utf-8")
+    flags = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1640,1030", f"--user-data-dir={folder}"]
+    flags += ["--disable-background-networking", "--disable-lcd-text", f"--screenshot={folder}/report.png"]
+    subprocess.run(["chromium", *flags, Path(folder, "views.html").as_uri()], check=True, capture_output=True)
+    picture = Image.open(Path(folder, "report.png")).convert("RGB")
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(FOLDER / "report.png", optimize=True)
+
+
 def main():
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -46,6 +65,7 @@ def main():
             console = Console(file=Output(), record=True, width=80)
             console.print(Text.from_ansi(last_screen(name, *game)))
             console.save_svg(FOLDER / f"{name}.svg", title=f"bones play {name}", code_format=FORMAT)
+        draw_report(folder)
 
 
 if __name__ == "__main__":

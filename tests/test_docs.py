@@ -44,6 +44,7 @@ SLOW = (
     "tutorial",
     "testing",
     "simulation",
+    "report",
     "odds",
     "cards",
     "authoring",

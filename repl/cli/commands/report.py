@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -95,8 +96,9 @@ def _check_out(out: Path) -> None:
         raise SetupError(f"{out}: a report is an HTML page, so its file's name must end in .html")
     check_writable(out)
     try:
-        with TemporaryFile(dir=target.parent):
-            pass
+        TemporaryFile(dir=target.parent).close()
+        with suppress(FileNotFoundError):
+            target.open("r+b").close()
     except OSError as error:
         raise SetupError(f"{out}: cannot write here: {error.strerror}") from None
 
