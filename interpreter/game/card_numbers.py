@@ -85,6 +85,10 @@ class CardNumbers:
         """Each of the cards by itself, with the label that a variant knows it by."""
         return [self._rows[card] for card in among.cards]
 
+    def label(self, card: ir.Card) -> str:
+        """Its name, with its row's number if that is needed to tell it from the rest of its deck."""
+        return self._rows[card].label
+
     def spelling(self, among: Cards) -> str:
         """The shortest way to write these cards that means no others."""
         spellings = list(self._spellings(among))

@@ -1,8 +1,8 @@
 """Lists the cards that a study ranks."""
 
-from collections import Counter
 from typing import NamedTuple
 
+from ....game.engine import Engine
 from ....runtime.loop import attempt
 from ....runtime.model import Card, State, Thing
 from ....runtime.texts import describe
@@ -25,15 +25,11 @@ def cards_of(state: State) -> dict[Card, tuple[str, Thing]]:
     return found
 
 
-def catalogue(state: State) -> list[Listed]:
+def catalogue(engine: Engine, state: State) -> list[Listed]:
     """In the order of `cards_of`."""
-    cards, listed, met = cards_of(state), [], Counter[tuple[str, str]]()
-    namesakes = Counter((deck, card.name) for card, (deck, _) in cards.items())
-    for card, (deck, thing) in cards.items():
-        met[deck, card.name] += 1
-        if namesakes[deck, card.name] == 1:
-            listed.append(Listed(card.name, deck, ""))
-        else:
-            shown = str(attempt(state, describe, thing))
-            listed.append(Listed(f"{card.name}#{met[deck, card.name]}", deck, "" if shown == card.name else shown))
+    labels = {card: engine.card_numbers.label(written) for written, card in engine.layout.cards.items()}
+    listed = []
+    for card, (deck, thing) in cards_of(state).items():
+        shown = card.name if labels[card] == card.name else str(attempt(state, describe, thing))
+        listed.append(Listed(labels[card], deck, "" if shown == card.name else shown))
     return listed

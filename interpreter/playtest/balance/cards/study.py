@@ -71,7 +71,7 @@ class CardStudy(Run[Totals]):
             raise SetupError(f"the share of choices made at random is from 0 to 1, so it cannot be {exploring!r}")
         self.setup, self.how = CardSetup(setup), how
         self.exploring = 0.0 if how == "drawn" else exploring
-        self.cards = catalogue(setup.initial_state)
+        self.cards = catalogue(setup.rules.engine, setup.initial_state)
         self.totals = Totals()
         super().__init__([self.setup], games, engine)
 
