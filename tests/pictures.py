@@ -1,4 +1,4 @@
-"""Draws the README's pictures from real play: `python tests/pictures.py`. That of a report needs Chromium and Pillow."""
+"""Draws the README's pictures from real play: `python tests/pictures.py`. It needs Chromium and Pillow."""
 
 import io
 import os

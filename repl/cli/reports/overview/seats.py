@@ -61,7 +61,7 @@ def _together(sides: Sequence[Side]) -> Section:
     solo, won = figures["players"] == 1, share(first["win_rate"], first["win_rate_interval"])
     headline = f"The player wins {won} of games." if solo else f"The players win {won} of games, always together."
     if not solo and not first["wins"]:
-        headline = f"The players won none of these games, so their chance is {won}."
+        headline = f"The players won none of these games: {won}."
     seats = [(side, side.figures["seats"][0]) for side in sides]
     marks = [side.mark(seat["win_rate"], seat["win_rate_interval"]) for side, seat in seats]
     label = "The player" if solo else "The players" if all(side.figures["together"] for side in sides) else "Seat 1"

@@ -77,13 +77,15 @@ def _headline(ladder: LadderReport, players: int) -> str:
     better = [rung for rung in others if rung["against_baseline"] == "higher" and rung["bot"] != "random"]
     worse = [rung for rung in others if rung["against_baseline"] == "lower" and rung["bot"] == "random"]
     if not better and not worse:
-        return f"These games do not show that skill pays. {_unproven(searches, yardstick)}".strip()
+        return f"These games do not show that skill pays. {_unproven(searches, baseline, yardstick)}".strip()
     telling = max(better or worse, key=lambda rung: rung["interval"][0])
     sentences = [f"Skill pays. {_who(telling)} wins {share(telling['win_share'], telling['interval'])} {yardstick}."]
     if ladder["climbs"]:
-        sentences.append(f"A search really does better with {_tries(searches[-1])} than with {_tries(searches[0])}.")
+        sentences.append(
+            f"A search really does better with {_tries(searches[-1])} than with {searches[0]['budget']:,}."
+        )
     elif searches and not any(rung["budget"] for rung in better):
-        sentences.append(_unproven(searches))
+        sentences.append(_unproven(searches, baseline))
     return " ".join(sentences)
 
 
@@ -93,10 +95,10 @@ def _who(rung: RungReport) -> str:
     return "Random play" if rung["bot"] == "random" else f"The strategy {rung['bot']}"
 
 
-def _unproven(searches: Sequence[RungReport], yardstick: str = "") -> str:
+def _unproven(searches: Sequence[RungReport], baseline: str, yardstick: str = "") -> str:
     """Says how much a gain could still be, so that too few games do not pass for a game of luck."""
     if not searches:
         return ""
     largest = searches[-1]
     won = f"{share(largest['win_share'], largest['interval'])} of {counted(largest['games'], 'game')} {yardstick}"
-    return f"No search proved a gain. With {_tries(largest)}, it won {won.strip()}."
+    return f"No search did clearly better than {baseline}. With {_tries(largest)}, one won {won.strip()}."

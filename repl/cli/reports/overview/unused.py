@@ -52,4 +52,5 @@ def _headline(unused: UnusedReport) -> str:
     never = [f"{len(found['never']):,} of {counted(found['among'], sort)}" for sort, found in sorts if found["never"]]
     if never:
         return f"In {counted(unused['games'], 'game')}, {listed(never)} went unused."
-    return f"Every {listed([sort for sort, _ in sorts])} was used." if sorts else "There is nothing to leave unused."
+    among = listed([counted(found["among"], sort) for sort, found in sorts])
+    return f"Nothing was found unused among {among}." if sorts else "Nothing was found unused."
