@@ -66,6 +66,11 @@ class Estimate(NamedTuple):
         """Whether the truth could be on either side of an end. A figure that never varied is taken as it is."""
         return self.verdict is Verdict.UNCLEAR and (self.varied or self.unseen_amount is not None)
 
+    @property
+    def least_miss(self) -> float:
+        (low, high), target = self.interval, self.target
+        return inf if self.value is None else self.miss(min(max(low, (target.low + target.high) / 2), high))
+
     def miss(self, value: float | None) -> float:
         """How far a value lies outside the target. It is negative inside."""
         target = self.target
@@ -92,9 +97,13 @@ class Judgement(NamedTuple):
         least = most = 0.0
         for each in self.estimates:
             ends = [max(0.0, each.miss(None if each.value is None else end)) for end in each.interval]
-            least += min(ends) if each.verdict is Verdict.MISSES or each.value is None else 0.0
-            most += max(ends)
+            least, most = least + max(0.0, each.least_miss), most + max(ends)
         return least, most
+
+    @property
+    def least_miss(self) -> float:
+        """The lowest that `worst_miss` could truly be."""
+        return max(each.least_miss for each in self.estimates)
 
     @property
     def worst_miss(self) -> float:

@@ -160,7 +160,7 @@ class Tuning:
 
     def _measure_present(self) -> None:
         present, scorer = self._candidate(self.space.present), self.scorer
-        self._play([present], self.games)
+        self._play([present], 4 * self.games)
         players = self.setup.players
         if scorer.co_operative or set(present.sample.winners) - {0, 2**players - 1}:
             return
@@ -205,10 +205,18 @@ class Tuning:
         for points in _groups(self._unsettled(), self.space.steps):
             if self.spent >= limit or self.space.steps(points[0]) >= self._bound:
                 return
-            group = self._screened(points)
-            for each in sorted(group, key=lambda each: (each.steps, each.judgement.worst_miss)):
-                if each.steps < self._bound and self.spent < self.budget:
-                    self._settle(each)
+            self._race(self._screened(points))
+
+    def _race(self, running: list[Candidate]) -> None:
+        """Gives more games to the smallest change, and among equal ones to the one that could be best centred."""
+        while (
+            running := [each for each in running if not each.settled and each.steps < self._bound]
+        ) and self.spent < self.budget:
+            best = min(running, key=lambda each: (each.steps, each.judgement.least_miss, each.judgement.worst_miss))
+            if best.problem or best.judgement.verdict is not Verdict.UNCLEAR or best.sample.games >= self._looks[-1]:
+                self._settle(best)
+            else:
+                self._play([best], next(games for games in self._looks if games > best.sample.games))
 
     def _guess(self, limit: int) -> None:
         guesser, best, idle = Guesser(self.space, self.setup.seed), (inf, inf), 0

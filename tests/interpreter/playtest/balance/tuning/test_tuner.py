@@ -55,6 +55,12 @@ def test_steps_add_up_over_the_names():
     assert not report["answer"]["figures"]["exact"]["edge"] and not report["edges"]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_of_equal_changes_a_clear_one_is_preferred_to_one_on_the_edge(seed):
+    rules = lottery("if a is 0 then 100 else if a < 0 then 402 else 500")
+    assert tuned(rules, {"a": range(-1, 2)}, {"wins": (0.4, 0.6)}, seed=seed, games=32)["settings"] == {"a": 1}
+
+
 def test_rules_that_meet_the_targets_are_left_alone():
     report = tuned(lottery("500 + a"), {"a": range(-5, 6)}, {"low_ticket": (0.3, None)})
     assert (report["settings"], report["tried"]) == ({"a": 0}, 1)
