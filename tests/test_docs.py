@@ -45,6 +45,7 @@ SLOW = (
     "testing",
     "simulation",
     "report",
+    "tuning",
     "odds",
     "cards",
     "authoring",

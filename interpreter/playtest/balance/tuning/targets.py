@@ -6,7 +6,6 @@ from enum import Enum, auto
 from math import inf, isnan
 from typing import NamedTuple
 
-from .....grammar import nodes
 from .....grammar.diagnostics import did_you_mean
 from ....game.errors import SetupError
 from ....game.rules import Rules
@@ -172,13 +171,6 @@ class Scorer:
                 self._whole // (1 if self.co_operative else seats.bit_count()) if seats & 1 else 0, games
             )
         return found
-
-
-def only_all_can_win(rules: Rules) -> bool:
-    """Whether the rulebook's text shows that the players can win only together."""
-    parts = (part for declaration in rules.rulebook.declarations for part in nodes.walk(declaration))
-    winners = [part.winners for part in parts if isinstance(part, nodes.EndGame) and part.winners]
-    return bool(winners) and all(isinstance(each, nodes.Name) and each.text == "players" for each in winners)
 
 
 def won_or_lost_together(samples: Iterable[Sample], players: int) -> bool:

@@ -27,6 +27,7 @@ from ...engines import EngineName
 from ...parallel import check_workers, ctrl_c_deferred
 from ...simulation import summary
 from ...simulation.setup import Seating, Setup
+from ..solving.suitability import is_plainly_a_team
 from .guessing import Guesser
 from .hunting import hunt
 from .reports import ChecksReport, FigureReport, Problem, SettingReport, TuningReport
@@ -40,7 +41,6 @@ from .targets import (
     Scorer,
     Verdict,
     checked_targets,
-    only_all_can_win,
     won_or_lost_together,
 )
 from .variant import VariantFile
@@ -109,13 +109,14 @@ class Tuning:
         test_games: int | None = None,
         engine: EngineName = "auto",
     ) -> None:
-        counts = {"number of games": games, "budget": budget, "number of games to test": test_games}
-        for what, count in counts.items():
-            if (type(count) is not int or count < 1) and not (count is None and what.endswith("test")):
+        tested = {} if test_games is None else {"number of test games": test_games}
+        for what, count in {"number of games": games, "budget": budget, **tested}.items():
+            if type(count) is not int or count < 1:
                 raise SetupError(f"the {what} is a whole number from 1 up, so it cannot be {count!r}")
         self.setup, self.games, self.budget, self.test_games, self.engine = setup, games, budget, test_games, engine
         self.space = Space(setup.rules, vary, setup.players)
-        self.scorer = Scorer(checked_targets(setup.rules, targets), setup.players, only_all_can_win(setup.rules))
+        is_team = is_plainly_a_team(setup.rules.engine.program, setup.players)
+        self.scorer = Scorer(checked_targets(setup.rules, targets), setup.players, is_team)
         self.file = None if out is None else VariantFile(setup.rules, out)
         figures = [target.figure for target in self.scorer.targets if not target.is_wins]
         self.sampler = Sampler(setup, figures, engine, min(self.space.count + 2, 20) * games)
@@ -209,9 +210,10 @@ class Tuning:
 
     def _race(self, running: list[Candidate]) -> None:
         """Gives more games to the smallest change, and among equal ones to the one that could be best centred."""
-        while (
-            running := [each for each in running if not each.settled and each.steps < self._bound]
-        ) and self.spent < self.budget:
+        while self.spent < self.budget:
+            running = [each for each in running if not each.settled and each.steps < self._bound]
+            if not running:
+                return
             best = min(running, key=lambda each: (each.steps, each.judgement.least_miss, each.judgement.worst_miss))
             if best.problem or best.judgement.verdict is not Verdict.UNCLEAR or best.sample.games >= self._looks[-1]:
                 self._settle(best)
@@ -219,18 +221,33 @@ class Tuning:
                 self._play([best], next(games for games in self._looks if games > best.sample.games))
 
     def _guess(self, limit: int) -> None:
-        guesser, best, idle = Guesser(self.space, self.setup.seed), (inf, inf), 0
-        while self.spent < limit and idle < PATIENCE and self._first_unsettled() is not None:
-            parents = self._nearest()[:PARENTS]
-            state = self._bound, parents[0].judgement.gap if parents else inf
-            best, idle = (state, 0) if state < best else (best, idle + 1)
-            points = [each.point for each in (*parents, self.answer) if each]
-            guesses = dict.fromkeys(guesser.guess(points, self._bound) for _ in range(8 * GENERATION))
-            self._screened([point for point in guesses if point not in self.candidates][:GENERATION])
-            likely = [each for each in self._nearest() if not each.settled and not each.judgement.gap]
-            for each in likely[:2]:
-                if each.steps < self._bound and self.spent < limit:
+        """Guessing finds a series of ever smaller changes that pass the search. Only the last need be checked."""
+        guesser = Guesser(self.space, self.setup.seed)
+        while self.spent < limit:
+            passed = self._descend(guesser, limit)
+            for each in reversed(passed):
+                if each.steps < self._bound:
                     self._settle(each)
+            if not passed or self.answer is passed[-1]:
+                return
+
+    def _descend(self, guesser: Guesser, limit: int) -> list[Candidate]:
+        passed, bound, best, idle = list[Candidate](), self._bound, (inf, inf), 0
+        while self.spent < limit and idle < PATIENCE:
+            smaller = [each for each in self._nearest() if each.steps < bound]
+            likely = [each for each in smaller if not each.settled and not each.judgement.gap]
+            for each in likely[:2]:
+                if self._passes(each.sample):
+                    passed, bound = [*passed, each], each.steps
+                    break
+                self._settle(each)
+            parents = [each for each in smaller if each.steps < bound][:PARENTS]
+            state = bound, parents[0].judgement.gap if parents else inf
+            best, idle = (state, 0) if state < best else (best, idle + 1)
+            points = [each.point for each in (*parents, *passed[-1:], self.answer) if each]
+            guesses = dict.fromkeys(guesser.guess(points, bound) for _ in range(8 * GENERATION))
+            self._screened([point for point in guesses if point not in self.candidates][:GENERATION])
+        return passed
 
     def _screened(self, points: Iterable[Point]) -> list[Candidate]:
         """Plays the first games of these settings together, and gives those that are still in the running."""
@@ -319,10 +336,11 @@ class Tuning:
                 return
             _, most = nearest[0].judgement.gap_interval
             rivals = [each for each in nearest if each.judgement.gap_interval[0] < most]
-            if len(rivals) < 2 and games > self.games:
+            if len(rivals) < 2:
                 break
-            shown = nearest[:NEAREST_SHOWN] if games <= self.games else []
-            self._play([*dict.fromkeys(shown + rivals[: max(NEAREST_SHOWN, 16 * self.games // games)])], games)
+            self._play(rivals[: max(NEAREST_SHOWN, 16 * self.games // games)], games)
+        for _ in range(2 * NEAREST_SHOWN):  # a setting with few games may be among the nearest by luck
+            self._play(self._nearest()[:NEAREST_SHOWN], self.games)
         for each in self._nearest()[:NEAREST_SHOWN]:  # more games can overturn an unlucky start
             if not each.judgement.gap and each not in self._confirmations and each.steps < self._bound:
                 self._settle(each)

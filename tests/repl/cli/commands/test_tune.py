@@ -111,3 +111,9 @@ def test_the_forms_of_a_target(bones, written, low, high):
 def test_a_wrong_call_is_explained(bones, flags, message):
     ran = bones(f"tune games/duel.rules {flags}")
     assert ran.status == 2 and message in ran.err
+
+
+def test_the_bundled_variant_is_the_one_that_the_manual_shows_being_found():
+    root = Path(__file__).parents[4]
+    variant = (root / "rulebooks/game_of_bones/variants/fair_start.rules").read_text(encoding="utf-8")
+    assert f"$ cat fair_start.rules\n{variant}```" in (root / "docs/tuning.md").read_text(encoding="utf-8")

@@ -96,13 +96,13 @@ def test_a_figure_on_the_edge_is_named_whichever_way_it_falls():
 
 
 def test_a_lucky_setting_fails_its_confirmation_and_the_search_goes_on():
-    """With a = 0, seat 1 wins only on the tickets that the search's first games happen to draw."""
+    """With a = 1, seat 1 wins only on the tickets that the search's first games happen to draw."""
     setup = Setup(lottery("0"), seed=1)
     drawn = [setup.start(setup.seed_of(number)).evaluate("ticket") for number in range(40)]
-    rules = lottery(f"if a is 1 or ticket in {drawn} then 1000 else 0")
-    report = tuned(rules, {"a": range(2)}, {"wins": (0.6, 1)}, games=40)
-    assert report["settings"] == {"a": 1}
-    assert [each["settings"] for each in report["unconfirmed"]] == [{"a": 0}]
+    rules = lottery(f"if a is 2 or (a is 1 and ticket in {drawn}) then 1000 else 0")
+    report = tuned(rules, {"a": range(3)}, {"wins": (0.6, None)}, games=40)
+    assert report["settings"] == {"a": 2}
+    assert [each["settings"] for each in report["unconfirmed"]] == [{"a": 1}]
 
 
 def test_a_rare_prize_is_not_missed():
@@ -181,6 +181,12 @@ def test_a_large_space_is_searched_within_the_budget():
     report = tuned(lottery("2 * a + 3 * b + 5 * c"), vary, {"exact": (398, 450)}, games=16, budget=900_000)
     assert report["met"] and report["answer"]["steps"] == 80
     assert not report["complete"] and 0 < report["tried_below"] < 80 and report["tried"] < 900_000 / 250
+
+
+def test_guessing_goes_on_past_a_setting_that_breaks_the_game():
+    rules = lottery("a", "invariant not_the_first\n  expect a is not 7000")
+    report = tuned(rules, {"a": range(10**6)}, {"exact": (6999.5, 9000)}, games=8, budget=400_000)
+    assert report["settings"] == {"a": 7001} and [each["settings"] for each in report["problems"]] == [{"a": 7000}]
 
 
 def test_a_spent_budget_is_not_called_complete():
