@@ -18,7 +18,18 @@ from ....interpreter.playtest.simulation import Setup
 from ...text.progress import progress_bar
 from ...text.warnings import show_warnings
 from ...text.wrapping import wrapped_for
-from ..arguments import AsJson, Players, RulesName, Seed, SetOptions, Variants, load_rules, print_json
+from ..arguments import (
+    FAILED,
+    INTERRUPTED,
+    AsJson,
+    Players,
+    RulesName,
+    Seed,
+    SetOptions,
+    Variants,
+    load_rules,
+    print_json,
+)
 from ..bulk_play import (
     Bots,
     Cluster,
@@ -26,7 +37,6 @@ from ..bulk_play import (
     FailureFolder,
     Games,
     Jobs,
-    exit_after,
     note_hand_overs,
     save_failures,
     seat_bots,
@@ -50,7 +60,7 @@ def command(
         str | None, typer.Option(metavar="A,B,C", help="The ladder's search budgets. By default they fit the game.")
     ] = None,
     ladder_games: Annotated[
-        int | None, typer.Option(metavar="N", help="The games for each rung of the ladder. 0 leaves it out.")
+        int | None, typer.Option(metavar="N", help="The games for each search of the ladder. 0 leaves the ladder out.")
     ] = None,
     jobs: Jobs = 1,
     cluster: Cluster = None,
@@ -84,9 +94,8 @@ def command(
         _summarise(report, page, saves)
         say(f"Wrote {out}.")
     note_hand_overs(study.runs)
-    if study.interrupted:
-        raise KeyboardInterrupt
-    exit_after(study.runs)
+    if study.interrupted or study.has_failed:
+        raise typer.Exit(INTERRUPTED if study.interrupted else FAILED)
 
 
 def _check_out(out: Path) -> None:

@@ -111,7 +111,6 @@ class DifferencesReport(TypedDict):
 
 @final
 class OverviewReport(RulesReport, RunReport):
-    games_wanted: int
     base: RulesReport | None
     base_left_out: str | None
     """Why a variant could not be set beside its base."""

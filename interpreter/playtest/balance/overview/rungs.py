@@ -24,6 +24,8 @@ ESSENTIAL = 3
 QUICK, FAIRLY_QUICK, SLOW = 2 * SECOND, 5 * SECOND, 25 * SECOND
 """The work of one rung: what is aimed for, the most for a budget that is not essential, and the most for any."""
 MOST_GAMES, ENOUGH_GAMES, FEWEST_GAMES = 600, 60, 6
+PLAIN_GAMES = 2000
+"""For a bot that does not search."""
 LARGEST_BUDGET = 999_999_999
 
 _SAMPLE_GAMES, _SAMPLE_DECISIONS, _SAMPLE_WORK = 10, 1000, SECOND // 200
@@ -72,13 +74,13 @@ def rungs_for(workloads: Sequence[Workload], together: bool, games: int, size: L
     def rung(bot: str, budget: int | None, count: int) -> Rung:
         return Rung(bot, budget, -(-count // turn) * turn)
 
-    plain = [baseline] if together else []  # a ladder begins with bots that do not search, whose games are cheap
+    plain = [baseline] if together else []
     if baseline == "random":
         shared = [name for name in setup.rules.strategies if all(name in w.setup.rules.strategies for w in workloads)]
         plain += shared[:1]
     else:
         plain.append("random")
-    rungs = [rung(bot, None, size.games or games) for bot in plain]
+    rungs = [rung(bot, None, max(size.games or 0, min(games, PLAIN_GAMES))) for bot in plain]
     estimates = [_Estimate(workload, baseline, together) for workload in workloads]
     for place, budget in enumerate(sorted(set(size.budgets or BUDGETS))):
         work = sum(estimate.game(budget) for estimate in estimates)

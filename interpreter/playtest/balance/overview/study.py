@@ -99,6 +99,12 @@ class Overview:
         except KeyboardInterrupt:
             self.interrupted = True
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether a game met a rule error or never ended. One that the ladder gave up early does not count."""
+        counts = [(failures, isinstance(run, Climb)) for run in self.runs for failures in run.failure_counts()]
+        return any(failures.errors if on_ladder else len(failures) for failures, on_ladder in counts)
+
     def _stages(self) -> Iterator[_Stage]:
         """Each is run before the next is asked for, so a later one may depend on what the earlier ones found."""
 
@@ -132,7 +138,6 @@ class Overview:
         base = others[0] if others else None
         return {
             **figures,
-            "games_wanted": self._games,
             "engine": "native" if any(run.engine == "native" for run in self.runs) else "python",
             "seconds": sum(run.seconds for run in self.runs),
             "interrupted": self.interrupted,

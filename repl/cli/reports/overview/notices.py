@@ -9,6 +9,8 @@ from .....interpreter.playtest.plurals import counted
 from .....interpreter.playtest.simulation.reports import FailureReport, FailuresReport
 from .wording import file_name, listed
 
+MOST_EXAMPLES = 3
+NEVER_ENDED, GIVEN_UP = "never ended", "went on too long to finish"
 _PLACE = re.compile(r"^( *)((?:[A-Za-z]:)?[/\\].*?)(?=:\d+)", re.MULTILINE)
 """A line that begins with a file's whole path and a line number."""
 
@@ -20,12 +22,25 @@ class Notice(NamedTuple):
     examples: Sequence[str] = ()
 
 
+class _Run(NamedTuple):
+    which: str
+    finished: int
+    failed: FailuresReport
+    unfinished: str
+    """What is said of its games that did not end."""
+
+    def sentence(self) -> str:
+        parts = [(self.failed["errors"], "met a rule error"), (self.failed["unfinished"], self.unfinished)]
+        games = counted(self.finished + sum(count for count, _ in parts), "game")
+        return f"Of {games}{self.which}, {listed([f'{count:,} {fate}' for count, fate in parts if count])}."
+
+
 def notices(report: OverviewReport) -> Iterator[Notice]:
     if report["interrupted"]:
         yield Notice(
             "This report is partial.",
-            f"It was interrupted, and has the games that were done by then, of {report['games_wanted']:,} wanted. "
-            "A section that had not been reached is missing.",
+            "It was interrupted, so some figures may rest on fewer games than were asked for, and the sections that "
+            "had not been reached are missing.",
         )
     yield from _failed(report, "")
     if report["base"]:
@@ -44,20 +59,23 @@ def notices(report: OverviewReport) -> Iterator[Notice]:
 
 
 def _failed(figures: RulesReport, whose: str) -> Iterator[Notice]:
-    runs: list[tuple[str, int, FailuresReport]] = [(whose, figures["games"], figures)]
+    """The ladder gives up on a game early, so one that it left unfinished is no proof of a fault."""
+    runs = [_Run(whose, figures["games"], figures, NEVER_ENDED)]
     if cards := figures["card_games"]:
-        runs.append((f"{whose} that tested the cards", cards["games"], cards))
+        runs.append(_Run(f"{whose} that tested the cards", cards["games"], cards, NEVER_ENDED))
     for rung in figures["ladder"]["rungs"] if figures["ladder"] else ():
-        runs.append((f"{whose} with {rung['bot']} on the ladder", rung["games"], rung))
-    told = set[str]()
-    for which, finished, run in runs:
-        parts = [(run["errors"], "met a rule error"), (run["unfinished"], "never ended")]
-        if failed := run["errors"] + run["unfinished"]:
-            what = listed([f"{count:,} {fate}" for count, fate in parts if count])
-            effect = "The figures leave out a game that fails, which may bias them." if finished else ""
-            examples = [_example(each) for each in run["failures"] if _cause(each) not in told]
-            told.update(map(_cause, run["failures"]))
-            yield Notice(f"Of {counted(finished + failed, 'game')}{which}, {what}.", effect, True, examples)
+        runs.append(_Run(f"{whose} with {rung['bot']} on the ladder", rung["games"], rung, GIVEN_UP))
+    runs = [run for run in runs if run.failed["errors"] or run.failed["unfinished"]]
+    if not runs:
+        return
+    first, *others = (run.sentence() for run in runs)
+    if figures["games"]:
+        others.append("The figures leave out such games, which may bias them.")
+    examples: dict[str, str] = {}
+    for failure in (each for run in runs for each in run.failed["failures"]):
+        examples.setdefault(_cause(failure), _example(failure))
+    grave = any(run.failed["errors"] or run.unfinished == NEVER_ENDED for run in runs)
+    yield Notice(first, " ".join(others), grave, list(examples.values())[:MOST_EXAMPLES])
 
 
 def _cause(failure: FailureReport) -> str:

@@ -31,7 +31,8 @@ def section(sides: Sequence[Side]) -> Section | None:
     if blocks:
         rate = missable_rate(unused["games"])
         rare = f"What happens in 1 game in {1 / rate:,.0f} or fewer" if rate < 0.4 else "Much that can happen"
-        blocks.append(Note(f"{rare} may not have come up. Other bots, options or numbers of players may use these."))
+        text = f"{rare} may not have come up. Other bots, options or numbers of players may use these"
+        blocks.append(Note(f"{text}, and so may the separate games that measured the cards and the ladder."))
     return Section("Never used", _headline(unused), blocks)
 
 

@@ -167,6 +167,12 @@ def test_a_page_is_written_even_if_no_game_finishes(report, game, monkeypatch, b
     assert told in page.text and not page.sections
 
 
+def test_a_game_that_the_ladder_gives_up_is_told_but_is_no_failure(report, game):
+    text = "phase main\n  while true\n    ask first(players) for n in 1..2\n    if n is 2\n      end game\n"
+    _, page = report(game(f"{text}strategy stubborn\n  prefer n during main by -n", 1), "--games 20")
+    assert "Of 5 games with stubborn on the ladder, 5 went on too long to finish." in page.text
+
+
 def test_ctrl_c_writes_a_partial_page(report, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
