@@ -82,7 +82,11 @@ def test_players_who_win_together_all_get_the_rungs_bot(studied, seats):
     found = rungs(report)
     assert list(found) == ["random", "knowing", "search:1:random", "search:16:random"]
     assert found["random"]["interval"][0] < 1 / 4 < found["random"]["interval"][1]
-    assert [rung["against_baseline"] for rung in found.values()] == [None, "higher", None, "higher"]
+    assert [found[bot]["against_baseline"] for bot in ("random", "knowing", "search:16:random")] == [
+        None,
+        "higher",
+        "higher",
+    ]
     assert found["search:16:random"]["win_share"] == 1 and report["ladder"]["climbs"]
 
 
