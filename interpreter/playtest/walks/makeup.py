@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from ... import ir
-from ...checker.unit_code import code_of
+from ...checker.unit_code import code_behind, code_of
 from ...game.rules import Rules
 from ...runtime.bulk.solving.keys import Makeup
 from ...runtime.model import FixedValue, State, Thing, Zone
@@ -16,7 +16,7 @@ def play_code(program: ir.Program) -> list[ir.Node]:
 
 
 def makeup_of(rules: Rules, start: State) -> Makeup:
-    compiled, zones, demands = start.compiled, start.zones(), rules.engine.demands
+    compiled, zones, program, demands = start.compiled, start.zones(), rules.engine.program, rules.engine.demands
     tops = [pile.first for zone in zones for pile in zone.piles]
     things = [*dict.fromkeys([*start.players, *(each for zone in zones for each in start.contents[zone.index]), *tops])]
     named = things_among([[start.values[option.slot] for option in compiled.options.values()], *map(_printed, things)])
@@ -31,14 +31,25 @@ def makeup_of(rules: Rules, start: State) -> Makeup:
         sorts[thing.index] = numbers.setdefault(likeness, len(numbers) + 1)
 
     fixed = {each.slot for each in compiled.options.values()} | {plan.slot for plan in compiled.zones}
-    fixed.update(slot for event in compiled.events.values() for slot in range(event.first, event.end))
+    for name, event in compiled.events.items():
+        if not _reads_its_last_run(program, program.events[name]):
+            fixed.update(range(event.first, event.end))
     return Makeup(
         [slot for slot in range(compiled.slot_count) if slot not in fixed],
         [zone for plan in compiled.zones if isinstance(zone := start.values[plan.slot], Zone)],
         sorts,
         pinned,
-        any(isinstance(node, ir.Reset) for node in play_code(rules.engine.program)),
-        bool(demands and any(demands.probed.values())),
+        any(isinstance(node, ir.Reset) for node in play_code(program)),
+        bool(demands and (demands.searches or any(demands.probed.values()))),
+    )
+
+
+def _reads_its_last_run(program: ir.Program, event: ir.Event) -> bool:
+    """Whether a track starts from a later one, which still holds what the run before left there."""
+    return any(
+        isinstance(part, ir.ReadEventValue) and part.value in event.values[track.place :]
+        for track in event.tracks
+        for part in code_behind(program, program.defaults.get(track))
     )
 
 

@@ -33,8 +33,7 @@ class Components:
         save(store, position - REACH, self._visited)
         save(store, position - CURSOR, load(store, position - EDGES) + 1)
         save(store, position - CALLER, self._position)
-        save(store, position - self.link, self._top)
-        self._position = self._top = position
+        self._position = position
 
     def next_component(self) -> int:
         """The first member of the next component, or 0 once the search is over."""
@@ -44,7 +43,8 @@ class Components:
                 self.enter(target)
                 continue
             reach, caller = load(store, position - REACH), load(store, position - CALLER)
-            self._position = caller
+            save(store, position - self.link, self._top)
+            self._position, self._top = caller, position
             if reach == load(store, position - ORDER):
                 return self._take(position)
             save(store, caller - REACH, min(reach, load(store, caller - REACH)))
@@ -67,14 +67,15 @@ class Components:
         return found
 
     def _take(self, root: int) -> int:
-        """Gives all the members one `REACH`, which no other position has."""
-        store, first = self.store, self._top
-        mark = -(VALUED_FIELDS * load(store, root - ORDER) + self.link)
-        self._top = load(store, root - self.link)
-        save(store, root - self.link, 0)
-        member = first
-        while member:
+        """Chains the members in the order that they were finished, in which most edges lead backwards.
+
+        They all get one `REACH`, which no other position has.
+        """
+        store, order, first = self.store, load(self.store, root - ORDER), 0
+        while self._top and load(store, self._top - ORDER) >= order:
+            member, self._top = self._top, load(store, self._top - self.link)
             save(store, member - ORDER, _PLACED)
-            save(store, member - REACH, mark)
-            member = load(store, member - self.link)
+            save(store, member - REACH, -(VALUED_FIELDS * order + self.link))
+            save(store, member - self.link, first)
+            first = member
         return first

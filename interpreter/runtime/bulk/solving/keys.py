@@ -15,13 +15,14 @@ from attrs import define, field
 
 from ...model import Cell, Event, FixedValue, Frame, Shared, StackEntry, State, Thing, Zone
 from ...references import class_of, fields_of
+from ...secret_text import SecretText
 from ...subset import inlined
 from ...values import EnumValue, Roll
 from .table import Table
 
 # A key is packed from tokens. The token for a value has one of these tags in its low three bits.
 _NUMBER, _NEGATIVE, _NAMED, _THING, _LIST, _RECORD, _SNAPSHOT, _MARK = 0, 1, 2, 3, 4, 5, 6, 7
-_NONE, _FALSE, _TRUE, _VAST, _ENUM, _RANGE, _ROLL, _ZONE, _CELL, _SMALL, _NEW, _LISTED = range(_MARK, 96, 8)
+_NONE, _FALSE, _TRUE, _VAST, _ENUM, _RANGE, _ROLL, _ZONE, _CELL, _SMALL, _SECRET, _NEW, _LISTED = range(_MARK, 104, 8)
 _POSITION, _PART = 0, 1
 """The first token of a key says which it is for."""
 
@@ -53,6 +54,8 @@ class KeyWriter:
     _names: dict[object, int] = field(factory=dict)
     """A number for each text, and for each of the rules' own records and functions."""
     _tokens: list[int] = field(factory=list)
+    _spare: list[list[int]] = field(factory=list)
+    """Empty lists for the tokens of parts, which are written while a key is unfinished."""
     _packed: list[int] = field(factory=list)
     _things: list[Thing] = field(factory=list)
     _numbers: list[int] = field(factory=list)
@@ -87,7 +90,7 @@ class KeyWriter:
         if self.makeup.reads_age:
             for thing in sorted(things, key=lambda each: each.id):
                 self._value(thing)
-        return self._recorded(0, fields)
+        return self._recorded(fields)
 
     def _begin(self, state: State) -> None:
         numbers = self._numbers
@@ -104,12 +107,11 @@ class KeyWriter:
             self._things.append(player)
             numbers[player.index] = 2 * len(self._things)
 
-    def _recorded(self, first: int, fields: int) -> int:
-        """Takes off the tokens from `first` on, and files them, packed seven bits to a byte and seven bytes a word."""
+    def _recorded(self, fields: int) -> int:
+        """Files the tokens as a key, packed seven bits to a byte and seven bytes to a word."""
         tokens, packed, word = self._tokens, self._packed, 1
         packed.clear()
-        for place in range(first, len(tokens)):
-            token = tokens[place]
+        for token in tokens:
             while True:
                 if word >= _LARGE:
                     packed.append(word)
@@ -120,7 +122,7 @@ class KeyWriter:
                 word = word * 256 + 128 + (token & 127)
                 token >>= 7
         packed.append(word)
-        del tokens[first:]
+        tokens.clear()
         return self.table.record(packed, fields)
 
     def _state(self, state: State) -> None:
@@ -154,8 +156,7 @@ class KeyWriter:
 
     def _live(self, state: State) -> None:
         """The game's own rules and actions are always live, so a list that has no others is left out."""
-        compiled, tokens, first = state.compiled, self._tokens, len(self._tokens)
-        tokens.append(_PART)
+        compiled, outer = state.compiled, self._open_part()
         for hook, rules in enumerate(state.rules):
             if len(rules) != len(compiled.live_rules[hook]):
                 self._value(2 * hook)
@@ -164,8 +165,7 @@ class KeyWriter:
             if len(actions) != len(compiled.live_actions[hook]):
                 self._value(2 * hook + 1)
                 self._list(actions)
-        if len(tokens) > first + 1:
-            tokens.append(8 * self._recorded(first, 0) + _RECORD)
+        outer.append(8 * self._close_part(outer) + _RECORD)
 
     def _zone(self, state: State, zone: Zone) -> None:
         tokens, numbers, things = self._tokens, self._numbers, state.contents[zone.index]
@@ -192,7 +192,7 @@ class KeyWriter:
             return
         self._name(thing.kind if thing.card is None else thing.card)
         if thing.card is None:
-            self._name(thing.name)
+            self._other(thing.name)
         for value in thing.printed:
             self._value(value)
         for zone in thing.zones:
@@ -279,8 +279,11 @@ class KeyWriter:
             if value not in self._states:
                 self._states.append(value)
             tokens.append(8 * self._states.index(value) + _SNAPSHOT)
+        elif isinstance(value, SecretText):
+            tokens.append(_SECRET)
+            self._list(value.parts)
         else:
-            self._name(str(value) if isinstance(value, str) else value)
+            self._name(value)
 
     @inlined
     def _number(self, number: int) -> None:
@@ -308,12 +311,24 @@ class KeyWriter:
     def _part(self, part: Shared) -> None:
         address = self._parts.get(id(part), 0)
         if not address:
-            first = len(self._tokens)
-            self._tokens.append(_PART)
+            outer = self._open_part()
             self._fields(part)
-            address = self._recorded(first, 0) or 1  # once the table is full, the key is thrown away
+            address = self._close_part(outer)
             self._parts[id(part)] = address
         self._tokens.append(8 * address + _RECORD)
+
+    def _open_part(self) -> list[int]:
+        """Starts another key, and gives the tokens of the unfinished one."""
+        outer = self._tokens
+        self._tokens = self._spare.pop() if self._spare else []
+        self._tokens.append(_PART)
+        return outer
+
+    def _close_part(self, outer: list[int]) -> int:
+        address = self._recorded(0) or 1  # once the table is full, the whole key is thrown away
+        self._spare.append(self._tokens)
+        self._tokens = outer
+        return address
 
     def _fields(self, record: Shared) -> None:
         self._name(class_of(record))

@@ -4,7 +4,6 @@ Chance never pauses a game, so the step is played once for each outcome. The ora
 moves it on as an odometer would.
 """
 
-from collections.abc import Sequence
 from typing import Final
 
 from attrs import define, field
@@ -28,6 +27,8 @@ class EveryOutcome(Oracle):
     is_cut: bool = False
     widest: int = 0
     """The most outcomes that any one roll, draw or pick has had."""
+    _weights: dict[object, list[int]] = field(factory=dict)
+    """For each face of a die, how many are written as it is, or 0 if an earlier one stands for it."""
 
     def begin(self) -> None:
         self.following.clear()
@@ -43,8 +44,9 @@ class EveryOutcome(Oracle):
             self.path.append(0)
         index, alike, following = self.path[met], 1, self.path[met] + 1
         if chance.sort == "roll":
-            alike = len([face for face in outcomes if face == outcomes[index]])
-            while following < count and _is_repeat(outcomes, following):
+            weights = self._weights.get(chance.source) or self._weigh(chance)
+            alike = weights[index]
+            while following < count and not weights[following]:
                 following += 1
         elif count > 1 and self.sight is not None and isinstance(drawn := outcomes[index], Thing):
             self.sight.drew(state, drawn)
@@ -62,6 +64,10 @@ class EveryOutcome(Oracle):
                 return True
         return False
 
-
-def _is_repeat(faces: Sequence[Value], place: int) -> bool:
-    return any(faces[earlier] == faces[place] for earlier in range(place))
+    def _weigh(self, roll: Chance) -> list[int]:
+        weights = [0] * len(roll.outcomes)
+        firsts: dict[tuple[Value, str], int] = {}
+        for place, face in enumerate(roll.outcomes):
+            weights[firsts.setdefault((face, str(face)), place)] += 1
+        self._weights[roll.source] = weights
+        return weights

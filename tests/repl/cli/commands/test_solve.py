@@ -1,0 +1,48 @@
+import pytest
+
+
+def test_the_json_has_each_seats_share_however_the_work_is_spread(bones):
+    alone, spread = (bones(f"solve pig --set goal=2 --engine python --json {more}") for more in ("", "--jobs 2"))
+    # A turn wins unless its first roll is a 1, so the first seat has 5/6 + (1/6) ** 2 * 5/6 + … = 6/7.
+    assert [seat["win_share"] for seat in alone.json["seats"]] == pytest.approx([6 / 7, 1 / 7])
+    assert (alone.status, alone.json["complete"]) == (0, True)
+    assert spread.json | {"seconds": 0} == alone.json | {"seconds": 0} and "cannot be spread" in spread.err
+
+
+def test_the_best_first_choices_are_marked(bones):
+    out = bones("solve hex --set size=2 --engine python").out
+    assert "With best play, seat 1 wins." in out
+    assert sorted(line.split()[0] for line in out.splitlines() if line.endswith(" best")) == ["A2", "B1"]
+
+
+def test_a_game_that_is_too_large_fails(bones, write):
+    write("wide.rules", 'game "Wide"\n  players 1\nphase main\n  pick n from 1..99999999 at random\n')
+    ran = bones("solve wide.rules --json")
+    assert (ran.status, ran.json["complete"], ran.json["seats"][0]["win_share"]) == (1, False, None)
+    assert "too large" in ran.err and "too large" in bones("solve wide.rules").out
+    tested = bones("test wide.rules --exhaustive --games 1")
+    assert tested.status == 0 and "too large" in tested.out and "this is not a proof" in tested.out
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("solve kuhn_poker", "the zone 'hand' is private"),
+        ("solve pig --players 3", "Try --players 2"),
+        ("solve pig --players 9", "2 to 6"),
+        ("solve pig --memory 0", "from 1 to 32,000 MB"),
+        ("solve pig --jobs 0", "number of jobs"),
+        ("test pig --memory 5", "needs --exhaustive"),
+        ("test pig --exhaustive --mutate", "takes no --mutate"),
+    ],
+)
+def test_a_wrong_call(bones, line, message):
+    ran = bones(line)
+    assert ran.status == 2 and message in ran.err
+
+
+def test_an_exhaustive_test_says_that_it_was_a_proof(bones):
+    line = "test kuhn_poker --games 2 --engine python"
+    assert bones(line, "--exhaustive", "--json").json["complete"] is True
+    assert "This is a proof" in bones(line, "--exhaustive").out
+    assert "complete" not in bones(line, "--json").json
