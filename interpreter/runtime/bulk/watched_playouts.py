@@ -4,10 +4,8 @@ from typing import ClassVar
 
 from attrs import define, field
 
-from ..loop import begin
 from ..model import Card, Routine, State
 from .dealing_playouts import DealingPlayouts
-from .playouts import bots_luck
 from .testing.coverage import Coverable, Coverage
 
 
@@ -22,20 +20,16 @@ class SilentCoverage(Coverage):
 
 @define(eq=False, kw_only=True)
 class WatchedPlayouts(DealingPlayouts):
-    """Plays the games that `DealingPlayouts` would, from their start, and takes what they reach out of `missing`."""
+    """Plays the games that `DealingPlayouts` would, and takes what they reach out of `missing`."""
 
     RESULTS: ClassVar[tuple[str, ...]] = (*DealingPlayouts.RESULTS, "missing")
 
     missing: set[Coverable] = field(factory=set)
 
-    def _begin(self) -> State:
-        state = self.start.clone()
+    def _prepare(self, state: State) -> None:
         if self.missing:
             cards = any(isinstance(part, Card) for part in self.missing)
             routines = any(isinstance(part, Routine) for part in self.missing)
             reached: list[Coverable] = []
             invariants: list[Routine] = []
             state.watcher = SilentCoverage(self.missing, reached, cards, routines, invariants)
-        self.generator.luck = bots_luck(self.seed)
-        begin(state, self.seed)
-        return state

@@ -61,7 +61,7 @@ class Usage(Run[_Missing]):
 
         def unused(sort: type[Coverable]) -> UnusedPartsReport:
             parts = [part for part in self._parts if isinstance(part, sort)]
-            return _listed([(part.name, part.span) for part in parts if part in missing], len(parts))
+            return _parts_report([(part.name, part.span) for part in parts if part in missing], len(parts))
 
         endings = [self._endings[number] for number in sorted(self._missing_endings)]
         return {
@@ -69,7 +69,7 @@ class Usage(Run[_Missing]):
             "actions": unused(Action),
             "cards": unused(Card),
             "rules": unused(Rule),
-            "endings": _listed([(line.name, line.span) for line in endings], len(self._endings)),
+            "endings": _parts_report([(line.name, line.span) for line in endings], len(self._endings)),
         }
 
 
@@ -81,7 +81,7 @@ def _parts(setup: Setup) -> list[Coverable]:
     ]
 
 
-def _listed(never: Iterable[tuple[str, Span]], among: int) -> UnusedPartsReport:
+def _parts_report(never: Iterable[tuple[str, Span]], among: int) -> UnusedPartsReport:
     parts: list[PartReport] = [{"name": name, "file": span.source.name, "line": span.line} for name, span in never]
     return {"among": among, "never": parts}
 
