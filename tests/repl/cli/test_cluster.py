@@ -63,6 +63,7 @@ def nodes(tmp_path_factory):
         (f"simulate {shlex.quote(str(STALL))} --games 8 --bot 'plus(Long Rope, bonus=5),sorter(food)'", 0),
         ("compare pig pig --set goal=5 --set2 goal=9 --games 60", 0),
         ("cards game_of_bones --games 30 --bot greedy", 0),
+        ("tune pig --vary goal=2..3 --target wins=5%.. --games 16 --test-games 20", 0),
         ("report kuhn_poker --games 20 --budgets 2 --engine python", 0),
         ("test pig --set goal=9 --games 60", 0),
         ("test broken.rules --set goal=9 --games 60", 1),

@@ -366,7 +366,7 @@ class Tuning:
             },
             "co_operative": self.scorer.co_operative,
             "level": LEVEL,
-            "before": self._described(present) if present and present.sample.games and not present.problem else None,
+            "before": self._described(present, present.sample) if present and _is_measured(present.sample) else None,
             "answer": self._described(answer) if answer else None,
             "checks": self.checks,
             "nearest": nearest,
@@ -396,8 +396,8 @@ class Tuning:
         judgement = self.scorer.judge(sample) if self._failed(candidate) else candidate.judgement
         return judgement.verdict is Verdict.UNCLEAR and any(each.on_edge for each in judgement.estimates)
 
-    def _described(self, candidate: Candidate) -> SettingReport:
-        sample = self._deciding(candidate)
+    def _described(self, candidate: Candidate, sample: Sample | None = None) -> SettingReport:
+        sample = sample or self._deciding(candidate)
         figures = {each.target.figure: _figure(each) for each in self.scorer.judge(sample).estimates}
         return {"settings": sample.settings, "steps": candidate.steps, "games": sample.games, "figures": figures}
 
@@ -412,6 +412,10 @@ def _groups(points: Iterable[Point], steps: Callable[[Point], int]) -> Iterator[
         group.append(point)
     if group:
         yield group
+
+
+def _is_measured(sample: Sample) -> bool:
+    return sample.games > 0 and not sample.problem
 
 
 def _figure(estimate: Estimate) -> FigureReport:

@@ -164,7 +164,8 @@ def _comment(report: TuningReport) -> str:
     answer, before, checks = report["answer"], report["before"], report["checks"]
     assert answer and checks
     size = "the smallest change" if report["complete"] else "the smallest change that was found"
-    lines = [f"{MARK[2:]} This is {size} to meet the targets: {settings_text(answer['settings'])}."]
+    verdict = f"This is {size} to meet the targets" if answer["steps"] else "The targets were already met"
+    lines = [f"{MARK[2:]} {verdict}: {settings_text(answer['settings'])}."]
     lines += [f"Measured in {counted(answer['games'], 'game')} that the search did not use (seed {report['seed']}):"]
     for name, target in report["targets"].items():
         earlier = f" Before, it was {figure_text(before['figures'][name], target)}." if before else ""
