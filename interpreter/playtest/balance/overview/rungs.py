@@ -21,7 +21,7 @@ from ...simulation.setup import Setup
 BUDGETS = (4, 16, 64, 256, 1024)
 ESSENTIAL = 3
 """The lowest so many budgets are played even if that is slow, and the others only if it is quick."""
-QUICK, FAIRLY_QUICK, SLOW = 2 * SECOND, 5 * SECOND, 25 * SECOND
+QUICK, FAIRLY_QUICK, SLOW = 2 * SECOND, 5 * SECOND, 35 * SECOND
 """The work of one rung: what is aimed for, the most for a budget that is not essential, and the most for any."""
 MOST_GAMES, ENOUGH_GAMES, FEWEST_GAMES = 600, 60, 6
 PLAIN_GAMES = 2000

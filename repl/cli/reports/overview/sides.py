@@ -36,8 +36,8 @@ def share_chart(
     title: str, rows: Sequence[Row], sides: Sequence[Side], yardstick: tuple[str, float] | None = None
 ) -> Intervals:
     ends = [mark.high for row in rows for mark in row.marks]
-    if max(ends) > 0.5:
-        ends.append(1.0)  # or half of the games would look like nearly all of them
+    if max(ends) > 0.5 or len(rows) == 1:
+        ends.append(1.0)  # or a part of the games would look like nearly all of them
     if yardstick is None:
         return Intervals(title, rows, share_scale(ends), legend_of(sides))
     name, share = yardstick
