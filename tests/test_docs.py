@@ -59,6 +59,7 @@ SLOW = (
     "spreadsheets",
     "checks",
     "maps",
+    "solving",
 )
 
 

@@ -14,7 +14,7 @@ from ...runtime.errors import RuleError
 from ...runtime.model import State
 from ..engines import EngineName
 from ..walks.retracing import Way, ways_to
-from ..walks.running import Runner
+from ..walks.running import LIMITS, Limit, Runner
 from .case import Case, RecordedOutcome, Turn
 from .coverage import coverables, fresh_coverage
 from .faults import Fault, of_breach, of_error
@@ -22,12 +22,7 @@ from .plans import GameSetup
 from .reproduce import Reproduction
 from .results import SearchResults
 
-Shortfall = Literal["failure", "memory", "chance", "rare chance", "interrupted"]
-_SHORTFALLS: dict[int, Shortfall] = {
-    stepping.FULL: "memory",
-    stepping.TOO_MUCH_CHANCE: "chance",
-    stepping.INTERRUPTED: "interrupted",
-}
+Shortfall = Limit | Literal["failure", "rare chance"]
 
 
 class Walked(NamedTuple):
@@ -79,7 +74,7 @@ class Exhaustive:
             problem = stumble.problem
             self._keep(of_error(problem) if isinstance(problem, RuleError) else of_breach(problem), stumble.ways)
             return Walked(self._players, positions, "failure")
-        shortfall = _SHORTFALLS.get(findings.stop, "rare chance" if findings.is_cut else None)
+        shortfall: Shortfall | None = LIMITS.get(findings.stop) or ("rare chance" if findings.is_cut else None)
         return Walked(self._players, positions, shortfall)
 
     def _job(self, start: State) -> Checking:

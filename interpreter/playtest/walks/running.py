@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from ...backends.wasm import Machine
 from ...game.errors import SetupError
@@ -17,7 +17,7 @@ from ...runtime.bulk.solving.keys import KeyWriter
 from ...runtime.bulk.solving.luck import EveryOutcome
 from ...runtime.bulk.solving.records import POSITIONS, STOPS, USED, VALUED
 from ...runtime.bulk.solving.sight import Sight
-from ...runtime.bulk.solving.stepping import BREACH, Stepper
+from ...runtime.bulk.solving.stepping import BREACH, FULL, INTERRUPTED, TOO_MUCH_CHANCE, TOO_MUCH_WORK, Stepper
 from ...runtime.bulk.solving.table import MOST_WORDS, Table
 from ...runtime.bulk.store import Store, load, save
 from ...runtime.errors import RuleError
@@ -34,10 +34,21 @@ MOST_MEGABYTES = 32_000
 Progress = Callable[[int, int, float], None]
 """A callback that takes the positions found, how many of them have a value, and the share of the cap that is used."""
 
+Limit = Literal["memory", "work", "chance", "interrupted"]
+LIMITS: dict[int, Limit] = {
+    FULL: "memory",
+    TOO_MUCH_WORK: "work",
+    TOO_MUCH_CHANCE: "chance",
+    INTERRUPTED: "interrupted",
+}
+"""The word that reports have for each reason to stop that is no fault of the rules."""
+
 Explorer = TypeVar("Explorer", bound=Exploring)
 
 _WORDS_A_MEGABYTE = 1_000_000 // 8
 _MOST_FOR_STATES = 16 * _WORDS_A_MEGABYTE
+_WORK_FOR_A_WORD = 32
+"""The cap on memory caps the work too. The usual one allows two or three minutes of native code."""
 _SECONDS_BETWEEN_LOOKS = 0.05
 _DEEPEST_FRAMES = 1_000
 """A key's frames are written by recursion, and nest as deeply as events do."""
@@ -65,7 +76,7 @@ class Runner:
         store = Store(words)
         keys = KeyWriter(Table(store, words), makeup_of(self.rules, start))
         oracle = EveryOutcome(watcher if isinstance(watcher, Sight) else None)
-        return Stepper(start, store, keys, fields, oracle, watcher, checking, sought)
+        return Stepper(start, store, keys, fields, oracle, watcher, checking, sought, _WORK_FOR_A_WORD * words)
 
     def frontier(self, stepper: Stepper) -> Frontier:
         return Frontier(stepper, min(_MOST_FOR_STATES, stepper.store.size // 32))

@@ -11,6 +11,8 @@ _WIDTH = 100
 _SHORTFALLS = {
     "memory": "The game is too large: its positions do not fit in {memory:,} MB. Raise that cap with --memory, or make "
     "the game smaller with --set. A track that only ever grows, such as a count of turns, makes any game too large.",
+    "work": "The game is too large: going through its choices and outcomes takes more work than a cap of {memory:,} MB "
+    "allows. Raise that cap with --memory, or make the game smaller with --set.",
     "chance": "The game is too large: the dice and draws between two decisions have too many outcomes to go through.",
     "cycles": "The game can go round in cycles for so long that its value could not be narrowed any further.",
     "interrupted": "It was stopped before it had finished.",

@@ -19,6 +19,7 @@ _WHY_IT_ENDED = {
 _SHORTFALLS = {
     "failure": "and then a check failed",
     "memory": "and then the cap of {memory:,} MB was reached: the game is too large (--memory raises the cap)",
+    "work": "and then the work that {memory:,} MB allows was used up: the game is too large (--memory allows more)",
     "chance": "and then the dice and draws between two decisions had too many outcomes: the game is too large",
     "rare chance": "but some very unlikely runs of dice or draws were not followed to their end",
     "interrupted": "and then it was stopped",

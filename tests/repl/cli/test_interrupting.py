@@ -32,6 +32,27 @@ def test_a_progress_bar_and_then_what_was_done(tmp_path, jobs):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("line", "progress", "told"),
+    [
+        ("solve pig --engine native", r"Exploring: [1-9]", "positions looked at"),
+        ("test pig --exhaustive --engine python", r"Positions with 2 players: [1-9]", "and then it was stopped"),
+    ],
+)
+def test_a_walk_through_positions_shows_progress_and_then_what_it_found(tmp_path, line, progress, told):
+    environment = os.environ | {"TERM": "xterm", "PYTHONUTF8": "1"}
+    arguments = f"-m rulebones.repl {line}".split()
+    child = pexpect.spawn(sys.executable, arguments, cwd=tmp_path, encoding="utf-8", timeout=60, env=environment)
+    try:
+        child.expect(progress)
+        child.sendintr()
+        out = child.read()
+    finally:
+        child.close(force=True)
+    assert (child.exitstatus, told in out, "Traceback" in out) == (130, True, False)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("at_the_prompt", [False, True])
 def test_long_odds_show_progress_and_can_be_stopped(tmp_path, at_the_prompt):
     question = "d6: rolled.pips --sample 999999999"

@@ -1,10 +1,12 @@
 """Chooses how to solve a game, runs that, and reports the result."""
 
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from attrs import evolve
 
 from ....game.errors import SetupError
+from ....game.game import Game
 from ....game.rules import Rules
 from ....runtime.asking import waiting_question
 from ....runtime.bulk.solving import stepping
@@ -20,7 +22,7 @@ from ....runtime.model import Setting
 from ....runtime.texts import with_article
 from ...engines import EngineName, EngineUsed
 from ...walks.retracing import last_ways, retraced
-from ...walks.running import MEGABYTES, Progress, Runner
+from ...walks.running import LIMITS, MEGABYTES, Limit, Progress, Runner
 from . import suitability
 
 MOST_WITHOUT_CHANCE = 200_000
@@ -34,12 +36,9 @@ EXACT = 1e-7
 
 _PLACES = 9
 
-Shortfall = Literal["memory", "chance", "cycles", "interrupted"]
-_SHORTFALLS: dict[int, Shortfall] = {
-    stepping.FULL: "memory",
-    stepping.TOO_MUCH_CHANCE: "chance",
-    stepping.INTERRUPTED: "interrupted",
-}
+Shortfall = Limit | Literal["cycles"]
+Method = Literal["short walk", "search", "walk"]
+"""A short walk gives way to a search if the game proves large and has no chance."""
 
 
 class Share(TypedDict):
@@ -113,18 +112,19 @@ class _Solver:
     def run(self) -> Solving:
         may_prune = self.is_team or has_rivals(self.results)
         job = self._run("short walk" if may_prune else "walk")
-        for method in "search", "walk":
-            if job.findings.stop == stepping.OTHER_METHOD:
+        later: list[Method] = ["search", "walk"]
+        for method in later:
+            if job.findings.stop == stepping.OTHER_METHOD and job.findings.low < job.findings.high:
                 del job  # its store has to be freed before the next is filled
                 job = self._run(method)
         return job
 
-    def _run(self, method: str) -> Solving:
+    def _run(self, method: Method) -> Solving:
         job, stumble = self.runner.run(lambda: self._job(method))
         if stumble is not None:
             assert isinstance(stumble.problem, RuleError)
             found = stumble.problem.diagnostic
-            hint = f"{found.hint} `bones test --exhaustive` finds and saves a game that meets this.".lstrip()
+            hint = f"{found.hint}\n`bones test --exhaustive` finds and saves a game that meets this.".lstrip()
             raise RuleError(evolve(found, hint=hint), stumble.problem.chain)
         if job.findings.stop == stepping.RIVALS:
             raise suitability.has_many_rivals(self.rules, self.players)
@@ -134,7 +134,7 @@ class _Solver:
             job.findings.stop = stepping.OTHER_METHOD
         return job
 
-    def _job(self, method: str) -> Solving:
+    def _job(self, method: Method) -> Solving:
         sight = Sight() if self.start.compiled.has_secrets else None
         stepper = self.runner.stepper(
             self.start, PRUNED_FIELDS if method == "search" else VALUED_FIELDS, sight, False, []
@@ -188,7 +188,7 @@ class _Solver:
     def _shortfall(self, findings: Findings) -> Shortfall:
         if self.runner.stops:
             return "interrupted"
-        return _SHORTFALLS.get(findings.stop, "chance" if findings.is_cut else "cycles")
+        return LIMITS.get(findings.stop) or ("chance" if findings.is_cut else "cycles")
 
     def _share(self, job: Solving, seat: int, low: int, high: int) -> Share:
         """A seat's share, from bounds on the value."""
@@ -213,8 +213,16 @@ class _Solver:
         seat = game.state.seat
         best = self._share(job, seat, findings.low, findings.high)["win_share"]
         choices = []
-        for label, (low, high) in zip(game.choices.labels, findings.first_choices, strict=True):
+        for label, (low, high) in zip(_labels(game), findings.first_choices, strict=True):
             share = self._share(job, seat, low, high)
             is_best = best is not None and share["low"] >= best - EXACT
             choices.append(FirstChoice(label=label, best=is_best, **share))
         return seat + 1, choices
+
+
+def _labels(game: Game) -> Sequence[str]:
+    """Play never reads a label, so an error in one must not lose the solution."""
+    try:
+        return game.choices.labels
+    except RuleError:
+        return [f"choice {place + 1}" for place in range(len(game.state.moves))]

@@ -19,6 +19,7 @@ _MOST_ANCESTORS: Final = 400
 class _Kept(NamedTuple):
     position: int
     state: State
+    words: int
 
 
 @define(eq=False)
@@ -47,8 +48,10 @@ class Frontier:
         save(self.stepper.store, self._last - NEXT, position)
         self._last = position
         if self.room > 0:
-            self.room -= _words_in(state)
-            self._newer.append(_Kept(position, state))
+            # The key's size stands for the lists and the things that play has made.
+            words = 100 + state.size() + 8 * len(state.contents) + 10 * (len(state.moves) + self.stepper.keys.last_size)
+            self.room -= words
+            self._newer.append(_Kept(position, state, words))
 
     def move_on(self) -> bool:
         """Says whether there is another position."""
@@ -57,10 +60,10 @@ class Frontier:
             self._newer.reverse()
             self._older, self._newer = self._newer, []
         if self._older and self._older[-1].position == self.position:
-            state = self._older[-1].state
-            self._older[-1] = _Kept(0, self.stepper.start)  # the native collector would still see it in the list
+            kept = self._older[-1]
+            self._older[-1] = _Kept(0, self.stepper.start, 0)  # the native collector would still see it in the list
             self._older.pop()
-            self.state, self.room = state, self.room + _words_in(state)
+            self.state, self.room = kept.state, self.room + kept.words
         return self.position != 0
 
     def prepare(self) -> None:
@@ -82,7 +85,3 @@ class Frontier:
             self.state = state
         elif len(self._to_replay) < _MOST_ANCESTORS // 2:
             self._ancestors[position] = state
-
-
-def _words_in(state: State) -> int:
-    return 150 + state.size() + 8 * len(state.contents) + 10 * len(state.moves)

@@ -9,7 +9,7 @@ from ..store import StoringJob, load
 from ..testing.coverage import Coverable
 from .pruning import Pruning
 from .records import ALL_WON, EDGES, FLAG_BITS, HIGH, LOW, NOBODY_WON
-from .stepping import FINISHED, FULL, INTERRUPTED, TOO_MUCH_CHANCE, Findings, Stepper, has_rivals
+from .stepping import TOO_MUCH_CHANCE, Findings, Stepper, has_rivals
 from .valuing import Valuation, valuation_from
 from .walking import Walk
 
@@ -52,7 +52,7 @@ class Solving(Exploring):
         self.origin = self.origin or self.stepper.origin()
         if self.method.step():
             return True
-        if isinstance(self.method, Pruning) or findings.stop not in (FINISHED, INTERRUPTED, FULL, TOO_MUCH_CHANCE):
+        if isinstance(self.method, Pruning) or findings.stop > TOO_MUCH_CHANCE:
             return False
         results = findings.results
         findings.is_team = self.is_team or (ALL_WON in results and NOBODY_WON in results and not has_rivals(results))

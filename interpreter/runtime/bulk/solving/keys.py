@@ -92,6 +92,11 @@ class KeyWriter:
                 self._value(thing)
         return self._recorded(fields)
 
+    @property
+    def last_size(self) -> int:
+        """The words in the last position's key."""
+        return len(self._packed)
+
     def _begin(self, state: State) -> None:
         numbers = self._numbers
         for thing in self._things:

@@ -18,8 +18,11 @@ SEED: Final = 0
 _WAY_MARK: Final = 0
 """No other key in the table begins with this word."""
 
-# Why a job stopped short
-FINISHED, INTERRUPTED, FULL, TOO_MUCH_CHANCE, DRAWN_UNSEEN, OFFERED_UNSEEN, RIVALS, BREACH, OTHER_METHOD = range(9)
+_WORK_OF_A_STEP: Final = 50
+
+# Why a job stopped. After any of the first row, what it found can still be valued.
+FINISHED, INTERRUPTED, FULL, TOO_MUCH_WORK, TOO_MUCH_CHANCE = range(5)
+DRAWN_UNSEEN, OFFERED_UNSEEN, RIVALS, BREACH, OTHER_METHOD = range(5, 10)
 
 
 class Sighting(NamedTuple):
@@ -60,6 +63,8 @@ class Stepper:
     watcher: Watcher | None
     checking: bool
     sought: list[Possible]
+    work_left: int
+    """Counted in words of state. Many outcomes may lead to few positions, so memory alone would not end every job."""
     findings: Findings = field(factory=Findings)
     is_new: bool = False
     """Whether the position that was last filed had not been met before."""
@@ -67,6 +72,8 @@ class Stepper:
     def is_stopped(self) -> bool:
         if not self.findings.stop and self.keys.table.is_full:
             self.findings.stop = FULL
+        elif not self.findings.stop and self.work_left < 0:
+            self.findings.stop = TOO_MUCH_WORK
         elif not self.findings.stop and load(self.store, STOPS):
             self.findings.stop = INTERRUPTED
         return self.findings.stop != FINISHED
@@ -85,6 +92,7 @@ class Stepper:
         oracle.begin()
         if oracle.sight is not None:
             oracle.sight.unseen.clear()
+        self.work_left -= _WORK_OF_A_STEP + before.size()
         state = before.clone()
         state.oracle = oracle
         state.watcher = self.watcher

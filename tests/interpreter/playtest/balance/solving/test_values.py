@@ -10,6 +10,7 @@ import pytest
 
 from rulebones.interpreter import RuleError, SetupError, load, load_text
 from rulebones.interpreter.playtest.balance.solving import solve, solver
+from rulebones.interpreter.playtest.walks import running
 from rulebones.interpreter.runtime.bulk.solving import walking
 
 SPOTS, WON, LOST, DRAWN = 5, 5, 6, 7
@@ -219,6 +220,12 @@ def test_too_much_chance_is_refused(monkeypatch, chance):
     monkeypatch.setattr(walking, "MOST_OUTCOMES", 1_100)
     solution = solve(game(f"{chance}\nend game won by me"), engine="python")
     assert (solution["complete"], solution["shortfall"], solution["seats"][0]["win_share"]) == (False, "chance", None)
+
+
+def test_many_outcomes_that_lead_to_few_positions_use_up_the_work(monkeypatch):
+    monkeypatch.setattr(running, "_WORK_FOR_A_WORD", 1)
+    solution = solve(game("if true\n  roll 6 of d6 as r\nask me for go in [1]"), engine="python", memory=1)
+    assert (solution["shortfall"], solution["positions"]) == ("work", 1)
 
 
 def test_a_cycle_too_slow_to_settle_gives_bounds(monkeypatch):
