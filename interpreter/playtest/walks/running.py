@@ -47,8 +47,8 @@ Explorer = TypeVar("Explorer", bound=Exploring)
 
 _WORDS_A_MEGABYTE = 1_000_000 // 8
 _MOST_FOR_STATES = 16 * _WORDS_A_MEGABYTE
-_WORK_FOR_A_WORD = 32
-"""The cap on memory caps the work too. The usual one allows two or three minutes of native code."""
+_WORK_FOR_A_WORD = 6
+"""The cap on memory caps the work too. The usual one allows about a minute of native code."""
 _SECONDS_BETWEEN_LOOKS = 0.05
 _DEEPEST_FRAMES = 1_000
 """A key's frames are written by recursion, and nest as deeply as events do."""

@@ -18,7 +18,9 @@ SEED: Final = 0
 _WAY_MARK: Final = 0
 """No other key in the table begins with this word."""
 
-_WORK_OF_A_STEP: Final = 50
+_WORK_OF_A_STEP: Final = 10
+_WORK_FOR_A_POSITION: Final = 400
+"""Each new position earns this much more work, since the cap on memory already limits those."""
 
 # Why a job stopped. After any of the first row, what it found can still be valued.
 FINISHED, INTERRUPTED, FULL, TOO_MUCH_WORK, TOO_MUCH_CHANCE = range(5)
@@ -125,6 +127,7 @@ class Stepper:
         position = self.keys.record(state, self.fields)
         is_new = self.is_new = self.keys.table.is_new
         if is_new:
+            self.work_left += _WORK_FOR_A_POSITION
             save(self.store, POSITIONS, load(self.store, POSITIONS) + 1)
             save(self.store, position - PARENT, findings.position)
             save(self.store, position - WAY, self.keys.table.record([_WAY_MARK] + self.way(), 0))  # noqa: RUF005

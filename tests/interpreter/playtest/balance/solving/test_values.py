@@ -224,7 +224,7 @@ def test_too_much_chance_is_refused(monkeypatch, chance):
 
 def test_many_outcomes_that_lead_to_few_positions_use_up_the_work(monkeypatch):
     monkeypatch.setattr(running, "_WORK_FOR_A_WORD", 1)
-    solution = solve(game("if true\n  roll 6 of d6 as r\nask me for go in [1]"), engine="python", memory=1)
+    solution = solve(game("if true\n  roll 7 of d6 as r\nask me for go in [1]"), engine="python", memory=1)
     assert (solution["shortfall"], solution["positions"]) == ("work", 1)
 
 
