@@ -81,7 +81,7 @@ def _draw_table(report: TuningReport) -> None:
             f"{each['steps']:,}",
             f"{each['games']:,}",
             *(figure_text(each["figures"][name], target) for name, target in report["targets"].items()),
-            "on the edge" * any(figure["edge"] for figure in each["figures"].values() if label != "Before"),
+            "on the edge" * (_is_on_edge(each) if label == "Answer" else label != "Before" and each in report["edges"]),
         ]
         for label, each in listed
     ]
@@ -96,6 +96,10 @@ def _draw_table(report: TuningReport) -> None:
         )
     if report["unconfirmed"]:
         say(f"{counted(len(report['unconfirmed']), 'setting')} passed the search by luck, and missed on fresh seeds.")
+
+
+def _is_on_edge(setting: SettingReport) -> bool:
+    return any(figure["edge"] for figure in setting["figures"].values())
 
 
 def _draw_answer(report: TuningReport, answer: SettingReport, checks: ChecksReport) -> None:

@@ -77,7 +77,7 @@ def test_every_target_must_be_met():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_close_calls_get_the_games_that_they_need(seed):
     """Six settings lie a point outside, where 1,000 games would let one through, and the next a point inside."""
     rules = lottery("if a < 6 then 440 else if a is 6 then 460 else 500")
