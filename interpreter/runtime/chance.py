@@ -7,7 +7,7 @@ from . import limits
 from .errors import UnlocatedError, length, present
 from .generator import next_luck, scaled
 from .meter import charge
-from .model import Chance, State, Thing, Value, Zone
+from .model import Chance, Drawing, State, Thing, Value, Zone
 from .script import scripted
 from .subset import inlined
 from .values import Die, Roll, combine
@@ -102,9 +102,7 @@ def roll(state: State, dice: Sequence[Die | None], count: int, secret: bool) -> 
     return result
 
 
-def pick(
-    state: State, items: Sequence[Value] | None, secret: bool, drawer: Value = None, is_moved: bool = False
-) -> Value:
+def pick(state: State, items: Sequence[Value] | None, secret: bool, drawer: Value, drawing: Drawing) -> Value:
     if not items:
         return None
     index = advance_luck(state, length(items))
@@ -112,7 +110,7 @@ def pick(
         index = _overrule(state, Chance("pick", None, items, secret), index)
     picked = items[index]
     if state.ledger is not None and isinstance(picked, Thing):
-        state.ledger.picked(state, items, picked, drawer, is_moved)
+        state.ledger.picked(state, items, picked, drawer, drawing)
     if state.watcher is not None:
         if isinstance(picked, Thing):
             state.watcher.picking(state, [item for item in items if isinstance(item, Thing)])

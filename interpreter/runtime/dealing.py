@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .decks import decide_all, decide_bottom, decide_place, move_zone, peek, shuffle, shuffle_part
 from .errors import UnlocatedError, present
 from .meter import charge
-from .model import Cell, State, Thing, Value, Zone
+from .model import DEALING, Cell, State, Thing, Value, Zone
 from .ordering import in_order_if_namesakes_differ, order_rules
 from .secrets import viewers, zone_viewers
 from .zones import fitting_thing, move
@@ -76,7 +76,7 @@ def deal_from_end(
         if thing is None:
             return
         if state.ledger is not None:
-            state.ledger.drew(state, thing, drawer, True)
+            state.ledger.drew(state, thing, drawer, DEALING)
         place = len(state.contents[deck.index]) - 1 if from_bottom else 0
         move(state, fitting_thing(thing, present(target)), present(target), on_top, place)
 

@@ -9,7 +9,7 @@ from .chance import draw_place
 from .errors import UnlocatedError, none_error, present
 from .live import refresh
 from .meter import charge, more_steps
-from .model import Cell, State, Thing, Value, Zone
+from .model import DEALING, Cell, Drawing, State, Thing, Value, Zone
 from .script import scripted_decided
 from .subset import inlined
 from .zones import move
@@ -84,18 +84,18 @@ def deal(state: State, count: int, source: Zone | None, target: Zone | Cell | No
         else:
             thing, place = decide_place(state, source, 0), 0
         if state.ledger is not None:
-            state.ledger.drew(state, thing, drawer, True)
+            state.ledger.drew(state, thing, drawer, DEALING)
         move(state, thing, target, False, place)
         count -= 1
 
 
 @inlined
-def tell_ledger(state: State, drawn: Value, drawer: Value, is_moved: bool) -> Value:
+def tell_ledger(state: State, drawn: Value, drawer: Value, drawing: Drawing) -> Value:
     """Gives back the thing or the things that were drawn."""
     if state.ledger is not None:
         for thing in drawn if isinstance(drawn, tuple | list) else (drawn,):
             if isinstance(thing, Thing):
-                state.ledger.drew(state, thing, drawer, is_moved)
+                state.ledger.drew(state, thing, drawer, drawing)
     return drawn
 
 

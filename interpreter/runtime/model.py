@@ -1104,21 +1104,35 @@ class State:
         return zones
 
 
+class Drawing(NamedTuple):
+    """What the rulebook's text says of one draw."""
+
+    line: int
+    """The number of its line, or 0 for a `deal`, which gives its cards no name by which the rules could use them."""
+    is_moved: bool
+    """Whether the rulebook goes on to move the thing, whichever it is."""
+
+
+DEALING: Final = Drawing(0, True)
+
+
 class Ledger:
     """Is told how things are shuffled, drawn and moved. It is apart from `Watcher`, which costs native code far more.
 
-    A `drawer` is the player of the loop around a draw, if there is one. `is_moved` says that the rulebook goes on to
-    move the thing, whichever it is.
+    A `drawer` is the player of the loop around a draw, if there is one.
     """
 
     def shuffled(self, state: State, things: Sequence[Thing]) -> None: ...
 
-    def drew(self, state: State, thing: Thing, drawer: Value, is_moved: bool) -> None:
+    def drew(self, state: State, thing: Thing, drawer: Value, drawing: Drawing) -> None:
         """A thing was turned up for the place that it has in its zone, where it still is."""
 
-    def picked(self, state: State, items: Sequence[Value], thing: Thing, drawer: Value, is_moved: bool) -> None: ...
+    def picked(self, state: State, items: Sequence[Value], thing: Thing, drawer: Value, drawing: Drawing) -> None: ...
 
     def leaving(self, state: State, thing: Thing, target: Zone | Cell, by_place: bool) -> None: ...
+
+    def turn_is(self, state: State, player: Value) -> None:
+        """A turn of `take turns` began. `player` is `None` once the loop has ended."""
 
 
 class Watcher:

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ... import ir
-from ...runtime import decks
+from ...runtime import decks, ordering
+from ...runtime.model import Drawing
 from .. import low
 from .building import At, Operand
 from .context import Context
@@ -60,11 +61,32 @@ def drawer(code: Context) -> Operand:
     return code.variables.get(code.drawer) if code.drawer else None
 
 
-def tell(code: Context, node: ir.Draw | ir.Peek, drawn: low.Variable) -> low.Statement:
-    at = At(node.span)
-    return at.when(at.is_present(at.state("ledger", optional=True)), low.Evaluate(at.span, told(code, node, drawn)))
+def drawing(code: Context, node: ir.Node) -> low.Expression:
+    return At(node.span).record(Drawing(node.span.line, node in code.surely_moved))
 
 
 def told(code: Context, node: ir.Node, drawn: Operand) -> low.Expression:
     """The card or the cards that were drawn, once the ledger has heard of them."""
-    return At(node.span).call(decks.tell_ledger, drawn, drawer(code), node in code.surely_moved)
+    return At(node.span).call(decks.tell_ledger, drawn, drawer(code), drawing(code, node))
+
+
+def tell(code: Context, node: ir.Node, drawn: low.Variable) -> low.Statement:
+    at = At(node.span)
+    return at.when(at.is_present(at.state("ledger", optional=True)), low.Evaluate(at.span, told(code, node, drawn)))
+
+
+def tell_turn(at: At, player: Operand) -> low.Statement:
+    ledger = at.state("ledger", optional=True)
+    call = low.CallMethod(at.span, ledger, "turn_is", at.values((low.STATE, player)))
+    return at.when(at.is_present(ledger), low.Evaluate(at.span, call))
+
+
+def at_top_of(code: Context, loop: ir.For | ir.TakeTurns) -> low.Block:
+    """A loop that goes down a shuffled zone, and moves each card, draws those cards."""
+    if not isinstance(loop, ir.For) or loop.condition or not _is_moved(loop.local, loop.body, 0):
+        return ()
+    source = loop.source.zone if isinstance(loop.source, ir.ZoneAsList) else loop.source
+    if not (isinstance(source, ir.CallRuntime) and source.function is ordering.in_order):
+        return ()
+    code.surely_moved.add(loop)
+    return (tell(code, loop, code.variables[loop.local]),)

@@ -122,7 +122,7 @@ def _statement(code: Context, node: ir.Statement) -> low.Block:
             return bind(code, at, node.local, at.call(chance.roll, reads.several(code, node.dice), count, node.secret))
         case ir.Pick():
             items = reads.stored_list(code, node.source)
-            picked = at.call(chance.pick, items, node.secret, draws.drawer(code), node in code.surely_moved)
+            picked = at.call(chance.pick, items, node.secret, draws.drawer(code), draws.drawing(code, node))
             return bind(code, at, node.local, at.cast(picked, node.local.type))
         case ir.Ask():
             return ask(code, node)
@@ -165,15 +165,17 @@ def _take_turns(code: Context, node: ir.TakeTurns) -> low.Block:
         *shadows.report_test(code, node.until),
         *([at.when(code.expression(node.until), low.Break(at.span))] if node.until else []),
         at.notify("turn_began", player),
+        draws.tell_turn(at, player),
         *_loop_body(code, node),
     )
     start, loop = at.declare(player, at.attribute(first, "previous")), low.Loop(at.span, turn)
-    return (start, at.run(stack.begin_turns), loop, at.run(stack.close)) if passes else (start, loop)
+    loops = (at.run(stack.begin_turns), loop, at.run(stack.close)) if passes else (loop,)
+    return start, *loops, draws.tell_turn(at, None)
 
 
 def _loop_body(code: Context, node: ir.For | ir.TakeTurns) -> low.Block:
     with draws.looping(code, node.local):
-        return _block(code, node.body)
+        return draws.at_top_of(code, node) + _block(code, node.body)
 
 
 def _do(code: Context, node: ir.Do) -> low.Block:

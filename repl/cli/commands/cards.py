@@ -1,12 +1,11 @@
 """`bones cards`: ranks a game's cards by what getting each does to the chance of winning."""
 
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
 from ....interpreter.playtest.balance.cards import EXPLORING, CardStudy
-from ....interpreter.playtest.balance.cards.reports import How
 from ....interpreter.playtest.simulation import Setup
 from ...text.progress import progress_bar
 from ...text.warnings import show_warnings
@@ -36,7 +35,8 @@ def command(
     settings: SetOptions = None,
     seed: Seed = None,
     how: Annotated[
-        str | None, typer.Option(metavar="drawn|chosen", help="Measure only the draws of cards, or only the choices.")
+        str | None,
+        typer.Option(metavar="WORDS", help="Measure only the ways with these words, such as drawn or chosen."),
     ] = None,
     explore: Annotated[
         float, typer.Option(metavar="SHARE", help="The share of the bots' choices among cards to make at random.")
@@ -52,7 +52,7 @@ def command(
     seats = rules.players[0] if players is None else players
     rules.check_players(seats)
     setup = Setup(rules, players, seat_bots(bots, seats), seed)
-    study = CardStudy(setup, games, engine, how=cast(How | None, how), exploring=explore)
+    study = CardStudy(setup, games, engine, how=how, exploring=explore)
     if not study.cards and not as_json:
         say(f"{rules.title} has no deck, and so no cards to rank.")
         return

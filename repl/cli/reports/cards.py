@@ -6,9 +6,15 @@ from collections.abc import Sequence
 from ....interpreter.playtest.balance.cards.reports import CardReport, CardsReport
 from .formatting import caveats, failures, heading, outward, percent, say, table
 
-MOST_NAMED = 12
+MOST_NAMED, MOST_WAYS = 12, 3
 WIDEST = 0.5
 """An effect with a wider interval is left out of the tables, where it would often come first or last by luck."""
+_UNMEASURED = {
+    "absent": "Not measured, since they were in no draw or choice of the sort that can be",
+    "certain": "Not measured, since it was never left to chance whether they came",
+    "steered": "Not measured, since the rules or the bots steer which comes",
+    "passed on": "Not measured, since they go on from the draw to another player, by no choice of the card",
+}
 
 
 def draw(report: CardsReport) -> None:
@@ -20,6 +26,7 @@ def draw(report: CardsReport) -> None:
             say("Every game had the same result, so no card could show an effect. Try other bots or settings.")
         _draw_tables([card for card in report["cards"] if _is_telling(card)], report["games"])
         _draw_unmeasured(report["cards"])
+        _draw_other_ways(report)
         _explain(report)
     failures(report)
 
@@ -60,11 +67,8 @@ def _name(card: CardReport) -> str:
 def _draw_unmeasured(cards: Sequence[CardReport]) -> None:
     groups = defaultdict[str, defaultdict[str, list[str]]](lambda: defaultdict(list))
     for card in cards:
-        if card["steered"]:
-            groups["Not measured, since the rules or the bots steer which comes"][card["deck"]].append(_name(card))
-        elif card["effect"] is None:
-            reason = "On offer, but never left to chance" if card["offered"] else "Never drawn or chosen by chance"
-            groups[reason][card["deck"]].append(_name(card))
+        if card["unmeasured"]:
+            groups[_UNMEASURED[card["unmeasured"]]][card["deck"]].append(_name(card))
         elif not _is_telling(card):
             groups["Tried too seldom to tell, so play more games"][card["deck"]].append(_name(card))
     for reason, decks in groups.items():
@@ -74,12 +78,23 @@ def _draw_unmeasured(cards: Sequence[CardReport]) -> None:
             say(f"  {deck}: {', '.join(names[:MOST_NAMED])}{more}")
 
 
+def _draw_other_ways(report: CardsReport) -> None:
+    if report["other_ways"]:
+        say("\nCards also came in these ways. To measure one, give some of its words to --how.")
+    for deck, ways in report["other_ways"].items():
+        for way in ways[:MOST_WAYS]:
+            say(f"  {deck}: {way}")
+        if len(ways) > MOST_WAYS:
+            say(f"  {deck}: {len(ways) - MOST_WAYS:,} more, which --json lists")
+
+
 def _explain(report: CardsReport) -> None:
     measured = [card for card in report["cards"] if card["effect"] is not None]
     if not measured:
         return
     result = "the chance of winning" if report["together"] else "a player's share of the wins"
-    say(f"\nAn effect is the change, in points, in {result} from getting that card once in place of another.")
+    say(f"\nAn effect is the change, in points, in {result} when that card comes once in place of another.")
+    say("The line above each table says how it comes. A choice's effect is on the player who makes it.")
     say(f"A card is called stronger or weaker only if that holds after allowing for all {len(measured):,}.")
     say(f"The chance of any false alarm is at most {report['level']:.0%}.")
     if report["exploring"] and any(bot != "random" for bot in report["bots"]):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from operator import add
+from typing import NamedTuple
 
 from attrs import asdict
 
@@ -33,6 +34,13 @@ class CardSetup(Setup):
         return self.job is not before
 
 
+class Probing(NamedTuple):
+    """The settings of the `Chooser`."""
+
+    exploring: int
+    counts_plays: bool
+
+
 class Totals:
     def __init__(self) -> None:
         self.rows: dict[tuple[int, Way], list[int]] = {}
@@ -54,16 +62,17 @@ class Totals:
 
 
 class _Played(Played):
-    def __init__(self, setup: Setup, machine: Machine | None, numbers: range, exploring: int) -> None:
+    def __init__(self, setup: Setup, machine: Machine | None, numbers: range, probing: Probing) -> None:
         self.jobs: list[CardPlayouts | DealingCardPlayouts] = []
         self.cards = {card: number for number, card in enumerate(cards_of(setup.initial_state))}
-        self._exploring = exploring
+        self._probing = probing
         super().__init__(setup, machine, numbers)
 
     def _job(self, sort: type[Job], games: int) -> Playouts:
         deals, sums = issubclass(sort, DealingPlayouts), Sums()
         plain = asdict(super()._job(DealingPlayouts if deals else Playouts, games), recurse=False)
-        chooser = Chooser(CardLedger(self.cards, sums, GameSums(self._setup.players, len(self.cards))), self._exploring)
+        ledger = CardLedger(self.cards, sums, GameSums(self._setup.players, len(self.cards)))
+        chooser = Chooser(ledger, self._probing.exploring, self._probing.counts_plays)
         self.jobs.append((DealingCardPlayouts if deals else CardPlayouts)(**plain, chooser=chooser, sums=sums))
         return self.jobs[-1]
 
@@ -77,12 +86,12 @@ class _Played(Played):
         return any(job.sums.is_torn or job.sums.games != job.results.games for job in self.jobs)
 
 
-def play_batch(exploring: int, setups: Sequence[Setup], machines: Machines, numbers: range) -> Totals:
+def play_batch(probing: Probing, setups: Sequence[Setup], machines: Machines, numbers: range) -> Totals:
     (setup,), (machine,), totals = setups, machines, Totals()
     for portion in portions(numbers):
-        played = _Played(setup, machine, portion, exploring)
+        played = _Played(setup, machine, portion, probing)
         if played.is_torn:
-            played = _Played(setup, None, portion, exploring)
+            played = _Played(setup, None, portion, probing)
             played.handed_over = len(portion)
         for job in played.jobs:
             _add_sums(totals, job.sums, len(played.cards))

@@ -5,6 +5,9 @@ from typing import Literal, TypedDict
 from ...simulation.reports import FailuresReport, RunReport, SetupReport
 
 How = Literal["drawn", "chosen"]
+Unmeasured = Literal["absent", "certain", "steered", "passed on"]
+"""It was in no draw or choice; those were never left to chance; it came more or less often than chance allows; or it
+was drawn, and then went on to another player."""
 
 
 class CardReport(TypedDict):
@@ -13,7 +16,7 @@ class CardReport(TypedDict):
     shown: str
     """How a card that has no name of its own is shown in play. It is empty for any other."""
     effect: float | None
-    """It is `None`, and so are `low` and `high`, if the card was never left to chance."""
+    """It is `None`, and so are `low` and `high`, if the card was not measured."""
     low: float | None
     high: float | None
     real: bool
@@ -23,8 +26,8 @@ class CardReport(TypedDict):
     """The draw or the choice that was measured, in words."""
     offered: int
     taken: int
-    steered: bool
-    """Whether it has no effect because it came more or less often than chance allows."""
+    unmeasured: Unmeasured | None
+    """Why it has no effect."""
 
 
 class CardsReport(SetupReport, RunReport, FailuresReport):
@@ -38,3 +41,5 @@ class CardsReport(SetupReport, RunReport, FailuresReport):
     level: float
     """The most that the chance can be of calling any effect real that is not."""
     cards: list[CardReport]
+    other_ways: dict[str, list[str]]
+    """By deck, the ways in which its cards came by chance that were not measured."""

@@ -1,9 +1,10 @@
 """Runs one study of a game's cards, and ranks them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, Self
 
 from ....game.errors import SetupError
 from ....game.rules import Rules
@@ -16,9 +17,9 @@ from ...simulation.setup import Seating, Setup
 from ...simulation.statistics import LEVEL
 from .catalogue import Listed, catalogue
 from .effects import Effect, effect_of, is_steered, which_are_real
-from .playing import CardSetup, Totals, play_batch
-from .reports import CardReport, CardsReport, How
-from .ways import Way, ranked
+from .playing import CardSetup, Probing, Totals, play_batch
+from .reports import CardReport, CardsReport, How, Unmeasured
+from .ways import DeckWays, Way
 
 EXPLORING = 0.1
 
@@ -30,7 +31,7 @@ def study_cards(
     players: int | None = None,
     bots: Seating = "random",
     seed: int | None = None,
-    how: How | None = None,
+    how: str | None = None,
     exploring: float = EXPLORING,
     jobs: int = 1,
     cluster: str | None = None,
@@ -44,13 +45,16 @@ def study_cards(
 
 class _Finding(NamedTuple):
     card: Listed
-    way: Way | None = None
-    row: Sequence[int] = ()
+    unmeasured: Unmeasured | None
+    how: How | None = None
+    way: str = ""
+    offered: int = 0
+    taken: int = 0
     effect: Effect | None = None
 
 
 class CardStudy(Run[Totals]):
-    """With `how`, only draws or only choices are measured. `exploring` is how often a choice is taken from a bot."""
+    """With `how`, only the ways that have those words are measured. `exploring` is the share of random choices."""
 
     def __init__(
         self,
@@ -58,19 +62,19 @@ class CardStudy(Run[Totals]):
         games: int,
         engine: EngineName = "auto",
         *,
-        how: How | None = None,
+        how: str | None = None,
         exploring: float = EXPLORING,
     ) -> None:
         if setup.position is not None:
             raise SetupError("cards are measured over whole games, so give the rules and not a game")
         if not all(isinstance(bot, str) for bot in setup.seated):
             raise SetupError("cards are measured with random, search or a strategy, and not with a Python function")
-        if how not in (None, *get_args(How)):
-            raise SetupError(f"cards are drawn or chosen, so they cannot be {how!r}")
+        if how is not None and not (isinstance(how, str) and how.strip()):
+            raise SetupError(f"a way in which cards come is given in words, such as drawn or chosen, and not {how!r}")
         if not isinstance(exploring, int | float) or not 0 <= exploring <= 1:
             raise SetupError(f"the share of choices made at random is from 0 to 1, so it cannot be {exploring!r}")
-        self.setup, self.how = CardSetup(setup), how
-        self.exploring = 0.0 if how == "drawn" else exploring
+        self.setup, self.how = CardSetup(setup), how and how.strip()
+        self.exploring = 0.0 if self.how and self.how.lower().startswith("drawn") else exploring
         self.cards = catalogue(setup.rules.engine, setup.initial_state)
         self.totals = Totals()
         super().__init__([self.setup], games, engine)
@@ -80,7 +84,8 @@ class CardStudy(Run[Totals]):
         return self.totals.failures
 
     def run(self, jobs: int = 1, cluster: str | None = None, progress: Callable[[Self], None] | None = None) -> None:
-        self._play(partial(play_batch, round(self.exploring * WHOLE)), jobs, cluster, progress)
+        probing = Probing(round(self.exploring * WHOLE), counts_plays=self.how is not None)
+        self._play(partial(play_batch, probing), jobs, cluster, progress)
 
     def merge(self, totals: Totals) -> None:
         self.totals.merge(totals)
@@ -94,9 +99,10 @@ class CardStudy(Run[Totals]):
         games = winners.total()
         win_rate = (games - winners[0]) / (games or 1)
         together = players == 1 or 0 < winners[players] == games - winners[0]
-        findings = self._findings(win_rate / players, together)
+        ways, mean, scale = self._ways(together), win_rate / players, players if together else 1
+        findings = [self._finding(number, ways.get(card.deck), mean, scale) for number, card in enumerate(self.cards)]
         real = iter(which_are_real([each.effect for each in findings if each.effect]))
-        cards = [_card_report(each, each.effect is not None and next(real), together) for each in findings]
+        cards = [_card_report(each, each.effect is not None and next(real)) for each in findings]
         return {
             **summary.of_setup(self.setup),
             **self._run_report(),
@@ -106,30 +112,49 @@ class CardStudy(Run[Totals]):
             "exploring": self.exploring,
             "level": LEVEL,
             "cards": sorted(cards, key=lambda card: 2.0 if card["effect"] is None else -card["effect"]),
+            "other_ways": _other_ways(ways, findings),
             **summary.of_failures(self.failures),
         }
 
-    def _findings(self, mean: float, together: bool) -> list[_Finding]:
-        rows, by_deck = self.totals.rows, defaultdict[str, defaultdict[Way, list[list[int]]]](lambda: defaultdict(list))
-        for (number, way), row in rows.items():
-            if self.how in (None, way.how):
-                by_deck[self.cards[number].deck][way].append(row)
-        ways = {
-            deck: ranked({way: [*map(sum, zip(*each, strict=True))] for way, each in found.items()}, deck, together)
-            for deck, found in by_deck.items()
+    def _ways(self, together: bool) -> dict[str, DeckWays]:
+        found = defaultdict[str, defaultdict[Way, list[list[int]]]](lambda: defaultdict(list))
+        for (number, way), row in self.totals.rows.items():
+            found[self.cards[number].deck][way].append(row)
+        return {
+            deck: DeckWays(deck, {way: [*map(sum, zip(*each, strict=True))] for way, each in rows.items()}, together)
+            for deck, rows in sorted(found.items())
         }
-        findings = []
-        for number, card in enumerate(self.cards):
-            own = [_Finding(card, way, rows[number, way]) for way in ways.get(card.deck, ()) if (number, way) in rows]
-            tried = next((each for each in own if each.row[VARIANCE]), None)
-            if tried and not is_steered(tried.row):
-                tried = tried._replace(effect=effect_of(tried.row, mean, self.setup.players if together else 1))
-            findings.append(tried or next(iter(own), _Finding(card)))
-        return findings
+
+    def _finding(self, number: int, ways: DeckWays | None, mean: float, scale: int) -> _Finding:
+        card, rows = self.cards[number], self.totals.rows
+        own = [way for way in ways.ranked if (number, way) in rows and self._fits(ways.in_words(way))] if ways else []
+        if not ways or not own:
+            return _Finding(card, "absent")
+        way = next((way for way in own if rows[number, way][VARIANCE]), own[0])
+        row = rows[number, way]
+        unmeasured = _why_unmeasured(row, ways.misleads(way))
+        effect = None if unmeasured else effect_of(row, mean, scale)
+        return _Finding(card, unmeasured, way.how, ways.in_words(way), row[OFFERED], row[TAKEN], effect)
+
+    def _fits(self, way: str) -> bool:
+        return self.how is None or re.search(rf"(?<!\w){re.escape(self.how)}(?!\w)", way, re.IGNORECASE) is not None
 
 
-def _card_report(finding: _Finding, real: bool, together: bool) -> CardReport:
-    card, way, row, effect = finding
+def _why_unmeasured(row: Sequence[int], misleads: bool) -> Unmeasured | None:
+    return "certain" if not row[VARIANCE] else "passed on" if misleads else "steered" if is_steered(row) else None
+
+
+def _other_ways(ways: dict[str, DeckWays], findings: Sequence[_Finding]) -> dict[str, list[str]]:
+    told = {(each.card.deck, each.way) for each in findings}
+    others = {
+        deck: [words for way in found.measurable if (deck, words := found.in_words(way)) not in told]
+        for deck, found in ways.items()
+    }
+    return {deck: list(dict.fromkeys(words)) for deck, words in others.items() if words}
+
+
+def _card_report(finding: _Finding, real: bool) -> CardReport:
+    card, effect = finding.card, finding.effect
     low, high = effect.interval if effect else (None, None)
     return {
         "name": card.name,
@@ -139,9 +164,9 @@ def _card_report(finding: _Finding, real: bool, together: bool) -> CardReport:
         "low": low,
         "high": high,
         "real": real,
-        "how": way.how if way else None,
-        "way": way.in_words(together) if way else "",
-        "offered": row[OFFERED] if row else 0,
-        "taken": row[TAKEN] if row else 0,
-        "steered": bool(row) and is_steered(row),
+        "how": finding.how,
+        "way": finding.way,
+        "offered": finding.offered,
+        "taken": finding.taken,
+        "unmeasured": finding.unmeasured,
     }

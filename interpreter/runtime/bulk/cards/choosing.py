@@ -13,7 +13,7 @@ from ...model import State, Strategy, Thing, Value
 from ...secrets import Unseen
 from ..bots import scores
 from .ledger import ANYBODY, CardLedger, Entry
-from .sums import CHOSEN, TAKEN, Source
+from .sums import CHOSEN, PLAYED, TAKEN, Source
 
 WHOLE = 1_000_000
 """The number that stands for every choice in `Chooser.exploring`."""
@@ -34,6 +34,8 @@ class Chooser:
     ledger: CardLedger
     exploring: int
     """How many in each `WHOLE` of a bot's choices among cards are made at random in its place."""
+    counts_plays: bool
+    """Whether the choice of a card that one has got already is a trial too."""
     offers: list[Offer] = field(factory=list)
     """Those of the decision that is under way."""
     is_open: bool = False
@@ -92,8 +94,9 @@ class Chooser:
             return
         ledger = self.ledger
         entry, zone = ledger.entry(value), state.where[value.index]
-        if entry.card >= 0 and entry.owner != state.seat and entry.owner != ANYBODY and zone is not None:
-            source = Source(CHOSEN, zone.plan, None, state.moves[move].live.routine, place)
+        is_played = entry.owner in (state.seat, ANYBODY)
+        if entry.card >= 0 and zone is not None and (self.counts_plays or not is_played):
+            source = Source(PLAYED if is_played else CHOSEN, zone.plan, None, state.moves[move].live.routine, place)
             self.offers.append(Offer(move, entry, ledger.game.number_of(ledger.sums, source)))
 
     def _try(self, state: State, moves: list[int], generator: Generator) -> int:

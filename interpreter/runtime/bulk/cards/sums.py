@@ -17,24 +17,30 @@ ROOT = 1 << 12
 """Each factor of a product is divided by this, so that the product has the same unit and fits a native number."""
 
 # The places of the sums for one card at one source
-OFFERED, TAKEN, KEPT = 0, 1, 2
-SURPRISE, PAYOFF, VARIANCE = 3, 4, 5
-PRODUCTS = 6
+OFFERED, TAKEN = 0, 1
+KEPT, STRAYED = 2, 3
+"""How often it went on to reach the seat that it was credited to, and how often another."""
+USED = 4
+"""How often a card that was drawn to nobody was later drawn or moved by itself."""
+_COUNTS = 5
+SURPRISE, PAYOFF, VARIANCE = 5, 6, 7
+PRODUCTS = 8
 """Each game's surprise, payoff and variance, multiplied in the six ways: SS, SP, SV, PP, PV and VV."""
-BY_SHARE, BY_SQUARED_SHARE = 12, 13
+BY_SHARE, BY_SQUARED_SHARE = 14, 15
 """The variance with each trial weighted by its seat's share of the win, and by the square of that."""
-WIDTH = 14
-_COUNTS = 3
+WIDTH = 16
 
 # The sorts of source, by whom the card is for
 CHOSEN = 0
-DEALT = 1
+PLAYED = 1
+"""It is chosen by a player who has got it already."""
+DEALT = 2
 """It goes to a player, from a zone that is not theirs."""
-OWN = 2
+OWN = 3
 """It comes from a player's own zone, and goes to nobody else."""
-TURNED_UP = 3
+TURNED_UP = 4
 """It goes to nobody, and the rules are dealing with one player."""
-SHARED = 4
+SHARED = 5
 """It goes to nobody, whether or not the rules are dealing with one player. It is credited to the first seat."""
 
 
@@ -49,7 +55,7 @@ class Source(NamedTuple):
     routine: Routine | None
     """The action or the question of a choice."""
     place: int
-    """Which of a choice's values is the card. It is -1 if the action is the card's own."""
+    """Which of a choice's values is the card, or -1 if the action is the card's own. For a draw, `Drawing.line`."""
 
 
 @define(eq=False)

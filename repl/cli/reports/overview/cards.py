@@ -31,7 +31,8 @@ class _Measured(NamedTuple):
         return Cell(signed(self.effect), signed_range((self.low, self.high)), self.card["real"])
 
     def in_words(self) -> str:
-        return f"{_name(self.card)}, at {signed(self.effect)} points ({signed_range((self.low, self.high))})"
+        effect = f"{signed(self.effect)} points ({signed_range((self.low, self.high))})"
+        return f"{_name(self.card)}, at {effect} when {self.card['way']}"
 
 
 def section(report: OverviewReport) -> Section | None:
@@ -42,11 +43,13 @@ def section(report: OverviewReport) -> Section | None:
     found = (_measured(card, others.get(n), n in report["cards_changed"]) for n, card in enumerate(cards))
     measured = [each for each in found if each]
     if not measured:
-        return Section(TITLE, "No card was left to chance, so none could be measured.")
+        return Section(TITLE, "No card came by a draw or a choice that could be measured.")
     if games["win_rate"] == 0 or (report["together"] and games["win_rate"] == 1):
         return Section(TITLE, "Every game had the same result, so no card could show an effect.")
     shown = _telling(measured)
     blocks: list[Block] = [_chart(shown, len(shown) == len(measured), bool(others)), _method(report, games)]
+    ways = dict.fromkeys(f"Cards of {each.card['deck']} were {each.card['way']}." for each in shown)
+    blocks.append(Note(" ".join(ways)))
     if len(shown) < len(measured):
         blocks.append(Note("The chart has the cards whose intervals lie furthest above and below zero."))
     if changed := [Cell(_name(each.card), each.card["deck"]) for each in measured if each.changed]:
@@ -55,7 +58,7 @@ def section(report: OverviewReport) -> Section | None:
         blocks.append(Note("No card's effect differs from the base's by more than luck could explain."))
     blocks.append(_table(measured, bool(others)))
     if unmeasured := [[Cell(_name(card)), Cell(card["deck"])] for card in cards if card["effect"] is None]:
-        title = f"{counted(len(unmeasured), 'card')} not left to chance, and so not measured"
+        title = f"{counted(len(unmeasured), 'card')} that came by no draw or choice that could be measured"
         blocks.append(Table(title, ("Card", "Deck"), unmeasured, folded=True))
     return Section(TITLE, _headline(measured), blocks)
 
@@ -105,7 +108,7 @@ def _chart(shown: Sequence[_Measured], whole: bool, with_base: bool) -> Interval
 def _method(report: OverviewReport, games: CardGamesReport) -> Note:
     result = "the chance of winning" if report["together"] else "a player's share of the wins"
     text = (
-        f"A card's effect is the change in {result} from getting it once, in place of another card that could have "
+        f"A card's effect is the change in {result} when it comes once, in place of another card that could have "
         f"come. So cards of different decks have different yardsticks. It comes from {counted(games['games'], 'game')}"
     )
     if games["exploring"] and set(report["bots"]) != {"random"}:
@@ -144,4 +147,4 @@ def _headline(measured: Sequence[_Measured]) -> str:
         for group, end, place in ((helping, "highest", 0), (hurting, "lowest", -1))
         if group
     ]
-    return f"Of {cards}, {listed(counts)} the chance of winning. Of those, the {', and the '.join(ends)}."
+    return f"Of {cards}, {listed(counts)} the chance of winning. Of those, the {'. The '.join(ends)}."

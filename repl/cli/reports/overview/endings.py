@@ -56,7 +56,8 @@ def _headline(figures: RulesReport) -> str:
             f"The ending seen most was {name}, in {share(reasons[0]['share'], reasons[0]['interval'])} of games."
         )
     elif reasons[0]["name"]:
-        sentences.append(f"Every game had the same ending: “{reasons[0]['name']}”")
+        stop = "" if reasons[0]["name"].endswith((".", "!", "?")) else "."
+        sentences.append(f"Every game had the same ending: “{reasons[0]['name']}”{stop}")
     if not figures["together"]:
         _, several, none = figures["outcomes"]
         parts = [

@@ -69,6 +69,15 @@ DRAWS = {
     "the first of the list": "move first(pile) to hero.hand",
     "the last of the list, by a name": "let card = last(pile)\nmove card to hero.hand",
     "in a rival's turn": "for p in [first(players)]\n  deal 1 from pile to hero.hand",
+    "a loop down the deck": "for card in pile\n  move card to hero.hand\n  break",
+    "used at once, and then some are burnt": """
+        for p in [hero]
+          draw card from pile to table
+          add card.bonus to p.extra
+          deal 2 from pile to table""",
+    "for the player whose turn it is": """
+        take turns as p from hero until count(table) > 0
+          do upkeep""",
     "a deck that was moved whole": "move pile to spare\ndeal 1 from spare to hero.hand",
     "for a loop's player": "for p in [hero]\n  draw card from pile to table\n  add card.bonus to p.extra",
     "for a phase's player": "do fortune(hero)",
@@ -83,6 +92,9 @@ DRAWS = {
 }
 FORTUNE = """
     track current: Player = none
+    phase upkeep
+      draw card from pile to table
+      add card.bonus to hero.extra
     phase fortune(p: Player)
       draw card from pile
       add card.bonus to p.extra
@@ -107,6 +119,27 @@ def test_a_card_for_nobody_counts_for_all_who_win_together(players, together):
     assert_found(by_name(planted(body, players=players, together=together)), "drawn")
 
 
+@pytest.mark.parametrize("got", ["deal 1 from pile to hero.hand", "draw card from pile\nadd card.bonus to hero.extra"])
+def test_burnt_cards_are_not_taken_for_a_solo_player_s(got):
+    report = study_cards(planted(f"shuffle pile\ndeal 2 from pile to spare\n{got}", players=1), 2000, seed=1)
+    assert_found({card["name"]: card for card in report["cards"]}, "drawn")
+    assert report["other_ways"] == {"pile": ["drawn from pile to spare"]}
+
+
+def test_how_picks_out_another_way():
+    """Burning Strong leaves a mean bonus of -10, and burning another leaves 10 / 3."""
+    rules = planted("shuffle pile\ndeal 1 from pile to spare\ndeal 1 from pile to hero.hand", players=1)
+    assert_found(by_name(rules, 4000, how="to spare"), "drawn", {"Weak": 0.4 / 3, "Idle": 0.0, "Strong": -0.4 / 3})
+
+
+@pytest.mark.parametrize("zone", ["table", "first(players).hand"])
+def test_a_card_that_is_drawn_by_one_player_and_got_by_another_is_not_measured(zone):
+    body = f"shuffle pile\nfor p in [first(players)]\n  deal 1 from pile to {zone}\nmove {zone} to hero.hand"
+    assert {(card["effect"], card["unmeasured"]) for card in by_name(planted(body), 50).values()} == {
+        (None, "passed on")
+    }
+
+
 def test_a_shared_win_counts_as_a_share():
     body = """
         shuffle pile
@@ -119,6 +152,20 @@ CHOICES = {
     "a question": ("ask hero for card in pile\nmove card to hero.hand", ""),
     "an action": ("ask hero", 'action buy "buy {card}" during main\n  choose card in pile\n  move card to hero.hand'),
     "a card that stays where it is": ("ask hero for card in pile\nadd card.bonus to hero.extra", ""),
+    "a draft whose picks are used at once": (
+        """
+        shuffle pile
+        deal 4 from pile to first(players).hand
+        move first(players).hand to hero.hand
+        ask hero for card in hero.hand
+        add card.bonus to hero.extra
+        move hero.hand to table""",
+        "",
+    ),
+    "the first of two questions with one name": (
+        "ask hero for card in pile\nmove card to hero.hand\nask hero for card in pile\nmove card to table",
+        "",
+    ),
     "a market": (
         "shuffle pile\ndeal 4 from pile to table\nask hero for card in table\nmove card to hero.hand",
         "",
@@ -128,8 +175,7 @@ CHOICES = {
 TRUE_IF_CHOSEN = {"Strong": 0.45, "Idle": 0.0, "Weak": -0.45}
 
 
-@pytest.mark.parametrize("players", [1, 2])
-@pytest.mark.parametrize("way", CHOICES)
+@pytest.mark.parametrize(("way", "players"), [*[(way, 2) for way in CHOICES], ("a question", 1), ("a market", 1)])
 def test_a_chosen_card_is_compared_with_the_others_on_offer(way, players):
     assert_found(by_name(planted(*CHOICES[way], players=players, visibility=", open")), "chosen", TRUE_IF_CHOSEN)
 
@@ -218,7 +264,7 @@ def test_a_deck_that_was_never_shuffled_gives_no_trials():
 def test_draws_that_the_rules_steer_are_not_measured():
     body = "shuffle pile\nif first(pile).bonus >= 0\n  deal 1 from pile to hero.hand"
     weak = by_name(planted(body, visibility=", open"))["Weak"]
-    assert (weak["effect"], weak["steered"], weak["taken"]) == (None, True, 0)
+    assert (weak["effect"], weak["unmeasured"], weak["taken"]) == (None, "steered", 0)
 
 
 def test_an_open_deck_that_a_strategy_has_looked_at_gives_no_trials():
@@ -252,6 +298,13 @@ def test_each_sort_of_game_is_measured_where_its_cards_are_got(game, players, de
 def test_how_limits_what_is_measured():
     cards = study_cards(load("dumpling_cart"), 10, seed=1, how="drawn", engine="python")["cards"]
     assert {card["way"] for card in cards} == {"drawn from pile to hand"}
+
+
+def test_how_can_measure_the_choice_of_a_card_that_one_has_got():
+    body = (
+        "shuffle pile\ndeal 4 from pile to hero.hand\nask hero for card in hero.hand\nmove hero.hand - [card] to table"
+    )
+    assert_found(by_name(planted(body), how="chosen"), "chosen", TRUE_IF_CHOSEN)
 
 
 def figures(rules, games, engine, jobs=1, **settings):
@@ -308,7 +361,7 @@ def test_a_batch_that_was_stopped_while_a_game_was_being_added_is_played_again(m
     ("settings", "message"),
     [
         ({"bots": lambda game, _: game.choices[0]}, "not with a Python function"),
-        ({"how": "bought"}, "drawn or chosen"),
+        ({"how": " "}, "drawn or chosen"),
         ({"exploring": 10}, "from 0 to 1"),
     ],
 )

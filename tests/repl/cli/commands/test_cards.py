@@ -24,7 +24,7 @@ def test_the_table_says_what_was_measured_and_what_was_not(bones, write):
     assert "Bots: random\n\nCards drawn from pile\n" in out
     assert re.search(r"^Card#2 +\+\d\d+\.\d .* 1\.00 +0\.[45]\d  stronger$", out, re.MULTILINE)
     assert re.search(r"^Card#1 +-\d\d+\.\d .*  weaker$", out, re.MULTILINE)
-    assert "Never drawn or chosen by chance:\n  box: Spare\n" in out
+    assert "no draw or choice of the sort that can be:\n  box: Spare\n" in out
 
 
 def test_a_card_s_name_in_the_report_is_the_one_that_set_takes(bones, write):

@@ -67,7 +67,7 @@ def test_the_page_has_every_section_and_needs_nothing_else(report):
     ]
     for told in (
         *("Games400", "Botsrandom", "Seed1", "edge = 70", "Seat 1 has a real advantage", "Every game took 2 decisions"),
-        *("“seat 1 win share”, which rises by", "the highest is Crown", "the lowest is Curse", "idle relics.rules:"),
+        *("“seat 1 win share”, which rises by", "the highest is Crown", "The lowest is Curse", "idle relics.rules:"),
     ):
         assert told in page.text
     addresses = [value for _, each in page.elements for name, value in each.items() if name in ("href", "src")]
