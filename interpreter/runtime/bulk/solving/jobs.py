@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from attrs import define
 
+from ..job import Job
 from ..store import StoringJob, load
 from ..testing.coverage import Coverable
 from .pruning import Pruning
@@ -36,7 +37,7 @@ class Checking(Exploring):
 
 @define(eq=False)
 class Solving(Exploring):
-    FIXED: ClassVar[Mapping[str, object]] = {"script": None, "checking": False}
+    FIXED: ClassVar[Mapping[str, object]] = {**Job.FIXED, "checking": False}
 
     method: Walk | Pruning
     is_team: bool
