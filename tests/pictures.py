@@ -50,7 +50,7 @@ def draw_report(folder):
     figures = overview(load("game_of_bones"), bots="greedy", seed=1, ladder_games=200)
     Path(folder, "report.html").write_text(report_page(figures), encoding="utf-8")
     Path(folder, "views.html").write_text(TWO_VIEWS, encoding="utf-8")
-    flags = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1640,1030", f"--user-data-dir={folder}"]
+    flags = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1640,1064", f"--user-data-dir={folder}"]
     flags += ["--disable-background-networking", "--disable-lcd-text", f"--screenshot={folder}/report.png"]
     subprocess.run(["chromium", *flags, Path(folder, "views.html").as_uri()], check=True, capture_output=True)
     picture = Image.open(Path(folder, "report.png")).convert("RGB")

@@ -25,7 +25,7 @@ def draw(report: CardsReport) -> None:
         if report["win_rate"] == 0 or (report["together"] and report["win_rate"] == 1):
             say("Every game had the same result, so no card could show an effect. Try other bots or settings.")
         _draw_tables([card for card in report["cards"] if _is_telling(card)], report["games"])
-        _draw_unmeasured(report["cards"])
+        _draw_unmeasured(report["cards"], report["only"])
         _draw_other_ways(report)
         _explain(report)
     failures(report)
@@ -64,11 +64,14 @@ def _name(card: CardReport) -> str:
     return f"{card['name']} ({card['shown']})" if card["shown"] else card["name"]
 
 
-def _draw_unmeasured(cards: Sequence[CardReport]) -> None:
+def _draw_unmeasured(cards: Sequence[CardReport], only: str | None) -> None:
+    reasons = _UNMEASURED | (
+        {"absent": f"Not measured, since they came in no way with the words {only!r}"} if only else {}
+    )
     groups = defaultdict[str, defaultdict[str, list[str]]](lambda: defaultdict(list))
     for card in cards:
         if card["unmeasured"]:
-            groups[_UNMEASURED[card["unmeasured"]]][card["deck"]].append(_name(card))
+            groups[reasons[card["unmeasured"]]][card["deck"]].append(_name(card))
         elif not _is_telling(card):
             groups["Tried too seldom to tell, so play more games"][card["deck"]].append(_name(card))
     for reason, decks in groups.items():
@@ -93,8 +96,8 @@ def _explain(report: CardsReport) -> None:
     if not measured:
         return
     result = "the chance of winning" if report["together"] else "a player's share of the wins"
-    say(f"\nAn effect is the change, in points, in {result} when that card comes once in place of another.")
-    say("The line above each table says how it comes. A choice's effect is on the player who makes it.")
+    say(f"\nAn effect is the change, in points, in {result} when that card comes once")
+    say("in place of another, in the way named above its table. A choice's effect is on the chooser.")
     say(f"A card is called stronger or weaker only if that holds after allowing for all {len(measured):,}.")
     say(f"The chance of any false alarm is at most {report['level']:.0%}.")
     if report["exploring"] and any(bot != "random" for bot in report["bots"]):

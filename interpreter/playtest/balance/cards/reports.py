@@ -36,6 +36,8 @@ class CardsReport(SetupReport, RunReport, FailuresReport):
     """Whether the players won or lost every game together."""
     win_rate: float
     """The share of the games that somebody won."""
+    only: str | None
+    """The words that a way had to have to be measured."""
     exploring: float
     """The share of the bots' choices among cards that were made at random in their place."""
     level: float

@@ -109,6 +109,7 @@ class CardStudy(Run[Totals]):
             "games": games,
             "together": together,
             "win_rate": win_rate,
+            "only": self.how,
             "exploring": self.exploring,
             "level": LEVEL,
             "cards": sorted(cards, key=lambda card: 2.0 if card["effect"] is None else -card["effect"]),

@@ -51,6 +51,11 @@ def test_a_game_that_fails_is_saved(bones, write):
     assert status == 1 and "met a rule error" in out and "bones play --load failures" in out
 
 
+def test_words_that_fit_no_way_are_told_with_those_that_there_are(bones):
+    out = bones("cards kuhn_poker --games 20 --how bought").out
+    assert "in no way with the words 'bought'" in out and "pile: drawn from pile to hand" in out
+
+
 def test_a_game_with_no_cards_says_so(bones):
     assert "has no deck" in bones("cards pig").out
     assert bones("cards pig --json --games 5").json["cards"] == []
