@@ -6,7 +6,7 @@ from ....interpreter.playtest.balance.tuning.reports import ChecksReport, Settin
 from ....interpreter.playtest.balance.tuning.wording import bots_text, figure_text, settings_text, target_text
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.quoting import shell_word
-from .formatting import caveats, say, table, written
+from .formatting import caveats, percent, say, table, written
 
 MOST_LISTED = 5
 _PROBLEMS = {
@@ -27,6 +27,7 @@ def draw(report: TuningReport) -> None:
     say(f"\n{_verdict(report)}")
     say(_coverage(report))
     _draw_table(report)
+    _warn_of_draws(report)
     if (answer := report["answer"]) and (checks := report["checks"]):
         _draw_answer(report, answer, checks)
     _draw_problems(report)
@@ -98,6 +99,17 @@ def _draw_table(report: TuningReport) -> None:
         say(f"{counted(len(report['unconfirmed']), 'setting')} passed the search by luck, and missed on fresh seeds.")
 
 
+def _warn_of_draws(report: TuningReport) -> None:
+    setting = report["answer"] or report["before"]
+    if report["co_operative"] or not any(target["wins"] for target in report["targets"].values()):
+        return
+    if setting and setting["no_winner"]:
+        even = percent((1 - setting["no_winner"]) / report["players"])
+        unwon = percent(setting["no_winner"])
+        say(f"Warning: with {settings_text(setting['settings'])}, nobody wins {unwon} of the games.")
+        say(f"They count as lost for every seat, so the seats are even when wins is {even}.")
+
+
 def _is_on_edge(setting: SettingReport) -> bool:
     return any(figure["edge"] for figure in setting["figures"].values())
 
@@ -109,7 +121,7 @@ def _draw_answer(report: TuningReport, answer: SettingReport, checks: ChecksRepo
             say(f"{name} is on the edge of its target, and may truly be just outside it.")
         if figure["unseen_amount"] is not None:
             amount = f"{figure['unseen_amount']:,}"
-            say(f"Rare large values could hide in {name}: the rules have amounts that come to {amount}.")
+            say(f"The rules could add {amount} to {name}, and no game showed that. If it can happen, the mean is off.")
     games = counted(checks["games"], "test game")
     say(
         f"No invariant broke in {games}."

@@ -40,6 +40,8 @@ class SettingReport(TypedDict):
     steps: int
     games: int
     figures: dict[str, FigureReport]
+    no_winner: float
+    """The share of its games that nobody won."""
 
 
 class ChecksReport(TypedDict):

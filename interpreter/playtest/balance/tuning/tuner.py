@@ -399,7 +399,13 @@ class Tuning:
     def _described(self, candidate: Candidate, sample: Sample | None = None) -> SettingReport:
         sample = sample or self._deciding(candidate)
         figures = {each.target.figure: _figure(each) for each in self.scorer.judge(sample).estimates}
-        return {"settings": sample.settings, "steps": candidate.steps, "games": sample.games, "figures": figures}
+        return {
+            "settings": sample.settings,
+            "steps": candidate.steps,
+            "games": sample.games,
+            "figures": figures,
+            "no_winner": sample.winners[0] / (sample.winners.total() or 1),
+        }
 
 
 def _groups(points: Iterable[Point], steps: Callable[[Point], int]) -> Iterator[list[Point]]:

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -117,3 +118,20 @@ def test_the_bundled_variant_is_the_one_that_the_manual_shows_being_found():
     root = Path(__file__).parents[4]
     variant = (root / "rulebooks/game_of_bones/variants/fair_start.rules").read_text(encoding="utf-8")
     assert f"$ cat fair_start.rules\n{variant}```" in (root / "docs/tuning.md").read_text(encoding="utf-8")
+
+
+def test_games_that_nobody_wins_are_pointed_out(bones, write):
+    """Each seat wins 3 games in 10, and nobody wins the other 4."""
+    rules = """
+        game "Drawish"
+          players 2
+        option edge = 3
+        phase main
+          pick drawn from 1..10 at random
+          if drawn <= 4
+            end game
+          end game won by if drawn <= 4 + edge then first(players) else last(players)
+    """
+    out = bones(f"tune {write('d.rules', rules)} --vary edge=3..4 --target wins=25%..35% --seed 1 --test-games 10").out
+    unwon, even = map(float, re.search(r"nobody wins ([\d.]+)% .*\n.* even when wins is ([\d.]+)%", out).groups())
+    assert abs(unwon - 40) < 5 and abs(even - 30) < 2.5
