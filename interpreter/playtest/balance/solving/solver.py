@@ -151,7 +151,9 @@ class _Solver:
         question = waiting_question(state)
         assert sight is not None and question is not None
         thing = sight.drawn_unseen(state) if is_drawn else sight.offered_unseen(state)
-        assert thing is not None
+        if thing is None:
+            what = "when this is asked, a draw or a pick has involved things face down, and not everyone knows its result"
+            return suitability.has_a_secret(self.rules, question.span, what)
         zone = state.where[thing.index]
         lying = f" in '{zone.plan.name}'" if zone else ""
         what = f"when this is asked, {with_article(thing.kind.name)}{lying} has been drawn and not shown to everyone"

@@ -8,7 +8,7 @@ from typing import Final
 
 from attrs import define, field
 
-from ...model import Chance, Oracle, State, Thing, Value
+from ...model import Chance, Oracle, State, Value
 from .records import ONE
 from .sight import Sight
 
@@ -48,8 +48,8 @@ class EveryOutcome(Oracle):
             alike = weights[index]
             while following < count and not weights[following]:
                 following += 1
-        elif count > 1 and self.sight is not None and isinstance(drawn := outcomes[index], Thing):
-            self.sight.drew(state, drawn)
+        elif count > 1 and self.sight is not None:
+            self.sight.came_up(state, chance, outcomes[index])
         self.following.append(following if following < count else 0)
         self.chance = self.chance // count * alike
         self.widest = max(self.widest, count)

@@ -93,7 +93,7 @@ class Stepper:
         findings.way += oracle.path
         oracle.begin()
         if oracle.sight is not None:
-            oracle.sight.unseen.clear()
+            oracle.sight.begin()
         self.work_left -= _WORK_OF_A_STEP + before.size()
         state = before.clone()
         state.oracle = oracle
@@ -118,7 +118,7 @@ class Stepper:
         """The record of the position that `play` just came to, or 0 if the job has to stop."""
         findings, sight = self.findings, self.oracle.sight
         if sight is not None and state.frame is not None:
-            if sight.drawn_unseen(state) is not None:
+            if sight.is_untold or sight.drawn_unseen(state) is not None:
                 findings.stop = DRAWN_UNSEEN
             elif sight.offered_unseen(state) is not None:
                 findings.stop = OFFERED_UNSEEN

@@ -283,6 +283,40 @@ def test_a_game_of_the_wrong_kind_is_refused(players, main, parts, reason):
         solve(game(main, players, parts), engine="python")
 
 
+GUESS = "\nask me for guess in 1..2\nif guess is {}.rank\n  end game won by me"
+
+
+@pytest.mark.parametrize(
+    ("chance", "card"),
+    [
+        ("pick xs from [[c] for c in pile] at random", "first(xs)"),
+        ("pick xs from [[[c]] for c in pile] at random", "first(first(xs))"),
+        ("pick t from [[1: c] for c in pile] at random", "t[1]"),
+        ('pick t from ["{c}" for c in pile] at random', 'first(c for c in pile if "{c}" is t)'),
+        ('pick t from [["it is {c}"] for c in pile] at random', 'first(c for c in pile if ["it is {c}"] is t)'),
+        ("move last(pile) to box\npick z from [pile, box] at random", "first(z)"),
+        ("pick c from pile at random\nmove pile to shown\nmove shown to box", "c"),
+        ("shuffle pile\ndraw c from pile\nshuffle pile\nmove pile to shown", "c"),
+    ],
+)
+def test_an_outcome_that_the_player_is_not_told_is_a_secret(chance, card):
+    """The player can do no better than 2/3, and a solver that knew the card would always win."""
+    with pytest.raises(SetupError, match="has secrets"):
+        solve(game(chance + GUESS.format(card), parts=DECK), engine="python")
+
+
+@pytest.mark.parametrize(
+    ("chance", "card"),
+    [
+        ("move pile to shown\npick xs from [[c] for c in shown] at random", "first(xs)"),
+        ("pick c from pile at random\nreveal c\nmove c to box\nmove pile to shown", "c"),
+        ("pick b from pile at random\nmove b to shown\npick c from pile at random\nmove c to shown", "c"),
+    ],
+)
+def test_one_that_is_told_is_not(chance, card):
+    assert shares(game(chance + GUESS.format(card), parts=DECK)) == [1]
+
+
 def test_a_lone_player_has_no_secrets_from_anyone():
     main = "shuffle pile\ndeal 2 from pile to me.hand\nask me for c in me.hand\nif c.rank is 2\n  end game won by me"
     assert shares(game(main, parts=DECK + "    player\n      zone hand of Card, private")) == pytest.approx([2 / 3])
