@@ -17,6 +17,11 @@ _SHORTFALLS = {
     "cycles": "The game can go round in cycles for so long that its value could not be narrowed any further.",
     "interrupted": "It was stopped before it had finished.",
 }
+_SAME_RESULTS = {"nobody": "Nobody ever wins this game", "everyone": "Everyone wins every game that ends"}
+_MARKING_A_TEAM = (
+    ", so the seats are given equal shares. If the players are a team, write each win as `end game won by players`, "
+    "and name no other winners. The report then gives the team's chance."
+)
 
 
 def progress(found: int, valued: int, used: float) -> str:
@@ -52,6 +57,8 @@ def draw(solution: Solution) -> None:
 
 
 def _verdict(solution: Solution) -> str:
+    if winners := solution["always_won_by"]:
+        return fill(_SAME_RESULTS[winners] + _MARKING_A_TEAM, _WIDTH)
     first = solution["seats"][0]
     share = first["low"] if first["low"] == first["high"] else None
     if share in (0, 1) and solution["cooperative"]:

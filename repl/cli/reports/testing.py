@@ -16,12 +16,13 @@ _WHY_IT_ENDED = {
     "failure": "it stopped soon after a failure, so it may not have reached everything",
     "repeats": "it stopped when it had long met no game that it had not played before",
 }
+_PAUSE = " (if they are in a loop, start it with a question that has one answer: `ask chooser for go in [true]`)"
 _SHORTFALLS = {
     "failure": "and then a check failed",
     "memory": "and then the cap of {memory:,} MB was reached: the game is too large (--memory raises the cap)",
     "work": "and then the work that {memory:,} MB allows was used up: the game is too large (--memory allows more)",
-    "chance": "and then the dice and draws between two decisions had too many outcomes: the game is too large",
-    "rare chance": "but some very unlikely runs of dice or draws were not followed to their end",
+    "chance": "and then the dice and draws between two decisions had too many outcomes: the game is too large" + _PAUSE,
+    "rare chance": "but some very unlikely runs of dice or draws were not followed to their end" + _PAUSE,
     "interrupted": "and then it was stopped",
 }
 
@@ -204,13 +205,17 @@ def _with_its_save(finding: Finding) -> str:
 def _passed(report: Report) -> str:
     if not report.walks:
         return "Passed."
-    if report.complete:
-        options = " with these options" * bool(report.rules.options)
-        return f"Passed. This is a proof: no game{options} breaks an invariant or meets a rule error in play."
-    proved = [str(walk.players) for walk in report.walks if not walk.shortfall]
-    if proved:
-        return f"Passed, but this is a proof only where the number of players is {' or '.join(proved)}."
-    return "Passed, but this is not a proof, since not every position was checked."
+    proved = [walk.players for walk in report.walks if not walk.shortfall]
+    if not proved:
+        return "Passed, but this is not a proof, since not every position was checked."
+    fewer, last = ", ".join(map(str, proved[:-1])), counted(proved[-1], "player")
+    players = f"{fewer} or {last}" if fewer else last
+    opening = "Passed. This is a proof" if report.complete else "Passed, but this is a proof only"
+    options = " with these options" * bool(report.rules.options)
+    return (
+        f"{opening} for {players}{options}.\nNo such game breaks an invariant, or meets a rule error as its moves are "
+        "played.\nThe proof leaves out errors in prompts, labels and other text that is only shown."
+    )
 
 
 def _verdict(report: Report) -> str:

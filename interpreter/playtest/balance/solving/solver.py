@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 
 from attrs import evolve
 
+from .....grammar.diagnostics import Diagnostic
 from ....game.errors import SetupError
 from ....game.game import Game
 from ....game.rules import Rules
@@ -12,18 +13,18 @@ from ....runtime.asking import waiting_question
 from ....runtime.bulk.solving import stepping
 from ....runtime.bulk.solving.jobs import Solving
 from ....runtime.bulk.solving.pruning import PRUNED_FIELDS, Pruning
-from ....runtime.bulk.solving.records import ONE, POSITIONS, VALUED_FIELDS
+from ....runtime.bulk.solving.records import ALL_WON, ONE, PAUSED, POSITIONS, VALUED_FIELDS
 from ....runtime.bulk.solving.sight import Sight
-from ....runtime.bulk.solving.stepping import SEED, Findings, has_rivals
+from ....runtime.bulk.solving.stepping import SEED, Findings, has_rivals, mover_of
 from ....runtime.bulk.solving.walking import Edges, Walk
 from ....runtime.bulk.store import load
 from ....runtime.errors import RuleError
 from ....runtime.model import Setting
 from ....runtime.texts import with_article
 from ...engines import EngineName, EngineUsed
-from ...walks.retracing import last_ways, retraced
+from ...walks.retracing import last_ways, retraced, ways_to
 from ...walks.running import LIMITS, MEGABYTES, Limit, Progress, Runner
-from . import suitability
+from . import pausing, suitability
 
 MOST_WITHOUT_CHANCE = 200_000
 """A game without chance that has more positions than this is searched, and not gone through whole."""
@@ -31,6 +32,8 @@ SPARE_POSITIONS = 1_000_000
 """Once a search has solved a game, it may look at so many more to value each first choice."""
 MOST_WORK = 3_000_000_000
 """The most edges that are swept, in all, to make the bounds meet."""
+MOST_CUTS = 500
+"""Once more runs of chance than this have been cut off from one position, it is quicker to pause in the loops."""
 EXACT = 1e-7
 """Bounds that are this close count as having met."""
 
@@ -71,6 +74,8 @@ class Solution(TypedDict):
     every_position: bool
     """Whether `positions` counts all that the game has."""
     cooperative: bool
+    always_won_by: Literal["nobody", "everyone"] | None
+    """It is set if the players are not known to be a team, and every game that ends has that same result."""
     seats: list[SeatShare]
     first_seat: int | None
     first_choices: list[FirstChoice]
@@ -96,7 +101,11 @@ def solve(
     if not isinstance(rules, Rules):
         raise SetupError(f"what is solved is rules from `load`, not {rules!r}")
     solver = _Solver(Runner(rules, Solving, engine, memory, progress), rules.players[0] if players is None else players)
-    return solver.report(solver.run())
+    return solver.solve()
+
+
+class _CannotPause(Exception):
+    """A card is still unseen at a pause, which need not make it a secret."""
 
 
 class _Solver:
@@ -109,7 +118,39 @@ class _Solver:
         if players > 2 and has_rivals(self.results):
             raise suitability.has_many_rivals(self.rules, players)
 
-    def run(self) -> Solving:
+        self._most_cuts = 0
+
+    def solve(self) -> Solution:
+        loops = pausing.loops_with_chance(self.rules.engine.program)
+        self._most_cuts = MOST_CUTS if loops else 0
+        job = self._run_methods()
+        is_unfinished, plain = job.findings.stop == stepping.NEEDS_PAUSES, self.report(job)
+        del job  # its store has to be freed before the next is filled
+        if not loops or self.runner.stops or plain["shortfall"] != "chance":
+            return plain
+        self._most_cuts = 0
+        paused = self._with_pauses(pausing.with_pauses(self.rules, loops))
+        if paused and (paused["complete"] or paused["interrupted"]):
+            return paused
+        if is_unfinished:
+            plain = self.report(self._run_methods())
+        best = paused if paused and _gap(paused) < _gap(plain) and not plain["interrupted"] else plain
+        best["seconds"] = round(self.runner.seconds, 3)
+        return best
+
+    def _with_pauses(self, copy: Rules | None) -> Solution | None:
+        if copy is None:
+            return None
+        start = self.start
+        self.runner.rules, self.start = copy, copy.initial_state(self.players)
+        try:
+            return self.report(self._run("walk"))
+        except _CannotPause:
+            return None
+        finally:
+            self.runner.rules, self.start = self.rules, start
+
+    def _run_methods(self) -> Solving:
         may_prune = self.is_team or has_rivals(self.results)
         job = self._run("short walk" if may_prune else "walk")
         later: list[Method] = ["search", "walk"]
@@ -130,6 +171,10 @@ class _Solver:
             raise suitability.has_many_rivals(self.rules, self.players)
         if job.findings.stop in (stepping.DRAWN_UNSEEN, stepping.OFFERED_UNSEEN):
             raise self._secret_met(job)
+        if job.findings.stop == stepping.ENDLESS:
+            pause = waiting_question(retraced(job, ways_to(job, job.findings.position)))
+            assert pause is not None
+            raise RuleError(Diagnostic(pause.span, "play can come to go round this loop for ever, with no decision"))
         if method == "short walk" and job.findings.stop == stepping.FULL and not job.findings.has_chance:
             job.findings.stop = stepping.OTHER_METHOD
         return job
@@ -142,17 +187,22 @@ class _Solver:
         stepper.findings.results += self.results
         way: Walk | Pruning = Pruning(stepper, self.is_team, SPARE_POSITIONS)
         if method != "search":
-            way = Walk(stepper, self.runner.frontier(stepper), Edges(stepper), MOST_WITHOUT_CHANCE * (method != "walk"))
+            most_without_chance = MOST_WITHOUT_CHANCE * (method != "walk")
+            way = Walk(stepper, self.runner.frontier(stepper), Edges(stepper), most_without_chance, self._most_cuts)
         return Solving(self.start, stepper.store, stepper, stepper.findings, way, self.is_team, MOST_WORK)
 
     def _secret_met(self, job: Solving) -> SetupError:
         is_drawn = job.findings.stop == stepping.DRAWN_UNSEEN
         state, sight = retraced(job, last_ways(job)), job.stepper.oracle.sight
+        if mover_of(state) == PAUSED:
+            raise _CannotPause
         question = waiting_question(state)
         assert sight is not None and question is not None
         thing = sight.drawn_unseen(state) if is_drawn else sight.offered_unseen(state)
         if thing is None:
-            what = "when this is asked, a draw or a pick has involved things face down, and not everyone knows its result"
+            what = (
+                "when this is asked, a draw or a pick has involved things face down, and not everyone knows its result"
+            )
             return suitability.has_a_secret(self.rules, question.span, what)
         zone = state.where[thing.index]
         lying = f" in '{zone.plan.name}'" if zone else ""
@@ -178,6 +228,7 @@ class _Solver:
             "positions": load(job.store, POSITIONS),
             "every_position": isinstance(job.method, Walk) and not findings.stop and not findings.is_cut,
             "cooperative": findings.is_team,
+            "always_won_by": _always_won_by(findings),
             "seats": seats,
             "first_seat": first_seat,
             "first_choices": first_choices,
@@ -220,6 +271,16 @@ class _Solver:
             is_best = best is not None and share["low"] >= best - EXACT
             choices.append(FirstChoice(label=label, best=is_best, **share))
         return seat + 1, choices
+
+
+def _gap(solution: Solution) -> float:
+    return solution["seats"][0]["high"] - solution["seats"][0]["low"]
+
+
+def _always_won_by(findings: Findings) -> Literal["nobody", "everyone"] | None:
+    if findings.stop or findings.is_team or has_rivals(findings.results):
+        return None
+    return "everyone" if ALL_WON in findings.results else "nobody"
 
 
 def _labels(game: Game) -> Sequence[str]:

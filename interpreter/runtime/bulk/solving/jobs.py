@@ -6,11 +6,11 @@ from typing import ClassVar
 from attrs import define
 
 from ..job import Job
-from ..store import StoringJob, load
+from ..store import StoringJob, load, save
 from ..testing.coverage import Coverable
 from .pruning import Pruning
-from .records import ALL_WON, EDGES, FLAG_BITS, HIGH, LOW, NOBODY_WON
-from .stepping import TOO_MUCH_CHANCE, Findings, Stepper, has_rivals
+from .records import ALL_WON, CURSOR, EDGES, FLAG_BITS, HIGH, LOW, MOVER, NOBODY_WON, PAUSED
+from .stepping import ENDLESS, TOO_MUCH_CHANCE, Findings, Stepper, has_rivals
 from .valuing import Valuation, valuation_from
 from .walking import Walk
 
@@ -63,11 +63,30 @@ class Solving(Exploring):
     def _finish(self, valuation: Valuation) -> bool:
         store, findings = self.store, self.findings
         findings.low, findings.high = load(store, self.origin - LOW), load(store, self.origin - HIGH)
-        edges = load(store, self.origin - EDGES)
-        if edges and load(store, edges) == edges + 3:
-            edges = load(store, (load(store, edges + 1) >> FLAG_BITS) - EDGES)
+        if valuation.endless:
+            findings.stop, findings.position = ENDLESS, valuation.endless
+        elif first := self._first_position():
+            edges = load(store, first - EDGES)
             edge = edges + 1
             while edge < load(store, edges):
                 edge = valuation.weigh(edge)
                 findings.first_choices.append((valuation.low, valuation.high))
         return False
+
+    def _first_position(self) -> int:
+        """The one that every game comes to first, leaving pauses aside, or 0 if games differ."""
+        store, waiting, first = self.store, [self.origin], 0
+        while waiting:
+            edges = load(store, waiting.pop() - EDGES)
+            if not edges:
+                return 0
+            for pair in range((load(store, edges) - edges) >> 1):
+                target = load(store, edges + 1 + 2 * pair) >> FLAG_BITS
+                if load(store, target - MOVER) != PAUSED:
+                    if first and first != target:
+                        return 0
+                    first = target
+                elif load(store, target - CURSOR):  # valuing has set that field, and has no more use for it
+                    save(store, target - CURSOR, 0)
+                    waiting.append(target)
+        return first

@@ -47,6 +47,8 @@ NOBODY_WON: Final = -1
 ALL_WON: Final = -2
 FIRST_WON: Final = -3
 OTHERS_WON: Final = -4
+PAUSED: Final = 1 << 32
+"""The `MOVER` of a pause, which is a position that the solver has added, and at which nobody decides anything."""
 
 # An edge is two words: a position's address above two flags, and the chance of going there. The edges of a position
 # come choice by choice, after a word that holds the address past the last of them.

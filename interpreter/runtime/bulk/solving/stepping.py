@@ -5,15 +5,18 @@ from typing import Final, NamedTuple
 from attrs import define, field
 
 from ...loop import advance, attempt, begin
-from ...model import Possible, State, Watcher
+from ...model import Move, Possible, State, Watcher
 from ..store import Store, load, save
 from .keys import KeyWriter
 from .luck import EveryOutcome
-from .records import ALL_WON, FIRST_WON, NOBODY_WON, ONE, OTHERS_WON, PARENT, POSITIONS, STOPS, WAY
+from .records import ALL_WON, FIRST_WON, NOBODY_WON, ONE, OTHERS_WON, PARENT, PAUSED, POSITIONS, STOPS, WAY
 from .table import key_at
 
 SEED: Final = 0
 """The seed of every game. It decides only the order of unseen things on offer, and how a run that is cut off ends."""
+
+PAUSE: Final = "\npause"
+"""The only answer to the question that makes a pause. No text in a rulebook can hold a line break."""
 
 _WAY_MARK: Final = 0
 """No other key in the table begins with this word."""
@@ -24,7 +27,7 @@ _WORK_FOR_A_POSITION: Final = 400
 
 # Why a job stopped. After any of the first row, what it found can still be valued.
 FINISHED, INTERRUPTED, FULL, TOO_MUCH_WORK, TOO_MUCH_CHANCE = range(5)
-DRAWN_UNSEEN, OFFERED_UNSEEN, RIVALS, BREACH, OTHER_METHOD = range(5, 10)
+DRAWN_UNSEEN, OFFERED_UNSEEN, RIVALS, BREACH, OTHER_METHOD, NEEDS_PAUSES, ENDLESS = range(5, 12)
 
 
 class Sighting(NamedTuple):
@@ -128,7 +131,8 @@ class Stepper:
         is_new = self.is_new = self.keys.table.is_new
         if is_new:
             self.work_left += _WORK_FOR_A_POSITION
-            save(self.store, POSITIONS, load(self.store, POSITIONS) + 1)
+            if mover_of(state) != PAUSED:
+                save(self.store, POSITIONS, load(self.store, POSITIONS) + 1)
             save(self.store, position - PARENT, findings.position)
             save(self.store, position - WAY, self.keys.table.record([_WAY_MARK] + self.way(), 0))  # noqa: RUF005
         if state.frame is None and (result := mover_of(state)) not in findings.results:
@@ -160,12 +164,17 @@ def way_to(store: Store, position: int) -> list[int]:
 def mover_of(state: State) -> int:
     ending = state.ending
     if ending is None:
-        return state.seat
+        return PAUSED if len(state.moves) == 1 and _is_pause(state.moves[0]) else state.seat
     if not ending.winners:
         return NOBODY_WON
     if len(ending.winners) == len(state.players):
         return ALL_WON
     return FIRST_WON if ending.winners[0].index == 0 else OTHERS_WON
+
+
+def _is_pause(move: Move) -> bool:
+    answer = move.values[0] if move.values else None
+    return isinstance(answer, str) and answer == PAUSE
 
 
 def has_rivals(results: list[int]) -> bool:

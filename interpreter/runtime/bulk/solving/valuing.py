@@ -7,6 +7,9 @@ bring down the upper ones, which are right at every moment, until they meet.
 They would never meet where players can stay in a cycle for ever, since its positions would prop up one another's
 bounds. So when sweeps stop helping, each side's most hopeful choices are followed to the cycles that they never leave.
 A player there gets no more than endless play is worth, or than their best way out, and the bounds are cut to that.
+
+A side that makes every choice in a component can be sure to leave it, so it gets at least the worst way out. That is
+applied before the first sweep, since sweeps take very long to show it if leaving is rare.
 """
 
 from typing import Final
@@ -29,6 +32,7 @@ from .records import (
     NOBODY_WON,
     ONE,
     ORDER,
+    PAUSED,
     REACH,
     STOPS,
     VALUED,
@@ -51,6 +55,8 @@ class Valuation:
     """How many more edges may be swept. After that, each component gets one sweep."""
     outer: Components
     inner: Components
+    endless: int = 0
+    """A pause from which play never comes to a decision or an end, if one has been found."""
     _component: int = 0
     _sweeps: int = 0
     # What `weigh` found
@@ -62,6 +68,8 @@ class Valuation:
             self._component, self._sweeps = self.outer.next_component(), 0
             if not self._component:
                 return False
+            if self._has_cycle():
+                self._bound_by_ways_out()
         moved, stops = self._sweep(), load(self.store, STOPS)
         self._sweeps += 1
         sweeps, goes_on = self._sweeps, moved > _SETTLED
@@ -80,6 +88,30 @@ class Valuation:
         edges = load(store, position - EDGES)
         pairs = range((load(store, edges) - edges) >> 1)
         return any(load(store, edges + 1 + 2 * pair) >> FLAG_BITS == position for pair in pairs)
+
+    def _bound_by_ways_out(self) -> None:
+        store, position, mark = self.store, self._component, load(self.store, self._component - REACH)
+        low, high, can_leave, only_pauses, high_chooses, low_chooses = ONE, 0, False, True, False, False
+        while position:
+            edge = load(store, position - EDGES) + 1
+            past = load(store, edge - 1)
+            only_pauses = only_pauses and load(store, position - MOVER) == PAUSED
+            while edge < past:
+                word, edge = load(store, edge), edge + 2
+                target = word >> FLAG_BITS
+                if load(store, target - REACH) != mark:
+                    can_leave = True
+                    low, high = min(low, load(store, target - LOW)), max(high, load(store, target - HIGH))
+                if word & LAST_OF_CHOICE and edge < past:
+                    high_chooses = high_chooses or self._wants_high(position)
+                    low_chooses = low_chooses or not self._wants_high(position)
+            position = load(store, position - BELOW)
+        if only_pauses and not can_leave:
+            self.endless = self._component
+        position = self._component if can_leave else 0
+        while position:
+            self._narrow(position, 0 if low_chooses else low, ONE if high_chooses else high)
+            position = load(store, position - BELOW)
 
     @inlined
     def _wants_high(self, position: int) -> bool:

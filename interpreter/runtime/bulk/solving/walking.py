@@ -19,7 +19,7 @@ from .records import (
     POSITIONS,
     VALUED_FIELDS,
 )
-from .stepping import OTHER_METHOD, RIVALS, TOO_MUCH_CHANCE, Stepper, has_rivals, mover_of
+from .stepping import NEEDS_PAUSES, OTHER_METHOD, RIVALS, TOO_MUCH_CHANCE, Stepper, has_rivals, mover_of
 
 MOST_OUTCOMES: Final = 2_000_000
 """For all the choices of one position together."""
@@ -91,6 +91,8 @@ class Walk:
     """A walk that is only to check the positions keeps none."""
     most_without_chance: int = 0
     """If it is not 0, the walk stops once it has found more positions than this and has met no chance."""
+    most_cuts: int = 0
+    """If it is not 0, the walk stops once more runs than this have been cut off from one position."""
     _choice: int = 0
     _runs: int = 0
     _cuts: int = 0
@@ -139,6 +141,8 @@ class Walk:
             if edges is not None:
                 edges.add(position, oracle.chance)
         is_hopeless = self._cuts > _CUTS_FOR_AN_OUTCOME * (1 + self._runs - self._cuts)
+        if not findings.stop and 0 < self.most_cuts < self._cuts:
+            findings.stop = NEEDS_PAUSES
         if not findings.stop and (is_hopeless or max(self._runs, oracle.widest) > MOST_OUTCOMES):
             findings.stop = TOO_MUCH_CHANCE
 

@@ -15,6 +15,21 @@ def test_the_best_first_choices_are_marked(bones):
     assert sorted(line.split()[0] for line in out.splitlines() if line.endswith(" best")) == ["A2", "B1"]
 
 
+@pytest.mark.parametrize(("seats", "said"), [(0, "Nobody ever wins"), (2, "Everyone wins every game")])
+def test_a_game_with_one_result_for_all_is_not_called_even(bones, write, seats, said):
+    write("same.rules", f'game "Same"\n  players 2\nphase main\n  end game won by take(players, {seats})\n')
+    out = bones("solve same.rules --engine python").out
+    assert said in out and "If the players are a team" in out and "is even" not in out
+    assert bones("solve same.rules --engine python --json").json["seats"][0]["win_share"] == 0.5
+
+
+@pytest.mark.parametrize(("flag", "covered"), [("", "2, 3 or 4 players."), ("--players 3", "3 players.")])
+def test_a_proof_says_what_it_covers(bones, write, flag, covered):
+    write("few.rules", 'game "Few"\n  players 2 to 4\nphase main\n  ask first(players) for n in 1..2\n')
+    out = bones(f"test few.rules --exhaustive --games 1 --engine python {flag}").out
+    assert f"This is a proof for {covered}" in out and "leaves out errors in prompts, labels" in out
+
+
 def test_a_game_that_is_too_large_fails(bones, write):
     write("wide.rules", 'game "Wide"\n  players 1\nphase main\n  pick n from 1..99999999 at random\n')
     ran = bones("solve wide.rules --json")

@@ -210,6 +210,75 @@ def test_a_roll_that_is_repeated_until_it_suits():
     assert (solution["seats"][0]["win_share"], solution["every_position"]) == (0.4, False)
 
 
+RACE = "take turns as p\n  roll d6 as r\n  if r.pips is 6\n    end game won by p"
+CRAPS = """
+    roll 2 of d6 as r
+    let point = r.pips
+    if point in [7, 11, 2, 3, 12]
+      end game won by if point in [7, 11] then players else []
+    while true
+      roll 2 of d6 as s
+      if s.pips in [point, 7]
+        end game won by if s.pips is point then players else []
+"""
+NO_DOUBLES = """
+let total = 0
+while total is 0
+  roll d6 as a
+  roll d6 as b
+  set total to if a.pips is b.pips then 0 else a.pips + b.pips
+"""
+
+
+@pytest.mark.parametrize(
+    ("players", "main", "expected"),
+    [
+        (2, RACE, 6 / 11),
+        (1, CRAPS, 244 / 495),
+        (1, NO_DOUBLES + "if total is 7\n  end game won by me", 6 / 30),
+        (2, f"ask last(players) for n in 1..2\n{NO_DOUBLES}end game won by chooser", 0),
+        (1, "repeat 30 times\n  roll d6 as r\n  if r.pips is 6\n    end game won by me", 1 - (5 / 6) ** 30),
+    ],
+)
+def test_a_loop_of_dice_with_no_decision_in_it(players, main, expected):
+    assert shares(game(main, players))[0] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("engine", ["python", pytest.param("native", marks=pytest.mark.slow)])
+def test_pauses_are_neither_positions_nor_first_choices(engine):
+    """A seat may hand the first roll of the race to its rival. There is that decision, and an end for each winner."""
+    wait = "while true\n  roll d6 as w\n  if w.pips is 1\n    break\n"
+    main = wait + "ask me for lead in players\n" + RACE.replace("as p", "as p from lead")
+    solution = solve(game(main, 2), engine=engine)
+    assert (solution["positions"], solution["every_position"], solution["engine"]) == (3, True, engine)
+    assert [each["win_share"] for each in solution["first_choices"]] == pytest.approx([6 / 11, 5 / 11])
+
+
+def test_a_card_that_is_unseen_only_at_a_pause_is_no_secret(monkeypatch):
+    monkeypatch.setattr(walking, "MOST_OUTCOMES", 5_000)
+    main = f"shuffle pile\ndraw c from pile\n{NO_DOUBLES}reveal c\nask me for n in 1..2"
+    assert solve(game(main, parts=DECK), engine="python")["shortfall"] == "chance"
+
+
+def test_a_loop_with_no_way_out_and_no_decision_is_a_rule_error():
+    main = NO_DOUBLES + "if total is 11\n  roll 4 of d6 as r\n  while r.pips is 24\n    roll d6 as again"
+    with pytest.raises(RuleError, match=r"rules:14:.*for ever"):
+        solve(game(main), engine="python")
+
+
+@pytest.mark.parametrize(("players", "winner", "expected"), [(1, "me", 1), (2, "me", 1), (2, "last(players)", 0)])
+def test_a_rare_way_out_that_is_sure_to_come(monkeypatch, players, winner, expected):
+    monkeypatch.setattr(solver, "MOST_WORK", 100)
+    main = f"""
+        while sixes < 10
+          ask {winner} for go in 1..2
+          roll d6 as r
+          set sixes to if r.pips is 6 then sixes + 1 else 0
+        end game won by {winner}
+    """
+    assert shares(game(main, players, "track sixes = 0"))[0] == expected
+
+
 def test_like_faces_count_for_each_of_them():
     rules = game("roll 2 of odd as r\nif r.pips is 2\n  end game won by me", parts="die odd: 1, 2, 1, 3, 1")
     assert shares(rules) == [0.36]
