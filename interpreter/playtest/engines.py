@@ -22,6 +22,8 @@ TRIAL = 0.1
 
 while_compiling = ContextVar[Callable[[], AbstractContextManager[None]]]("while_compiling", default=nullcontext)
 """It is entered while native code is fetched, so that a front end can explain a long wait."""
+on_restart = ContextVar[Callable[[], None]]("on_restart", default=lambda: None)
+"""It is called when native code gives up a whole run and Python begins it again, so that a front end can say so."""
 
 _seconds_in_python: WeakKeyDictionary[Engine, float] = WeakKeyDictionary()
 """How long each rulebook has been played in bulk in Python, so that many short runs add up to a reason to compile."""

@@ -1,4 +1,4 @@
-"""Says why a command is silent while it compiles rules to native code."""
+"""Says why a command is silent while it compiles rules to native code, or starts again without it."""
 
 import os
 import sys
@@ -6,9 +6,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...interpreter.playtest.engines import while_compiling
+from ...interpreter.playtest.engines import on_restart, while_compiling
 
 MESSAGE = "Compiling the rules to native code. This is kept until the rules change."
+RESTART = (
+    "Native code cannot finish this, because the game has very large positions, a number past 2^62 or a very slow step."
+    "\nPython is starting again, and is far slower. Ctrl-C stops it."
+)
 QUIET_SECONDS = 1.0
 
 
@@ -37,3 +41,12 @@ def announcing(quiet_seconds: float) -> Iterator[None]:
         yield
     finally:
         while_compiling.reset(token)
+
+
+@contextmanager
+def announcing_restarts() -> Iterator[None]:
+    token = on_restart.set(lambda: print("\r" * sys.stderr.isatty() + RESTART, file=sys.stderr, flush=True))
+    try:
+        yield
+    finally:
+        on_restart.reset(token)

@@ -23,7 +23,7 @@ from ...runtime.bulk.store import Store, load, save
 from ...runtime.errors import RuleError
 from ...runtime.model import Possible, State, Watcher
 from ...runtime.recursion import allow_depth
-from ..engines import EngineChoice, EngineName, EngineUsed
+from ..engines import EngineChoice, EngineName, EngineUsed, on_restart
 from .makeup import makeup_of
 from .retracing import Stumble, last_stumble
 
@@ -91,7 +91,11 @@ class Runner:
         if not self._choice.native and (done := self._in_python(make(), may_change=True)):
             return done
         machine = self._choice.machine(self.rules.engine)
-        done = (machine and self._natively(machine, make())) or self._in_python(make(), may_change=False)
+        if machine:
+            if done := self._natively(machine, make()):
+                return done
+            on_restart.get()()
+        done = self._in_python(make(), may_change=False)
         assert done is not None
         return done
 

@@ -11,6 +11,7 @@ from ...text.progress import progress_line
 from ...text.warnings import show_warnings
 from ..arguments import FAILED, INTERRUPTED, AsJson, Players, RulesName, SetOptions, Variants, load_rules, print_json
 from ..bulk_play import EngineOption
+from ..compiling import announcing_restarts
 from ..reports import solve as drawing
 
 _UNSPREAD = "This is accepted, but solving always runs in one process."
@@ -36,7 +37,7 @@ def command(
     show_warnings(rules.warnings)
     if jobs > 1 or cluster:
         typer.echo("Solving cannot be spread, so it runs in this one process.", err=True)
-    with progress_line() as show:
+    with announcing_restarts(), progress_line() as show:
         solution = solve(
             rules, players, memory=memory, engine=engine, progress=lambda *now: show(drawing.progress(*now))
         )

@@ -18,7 +18,7 @@ from ....interpreter.playtest.walks.running import MEGABYTES
 from ...text.warnings import show_warnings
 from ..arguments import FAILED, INTERRUPTED, AsJson, RulesName, Seed, SetOptions, Variants, load_rules, print_json
 from ..bulk_play import EngineOption
-from ..compiling import QUIET_SECONDS, announcing
+from ..compiling import QUIET_SECONDS, announcing, announcing_restarts
 from ..reports import testing
 
 _SECONDS_BETWEEN_LOG_LINES = 5.0
@@ -167,7 +167,7 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
             due, shown = time.monotonic() + (0.1 if in_place else _SECONDS_BETWEEN_LOG_LINES), True
 
     try:
-        with announcing(quiet):
+        with announcing(quiet), announcing_restarts():
             yield show
     finally:
         if shown and in_place:

@@ -14,6 +14,7 @@ from .records import NEXT, PARENT
 from .stepping import Stepper, way_to
 
 _MOST_ANCESTORS: Final = 400
+_WORDS_FOR_A_THING: Final = 30
 
 
 class _Kept(NamedTuple):
@@ -48,8 +49,9 @@ class Frontier:
         save(self.stepper.store, self._last - NEXT, position)
         self._last = position
         if self.room > 0:
-            # The key's size stands for the lists and the things that play has made.
+            # The key's size stands for the lists that play has made.
             words = 100 + state.size() + 8 * len(state.contents) + 10 * (len(state.moves) + self.stepper.keys.last_size)
+            words += _WORDS_FOR_A_THING * (state.things_made - self.stepper.start.things_made)
             self.room -= words
             self._newer.append(_Kept(position, state, words))
 

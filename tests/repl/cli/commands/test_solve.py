@@ -30,6 +30,15 @@ def test_a_proof_says_what_it_covers(bones, write, flag, covered):
     assert f"This is a proof for {covered}" in out and "leaves out errors in prompts, labels" in out
 
 
+@pytest.mark.slow
+def test_a_restart_in_python_is_announced(bones, write):
+    main = "pick n from 1..4 at random\n  if 4611686018427387903 + n > 4611686018427387906\n    end game won by players"
+    write("vast.rules", f'game "Vast"\n  players 1\nphase main\n  {main}\n')
+    ran = bones("solve vast.rules --engine native --json")
+    assert (ran.json["engine"], ran.json["seats"][0]["win_share"]) == ("python", 1 / 4)
+    assert "Python is starting again" in ran.err
+
+
 def test_a_game_that_is_too_large_fails(bones, write):
     write("wide.rules", 'game "Wide"\n  players 1\nphase main\n  pick n from 1..99999999 at random\n')
     ran = bones("solve wide.rules --json")
