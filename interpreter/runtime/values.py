@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Final
 
+from .subset import python_only
+
 
 class EnumValue(int):
     """An enum value or a die's symbol. As a number it is its place in the declaration, which is how it sorts."""
@@ -14,6 +16,10 @@ class EnumValue(int):
         value = super().__new__(cls, place)
         value.name, value.shown = name, name.replace("_", " ")
         return value
+
+    @python_only
+    def __reduce__(self) -> tuple[object, ...]:
+        return EnumValue, (int(self), self.name)
 
     def __str__(self) -> str:
         return self.shown

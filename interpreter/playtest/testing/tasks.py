@@ -1,8 +1,11 @@
 """What one worker does at a time: the opening styles, or a short run of Hypothesis."""
 
 import time
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
+
+from attrs import evolve
 
 from ...game.rules import Rules
 from ...runtime.bulk.testing import costs
@@ -32,6 +35,14 @@ class Context(NamedTuple):
 
     def wants(self, fault: Fault) -> bool:
         return self.only in (None, fault.name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """The space holds the rules' own records, which have code. So a worker makes it again from the rules."""
+        return _unpickle_context, (self.rules, self.space.players, self.seed, self.only)
+
+
+def _unpickle_context(rules: Rules, players: Sequence[int], seed: int, only: str | None) -> Context:
+    return Context(rules, evolve(PlanSpace.of(rules), players=players), seed, only)
 
 
 class Task(NamedTuple):

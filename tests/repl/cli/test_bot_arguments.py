@@ -39,6 +39,15 @@ def test_a_flag_that_a_message_suggests_is_quoted(bones):
     assert shlex.split(ran.err.strip().partition("as in ")[2].removesuffix(".")) == ["--bot", f"1={ROPE}"]
 
 
+@pytest.mark.slow
+def test_the_tester_s_arguments_and_options_reach_workers_that_cannot_be_forked(bones, write, monkeypatch):
+    monkeypatch.setattr("threading.active_count", lambda: 2)
+    bad = "strategy bad(sort: Sort, n: number)\n  prefer buy by n / 0 if sort is food\n"
+    write("stall.rules", f"{STALL}option special: Sort = food\n{bad}")
+    ran = bones("test stall.rules --games 30 --seed 1 --engine python --jobs 2")
+    assert ran.status == 1 and "n / 0" in ran.out
+
+
 @pytest.mark.parametrize("flags", ["--engine python", "--engine native --jobs 2"])
 @pytest.mark.slow
 def test_the_tester_makes_up_the_arguments_that_are_needed(bones, write, flags):
