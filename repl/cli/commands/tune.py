@@ -11,8 +11,8 @@ import typer
 
 from ....interpreter import Rules, SetupError
 from ....interpreter.playtest.balance.tuning import Tuning
+from ....interpreter.playtest.balance.tuning.search import BUDGET, GAMES
 from ....interpreter.playtest.balance.tuning.targets import Bounds, is_rate
-from ....interpreter.playtest.balance.tuning.tuner import BUDGET, GAMES
 from ....interpreter.playtest.plurals import counted
 from ....interpreter.playtest.simulation import Setup
 from ...text.progress import progress_line
