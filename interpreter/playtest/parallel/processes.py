@@ -4,6 +4,7 @@ Unlike `concurrent.futures`, loky can kill workers in the middle of a task, and 
 each worker, so the script needs no main guard.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -108,6 +109,7 @@ def _shut_down(executor: loky.ProcessPoolExecutor) -> None:
 def _start_worker(work: Callable[[Any], object] | bytes, parent: int) -> None:
     global _work
     _work = work
+    gc.freeze()  # loky collects garbage after the first task, which would copy all the memory shared with the parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
