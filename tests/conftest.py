@@ -5,6 +5,7 @@ import json
 import math
 import os
 import shlex
+import shutil
 import signal
 import tempfile
 from pathlib import Path
@@ -129,3 +130,15 @@ def write(empty_folder):
         return name
 
     return save
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, through Playwright. It lasts for one module, since its event loop would disturb other tests."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    names = filter(None, [os.environ.get("RULEBONES_BROWSER"), "chromium", "chromium-browser", "google-chrome"])
+    with playwright.sync_playwright() as driver:
+        path = next(filter(None, map(shutil.which, [*names, driver.chromium.executable_path])), None)
+        if path is None:
+            pytest.skip("There is no browser. Install Chromium, or name its program in RULEBONES_BROWSER.")
+        yield driver.chromium.launch(executable_path=path)

@@ -6,13 +6,13 @@ from pathlib import Path
 from ...interpreter import RuleError
 from ...interpreter.playtest.bots.players import bot_named
 from ...interpreter.session import Opening, Session
+from ..origin import Origin
 from ..text.warnings import show_warnings
 from .dialogue import Dialogue
 from .drawing.layout import styled
 from .drawing.screen import Screen
 from .errors import Quit
 from .keyboard import Keyboard
-from .origin import Origin
 from .pager import Pager
 from .terminal import Terminal
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from ...interpreter.session import Session, Update, Viewpoint
 from ...interpreter.session.records.updates import StepFailed
-from .autosave import Autosave
+from ..autosave import Autosave
+from ..origin import Origin
 from .drawing.layout import styled
 from .drawing.notices import show_notice
 from .drawing.screen import Screen
 from .keyboard import Keyboard
-from .origin import Origin
 
 
 class Terminal:

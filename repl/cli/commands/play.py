@@ -53,8 +53,8 @@ def command(
         from ....interpreter.game.saves import read_document
         from ....interpreter.playtest.bots.players import bot_named
         from ....interpreter.session import Opening, Preferences
-        from ...terminal import autosave
-        from ...terminal.origin import Origin
+        from ... import autosave
+        from ...origin import Origin
         from ...terminal.sitting import sit
 
         named = None if name is None else Origin(name, variants or (), parse_settings(settings))

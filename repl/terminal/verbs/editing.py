@@ -6,8 +6,8 @@ from attrs import evolve
 
 from ....interpreter.game.saves import write_atomically
 from ....interpreter.session import Refused
+from ...origin import Origin
 from ...text.warnings import worth_showing
-from ..origin import Origin
 from ..terminal import Terminal
 from .looking import declared_names
 from .verb import Verb, path_in

@@ -11,9 +11,9 @@ from pathlib import Path
 from attrs import asdict
 from platformdirs import user_state_path
 
-from ...interpreter import SaveError
-from ...interpreter.game.journal import Journal
-from ...interpreter.session import Session
+from ..interpreter import SaveError
+from ..interpreter.game.journal import Journal
+from ..interpreter.session import Session
 from .origin import Origin
 
 KEPT = 100

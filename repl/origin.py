@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, field, frozen
 
-from ...interpreter import RulebookError, Rules, load
-from ...interpreter.game.records import Record
-from ...interpreter.game.rules import from_rulebook
-from ...interpreter.loading import load_rulebook
+from ..interpreter import RulebookError, Rules, load
+from ..interpreter.game.records import Record
+from ..interpreter.game.rules import from_rulebook
+from ..interpreter.loading import load_rulebook
 
 
 @frozen
