@@ -18,15 +18,16 @@ from .origin import Origin
 
 KEPT = 100
 _ANYWHERE = "any"
+_SERVED = "-table"
 
 
 def folder() -> Path:
     return Path(os.environ.get("RULEBONES_AUTOSAVES") or user_state_path("rulebones", appauthor=False) / "autosaves")
 
 
-def latest(name: str | None) -> Path:
-    """The journal that was last written, of these rules if they are named."""
-    for path in _newest_first():
+def latest(name: str | None, served: bool = False) -> Path:
+    """The journal that was last written, of these rules if they are named. With `served`, a table's comes first."""
+    for path in sorted(_newest_first(), key=lambda path: served and not path.stem.endswith(_SERVED)):
         stem, place, _ = path.name.split(".", 2)
         if name is None or (stem == _stem(name) and (_ANYWHERE in (place, _place(name)) or place == _place(name))):
             return path
@@ -60,7 +61,7 @@ class Autosave:
     def __init__(self, session: Session, origin: Origin | None, replaces: Path | None = None) -> None:
         name = origin.name if origin else None
         stem = _stem(name or session.rules.rulebook.bundle.root)
-        unique = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
+        unique = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}{_SERVED * bool(session.preferences.table)}"
         self.path = folder() / f"{stem}.{_place(name) if name else _ANYWHERE}.{unique}.jsonl"
         self.working = False
         self._session, self._origin = session, origin and asdict(origin)

@@ -69,6 +69,15 @@ def copies_among(state: State, offered: Sequence[Value], items: Sequence[Value])
     return [counts[_likeness(state, each)] for each in offered]
 
 
+@python_only
+def alike_in_zone(state: State, thing: Thing) -> list[Thing]:
+    """The things beside this one that the chooser knows to be interchangeable with it."""
+    zone, likeness = state.where[thing.index], _likeness(state, thing)
+    if zone is None or likeness is thing:
+        return []
+    return [each for each in state.contents[zone.index] if each is not thing and _likeness(state, each) == likeness]
+
+
 def distinct_moves(state: State, moves: list[Move]) -> list[Move]:
     """Merges whole moves. It serves actions whose requirements may allow one copy of a card and not another."""
     kept: list[Move] = []

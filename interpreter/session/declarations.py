@@ -76,6 +76,10 @@ def keywords(engine: Engine) -> list[str]:
     return [*map(spoken, [*terms, *(name for name, ability in program.abilities.items() if ability in in_play)])]
 
 
+def card_names(engine: Engine) -> list[str]:
+    return [*dict.fromkeys(card.name for zone in engine.program.zones for card in zone.cards)]
+
+
 def _singular_or_plural(word: str) -> set[str]:
     key = column_key(word)
     return {key, f"{key}s", key.removesuffix("s")}

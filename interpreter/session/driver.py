@@ -155,6 +155,10 @@ class Driver:
         game = self.timeline.game
         bot = self.seats.bot_for(game.state, seat)
         index = cued(game) if game.start.scenario else bot(game.clone(), self.random("bot")) if bot else 0
+        yield from self.choose_automatically(seat, index)
+
+    def choose_automatically(self, seat: int, index: int) -> Asking[None]:
+        self.timeline.turn_to(seat)
         yield from self.take(index, automatic=True)
         if not self.seats.hot:
             self.outbox.add_news()

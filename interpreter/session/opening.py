@@ -36,10 +36,14 @@ class Preferences:
     """A decision with one choice plays itself."""
     checking: bool = True
     """Invariants are checked."""
+    luck_key: str = ""
+    """A secret that decides the rolls and draws together with the seed, so that they cannot be predicted."""
+    table: Record = field(factory=dict)
+    """What a table in the browser needs in order to resume, such as its links. Other front ends only keep it."""
 
     def as_notes(self, own: bool) -> Record:
         bots = {"bots": {str(seat): name for seat, name in self.bots.items()}}
-        return asdict(self) | bots if own else bots
+        return {name: value for name, value in asdict(self).items() if value not in ("", {})} | bots if own else bots
 
     @classmethod
     def from_notes(cls, notes: Json, players: int, own: bool) -> "Preferences":
@@ -49,7 +53,8 @@ class Preferences:
             if not own:
                 return cls(bots)
             flags = {name: bool(notes[name]) for name in ("author", "real_dice", "skip_forced", "checking")}
-            return cls(bots, real_draws=bool(notes.get("real_draws")), **flags)
+            key, table = str(notes.get("luck_key", "")), dict(notes.get("table", {}))
+            return cls(bots, real_draws=bool(notes.get("real_draws")), luck_key=key, table=table, **flags)
         except (AttributeError, LookupError, TypeError, ValueError):
             return cls()
 

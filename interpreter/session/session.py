@@ -7,22 +7,24 @@ from ..game.game import Game
 from ..game.records import Record
 from ..game.rules import Rules
 from ..game.saves import heading
-from ..runtime.asking import taken_so_far
+from ..runtime.asking import taken_so_far, waiting_question
 from ..runtime.simultaneous import waiting_seats
 from .debugger.breakpoints import Breakpoint
 from .debugger.controls import DebuggerControls
 from .debugger.debugger import Debugger, PauseTarget
 from .driver import Driver
 from .edits import checked_edit
+from .entries import is_mid_list
 from .errors import NotNow, Refused
 from .narration import ONLOOKER, Reader
 from .opening import Opening, reloaded, with_options_of
 from .real_table.answers import answers_in
 from .records.updates import Misfit, PauseRequest, Reloaded, Request, TableRequest, Undone, Update
-from .records.views import Hint, ScenarioText
+from .records.views import Hint, ScenarioText, UndoView
+from .replica import BotTask, ReplicaRecord
 from .scenario_writer import write_scenario
 from .seats import BotFinder, Takeover, default_bot, lasting, takeover_spans
-from .undoing import UndoPlanner
+from .undoing import Undoing, UndoPlanner
 from .viewpoint import Viewpoint
 
 _MOST_REDONE = 10_000
@@ -69,6 +71,18 @@ class Session:
         return self._driver.waiting
 
     @property
+    def asking_secretly(self) -> bool:
+        """Whether one seat is being asked in secret, so that the others should not be told which."""
+        question = waiting_question(self._timeline.state)
+        return question is not None and question.secretly and not question.together
+
+    @property
+    def asking_together(self) -> bool:
+        """Whether a simultaneous question is open."""
+        question = waiting_question(self._timeline.state)
+        return question is not None and question.together
+
+    @property
     def plays_itself(self) -> bool:
         """Whether a waiting decision needs no person: it is a bot's or a scenario's, or is forced and skipped."""
         return self._driver.plays_itself
@@ -110,6 +124,11 @@ class Session:
     def due(self) -> int:
         """The seat that should have the controls next, when people share one screen."""
         return self._seats.due(self._timeline.state)
+
+    @property
+    def secretive(self) -> bool:
+        """Whether one player can know what another does not."""
+        return self._seats.secretive
 
     @property
     def hot_seat(self) -> bool:
@@ -156,6 +175,11 @@ class Session:
             raise Refused("This decision takes one choice.")
         return self._driver.start(self._driver.choose(state.seat, indices))
 
+    def choose_automatically(self, seat: int, index: int) -> Update:
+        """Makes a choice that no person made, such as the answer to a `bot_task`. An undo does not stop at it."""
+        self.seen_by(seat).require_decision()
+        return self._driver.start(self._driver.choose_automatically(seat, index))
+
     def _deciding(self, reader: Reader) -> Game:
         """The game with the reader's decision, or `Refused` if it has none."""
         self.seen_by(reader).require_decision()
@@ -198,6 +222,10 @@ class Session:
         self._debugger.target, self._driver.held = target, False
         return self._driver.send(()) if paused else self._driver.update()
 
+    def hold(self) -> None:
+        """Makes bots and forced choices wait for `resume`."""
+        self._driver.held = True
+
     def give_up(self) -> None:
         """Drops the step that made the request, and holds play just before it."""
         if self.request is None:
@@ -225,6 +253,12 @@ class Session:
         index = self._find_bot(self.rules, bot)(game.clone(), self._driver.random("bot"))
         return Hint(bot, index, game.choices[index].label)
 
+    def bot_task(self, seat: int, record: ReplicaRecord) -> BotTask:
+        """The seat's decision, for a `Replica`. It names the seat's bot, or for a person the bot that gives hints."""
+        self.seen_by(seat).require_decision()
+        bot = self.preferences.bots.get(seat) or default_bot(self.rules)
+        return record.task(self._timeline, seat, bot, self._driver.random("bot"))
+
     def takeover_spans(self) -> tuple[str, ...]:
         return tuple(takeover_spans(self._timeline.state))
 
@@ -246,11 +280,36 @@ class Session:
 
         In a simultaneous question it takes back one whole answer, which is the `reader`'s if that has given one.
         """
-        driver = self._driver
-        driver.require_idle()
-        plan = UndoPlanner(self._timeline.moments, self.reader, self._seats.bots, self._is_unmanned).plan(count)
-        if plan is None:
+        if (plan := self._planner(self.reader).plan(count)) is None:
             raise Refused("There is nothing to undo.")
+        return self._rewind(plan)
+
+    def undo_for(self, seat: int) -> Update:
+        """Takes back this seat's last choice, and all that anyone has done since."""
+        plan = self._plan_for(seat)
+        return self._rewind(plan._replace(step=self.preview_undo(seat).step))
+
+    def preview_undo(self, seat: int) -> UndoView:
+        """What `undo_for` would do, so that the other players can be asked first."""
+        plan = self._plan_for(seat)
+        undone = self._timeline.moments[plan.kept :]
+        revealing = any(moment.revealing for moment in undone)
+        own_item = is_mid_list(self._timeline.state, seat) and all(moment.seat == seat for moment in undone)
+        private = all(moment.sealed for moment in undone) or (own_item and not revealing)
+        is_open = not undone[0].together and undone[0].is_known_to(ONLOOKER)
+        return UndoView(undone[0].called(ONLOOKER, "") if is_open else "", private, revealing)
+
+    def _plan_for(self, seat: int) -> Undoing:
+        if (plan := self._planner(seat).plan_for(seat)) is None:
+            raise Refused("You have no move to take back.")
+        return plan
+
+    def _planner(self, reader: Reader) -> UndoPlanner:
+        self._driver.require_idle()
+        return UndoPlanner(self._timeline.moments, reader, self._seats.bots, self._is_unmanned)
+
+    def _rewind(self, plan: Undoing) -> Update:
+        driver = self._driver
         driver.outbox.add(Undone(plan.step, marked=self._timeline.rewind(plan.kept, plan.answers)))
         driver.held, self._seats.takeovers = True, {}
         driver.outbox.bookmarks.rewind()

@@ -15,6 +15,7 @@ from .real_table.dice import DiceOracle, RealDice
 from .real_table.draws import RealDraws
 from .records.updates import PauseRequest, ScenarioFailed
 from .seats import Seats
+from .secret_luck import with_secret_luck
 from .suspension import Asking, Progress, Suspended
 from .timeline import Timeline
 
@@ -25,6 +26,7 @@ class StepRunner:
     ) -> None:
         self._timeline, self._seats, self._outbox, self._debugger = timeline, seats, outbox, debugger
         self._real_dice, self._scenario = preferences.real_dice, timeline.start.scenario is not None
+        self._luck_key = "" if self._scenario else preferences.luck_key
         real_draws = preferences.real_draws and not self._scenario
         self._draws = RealDraws(timeline, seats, outbox, self._real_dice) if real_draws else None
         self._monitor: StepMonitor | None = None
@@ -68,7 +70,7 @@ class StepRunner:
     def _run(self, act: Act, automatic: bool, monitor: StepMonitor, oracle: Oracle | None) -> Asking[None]:
         """One run of the step. A scenario that fails is paused there before its error is raised."""
         timeline = self._timeline
-        oracle = with_pending(oracle, timeline.game.past, timeline.state, act)
+        oracle = with_secret_luck(with_pending(oracle, timeline.game.past, timeline.state, act), self._luck_key)
         try:
             timeline.attempt(act, automatic, monitor.watchers(timeline.state), oracle)
         except RuleError as error:

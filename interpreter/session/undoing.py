@@ -20,6 +20,8 @@ class Undoing(NamedTuple):
     """The choices after those that stay too, since they are other players' answers to a simultaneous question."""
     step: str
     """What the reader is told was undone."""
+    seat: int | None = None
+    """Whose choice that was."""
 
 
 @frozen
@@ -39,8 +41,15 @@ class UndoPlanner:
             found = further
         return found
 
+    def plan_for(self, seat: int) -> Undoing | None:
+        """The result of undoing until one of this seat's choices has gone, or `None` if it has made none."""
+        found = self.plan(1)
+        while found and found.seat != seat:
+            found = self._once(found)
+        return found
+
     def _once(self, so_far: Undoing) -> Undoing | None:
-        count, answers, _ = so_far
+        count, answers = so_far.kept, so_far.answers
         while (seat := self._seat_to_undo(answers)) is None:
             if count <= 1:
                 return None
@@ -51,8 +60,8 @@ class UndoPlanner:
                     count -= 1
                 answers = [each for each in self.moments[count:end] if each.seat is not None]
             elif self.unmanned or (self._is_by_person(last) and last.lines):
-                return Undoing(count, (), last.called(self.reader, "a step"))
-        return Undoing(count, [each for each in answers if each.seat != seat], f"Player {seat + 1}'s answer")
+                return Undoing(count, (), last.called(self.reader, "a step"), last.seat)
+        return Undoing(count, [each for each in answers if each.seat != seat], f"Player {seat + 1}'s answer", seat)
 
     def _seat_to_undo(self, answers: Sequence[Moment]) -> int | None:
         """The reader, if it has given any of these choices, or else the last person to have finished an answer."""

@@ -1,31 +1,34 @@
 """Answers one reader's questions about a session. Nothing here changes the game."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 
 from attrs import frozen
 
 from ..game.game import Game
 from ..game.ids import Ids
 from ..runtime.asking import waiting_question
+from ..runtime.model import Thing
 from ..runtime.simultaneous import finished_reply, gathering
 from .bookmarks import story_lines
 from .debugger.citing import current_location, trace_line
 from .debugger.why import CauseFinder
-from .declarations import declared_names
+from .declarations import card_names, declared_names, keywords
 from .driver import Driver
 from .entries import choices_meant
 from .errors import NoSuchChoice, NotNow, Refused
 from .narration import Line, Reader, reading, result, sees
 from .records.boards import BoardView, Details, Meaning
 from .records.explanations import Location, TraceLine, Why, WhyNot
-from .records.views import DecisionView, SeatView, StoryLine, View
+from .records.views import DecisionView, PieceView, SeatView, StoryLine, View
 from .sight import Sight
 from .timeline import Timeline
 from .views.boards import table_boards
 from .views.decision import decision_view
 from .views.look_up import LookUp
-from .why_not import refusal, why_not
+from .views.pieces import piece_view, stand_ins, with_ids
+from .why_not import refusal, why_not, why_not_pointed
 from .words import spoken
 
 _MARK = Line("mark", "(Undone here, after something had been revealed.)")
@@ -101,14 +104,24 @@ class Viewpoint:
     def boards(self) -> tuple[BoardView, ...]:
         return table_boards(self.sight, self._ids)
 
-    def log(self) -> tuple[StoryLine, ...]:
-        """The whole story so far."""
-        timeline, lines = self._timeline, list[Line]()
+    def pieces(self, ids: Collection[str]) -> dict[str, PieceView]:
+        """How the things with these ids look. An id that is not a thing's is left out."""
+        sight = self.sight
+        found = with_ids(sight, self._ids, ids)
+        return {name: piece_view(sight, item) for name, item in found if type(item) is Thing}
+
+    def log(self, last: int | None = None) -> tuple[StoryLine, ...]:
+        """The whole story so far, or its last lines."""
+        readable = (line for line in self._story_backwards() if sees(self.reader, line.viewers))
+        return story_lines([*islice(readable, last)][::-1], self.reader)
+
+    def _story_backwards(self) -> Iterator[Line]:
+        timeline = self._timeline
         marks = Counter(timeline.marks)
-        for count, moment in enumerate(timeline.moments, 1):
-            lines += [*moment.lines, *[_MARK] * marks[count]]
-        lines += timeline.lines[timeline.under_way.first_line :] if timeline.under_way else ()
-        return story_lines(lines, self.reader)
+        yield from reversed(timeline.lines[timeline.under_way.first_line :] if timeline.under_way else [])
+        for count in range(len(timeline.moments), 0, -1):
+            yield from [_MARK] * marks[count]
+            yield from reversed(timeline.moments[count - 1].lines)
 
     # The waiting decision
 
@@ -166,6 +179,19 @@ class Viewpoint:
         self.require_decision()
         return why_not(self.sight, self._game, text)
 
+    def why_not_pointed(self, ids: Sequence[str], after: Sequence[str] = ()) -> tuple[str, ...]:
+        """Why no choice involves one of these things or cells together with all those that were picked before."""
+        self.require_decision()
+        sight = self.sight
+        found = dict(with_ids(sight, self._ids, {*ids, *after}))
+        items, picked = ([found[name] for name in names if name in found] for names in (ids, after))
+        return why_not_pointed(sight, self._game, items, picked)
+
+    def stand_ins(self) -> dict[str, str]:
+        """Alike copies are offered as one choice. This maps the id of each other copy to that of the offered one."""
+        self.require_decision()
+        return stand_ins(self.sight, self._ids)
+
     # Looking things up
 
     def look_up(self, name: str) -> tuple[Details, ...]:
@@ -181,6 +207,14 @@ class Viewpoint:
     def names(self) -> tuple[str, ...]:
         """What `look_up` can be asked about."""
         return tuple(self._finder().names())
+
+    def keywords(self) -> tuple[str, ...]:
+        """The game's terms, and the abilities that can come into play."""
+        return tuple(keywords(self._timeline.rules.engine))
+
+    def card_names(self) -> tuple[str, ...]:
+        """The names of the cards as they are printed, wherever they are now."""
+        return tuple(card_names(self._timeline.rules.engine))
 
     def declared_names(self) -> tuple[str, ...]:
         """The names that an expression can use."""

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,6 +25,17 @@ Seed = Annotated[
     int | None,
     typer.Option("--seed", metavar="N", help="The random seed. The same seed gives the same rolls and draws."),
 ]
+RulesIfNew = Annotated[
+    str | None, typer.Argument(metavar="[RULES]", help="A bundled name, or a path to a game or a variant.")
+]
+SeatedBots = Annotated[
+    list[str] | None,
+    typer.Option("--bot", metavar="[SEAT=]BOT", help="Let a bot play SEAT (from 1), or all but the first of several."),
+]
+Load = Annotated[Path | None, typer.Option("--load", metavar="SAVE", help="Open a save.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Continue the latest autosaved game, of RULES if given.")]
+SkipForced = Annotated[bool, typer.Option("--skip-forced", help="Make a choice automatically when it is the only one.")]
+NoCheck = Annotated[bool, typer.Option("--no-check", help="Do not check invariants.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Report as JSON.")]
 
 

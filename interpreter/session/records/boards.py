@@ -7,6 +7,8 @@ that came into sight during a step that is not over.
 
 from attrs import frozen
 
+from .faces import Face
+
 
 @frozen
 class Meaning:
@@ -175,6 +177,8 @@ class ThingDetails:
     abilities: tuple[Meaning, ...]
     panels: tuple[PanelView, ...]
     """Its gauges, and the zones that it holds."""
+    face: Face | None = None
+    """A player has none."""
 
 
 @frozen

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from ...game.operands import Operand
 from .boards import BoardView
+from .faces import Face
 
 
 @frozen
@@ -70,6 +71,15 @@ class View:
 
 
 @frozen
+class PieceView:
+    """How a card or a piece looks."""
+
+    face: Face
+    seat: int | None
+    """The player that one of its fields names, as a stone's `owner` does."""
+
+
+@frozen
 class StoryLine:
     sort: str
     """`choice`, `secret`, `said`, `roll`, `move`, `change`, `edit`, `end`, or `mark` for an undo after a reveal."""
@@ -85,6 +95,18 @@ class ScenarioText:
     """Whether the text names something that the session's reader may not know."""
     problem: str
     """Why it would not pass if it were pasted at the end of the rules, or "" if it would."""
+
+
+@frozen
+class UndoView:
+    """What it would mean to take back one seat's last choice."""
+
+    step: str
+    """That choice, in words that everyone may read. It is empty if it was made in secret."""
+    private: bool
+    """It was part of an answer that the rules have not yet acted on, so it concerns nobody else."""
+    revealing: bool
+    """Something has been rolled, drawn or shown since."""
 
 
 @frozen

@@ -3,13 +3,14 @@
 from ...game.ids import Ids
 from ...runtime.boards import sheets_of
 from ...runtime.live import abilities
-from ...runtime.model import Cell, Thing, Zone
+from ...runtime.model import Cell, Player, Thing, Zone
 from ...runtime.piles import copies_at
 from ..declarations import keyword_meanings, members_added_by_variants
 from ..records.boards import BarPanel, Meaning, PanelView, ThingDetails, ZoneDetails
 from ..sight import Sight
 from ..words import spoken
 from .boards import run_boards
+from .faces import face_of
 from .panels import panel_view, shown
 from .summaries import gauges, notable
 
@@ -56,6 +57,7 @@ def thing_details(sight: Sight, ids: Ids, thing: Thing, printed: bool = False) -
         values=tuple(values),
         abilities=() if sheets else _abilities(sight, thing),
         panels=tuple(panels),
+        face=None if isinstance(thing, Player) else face_of(sight, thing),
     )
 
 

@@ -8,6 +8,6 @@ It takes a `Sight` and what was typed, and gives plain data. The work has three 
 3. `phrasing` puts each fact into words.
 """
 
-from .refusals import refusal, why_not
+from .refusals import refusal, why_not, why_not_pointed
 
-__all__ = ["refusal", "why_not"]
+__all__ = ["refusal", "why_not", "why_not_pointed"]

@@ -77,3 +77,19 @@ class TypedText:
         if isinstance(wanted, ir.CellOf):
             return [cell for zone in zones for cell in zone.cells]
         return zones if isinstance(wanted, ir.ZoneOf) else []
+
+
+class PointedAt(TypedText):
+    """Things and cells that a player pointed at, in place of typing their names."""
+
+    def __init__(self, evaluator: Evaluator, items: Sequence[Value]) -> None:
+        super().__init__(evaluator, "")
+        self._items = items
+
+    def values_for(self, action: ir.Action) -> dict[ir.EventValue, list[Value]]:
+        heading = self._evaluator.program.action_code[action].heading
+        return {line.value: self.values_like(line.source) for line in heading if isinstance(line, ir.Choose)}
+
+    def values_like(self, source: ir.Expression) -> list[Value]:
+        of_its_type = self._in_sight(ir.item_of(source.type))
+        return [item for item in self._items if item in of_its_type]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ... import ir
 from ...runtime.asking import TakingDecision, ValueDecision, waiting_decision
-from ...runtime.model import Cell, Event, Player, Thing
+from ...runtime.model import Cell, Event, Player, Thing, Value
 from ..sight import Sight
 from ..words import brief, exact, folded, matching
 from .attempts import Attempt, HeadingSearch, Requirement
@@ -16,8 +16,8 @@ from .evaluator import Evaluator, Hidden, Unknown
 from .explainer import Explainer
 from .explanations import MOST_EXPLAINED, Explanation, most_telling, not_a_choice
 from .facts import FULL_WEIGHT, Claim, Goal, StatedFact
-from .guessing import TypedText
-from .origins import Origins
+from .guessing import PointedAt, TypedText
+from .origins import Origins, WaitingAsk
 
 Labelled = TypeVar("Labelled")
 
@@ -53,6 +53,27 @@ class Inquiry:
             or self._explain_attempts([each for each in with_verb if not each.complete and not each.passed])
             or ([] if with_verb else elsewhere.explanations(loosely=True))
         )
+
+    def about(self, items: Sequence[Value], picked: Sequence[Value]) -> list[Explanation]:
+        """Like `explanations`, for choices that would involve one of these items and all that was picked."""
+        decision = waiting_decision(self._state)
+        assert decision is not None
+        self._typed = PointedAt(self._evaluator, [*picked, *items])
+        if isinstance(decision, ValueDecision | TakingDecision):
+            if (waiting := Origins(self._evaluator).waiting_ask(decision)) is None:
+                return []
+            missing = (item for item in self._typed.values_like(waiting.source.node) if item not in decision.items)
+            return [self._explain_answer(decision, waiting, item) for item in missing]
+        offered = [(move.live.routine, move.live.owner, *move.values) for move in self._state.moves]
+        furthest: dict[ir.Action, Attempt] = {}
+        for tried in sorted(self._attempts(decision.question.phase), key=lambda each: each.passed):
+            parts = tried.live.owner, *tried.chosen
+            if any(item in parts for item in items) and all(item in parts for item in picked):
+                furthest[tried.action] = tried
+        refused = (
+            each for each in furthest.values() if (each.live.routine, each.live.owner, *each.chosen) not in offered
+        )
+        return [self._explain_attempt(each) for each in sorted(refused, key=lambda each: -each.passed)]
 
     def _meant(self, found: list[Labelled], label: Callable[[Labelled], str]) -> list[Labelled]:
         """The items whose label is the typed text, or else those whose label it abbreviates."""
@@ -155,23 +176,23 @@ class Inquiry:
         waiting = Origins(self._evaluator).waiting_ask(decision)
         if waiting is None:
             return []
-        line, source = waiting
         by_label: dict[str, list[Explanation]] = {}
-        for item in self._meant(self._typed.values_like(source.node), self._sight.text):
+        for item in self._meant(self._typed.values_like(waiting.source.node), self._sight.text):
             label = self._sight.text(item)
-            if folded(label) in self._offered or item in decision.items:
-                continue
-            heading = f"{label} cannot be chosen" if isinstance(item, Thing | Cell) else f"{label} is not a choice"
-            if isinstance(decision, TakingDecision) and item in decision.taken:
-                found = Explanation(
-                    label, heading, [StatedFact("it is taken already", line.span, weight=FULL_WEIGHT + 1)]
-                )
-            else:
-                found = self._explain_failure(label, heading, Requirement(line, source, Goal("item", True, item), item))
-            by_label.setdefault(label, []).append(found)
+            if folded(label) not in self._offered and item not in decision.items:
+                by_label.setdefault(label, []).append(self._explain_answer(decision, waiting, item))
         if by_label or self._exactly:
             return [*map(most_telling, by_label.values())]
-        return self._unseen_card(ir.item_of(source.node.type), self._text)
+        return self._unseen_card(ir.item_of(waiting.source.node.type), self._text)
+
+    def _explain_answer(self, decision: ValueDecision | TakingDecision, ask: WaitingAsk, item: Value) -> Explanation:
+        label = self._sight.text(item)
+        heading = f"{label} cannot be chosen" if isinstance(item, Thing | Cell) else f"{label} is not a choice"
+        if isinstance(decision, TakingDecision) and item in decision.taken:
+            return Explanation(
+                label, heading, [StatedFact("it is taken already", ask.line.span, weight=FULL_WEIGHT + 1)]
+            )
+        return self._explain_failure(label, heading, Requirement(*ask, Goal("item", True, item), item))
 
     # Cards that are out of sight
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ....grammar.source import Span
 from ...game.game import Game
 from ...runtime.asking import taken_so_far, waiting_question
+from ...runtime.model import Value
 from ..records.citations import Citation, cite
 from ..records.explanations import Reason, WhyNot
 from ..sight import Sight
@@ -14,6 +15,7 @@ from .inquiry import Inquiry
 
 _MOST_PARTS = 20
 _LONGEST_TEXT = 200
+_MOST_POINTED = 3
 
 
 def refusal(sight: Sight, game: Game, text: str, exactly: bool = False) -> str:
@@ -42,6 +44,15 @@ def why_not(sight: Sight, game: Game, text: str) -> WhyNot:
     assert question is not None
     nothing = Reason("", f"Nothing called '{brief(text)}' is offered here.", _cited(sight, [question.span]))
     return WhyNot(tuple(reasons or [nothing]), len(found[MOST_EXPLAINED:]))
+
+
+def why_not_pointed(sight: Sight, game: Game, items: Sequence[Value], picked: Sequence[Value]) -> tuple[str, ...]:
+    """Explains the missing choices that would involve one of the items and all that was picked, if there are any."""
+    try:
+        found = Inquiry(sight, game.choices.labels, "", exactly=False).about(items, picked)
+    except RecursionError:  # a define of many hundred lines
+        return ()
+    return tuple(dict.fromkeys(str(each) for each in found if each.reason))[:_MOST_POINTED]
 
 
 def _cited(sight: Sight, spans: Sequence[Span]) -> tuple[Citation, ...]:
