@@ -83,6 +83,13 @@ class Show(Described):
 
 
 @frozen
+class CardFace(Described):
+    """`face`: what is drawn on the things of a kind, at the table and in print."""
+
+    body: Block
+
+
+@frozen
 class Cell(Node):
     """One cell of a table, trimmed. The checker reads it by its field's type."""
 
@@ -176,7 +183,7 @@ class Zone(Described):
 class Kind(Described):
     """`card K`, `piece K [extends J]`, or `player`, whose name is `Player`.
 
-    Its members are values, defines, zones of all three sorts, a show, rules, modifies and actions.
+    Its members are values, defines, zones of all three sorts, a show, a face, rules, modifies and actions.
     """
 
     sort: Literal["card", "piece", "player"]
@@ -366,7 +373,7 @@ class Term(Described):
 @frozen
 class Replace(Described):
     """`replace <declaration>`. Outside its owner's `extend` block, a member must name the owner, as in
-    `replace define Player.score = …`, `replace show Bone "…"` and `replace card "Name" in deck`.
+    `replace define Player.score = …`, `replace show Bone "…"`, `replace face Bone` and `replace card "Name" in deck`.
     """
 
     declaration: Declaration
@@ -375,7 +382,7 @@ class Replace(Described):
 
 @frozen
 class Remove(Described):
-    """`remove <sort> [owner.]name`, `remove show Owner`, `remove card "Name" [from deck]`.
+    """`remove <sort> [owner.]name`, `remove show Owner`, `remove face Owner`, `remove card "Name" [from deck]`.
 
     `sort` is the declaration's keyword. The owner is left out in its own `extend` block. In `remove link "A" to "B"`,
     the name and the owner are the link's ends.
@@ -452,6 +459,7 @@ Declaration = (
     | Value
     | Define
     | Show
+    | CardFace
     | Table
     | Entry
     | Link

@@ -336,15 +336,19 @@ class Require(Node):
     reason: Text | None = None
 
 
+BoardStyle = Literal["show", "bar", "status", "explain"]
+FaceStyle = Literal["title", "corner", "picture", "colour", "stat", "text", "footer", "back"]
+
+
 @frozen
 class Display(Node):
     """In a board: `show value [by caption] [as "title"]`, `bar value of most [as "title"]`, `status value`,
-    `explain words [as "title"]`.
+    `explain words [as "title"]`. In a face: the last three, and a line for each `FaceStyle`.
 
     The caption is what is drawn for each item, `it`, of a grid, a zone or a list: a text, or a text for each column.
     """
 
-    style: Literal["show", "bar", "status", "explain"]
+    style: BoardStyle | FaceStyle
     value: Expression
     most: Expression | None = None
     title: Text | ListOf | None = None

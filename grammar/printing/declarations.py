@@ -30,7 +30,7 @@ def _lines(verb: str, declaration: nodes.Declaration, owner: nodes.Name | None, 
             return _lines("extend ", declaration.addition, declaration.owner, declaration.description)
     head, block = _head_and_block(declaration, owner)
     description = description or declaration.description
-    needs_block = isinstance(declaration, nodes.Define) and not declaration.body
+    needs_block = isinstance(declaration, nodes.Define | nodes.CardFace) and not declaration.body
     return [verb + head, *indented([quoted(description), *block] if description or needs_block else block)]
 
 
@@ -63,6 +63,8 @@ def _head_and_block(declaration: nodes.Declaration, owner: nodes.Name | None) ->
             return _rule(declaration, prefix, f"modify {subject} to {show(value)}"), []
         case nodes.Show(text):
             return f"show{after(' ', owner)} {show(text)}", []
+        case nodes.CardFace(body):
+            return f"face{after(' ', owner)}", block_lines(body)
         case nodes.Entry(entry_sort, name, settings, uses, members):
             used = ", ".join(print_call(use.ability, use.arguments) for use in uses)
             head = f"{entry_sort} {quoted(name.text)}{after(' in ', owner)}{print_clauses(declaration.clauses)}"

@@ -23,6 +23,10 @@ class Title(NamedTuple):
     name: Name
 
 
+_NAMELESS = frozenset({"show", "face"})
+"""A kind has at most one of each, so they go by its name."""
+
+
 def _owned(owner: Name | None, declaration: nodes.Declaration) -> Node:
     return Owned(owner, declaration) if owner else declaration
 
@@ -32,8 +36,8 @@ def _kind_sort(word: Name) -> Literal["card", "piece"]:
 
 
 def _removable() -> frozenset[str]:
-    """The keywords that may follow `remove`: those of the declarations that have a name, and `show`."""
-    return (syntax().first_words["declaration"] | {"show"}) - {"include", "player", "new", "hex", "when"}
+    """The keywords that may follow `remove`: those of the declarations that have a name, `show` and `face`."""
+    return (syntax().first_words["declaration"] | _NAMELESS) - {"include", "player", "new", "hex", "when"}
 
 
 def _entry(sort: Name, name: Text, with_uses: WithUses | None) -> nodes.Entry:
@@ -306,16 +310,21 @@ class DeclarationBuilder(DirectionBuilder):
     def replace_show(self, owner: Name | None, text: Text) -> nodes.Replace:
         return nodes.Replace(nodes.Show(text), owner)
 
+    def replace_face(self, owner: Name | None) -> nodes.Replace:
+        return nodes.Replace(nodes.CardFace(()), owner)
+
     def remove(self, sort: Name, title: Title | None) -> nodes.Remove:
         keyword = "symbols" if sort.text == "symbol" else sort.text
         removable = _removable()
-        if keyword not in removable or (title is None and keyword != "show"):
+        if keyword not in removable or (title is None and keyword not in _NAMELESS):
             sorts = f"The sort is the word that declares it: {', '.join(sorted(removable))}."
             hint = (did_you_mean(keyword, removable) or sorts) if title else ""
             message = "'remove' takes the sort of declaration, then its name"
             raise mistake(sort.span, message, hint or f"The form is: {syntax().usage['remove']}")
         owner, name = title or (None, None)
-        return nodes.Remove(keyword, None, owner or name) if keyword == "show" else nodes.Remove(keyword, name, owner)
+        if keyword in _NAMELESS:
+            return nodes.Remove(keyword, None, owner or name)
+        return nodes.Remove(keyword, name, owner)
 
     def remove_entry(self, sort: Name, name: Text, deck: Name | None) -> nodes.Remove:
         return self.remove(sort, Title(deck, as_name(name)))

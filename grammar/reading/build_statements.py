@@ -121,5 +121,11 @@ class StatementBuilder(ExpressionBuilder):
     def status(self, value: Expression) -> nodes.Display:
         return nodes.Display("status", value)
 
+    def face_line(self, part: Name, value: Expression, label: Text | None = None) -> nodes.Display:
+        style = "colour" if part.text == "color" else part.text
+        return nodes.Display(cast(nodes.FaceStyle, style), value, title=label)
+
+    labelled_face_line = face_line
+
     def explain(self, words: Expression, title: Text | None) -> nodes.Display:
         return nodes.Display("explain", words, title=title)

@@ -24,10 +24,11 @@ _WHERE = {
 _STARTS = syntax().first_words
 _HOMES = {
     **dict.fromkeys(_STARTS["statement"], "Indent it under a phase, an action or a rule."),
+    **dict.fromkeys(_STARTS["face_part"], "Indent it under a 'face', in the block of a 'card' or a 'piece'."),
     **dict.fromkeys(_STARTS["cue"], "Indent it under a 'do' in a scenario."),
     **dict.fromkeys(_STARTS["direction"], "It says how a spreadsheet is read, under a 'deck' that names one."),
     **dict.fromkeys(_STARTS["header_setting"], "It belongs under the 'game' or 'variant' line."),
-    **dict.fromkeys(("has", "show"), "It belongs in the block of a 'card', a 'piece' or 'player'."),
+    **dict.fromkeys(("has", "show", "face"), "It belongs in the block of a 'card', a 'piece' or 'player'."),
     **dict.fromkeys(_STARTS["part_patch"], "It belongs at the left margin, or in an 'extend' block."),
     "track": "A 'track' stands at the left margin, in a kind, or at the start of a phase. 'let' names a local value.",
     "action": "Move it to the left margin, and say 'during' which phases it is offered.",

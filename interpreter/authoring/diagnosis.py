@@ -7,7 +7,9 @@ from ...grammar.diagnostics import Diagnostic, RulebookError
 from ..game.rules import Rules, from_rulebook
 from ..loading import Rulebook
 from ..runtime.recursion import deep_recursion
+from .face_warnings import face_warnings
 from .lost_cards import lost_card_warnings, with_lost_card_hint
+from .printed_cards import face_up, printed_cards
 
 
 class Diagnosis(NamedTuple):
@@ -29,7 +31,9 @@ def diagnose(
     try:
         rules = from_rulebook(rulebook, options)
         found += rules.warnings
-        if not quick:
+        if quick:
+            found += face_warnings(rules, ())
+        else:
             with deep_recursion():
                 rules.engine.compile_all()
             # A zone may be big enough for the fewest players and too small for the most.
@@ -37,6 +41,8 @@ def diagnose(
             for count in counts:
                 rules.initial_state(count)
             found += lost_card_warnings(rules, counts)
+            if rules.compiled.faces:
+                found += face_warnings(rules, printed_cards(face_up(rules, counts[-1])))
     except RulebookError as error:
         found += (with_lost_card_hint(each, rulebook) for each in error.diagnostics)
     return Diagnosis(found, rules)

@@ -88,7 +88,7 @@ class Declarer:
                 enter(program.strategies, strategy, node.name)
             case nodes.Board():
                 enter(program.boards, ir.Board(node.name.text, node), node.name)
-            case nodes.Show():
+            case nodes.Show() | nodes.CardFace():
                 context.error(node, "this belongs in the block of a kind")
             case nodes.Table() | nodes.Entry() | nodes.Link():
                 context.error(node, "this belongs in the block of a deck")
@@ -156,6 +156,8 @@ class Declarer:
                 kind.behaviours.append(self._behaviour(node, f"{kind.name}.{name}", kind, None))
             elif isinstance(node, _MemberNode):
                 self._member(kind, node)
+            elif isinstance(node, nodes.CardFace):
+                self._card_face(kind, node)
             elif not isinstance(node, nodes.Show):
                 self.context.error(node, "this cannot stand in a kind's block", "Move it out, to the left margin.")
             elif kind in self.shows:
@@ -163,6 +165,12 @@ class Declarer:
                 self.context.error(node, f"'{kind.name}' has two 'show' lines", "", first)
             else:
                 self.shows[kind] = node
+
+    def _card_face(self, kind: ir.Kind, node: nodes.CardFace) -> None:
+        if first := self.program.faces.get(kind):
+            self.context.error(node, f"'{kind.name}' has two faces", "Join them into one.", (first.span, "the first"))
+        else:
+            self.program.faces[kind] = ir.Face(f"{kind.name}.face", node, kind, span=node.span)
 
     def _entry_kind(self, parent: ir.Kind, entry: nodes.Entry) -> ir.Kind:
         kind = placed(ir.Kind(entry.name.text, entry, parent, is_entry=True), entry, entry.name)

@@ -35,6 +35,7 @@ def add_kind_checks(context: Context) -> list[Reliance]:
     events: list[ir.Unit] = [*program.phase_code, *program.action_code, *program.rule_code]
     others: list[ir.Unit] = [*program.define_code, *program.modifier_code, *program.invariants.values()]
     others += [*program.possibles.values(), *program.metrics.values(), *program.boards.values()]
+    others += program.faces.values()
     others += [scenario for scenario in program.scenarios.values() if not scenario.problems]
     for unit in [*events, *others, *program.strategies.values()]:
         if unit in context.narrowing_units or isinstance(unit, ir.Strategy):
@@ -104,7 +105,7 @@ class KindChecks:
                 program.define_code[unit] = self.nodes(program.define_code[unit])
             case ir.Invariant():
                 unit.condition, unit.body = unit.condition and self.expression(unit.condition), self.nodes(unit.body)
-            case ir.Scenario() | ir.Board():
+            case ir.Scenario() | ir.Board() | ir.Face():
                 unit.body = self.nodes(unit.body)
             case ir.Possible():
                 unit.condition = self.expression(unit.condition)

@@ -1,4 +1,4 @@
-"""The declarations that observe or test a game: invariants, scenarios, possibles, metrics, strategies and boards."""
+"""What observes or tests a game: invariants, scenarios, possibles, metrics, strategies, boards and faces."""
 
 from ...grammar import nodes
 from .. import ir
@@ -31,6 +31,8 @@ def check_observers(context: Context, players: nodes.Players, inherited_scenario
         program.strategy_code[strategy] = ir.StrategyCode(strategy.span, arguments, tuple(filter(None, preferences)))
     for board in program.boards.values():
         _board(context, board)
+    for face in program.faces.values():
+        face.body = check_block(Scope.of(context, face, "face").own(face.kind), face.node.body)
 
 
 def _invariant(context: Context, invariant: ir.Invariant) -> None:

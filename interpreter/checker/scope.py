@@ -13,7 +13,7 @@ from ..runtime import limits
 from .context import Context
 from .facts import CallPath, Effect, Facts, Path, Point
 
-BodySort = typing.Literal["play", "define", "invariant", "scenario", "board"]
+BodySort = typing.Literal["play", "define", "invariant", "scenario", "board", "face"]
 
 
 @define(eq=False)

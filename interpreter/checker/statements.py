@@ -7,7 +7,7 @@ from attrs import evolve
 from ...grammar import nodes
 from .. import ir
 from ..runtime import limits
-from . import effects
+from . import effects, faces
 from .asking import check_ask, check_ask_each
 from .changes import check_change, check_let
 from .events import check_cancel, check_do, check_stop
@@ -38,6 +38,9 @@ _RESTRICTIONS: dict[BodySort, _Restriction] = {
         (nodes.Let, nodes.If, nodes.For, nodes.Display),
         "a board only shows the game",
         "'show', 'bar', 'status', 'explain', 'let', 'if' and 'for'",
+    ),
+    "face": _Restriction(
+        (nodes.Let, nodes.If, nodes.For, nodes.Display), "a face only shows its card", faces.FACE_KEYWORDS
     ),
 }
 _MISPLACED: dict[type[nodes.Statement], tuple[str, str]] = {
@@ -131,6 +134,10 @@ def _statement(scope: Scope, node: nodes.Statement) -> ir.Statement | None:
             return effects.check_pass_turn(scope, node)
         case nodes.EndGame():
             return effects.check_end_game(scope, node)
+        case nodes.Display() if scope.body.sort == "face" and node.style in ("bar", "status", "explain"):
+            return _display(scope, node)
+        case nodes.Display() if scope.body.sort == "face" or node.style in faces.FACE_STYLES:
+            return faces.check_face_line(scope, node)
         case nodes.Display() if scope.body.sort == "board":
             return _display(scope, node)
         case nodes.Give() | nodes.Display() | nodes.Choose() | nodes.Require() | nodes.Note():

@@ -159,6 +159,13 @@ class Board(Unit):
 
 
 @define(eq=False, repr=False)
+class Face(Unit):
+    node: nodes.CardFace
+    kind: Kind
+    body: Block = ()
+
+
+@define(eq=False, repr=False)
 class Term(Symbol):
     node: nodes.Term
 
@@ -205,6 +212,7 @@ class Program:
     metrics: dict[str, Metric] = field(factory=dict)
     strategies: dict[str, Strategy] = field(factory=dict)
     boards: dict[str, Board] = field(factory=dict)
+    faces: dict[Kind, Face] = field(factory=dict)
 
     first_values: dict[Field, Expression] = field(factory=dict)
     """Of each field that has one written, overriding fields too."""

@@ -6,6 +6,7 @@ import typing
 
 from attrs import define
 
+from ...grammar.nodes import BoardStyle, FaceStyle
 from . import symbols
 from .expressions import Expression, Node, ReadEventValue, ReadField, ReadLocal, ReadPhaseValue
 
@@ -352,7 +353,7 @@ class Caption(Node):
 
 @define(eq=False)
 class Display(Node):
-    style: typing.Literal["show", "bar", "status", "explain"]
+    style: BoardStyle | FaceStyle
     value: Expression
     most: Expression | None
     title: Expression | None

@@ -16,6 +16,7 @@ Member = nodes.Declaration | nodes.Row | nodes.Prefer
 """What a variant can add, replace or remove as a unit."""
 
 SHOW = NameKey("show", "show")
+FACE = NameKey("face", "face")
 PLAYER = NameKey("type", "Player")
 
 NAMESPACES = {
@@ -36,6 +37,8 @@ def keyword(node: nodes.Node) -> str:
             return node.keyword
         case nodes.Modify():
             return "rule"
+        case nodes.CardFace():
+            return "face"
         case nodes.Row():
             return "card"
         case (
@@ -82,6 +85,8 @@ def keys_of(node: nodes.Node) -> list[NameKey]:
     match node:
         case nodes.Show():
             return [SHOW]
+        case nodes.CardFace():
+            return [FACE]
         case nodes.Symbols():
             return [NameKey("value", name.text) for name in node.names]
         case nodes.Enum():

@@ -284,6 +284,8 @@ class Patcher:
         hint = "Give this one another name."
         if keyword(node) == keyword(slot.node) and name == slot.name and not isinstance(node, nodes.Symbols):
             hint = f"To change it, write `replace {keyword(node)} …`; to keep both, give this one another name."
+        if isinstance(node, nodes.CardFace):
+            hint = "To change it, write `replace face`."
         if slot.is_card:
             hint = f'To change it, write `extend card "{name}" with …`; to keep both, give this one another name.'
         what = describe(slot) if name == slot.name else f"a value '{name}' in {describe(slot)}"

@@ -51,6 +51,8 @@ class Rulebook:
     """Names that may be declared in parts dropped after an error. The checker does not report them as unknown."""
     paths: Mapping[str, Path] = field(factory=dict, eq=False)
     """The real path of each file that was read from disk, by the name of its `Source`."""
+    folders: tuple[Path, ...] = field(default=(), eq=False)
+    """The real folder of each variant, the last one first, and then the game's. Rules from a save have none."""
     base_files: frozenset[str] = field(default=frozenset(), eq=False)
     """If there are variants, the names of the base game's files."""
     sheet_decks: Mapping[Source, SheetDeck] = field(factory=dict, eq=False)

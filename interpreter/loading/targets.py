@@ -8,7 +8,7 @@ from attrs import frozen
 from ...grammar import nodes
 from ...grammar.diagnostics import did_you_mean
 from ...grammar.spreadsheets import column_key
-from .names import SHOW, NameKey, keyword, members_of, namespace_of
+from .names import FACE, SHOW, NameKey, keyword, members_of, namespace_of
 from .outline import Outline, Slot
 
 _MAX_GUESSES = 3000
@@ -31,8 +31,8 @@ class Target:
     def __str__(self) -> str:
         if self.keys[0].space == "card":
             return f'{self.word} "{self.name}"' + (f" in '{self.owner}'" if self.owner else "")
-        if self.keys[0] == SHOW:
-            return "show" + (f" for '{self.owner}'" if self.owner else "")
+        if self.keys[0] in (SHOW, FACE):
+            return self.name + (f" for '{self.owner}'" if self.owner else "")
         return f"{self.word} '{self.owner}.{self.name}'" if self.owner else f"{self.word} '{self.name}'"
 
 
@@ -43,7 +43,7 @@ def target_of(word: str, keys: Sequence[NameKey], owner: nodes.Name | None) -> T
 
 
 def target_of_removal(patch: nodes.Remove, within: Outline) -> Target:
-    name = patch.name.text if patch.name else "Player" if patch.sort == "player" else "show"
+    name = patch.name.text if patch.name else "Player" if patch.sort == "player" else patch.sort
     keys = [NameKey(namespace_of(patch.sort), name)]
     if patch.sort in ("card", "piece") and patch.name:
         one_card = patch.owner or within.owner or not patch.name.span.text[:1].isidentifier()
@@ -77,8 +77,8 @@ def why_missing(target: Target, within: Outline) -> str:
     if target.owner and not owners(target.owner, within):
         known = [slot.name for slot in _sample(within) if members_of(slot.node)]
         return f"There is no '{target.owner}'. {did_you_mean(target.owner, known)}".strip()
-    if target.keys[0] == SHOW:
-        return "To give a kind its first `show`, write one in an `extend` block."
+    if target.keys[0] in (SHOW, FACE):
+        return f"To give a kind its first `{target.name}`, write one in an `extend` block."
     for slot in owners(target.name, within):
         if slot.is_there and slot.name == target.name:
             return f"There is {describe(slot)}, at {slot.node.span}."

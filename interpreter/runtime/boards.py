@@ -1,6 +1,6 @@
-"""Which of a rulebook's boards and sheets are to be drawn."""
+"""Which of a rulebook's boards, sheets and faces are to be drawn."""
 
-from .model import Board, State, Thing
+from .model import Board, Kind, State, Thing
 
 
 def current_boards(state: State) -> list[Board]:
@@ -17,3 +17,14 @@ def sheets_of(state: State, thing: Thing) -> list[Board]:
     """The sheets of a thing's kind and of the kinds that it extends, the most general first."""
     fitting = [sheet for sheet in state.compiled.sheets if sheet.kind and thing.kind.is_a(sheet.kind)]
     return sorted(fitting, key=lambda sheet: sheet.kind.number if sheet.kind else 0)
+
+
+def faces_of(state: State, thing: Thing) -> list[Board]:
+    """The faces of a thing's kind and of the kinds that it extends, the most general first."""
+    faces, found = state.compiled.faces, list[Board]()
+    kind: Kind | None = thing.kind
+    while kind is not None:
+        if kind in faces:
+            found.insert(0, faces[kind])
+        kind = kind.parent
+    return found

@@ -564,7 +564,7 @@ class Caption(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """What a `show`, `bar`, `status` or `explain` line gives."""
+    """What a `show`, `bar`, `status` or `explain` line gives, or a line of a face."""
 
     style: str
     written: str
@@ -792,6 +792,8 @@ class CompiledRules:
     strategies: dict[str, Strategy] = field(factory=dict)
     boards: tuple[Board, ...] = ()
     sheets: tuple[Board, ...] = ()
+    faces: dict[Kind, Board] = field(factory=dict)
+    """The `face` that is written in each kind. It is drawn as a sheet is."""
     secret_values: bool = False
     """Whether some choices or rolls are secret. If none are, the only secrets are which things lie where."""
     has_secrets: bool = False

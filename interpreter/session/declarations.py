@@ -12,8 +12,9 @@ from ...grammar.source import Source
 from ...grammar.spreadsheets import column_key
 from .. import ir
 from ..checker import check_expression
-from ..checker.unit_code import code_of
+from ..checker.unit_code import code_behind, code_of
 from ..game.engine import Engine
+from ..runtime.model import Thing
 from ..runtime.recursion import deep_recursion
 from .records.boards import Meaning
 from .words import spoken
@@ -30,6 +31,22 @@ def declared_names(engine: Engine) -> tuple[str, ...]:
 
 def kind_number(engine: Engine, kind: str) -> int:
     return [*engine.program.types, kind].index(kind)
+
+
+def show_changes(engine: Engine, thing: Thing) -> bool:
+    """Whether the `show` text of a thing may change in play, as "{hp}/{max_hp}" does."""
+    program = engine.program
+    own = next(kind for kind, made in engine.layout.kinds.items() if made is thing.kind)
+    text = next((program.shows[kind] for kind in own.lineage() if kind in program.shows), None)
+    return any(map(_reads_the_position, code_behind(program, text)))
+
+
+def _reads_the_position(part: ir.Node) -> bool:
+    if isinstance(part, ir.ReadField):
+        return part.field.changes
+    if isinstance(part, ir.ReadProperty):
+        return part.name not in ("name", "description", "seat")
+    return isinstance(part, ir.ReadZone | ir.ReadEventValue | ir.Can)
 
 
 def members_added_by_variants(engine: Engine, known_files: Set[str]) -> Set[str]:

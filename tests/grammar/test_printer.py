@@ -101,7 +101,8 @@ simple = st.one_of(
     build(n.Display, st.just("show"), values, title=maybe(texts), caption=maybe(values)),
     build(n.Display, st.just("show"), values, title=build(n.ListOf, st.tuples(texts, texts)), caption=values),
     build(n.Display, st.just("bar"), values, values, maybe(texts)),
-    build(n.Display, st.just("status"), values),
+    build(n.Display, one(["status", "title", "picture", "colour", "footer", "back"]), values),
+    build(n.Display, one(["corner", "stat", "text"]), values, title=maybe(texts)),
 )
 
 
@@ -143,6 +144,7 @@ shared = st.one_of(
     described(n.Zone, st.just("grid"), names, names, rows=values, shape=st.just("hexagon")),
 )
 members = shared | described(n.Show, texts) | described(n.Value, st.just("has"), names, maybe(types), maybe(values))
+members |= described(n.CardFace, bodies)
 sorts = one(["card", "piece"])
 cells = st.text('a1 \\|"-', max_size=3).map(lambda text: n.Cell(text.replace("--", "-a").strip()))
 rows = build(n.Row, some(cells, 2))
@@ -151,7 +153,7 @@ entries = described(n.Entry, sorts, build(n.Name, words), setups, some(build(n.U
 enums = described(n.Enum, names, some(names, 1))
 strategies = described(n.Strategy, names, some(build(n.Prefer, names, values, maybe(names), maybe(values))))
 removals = described(n.Remove, one(["rule", "has"]), names, maybe(names)) | described(
-    n.Remove, st.just("show"), st.none(), maybe(names)
+    n.Remove, one(["show", "face"]), st.none(), maybe(names)
 )
 whole = st.one_of(
     shared,

@@ -37,6 +37,15 @@ deck @ of @ from "a.csv"
 card @ extends @
   has @: @
   show "{@} {@.@}"
+  face
+    title @
+    corner @ as "label"
+    picture @
+    colour @
+    stat @.@
+    text @ as "heading"
+    footer @
+    back @
 enum @: @, @
 symbols @, @
 die @: @, @ 2, @ + @

@@ -58,6 +58,8 @@ def complete(analysis: Analysis, texts: Texts, path: Path, line: int, column: in
     if not before.strip():
         above = _block_keyword(lines[: line - 1], before)
         keywords = (syntax().words_under.get(above) or _FIRST_WORDS["statement"]) if above else _TOP_LEVEL
+        if not _is_in_a_face(lines[: line - 1], before):
+            keywords -= _FIRST_WORDS["face_part"]
         return [Suggestion(each, "keyword", _USAGE[each]) for each in sorted(keywords) if each in _USAGE]
     if patch := _PATCH.fullmatch(before):
         return list(_patch_targets(analysis, "option" if patch["set"] else patch["sort"], patch["owner"]))
@@ -69,6 +71,16 @@ def complete(analysis: Analysis, texts: Texts, path: Path, line: int, column: in
 
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
+
+
+def _is_in_a_face(above: list[str], indent: str) -> bool:
+    depth = len(indent)
+    for text in reversed(above):
+        if text.strip() and not text.lstrip().startswith("#") and _indent(text) < depth:
+            if re.match(r"\s*(replace\s+)?face\b", text):
+                return True
+            depth = _indent(text)
+    return False
 
 
 def _block_keyword(above: list[str], indent: str) -> str:

@@ -1,4 +1,4 @@
-"""The functions for invariants, scenarios, possibles, metrics, boards and the score."""
+"""The functions for invariants, scenarios, possibles, metrics, boards, faces and the score."""
 
 from functools import partial
 
@@ -32,6 +32,9 @@ def link_checks(linkage: Linkage) -> None:
     boards = [_board(linkage, board) for board in program.boards.values()]
     compiled.boards = tuple(board for board in boards if not board.kind)
     compiled.sheets = tuple(board for board in boards if board.kind)
+    for kind, face in program.faces.items():
+        compiled.faces[linkage.layout.kinds[kind]] = drawn = model.Board(face.name, "face", face.span)
+        install(drawn, "draw", _drawing(linkage, face), for_people=True)
     if score := program.player.members.get("score"):
         install(compiled, "score", _score(linkage, score))
 
@@ -86,7 +89,16 @@ def _scenario(linkage: Linkage, scenario: ir.Scenario) -> model.Scenario:
 
 
 def _board(linkage: Linkage, board: ir.Board) -> model.Board:
-    at, node, layout = At(board.node.span), board.node, linkage.layout
+    node, layout = board.node, linkage.layout
+    made = model.Board(*named(board, "board"), alone=node.alone, at_end=node.at_end, if_room=node.if_room)
+    made.phases = tuple(layout.events[each] for each in board.phases)
+    made.kind = layout.kinds[board.kind] if board.kind else None
+    linkage.backend.install(made, "draw", _drawing(linkage, board), for_people=True)
+    return made
+
+
+def _drawing(linkage: Linkage, board: ir.Board | ir.Face) -> low.Function:
+    at = At(board.node.span)
     panels, thing = native(list[model.Panel]), low.Variable(linkage.program.thing)
 
     def write() -> low.Block:
@@ -94,11 +106,7 @@ def _board(linkage: Linkage, board: ir.Board) -> model.Board:
         code.variables[PANELS] = panels
         return code.bind_this(at, board.kind, at.value(thing)) + lower_block(code, board.body)
 
-    made = model.Board(*named(board, "board"), alone=node.alone, at_end=node.at_end, if_room=node.if_room)
-    made.phases = tuple(layout.events[each] for each in board.phases)
-    made.kind = layout.kinds[board.kind] if board.kind else None
-    linkage.backend.install(made, "draw", low.Function(at.span, (panels, thing), None, write), for_people=True)
-    return made
+    return low.Function(at.span, (panels, thing), None, write)
 
 
 def _score(linkage: Linkage, score: ir.Member) -> low.Function:

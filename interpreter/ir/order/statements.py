@@ -132,6 +132,8 @@ class OrderInStatements(OrderInExpressions):
                 self._pure(preference.score, "a strategy")
         for board in program.boards.values():
             self._check(board, "a board", None, board.body)
+        for face in program.faces.values():
+            self._check(face, "a face", None, face.body)
 
     def _check(self, unit: ir.Unit, role: str, value: ir.Expression | None, body: ir.Block = ()) -> None:
         self._unit, self._role = unit, role

@@ -13,7 +13,7 @@ from ....grammar.diagnostics import Diagnostic
 from ...game.game import Game
 from ...game.records import position
 from ...game.resuming import open_document
-from ...runtime.boards import current_boards, sheets_of
+from ...runtime.boards import current_boards, faces_of, sheets_of
 from ...runtime.errors import RuleError
 from ...runtime.loop import advance, attempt
 from ...runtime.model import Panel, State
@@ -84,10 +84,10 @@ def read_the_screen(game: Game) -> None:
     for board in current_boards(state):
         with suppress(Unseen):
             attempt(state, board.draw, list[Panel](), None)
-    # To save time, only the top thing of each zone has its sheets drawn.
+    # To save time, only the top thing of each zone has its sheets and its face drawn.
     tops = (thing for zone in state.zones() for thing in state.contents[zone.index][:1])
-    for thing in [*state.players, *tops] if state.compiled.sheets else ():
-        for sheet in sheets_of(state, thing):
+    for thing in [*state.players, *tops] if state.compiled.sheets or state.compiled.faces else ():
+        for sheet in (*sheets_of(state, thing), *faces_of(state, thing)):
             with suppress(Unseen):
                 attempt(state, sheet.draw, list[Panel](), thing)
 

@@ -20,7 +20,7 @@ Route = tuple[int, ...]
 """The path to a node: a declaration's index in the rulebook, and then each child's index in its parent."""
 
 _CHECKS = (nodes.Invariant, nodes.Scenario, nodes.Possible, nodes.Metric, nodes.Strategy, nodes.Board)
-_LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Note, nodes.Show, nodes.Expect, nodes.TypeName)
+_LEFT_ALONE = (*_CHECKS, nodes.Text, nodes.Say, nodes.Note, nodes.Show, nodes.CardFace, nodes.Expect, nodes.TypeName)
 _OPERATORS = {
     "<": ("<=", ">="), "<=": ("<", ">"), ">": (">=", "<="), ">=": (">", "<"), "is": ("is not",), "is not": ("is",),
     "in": ("not in",), "not in": ("in",), "and": ("or",), "or": ("and",), "+": ("-",), "-": ("+",), "*": ("+",),
