@@ -61,7 +61,7 @@ class Hosting:
         if not address.base.startswith("https:") and (address.public_origin or not address.is_private):
             found.append("These links are not encrypted, so use them only on a network that you trust.")
         if earlier_base != address.base:
-            found.append(f"The links used to begin {earlier_base}. To keep them, give the same --host or --public-url.")
+            found.append(f"The links used to begin {earlier_base}. Give the same flags as before to keep them.")
         return found
 
     def _url(self, *seats: int) -> str:

@@ -46,7 +46,7 @@ def reload_notice(result: updates.Reloaded) -> Notice:
         return Notice(" ".join(["The rules were reloaded, and every move still fits.", *result.problems]))
     return Notice(
         f"The rules were reloaded. The game went back to before move {misfit.number} of {result.steps},"
-        f' "{misfit.step}", since {misfit.cause}. If the rules are put right before anyone moves, the rest comes back."
+        f' "{misfit.step}", since {misfit.cause}. If the rules are put right before anyone moves, the rest comes back.'
     )
 
 

@@ -9,6 +9,7 @@ from ....interpreter.session.records.boards import Gauge, ItemView, MapPanel
 from ....interpreter.session.records.faces import Face
 from ...origin import Origin
 from ...page import environment
+from ...page.pictures import Pictures
 from .gallery import Gallery
 from .grids import grid_layout, is_mark
 from .maps import MOST_PLACES, MapLayout, map_layout
@@ -25,7 +26,7 @@ class Artist:
         self.rules, onlooker = session.rules, session.seen_by(ONLOOKER)
         players = (f"Player {seat}" for seat in range(1, session.players + 1))
         self.words = Vocabulary(onlooker.keywords(), onlooker.card_names(), players).marked
-        self.gallery = Gallery(origin)
+        self.gallery = Gallery(Pictures(self.rules.rulebook if self.rules.rulebook.folders else origin))
         self.front = lru_cache(maxsize=2048)(self._front)
         faces = (str(face) for die in self.rules.compiled.dice.values() for face in die.faces)
         self._has_pips = all(face in _PIPS for face in faces if face.isdecimal())

@@ -2,15 +2,15 @@
 
 import secrets
 
-from ...origin import Origin
-from ...page.pictures import Picture, Pictures
+from ...page.pictures import Picture, PictureError, Pictures
+from ..notices import tell_host
 
 
 class Gallery:
     """Only these are served, so a link gives nobody the other pictures in the rulebook's folder."""
 
-    def __init__(self, origin: Origin | None) -> None:
-        self._pictures = Pictures(origin)
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures = pictures
         self._urls: dict[str, str] = {"": ""}
         self._by_name: dict[str, Picture] = {}
 
@@ -18,8 +18,12 @@ class Gallery:
         """Where a page finds a face's picture, or "" if there is none."""
         if file not in self._urls:
             name = secrets.token_hex(12)
-            self._by_name[name] = self._pictures.read(file)
-            self._urls[file] = f"pictures/{name}"
+            try:
+                self._by_name[name], self._urls[file] = self._pictures.read(file), f"pictures/{name}"
+            except PictureError as error:
+                self._urls[file] = ""
+                # The host may be a player, and the file's name could say what is in a rival's hand.
+                tell_host(f"A card is drawn without its picture, which `bones check` can name: {error}")
         return self._urls[file]
 
     def picture(self, name: str) -> Picture | None:
