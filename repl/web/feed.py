@@ -6,6 +6,7 @@ queued: a slow page skips to the present.
 
 import asyncio
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -65,7 +66,7 @@ class Feed:
                 self._wake_followers()
 
     async def _send(self, socket: WebSocket, visitor: Visitor, due: asyncio.Event) -> None:
-        sent: dict[tuple[int, str], str] = {}
+        sent: Mapping[tuple[int, str], str] = {}
         sent_present = None
         with suppress(WebSocketDisconnect, RuntimeError):  # uvicorn raises the second if the socket is closing
             while await due.wait():

@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 import uvicorn
+from starlette.applications import Starlette
 
 from ...interpreter import SetupError
 from ...interpreter.session import Opening
@@ -52,6 +53,10 @@ class Hosting:
         preferences.table = self._links.as_notes() | {"port": self._address.port, "base": self._address.base}
         self.table = Table(opening, origin, replaces, author)
         self.table.changed()
+        pages = Pages(self.table)
+        gate = Gate(self._links, self.table.people, self._address.host_names, self._address.public_origin)
+        self._feed = Feed(self.table, pages)
+        self._server = _server_for(Routes(self.table, pages, self._feed, gate).application())
         self.cautions = self._cautions(str(kept.get("base", self._address.base)))
 
     def _cautions(self, earlier_base: str) -> list[str]:
@@ -85,30 +90,37 @@ class Hosting:
         return self.table.autosave.path
 
     def serve(self, pace: float) -> None:
-        asyncio.run(self.serving(pace))
+        """Returns after `stop`, and raises `KeyboardInterrupt` after Ctrl-C. A bot's move takes `pace` seconds."""
+        asyncio.run(self._serve(pace))
 
-    async def serving(self, pace: float) -> None:
-        table, address, pages = self.table, self._address, Pages(self.table)
-        feed, gate = Feed(table, pages), Gate(self._links, table.people, address.host_names, address.public_origin)
-        config = uvicorn.Config(
-            Routes(table, pages, feed, gate).application(),
-            http=LimitedProtocol,
-            ws="websockets-sansio",
-            ws_max_size=LARGEST_FORM,
-            ws_per_message_deflate=False,  # it would compress each update afresh for every spectator
-            lifespan="off",
-            log_config=None,
-            log_level="error",
-            access_log=False,  # it would hold the links
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=1,
-        )
-        self.server = uvicorn.Server(config)
-        chores = [feed.run(), play_bots(table, pace), give_hints(table)]
+    async def _serve(self, pace: float) -> None:
+        table = self.table
+        chores = [self._feed.run(), play_bots(table, pace), give_hints(table)]
         chores += [follow_edits(table, table.origin)] if self._author and table.origin else []
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(chore) for chore in chores]
-            await self.server.serve([address.listener])
+            await self._server.serve([self._address.listener])
             for task in tasks:
                 task.cancel()
+
+    def stop(self) -> None:
+        """Another thread may call this."""
+        self._server.should_exit = True
+
+
+def _server_for(application: Starlette) -> uvicorn.Server:
+    config = uvicorn.Config(
+        application,
+        http=LimitedProtocol,
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_FORM,
+        ws_per_message_deflate=False,  # it would compress each update afresh for every spectator
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,  # it would hold the links
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)

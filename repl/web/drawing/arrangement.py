@@ -22,7 +22,8 @@ from ....interpreter.session.records.views import ChoiceView, DecisionView, Stor
 
 _PLAYERS_ZONE = re.compile(r"player(\d+)\.")
 _PLAYERS_TITLE = re.compile(r"Player (\d+)\b")
-_MOST_OFFERED, _MOST_ROLLS = 24, 3
+_MOST_OFFERED, _MOST_ROLLS = 24, 4
+_MOVES_THAT_DICE_STAY = 3
 
 
 class Arrangement(NamedTuple):
@@ -108,9 +109,11 @@ def clicks(choice: ChoiceView, drawn: Collection[str]) -> list[list[str]]:
 
 
 def latest_rolls(log: Sequence[StoryLine], panels: Iterable[PanelView]) -> list[StoryLine]:
-    """The dice of the last move that rolled any, unless a board shows dice itself."""
+    """The dice of the last move that rolled any, if it is recent, unless a board shows dice itself."""
     if any(isinstance(panel, DicePanel) for panel in panels):
         return []
     last = max((place for place, line in enumerate(log) if line.sort == "roll"), default=-1)
+    if sum(line.sort == "choice" for line in log[last:]) >= _MOVES_THAT_DICE_STAY:
+        return []
     move = takewhile(lambda line: line.sort != "choice", reversed(log[: last + 1]))
     return [line for line in move if line.sort == "roll"][:_MOST_ROLLS][::-1]

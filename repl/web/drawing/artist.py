@@ -24,8 +24,7 @@ class Artist:
 
     def __init__(self, session: Session, origin: Origin | None) -> None:
         self.rules, onlooker = session.rules, session.seen_by(ONLOOKER)
-        players = (f"Player {seat}" for seat in range(1, session.players + 1))
-        self.words = Vocabulary(onlooker.keywords(), onlooker.card_names(), players).marked
+        self.words = Vocabulary(onlooker.keywords(), onlooker.card_names(), session.players).marked
         self.gallery = Gallery(Pictures(self.rules.rulebook if self.rules.rulebook.folders else origin))
         self.front = lru_cache(maxsize=2048)(self._front)
         faces = (str(face) for die in self.rules.compiled.dice.values() for face in die.faces)

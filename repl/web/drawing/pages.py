@@ -7,7 +7,7 @@ from zlib import crc32
 from markupsafe import Markup
 
 from ....interpreter.session import ONLOOKER, Refused, Viewpoint
-from ....interpreter.session.records.boards import Details, GridPanel, ThingDetails, ZoneDetails
+from ....interpreter.session.records.boards import Details, ThingDetails, ZoneDetails
 from ....interpreter.session.records.views import UndoView
 from ...page import environment
 from ..links import Visitor
@@ -69,12 +69,10 @@ class Pages:
             "view": view,
             "reader": None if reader == ONLOOKER else reader,
             "waiting": () if is_kept_dark else view.waiting,
-            "phases": () if is_kept_dark else view.phases,
             "layout": layout,
             "offered": offered,
             "pieces": viewpoint.pieces(drawn),
             "rolls": latest_rolls(log, layout.panels()),
-            "has_grid": any(isinstance(panel, GridPanel) for panel in layout.shared),
             "choices": [(choice, clicks(choice, drawn)) for choice in decision.choices] if decision else [],
             "stand_ins": viewpoint.stand_ins() if decision else {},
             "log": log,
@@ -92,7 +90,7 @@ class Pages:
 
     def _undo_asked_for(self) -> UndoView | None:
         request = self._table.undo_request
-        return request and self._table.session.preview_undo(request.seat)
+        return self._table.session.preview_undo(request.seat) if request else None
 
     def table(self, visitor: Visitor, reader: int) -> str:
         return self._fill("table", parts=self.parts(reader), seats=visitor.seats, reader=reader)

@@ -16,11 +16,11 @@ SEAT_COLOURS = 8
 
 
 class Vocabulary:
-    def __init__(self, keywords: Iterable[str], card_names: Iterable[str], players: Iterable[str]) -> None:
+    def __init__(self, keywords: Iterable[str], card_names: Iterable[str], players: int) -> None:
         """Keywords match in any case. Cards match only as they are written, since many are named by common words."""
         self._keywords = {spelling.casefold() for word in keywords for spelling in (word, f"{word}s")}
         self._cards = {name for name in card_names if len(name) >= _SHORTEST_CARD_NAME and not name.isdecimal()}
-        self._seats = {name: seat for seat, name in enumerate(players)}
+        self._seats = {f"{word}{seat + 1}": seat for seat in range(players) for word in ("Player ", "P")}
         self.marked = lru_cache(maxsize=4096)(self._marked)
 
     def _marked(self, text: str) -> Markup:

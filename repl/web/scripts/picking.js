@@ -43,6 +43,17 @@ export function markChoices(isNewDecision) {
   standIns = JSON.parse(byId("choices").querySelector("form").dataset.standIns);
   choices = choiceButtons().map((button) => ({ button, steps: JSON.parse(button.dataset.steps) }));
   mark();
+  if (isNewDecision) bringMarksIntoView();
+}
+
+/** On a small screen, all that can be clicked may lie off the top, or under the choices. */
+function bringMarksIntoView() {
+  const marked = [...byId("boards").querySelectorAll(".can")];
+  const isShowing = (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  if (!marked.some(isShowing)) marked[0]?.scrollIntoView({ block: "center" });
 }
 
 export function mark() {
@@ -68,7 +79,7 @@ export function mark() {
   guide.hidden = next.length === 0 && picks.length === 0;
   guide.textContent = picks.length
     ? `${next.length ? "Now choose where it goes" : "Now choose what to do"}. ${verb} the felt to start again.`
-    : `${verb} something that is marked on the table, or use a button.`;
+    : `${verb} what is marked on the table, or a button.`;
 }
 
 export const labelOf = (button) => button.querySelector(".label").textContent.toLowerCase();
@@ -117,6 +128,7 @@ function click(element, isRepeat) {
   // A finger cannot hover, so its first tap on a card shows the card, and the second plays it.
   const shouldRead = isTouch && picks.length === 1 && ids[0].startsWith("#");
   closeAbout();
+  if (buttons.length === 0) bringMarksIntoView();
   if (buttons.length === 1 && candidates().length === 1 && !shouldRead) buttons[0].click();
   else if (buttons.length || shouldRead) explainItem(element, { after: [], buttons });
 }
