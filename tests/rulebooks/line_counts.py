@@ -1,7 +1,7 @@
 """Counts a rulebook's lines of rules. Run it as `python -m tests.rulebooks.line_counts FILE …`.
 
-A line counts if it says something about play. Comments, descriptions and notes do not, nor do boards, terms, checks,
-metrics and strategies. The rows of a deck's or a map's table are data, so they are counted apart.
+A line counts if it says something about play. Comments, descriptions and notes do not, nor do boards, faces, terms,
+checks, metrics and strategies. The rows of a deck's or a map's table are data, so they are counted apart.
 """
 
 import sys
@@ -17,11 +17,12 @@ class LineCount(NamedTuple):
 
 
 def count_lines(path):
-    counted, is_rule = [], True
+    counted, is_rule, in_face = [], True, False
     for line in Path(path).read_text(encoding="utf-8").splitlines():
         if line[:1].isalpha():
             is_rule = line.split()[0] not in NOT_RULES
-        if is_rule and line.strip() and not line.lstrip().startswith(("#", '"', "note ")):
+        in_face = line == "  face" or (in_face and line.startswith("    "))
+        if is_rule and not in_face and line.strip() and not line.lstrip().startswith(("#", '"', "note ")):
             counted.append(line.lstrip())
     rows = sum(line.startswith("|") for line in counted)
     return LineCount(len(counted) - rows, rows)

@@ -81,11 +81,11 @@ def _playing_card(sight: Sight, facts: FaceFacts, thing: Thing, face: Face, fiel
     ranks = [word for word in words if word.lower() in _RANKS or word.removeprefix("-").isdecimal()]
     if len(words) != len(fields) or len(ranks) != 1:
         return None
-    rank = _RANKS.get(ranks[0].lower(), ranks[0])
+    rank = _RANKS.get(face.title.lower()) or _RANKS.get(ranks[0].lower(), ranks[0])
     suit = next((word for word in words if word is not ranks[0]), "")
     sign, colour = _SUITS.get(suit.lower().removesuffix("s"), (suit, ""))
     says_no_more = all(word.lower() in face.title.lower() for word in words) or _is_unnamed(thing)
-    if not (says_no_more or colour):
+    if not (says_no_more or colour or face.title.lower() in _RANKS):
         return None
     return evolve(face, plain=True, corners=(Figure(rank, sign),), colour=COLOURS.get(colour, face.colour), footer="")
 

@@ -16,6 +16,7 @@ from ..records.faces import Face, Fit
 _INSIDE_WIDTH, _INSIDE_HEIGHT = 92, 131.5
 _TEXT_WIDTH, _TEXT_PADDING, _LINE_HEIGHT, _PARAGRAPH_GAP = 86, 4, 1.2, 0.35
 _HEAD, _CORNER, _STATUS, _STATS_ROW, _FOOTER = 19, 19, 19, 14, 7
+_FOOTER_SIZE, _PLAIN_FOOTER_WIDTH = 3.7, 64
 _STATS_IN_A_ROW = 5
 _TITLE_SIZES = (9.0, 8.0, 7.2, 6.4, 5.6, 4.8, 4.0)
 _TEXT_SIZES = ((6.2, 56), (5.6, 52), (5.0, 46), (4.6, 40), (4.3, 32), (4.0, 26), (3.7, 20), (3.4, 16), (3.1, 16))
@@ -38,7 +39,8 @@ def fitted(face: Face) -> Face:
     text = next((size for size, art in _TEXT_SIZES if _text_height(face, size) <= _room(face, art * has_middle)), None)
     longest = max(map(_width, face.title.split()), default=1.0) * _BOLD
     small = max(10, min(19, floor(90 / max(longest, 1)), floor(165 / max(_width(face.title) * _BOLD, 1))))
-    overflows = text is None or (title is None and not face.plain)
+    is_footer_cut = _width(face.footer) * _BOLD * _FOOTER_SIZE > (_PLAIN_FOOTER_WIDTH if face.plain else _TEXT_WIDTH)
+    overflows = text is None or (title is None and not face.plain) or is_footer_cut
     return evolve(face, fit=Fit(title or _TITLE_SIZES[-1], small, text or _TEXT_SIZES[-1][0], has_middle, overflows))
 
 

@@ -64,6 +64,8 @@ def _write_copy(path: Path, like: str, as_json: bool) -> None:
         print_json({"path": str(main), "base": None, "like": like, "files": list(map(str, files))})
         return
     rest = f", with {len(others)} more file{'s' * (len(others) > 1)} in its folder" if others else ""
+    if others and all(file.suffix == ".svg" for file in others):
+        rest = f", with its pictures in {others[0].parent}"
     print(f"Wrote {main}, a copy of {like}{rest}. Open it in an editor, and then:")
     _print_next_steps(main)
 
