@@ -79,6 +79,11 @@ def items_of(panel: PanelView) -> Iterable[ItemView]:
     return ()
 
 
+def has_faces(panel: PanelView) -> bool:
+    """Whether it draws its things, rather than only naming them."""
+    return isinstance(panel, CardsPanel | GridPanel | MapPanel)
+
+
 def thing_ids(panels: Iterable[PanelView]) -> set[str]:
     return {item.thing.id for panel in panels for item in items_of(panel) if item.thing and item.thing.id}
 
@@ -94,7 +99,7 @@ def _involved(choice: ChoiceView) -> list[list[Operand]]:
 
 
 def offered_ids(decision: DecisionView, drawn: Collection[str]) -> list[str]:
-    """The things that choices involve and that no board shows, if there are few enough to lay out."""
+    """The things that choices involve and that no board draws, if there are few enough to lay out."""
     operands = (each for choice in decision.choices for group in _involved(choice) for each in group)
     found = dict.fromkeys(each.id for each in operands if each.sort == "thing" and each.id and each.id not in drawn)
     return [*found] if len(found) <= _MOST_OFFERED else []

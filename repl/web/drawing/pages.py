@@ -12,7 +12,7 @@ from ....interpreter.session.records.views import UndoView
 from ...page import environment
 from ..links import Visitor
 from ..table import Table
-from .arrangement import arranged, clicks, latest_rolls, offered_ids, thing_ids
+from .arrangement import arranged, clicks, has_faces, latest_rolls, offered_ids, thing_ids
 from .artist import Artist
 from .gallery import Gallery
 
@@ -60,10 +60,10 @@ class Pages:
         viewpoint = session.seen_by(reader)
         view, log = viewpoint.view(), viewpoint.log(_LOG_LINES)
         layout, decision = arranged(view, reader), view.decision
-        on_boards = thing_ids(layout.panels()) | {seat.id for seat in view.seats if seat.id}
-        offered = offered_ids(decision, on_boards) if decision else []
+        players = {seat.id for seat in view.seats if seat.id}
+        offered = offered_ids(decision, players | thing_ids(filter(has_faces, layout.panels()))) if decision else []
         zones = {getattr(panel, "zone", None) or "" for panel in layout.panels()}
-        drawn = on_boards | zones | {*offered}
+        drawn = thing_ids(layout.panels()) | players | zones | {*offered}
         is_kept_dark = session.asking_secretly and decision is None
         return {
             "view": view,

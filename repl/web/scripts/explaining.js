@@ -95,8 +95,4 @@ export function watchForQuestions(standing) {
     hovering = setTimeout(() => element.isConnected && ask(), HOVER_DELAY);
   });
   room.addEventListener("pointerleave", () => isPinned || closeAbout());
-  room.addEventListener("click", (event) => {
-    const word = event.target.closest(".word");
-    if (word && !word.closest(".can")) explainWord(word.textContent, word);
-  });
 }

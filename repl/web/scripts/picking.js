@@ -3,7 +3,7 @@
 // Each choice's button lists its steps: the things and cells to click, in order. A step with several ids takes them in
 // any order. Clicks narrow the choices down, and the last one presses the button.
 
-import { closeAbout, explainItem } from "./explaining.js";
+import { closeAbout, explainItem, explainWord } from "./explaining.js";
 import { byId, choiceButtons, idsOf, room } from "./page.js";
 
 const FEWEST_TO_FILTER = 9;
@@ -51,7 +51,7 @@ function bringMarksIntoView() {
   const marked = [...byId("boards").querySelectorAll(".can")];
   const isShowing = (element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    return element.contains(document.elementFromPoint(x + width / 2, y + height * 0.8));
   };
   if (!marked.some(isShowing)) marked[0]?.scrollIntoView({ block: "center" });
 }
@@ -143,9 +143,9 @@ export function watchClicks() {
   addEventListener("pointerdown", (event) => (isTouch = event.pointerType !== "mouse"), true);
   room.addEventListener("click", (event) => {
     const element = event.target.closest("[data-ids]");
-    const isWord = event.target.closest(".word") && !element?.classList.contains("can");
-    if (isWord || byId("choices").classList.contains("busy")) return;
-    if (element) click(element, event.detail > 1 && !isTouch);
+    const word = event.target.closest(".word");
+    if (word && !element?.matches(".can, .picked")) explainWord(word.textContent, word);
+    else if (element) byId("choices").classList.contains("busy") || click(element, event.detail > 1 && !isTouch);
     else if (byId("boards").contains(event.target)) startAgain();
     else if (!event.target.closest("button")) closeAbout();
   });

@@ -89,8 +89,8 @@ def test_a_game_goes_between_the_table_and_the_prompt(launch, bones, monkeypatch
         ("pig --bot nobody --port 0", "no bot 'nobody'"),
         ("pig --host ''", "--host takes an address"),
         ("pig --public-url table.example", "--public-url takes an address"),
-        ("pig --port 70000", "70000"),
-        ("pig --pace nan", "--pace takes a number"),
+        ("pig --port 70000", "65535"),
+        ("pig --pace inf", "--pace takes a number"),
         ("--load pig.json --author", "--author needs the rulebook"),
     ],
 )
