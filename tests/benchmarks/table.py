@@ -2,10 +2,10 @@
 
 Of SEEDS adventures that `veteran` plays with four players against the Tyrant who gives most days, the longest is played
 twice. At the prompt, each choice is timed with its drawing and its autosave. At a `bones serve` on 127.0.0.1, it is
-timed from its POST until the last of 4 players and 50 spectators has read the update. The target is 10 times the prompt.
+timed from its POST until the last of 4 players and 50 spectators has read the update. The target is a ratio of 10.
 
-For memory, the last 100 moves are then undone and played again ROUNDS times, while spectators leave and come back and
-one never reads. The game's history does not grow meanwhile, so neither should the server.
+For memory, in each of ROUNDS rounds the last move is then undone and made again 100 times, and every spectator leaves
+and comes back. One more never reads. The game's history does not grow meanwhile, so neither should the server.
 """
 
 import asyncio
@@ -125,9 +125,8 @@ async def at_the_table(links, server, moves, rounds):
     print("Megabytes at each fifth of the game:", *(f"{each:.0f}" for each in megabytes))
     megabytes, _stuck = [], await crowd.join(links["watch"])
     for _ in range(rounds):
-        for seat, _ in reversed(moves[-REPLAYED:]):
+        for seat, index in moves[-1:] * REPLAYED:
             await crowd.send("undo", seat)
-        for seat, index in moves[-REPLAYED:]:
             await crowd.send("choose", seat, choice=index)
         for place in range(PLAYERS, PLAYERS + SPECTATORS):
             await crowd.sockets[place].close()

@@ -61,7 +61,8 @@ class Pages:
         view, log = viewpoint.view(), viewpoint.log(_LOG_LINES)
         layout, decision = arranged(view, reader), view.decision
         players = {seat.id for seat in view.seats if seat.id}
-        offered = offered_ids(decision, players | thing_ids(filter(has_faces, layout.panels()))) if decision else []
+        with_faces = thing_ids(filter(has_faces, layout.panels()))
+        offered = offered_ids(decision, players | with_faces) if decision else []
         zones = {getattr(panel, "zone", None) or "" for panel in layout.panels()}
         drawn = thing_ids(layout.panels()) | players | zones | {*offered}
         is_kept_dark = session.asking_secretly and decision is None
@@ -71,7 +72,7 @@ class Pages:
             "waiting": () if is_kept_dark else view.waiting,
             "layout": layout,
             "offered": offered,
-            "pieces": viewpoint.pieces(drawn),
+            "pieces": viewpoint.pieces({*with_faces, *offered}),
             "rolls": latest_rolls(log, layout.panels()),
             "choices": [(choice, clicks(choice, drawn)) for choice in decision.choices] if decision else [],
             "stand_ins": viewpoint.stand_ins() if decision else {},

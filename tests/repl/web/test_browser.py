@@ -119,7 +119,7 @@ def test_a_card_is_clicked_and_then_where_it_goes(serve, visit):
     hand.nth(4).click()  # another first pick, and the copy that the rules do not offer
     expect(page.locator(".picked")).to_have_count(1)
     expect(tray(page, "Skeletons").locator(".can")).to_have_count(5)
-    expect(page.locator("#choices .choice:visible")).to_have_text([re.compile("play 3 on")] * 4)
+    expect(page.locator("#choices .choice:visible")).to_have_text([re.compile("play 3 on")] * 5)
     skeletons.nth(1).click()
     expect(log_of(page)).to_have_text(["Player 1: play 3 on 0/10"])
     hand.nth(0).click()
