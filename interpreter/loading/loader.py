@@ -43,7 +43,7 @@ def rulebook_from_text(text: str, name: str = "rules.rules") -> Rulebook:
     """Loads a game, or a variant of a bundled one. It has no folder, and so no includes or spreadsheets."""
     files = DiskFiles()
     rulebook = rulebook_from_files(files, files.hold(text, name), ())
-    return evolve(rulebook, folders=_folders(files, rulebook.bundle))
+    return evolve(rulebook, homes=_homes(files, rulebook.bundle))
 
 
 def rulebook_from_bundle(bundle: Bundle) -> Rulebook:
@@ -76,17 +76,17 @@ def _from_disk(files: DiskFiles, name: Given, variants: Sequence[Given], for_pla
     root = _find(files, name)
     rulebook = rulebook_from_files(files, root, [_find(files, variant, root) for variant in variants], for_play)
     paths = {files.name(key): files.paths[key] for key in rulebook.bundle.names if key in files.paths}
-    return evolve(rulebook, paths=paths, folders=_folders(files, rulebook.bundle))
+    return evolve(rulebook, paths=paths, homes=_homes(files, rulebook.bundle))
 
 
-def _folders(files: DiskFiles, bundle: Bundle) -> tuple[Path, ...]:
+def _homes(files: DiskFiles, bundle: Bundle) -> dict[str, Path]:
     keys: list[str] = []
     for key in (bundle.root, *bundle.variants):
         lineage = [key]
         while (base := bundle.bases.get(lineage[-1])) and base not in lineage:
             lineage.append(base)
         keys += [each for each in reversed(lineage) if each not in keys]
-    return tuple(dict.fromkeys(files.paths[key].parent for key in reversed(keys) if key in files.paths))
+    return {key: files.paths[key].parent for key in keys if key in files.paths}
 
 
 def _find(files: DiskFiles, given: Given, stacked_on: str = "") -> str:

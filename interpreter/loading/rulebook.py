@@ -51,8 +51,8 @@ class Rulebook:
     """Names that may be declared in parts dropped after an error. The checker does not report them as unknown."""
     paths: Mapping[str, Path] = field(factory=dict, eq=False)
     """The real path of each file that was read from disk, by the name of its `Source`."""
-    folders: tuple[Path, ...] = field(default=(), eq=False)
-    """The real folder of each variant, the last one first, and then the game's. Rules from a save have none."""
+    homes: Mapping[str, Path] = field(factory=dict, eq=False)
+    """The real folder of the game and then of each variant, by its file's key. Rules from a save have none."""
     base_files: frozenset[str] = field(default=frozenset(), eq=False)
     """If there are variants, the names of the base game's files."""
     sheet_decks: Mapping[Source, SheetDeck] = field(factory=dict, eq=False)
@@ -60,6 +60,11 @@ class Rulebook:
     replaced_decks: tuple[ReplacedDeck, ...] = field(default=(), eq=False)
     columns_read: frozenset[tuple[str, str]] = field(default=frozenset(), eq=False)
     """Each map and column whose values an entry's `for` has written into its cards."""
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """Where to look for a picture: in the folder of each variant, the last one first, and then in the game's."""
+        return tuple(dict.fromkeys(reversed(list(self.homes.values()))))
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

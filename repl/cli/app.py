@@ -19,7 +19,7 @@ from ..text.wrapping import wrapped_for
 from .arguments import FAILED, INTERRUPTED, WRONG_CALL
 
 IN_BULK = ("simulate", "compare", "odds", "cards", "tune", "solve", "report")
-COMMANDS = ("list", "play", "check", "test", *IN_BULK, "new", "show", "diff", "lsp", "vscode")
+COMMANDS = ("list", "play", "check", "test", *IN_BULK, "print", "new", "show", "diff", "lsp", "vscode")
 """Each is the function `command` in the module of that name under `commands/`."""
 
 

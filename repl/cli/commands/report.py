@@ -1,10 +1,7 @@
 """`bones report`: writes one HTML page about a game's balance, with a variant beside its base."""
 
-import os
 import sys
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Annotated
 
 import typer
@@ -41,9 +38,10 @@ from ..bulk_play import (
     save_failures,
     seat_bots,
 )
+from ..page_files import check_page_file
 from ..reports.formatting import say
 from ..reports.overview import Page
-from ..reports.simulate_csv import check_writable, replacing
+from ..reports.simulate_csv import replacing
 
 
 def command(
@@ -72,7 +70,7 @@ def command(
     if out is None and not as_json:
         raise SetupError("say where to write the page, as in --out report.html, or ask for the figures with --json")
     if out is not None:
-        _check_out(out)
+        check_page_file(out, "a report")
     ladder = LadderSize(_budgets(budgets), ladder_games)
     rules = load_rules(name, variants, settings)
     show_warnings(rules.warnings)
@@ -96,20 +94,6 @@ def command(
     note_hand_overs(study.runs)
     if study.interrupted or study.has_failed:
         raise typer.Exit(INTERRUPTED if study.interrupted else FAILED)
-
-
-def _check_out(out: Path) -> None:
-    """The suffix keeps a slip of the hand from replacing a rulebook. Only making a file shows that one can be made."""
-    target = Path(os.path.realpath(out))
-    if {out.suffix.lower(), target.suffix.lower()} - {".html", ".htm"}:
-        raise SetupError(f"{out}: a report is an HTML page, so its file's name must end in .html")
-    check_writable(out)
-    try:
-        TemporaryFile(dir=target.parent).close()
-        with suppress(FileNotFoundError):
-            target.open("r+b").close()
-    except OSError as error:
-        raise SetupError(f"{out}: cannot write here: {error.strerror}") from None
 
 
 def _budgets(written: str | None) -> list[int] | None:
