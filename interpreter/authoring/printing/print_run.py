@@ -139,7 +139,7 @@ def _changed_sections(base: Rules, rules: Rules, changes: Sequence[CardChange]) 
 
 def _full_text(each: ListedCard) -> Item:
     face = each.card.face
-    stats = ", ".join(f"{stat.label} {stat.value}".strip() for stat in face.stats)
+    stats = ", ".join(f"{stat.label} {stat.value}".strip() for stat in (*face.corners, *face.stats))
     parts = [face.title * (face.title != each.label), stats, *(f"{p.heading} {p.text}" for p in face.paragraphs)]
     return Item(each.label, " ".join(filter(None, map(str.strip, parts))), face.footer)
 
@@ -148,4 +148,4 @@ def _overflow_warnings(cards: Sequence[ListedCard]) -> Iterator[Diagnostic]:
     for each in cards:
         if card := each.card.thing.card:
             message = f"the text of '{each.label}' may not fit its card, even in the smallest type"
-            yield Diagnostic(card.span, message, "It is printed in full after the rules.", "warning")
+            yield Diagnostic(card.span, message, "The pages of rules have it in full.", "warning")

@@ -87,7 +87,8 @@ def _playing_card(sight: Sight, facts: FaceFacts, thing: Thing, face: Face, fiel
     says_no_more = all(word.lower() in face.title.lower() for word in words) or _is_unnamed(thing)
     if not (says_no_more or colour or face.title.lower() in _RANKS):
         return None
-    return evolve(face, plain=True, corners=(Figure(rank, sign),), colour=COLOURS.get(colour, face.colour), footer="")
+    face = evolve(face, colour=COLOURS.get(colour, face.colour), footer="" if says_no_more else face.title)
+    return evolve(face, plain=True, corners=(Figure(rank, sign),))
 
 
 def _with_fields(

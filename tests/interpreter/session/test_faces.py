@@ -72,6 +72,18 @@ def test_a_number_or_a_rank_and_a_suit_make_a_playing_card():
     assert [face.colour for face in faces] == [RED, RED, BLACK, BLACK, ""]
 
 
+def test_a_playing_card_keeps_a_name_that_says_more():
+    kinds = "enum Suit: hearts\ncard C\n  has suit: Suit = hearts\n  has rank = 3\n"
+    faces = printed(kinds + 'deck d of C\n  card "Dragon"\n  card "3 of hearts"')
+    assert [(face.plain, face.footer) for face in faces] == [(True, "Dragon"), (True, "")]
+
+
+def test_a_stat_too_long_to_read_counts_as_not_fitting():
+    rows = "".join(f"  | {'x' * letters} |\n" for letters in (10, 200))
+    faces = printed(f'card C\n  has word = ""\n  face\n    stat word\ndeck d of C\n  | word |\n{rows}')
+    assert [face.fit.overflows for face in faces] == [False, True]
+
+
 def test_a_show_text_that_changes_is_the_status_and_is_not_printed():
     rules = game("""
         card Pot

@@ -139,7 +139,7 @@ def test_a_missing_picture_and_a_long_text_are_reported(bones, write, shop):
     ran = bones("print v.rules")
     assert ran.status == 0
     assert "v.rules:4:13: warning: there is no picture 'b.png'" in ran.err
-    assert "shop.rules:17:" in ran.err and "the text of 'Boot' may not fit" in ran.err
+    assert "shop.rules:18:" in ran.err and "the text of 'Boot' may not fit" in ran.err
     assert long in text_of("v_print.html").partition("Text that does not fit")[2].partition("Crisp.")[0]
 
 
@@ -167,7 +167,7 @@ def test_a_wrong_call_says_why_and_writes_nothing(bones, shop, line, words):
     [
         ('extend card "Boot" with cost = 4', {"Boot": 2}, "Boot", "cost 3 → 4. Take out 2 copies and add 2 copies."),
         ('extend card "Boot" with luck = 1', {"Boot": 2}, "Boot", "luck 0 → 1; its face does not show this"),
-        ('extend card "Boot" with description = "New."', {"Boot": 2}, "Boot", "its description"),
+        ('extend card "Boot"\n  "New."', {"Boot": 2}, "Boot", "its description"),
         ('extend card "Boot" uses shiny', {"Boot": 2}, "Boot", "abilities none → shiny"),
         ('extend card "Boot"\n  when sell\n    say "Squeak"', {"Boot": 2}, "Boot", "its rules"),
         ("extend ability shiny\n  rule: before main\n    say 1", {"Coin": 1}, "Coin", "its rules"),
