@@ -1,14 +1,17 @@
-"""Draws the README's pictures from real play: `python tests/pictures.py`. It needs Chromium and Pillow."""
+"""Draws the manual's pictures from real play: `python tests/pictures.py`. It needs Chromium and Pillow."""
 
 import io
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import expect, sync_playwright
 from rich._export_format import CONSOLE_SVG_FORMAT
 from rich.console import Console
 from rich.text import Text
@@ -27,6 +30,11 @@ DAY_ONE = "hunt Mother;2;Brannock;Ottoline;train Atk;train Dex;Take;learn Stoke;
 GAMES = {
     "game_of_bones": (1, {1: "greedy"}, "play 4 on 0/9;play 3 on 0/8;play 1 on 0/10"),
     "too_many_bones": (5, {}, f"{DAY_ONE};Tip;A3;B3;attack Spitting;apply;Lurcher;attack Ditch"),
+}
+# What is played before each picture of the table, and what is then clicked on it.
+TABLES = {
+    "game_of_bones": ("--seed 1 --bot greedy", "play 4 on 0/9;play 3 on 0/8;play 1 on 0/10;play 3 on 0/7", 1),
+    "too_many_bones": ("--seed 5", f"{DAY_ONE};Tip;A3;B3;attack Spitting", None),
 }
 
 # The top of the page, beside its lower half.
@@ -57,6 +65,29 @@ def draw_report(folder):
     picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(FOLDER / "report.png", optimize=True)
 
 
+def draw_table(browser, name, flags, lines, picked):
+    """A laptop's screen in light, beside a phone's in dark."""
+    command = [sys.executable, "-m", "rulebones.repl", "serve", name, *flags.split(), "--port", "0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        link = json.loads(server.stdout.readline())["seats"][0]
+        laptop = browser.new_page(viewport={"width": 1400, "height": 780}, reduced_motion="reduce")
+        phone = browser.new_page(viewport={"width": 390, "height": 780}, has_touch=True, color_scheme="dark")
+        laptop.goto(link)
+        for line in lines.split(";"):
+            ticket = laptop.get_attribute("[data-due]", "data-ticket")
+            laptop.locator(".choice .label", has_text=re.compile(f"^{line}")).first.click()
+            expect(laptop.locator("[data-due]")).not_to_have_attribute("data-ticket", ticket)
+        phone.goto(link, wait_until="networkidle")
+        if picked is not None:
+            laptop.locator(".can").nth(picked).click()
+        laptop.mouse.move(0, 0)
+        picture = Image.new("RGB", (1806, 780), "white")
+        for page, left in (laptop, 0), (phone, 1416):
+            picture.paste(Image.open(io.BytesIO(page.screenshot())), (left, 0))
+        picture.save(FOLDER / f"table_{name}.png", optimize=True)
+        server.terminate()
+
+
 def main():
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -66,6 +97,10 @@ def main():
             console.print(Text.from_ansi(last_screen(name, *game)))
             console.save_svg(FOLDER / f"{name}.svg", title=f"bones play {name}", code_format=FORMAT)
         draw_report(folder)
+        with sync_playwright() as driver:
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-lcd-text"])
+            for name, table in TABLES.items():
+                draw_table(browser, name, *table)
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ class Hosting:
 
     def serve(self, pace: float) -> None:
         """Returns after `stop`, and raises `KeyboardInterrupt` after Ctrl-C. A bot's move takes `pace` seconds."""
-        asyncio.run(self._serve(pace))
+        with self._address.listener:
+            asyncio.run(self._serve(pace))
 
     async def _serve(self, pace: float) -> None:
         table = self.table

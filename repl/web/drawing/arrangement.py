@@ -44,8 +44,10 @@ def arranged(view: View, reader: int) -> Arrangement:
     for board in view.boards:
         for panel in filter(_has_contents, board.panels):
             seat = _seat_of(panel)
-            if board.if_room or seat is None:
-                (found.extra if board.if_room else found.shared).append(panel)
+            if board.if_room:
+                found.extra.extend([panel] * (not _is_vacant(panel)))
+            elif seat is None:
+                found.shared.append(panel)
             else:
                 (found.own if seat == reader else found.rivals.setdefault(seat, [])).append(panel)
     return found
@@ -56,6 +58,12 @@ def _has_contents(panel: PanelView) -> bool:
     if isinstance(panel, TextPanel):
         return bool(panel.text.strip())
     return bool(getattr(panel, "rows", True) and getattr(panel, "meanings", True))
+
+
+def _is_vacant(panel: PanelView) -> bool:
+    if isinstance(panel, CardsPanel):
+        return not (panel.cards or panel.unseen)
+    return isinstance(panel, ListPanel) and not panel.items
 
 
 def _seat_of(panel: PanelView) -> int | None:

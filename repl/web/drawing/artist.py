@@ -1,6 +1,7 @@
 """The functions that templates draw with. They hold what stays the same for as long as the rules do."""
 
 from functools import lru_cache
+from zlib import crc32
 
 from markupsafe import Markup
 
@@ -37,6 +38,11 @@ class Artist:
     def pips(self, face: str) -> str:
         """Numbers are drawn as spots only if the game has no die with more than six."""
         return _PIPS.get(face, "") if self._has_pips else ""
+
+    @staticmethod
+    def die_hue(told: str) -> int:
+        """A colour for the die that a line of the log names, so that two sorts of dice look different."""
+        return crc32(told.partition(" for ")[0].encode()) * 47 % 360
 
     @staticmethod
     def sort(record: object) -> str:

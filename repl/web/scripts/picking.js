@@ -43,7 +43,8 @@ export function markChoices(isNewDecision) {
   standIns = JSON.parse(byId("choices").querySelector("form").dataset.standIns);
   choices = choiceButtons().map((button) => ({ button, steps: JSON.parse(button.dataset.steps) }));
   mark();
-  if (isNewDecision) bringMarksIntoView();
+  const onTable = choices.filter(({ steps }) => steps.length);
+  if (isNewDecision && 2 * onTable.length >= choices.length) bringMarksIntoView();
 }
 
 /** On a small screen, all that can be clicked may lie off the top, or under the choices. */

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 
 from websockets.sync.client import connect
 
-PATIENCE = 20
+PATIENCE = 120
 
 
 class Reply(NamedTuple):

@@ -1,6 +1,7 @@
 """`bones serve` as a user runs it: its flags, stopping and resuming, and reloading."""
 
 import io
+import re
 import signal
 import socket
 import sys
@@ -98,6 +99,17 @@ def test_wrong_flags_are_explained(bones, arguments, words):
     load("pig").start().save("pig.json")
     ran = bones(f"serve {arguments}")
     assert (ran.status, ran.out, words in " ".join(ran.err.split())) == (2, "", True)
+
+
+def test_the_manuals_commands_serve(bones, monkeypatch):
+    serve, root = Hosting.serve, Path(__file__).parents[3]
+    monkeypatch.setattr(Hosting, "serve", lambda hosting, pace: (hosting.stop(), serve(hosting, pace)))
+    text = "".join((root / name).read_text(encoding="utf-8") for name in ("README.md", "docs/serving.md"))
+    commands = re.findall("^bones (serve .*)", text, re.MULTILINE)
+    assert len(commands) > 3
+    for command in commands:
+        ran = bones(f"{command} --port 0")
+        assert (ran.status, "is on the table. A link is the key to its seat" in ran.out) == (0, True), command
 
 
 def test_a_port_in_use_is_explained(bones):
