@@ -85,8 +85,11 @@ class Viewpoint:
     def game_at_last_decision(self) -> Game | None:
         return self._timeline.game.clone() if self._timeline.moments else None
 
-    def view(self) -> View:
-        """The position as the reader may know it, with the choices if they are the reader's to make."""
+    def view(self, with_decision: bool = True) -> View:
+        """The position as the reader may know it, with the choices if they are the reader's to make.
+
+        A mistake in a prompt or a label raises `RuleError`, unless the decision is left out.
+        """
         state = self.sight.state
         over = self._driver.request is None and state.frame is None and state.ending is not None
         names, ids = self._driver.seats.names, self._ids
@@ -96,7 +99,7 @@ class Viewpoint:
             waiting=self._driver.waiting,
             phases=tuple(spoken(each.name) for each in state.running() if each.sort == "phase" and state.frame)[1:],
             boards=self.boards(),
-            decision=self.decision() if self.deciding else None,
+            decision=self.decision() if with_decision and self.deciding else None,
             result=reading(result(state), self.reader) if over else None,
             answer=self.sight.text(reply.answer) if reply else None,
         )

@@ -8,6 +8,7 @@ from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 from time import monotonic
 
+from ...interpreter import RuleError
 from ...interpreter.session.replica import ReplicaRecord
 from .notices import Notice
 from .table import Table
@@ -79,8 +80,9 @@ async def play_bots(table: Table, pace: float) -> None:
 def _automatic_seat(table: Table) -> int | None:
     session, preferences = table.session, table.session.preferences
     for seat in () if session.held else session.waiting:
-        if seat in preferences.bots or (preferences.skip_forced and len(session.seen_by(seat).labels()) == 1):
-            return seat
+        with suppress(RuleError):  # a mistake in a label, which the seat's page will show
+            if seat in preferences.bots or (preferences.skip_forced and len(session.seen_by(seat).labels()) == 1):
+                return seat
     return None
 
 

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
+from ...interpreter import RuleError
 from ...interpreter.session import ONLOOKER, Refused
 from .drawing import POLICY, Pages
 from .feed import Feed
@@ -54,7 +55,9 @@ class Routes:
             Route("/t/{key}/{command}", self._command, methods=["POST"]),
             WebSocketRoute("/t/{key}/live", self._live),
         ]
-        application = Starlette(routes=routes, exception_handlers={HTTPException: self._refusal})
+        application = Starlette(
+            routes=routes, exception_handlers={HTTPException: self._refusal, RuleError: self._fault}
+        )
         application.router.redirect_slashes = False
         return application
 
@@ -66,6 +69,9 @@ class Routes:
         if _wants_a_page(request):
             return HTMLResponse(self._pages.refusal(message, can_return=request.method == "POST"), status, headers)
         return PlainTextResponse(message, status, headers)
+
+    async def _fault(self, request: Request, error: Exception) -> Response:
+        return await self._refusal(request, HTTPException(HTTPStatus.CONFLICT, self._table.failure(str(error))))
 
     def _reader(self, request: Request, cost: float = 1) -> tuple[Visitor, int]:
         """The visitor, and whose view it asks for. By default that is a seat of its own that has something to do."""

@@ -127,7 +127,7 @@ class Table:
         tell_host(message)
         if self._author or not self.session.secretive:
             return message
-        return "A mistake in the rules stopped that move. It may name a secret, so only the host's terminal has it."
+        return "A mistake in the rules has stopped play. It may name a secret, so only the host's terminal has it."
 
     def stall(self, message: str) -> None:
         """Holds the bots, since one of them has failed to choose."""

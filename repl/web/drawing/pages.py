@@ -6,11 +6,13 @@ from zlib import crc32
 
 from markupsafe import Markup
 
+from ....interpreter import RuleError
 from ....interpreter.session import ONLOOKER, Refused, Viewpoint
 from ....interpreter.session.records.boards import Details, ThingDetails, ZoneDetails
 from ....interpreter.session.records.views import UndoView
 from ...page import environment
 from ..links import Visitor
+from ..notices import Notice
 from ..table import Table
 from .arrangement import arranged, clicks, has_faces, latest_rolls, offered_ids, thing_ids
 from .artist import Artist
@@ -58,7 +60,12 @@ class Pages:
     def _values(self, reader: int) -> dict[str, object]:
         table, session = self._table, self._table.session
         viewpoint = session.seen_by(reader)
-        view, log = viewpoint.view(), viewpoint.log(_LOG_LINES)
+        log, notices = viewpoint.log(_LOG_LINES), table.notices
+        try:
+            view = viewpoint.view()
+        except RuleError as error:
+            view = viewpoint.view(with_decision=False)
+            notices = [*notices, Notice(table.failure(str(error)), grave=True, quoted=True)]
         layout, decision = arranged(view, reader), view.decision
         players = {seat.id for seat in view.seats if seat.id}
         with_faces = thing_ids(filter(has_faces, layout.panels()))
@@ -81,7 +88,7 @@ class Pages:
             "ticket": "" if reader == ONLOOKER else table.ticket(reader),
             "hint": table.hints.get(reader),
             "awaits_hint": table.hints.get(reader, 0) is None,
-            "notices": table.notices,
+            "notices": notices,
             "rules_error": table.rules_error,
             "is_unsaved": not table.autosave.working,
             "stalled": table.stalled,

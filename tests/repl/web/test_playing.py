@@ -231,3 +231,21 @@ def test_a_bot_that_fails_is_held(serve, write, bot, line):
     until(lambda: "Let the bots go on" in me.text)
     me.send("undo")
     assert len(me.choices) == 3
+
+
+def test_a_mistake_in_a_label_is_shown_and_can_be_undone(serve, write):
+    rules = """
+        game "Label"
+          players 1
+        track steps = 0
+        phase main
+          ask first(players), until done
+        action go "go {2 / (1 - steps)}" during main
+          add 1 to steps
+    """
+    me = serve(write("label.rules", rules), skip_forced=True).seats[0]
+    me.choose("go 2")
+    assert "label.rules:6:16: this divides by zero" in me.text
+    assert me.request("about?word=go").status == 409
+    me.send("undo")
+    assert "go 2" in me.choices
