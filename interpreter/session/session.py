@@ -72,9 +72,9 @@ class Session:
 
     @property
     def asking_secretly(self) -> bool:
-        """Whether one seat is being asked in secret, so that the others should not be told which."""
+        """Whether the waiting question is a secret one, so that nobody should be told which other seats are asked."""
         question = waiting_question(self._timeline.state)
-        return question is not None and question.secretly and not question.together
+        return question is not None and question.secretly
 
     @property
     def asking_together(self) -> bool:
@@ -349,7 +349,8 @@ class Session:
         self._driver.outbox.bookmarks.skip(self.reader)
         if fitting >= len(old.moments):
             return Reloaded(old.steps_told(self.reader), None, tuple(opening.problems))
-        step = old.moments[fitting].called(self.reader, "the next one")
+        dropped = old.moments[fitting]
+        step = dropped.called(self.reader, "the next one") if dropped.is_known_to(self.reader) else "a secret choice"
         misfit = Misfit(old.steps_told(self.reader, 0, fitting + 1), step, opening.stopped_by)
         return Reloaded(old.steps_told(self.reader), misfit)
 

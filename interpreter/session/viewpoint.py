@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..game.game import Game
 from ..game.ids import Ids
@@ -18,13 +18,13 @@ from .declarations import card_names, declared_names, keywords
 from .driver import Driver
 from .entries import choices_meant
 from .errors import NoSuchChoice, NotNow, Refused
-from .narration import Line, Reader, reading, result, sees
-from .records.boards import BoardView, Details, Meaning
+from .narration import ONLOOKER, Line, Reader, reading, result, sees
+from .records.boards import BoardView, Details, Meaning, PanelView
 from .records.explanations import Location, TraceLine, Why, WhyNot
 from .records.views import DecisionView, PieceView, SeatView, StoryLine, View
 from .sight import Sight
 from .timeline import Timeline
-from .views.boards import table_boards
+from .views.boards import private_zones, table_boards
 from .views.decision import decision_view
 from .views.look_up import LookUp
 from .views.pieces import piece_view, stand_ins, with_ids
@@ -105,11 +105,29 @@ class Viewpoint:
         )
 
     def boards(self) -> tuple[BoardView, ...]:
-        return table_boards(self.sight, self._ids)
+        return table_boards(self._sight_for_boards(), self._ids)
+
+    def private_zones(self) -> tuple[PanelView, ...]:
+        """What only this seat sees, such as its hand, whether or not a board shows it."""
+        return () if self.reader in (None, ONLOOKER) else private_zones(self.sight, self._ids, self.reader or 0)
+
+    def _sight_for_boards(self) -> Sight:
+        """Who was asked in secret is a secret, so to the other seats `chooser` is still the last one they know of."""
+        sight, moments = self.sight, self._timeline.moments
+        question = waiting_question(sight.state)
+        if self.deciding or self.is_mid_step or self.reader is None:
+            return sight
+        is_secret = question.secretly if question else not moments[-1].is_known_to(self.reader)
+        if not is_secret:
+            return sight
+        known = (each.seat for each in reversed(moments) if each.is_known_to(self.reader) and not each.together)
+        state = sight.state.clone()
+        state.seat = next((seat for seat in known if seat is not None), 0)
+        return evolve(sight, state=state)
 
     def pieces(self, ids: Collection[str]) -> dict[str, PieceView]:
         """How the things with these ids look. An id that is not a thing's is left out."""
-        sight = self.sight
+        sight = self._sight_for_boards()
         found = with_ids(sight, self._ids, ids)
         return {name: piece_view(sight, item) for name, item in found if type(item) is Thing}
 
@@ -224,7 +242,7 @@ class Viewpoint:
         return declared_names(self._timeline.rules.engine)
 
     def _finder(self) -> LookUp:
-        return LookUp(self.sight, self._ids, self._game, self.deciding)
+        return LookUp(self._sight_for_boards(), self._ids, self._game, self.deciding)
 
     def rules_in_force(self) -> tuple[Meaning, ...]:
         """The descriptions of the game and its variants, of the running phases, and of the actions on offer."""

@@ -23,10 +23,10 @@ class Pictures:
 
     def read(self, name: str) -> Picture:
         """The picture that a face names, as it is on the disk now. Raises `PictureError` if it cannot be had."""
-        return read_picture(self._folders or self._find_folders(), name)
+        return read_picture(self.folders(), name)
 
-    def _find_folders(self) -> tuple[Path, ...]:
-        if self._origin:
+    def folders(self) -> tuple[Path, ...]:
+        if self._origin and not self._folders:
             try:
                 self._folders = load_rulebook(self._origin.name, self._origin.variants, for_play=True).folders
             except RulebookError:

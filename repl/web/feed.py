@@ -41,7 +41,7 @@ class Feed:
 
     def _bot_is_asked_secretly(self) -> bool:
         session = self._table.session
-        return session.asking_secretly and session.waiting[0] in session.preferences.bots
+        return session.asking_secretly and all(seat in session.preferences.bots for seat in session.waiting)
 
     def _wake_followers(self) -> None:
         for follower in self._followers:

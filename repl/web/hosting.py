@@ -17,7 +17,7 @@ from .drawing import Pages
 from .feed import Feed
 from .guards import LARGEST_FORM, Gate
 from .links import Links
-from .reloading import follow_edits
+from .reloading import follow_edits, follow_pictures
 from .routes import Routes
 from .table import Table
 
@@ -50,10 +50,10 @@ class Hosting:
         if not (kept or seeded):
             preferences.luck_key = secrets.token_hex(32)
         preferences.author = preferences.real_dice = preferences.real_draws = False
-        preferences.table = self._links.as_notes() | {"port": self._address.port, "base": self._address.base}
+        preferences.table = kept | self._links.as_notes() | {"port": self._address.port, "base": self._address.base}
         self.table = Table(opening, origin, replaces, author)
         self.table.changed()
-        pages = Pages(self.table)
+        self._pages = pages = Pages(self.table)
         gate = Gate(self._links, self.table.people, self._address.host_names, self._address.public_origin)
         self._feed = Feed(self.table, pages)
         self._server = _server_for(Routes(self.table, pages, self._feed, gate).application())
@@ -97,7 +97,11 @@ class Hosting:
     async def _serve(self, pace: float) -> None:
         table = self.table
         chores = [self._feed.run(), play_bots(table, pace), give_hints(table)]
-        chores += [follow_edits(table, table.origin)] if self._author and table.origin else []
+        chores += (
+            [follow_edits(table, table.origin), follow_pictures(table, self._pages)]
+            if self._author and table.origin
+            else []
+        )
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(chore) for chore in chores]
             await self._server.serve([self._address.listener])

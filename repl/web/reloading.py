@@ -12,13 +12,15 @@ from ...grammar.spreadsheets import SUFFIXES
 from ...interpreter import RulebookError, RuleError, Rules, SaveError, SetupError
 from ..origin import Origin
 from ..text.warnings import worth_showing
+from .drawing import Pages
 from .notices import Notice, tell_host
+from .stamps import Stamp, stamp
 from .table import Table
 
 _INTERVAL = 0.2
 _SUFFIXES = (".rules", *SUFFIXES)
 
-Snapshot = dict[str, tuple[int, int]]
+Snapshot = dict[str, Stamp]
 
 
 async def follow_edits(table: Table, origin: Origin) -> None:
@@ -39,9 +41,17 @@ async def follow_edits(table: Table, origin: Origin) -> None:
             except (RulebookError, RuleError, SaveError, SetupError) as error:
                 folders |= _folders_blamed(error)
                 if table.rules_error != str(error):
-                    table.rules_error = str(error)
+                    table.rules_error, table.notices = str(error), []
                     tell_host(table.rules_error)
                     table.changed()
+
+
+async def follow_pictures(table: Table, pages: Pages) -> None:
+    while True:
+        await asyncio.sleep(_INTERVAL)
+        if pages.gallery.is_stale():
+            pages.reload_pictures()
+            table.changed()
 
 
 def _put_in_play(table: Table, rules: Rules) -> None:
@@ -69,6 +79,5 @@ def _snapshot(folders: Iterable[Path]) -> Snapshot:
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
                 if entry.name.lower().endswith(_SUFFIXES):
-                    with suppress(OSError):  # an editor's lock file may be a link to nothing
-                        found[entry.path] = entry.stat().st_mtime_ns, entry.stat().st_size
+                    found[entry.path] = stamp(Path(entry.path))
     return found

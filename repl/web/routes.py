@@ -142,6 +142,8 @@ class Routes:
             match request.path_params["command"]:
                 case "choose":
                     table.choose(seat, ticket, _number(form, "choice"))
+                case "enter":
+                    table.enter(seat, ticket, form.get("text", ""))
                 case "hint":
                     table.ask_for_hint(seat, ticket)
                 case "undo":

@@ -13,11 +13,11 @@ from pathlib import Path
 from attrs import frozen
 
 from ...interpreter import Rules
-from ...interpreter.game.records import Record
 from ...interpreter.playtest.bots.players import bot_named
 from ...interpreter.session import ONLOOKER, Opening, Refused, Session, Update
 from ..autosave import Autosave
 from ..origin import Origin
+from .cut_games import note_cut, uncut_game
 from .notices import Notice, faults_in, reload_notice, tell_host
 
 _MOST_NOTICES = 3
@@ -48,7 +48,6 @@ class Table:
         self.hints: dict[int, int | None] = {}
         """The choice that a bot suggests to each seat that has asked, or `None` while it thinks."""
         self._tickets: defaultdict[int, str] = defaultdict(lambda: secrets.token_hex(8))
-        self._before_misfit: Record | None = None
         self._seat(Session(opening, bot_named))
         if not self.session.begun:
             self._settle(self.session.advance())
@@ -87,14 +86,25 @@ class Table:
 
     # Choosing
 
-    def choose(self, seat: int, ticket: str, index: int) -> None:
+    def enter(self, seat: int, ticket: str, text: str) -> None:
+        """Makes the choice that was typed, as at the prompt, except that a page's choices have no numbers."""
         self._require_decision(seat, ticket)
-        if failure := self._settle(self.session.choose(seat, index)):
+        viewpoint = self.session.seen_by(seat)
+        for part in map(str.strip, text.split(",")):
+            if part.removeprefix("#").isdecimal() and part not in viewpoint.labels() and text not in viewpoint.labels():
+                raise Refused(f"{part} is not a choice. Type the start of a choice's words.")
+        self.choose(seat, ticket, *viewpoint.choices_meant(text))
+
+    def choose(self, seat: int, ticket: str, *indices: int) -> None:
+        self._require_decision(seat, ticket)
+        if failure := self._settle(self.session.choose(seat, *indices)):
             self._release()  # the bots were not at fault
             self.changed()
             raise Refused(failure)
         self.notices = [notice for notice in self.notices if notice.grave]
-        self.undo_request = self._before_misfit = None
+        if self.undo_request:
+            self.tell(Notice("Play went on, so the request to undo has ended."))
+        self.undo_request = None
         self._renew(seat)
         self.changed()
 
@@ -184,31 +194,32 @@ class Table:
     def _undo(self, seat: int) -> None:
         self.session.undo_for(seat)
         self._release()
-        self.notices, self._before_misfit = [Notice(f"Player {seat + 1} took back a move.")], None
+        self.notices = [Notice(f"Player {seat + 1} took back a move.")]
         self._renew_all()
 
     # Changing the rules
 
     def reload(self, rules: Rules) -> None:
-        """Replays the game under edited rules. If it raises, as `Session.reload` may, nothing has changed.
+        """Replays the game under edited rules. If it raises, nothing has changed.
 
         A slip in an edit may cut the game short. So until a person plays on, later edits are tried on the whole game.
         """
         assert self.origin is not None
-        whole, session = self._before_misfit, self.session
-        if whole is None:
-            whole = session.save() | {"notes": session.save_notes(own=True)}
-        else:
-            session = Session(Opening.saved(whole, self.origin.name, bot_named, own=True), bot_named)
+        session = self.session
+        rules.initial_state(session.players)
+        for bot in session.preferences.bots.values():
+            bot_named(rules, bot)  # a session would put `random` in its place, for good
+        if uncut := uncut_game(session):
+            session = Session(uncut, bot_named)
             session.hand_to(ONLOOKER)
         result = session.reload(rules, self.origin.name, self.origin.options)
         self._seat(session)
         self._release()
-        is_first_misfit = result.misfit is not None and self._before_misfit is None
-        if is_first_misfit:
+        is_first_cut = result.misfit is not None and uncut is None
+        if is_first_cut:
             tell_host(f"The game no longer fits the rules. As it was, it is in {self.autosave.path}")
-        self.autosave = Autosave(session, self.origin, None if is_first_misfit else self.autosave.path)
-        self._before_misfit = whole if result.misfit else None
+        note_cut(session, self.autosave.path if is_first_cut else None, is_cut=result.misfit is not None)
+        self.autosave = Autosave(session, self.origin, None if is_first_cut else self.autosave.path)
         self.notices, self.rules_error = [reload_notice(result)], ""
         self._renew_all()
         self.changed()

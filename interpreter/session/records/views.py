@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from ...game.operands import Operand
+from ...runtime import limits
 from .boards import BoardView
 from .faces import Face
 
@@ -31,6 +32,12 @@ class SelectionView:
     taken: tuple[Operand, ...]
     fewest: int
     most: int
+
+    @property
+    def how_many(self) -> str:
+        if self.most >= limits.ITEMS:  # the rules set no limit
+            return f"{self.fewest} or more" if self.fewest else "any number"
+        return str(self.most) if self.fewest == self.most else f"{self.fewest} to {self.most}"
 
 
 @frozen

@@ -8,7 +8,7 @@ from ...game.ids import Ids
 from ...runtime.boards import current_boards
 from ...runtime.errors import RuleError
 from ...runtime.model import Board, Panel, Thing
-from ..records.boards import BoardView
+from ..records.boards import BoardView, PanelView
 from ..sight import Sight
 from .default_board import default_panels
 from .panels import panel_view, shown
@@ -20,6 +20,14 @@ def table_boards(sight: Sight, ids: Ids) -> tuple[BoardView, ...]:
     if boards or (state.compiled.boards and state.frame):
         return run_boards(sight, ids, boards)
     return (board_view(sight, ids, list(default_panels(sight))),)
+
+
+def private_zones(sight: Sight, ids: Ids, seat: int) -> tuple[PanelView, ...]:
+    """The player's hand, and any other zone with things in it that only that player sees."""
+    state = sight.state
+    zones = (zone for zone in state.players[seat].zones if zone.plan.visibility == "private")
+    used = (zone for zone in zones if state.contents[zone.index] and not zone.plan.bookkeeping)
+    return tuple(panel_view(sight, ids, shown(sight.text(zone), zone)) for zone in used)
 
 
 def run_boards(sight: Sight, ids: Ids, boards: Sequence[Board], owner: Thing | None = None) -> tuple[BoardView, ...]:

@@ -124,7 +124,7 @@ def _items(sight: Sight, ids: Ids, panel: Panel, values: Sequence[Value]) -> tup
 def _item(sight: Sight, ids: Ids, captions: Mapping[Value, Value], value: Value) -> ItemView:
     if captions and value in captions:
         caption = captions[value]
-        texts = tuple(map(sight.text, caption if isinstance(caption, tuple) else [caption]))
+        texts = tuple(map(sight.text, caption if isinstance(caption, tuple) else [caption])) or ("",)
     else:
         texts = (sight.text(value),)
     if not isinstance(value, Thing) or not sight.sees(value):

@@ -21,10 +21,9 @@ _NOTES_CUT = "… `choices` says what each does."
 def question(decision: DecisionView, waiting: Sequence[int]) -> Text:
     line = styled(decision.prompt, "bold")
     if (selection := decision.selection) and (selection.fewest, selection.most) != (1, 1):
-        count = str(selection.most) if selection.fewest == selection.most else f"{selection.fewest} to {selection.most}"
         taken = ", ".join(each.text for each in selection.taken)
         how = f"; so far {taken}" if selection.taken else ", with commas" if selection.most > 1 else ""
-        line += styled(f" (take {count}{how})", "dim")
+        line += styled(f" (take {selection.how_many}{how})", "dim")
     others = [str(seat + 1) for seat in waiting if seat != decision.seat] * decision.together
     remarks = ["in secret"] * decision.secret + ([_yet_to_choose(others)] if others else [])
     return line + styled(f" ({'; '.join(remarks)})" if remarks else "", "dim")

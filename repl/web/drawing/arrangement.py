@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from attrs import evolve
+
 from ....interpreter.game.operands import Operand
 from ....interpreter.session import View
 from ....interpreter.session.records.boards import (
@@ -22,6 +24,8 @@ from ....interpreter.session.records.views import ChoiceView, DecisionView, Stor
 
 _PLAYERS_ZONE = re.compile(r"player(\d+)\.")
 _PLAYERS_TITLE = re.compile(r"Player (\d+)\b")
+FACE_DOWN = "?"
+"""Starts the id that stands for an unseen card. The index of its choice follows."""
 _MOST_OFFERED, _MOST_ROLLS = 24, 4
 _MOVES_THAT_DICE_STAY = 3
 
@@ -39,7 +43,8 @@ class Arrangement(NamedTuple):
             yield from part
 
 
-def arranged(view: View, reader: int) -> Arrangement:
+def arranged(view: View, reader: int, private: Iterable[PanelView]) -> Arrangement:
+    """Boards often show only the chooser's hand, so the reader's `private` zones are added if no board has them."""
     found = Arrangement({}, [], [], [])
     for board in view.boards:
         for panel in filter(_has_contents, board.panels):
@@ -48,8 +53,13 @@ def arranged(view: View, reader: int) -> Arrangement:
                 found.extra.extend([panel] * (not _is_vacant(panel)))
             elif seat is None:
                 found.shared.append(panel)
-            else:
-                (found.own if seat == reader else found.rivals.setdefault(seat, [])).append(panel)
+            elif seat == reader:
+                found.own.append(panel)
+            else:  # a board that was written for one screen calls the chooser's hand "Your hand"
+                title = panel.title and re.sub(r"^[Yy]our\b", f"Player {seat + 1}'s", panel.title)
+                found.rivals.setdefault(seat, []).append(evolve(panel, title=title))
+    shown = thing_ids(found.panels())
+    found.own.extend(panel for panel in private if not thing_ids([panel]) & shown)
     return found
 
 
@@ -96,14 +106,29 @@ def thing_ids(panels: Iterable[PanelView]) -> set[str]:
     return {item.thing.id for panel in panels for item in items_of(panel) if item.thing and item.thing.id}
 
 
+def die_id(face: str) -> str:
+    """Dice have no ids of their own, so all that show one face stand for each other."""
+    return f"={face.encode().hex()}"
+
+
+def dice_ids(panels: Iterable[PanelView]) -> set[str]:
+    return {die_id(face) for panel in panels if isinstance(panel, DicePanel) for face in panel.faces}
+
+
 def _flat(operand: Operand) -> list[Operand]:
     return [each for item in operand.value for each in _flat(item)] if isinstance(operand.value, tuple) else [operand]
 
 
 def _involved(choice: ChoiceView) -> list[list[Operand]]:
     """In the order in which they are clicked. The items of a list may be clicked in any order."""
-    has_owner = choice.owner and not (choice.owner.id or "").startswith("player")
-    return [_flat(each) for each in [choice.owner] * bool(has_owner) + [each for _, each in choice.operands] if each]
+    owners = [choice.owner] if choice.owner and not (choice.owner.id or "").startswith("player") else []
+    operands = [*owners, *(each for _, each in choice.operands)]
+    if len(operands) == 1 and operands[0].sort == "thing" and operands[0].id is None:
+        return [[evolve(operands[0], id=f"{FACE_DOWN}{choice.index}")]]
+    return [
+        [evolve(each, id=die_id(each.value)) if isinstance(each.value, str) else each for each in _flat(operand)]
+        for operand in operands
+    ]
 
 
 def offered_ids(decision: DecisionView, drawn: Collection[str]) -> list[str]:

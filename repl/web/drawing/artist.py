@@ -11,6 +11,7 @@ from ....interpreter.session.records.faces import Face
 from ...origin import Origin
 from ...page import environment
 from ...page.pictures import Pictures
+from .arrangement import die_id
 from .gallery import Gallery
 from .grids import grid_layout, is_mark
 from .maps import MOST_PLACES, MapLayout, map_layout
@@ -21,7 +22,7 @@ _PIPS = {"1": "4", "2": "26", "3": "246", "4": "0268", "5": "02468", "6": "02356
 
 
 class Artist:
-    grid_layout, is_mark = staticmethod(grid_layout), staticmethod(is_mark)
+    grid_layout, is_mark, die_id = staticmethod(grid_layout), staticmethod(is_mark), staticmethod(die_id)
 
     def __init__(self, session: Session, origin: Origin | None) -> None:
         self.rules, onlooker = session.rules, session.seen_by(ONLOOKER)

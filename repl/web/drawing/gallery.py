@@ -1,9 +1,11 @@
 """The pictures that pages have been shown, each under a random name."""
 
 import secrets
+from pathlib import Path
 
 from ...page.pictures import Picture, PictureError, Pictures
 from ..notices import tell_host
+from ..stamps import Stamp, stamp
 
 
 class Gallery:
@@ -12,6 +14,7 @@ class Gallery:
     def __init__(self, pictures: Pictures) -> None:
         self._pictures = pictures
         self._urls: dict[str, str] = {"": ""}
+        self._stamps: dict[Path, Stamp] = {}
         self._by_name: dict[str, Picture] = {}
 
     def url(self, file: str) -> str:
@@ -19,12 +22,16 @@ class Gallery:
         if file not in self._urls:
             name = secrets.token_hex(12)
             try:
+                self._stamps |= {folder / file: stamp(folder / file) for folder in self._pictures.folders()}
                 self._by_name[name], self._urls[file] = self._pictures.read(file), f"pictures/{name}"
             except PictureError as error:
                 self._urls[file] = ""
-                # The host may be a player, and the file's name could say what is in a rival's hand.
-                tell_host(f"A card is drawn without its picture, which `bones check` can name: {error}")
+                tell_host(f"A card is drawn without its picture: {error}")
         return self._urls[file]
+
+    def is_stale(self) -> bool:
+        """Whether a picture that a face has asked for has been saved, made or removed since."""
+        return any(stamp(path) != earlier for path, earlier in self._stamps.items())
 
     def picture(self, name: str) -> Picture | None:
         return self._by_name.get(name)

@@ -14,7 +14,7 @@ from ...page import environment
 from ..links import Visitor
 from ..notices import Notice
 from ..table import Table
-from .arrangement import arranged, clicks, has_faces, latest_rolls, offered_ids, thing_ids
+from .arrangement import FACE_DOWN, arranged, clicks, dice_ids, has_faces, latest_rolls, offered_ids, thing_ids
 from .artist import Artist
 from .gallery import Gallery
 
@@ -44,6 +44,9 @@ class Pages:
     def gallery(self) -> Gallery:
         return self._artist.gallery
 
+    def reload_pictures(self) -> None:
+        self._current_artist = Artist(self._table.session, self._table.origin)
+
     def _fill(self, template: str, **values: object) -> str:
         shared = {"draw": self._artist, "title": self._table.session.rules.title, "policy": POLICY}
         return environment(__package__).get_template(f"{template}.html").render(shared | values)
@@ -66,17 +69,17 @@ class Pages:
         except RuleError as error:
             view = viewpoint.view(with_decision=False)
             notices = [*notices, Notice(table.failure(str(error)), grave=True, quoted=True)]
-        layout, decision = arranged(view, reader), view.decision
+        decision = view.decision
+        layout = arranged(view, reader, () if decision or view.result else viewpoint.private_zones())
         players = {seat.id for seat in view.seats if seat.id}
         with_faces = thing_ids(filter(has_faces, layout.panels()))
         offered = offered_ids(decision, players | with_faces) if decision else []
         zones = {getattr(panel, "zone", None) or "" for panel in layout.panels()}
-        drawn = thing_ids(layout.panels()) | players | zones | {*offered}
-        is_kept_dark = session.asking_secretly and decision is None
+        drawn = thing_ids(layout.panels()) | players | zones | {*offered} | dice_ids(layout.panels())
         return {
             "view": view,
             "reader": None if reader == ONLOOKER else reader,
-            "waiting": () if is_kept_dark else view.waiting,
+            "waiting": [seat for seat in view.waiting if seat == reader or not session.asking_secretly],
             "layout": layout,
             "offered": offered,
             "pieces": viewpoint.pieces({*with_faces, *offered}),
@@ -128,6 +131,8 @@ class Pages:
     def about_item(self, reader: int, ids: Sequence[str], picked: Sequence[str], why_not: bool) -> str:
         """A cell that is taken has its occupant's id first, and then its own."""
         viewpoint = self._table.session.seen_by(reader)
+        if ids and ids[0].startswith(FACE_DOWN):
+            return self._about(viewpoint, [], ["It lies face down."])
         with suppress(Refused):
             found = [viewpoint.details(each) for each in ids[:1]]
             return self._about(viewpoint, found, self._why_not(viewpoint, ids, picked) if why_not else [])

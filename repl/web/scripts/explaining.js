@@ -61,6 +61,7 @@ async function explain(query, beside, { pinned, remark, buttons = [] }) {
 
 function copyOf(button) {
   const copy = button.cloneNode(true);
+  copy.hidden = false;
   copy.addEventListener("click", () => {
     closeAbout();
     byId("choices").querySelector(`.choice[value="${button.value}"]`)?.click();
@@ -88,7 +89,7 @@ export function watchForQuestions(standing) {
     hovered = element;
     if (isPinned) return;
     closeAbout();
-    if (!element || element.matches(".cell.can:not(:has(.token))")) return;
+    if (!element || element.matches(".cell.can:not(:has(.token)), .die")) return;
     const ask = element.dataset.ids
       ? () => explainItem(element, standing(element), false)
       : () => explainWord(element.textContent, element, false);

@@ -1,17 +1,16 @@
 // Choosing by keyboard: type the start of a choice and press Enter, or move among the buttons.
 
-import { complain } from "./live.js";
 import { byId, choiceButtons } from "./page.js";
-import { labelOf, mark, startAgain } from "./picking.js";
+import { mark, startAgain } from "./picking.js";
 
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const shownButtons = () => choiceButtons().filter((button) => !button.hidden);
 
+/** The server decides what is meant, since "bid 1" may be a forbidden choice and not the start of "bid 10". */
 function enter(typed) {
   const shown = shownButtons();
-  const button = shown.length === 1 ? shown[0] : shown.find((each) => labelOf(each) === typed.trim().toLowerCase());
-  if (button) button.click();
-  else complain(shown.length ? "That fits several choices. Type more, or press the down arrow." : "That fits no choice.");
+  if (typed.trim()) byId("enter").click();
+  else if (shown.length === 1) shown[0].click();
 }
 
 function press(event) {

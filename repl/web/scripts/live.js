@@ -1,6 +1,6 @@
 // Talks to the server: commands go by POST, and every change comes back over a WebSocket.
 
-import { byId } from "./page.js";
+import { byId, decisionShown } from "./page.js";
 
 const LONGEST_RETRY = 3000;
 let hiding = 0;
@@ -43,8 +43,14 @@ export function follow(receive) {
 
 export function watchCommands() {
   const choices = byId("choices");
-  // The second click of a double click would land on the next decision's button.
-  choices.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+  let clicked = ""; // the decision that was showing when the latest run of clicks began
+  const dropRepeat = (event) => {
+    if (event.detail === 1) clicked = decisionShown();
+    if (event.detail < 2 || clicked === decisionShown()) return;
+    event.preventDefault(); // the rest of a double click or tap has landed on the next decision
+    event.stopPropagation();
+  };
+  addEventListener("click", dropRepeat, true);
   choices.addEventListener("submit", (event) => {
     event.preventDefault();
     if (event.submitter) send(event.target, event.submitter);
@@ -54,7 +60,7 @@ export function watchCommands() {
 
 async function send(form, button) {
   const choices = byId("choices");
-  const isChoice = button.name === "choice";
+  const isChoice = button.matches(".choice, #enter");
   if (isChoice && choices.classList.contains("busy")) return;
   const body = new URLSearchParams(new FormData(form));
   if (isChoice) {

@@ -42,6 +42,14 @@ export function markChoices(isNewDecision) {
   }
   standIns = JSON.parse(byId("choices").querySelector("form").dataset.standIns);
   choices = choiceButtons().map((button) => ({ button, steps: JSON.parse(button.dataset.steps) }));
+  // A zone that can be chosen is clicked anywhere on its tray, and not just on its title.
+  const involved = new Set(choices.flatMap(({ steps }) => steps.flat()));
+  for (const tray of room.querySelectorAll("[data-zone]")) {
+    const title = tray.querySelector("h2");
+    const [holder, other] = involved.has(tray.dataset.zone) ? [tray, title] : [title, tray];
+    holder?.setAttribute("data-ids", tray.dataset.zone);
+    other?.removeAttribute("data-ids");
+  }
   mark();
   const onTable = choices.filter(({ steps }) => steps.length);
   if (isNewDecision && 2 * onTable.length >= choices.length) bringMarksIntoView();
@@ -83,7 +91,7 @@ export function mark() {
     : `${verb} what is marked on the table, or a button.`;
 }
 
-export const labelOf = (button) => button.querySelector(".label").textContent.toLowerCase();
+const labelOf = (button) => button.querySelector(".label").textContent.toLowerCase();
 
 /** Whether the label has words that start with these, in order. */
 function abbreviates(words, label) {
@@ -110,19 +118,26 @@ export function standing(element) {
   if (candidates().some(({ left }) => matches(ids, left.flat()))) {
     return { after, remark: "First choose one of the things that are marked." };
   }
-  return { after, why: !choices.some(({ steps }) => matches(ids, steps[0] ?? [])) };
+  return { after, why: !startedBy(ids).some(needsMoreClicks) };
 }
+
+const startedBy = (ids) => choices.filter(({ steps }) => matches(ids, steps[0] ?? []));
+const needsMoreClicks = ({ steps }) => steps.flat().length > 1;
 
 function click(element, isRepeat) {
   const ids = idsOf(element);
-  const wasPicked = isPicked(ids);
+  let isSure = true;
+  if (isRepeat && !isTouch) return;
   if (!matches(ids, nextIds())) {
-    if (wasPicked && isTouch && finished().length === 1) return finished()[0].click();
-    if (wasPicked) return isRepeat || startAgain();
-    if (!choices.some(({ steps }) => matches(ids, steps[0] ?? []))) return explainItem(element, standing(element));
-    picks = []; // another first pick
+    if (isPicked(ids)) return isTouch && finished().length === 1 ? finished()[0].click() : startAgain();
+    // It may be meant as a place for what is picked, so a choice that it would make by itself is only offered.
+    const others = startedBy(ids);
+    const wasOnlyRead = nextIds().length === 0;
+    if (!others.some(needsMoreClicks) && !(others.length && wasOnlyRead)) {
+      return explainItem(element, { ...standing(element), buttons: others.map(({ button }) => button) });
+    }
+    [picks, isSure] = [[], false];
   }
-  if (isRepeat) return; // the second click of a double click may have landed on the next decision
   picks.push(ids);
   mark();
   const buttons = finished();
@@ -130,7 +145,7 @@ function click(element, isRepeat) {
   const shouldRead = isTouch && picks.length === 1 && ids[0].startsWith("#");
   closeAbout();
   if (buttons.length === 0) bringMarksIntoView();
-  if (buttons.length === 1 && candidates().length === 1 && !shouldRead) buttons[0].click();
+  if (buttons.length === 1 && candidates().length === 1 && isSure && !shouldRead) buttons[0].click();
   else if (buttons.length || shouldRead) explainItem(element, { after: [], buttons });
 }
 
@@ -143,10 +158,10 @@ function point(target) {
 export function watchClicks() {
   addEventListener("pointerdown", (event) => (isTouch = event.pointerType !== "mouse"), true);
   room.addEventListener("click", (event) => {
-    const element = event.target.closest("[data-ids]");
+    const element = event.target.closest(".can, .picked") ?? event.target.closest("[data-ids]");
     const word = event.target.closest(".word");
     if (word && !element?.matches(".can, .picked")) explainWord(word.textContent, word);
-    else if (element) byId("choices").classList.contains("busy") || click(element, event.detail > 1 && !isTouch);
+    else if (element) byId("choices").classList.contains("busy") || click(element, event.detail > 1);
     else if (byId("boards").contains(event.target)) startAgain();
     else if (!event.target.closest("button")) closeAbout();
   });

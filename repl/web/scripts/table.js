@@ -3,7 +3,7 @@
 import { closeAbout, explainWord, watchForQuestions } from "./explaining.js";
 import { watchKeys } from "./keys.js";
 import { follow, complain, watchCommands } from "./live.js";
-import { byId, room, seatQuery } from "./page.js";
+import { byId, decisionShown, room, seatQuery } from "./page.js";
 import { markChoices, standing, watchClicks } from "./picking.js";
 
 const parts = new Map(); // for each reader that this link allows, each part's HTML by its name
@@ -28,7 +28,7 @@ function receive(message) {
 function show(reader) {
   const isSameReader = reader === Number(room.dataset.reader);
   const hadFocus = byId("choices").contains(document.activeElement);
-  const { ticket } = byId("choices").querySelector("form").dataset;
+  const decision = decisionShown();
   const typed = byId("filter")?.value;
   room.dataset.reader = reader;
   for (const [name, html] of Object.entries(parts.get(reader) ?? {})) {
@@ -38,7 +38,7 @@ function show(reader) {
     holder.innerHTML = html;
     if (before) slideFrom(before);
   }
-  const isNewDecision = ticket !== byId("choices").querySelector("form").dataset.ticket;
+  const isNewDecision = decision !== decisionShown();
   if (isNewDecision) {
     closeAbout();
     byId("choices").scrollTop = 0;

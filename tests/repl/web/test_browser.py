@@ -98,7 +98,7 @@ def test_a_whole_game_by_clicking(serve, visit, name):
 
 @pytest.mark.slow
 def test_a_whole_adventure_by_clicking(serve, visit):
-    table, random = serve("too_many_bones", players=2), Random(1)
+    table, random = serve("too_many_bones", players=2, options={"party_size": 2, "tyrant": "Mother Sump"}), Random(1)
     pages, session = [visit(client) for client in (*table.seats, table.spectator)], table.host.table.session
     while not session.over:
         page = pages[session.waiting[0]]
@@ -109,7 +109,8 @@ def test_a_whole_adventure_by_clicking(serve, visit):
 
 
 def test_a_card_is_clicked_and_then_where_it_goes(serve, visit):
-    page = visit(serve("game_of_bones").seats[0])
+    table = serve("game_of_bones")
+    page = visit(table.seats[0])
     hand, skeletons = (tray(page, title).locator(".spot") for title in ("Player 1's hand", "Skeletons"))
     expect(page.locator(".can")).to_have_count(5)
     assert [each.get_attribute("aria-label") for each in hand.all()] == ["4", "3", "1", "1", "3"]
@@ -124,6 +125,8 @@ def test_a_card_is_clicked_and_then_where_it_goes(serve, visit):
     expect(log_of(page)).to_have_text(["Player 1: play 3 on 0/10"])
     hand.nth(0).click()
     expect(page.locator("#about")).to_contain_text("It is not your turn")
+    table.seats[1].choose(min(table.seats[1].choices))
+    expect(page.locator("#about")).to_be_hidden()
 
 
 def test_cards_and_keywords_explain_themselves(serve, visit):
@@ -158,6 +161,71 @@ def test_a_slow_double_click_makes_one_move(serve, visit):
     page.mouse.up(click_count=2)
     page.get_by_role("button", name="hold").click()
     expect(log_of(page)).to_have_text(["Player 1: roll", "Player 1: hold"])
+
+
+ODDMENTS = """
+    game "Oddments"
+      players 2
+    die d6: 1, 2, 3, 4, 5, 6
+    piece Man
+    card Card
+    deck pile of Card
+      card "Ace" with copies = 2
+    zone left of Card
+    zone right of Card
+    grid field of Man, 3 by 3
+    track dice: list of roll
+    phase main
+      create Man in cell(field, 1, 1)
+      roll 1 of d6 as rolled
+      set dice to rolled.faces
+      while true
+        ask first(players)
+    action drop "drop on {spot}" during main
+      choose spot in cells(field) if spot.occupant is none
+    action step "step to {spot}" during main
+      choose man in field
+      choose spot in cells(field)
+      require distance(man.cell, spot) is 1, "A man steps one cell."
+    action pull "pull {card}" during main
+      choose card in pile
+    action keep "keep the die" during main
+      choose kept in dice
+    action favour "favour {if side is right then "right" else "left"}" during main
+      choose side in [left, right]
+    board all
+      show field
+      show left
+      show right
+      show dice
+"""
+
+
+def test_a_wrong_destination_makes_no_other_move(serve, visit, write):
+    page = visit(serve(write("oddments.rules", ODDMENTS)).seats[0])
+    page.get_by_label("A1").click()
+    page.get_by_label("C3").click()
+    expect(page.locator("#about")).to_contain_text("A man steps one cell.")
+    expect(page.locator("#about .choice")).to_have_text(["drop on C3"])
+    page.keyboard.press("Escape")
+    for cell in "A1", "A2":
+        page.get_by_label(cell).click()
+    expect(log_of(page)).to_have_text(["Player 1: step to A2"])
+
+
+def test_zones_dice_and_face_down_cards_can_be_clicked(serve, visit, write):
+    page = visit(serve(write("oddments.rules", ODDMENTS)).seats[0])
+    for target in tray(page, "right").locator(".vacant"), page.locator(".die.can"), page.get_by_label("face down").last:
+        moving(page, target.click)
+    expect(log_of(page)).to_have_text(["Player 1: favour right", "Player 1: keep the die", re.compile("pull a Card")])
+
+
+def test_a_double_tap_makes_one_move(serve, visit, write):
+    page = visit(serve(write("oddments.rules", ODDMENTS)).seats[0], PHONE)
+    moving(page, page.get_by_label("C3").tap)
+    page.get_by_label("C3").dispatch_event("click", {"detail": 2})
+    page.get_by_role("button", name="keep the die").tap()
+    expect(log_of(page)).to_have_text(["Player 1: drop on C3", "Player 1: keep the die"])
 
 
 def test_a_pick_survives_a_rivals_move(serve, visit):

@@ -171,3 +171,46 @@ def test_moves_that_an_edit_drops_come_back_when_it_is_put_right(authored, write
     write("counting.rules", COUNTING.format(most=4))
     until(lambda: "total 4" in authored.spectator.text)
     assert len(authored.seats[0].choices) == 4
+
+
+@pytest.mark.slow
+def test_dropped_moves_come_back_after_a_restart_unless_someone_has_moved(launch, write):
+    write("parts/step.rules", "define step = 1")
+    table = launch(f"{write('counting.rules', COUNTING.format(most=3))} --author --port 0")
+    table.seats[0].choose("3")
+    write("counting.rules", COUNTING.format(most=2))
+    until(lambda: "went back" in table.spectator.text)
+    table.host.kill()
+    table.host.wait()
+    write("counting.rules", COUNTING.format(most=3))
+    launch("--resume --author")
+    until(lambda: "total 3" in table.spectator.text)
+    write("counting.rules", COUNTING.format(most=2))
+    until(lambda: "went back" in table.spectator.text)
+    table.seats[0].choose("1")
+    write("counting.rules", COUNTING.format(most=3))
+    until(lambda: "still fits" in table.spectator.text)
+    assert [line for line in table.spectator.log if "chooses" in line] == ["Player 1 chooses 1"]
+
+
+def test_an_edit_that_loses_a_seat_or_a_bot_is_a_mistake(serve, write):
+    write("parts/step.rules", "define step = 1\nstrategy keen\n  prefer n during main by n")
+    table = serve(write("counting.rules", COUNTING.format(most=3)), bots={1: "keen"}, author=True)
+    write("parts/step.rules", "define step = 1")
+    until(lambda: "there is no bot 'keen'" in table.spectator.text)
+    write("counting.rules", COUNTING.format(most=3).replace("players 2", "players 3"))
+    until(lambda: "is for 3 players, not 2" in table.spectator.text)
+    assert "bot: keen" in table.spectator.text
+
+
+def test_a_picture_that_is_saved_is_drawn(serve, write):
+    rules = 'game "Art"\n  players 1\ncard Card\n  face\n    picture "art/a.svg"\ndeck hand of Card, open\n  card "A"\n'
+    write("art/a.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
+    me = serve(write("art.rules", rules + "phase main\n  ask first(players) for n in 1..2"), author=True).seats[0]
+
+    def picture():
+        return me.request(re.search(r'src="(pictures/\w+)"', me.page())[1]).text
+
+    assert "<svg" in picture()
+    write("art/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" id="new"/>')
+    until(lambda: 'id="new"' in picture())

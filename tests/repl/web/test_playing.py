@@ -125,6 +125,35 @@ def test_a_move_ends_a_request_to_undo(serve):
     second.choose("B1")
     assert second.send("agree", asked).status == 409
     assert len(first.log) == 2
+    assert "the request to undo has ended" in first.text
+
+
+def test_a_waiting_player_sees_their_own_hand(serve):
+    second = serve("fiefdom", players=2).seats[1]
+    assert 'data-zone="player2.hand"' in second.page()
+
+
+def test_what_is_typed_is_never_taken_for_another_choice(serve, write):
+    rules = """
+        game "Bids"
+          players 1
+        phase main
+          ask first(players)
+        action bid "bid {n}" during main
+          choose n in 1..10
+          require n > 2, "The least bid is 3."
+    """
+    me = serve(write("bids.rules", rules)).seats[0]
+    for text, words in (
+        ("bid 1", "The least bid is 3."),
+        ("1", "1 is not a choice"),
+        ("#1", "#1 is not"),
+        ("bid", "bid 3"),
+    ):
+        reply = me.send("enter", text=text)
+        assert (reply.status, words in reply.text) == (409, True), reply.text
+    me.send("enter", text="b 10")
+    assert me.log[0] == "Player 1: bid 10"
 
 
 def test_one_person_takes_several_seats(serve):

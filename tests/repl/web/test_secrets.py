@@ -13,7 +13,7 @@ from rulebones.interpreter.game.saves import read_document
 from rulebones.interpreter.playtest.bots.players import bot_named
 from rulebones.interpreter.session import Opening, Preferences, Session
 
-from .clients import Client, next_parts, text_of
+from .clients import Client, next_parts, text_of, until
 
 RANDOM_PARTS = re.compile(r"[0-9a-f]{16,}|<!--[0-9a-f]{8}-->")
 CARDS = ("Jack", "Queen", "King")
@@ -111,9 +111,46 @@ def test_nobody_is_told_who_is_asked_in_secret(serve):
     first.choose("1")
     assert "Shield" in second.choices
     for client in first, table.spectator:
-        assert "Waiting for a player" in client.text
+        assert "Waiting for a secret choice" in client.text
         assert "is to choose" not in client.text
     assert "Player 2" not in first.send("choose", choice=0).text + first.page("about?id=player1&why")
+
+
+WOLF = """
+    game "Wolf"
+      players 4
+    option wolf = 2
+    card Note
+    player
+      zone notes of Note, private
+    phase main
+      for each in players
+        create Note in each.notes
+      {ask} for n in 1..{most} "Howl", secretly{block}
+      ask first(players) for n in 1..2 "Sleep"
+    board turn
+      status "{{chooser}} is to move"
+      show chooser.notes as "Your hand"
+"""
+
+
+@pytest.mark.parametrize("ask", ["ask item(players, wolf)", "ask each p in [item(players, wolf), last(players)]"])
+def test_a_board_does_not_tell_who_is_asked_in_secret(serve, write, ask):
+    name = write("wolf.rules", WOLF.format(ask=ask, most=2, block='\n        say "Awoo"' * ("each" in ask)))
+    tables = [serve(name, options={"wolf": seat}) for seat in (2, 3)]
+    one, other = (
+        [all_that_is_sent(each) for each in (table.seats[0], table.seats[3], table.spectator)] for table in tables
+    )
+    assert one == other
+    assert "Player 2 is to move" in tables[0].seats[1].text
+
+
+def test_a_reload_does_not_tell_who_chose_in_secret(serve, write):
+    table = serve(write("wolf.rules", WOLF.format(ask="ask item(players, wolf)", most=3, block="")), author=True)
+    table.seats[1].choose("3")
+    write("wolf.rules", WOLF.format(ask="ask item(players, wolf)", most=2, block=""))
+    notice = until(lambda: re.search("went back.*comes back", table.spectator.text))[0]
+    assert "Player" not in notice
 
 
 def test_a_bots_secret_choice_sends_nothing(serve, monkeypatch):
