@@ -3,8 +3,8 @@
 from typing import get_args
 
 from ...grammar import nodes
+from ...grammar.colours import colour_called, colour_hint
 from .. import ir
-from ..runtime.colours import colour_called, colour_hint
 from .expressions import check, check_as, check_optional
 from .fitting import mismatch
 from .scope import Scope

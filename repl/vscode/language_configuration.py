@@ -38,7 +38,8 @@ def opens_a_block(syntax: Syntax) -> str:
 
     starts = set()
     for line in filter(opens, syntax.lines.values()):
-        if line.first_words <= syntax.first_words["header"]:
+        # What follows `replace` is matched as a line of its own.
+        if line.first_words <= syntax.first_words["header"] | {"replace"}:
             continue
         if line.name in statements and not line.first_words <= syntax.need_block:
             # Only its second word tells it from a statement with no block, as `ask each` is told from `ask`.

@@ -94,13 +94,15 @@ def _block_keyword(above: list[str], indent: str) -> str:
 def _patch_targets(analysis: Analysis, sort: str | None, owner: str | None) -> Iterator[Suggestion]:
     """Suggests what a variant can change: a declaration's keyword, or once `sort` is typed, the names of that sort."""
     if sort is None:
-        yield from (Suggestion(word, "keyword", _USAGE[word]) for word in _DECLARING)
+        yield from (Suggestion(word, "keyword", _USAGE[word]) for word in (*_DECLARING, "face"))
         return
     for declaration in analysis.rulebook.declarations if analysis.rulebook else ():
         name = name_of(declaration)
         if name is None:
             continue
         if keyword(declaration) == sort and owner is None:
+            yield Suggestion(name.text, "value", declaration.span.text, declaration.description)
+        if sort == "face" and any(isinstance(member, nodes.CardFace) for member in members_of(declaration)):
             yield Suggestion(name.text, "value", declaration.span.text, declaration.description)
         for member in members_of(declaration) if owner in (None, name.text) else ():
             if keyword(member) == sort and (own := name_of(member)) and not isinstance(member, nodes.Entry):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
-from ...runtime.colours import COLOURS, colour_called
+from ....grammar.colours import COLOURS, colour_called
 from ...runtime.live import abilities
 from ...runtime.model import FixedValue, Thing, Value
 from ...runtime.values import BLANK, Die, EnumValue

@@ -6,10 +6,10 @@ A face is made of parts. Each part comes from the most specific kind whose `face
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from ....grammar.colours import colour_called, colour_hint
 from ....grammar.diagnostics import Diagnostic
 from ...game.errors import SecretError
 from ...runtime.boards import faces_of
-from ...runtime.colours import colour_called, colour_hint
 from ...runtime.errors import RuleError
 from ...runtime.model import EVERYONE, Panel, Thing, Value
 from ..records.faces import Face, Figure, Paragraph

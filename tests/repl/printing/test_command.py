@@ -140,7 +140,8 @@ def test_a_missing_picture_and_a_long_text_are_reported(bones, write, shop):
     assert ran.status == 0
     assert "v.rules:4:13: warning: there is no picture 'b.png'" in ran.err
     assert "shop.rules:18:" in ran.err and "the text of 'Boot' may not fit" in ran.err
-    assert long in text_of("v_print.html").partition("Text that does not fit")[2].partition("Crisp.")[0]
+    in_the_rules = text_of("v_print.html").partition("Text that does not fit")[2].partition("Crisp.")[0]
+    assert re.findall(r"word\d+", in_the_rules) == long.split()
 
 
 @pytest.mark.parametrize(

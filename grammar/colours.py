@@ -2,7 +2,7 @@
 
 import re
 
-from ...grammar.diagnostics import did_you_mean
+from .diagnostics import did_you_mean
 
 COLOURS = {
     "red": "#b3362f",
