@@ -1,11 +1,14 @@
 """What a face shows, to whom, and where each part comes from."""
 
+from random import Random
 from textwrap import dedent
 
 import pytest
 
 from rulebones.interpreter import load, load_text
 from rulebones.interpreter.authoring.printed_cards import face_up, printed_cards
+from rulebones.interpreter.loading import bundled
+from rulebones.interpreter.loading.pictures import read_picture
 from rulebones.interpreter.session.records.faces import Figure, Paragraph
 from rulebones.interpreter.session.sight import Sight
 from rulebones.interpreter.session.views.faces import face_of
@@ -208,3 +211,25 @@ def test_longer_text_gets_smaller_type_until_it_cannot_fit():
     fits = [face.fit for face in printed(f"card C\ndeck d of C\n  | name | description |\n{rows}")]
     assert fits[0].text > fits[1].text > fits[2].text
     assert [fit.overflows for fit in fits] == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(each.full_name, marks=[pytest.mark.slow] * (each.game == "too_many_bones"))
+        for each in bundled()
+        if not each.is_variant or each.name in ("wild_bones", "companions")
+    ],
+)
+def test_every_face_in_a_bundled_game_is_drawn_without_a_mistake(name):
+    rules, random, faces = load(name), Random(1), set()
+    played = rules.start(seed=1)
+    for _ in range(150):
+        sight = Sight(rules.engine, played.state, 0)
+        faces |= {face_of(sight, thing) for thing in sight.things() if thing.zones or random.random() < 0.3}
+        if played.over:
+            break
+        played.choose(random.choice(played.choices))
+    assert [face.mistake for face in faces if face.mistake] == []
+    assert all(read_picture(rules.rulebook.folders, face.picture).data for face in faces if face.picture)
+    assert faces
