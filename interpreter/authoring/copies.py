@@ -1,5 +1,6 @@
 """`bones new --like`: the files of a bundled game, as the start of a user's own."""
 
+import os
 import re
 from pathlib import Path
 
@@ -8,31 +9,27 @@ from ..game.errors import SetupError
 from ..loading import Bundled, bundled
 from .starters import quoted_title
 
-_PICTURES = "pictures"
 _TITLE = re.compile(r'^game +"(?:\\.|[^"\\\n])*"', re.MULTILINE)
 
 
 def copied_files(path: Path, like: str) -> dict[Path, bytes]:
-    """Each file to write, the main one first.
-
-    A game of several files gets a folder with the name of `path`. A game of one file stays one, and its pictures go in
-    a folder beside it that has its name, so that two copies do not share them.
-    """
+    """Each file to write, the main one first. A game of several files gets a folder with the name of `path`."""
     main = _game(like).path
     others = [file for file in _files_in(main.parent) if file != main]
     target = path.with_suffix("") / path.name if others else path
     files = {target.parent / file.relative_to(main.parent): file.read_bytes() for file in others}
-    pictures = _PICTURES if others else re.sub(r"[^\w-]", "_", f"{path.stem}_{_PICTURES}")
-    files |= {
-        target.parent / pictures / file.name: file.read_bytes() for file in sorted(main.parent.glob(f"{_PICTURES}/*"))
-    }
     if any(str(file).casefold() == str(target).casefold() for file in files):
         raise SetupError(f"{like} has a file '{target.name}' of its own, so choose another name")
     if others and target.parent.is_dir() and any(target.parent.iterdir()):
         raise SetupError(f"there is already a folder '{target.parent}'. Choose another name, or move that one.")
     text = _TITLE.sub(lambda _: f"game {quoted_title(path)}", main.read_bytes().decode(), count=1)
-    text = text.replace(f'"{_PICTURES}/', f'"{pictures}/')
-    return {target: text.encode(), **files}
+    return {target: text.encode(), **files, **_pictures(main.parent, target.parent)}
+
+
+def _pictures(source: Path, target: Path) -> dict[Path, bytes]:
+    """These do not make a game of one file into a folder. One that an earlier copy brought is left as it is."""
+    files = {target / file.relative_to(source): file for file in sorted(source.glob("pictures/*"))}
+    return {copy: file.read_bytes() for copy, file in files.items() if not os.path.lexists(copy)}
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -20,7 +20,7 @@ def test_a_copy_is_the_same_game_in_files_of_its_own(bones, game):
     assert made["like"] == game.name and set(map(Path, made["files"])) == set(every_file())
     main, *others = map(Path, made["files"])
     assert main.read_bytes() == game.path.read_bytes().replace(f'game "{game.title}"'.encode(), b'game "Mine"')
-    assert all(file.read_bytes() == (game.path.parent / file.relative_to("mine")).read_bytes() for file in others)
+    assert all(file.read_bytes() == (game.path.parent / file.relative_to(main.parent)).read_bytes() for file in others)
     copy = load_rulebook(main, for_play=True)
     assert (copy.header.title, copy.diagnostics) == ("Mine", ())
     assert all(path.is_relative_to(Path.cwd().resolve()) for path in copy.paths.values())

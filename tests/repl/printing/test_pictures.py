@@ -120,9 +120,10 @@ def test_check_warns_at_the_row_or_the_line_that_names_a_missing_picture(picture
     ]
 
 
-@pytest.mark.parametrize("name", ["mine", "my game {1}"])
-def test_a_copy_of_a_bundled_game_brings_its_pictures(bones, name):
-    assert bones("new --like game_of_bones", name).status == 0
-    assert "no mistakes found" in bones("check", f"{name}.rules").out
-    bones("print --out copy.html", f"{name}.rules")
+def test_a_copy_of_a_bundled_game_brings_its_pictures_and_replaces_none(bones, write):
+    write("pictures/giant.svg", SVG)
+    assert bones("new mine --like game_of_bones").status == bones("new other --like game_of_bones").status == 0
+    assert Path("pictures/giant.svg").read_text(encoding="utf-8") == SVG
+    assert "no mistakes found" in bones("check mine.rules").out
+    bones("print other.rules --out copy.html")
     assert Path("copy.html").read_text(encoding="utf-8").count("data:image/svg+xml") == 5 + 2
