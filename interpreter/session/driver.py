@@ -13,7 +13,7 @@ from ..runtime.simultaneous import turned_to, waiting_seats
 from .debugger.debugger import Debugger
 from .entries import is_mid_list
 from .errors import NotNow, Refused
-from .narration import Reader
+from .narration import ONLOOKER, Reader
 from .opening import Opening
 from .outbox import Outbox
 from .records.updates import PauseRequest, Request, StepFailed, TooManyDecisions, Update
@@ -57,6 +57,8 @@ class Driver:
         return self.seats.holder if self.seats.holder in waiting and not follows_cues else waiting[0]
 
     def ids(self, reader: Reader) -> Ids:
+        if reader is not None and not self.seats.secretive:  # all seats see alike, so one replay serves them all
+            reader = ONLOOKER
         return self._ids.setdefault(reader, IdTracker(self.timeline, reader)).current()
 
     def random(self, purpose: str) -> Random:

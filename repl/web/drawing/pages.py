@@ -6,24 +6,22 @@ from zlib import crc32
 
 from markupsafe import Markup
 
-from ....interpreter import RuleError
 from ....interpreter.session import ONLOOKER, Refused, Viewpoint
 from ....interpreter.session.records.boards import Details, ThingDetails, ZoneDetails
-from ....interpreter.session.records.views import UndoView
 from ...page import environment
 from ..links import Visitor
-from ..notices import Notice
 from ..table import Table
-from .arrangement import FACE_DOWN, arranged, clicks, dice_ids, has_faces, latest_rolls, offered_ids, thing_ids
+from .arrangement import FACE_DOWN, thing_ids
 from .artist import Artist
 from .gallery import Gallery
+from .scene import Scene
 
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; style-src 'unsafe-inline';"
     " form-action 'self'; base-uri 'none'"
 )
 _PARTS = ("seats", "boards", "choices", "log")
-_LOG_LINES, _MOST_DETAILS = 60, 3
+_MOST_DETAILS = 3
 
 
 class Pages:
@@ -32,7 +30,9 @@ class Pages:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._current_artist = Artist(table.session, table.origin)
-        self._version, self._parts = -1, dict[int, dict[str, Markup]]()
+        self._version = -1
+        self._parts: dict[int, dict[str, Markup]] = {}
+        self._scenes: dict[int, Scene] = {}
 
     @property
     def _artist(self) -> Artist:
@@ -54,54 +54,19 @@ class Pages:
     def parts(self, reader: int) -> dict[str, Markup]:
         """Each part's HTML, by the id of the element that holds it."""
         if self._version != self._table.version:
-            self._version, self._parts = self._table.version, {}
+            self._version, self._parts, self._scenes = self._table.version, {}, {}
         if reader not in self._parts:
-            values = self._values(reader)
+            values = self._scene(reader).values(reader) | _controls(self._table, reader)
             self._parts[reader] = {name: _stamped(self._fill(name, **values)) for name in _PARTS}
         return self._parts[reader]
 
-    def _values(self, reader: int) -> dict[str, object]:
-        table, session = self._table, self._table.session
-        viewpoint = session.seen_by(reader)
-        log, notices = viewpoint.log(_LOG_LINES), table.notices
-        try:
-            view = viewpoint.view()
-        except RuleError as error:
-            view = viewpoint.view(with_decision=False)
-            notices = [*notices, Notice(table.failure(str(error)), grave=True, quoted=True)]
-        decision = view.decision
-        layout = arranged(view, reader, () if decision or view.result else viewpoint.private_zones())
-        players = {seat.id for seat in view.seats if seat.id}
-        with_faces = thing_ids(filter(has_faces, layout.panels()))
-        offered = offered_ids(decision, players | with_faces) if decision else []
-        zones = {getattr(panel, "zone", None) or "" for panel in layout.panels()}
-        drawn = thing_ids(layout.panels()) | players | zones | {*offered} | dice_ids(layout.panels())
-        return {
-            "view": view,
-            "reader": None if reader == ONLOOKER else reader,
-            "waiting": [seat for seat in view.waiting if seat == reader or not session.asking_secretly],
-            "layout": layout,
-            "offered": offered,
-            "pieces": viewpoint.pieces({*with_faces, *offered}),
-            "rolls": latest_rolls(log, layout.panels()),
-            "choices": [(choice, clicks(choice, drawn)) for choice in decision.choices] if decision else [],
-            "stand_ins": viewpoint.stand_ins() if decision else {},
-            "log": log,
-            "is_whole_log": len(log) < _LOG_LINES,
-            "ticket": "" if reader == ONLOOKER else table.ticket(reader),
-            "hint": table.hints.get(reader),
-            "awaits_hint": table.hints.get(reader, 0) is None,
-            "notices": notices,
-            "rules_error": table.rules_error,
-            "is_unsaved": not table.autosave.working,
-            "stalled": table.stalled,
-            "undo_request": table.undo_request,
-            "undo": self._undo_asked_for(),
-        }
-
-    def _undo_asked_for(self) -> UndoView | None:
-        request = self._table.undo_request
-        return self._table.session.preview_undo(request.seat) if request else None
+    def _scene(self, reader: int) -> Scene:
+        session = self._table.session
+        if not (session.secretive or session.asking_together or reader in session.waiting):
+            reader = ONLOOKER  # who sees just the same, so the boards need be run only once
+        if reader not in self._scenes:
+            self._scenes[reader] = Scene(self._table, session.seen_by(reader))
+        return self._scenes[reader]
 
     def table(self, visitor: Visitor, reader: int) -> str:
         return self._fill("table", parts=self.parts(reader), seats=visitor.seats, reader=reader)
@@ -155,6 +120,23 @@ class Pages:
         panels = [each.contents for each in details if isinstance(each, ZoneDetails)]
         panels += (panel for each in details if isinstance(each, ThingDetails) for panel in each.panels)
         return self._fill("about", details=details, remarks=remarks, pieces=viewpoint.pieces(thing_ids(panels)))
+
+
+def _controls(table: Table, reader: int) -> dict[str, object]:
+    """What a page shows of the table, apart from the game."""
+    request = table.undo_request
+    return {
+        "reader": None if reader == ONLOOKER else reader,
+        "ticket": "" if reader == ONLOOKER else table.ticket(reader),
+        "hint": table.hints.get(reader),
+        "awaits_hint": table.hints.get(reader, 0) is None,
+        "notices": table.notices,
+        "rules_error": table.rules_error,
+        "is_unsaved": not table.autosave.working,
+        "stalled": table.stalled,
+        "undo_request": request,
+        "undo": table.session.preview_undo(request.seat) if request else None,
+    }
 
 
 def _stamped(html: str) -> Markup:
