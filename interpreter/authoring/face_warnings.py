@@ -22,7 +22,7 @@ def _mistakes(cards: Sequence[PrintedCard]) -> Iterator[Diagnostic]:
     """Only the first card that each line fails on is named."""
     places: set[Span] = set()
     for card in cards:
-        if (mistake := card.face.mistake) and mistake.span not in places:
+        if (mistake := card.mistake) and mistake.span not in places:
             places.add(mistake.span)
             message = f"the face of '{card.name}' goes wrong: {mistake.message}"
             yield Diagnostic(mistake.span, message, mistake.hint, "warning", cosmetic=True)

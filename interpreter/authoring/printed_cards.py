@@ -2,12 +2,13 @@
 
 from attrs import evolve, field, frozen
 
+from ...grammar.diagnostics import Diagnostic
 from ..game.game import Rules
 from ..runtime.model import EVERYONE, State, Thing, Zone
 from ..runtime.piles import copies_at
 from ..session.records.faces import Face
 from ..session.sight import Sight
-from ..session.views.faces import face_of
+from ..session.views.faces import face_mistake, face_of
 
 
 @frozen
@@ -23,6 +24,8 @@ class PrintedCard:
     """Its first copy."""
     owner: str = ""
     """The player whose own deck it is in."""
+    mistake: Diagnostic | None = field(default=None, eq=False)
+    """What went wrong in its face."""
 
 
 def face_up(rules: Rules, players: int) -> Sight:
@@ -45,7 +48,8 @@ def printed_cards(sight: Sight) -> list[PrintedCard]:
                 cards[key] = evolve(first, copies=first.copies + copies)
             else:
                 face = face_of(sight, thing, printed=True)
-                cards[key] = PrintedCard(zone.plan.name, thing.name, face, copies, thing, owner)
+                mistake = face_mistake(sight, thing) if face.mistake else None
+                cards[key] = PrintedCard(zone.plan.name, thing.name, face, copies, thing, owner, mistake)
     return list(cards.values())
 
 

@@ -97,7 +97,7 @@ def _counted(
         content = _Content(
             deck=each.card.deck,
             name=thing.name,
-            face=evolve(face, kind_number=0, mistake=None, picture=""),
+            face=evolve(face, kind_number=0, mistake="", picture=""),
             picture=picture(face.picture),
             fields=frozenset(_fields(each, shared)),
             abilities=tuple(map(each.sight.text, abilities(each.sight.state, thing))),

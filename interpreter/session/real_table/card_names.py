@@ -11,7 +11,7 @@ def things_by_key(state: State) -> dict[str, Thing]:
     return found | {player.key: player for player in state.players}
 
 
-def face_of(thing: Thing) -> Hashable:
+def likeness_of(thing: Thing) -> Hashable:
     """A key that is equal for identical copies of a card, and stays the same when the game is replayed."""
     return thing.card or (thing.kind, thing.name, *_details(thing).values())
 
@@ -20,7 +20,7 @@ def card_names(things: Iterable[Thing]) -> dict[str, list[Thing]]:
     """Groups copies by name. Different cards with one name also get the field that differs, as in `Bone value 4`."""
     namesakes: dict[str, dict[Hashable, list[Thing]]] = defaultdict(lambda: defaultdict(list))
     for thing in sorted(things, key=lambda thing: thing.id):
-        namesakes[thing.name][face_of(thing)].append(thing)
+        namesakes[thing.name][likeness_of(thing)].append(thing)
     found: dict[str, list[Thing]] = {}
     for name, faces in namesakes.items():
         details = [_details(copies[0]) for copies in faces.values()]

@@ -26,7 +26,7 @@ from ..seats import Seats
 from ..suspension import Asking
 from ..timeline import Moment, Timeline
 from ..words import brief, exact, matching
-from .card_names import face_of
+from .card_names import likeness_of
 from .card_question import CardQuestion
 from .dice import RealDice, roll_request
 from .rehearsal import Played, Rehearsal, witness_past
@@ -110,7 +110,7 @@ class RealDraws:
             version = rehearsal.with_card(card.key, copies)
             if version is None:
                 raise Refused(f"{name} cannot come next: {question.obstacle(copies)}.")
-            if version.stop.card and face_of(version.stop.card) in map(face_of, copies):
+            if version.stop.card and likeness_of(version.stop.card) in map(likeness_of, copies):
                 return version.go_on()
             self._outbox.add(CardNotTurnedUp(name))
             return version

@@ -19,7 +19,7 @@ from ...game.swapping import ZonePlace, swap_things
 from ...runtime.model import State, Thing
 from ...runtime.references import things_among
 from ..timeline import Moment, Timeline
-from .card_names import card_names, face_of, things_by_key
+from .card_names import card_names, likeness_of, things_by_key
 from .stand_ins import DrawnCard, Ledger, Sighting, Trade, traded
 from .witness import Audience, TableStop, Witness
 
@@ -194,9 +194,9 @@ class Rehearsal:
         trials: list[tuple[set[str], list[list[Trade]]]] = []
         coming = self.stop.card.key if self.stop.card else None
         for card in (card for card in self.witness.stand_ins if card != coming):
-            faces = {face_of(self.things[card])}
+            faces = {likeness_of(self.things[card])}
             for other in sorted(self.ledger.mixed_with(card) & self.things.keys() - {coming}):
-                face = face_of(self.things[other])
+                face = likeness_of(self.things[other])
                 if face not in faces and (way := next(self.ledger.ways(card, other), None)):
                     cards = {each for trade in way for each in trade[1:]}
                     trial = next((each for each in trials if each[0].isdisjoint(cards)), None)
@@ -298,7 +298,7 @@ def _act_in(state: State, entries: list[Record], step: int, act: Act) -> Act:
 def _alike(state: State, one: Thing | None, other: Thing | None) -> bool:
     if one is None or other is None:
         return False
-    return face_of(one) == face_of(other) and state.where[one.index] is state.where[other.index]
+    return likeness_of(one) == likeness_of(other) and state.where[one.index] is state.where[other.index]
 
 
 def _leaves(part: Json) -> list[Json]:

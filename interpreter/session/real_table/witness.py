@@ -22,7 +22,7 @@ from ...runtime.simultaneous import turned_to, waiting_seats
 from ...runtime.texts import settle
 from ...runtime.views import view
 from ..narration import Line, Narrator, quietly, read, told
-from .card_names import face_of, things_by_key
+from .card_names import likeness_of, things_by_key
 from .stand_ins import DrawnCard, Sighting
 
 
@@ -76,7 +76,7 @@ class TableStop(NamedTuple):
 
     @property
     def settled(self) -> Hashable:
-        return self.shown, self.card and face_of(self.card)
+        return self.shown, self.card and likeness_of(self.card)
 
 
 class _Halt(Exception):
@@ -94,7 +94,7 @@ class Witness(Narrator):
         self.chance: list[Json] = []
         """The outcomes as a save has them."""
         self.faces: list[Hashable] = []
-        """The `face_of` each stand-in that came into sight."""
+        """The `likeness_of` each stand-in that came into sight."""
         self.stop = TableStop("end", (), None)
         self._eyes = audience.eyes
         self._lines_before: dict[str, int] = {}
@@ -177,7 +177,7 @@ class Witness(Narrator):
                     self._reach(stop._replace(card=card, source=source, choice=choice))
                 del self.stand_ins[key]
                 self._lines_before.pop(key, None)
-                self.faces.append(face_of(card))
+                self.faces.append(likeness_of(card))
                 self.events.append(Sighting((self.step, len(self.outcomes)), key))
 
     def _lines_without(self, card: Thing) -> list[Line]:

@@ -2,8 +2,6 @@
 
 from attrs import frozen
 
-from ....grammar.diagnostics import Diagnostic
-
 
 @frozen
 class Figure:
@@ -57,8 +55,8 @@ class Face:
     back: str = ""
     """The title for its printed back, or "" to leave that to its deck."""
     fit: Fit = Fit()
-    mistake: Diagnostic | None = None
-    """What went wrong in the rulebook's `face`. The lines before it have been drawn."""
+    mistake: str = ""
+    """What went wrong in the rulebook's `face`, and where. The lines before it have been drawn."""
 
     @property
     def has_light_colour(self) -> bool:

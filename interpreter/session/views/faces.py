@@ -50,9 +50,13 @@ def face_of(sight: Sight, thing: Thing, printed: bool = False) -> Face:
             footer=last("footer", face.footer if title else ""),
             plain=not title,
             back=last("back", ""),
-            mistake=mistake,
+            mistake=f"{mistake.span}: {mistake.message}" if mistake else "",
         )
     )
+
+
+def face_mistake(sight: Sight, thing: Thing) -> Diagnostic | None:
+    return _written_parts(sight, thing)[1]
 
 
 def _written_parts(sight: Sight, thing: Thing) -> tuple[dict[str, list[Panel]], Diagnostic | None]:

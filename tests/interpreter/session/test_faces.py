@@ -193,7 +193,7 @@ def test_a_mistake_keeps_the_lines_before_it(line, words):
           card "T"
         """)
     assert (face.corners, face.colour) == ((Figure("5"),), "")
-    assert words in face.mistake.message
+    assert words in face.mistake
 
 
 def test_a_variant_can_replace_or_remove_a_face():

@@ -64,7 +64,8 @@ def test_all_that_a_session_returns_is_frozen_plain_data_and_survives_json(sit, 
     session = sit(name)
     for update in play_at_random(session, 1, 25 if name == "too_many_bones" else 8):
         record = (update, session.news(), *(answers(session.seen_by(reader)) for reader in (0, ONLOOKER, None)))
-        assert all(attrs.has(type(each)) or type(each) in (str, int, bool, tuple, type(None)) for each in parts(record))
+        plain = str, int, float, bool, tuple, type(None)
+        assert all(attrs.has(type(each)) or type(each) in plain for each in parts(record))
         hash(record)  # attrs makes only frozen classes hashable by value
         assert json.loads(json.dumps(as_data(record))) == as_data(record)
 
