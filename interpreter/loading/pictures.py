@@ -23,6 +23,7 @@ _SIGNATURES = {
     "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
     "image/svg+xml": re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?=<).*?<svg[\s>]", re.DOTALL),
 }
+_ENDINGS = {"image/png": b"IEND", "image/jpeg": b"\xff\xd9"}
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 _FORMATS = "A picture is a PNG, JPEG, GIF, WebP or SVG file."
 _WHERE = "A picture must be in or below the folder of the game or of one of its variants."
@@ -76,6 +77,8 @@ def read_picture(folders: Sequence[Path], name: str) -> Picture:
         raise PictureError(f"the picture '{name}' is over the limit of {MAX_PICTURE_BYTES // 1_000_000} MB", hint)
     for media_type, signature in _SIGNATURES.items():
         if signature.match(data):
+            if _ENDINGS.get(media_type, b"") not in data:
+                raise PictureError(f"the picture '{name}' is cut short", "Save or copy it again.")
             return Picture(media_type, data)
     raise PictureError(f"the file '{name}' does not hold a picture", _FORMATS)
 

@@ -183,17 +183,20 @@ class Viewpoint:
 
         If the rules forbid what was typed, `Refused` gives the reason. If it names nothing, `NoSuchChoice` is raised.
         """
-        self.require_decision()
+        self.require_not_forbidden(text)
         sight, game = self.sight, self._game
-        # A forbidden label must not be taken for an abbreviation of a legal one, so this test comes first.
-        if reason := refusal(sight, game, text, exactly=True):
-            raise Refused(reason)
         try:
             return tuple(choices_meant(game, text))
         except NoSuchChoice:
             if reason := refusal(sight, game, text):
                 raise Refused(reason) from None
             raise
+
+    def require_not_forbidden(self, text: str) -> None:
+        """Raises `Refused` for a forbidden label, which must not be taken for an abbreviation of a legal one."""
+        self.require_decision()
+        if reason := refusal(self.sight, self._game, text, exactly=True):
+            raise Refused(reason)
 
     def why_not(self, text: str) -> WhyNot:
         """Explains why the text is not among the reader's choices."""

@@ -143,7 +143,9 @@ class Routes:
                 case "choose":
                     table.choose(seat, ticket, _number(form, "choice"))
                 case "enter":
-                    table.enter(seat, ticket, form.get("text", ""))
+                    table.enter(
+                        seat, ticket, _number(form, "choice") if "choice" in form else None, form.get("text", "")
+                    )
                 case "hint":
                     table.ask_for_hint(seat, ticket)
                 case "undo":

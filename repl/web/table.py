@@ -86,18 +86,17 @@ class Table:
 
     # Choosing
 
-    def enter(self, seat: int, ticket: str, text: str) -> None:
-        """Makes the choice that was typed, as at the prompt, except that a page's choices have no numbers."""
+    def enter(self, seat: int, ticket: str, index: int | None, text: str) -> None:
+        """Makes the choice that a typed text abbreviates, unless the text is the whole label of a forbidden one."""
         self._require_decision(seat, ticket)
-        viewpoint = self.session.seen_by(seat)
-        for part in map(str.strip, text.split(",")):
-            if part.removeprefix("#").isdecimal() and part not in viewpoint.labels() and text not in viewpoint.labels():
-                raise Refused(f"{part} is not a choice. Type the start of a choice's words.")
-        self.choose(seat, ticket, *viewpoint.choices_meant(text))
+        self.session.seen_by(seat).require_not_forbidden(text)
+        if index is None:
+            raise Refused("That fits none of the choices.")
+        self.choose(seat, ticket, index)
 
-    def choose(self, seat: int, ticket: str, *indices: int) -> None:
+    def choose(self, seat: int, ticket: str, index: int) -> None:
         self._require_decision(seat, ticket)
-        if failure := self._settle(self.session.choose(seat, *indices)):
+        if failure := self._settle(self.session.choose(seat, index)):
             self._release()  # the bots were not at fault
             self.changed()
             raise Refused(failure)

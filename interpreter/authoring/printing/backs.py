@@ -27,9 +27,9 @@ class Back:
 class _Mixing(Watcher):
     """Notes which decks' cards are in a zone together when it is shuffled or picked from out of sight."""
 
-    def __init__(self, rules: Rules, titles: dict[str, str], fixed: Iterable[str]) -> None:
+    def __init__(self, rules: Rules, titles: dict[str, str], printed: Iterable[str]) -> None:
         self._decks = {card: plan.name for plan in rules.engine.layout.zones.values() for card in plan.cards}
-        self._titles, self._fixed = titles, frozenset(fixed)
+        self._titles, self._printed = titles, frozenset(printed)
 
     @property
     def listens(self) -> bool:
@@ -48,14 +48,14 @@ class _Mixing(Watcher):
         if len(mixed) > 1 and zone.plan.visibility != "open":
             decks = [deck for deck, title in titles.items() if title in mixed]
             own = titles[decks[0]] if zone.holder else _title(zone.plan.name)
-            shared = next((titles[deck] for deck in decks if deck in self._fixed), own)
-            titles.update({deck: shared for deck in decks if deck not in self._fixed})
+            printed = [titles[deck] for deck in decks if deck in self._printed]
+            titles.update(dict.fromkeys(decks, own if own in printed or not printed else printed[0]))
 
 
 def back_titles(rules: Rules, decks: Iterable[str], printed: Mapping[str, str]) -> dict[str, str]:
-    """The title on each deck's back. `printed` has those of the decks that are on paper already, and so must stay."""
+    """The title on each deck's back. `printed` has those that are on paper already, which stay if they can."""
     titles = {**printed, **{deck: _title(deck) for deck in decks if deck not in printed}}
-    if len(titles) > max(1, len(printed)):
+    if len(set(titles.values())) > 1:
         watcher = _Mixing(rules, titles, printed)
         with suppress(RuleError):  # `bones test` is for finding these
             for seed in range(_GAMES):

@@ -1,11 +1,12 @@
 """The cards that a box needs if it is to serve several numbers of players."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ...game.game import Rules
 from ...session.sight import Sight
+from ...session.words import spoken
 from ..printed_cards import PrintedCard, face_up, printed_cards
 
 
@@ -16,6 +17,8 @@ class ListedCard:
     """The game in which `card.thing` lies."""
     by_players: Mapping[int, int]
     """Its copies for each number of players."""
+    distinction: str = ""
+    """The fields that tell it from its deck's other cards of the same label, if there are any."""
 
     @property
     def copies(self) -> int:
@@ -30,6 +33,10 @@ class ListedCard:
         number = face.corners[0].value if face.corners else ""
         return f"{face.kind} {number if face.title == face.kind else face.title}".strip()
 
+    @property
+    def full_label(self) -> str:
+        return f"{self.label}, {self.distinction}" if self.distinction else self.label
+
 
 def card_list(rules: Rules, counts: Sequence[int]) -> list[ListedCard]:
     """Deck by deck. A card whose face depends on the number of players is listed once for each face."""
@@ -42,5 +49,19 @@ def card_list(rules: Rules, counts: Sequence[int]) -> list[ListedCard]:
             first.setdefault(key, (card, sight))
             copies.setdefault(key, dict.fromkeys(counts, 0))[count] = card.copies
     decks = list(dict.fromkeys(card.deck for card, _ in first.values()))
-    listed = (ListedCard(card, sight, copies[key]) for key, (card, sight) in first.items())
-    return sorted(listed, key=lambda each: decks.index(each.card.deck))
+    listed = [ListedCard(card, sight, copies[key]) for key, (card, sight) in first.items()]
+    return sorted(_told_apart(listed), key=lambda each: decks.index(each.card.deck))
+
+
+def _told_apart(cards: Sequence[ListedCard]) -> Iterator[ListedCard]:
+    fields = {
+        each: {name: each.sight.text(value) for name, value in each.sight.fields(each.card.thing).items()}
+        for each in cards
+    }
+    values: dict[tuple[str, str, str], set[str]] = {}
+    for each in cards:
+        for name, text in fields[each].items():
+            values.setdefault((each.card.deck, each.label, name), set()).add(text)
+    for each in cards:
+        telling = (name for name in fields[each] if len(values[each.card.deck, each.label, name]) > 1)
+        yield evolve(each, distinction=", ".join(f"{spoken(name)} {fields[each][name]}" for name in telling))

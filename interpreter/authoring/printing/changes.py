@@ -1,7 +1,7 @@
 """Compares a variant's cards with its base's, to find those to print and those to take out of the box."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,6 +17,7 @@ from ...runtime.model import Value
 from ...runtime.values import BLANK, Die
 from ...session.records.faces import Face
 from ...session.words import spoken
+from .backs import Back
 from .card_list import ListedCard
 
 
@@ -46,14 +47,17 @@ class _Content(NamedTuple):
     description: str
     rules: tuple[nodes.Node, ...]
     """Those of its entry and of its abilities."""
+    back: Back
 
 
-def card_changes(base: Rules, old: Sequence[ListedCard], rules: Rules, new: Sequence[ListedCard]) -> list[CardChange]:
+def card_changes(
+    base: Rules, old: Sequence[ListedCard], rules: Rules, new: Sequence[ListedCard], backs: Mapping[ListedCard, Back]
+) -> list[CardChange]:
     shared = _fields_by_kind(old) & _fields_by_kind(new)
     # The base was loaded from the variant's copy of its files, which knows no folders.
     homes = {key: home for key, home in rules.rulebook.homes.items() if key in base.rulebook.bundle.files}
-    before, old_cards = _counted(base, evolve(base.rulebook, homes=homes).folders, old, shared)
-    after, new_cards = _counted(rules, rules.rulebook.folders, new, shared)
+    before, old_cards = _counted(base, evolve(base.rulebook, homes=homes).folders, old, shared, backs)
+    after, new_cards = _counted(rules, rules.rulebook.folders, new, shared, backs)
     gone = [content for content in before if content not in after]
     found = []
     for content, copies in after.items():
@@ -75,7 +79,11 @@ def _fields_by_kind(cards: Sequence[ListedCard]) -> set[tuple[str, str]]:
 
 
 def _counted(
-    rules: Rules, folders: Sequence[Path], cards: Sequence[ListedCard], shared: Container[tuple[str, str]]
+    rules: Rules,
+    folders: Sequence[Path],
+    cards: Sequence[ListedCard],
+    shared: Container[tuple[str, str]],
+    backs: Mapping[ListedCard, Back],
 ) -> tuple[Counter[_Content], dict[_Content, ListedCard]]:
     """The copies of each content, and the first card that has it."""
     program, layout = rules.engine.program, rules.engine.layout
@@ -103,6 +111,7 @@ def _counted(
             abilities=tuple(map(each.sight.text, abilities(each.sight.state, thing))),
             description=thing.card.description,
             rules=(*own, *granted),
+            back=backs[each],
         )
         copies[content] += each.copies
         examples.setdefault(content, each)
@@ -132,6 +141,7 @@ def _reasons(old: _Content, new: _Content) -> Iterator[str]:
     elif old.rules != new.rules:
         found.append("its rules")
     found += ["its description"] * (old.description != new.description) + ["its picture"] * (old.picture != new.picture)
+    found += ["its back"] * (old.back != new.back)
     yield from found or ["its face"]
-    if (old.face, old.picture) == (new.face, new.picture):
+    if (old.face, old.picture, old.back) == (new.face, new.picture, new.back):
         yield "its face does not show this"

@@ -66,7 +66,7 @@ def by_players(cards: Iterable[ListedCard]) -> Iterator[Item]:
         if len(set(each.by_players.values())) > 1 and not each.card.owner:
             runs = (list(run) for _, run in groupby(each.by_players.items(), key=lambda pair: pair[1]))
             parts = (f"{run[0][1] or 'none'} for {players_in_words(run[0][0], run[-1][0])}" for run in runs)
-            yield Item(each.label, "; ".join(parts).capitalize() + ".")
+            yield Item(each.full_label, "; ".join(parts).capitalize() + ".")
 
 
 def players_in_words(fewest: int, most: int) -> str:
@@ -101,4 +101,4 @@ def change_item(change: CardChange) -> Item:
         "fewer": f"Take out {change.before - change.after:,}, to leave {after}.",
         "removed": f"Removed. Take out {before}.",
     }
-    return Item(change.card.label, text[change.change], heading(change.card.card.deck).lower())
+    return Item(change.card.full_label, text[change.change], heading(change.card.card.deck).lower())

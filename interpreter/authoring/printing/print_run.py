@@ -14,7 +14,7 @@ from . import contents
 from .backs import Back, back_titles
 from .card_list import ListedCard, card_list
 from .changes import CardChange, card_changes
-from .rules_in_words import Item, Section, rules_of_play, section
+from .rules_in_words import Item, Section, rules_of_play, section, unsaid_changes
 
 MAX_CARDS = 3000
 
@@ -49,15 +49,18 @@ def print_run(rules: Rules, players: int | None = None, decks: Sequence[str] = (
     cards, base = card_list(rules, counts), _base(rules) if changed else None
     old = card_list(base, _nearest(counts, base.players)) if base else []
     wanted = _decks([*old, *cards], decks)
+    backs = _backs(base, old, rules, cards)
     if base:
-        found = [each for each in card_changes(base, old, rules, cards) if each.card.card.deck in wanted]
+        found = [each for each in card_changes(base, old, rules, cards, backs) if each.card.card.deck in wanted]
         copies = [(each.card, each.to_print) for each in found if each.to_print]
         changes, sections = tuple(map(contents.change_item, found)), _changed_sections(base, rules, found)
+        sections[1:1] = _changed_contents(
+            _contents(base, _nearest(counts, base.players)[-1], old), _contents(rules, counts[-1], cards)
+        )
     else:
         copies = [(each, each.copies) for each in cards if each.card.deck in wanted]
         changes, sections = None, _sections(rules, counts[-1], cards)
     _check_size(copies)
-    backs = _backs(base, old, rules, cards) if copies else {}
     too_long = {each: None for each, _ in copies if each.card.face.fit.overflows}
     headers = (rules.rulebook.header, *rules.rulebook.variants)
     return PrintRun(
@@ -109,15 +112,27 @@ def _backs(
     """A variant's cards get the backs that its base's were printed with."""
     printed = back_titles(base, (each.card.deck for each in old), {}) if base else {}
     by_deck = back_titles(rules, (each.card.deck for each in cards), printed)
-    titles = {each: each.card.face.back or by_deck[each.card.deck] for each in (*old, *cards)}
+    titles = {each: each.card.face.back or printed[each.card.deck] for each in old}
+    titles |= {each: each.card.face.back or by_deck[each.card.deck] for each in cards}
     numbers = {title: number for number, title in enumerate(dict.fromkeys(titles.values()))}
     return {each: Back(title, numbers[title]) for each, title in titles.items()}
 
 
-def _sections(rules: Rules, players: int, cards: Sequence[ListedCard]) -> list[Section]:
+def _contents(rules: Rules, players: int, cards: Sequence[ListedCard]) -> list[Section]:
     return [
         *section("What you need", contents.components(rules, players, cards)),
         *section("Copies for each number of players", contents.by_players(cards)),
+    ]
+
+
+def _changed_contents(were: Sequence[Section], are: Sequence[Section]) -> list[Section]:
+    known = {item for part in were for item in part.items}
+    return [found for part in are for found in section(part.title, (item for item in part.items if item not in known))]
+
+
+def _sections(rules: Rules, players: int, cards: Sequence[ListedCard]) -> list[Section]:
+    return [
+        *_contents(rules, players, cards),
         *section("Settings", contents.settings(rules)),
         *rules_of_play(rules.engine.program),
     ]
@@ -130,9 +145,11 @@ def _changed_sections(base: Rules, rules: Rules, changes: Sequence[CardChange]) 
     )
     known, names = set(were), {item.name for item in are}
     dropped = (Item(item.name, note=item.note) for item in were if item.name not in names and item.text + item.source)
+    new = [evolve(item, is_heading=False) for item in are if item not in known]
+    new += unsaid_changes(base.engine.program, rules.engine.program, {item.name for item in new})
     return [
         *section("Cards", [*map(contents.change_item, changes)] or [Item("", "No card is changed.")]),
-        *section("New and changed rules", (evolve(item, is_heading=False) for item in are if item not in known)),
+        *section("New and changed rules", new),
         *section("Rules that no longer apply", dropped),
     ]
 

@@ -4,7 +4,8 @@ A phase, action or rule with no description is given as it is written, so that n
 cannot reach, such as a helper for scenarios, is left out.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator
 
 from attrs import frozen
 
@@ -42,6 +43,10 @@ def heading(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _unit_heading(unit: ir.Symbol) -> str:
+    return "The game" if unit.name == "main" else heading(unit.name)
+
+
 def reached_in_play(program: ir.Program) -> set[ir.Unit]:
     return {unit for group in components([program.events["main"], *program.rules.values()]) for unit in group}
 
@@ -49,13 +54,62 @@ def reached_in_play(program: ir.Program) -> set[ir.Unit]:
 def rules_of_play(program: ir.Program) -> list[Section]:
     reached = reached_in_play(program)
     kinds = [kind for kind in program.thing.family() if kind.parent]
-    return [
+    described = [
         *section("How to play", _play(program, reached)),
         *section("Cards, pieces and players", (i for kind in kinds if not kind.is_entry for i in _kind(kind, reached))),
         *section("Cards with rules of their own", _own_rules(program)),
         *section("Abilities", (item for ability in program.abilities.values() for item in _ability(ability))),
         *section("Terms", _terms(program, reached)),
     ]
+    code = [item.source for part in described for item in part.items]
+    return [*described, *section("Other values", _other_values(program, reached, code))]
+
+
+def _values(program: ir.Program, reached: set[ir.Unit]) -> Iterator[tuple[str, ir.Define | ir.Field]]:
+    """The defines that play reaches and the tracks that players need, each with its kind's name if it has one."""
+    tables = [("", [*program.values.values(), *program.functions.values()])]
+    kinds = (kind for kind in program.thing.family() if kind.parent and not kind.is_entry)
+    tables += ((kind.name, [*kind.members.values(), *kind.functions.values()]) for kind in kinds)
+    for kind, values in tables:
+        for value in values:
+            is_track = isinstance(value, ir.Field) and value.changes and _is_for_play(value)
+            if isinstance(value, ir.Define | ir.Field) and (
+                is_track or (isinstance(value, ir.Define) and value in reached)
+            ):
+                yield kind, value
+
+
+def _as_written(kind: str, unit: ir.Phase | ir.Behaviour | ir.Define | ir.Field) -> Item:
+    return Item(_unit_heading(unit), note=spoken(kind), source=print_declaration(unit.node).rstrip("\n"))
+
+
+def _other_values(program: ir.Program, reached: set[ir.Unit], code: list[str]) -> list[Item]:
+    """The values with no description that printed code names, and the tracks that start at a number other than 0."""
+    left = {_as_written(kind, value): value for kind, value in _values(program, reached) if not value.description}
+    found = [
+        item for item, value in left.items() if isinstance(value, ir.Field) and re.search(r"= -?[1-9]", item.source)
+    ]
+    sources = list(code)
+    for source in sources:
+        words = set(re.findall(r"\w+", source))
+        for item in [item for item, value in left.items() if value.name.rpartition(".")[2] in words]:
+            if isinstance(left.pop(item), ir.Define) and item.source not in code:
+                found.append(item)
+                sources.append(item.source)
+    return found
+
+
+def unsaid_changes(base: ir.Program, program: ir.Program, said: Container[str]) -> list[Item]:
+    """The code that a variant changes, apart from that of the items that are `said` to have changed already."""
+
+    def code(each: ir.Program) -> list[Item]:
+        reached = reached_in_play(each)
+        phases = (event for event in each.events.values() if isinstance(event, ir.Phase) and event in reached)
+        units = [*(("", unit) for unit in (*phases, *each.behaviours)), *_values(each, reached)]
+        return [_as_written(kind, unit) for kind, unit in units]
+
+    known = set(code(base))
+    return [item for item in code(program) if item not in known and item.name not in said]
 
 
 def _play(program: ir.Program, reached: set[ir.Unit]) -> Iterator[Item]:
@@ -73,8 +127,7 @@ def _play(program: ir.Program, reached: set[ir.Unit]) -> Iterator[Item]:
     phases = [event for event in program.events.values() if isinstance(event, ir.Phase)]
     for phase in sorted(phases, key=lambda each: each.name != "main"):
         if phase in reached:
-            name = "The game" if phase.name == "main" else heading(phase.name)
-            yield Item(name, phase.description, source=_source(phase), is_heading=True)
+            yield Item(_unit_heading(phase), phase.description, source=_source(phase), is_heading=True)
             yield from after(phase)
         else:
             following.pop(phase, None)

@@ -1,5 +1,6 @@
 """What a card shows where its kind does not say."""
 
+import re
 from collections.abc import Mapping
 
 from attrs import evolve
@@ -81,14 +82,25 @@ def _playing_card(sight: Sight, facts: FaceFacts, thing: Thing, face: Face, fiel
     ranks = [word for word in words if word.lower() in _RANKS or word.removeprefix("-").isdecimal()]
     if len(words) != len(fields) or len(ranks) != 1:
         return None
-    rank = _RANKS.get(face.title.lower()) or _RANKS.get(ranks[0].lower(), ranks[0])
+    is_named_rank = face.title.lower() in _RANKS and _is_a_pack(sight, thing)
+    rank = _RANKS[face.title.lower()] if is_named_rank else _RANKS.get(ranks[0].lower(), ranks[0])
     suit = next((word for word in words if word is not ranks[0]), "")
     sign, colour = _SUITS.get(suit.lower().removesuffix("s"), (suit, ""))
-    says_no_more = all(word.lower() in face.title.lower() for word in words) or _is_unnamed(thing)
-    if not (says_no_more or colour or face.title.lower() in _RANKS):
+    says_no_more = _words(face.title) <= _words(" ".join([*words, face.kind, "of"])) or _is_unnamed(thing)
+    if not (says_no_more or colour or is_named_rank):
         return None
     face = evolve(face, colour=COLOURS.get(colour, face.colour), footer="" if says_no_more else face.title)
     return evolve(face, plain=True, corners=(Figure(rank, sign),))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
+def _is_a_pack(sight: Sight, thing: Thing) -> bool:
+    """Whether every card of its kind is named by a rank, so that a King is not just one character among others."""
+    names = (card.name for card in sight.engine.layout.cards.values() if card.kind.is_a(thing.kind))
+    return all(name.lower() in _RANKS or name.isdecimal() for name in names)
 
 
 def _with_fields(

@@ -35,14 +35,16 @@ def face_of(sight: Sight, thing: Thing, printed: bool = False) -> Face:
 
     corners, stats = (tuple(_figures(sight, parts.get(part, ()), printed)) for part in ("corner", "stat"))
     title = last("title", "" if face.plain else face.title)
+    picture = last("picture", "")
+    usual_text = tuple(each for each in face.paragraphs if not ("." in each.text and picture.endswith(each.text)))
     statuses = (_text(sight, panel.value) for panel in parts.get("status", ()))
     return fitted(
         Face(
             title=title or face.title,
             kind=face.kind,
             kind_number=face.kind_number,
-            paragraphs=tuple(_paragraphs(sight, facts, parts["text"])) if "text" in parts else face.paragraphs,
-            picture=last("picture", ""),
+            paragraphs=tuple(_paragraphs(sight, facts, parts["text"])) if "text" in parts else usual_text,
+            picture=picture,
             colour=colour_called(last("colour", face.colour)),
             corners=corners[:2] or face.corners,
             stats=(*corners[2:], *stats) or face.stats,

@@ -1,16 +1,21 @@
 // Choosing by keyboard: type the start of a choice and press Enter, or move among the buttons.
 
+import { complain } from "./live.js";
 import { byId, choiceButtons } from "./page.js";
-import { mark, startAgain } from "./picking.js";
+import { labelOf, mark, startAgain } from "./picking.js";
 
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const shownButtons = () => choiceButtons().filter((button) => !button.hidden);
 
-/** The server decides what is meant, since "bid 1" may be a forbidden choice and not the start of "bid 10". */
+/** Makes the one choice that is left. The server checks too, since "A1" may be forbidden and not short for "A10". */
 function enter(typed) {
-  const shown = shownButtons();
-  if (typed.trim()) byId("enter").click();
-  else if (shown.length === 1) shown[0].click();
+  const text = typed.trim().toLowerCase();
+  const numbers = text.split(/\s+/).filter((word) => /^\d+$/.test(word));
+  const shown = shownButtons().filter((each) => numbers.every((n) => labelOf(each).split(/\D+/).includes(n)));
+  const button = shown.length === 1 ? shown[0] : shown.find((each) => labelOf(each) === text);
+  if (!button && shown.length) return complain("That fits several choices. Type more, or press the down arrow.");
+  byId("enter").value = button?.value ?? ""; // with none, the server may know why
+  byId("enter").click();
 }
 
 function press(event) {

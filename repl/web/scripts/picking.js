@@ -91,7 +91,7 @@ export function mark() {
     : `${verb} what is marked on the table, or a button.`;
 }
 
-const labelOf = (button) => button.querySelector(".label").textContent.toLowerCase();
+export const labelOf = (button) => button.querySelector(".label").textContent.toLowerCase();
 
 /** Whether the label has words that start with these, in order. */
 function abbreviates(words, label) {

@@ -233,3 +233,33 @@ def test_every_face_in_a_bundled_game_is_drawn_without_a_mistake(name):
     assert [face.mistake for face in faces if face.mistake] == []
     assert all(read_picture(rules.rulebook.folders, face.picture).data for face in faces if face.picture)
     assert faces
+
+
+def test_a_named_card_with_one_number_keeps_both():
+    faces = printed("""
+        card Card
+          has power: number
+        deck court of Card
+          | name      | power |
+          | Guard     | 1     |
+          | King      | 6     |
+          | Apollo 13 | 1     |
+        """)
+    assert [(face.title, face.corners[0].value, face.plain) for face in faces] == [
+        ("Guard", "1", False),
+        ("King", "6", False),
+        ("Apollo 13", "1", False),
+    ]
+
+
+def test_the_field_that_names_the_picture_is_not_printed_as_text():
+    (face,) = printed("""
+        card Card
+          has art = "art/fox.png"
+          has home = "wood"
+          face
+            picture art
+        deck pack of Card
+          card "Fox"
+        """)
+    assert (face.picture, face.paragraphs) == ("art/fox.png", (Paragraph("wood", "Home:"),))

@@ -222,3 +222,54 @@ def test_a_variants_deck_that_is_shuffled_in_gets_the_back_that_is_already_print
 def test_every_bundled_rulebook_prints_without_a_warning(bones, each):
     ran = bones("print --json", each.full_name, *["--changed"] * each.is_variant)
     assert (ran.status, ran.json["warnings"]) == (0, [])
+
+
+MINE = """
+    game "Mine"
+      players 2 to 3
+    die d3: 1, 2, 3
+    card Find
+      has worth = 1
+    deck loot of Find
+      | name | worth | copies |
+      | Gem  | 1     | 2      |
+      | Gem  | 2     | 3      |
+    deck traps of Find
+      card "Pit" with copies = count(players) - 1
+    define goal = 10
+    define bonus = 1
+    player
+      track gold = 5
+    phase main
+      roll d3 as rolled
+      do dig
+      if rolled.pips + first(players).gold > goal
+        end game
+    phase dig
+      "Dig for gold."
+      add bonus to first(players).gold
+    """
+
+
+def test_the_values_that_printed_code_names_are_printed(bones, write):
+    bones("print", write("mine.rules", MINE))
+    words = text_of("mine_print.html")
+    assert ("define goal = 10" in words, "track gold = 5" in words, "define bonus" in words) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("replace die d3: 4, 5, 6", "Its faces are: 4, 5, 6."),
+        ("replace define bonus = 7", "define bonus = 7"),
+        ("replace track Player.gold = 0", "track gold = 0"),
+        ('replace phase dig\n  "Dig for gold."\n  add 9 to first(players).gold', "add 9 to first(players).gold"),
+        ('extend card "Pit" with copies = 4 - count(players)', "2 for 2 players; 1 for 3 players"),
+        ('extend card "Gem#2" with copies = 1', "Gem, worth 2 (loot) Take out 2"),
+        ("replace phase main\n  move traps to loot\n  shuffle loot", "Pit (traps) Changed: its back."),
+    ],
+)
+def test_no_change_is_left_unsaid(bones, write, change, words):
+    write("mine.rules", MINE)
+    assert bones("print --changed", write("deep.rules", f'variant "Deep" of "mine.rules"\n{change}\n')).status == 0
+    assert words in text_of("deep_changed.html")

@@ -34,7 +34,12 @@ def pictures(write):
 
 @pytest.mark.parametrize(
     ("start", "media_type"),
-    [(b"\x89PNG\r\n\x1a\n", "png"), (b"\xff\xd8\xff", "jpeg"), (b"GIF89a", "gif"), (b"RIFF\n\0\0\0WEBP", "webp")],
+    [
+        (b"\x89PNG\r\n\x1a\nIEND", "png"),
+        (b"\xff\xd8\xff\xff\xd9", "jpeg"),
+        (b"GIF89a", "gif"),
+        (b"RIFF\n\0\0\0WEBP", "webp"),
+    ],
 )
 def test_a_pictures_type_comes_from_its_contents(pictures, start, media_type):
     Path("box/b.PNG").write_bytes(start + b"rest")
@@ -127,3 +132,10 @@ def test_a_copy_of_a_bundled_game_brings_its_pictures_and_replaces_none(bones, w
     assert "no mistakes found" in bones("check mine.rules").out
     bones("print other.rules --out copy.html")
     assert Path("copy.html").read_text(encoding="utf-8").count("data:image/svg+xml") == 5 + 2
+
+
+@pytest.mark.parametrize("start", [b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"])
+def test_a_picture_that_is_cut_short_is_refused(pictures, start):
+    Path("box/b.png").write_bytes(start + bytes(50))
+    with pytest.raises(PictureError, match="cut short"):
+        pictures.read("b.png")

@@ -213,6 +213,16 @@ def test_a_wrong_destination_makes_no_other_move(serve, visit, write):
     expect(log_of(page)).to_have_text(["Player 1: step to A2"])
 
 
+def test_what_is_typed_must_fit_what_is_picked(serve, visit, write):
+    page = visit(serve(write("oddments.rules", ODDMENTS)).seats[0])
+    page.get_by_label("A1").click()
+    page.keyboard.type("c3\n")
+    expect(page.locator("#trouble")).to_be_visible()
+    page.locator("#filter").fill("a2")
+    page.keyboard.press("Enter")
+    expect(log_of(page)).to_have_text(["Player 1: step to A2"])
+
+
 def test_zones_dice_and_face_down_cards_can_be_clicked(serve, visit, write):
     page = visit(serve(write("oddments.rules", ODDMENTS)).seats[0])
     for target in tray(page, "right").locator(".vacant"), page.locator(".die.can"), page.get_by_label("face down").last:
@@ -238,6 +248,7 @@ def test_a_pick_survives_a_rivals_move(serve, visit):
     expect(log_of(page)).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_hints_undo_and_taking_a_second_seat(serve, visit):
     table = serve("tic_tac_toe")
     first, second = map(visit, table.seats)
@@ -263,6 +274,7 @@ def test_it_can_be_played_without_javascript(serve, visit):
     assert log_of(page).all_inner_texts() == ["Player 1: B2", "Player 2: A1"]
 
 
+@pytest.mark.slow
 def test_many_pages_fit_in_one_browser(serve, visit):
     """A browser allows only six plain connections to a server."""
     table = serve("pig", players=6, seed=3)

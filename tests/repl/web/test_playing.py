@@ -144,15 +144,10 @@ def test_what_is_typed_is_never_taken_for_another_choice(serve, write):
           require n > 2, "The least bid is 3."
     """
     me = serve(write("bids.rules", rules)).seats[0]
-    for text, words in (
-        ("bid 1", "The least bid is 3."),
-        ("1", "1 is not a choice"),
-        ("#1", "#1 is not"),
-        ("bid", "bid 3"),
-    ):
-        reply = me.send("enter", text=text)
-        assert (reply.status, words in reply.text) == (409, True), reply.text
-    me.send("enter", text="b 10")
+    ten = me.choices["bid 10"]
+    assert "The least bid is 3." in me.send("enter", text="bid 1", choice=ten).text
+    assert me.send("enter", text="fold", choice="")[:2] == (409, "That fits none of the choices.")
+    me.send("enter", text="b 10", choice=ten)
     assert me.log[0] == "Player 1: bid 10"
 
 
