@@ -57,8 +57,11 @@ class Feed:
             self._wake_followers() if visitor.seats else due.set()
             async with asyncio.TaskGroup() as tasks:
                 sending = tasks.create_task(self._send(socket, visitor, due))
-                await socket.receive()
+                message = await socket.receive()
                 sending.cancel()
+            if message["type"] == "websocket.receive":
+                with suppress(WebSocketDisconnect, RuntimeError):
+                    await socket.close(1003, "Commands are sent by POST.")
         finally:
             self._followers.discard(due)
             self.connections.subtract(visitor.readers)
