@@ -287,11 +287,13 @@ class Session:
     def undo_for(self, seat: int) -> Update:
         """Takes back this seat's last choice, and all that anyone has done since."""
         plan = self._plan_for(seat)
-        return self._rewind(plan._replace(step=self.preview_undo(seat).step))
+        return self._rewind(plan._replace(step=self._preview(plan, seat).step))
 
     def preview_undo(self, seat: int) -> UndoView:
         """What `undo_for` would do, so that the other players can be asked first."""
-        plan = self._plan_for(seat)
+        return self._preview(self._plan_for(seat), seat)
+
+    def _preview(self, plan: Undoing, seat: int) -> UndoView:
         undone = self._timeline.moments[plan.kept :]
         revealing = any(moment.revealing for moment in undone)
         own_item = is_mid_list(self._timeline.state, seat) and all(moment.seat == seat for moment in undone)

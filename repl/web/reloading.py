@@ -11,7 +11,7 @@ from attrs import evolve
 from ...grammar.spreadsheets import SUFFIXES
 from ...interpreter import RulebookError, RuleError, Rules, SaveError, SetupError
 from ..origin import Origin
-from ..text.warnings import worth_showing
+from ..text.warnings import new_warnings
 from .drawing import Pages
 from .notices import Notice, tell_host
 from .stamps import Stamp, stamp
@@ -56,13 +56,10 @@ async def follow_pictures(table: Table, pages: Pages) -> None:
 
 def _put_in_play(table: Table, rules: Rules) -> None:
     old = table.session.rules
-    if (rules.rulebook.bundle.files, rules.rulebook.bundle.decks) != (
-        old.rulebook.bundle.files,
-        old.rulebook.bundle.decks,
-    ):
+    was, now = old.rulebook.bundle, rules.rulebook.bundle
+    if (now.files, now.decks) != (was.files, was.decks):
         table.reload(rules)
-        known = {(each.message, each.span.text) for each in old.warnings}
-        for warning in worth_showing(each for each in rules.warnings if (each.message, each.span.text) not in known):
+        for warning in new_warnings(old.warnings, rules.warnings):
             table.tell(Notice(warning, quoted=True))
     table.rules_error = ""
     table.changed()

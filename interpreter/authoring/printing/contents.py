@@ -7,16 +7,13 @@ from itertools import groupby
 from ... import ir
 from ...checker.unit_code import code_of
 from ...game.game import Rules
+from ...playtest.plurals import counted
 from ...runtime.model import Setting, Zone
 from ...runtime.values import Die
 from ...session.words import spoken
 from .card_list import ListedCard
 from .changes import CardChange
 from .rules_in_words import Item, heading, reached_in_play
-
-
-def counted(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def components(rules: Rules, players: int, cards: Sequence[ListedCard]) -> Iterator[Item]:

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ....interpreter import Rules
 from ....interpreter.authoring.printing import PrintRun, print_run
+from ....interpreter.playtest.plurals import counted
 from ...page.pictures import Pictures
 from ...printing import Paper, PrintPage
 from ...text.warnings import show_warnings
@@ -72,8 +73,7 @@ def _summary(out: Path, run: PrintRun, page: PrintPage) -> list[str]:
     if not page.sheets:
         why = "The game has no cards" if run.changes is None else "There are no cards to print"
         return [*lines, f"Wrote {out}. {why}, so it has only the {'rules' if run.changes is None else 'changes'}."]
-    cards, sheets = page.card_count, len(page.sheets)
-    counts = f"{cards:,} card{'s' * (cards > 1)} for {run.players}, on {sheets} sheet{'s' * (sheets > 1)}"
+    counts = f"{counted(page.card_count, 'card')} for {run.players}, on {counted(len(page.sheets), 'sheet')}"
     sides = ", on both sides, flipping on the long edge" if page.with_backs else ""
     return [*lines, f"Wrote {out}: {counts}.", f"Open it in a browser, and print it at 100%{sides}."]
 

@@ -7,7 +7,7 @@ from attrs import evolve
 from ....interpreter.game.saves import write_atomically
 from ....interpreter.session import Refused
 from ...origin import Origin
-from ...text.warnings import worth_showing
+from ...text.warnings import new_warnings
 from ..terminal import Terminal
 from .looking import declared_names
 from .verb import Verb, path_in
@@ -24,11 +24,10 @@ def reload(terminal: Terminal, name: str) -> None:
     origin = Origin(str(path_in(name))).anchored() if name else terminal.origin
     if origin is None:
         raise Refused("These rules came from a save. Say where the edited ones are: reload RULES")
-    known = {(each.message, each.span.text) for each in session.rules.warnings}
+    earlier_warnings = session.rules.warnings
     result = session.reload(evolve(origin, options={}).load(), origin.name, origin.options)
     terminal.game_opened(origin, replaces=None if result.misfit else autosave.path)
-    warnings = session.rules.warnings
-    terminal.remarks += worth_showing(each for each in warnings if (each.message, each.span.text) not in known)
+    terminal.remarks += new_warnings(earlier_warnings, session.rules.warnings)
     if misfit := result.misfit:
         step = f"step {misfit.number} of {result.steps}"
         terminal.remarks.append(f'Reloaded. The game stops fitting at {step}, "{misfit.step}": {misfit.cause}')
